@@ -1,3 +1,5 @@
+# For machines with micromamba, mamba or conda. Others get the same from requirements.txt and
+# ci/debian-packages.txt.
 name: branchsmith
 channels:
   - conda-forge
@@ -5,22 +7,22 @@ channels:
 dependencies:
   - python=3.13
   - pytorch-cpu=2.14.1
+  - cloudpickle
   - numpy
   - pybind11
+  - pip
+  # Build
   - cxx-compiler
   - cmake
   - ninja
   - cli11
   - fmt
   - nlohmann_json
+  - pugixml
   - tomlplusplus
-  - indicators
-  - reproc-cpp
-  - gtest
+  # Tests
   - gmock
+  - gtest
   - rapidcheck
-  - benchmark
   - pytest
-  - ruff
-  - mypy
-  - pip
+  - pytest-xdist
