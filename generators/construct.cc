@@ -1,0 +1,56 @@
+#include "generators/construct.h"
+
+#include <algorithm>
+
+namespace branchsmith::generators {
+namespace constructs {
+
+Construct Module();
+Construct Decorator();
+Construct ModuleCompile();
+Construct ForwardingMode();
+Construct RewritingMode();
+Construct PostprocessingMode();
+Construct PlainOperation();
+Construct InPlace();
+Construct MaskedSelect();
+Construct ModuleState();
+Construct Branch();
+Construct NestedBranches();
+Construct ElifChain();
+Construct EarlyReturn();
+Construct ForLoop();
+Construct Callee();
+Construct Submodule();
+Construct ModeBlock();
+Construct NewValues();
+Construct RepeatedCall();
+Construct NewSize();
+Construct ScalarArgument();
+Construct ModeAroundCall();
+
+}  // namespace constructs
+
+const std::vector<Construct>& Constructs() {
+  static const std::vector<Construct> all = {
+      constructs::Module(),         constructs::Decorator(),      constructs::ModuleCompile(),
+      constructs::ForwardingMode(), constructs::RewritingMode(),  constructs::PostprocessingMode(),
+      constructs::PlainOperation(), constructs::InPlace(),        constructs::MaskedSelect(),
+      constructs::ModuleState(),    constructs::Branch(),         constructs::NestedBranches(),
+      constructs::ElifChain(),      constructs::EarlyReturn(),    constructs::ForLoop(),
+      constructs::Callee(),         constructs::Submodule(),      constructs::ModeBlock(),
+      constructs::NewValues(),      constructs::RepeatedCall(),   constructs::NewSize(),
+      constructs::ScalarArgument(), constructs::ModeAroundCall(),
+  };
+  return all;
+}
+
+bool AnyStep(const Program& program, bool (*predicate)(const Call& before, const Call& after)) {
+  return std::ranges::adjacent_find(program.calls, predicate) != program.calls.end();
+}
+
+bool HasMode(const Program& program, Mode::Kind kind) {
+  return std::ranges::count(program.modes, kind, &Mode::kind) > 0;
+}
+
+}  // namespace branchsmith::generators

@@ -1,0 +1,39 @@
+// Random choices that are the same with every compiler and standard library.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <iterator>
+#include <vector>
+
+namespace branchsmith::generators {
+
+// Both ends are included.
+struct Interval {
+  int low = 0;
+  int high = 0;
+};
+
+// SplitMix64. C++ leaves the order of a call's arguments open, so draw at most once per call.
+class Rng {
+ public:
+  Rng(std::uint64_t seed, std::uint64_t stream);
+
+  std::size_t Below(std::size_t bound);
+  int Within(Interval interval);
+  bool Percent(int chance);
+  // An index drawn in proportion to `weights`, of which at least one is positive.
+  std::size_t Weighted(const std::vector<int>& weights);
+
+  template <typename Items>
+  auto Pick(const Items& items) {
+    return items[Below(std::size(items))];
+  }
+
+ private:
+  std::uint64_t Next();
+
+  std::uint64_t state_;
+};
+
+}  // namespace branchsmith::generators
