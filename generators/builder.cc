@@ -222,9 +222,13 @@ void Builder::OpenIf(const BeginIf& condition, Variable subject) {
 }
 
 void Builder::OpenElse() {
+  std::vector<Scope>& scopes = frames_.back().scopes;
+  const auto written_before = std::ssize(scopes[scopes.size() - 2].written);
   LeaveScope();
   Emit({Else{}});
-  frames_.back().scopes.emplace_back();
+  // A read in this arm does not use what the other arm wrote, so those writes count again later.
+  const std::vector<Variable>& written = CurrentScope().written;
+  scopes.push_back({.written = {written.begin() + written_before, written.end()}});
 }
 
 void Builder::OpenFor(int trips) {
@@ -255,7 +259,13 @@ void Builder::EmitReturn() {
     }
     results.push_back(result);
   }
-  MergeUnread(CurrentScope().defined, results);
+  // No later code sees what this block wrote to outer variables, so those are merged too.
+  const Scope& scope = CurrentScope();
+  std::vector<Variable> values = Visible();
+  std::erase_if(values, [&](Variable each) {
+    return std::ranges::count(scope.defined, each) + std::ranges::count(scope.written, each) == 0;
+  });
+  MergeUnread(values, results);
   Emit({Return{}, {results.begin(), results.end()}});
 }
 
