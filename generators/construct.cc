@@ -3,33 +3,6 @@
 #include <algorithm>
 
 namespace branchsmith::generators {
-namespace constructs {
-
-Construct Module();
-Construct Decorator();
-Construct ModuleCompile();
-Construct ForwardingMode();
-Construct RewritingMode();
-Construct PostprocessingMode();
-Construct PlainOperation();
-Construct InPlace();
-Construct MaskedSelect();
-Construct ModuleState();
-Construct Branch();
-Construct NestedBranches();
-Construct ElifChain();
-Construct EarlyReturn();
-Construct ForLoop();
-Construct Callee();
-Construct Submodule();
-Construct ModeBlock();
-Construct NewValues();
-Construct RepeatedCall();
-Construct NewSize();
-Construct ScalarArgument();
-Construct ModeAroundCall();
-
-}  // namespace constructs
 
 const std::vector<Construct>& Constructs() {
   static const std::vector<Construct> all = {

@@ -1,5 +1,5 @@
-// A construct is one thing that a program can do. Each has a file in constructs/, a line in
-// construct.cc and its odds in policy.h.
+// A construct is one thing that a program can do. Each has a file in constructs/, a line here
+// and in construct.cc, and its odds in policy.h.
 #pragma once
 
 #include <string_view>
@@ -32,4 +32,31 @@ bool AnyStep(const Program& program, bool (*predicate)(const Call& before, const
 
 bool HasMode(const Program& program, Mode::Kind kind);
 
+namespace constructs {
+
+Construct Module();
+Construct Decorator();
+Construct ModuleCompile();
+Construct ForwardingMode();
+Construct RewritingMode();
+Construct PostprocessingMode();
+Construct PlainOperation();
+Construct InPlace();
+Construct MaskedSelect();
+Construct ModuleState();
+Construct Branch();
+Construct NestedBranches();
+Construct ElifChain();
+Construct EarlyReturn();
+Construct ForLoop();
+Construct Callee();
+Construct Submodule();
+Construct ModeBlock();
+Construct NewValues();
+Construct RepeatedCall();
+Construct NewSize();
+Construct ScalarArgument();
+Construct ModeAroundCall();
+
+}  // namespace constructs
 }  // namespace branchsmith::generators
