@@ -154,6 +154,17 @@ TEST(Calibrate, PutsAShortThresholdBetweenTheValues) {
   EXPECT_EQ(program.calls.size(), 2U);
 }
 
+// Settling one branch of a loop can change the values that an earlier one sees.
+TEST(Calibrate, MovesAThresholdThatNoLongerSplitsTheValues) {
+  for (const double stale : {4.0, 5.0, 7.0}) {
+    Program program = OneBranch("sum", {{2, 3}, {2, 4}});
+    program.functions[0].code[0].operation =
+        BeginIf{&OperatorByKey("sum"), Comparison::kGreater, stale, /*calibrated=*/true};
+    CalibrateWith(program, OfFirstArgument);
+    EXPECT_EQ(FirstBranch(program).threshold, 5.5) << stale;
+  }
+}
+
 TEST(Calibrate, TestsTheSumWhereTheMaximumNeverChanges) {
   Program program = OneBranch("max", {{1, 8}, {5, 8}});
   CalibrateWith(program, OfFirstArgument);
