@@ -17,7 +17,11 @@ include_directories(${PROJECT_SOURCE_DIR})
 
 find_package(fmt REQUIRED)
 
+set(package ${PROJECT_BINARY_DIR}/python/branchsmith)
+
 add_subdirectory(generators)
+add_subdirectory(oracles)
+add_subdirectory(harness)
 
 if(BRANCHSMITH_TESTS)
   enable_testing()

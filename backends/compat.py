@@ -1,0 +1,127 @@
+"""The parts of torch that have no public name, for every supported version."""
+
+import contextlib
+import importlib
+import os
+import types
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import torch
+import torch._dynamo
+from torch._dynamo import convert_frame, eval_frame, output_graph, symbolic_convert, trace_rules
+from torch._dynamo.backends.registry import lookup_backend as lookup_backend
+
+dynamo: Any = torch._dynamo
+errors: Any = torch._dynamo.exc
+TORCH_FOLDER: str = os.path.dirname(torch.__file__) + os.sep
+
+Hook = Callable[..., Any]
+
+_HOOK_POINTS: dict[str, tuple[Any, str]] = {
+    "optimize": (torch._dynamo, "optimize"),
+    "wrap_callable": (eval_frame.OptimizeContext, "__call__"),
+    "run_backward": (torch.autograd, "_engine_run_backward"),
+    "compile_frame": (convert_frame, "_compile"),
+    "trace_frame": (symbolic_convert.InstructionTranslator, "run"),
+    "end_graph": (output_graph.OutputGraph, "compile_subgraph"),
+    "call_backend": (output_graph.OutputGraph, "call_user_compiler"),
+    "install_global": (output_graph.OutputGraph, "install_global_unsafe"),
+    "explain_recompile": (convert_frame, "get_and_maybe_log_recompilation_reasons"),
+    "call_torch_function": (torch._dynamo.variables.TorchInGraphFunctionVariable, "call_function"),
+}
+
+
+def hook(point: str, around: Hook) -> None:
+    """From now on torch calls `around(original, *args, **kwargs)` at that point."""
+    patch(*_HOOK_POINTS[point], around)
+
+
+def patch(owner: Any, name: str, around: Hook) -> None:
+    original = getattr(owner, name)
+
+    def hooked(*args: Any, **kwargs: Any) -> Any:
+        return around(original, *args, **kwargs)
+
+    setattr(owner, name, hooked)
+
+
+def hide_from_dynamo(*folders: str) -> None:
+    """Dynamo neither compiles nor inlines code from these folders."""
+    trace_rules.SKIP_DIRS.extend(folder + os.sep for folder in folders)
+    trace_rules._recompile_re()
+
+
+def take_place_of(wrapper: Any, compiled: Any) -> None:
+    """Lets torch.compile and torch.compiler.disable see through `wrapper` as through `compiled`."""
+    if hasattr(compiled, "_torchdynamo_wrapper_id"):
+        wrapper._torchdynamo_wrapper_id = id(wrapper)
+
+
+def skip_what_only_costs_time() -> None:
+    # It flushes the processor's cache in order to time the guards, for a log.
+    torch._dynamo.guards.profile_guard_manager = lambda *args, **kwargs: 0.0
+    torch._dynamo.config.run_gc_after_compile = False
+
+
+def forget_compiled_code() -> None:
+    torch._dynamo.reset()
+
+
+def switch_off_disk_caches() -> None:
+    importlib.import_module("torch._inductor.config").fx_graph_cache = False
+    importlib.import_module("torch._functorch.config").enable_autograd_cache = False
+
+
+def raise_recompile_limit(by: int) -> None:
+    torch._dynamo.config.recompile_limit += by
+
+
+def forbids_graph_breaks(one_graph: bool) -> bool:
+    return one_graph or bool(getattr(convert_frame, "_get_error_on_graph_break", bool)())
+
+
+def has_used_aot_autograd() -> bool:
+    return bool(torch._dynamo.utils.counters["aot_autograd"]["total"])
+
+
+def is_resume_function(code: types.CodeType) -> bool:
+    return code.co_name.startswith("torch_dynamo_resume_in")
+
+
+def is_added_by_dynamo(attribute: str) -> bool:
+    return attribute.startswith(
+        ("_dynamo", "_torchdynamo", "_is_torch_compile", "_compiled_call_impl", "___")
+    )
+
+
+def is_compiled_module(value: object) -> bool:
+    return issubclass(type(value), eval_frame.OptimizedModule)
+
+
+def set_variable() -> Any:
+    return torch._dynamo.variables.builder.SetVariable
+
+
+@contextlib.contextmanager
+def overrides_off() -> Iterator[None]:
+    with torch._C.DisableTorchFunction():
+        yield
+
+
+@contextlib.contextmanager
+def beneath_dispatch_modes(mode: Any) -> Iterator[None]:
+    """Runs `mode` below the script's own, so that it sees the operators which they really call."""
+
+    def pop_all() -> list[Any]:
+        count = torch._C._len_torch_dispatch_stack()
+        return [torch._C._pop_torch_dispatch_stack(None) for _ in range(count)][::-1]
+
+    for entry in [mode, *pop_all()]:
+        torch._C._push_on_torch_dispatch_stack(entry)
+    try:
+        yield
+    finally:
+        for entry in pop_all():
+            if entry is not mode:
+                torch._C._push_on_torch_dispatch_stack(entry)

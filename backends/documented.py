@@ -1,0 +1,63 @@
+"""Switches that each take away one difference which PyTorch intends.
+
+A difference that goes away under a switch is that documented one. harness/triage/rules.cc says
+what each is; a process that has thrown a switch is not used again.
+"""
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+import torch
+
+from branchsmith.backends import compat
+
+Call = Callable[..., Any]
+
+
+def switch_on(rule: str, is_user_file: Callable[[str], bool]) -> None:
+    config = compat.dynamo.config
+    if rule == "late-hook":
+        config.skip_nnmodule_hook_guards = False
+    elif rule == "aliased-parameters":
+        config.skip_no_tensor_aliasing_guards_on_parameters = False
+    elif rule == "numpy-random":
+        config.use_numpy_random_stream = True
+    elif rule == "is-compiling":
+        compat.hook("call_torch_function", _deny_compiling)
+    elif rule == "lru-cache":
+        _cache_nothing(is_user_file)
+    elif rule == "set-order":
+        for method in ("unpack_var_sequence", "tp_iter_impl", "pop"):
+            if hasattr(compat.set_variable(), method):
+                compat.patch(compat.set_variable(), method, _in_pythons_order)
+
+
+def _deny_compiling(original: Call, variable: Any, translator: Any, *args: Any) -> Any:
+    questions = ("is_compiling", "is_dynamo_compiling")
+    is_question = getattr(variable.value, "__name__", "") in questions
+    if is_question and not translator.f_code.co_filename.startswith(compat.TORCH_FOLDER):
+        return compat.dynamo.variables.ConstantVariable.create(False)
+    return original(variable, translator, *args)
+
+
+def _cache_nothing(is_user_file: Callable[[str], bool]) -> None:
+    def lru_cache(original: Call, maxsize: Any = 128, typed: bool = False) -> Any:
+        def decorate(function: Any, size: int | None = maxsize) -> Any:
+            code = getattr(function, "__code__", None)
+            return original(0 if code and is_user_file(code.co_filename) else size, typed)(function)
+
+        return decorate(maxsize, 128) if callable(maxsize) else decorate
+
+    compat.patch(functools, "lru_cache", lru_cache)
+
+
+def _in_pythons_order(original: Call, variable: Any, *args: Any) -> Any:
+    keys = list(variable.items)
+    if variable.source is None and all(key.vt.is_python_constant() for key in keys):
+        by_value = {key.vt.as_python_constant(): key for key in keys}
+        if not any(isinstance(value, torch.Tensor) for value in by_value):
+            # Built item by item, as Python builds a set.
+            in_order = set(iter(by_value))
+            variable.items = {by_value[value]: variable.items[by_value[value]] for value in in_order}
+    return original(variable, *args)

@@ -1,0 +1,52 @@
+"""From a backend's name to the backend."""
+
+import functools
+import importlib
+import os
+import sys
+from typing import Any
+
+from branchsmith.backends import compat, inductor
+
+_START_FOLDER = os.getcwd()
+
+
+class UnknownBackend(Exception):
+    pass
+
+
+def name_of(backend: Any) -> str:
+    """The name of what a script passed to torch.compile."""
+    if isinstance(backend, str):
+        return backend
+    name = getattr(backend, "compiler_name", None) or getattr(backend, "__name__", None)
+    # torch names a callable object by its repr, which holds an address.
+    return name if isinstance(name, str) and name.isidentifier() else "the script's backend"
+
+
+@functools.cache
+def resolve(name: str) -> Any:
+    """A registered name, or `module:callable` from the working folder or PYTHONPATH."""
+    if ":" not in name:
+        try:
+            compat.lookup_backend(name)
+        except compat.errors.InvalidBackend:
+            known = ", ".join(["eager", "aot_eager", *compat.dynamo.list_backends()])
+            raise UnknownBackend(f"no backend '{name}'; try {known} or module:callable") from None
+        return name
+    module, _, path = name.partition(":")
+    sys.path.insert(0, _START_FOLDER)
+    try:
+        backend = functools.reduce(getattr, path.split("."), importlib.import_module(module))
+    except Exception as error:
+        raise UnknownBackend(f"no backend '{name}': {type(error).__name__}: {error}") from None
+    if not callable(backend):
+        raise UnknownBackend(f"the backend '{name}' is not callable")
+    return backend
+
+
+def warm_up(name: str, cache: str) -> dict[str, str]:
+    """Does once, before forking, what each run would repeat. Returns facts worth recording."""
+    if name.startswith("aot_") or name == "inductor":
+        importlib.import_module("torch._functorch.aot_autograd")
+    return inductor.warm_up(cache) if name == "inductor" else {}

@@ -1,0 +1,85 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <atomic>
+#include <mutex>
+#include <optional>
+
+#include "harness/cli/options.h"
+#include "harness/error.h"
+#include "harness/gate/baseline.h"
+#include "harness/gate/corpus.h"
+#include "harness/report/console.h"
+#include "harness/report/formats.h"
+#include "harness/report/text.h"
+
+namespace branchsmith::cli {
+namespace {
+
+constexpr double kCheckTimeout = 600;
+
+void UpdateBaseline(gate::Baseline& baseline, const std::vector<gate::Script>& scripts,
+                    const triage::Results& results, report::Console& console) {
+  int updated = 0;
+  for (std::size_t i = 0; i < scripts.size(); ++i) {
+    // Only a script that was compared to its end has a profile.
+    if (results.cases[i].functions.empty()) continue;
+    baseline.Set(scripts[i], results.cases[i].functions);
+    ++updated;
+  }
+  if (updated > 0) baseline.Save(results.environment.at("torch"));
+  console.Notice(fmt::format("updated the baseline for {} of {} scripts", updated, scripts.size()));
+}
+
+}  // namespace
+
+int RunCheck(const Options& options) {
+  std::optional<gate::Corpus> corpus;
+  if (options.corpus) corpus.emplace(PackageFolder() / "corpus");
+  std::vector<gate::Script> scripts = corpus ? corpus->scripts() : gate::FindScripts(options.paths, options.out);
+  if (!options.module.empty()) scripts.push_back({.name = options.module, .module = options.module});
+  if (scripts.empty()) throw Error("check needs a script, a folder, -m MODULE or --corpus");
+  if (options.update_baseline && options.baseline.empty()) throw Error("--update-baseline needs --baseline");
+  std::optional<gate::Baseline> baseline;
+  if (!options.baseline.empty()) baseline.emplace(options.baseline, options.update_baseline);
+  if (baseline && !options.update_baseline) {
+    for (gate::Script& script : scripts) script.baseline = baseline->Of(script);
+  }
+  const gate::CheckSettings settings{.arguments = options.script_arguments,
+                                     .backend = options.backend,
+                                     .timeout = options.timeout.value_or(kCheckTimeout),
+                                     .explores = options.explore.value_or(false),
+                                     .profiles = baseline.has_value(),
+                                     .out = options.out};
+
+  report::Console console(options.json);
+  triage::Results results{.cases = std::vector<triage::Case>(scripts.size())};
+  std::atomic<std::size_t> next = 0;
+  std::atomic<std::size_t> done = 0;
+  const auto job = [&](pool::Worker& worker, const std::function<bool()>& should_stop) {
+    for (std::size_t i = next++; i < scripts.size() && !should_stop(); i = next++) {
+      triage::Case& checked = results.cases[i] = gate::Check(scripts[i], settings, worker);
+      if (corpus) corpus->Judge(checked, worker.facts().at("torch"), options.backend);
+      console.Print(report::CaseText(checked));
+      const std::size_t count = ++done;
+      if (count == scripts.size()) continue;
+      console.Progress(static_cast<double>(count) / static_cast<double>(scripts.size()),
+                       fmt::format("{} of {} scripts", count, scripts.size()));
+    }
+  };
+  results.environment = pool::OnWorkers(std::min<int>(options.jobs, std::ssize(scripts)), options.python,
+                                        options.backend, [&](const auto& line) { console.Notice(line); }, job);
+  for (const triage::Case& checked : results.cases) {
+    results.findings.insert(results.findings.end(), checked.findings.begin(), checked.findings.end());
+  }
+  if (options.update_baseline) {
+    UpdateBaseline(*baseline, scripts, results, console);
+  } else if (baseline && baseline->torch() != results.environment.at("torch")) {
+    console.Notice("the baseline was made with torch " + baseline->torch());
+  }
+  const int status = console.Finish(results);
+  if (!options.junit.empty()) WriteFile(options.junit, report::JunitOf(results));
+  return status;
+}
+
+}  // namespace branchsmith::cli

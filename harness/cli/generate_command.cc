@@ -1,0 +1,42 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <atomic>
+#include <iostream>
+
+#include "harness/campaign/programs.h"
+#include "harness/cli/options.h"
+#include "harness/error.h"
+#include "harness/records.h"
+#include "harness/report/console.h"
+
+namespace branchsmith::cli {
+
+int RunGenerate(const Options& options) {
+  const std::string backend = options.backend.empty() ? "eager" : options.backend;
+  if (backend.find(':') != std::string::npos) {
+    throw Error("a standalone program needs a registered backend; give " + backend + " to check or fuzz");
+  }
+  const std::uint64_t seed = options.seed.value_or(0);
+  const std::uint64_t count = options.runs.value_or(0);
+  report::Console console(options.json);
+  std::atomic<std::uint64_t> next = 0;
+  const auto job = [&](pool::Worker& worker, const std::function<bool()>& should_stop) {
+    for (std::uint64_t index = next++; index < count && !should_stop(); index = next++) {
+      WriteFile(fs::path(options.out) / campaign::FileNameOf(seed, index),
+                campaign::GenerateOn(worker, seed, index, backend).source);
+      console.Progress(static_cast<double>(index + 1) / static_cast<double>(count),
+                       fmt::format("{} of {} programs", index + 1, count));
+    }
+  };
+  pool::OnWorkers(static_cast<int>(std::min<std::uint64_t>(options.jobs, count)), options.python,
+                  options.backend, [&](const auto& line) { console.Notice(line); }, job);
+  console.Print(fmt::format("wrote {} programs to {}\n", count, options.out));
+  if (!options.json) return 0;
+  const Json stats = {{"programs", count}, {"graphs", 0}, {"triton_kernels", 0}, {"cubins", 0}};
+  std::cout << Dump({{"format", 1}, {"cases", Json::array()}, {"findings", Json::array()}, {"stats", stats}}, 2)
+            << "\n";
+  return 0;
+}
+
+}  // namespace branchsmith::cli

@@ -1,0 +1,96 @@
+#include <fmt/format.h>
+#include <sched.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "harness/cli/options.h"
+#include "harness/error.h"
+#include "harness/gate/toml.h"
+
+namespace branchsmith::cli {
+namespace {
+
+class Settings {
+ public:
+  explicit Settings(const fs::path& file)
+      : file_(file),
+        table_(gate::ReadToml(file).value(Json::json_pointer("/tool/branchsmith"), Json::object())) {}
+
+  void ApplyTo(Options& options) const {
+    if (!table_.is_object()) throw Error(Displayed(file_) + ": tool.branchsmith must be a table");
+    for (const auto& [key, value] : table_.items()) Apply(key, value, options);
+  }
+
+ private:
+  void Apply(const std::string& key, const Json& value, Options& options) const {
+    const auto expect = [&](bool holds, const char* what) {
+      if (holds) return;
+      throw Error(fmt::format("{}: '{}' in [tool.branchsmith] {}", Displayed(file_), key, what));
+    };
+    const auto fill = [&](std::string& option, bool is_path) {
+      expect(value.is_string(), "must be a string");
+      if (option.empty()) option = is_path ? Resolved(value) : value.get<std::string>();
+    };
+    if (key == "backend") {
+      fill(options.backend, false);
+    } else if (key == "python") {
+      fill(options.python, Dump(value).find('/') != std::string::npos);
+    } else if (key == "out" || key == "junit") {
+      fill(key == "out" ? options.out : options.junit, true);
+    } else if (key == "baseline") {
+      // The project's baseline says nothing about our corpus.
+      std::string unused;
+      fill(options.corpus ? unused : options.baseline, true);
+    } else if (key == "timeout") {
+      expect(value.is_number() && value > 0, "must be a positive number");
+      options.timeout = options.timeout.value_or(value.get<double>());
+    } else if (key == "jobs") {
+      expect(value.is_number_integer() && value > 0 && value <= 1024, "must be from 1 to 1024");
+      if (options.jobs == 0) options.jobs = value;
+    } else if (key == "explore") {
+      expect(value.is_boolean(), "must be true or false");
+      if (!options.corpus) options.explore = options.explore.value_or(value.get<bool>());
+    } else if (key == "paths") {
+      expect(value.is_array() && std::ranges::all_of(value, &Json::is_string), "must be a list of strings");
+      if (!options.paths.empty() || !options.module.empty() || options.corpus) return;
+      for (const Json& path : value) options.paths.push_back(Resolved(path));
+    } else {
+      expect(false, "is not one of backend, baseline, explore, jobs, junit, out, paths, python, timeout");
+    }
+  }
+
+  [[nodiscard]] std::string Resolved(const Json& path) const {
+    const fs::path resolved = (file_.parent_path() / path.get<std::string>()).lexically_normal();
+    const std::string shown = Displayed(resolved);
+    // Without a slash, an interpreter would be looked for on the PATH.
+    return shown.find('/') == std::string::npos && path.get<std::string>().starts_with("./") ? "./" + shown
+                                                                                             : shown;
+  }
+
+  fs::path file_;
+  Json table_;
+};
+
+int UsableCores() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+}  // namespace
+
+void ApplySettings(Options& options, const fs::path& folder) {
+  for (fs::path at = folder;; at = at.parent_path()) {
+    if (fs::is_regular_file(at / "pyproject.toml")) {
+      Settings(at / "pyproject.toml").ApplyTo(options);
+      break;
+    }
+    if (at == at.parent_path()) break;
+  }
+  const char* const python = std::getenv("BRANCHSMITH_PYTHON");
+  if (options.python.empty()) options.python = python != nullptr ? python : "python3";
+  if (options.out.empty()) options.out = "branchsmith-out";
+  if (options.jobs == 0) options.jobs = UsableCores();
+}
+
+}  // namespace branchsmith::cli

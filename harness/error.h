@@ -1,0 +1,18 @@
+// The two ways in which a command ends early.
+#pragma once
+
+#include <stdexcept>
+
+namespace branchsmith {
+
+// A wrong call or a broken set-up. Shown as one line, with exit status 2.
+struct Error : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+// The user has asked for the end, with Ctrl-C or a signal.
+struct Interrupted : std::runtime_error {
+  Interrupted() : std::runtime_error("interrupted") {}
+};
+
+}  // namespace branchsmith

@@ -1,0 +1,63 @@
+#include "harness/files.h"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+#include <fstream>
+#include <sstream>
+
+#include "harness/error.h"
+
+namespace branchsmith {
+
+std::string ReadFile(const fs::path& path) {
+  std::ifstream file(path, std::ios::binary);
+  if (!file || fs::is_directory(path)) {
+    throw Error(fmt::format("cannot read {}: {}", path.string(), std::strerror(file ? EISDIR : errno)));
+  }
+  std::ostringstream text;
+  text << file.rdbuf();
+  return text.str();
+}
+
+void WriteFile(const fs::path& path, std::string_view text) {
+  std::error_code error;
+  const fs::path target = fs::weakly_canonical(fs::absolute(path), error);
+  fs::create_directories(target.parent_path(), error);
+  // A device or a pipe, such as /dev/stdout, must not be replaced.
+  const bool in_place = fs::is_other(path, error);
+  const fs::path draft = in_place ? path : fs::path(fmt::format("{}.{}.tmp", target.string(), getpid()));
+  std::ofstream file(draft, std::ios::binary);
+  file << text << std::flush;
+  error.assign(file ? 0 : errno, std::generic_category());
+  if (!error && !in_place) fs::rename(draft, target, error);
+  if (!error) return;
+  const std::string cause = error.message();
+  if (!in_place) fs::remove(draft, error);
+  throw Error(fmt::format("cannot write {}: {}", path.string(), cause));
+}
+
+fs::path PackageFolder() { return fs::read_symlink("/proc/self/exe").parent_path().parent_path(); }
+
+std::string Displayed(const fs::path& path) {
+  const fs::path relative = path.lexically_relative(fs::current_path());
+  return relative.empty() || *relative.begin() == ".." ? path.string() : relative.string();
+}
+
+Scratch::Scratch() {
+  std::string pattern = fs::absolute(fs::temp_directory_path()) / "branchsmith-XXXXXX";
+  if (mkdtemp(pattern.data()) == nullptr) {
+    throw Error(fmt::format("cannot make {}: {}", pattern, std::strerror(errno)));
+  }
+  path_ = pattern;
+}
+
+Scratch::~Scratch() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
+}
+
+}  // namespace branchsmith

@@ -1,0 +1,192 @@
+#include "harness/gate/check.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <chrono>
+#include <set>
+#include <utility>
+
+#include "harness/error.h"
+#include "harness/triage/confirm.h"
+#include "harness/triage/reproducer.h"
+
+namespace branchsmith::gate {
+namespace {
+
+using triage::Case;
+using triage::Finding;
+using triage::Trial;
+using triage::Verdict;
+
+constexpr std::size_t kExploredFunctions = 16;
+// A variant that differs is taken out so that the later ones are compared too, this often.
+constexpr int kFindingsPerCall = 3;
+
+class Checker {
+ public:
+  Checker(const Script& script, const CheckSettings& settings, pool::Worker& worker)
+      : script_(script), settings_(settings), trials_(worker) {}
+
+  Case Run() && {
+    const bool is_marked = script_.module.empty() &&
+                           ReadFile(script_.path).find("# branchsmith: breaks are marked") < 256;
+    const Trial first = trials_.Run({.script = script_.path,
+                                     .module = script_.module,
+                                     .arguments = settings_.arguments,
+                                     .backend = settings_.backend,
+                                     .timeout = settings_.timeout,
+                                     .marked = is_marked,
+                                     .branches = true,
+                                     .counts = settings_.profiles});
+    const Trial standing = Settle(first);
+    std::vector<Finding> findings = std::move(case_.findings);
+    case_ = standing.Summary();
+    case_.path = script_.name;
+    case_.findings = std::move(findings);
+    outcomes_ = first.eager.outcomes;
+    if (case_.verdict == Verdict::kAgree && settings_.profiles) Ratchet(first);
+    if (standing.Summary().verdict == Verdict::kAgree && settings_.explores) Explore(standing);
+    case_.unreached = search::OneSided(outcomes_);
+    if (!case_.findings.empty()) case_.verdict = Verdict::kDiffer;
+    return std::move(case_);
+  }
+
+ private:
+  Finding& Add(oracles::Evidence evidence, const std::string& stage) {
+    Finding finding{.evidence = std::move(evidence), .script = script_.name, .stage = stage};
+    const oracles::Evidence& added = finding.evidence;
+    finding.id = triage::IdOf(fmt::format("{}\n{}\n{}\n{}\n{}\n{}", script_.name, added.title, stage,
+                                          added.site.name, added.site.backend, added.site.variant));
+    return case_.findings.emplace_back(std::move(finding));
+  }
+
+  // Adds the trial's findings if they hold up, and returns the trial that stands.
+  Trial Settle(const Trial& trial) {
+    auto [standing, shown] = Confirm(trials_, trial);
+    if (shown.empty()) return std::move(standing);
+    const std::vector<triage::Rung> rungs = Locate(trials_, standing);
+    for (oracles::Evidence& evidence : shown) {
+      Finding& finding = Add(std::move(evidence), StageOf(rungs));
+      finding.rungs = rungs;
+      finding.is_confirmed = true;
+      WriteReproducer(finding, standing, settings_.out, trials_.worker(), /*verify=*/true);
+    }
+    return std::move(standing);
+  }
+
+  void Ratchet(const Trial& trial) {
+    const pool::Reply& compiled = trial.compiled;
+    case_.functions = Profiles(compiled.frames, trial.eager.functions, compiled.functions);
+    if (!script_.baseline) return;
+    oracles::Movement movement = CompareProfiles(*script_.baseline, case_.functions, compiled.frames);
+    case_.notes.insert(case_.notes.end(), movement.notes.begin(), movement.notes.end());
+    for (oracles::Evidence& evidence : movement.worse) Add(std::move(evidence), "capture").is_ratchet = true;
+  }
+
+  void Explore(const Trial& standing) {
+    const std::vector<int>& calls = standing.eager.first_calls;
+    for (std::size_t i = 0; i < calls.size() && i < kExploredFunctions; ++i) {
+      pool::Request request = standing.settings;
+      request.explore_at = calls[i];
+      request.marked = request.counts = false;
+      pool::Request search = request;
+      search.role = "search";
+      search.trace.clear();
+      search.rules.clear();
+      search.reached = outcomes_;
+      const pool::Reply found = trials_.worker().Run(search);
+      if (!found.IsDone()) NoteUnexplored(calls[i], "the search for inputs " + found.status);
+      request.variants = found.variants;
+      CompareVariants(std::move(request));
+    }
+    if (calls.size() > kExploredFunctions) {
+      case_.not_compared.push_back(
+          fmt::format("other inputs for all but the first {} functions", kExploredFunctions));
+    }
+  }
+
+  void CompareVariants(pool::Request request) {
+    for (int round = 0; round < kFindingsPerCall && !request.variants.empty(); ++round) {
+      const Trial trial = trials_.Run(request);
+      const Trial standing = Settle(trial);
+      const Case summary = standing.Summary();
+      for (const oracles::Explanation& explained : summary.explained) {
+        if (explained.event > request.explore_at) Tally(case_.explained, explained);
+      }
+      const int last = summary.verdict == Verdict::kDiffer ? standing.judgement.findings.front().event
+                                                           : request.explore_at + trial.eager.calls;
+      if (round == 0) {
+        case_.explored_calls += static_cast<int>(request.variants.size());
+        for (const oracles::Frame& frame : trial.compiled.frames) {
+          if (frame.event > request.explore_at) case_.graphs += frame.graphs;
+        }
+      }
+      if (summary.verdict != Verdict::kAgree && summary.verdict != Verdict::kDiffer) {
+        return NoteUnexplored(request.explore_at, summary.why);
+      }
+      outcomes_.insert(outcomes_.end(), trial.eager.outcomes.begin(), trial.eager.outcomes.end());
+      const int variant = last - request.explore_at - 1;
+      if (summary.verdict == Verdict::kAgree || variant < 0 || variant >= std::ssize(request.variants)) return;
+      request.variants.erase(request.variants.begin() + variant);
+    }
+  }
+
+  void NoteUnexplored(int event, const std::string& why) {
+    case_.not_compared.push_back(fmt::format("other inputs for call {}: {}", event + 1, why));
+  }
+
+  const Script& script_;
+  const CheckSettings& settings_;
+  triage::Trials trials_;
+  Case case_;
+  std::vector<search::Outcome> outcomes_;
+};
+
+std::vector<fs::path> ScriptsBelow(const fs::path& folder, const fs::path& out) {
+  std::vector<fs::path> scripts;
+  for (fs::recursive_directory_iterator entry(folder), end; entry != end; ++entry) {
+    const std::string name = entry->path().filename();
+    std::error_code ignored;
+    const bool is_foreign = name.starts_with('.') || fs::equivalent(*entry, out / "findings", ignored) ||
+                            fs::exists(entry->path() / "pyvenv.cfg", ignored);
+    if (is_foreign) {
+      entry.disable_recursion_pending();
+    } else if (name.ends_with(".py") && name != "__init__.py" && entry->is_regular_file()) {
+      scripts.push_back(entry->path());
+    }
+  }
+  std::ranges::sort(scripts);
+  return scripts;
+}
+
+}  // namespace
+
+Case Check(const Script& script, const CheckSettings& settings, pool::Worker& worker) {
+  const auto start = std::chrono::steady_clock::now();
+  Case checked = Checker(script, settings, worker).Run();
+  checked.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  return checked;
+}
+
+std::vector<Script> FindScripts(const std::vector<std::string>& paths, const fs::path& out) {
+  std::vector<Script> scripts;
+  std::set<fs::path> seen;
+  for (const std::string& path : paths) {
+    if (!fs::exists(path)) throw Error("no such file or folder: " + path);
+    const std::vector<fs::path> files =
+        fs::is_directory(path) ? ScriptsBelow(path, out) : std::vector<fs::path>{path};
+    if (files.empty()) throw Error("no Python scripts in " + path);
+    for (const fs::path& file : files) {
+      // A folder's `..` is resolved, but not a link's own name, which the script may look at.
+      const fs::path absolute = fs::absolute(file);
+      const bool goes_up = std::ranges::count(absolute, fs::path("..")) > 0;
+      const fs::path clean = goes_up ? fs::canonical(absolute.parent_path()) / file.filename()
+                                     : absolute.lexically_normal();
+      if (seen.insert(clean).second) scripts.push_back({.name = file, .path = clean});
+    }
+  }
+  return scripts;
+}
+
+}  // namespace branchsmith::gate

@@ -1,0 +1,44 @@
+#include "harness/gate/toml.h"
+
+#include <fmt/format.h>
+#include <toml++/toml.h>
+
+#include <sstream>
+
+#include "harness/error.h"
+
+namespace branchsmith::gate {
+namespace {
+
+// JSON's strings, numbers and indented arrays are valid TOML, and wrap the same way every time.
+void WriteTable(const std::string& header, const Json& table, std::string& out) {
+  std::string values;
+  for (const auto& [key, value] : table.items()) {
+    if (!value.is_object()) values += key + " = " + Dump(value, 2) + "\n";
+  }
+  if (!values.empty()) out += header.empty() ? values : "\n[" + header + "]\n" + values;
+  for (const auto& [key, value] : table.items()) {
+    if (value.is_object()) WriteTable(header.empty() ? key : header + "." + Dump(key), value, out);
+  }
+}
+
+}  // namespace
+
+Json ReadToml(const fs::path& path) {
+  try {
+    std::ostringstream json;
+    json << toml::json_formatter(toml::parse(ReadFile(path)));
+    return Json::parse(json.str());
+  } catch (const toml::parse_error& error) {
+    throw Error(fmt::format("{}:{}: {}", Displayed(path), error.source().begin.line,
+                            error.description()));
+  }
+}
+
+std::string TomlOf(const Json& tables) {
+  std::string out;
+  WriteTable("", tables, out);
+  return out;
+}
+
+}  // namespace branchsmith::gate

@@ -1,0 +1,16 @@
+// TOML files, seen as JSON so that records can be read from them.
+#pragma once
+
+#include <string>
+
+#include "harness/files.h"
+#include "harness/records.h"
+
+namespace branchsmith::gate {
+
+// Throws Error with the file, the line and the cause.
+Json ReadToml(const fs::path& path);
+// Each item of an array gets a line of its own. Only the names of nested tables are quoted.
+std::string TomlOf(const Json& tables);
+
+}  // namespace branchsmith::gate

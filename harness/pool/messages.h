@@ -1,0 +1,85 @@
+// What the driver asks of a worker and what comes back, one line of JSON each.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "harness/search/explorer.h"
+#include "oracles/capture.h"
+#include "oracles/evidence.h"
+#include "oracles/fields.h"
+
+namespace branchsmith::pool {
+
+struct Request {
+  // "record" (run eagerly and write `trace`), "compare" (run compiled against it and write
+  // `doubts`), "judge" (run eagerly again and rule on those), "probe" (report the conditions),
+  // "search" (find variants of the call `explore_at`), "plain" (just run the script), "resolve"
+  // (look `backend` up) or "prepare" (warm the server up for `backend`).
+  std::string role;
+  std::string script;
+  std::string module;  // run as by `python -m`, instead of a script
+  std::vector<std::string> arguments;
+  std::string backend;  // empty for the script's own
+  std::string trace;
+  std::string doubts;
+  bool fresh = true;  // in a child that runs nothing else
+  double timeout = 60;
+  bool marked = false;    // the script marks where it may break
+  bool branches = false;  // report which way its data-dependent branches went
+  bool counts = false;    // count the operations outside graphs
+  bool keeps_guards = false;
+  std::vector<int> eager_events;  // not compiled even on the compiled side
+  std::vector<int> cold_events;   // preceded by a reset of all compiled code
+  std::vector<std::string> rules;
+  int explore_at = -1;  // this event is followed by `variants` instead of the rest of the script
+  std::vector<std::string> variants;
+  std::vector<search::Outcome> reached;
+  int noise = 1;  // seeds the simulated rounding; 0 for none, and no float64 either
+  BRANCHSMITH_FIELDS(role, script, module, arguments, backend, trace, doubts, fresh, timeout, marked,
+                     branches, counts, keeps_guards, eager_events, cold_events, rules, explore_at,
+                     variants, reached, noise)
+};
+
+struct Sample {
+  int line = 0;
+  int call = 0;
+  double value = 0;
+  bool taken = false;
+  BRANCHSMITH_FIELDS(line, call, value, taken)
+};
+
+struct Fact {
+  std::string name;
+  std::string value;
+  BRANCHSMITH_FIELDS(name, value)
+};
+
+struct Reply {
+  std::string status;  // "done", "crashed", "hung" or "failed" (branchsmith did, not the script)
+  std::string how;
+  bool is_busy = false;  // a hung child was still computing
+  int event = -1;        // the last that a crashed or hung child began
+  oracles::Site site;    // of that event, or of the error that ended the script
+  oracles::Raised raised;
+  std::string source;
+  int calls = 0;
+  std::vector<std::string> backends;
+  oracles::Judgement judgement;
+  std::vector<oracles::Frame> frames;
+  std::vector<oracles::MarkReached> marks;
+  std::vector<oracles::FunctionTotals> functions;
+  std::vector<search::Outcome> outcomes;
+  std::vector<int> first_calls;  // one event per compiled function
+  std::vector<std::string> variants;
+  std::vector<Sample> samples;
+  bool uses_aten = false;
+  std::vector<Fact> facts;
+  BRANCHSMITH_FIELDS(status, how, is_busy, event, site, raised, source, calls, backends, judgement,
+                     frames, marks, functions, outcomes, first_calls, variants, samples, uses_aten,
+                     facts)
+
+  [[nodiscard]] bool IsDone() const { return status == "done"; }
+};
+
+}  // namespace branchsmith::pool

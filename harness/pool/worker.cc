@@ -1,0 +1,97 @@
+#include "harness/pool/worker.h"
+
+#include <fmt/format.h>
+
+#include <atomic>
+#include <cstdlib>
+#include <exception>
+#include <mutex>
+#include <thread>
+#include <utility>
+
+#include "harness/error.h"
+#include "harness/records.h"
+
+namespace branchsmith::pool {
+namespace {
+
+std::string LastLine(std::string text) {
+  text.erase(text.find_last_not_of(" \n") + 1);
+  return text.substr(text.rfind('\n') + 1);
+}
+
+}  // namespace
+
+Worker::Worker(std::string python, const std::string& backend, fs::path folder, Notify notify)
+    : python_(std::move(python)), folder_(std::move(folder)), notify_(std::move(notify)) {
+  fs::create_directories(folder_);
+  Prepare("");
+  if (backend.empty()) return;
+  const Reply reply = Run({.role = "resolve", .backend = backend, .timeout = 600});
+  if (reply.status == "failed") throw Error(reply.how);
+  if (!reply.IsDone()) throw Error(fmt::format("importing the backend '{}' {}", backend, reply.status));
+  Prepare(backend);
+}
+
+void Worker::Start() {
+  // Set and dict order must be the same in every run, and in a reproducer.
+  std::vector<std::string> settings = {"PYTHONHASHSEED=0"};
+  if (std::getenv("TORCHINDUCTOR_CACHE_DIR") == nullptr) {
+    settings.push_back("TORCHINDUCTOR_CACHE_DIR=" + (folder_.parent_path() / "inductor").string());
+  }
+  // As if its environment were active: that is where its compiler may be.
+  if (const char* path = std::getenv("PATH"); path != nullptr && fs::path(python_).has_parent_path()) {
+    settings.push_back(fmt::format("PATH={}:{}", fs::absolute(python_).parent_path().string(), path));
+  }
+  const std::vector<std::string> command = {python_, PackageFolder() / "worker" / "main.py"};
+  process_.emplace(command, settings, folder_ / "stderr");
+}
+
+Reply Worker::Run(const Request& request) {
+  if (!process_) Start();
+  process_->WriteLine(Dump(ToJson(request)));
+  while (const std::optional<std::string> line = process_->ReadLine()) {
+    auto reply = FromJson<Reply>(Json::parse(*line));
+    if (reply.status != "notice") return reply;
+    notify_(reply.how);
+  }
+  process_.reset();
+  prepared_.clear();
+  const std::string last_words = LastLine(ReadFile(folder_ / "stderr"));
+  return {.status = "failed",
+          .how = "the worker in " + python_ + " died" + (last_words.empty() ? "" : ": " + last_words)};
+}
+
+void Worker::Prepare(const std::string& backend) {
+  if (!prepared_.insert(backend).second) return;
+  const Reply reply = Run({.role = "prepare", .backend = backend});
+  if (!reply.IsDone()) throw Error(reply.how);
+  for (const Fact& fact : reply.facts) facts_[fact.name] = fact.value;
+}
+
+Facts OnWorkers(int count, const std::string& python, const std::string& backend,
+                const Notify& notify, const Job& job) {
+  const Scratch scratch;
+  std::mutex mutex;
+  std::exception_ptr failure;
+  std::atomic<bool> has_failed = false;
+  Facts facts;
+  const auto work = [&](int index) {
+    try {
+      Worker worker(python, backend, scratch.path() / std::to_string(index), notify);
+      job(worker, [&] { return has_failed.load(); });
+      const std::scoped_lock lock(mutex);
+      facts.insert(worker.facts().begin(), worker.facts().end());
+    } catch (...) {
+      if (!has_failed.exchange(true)) failure = std::current_exception();
+    }
+  };
+  std::vector<std::thread> threads;
+  threads.reserve(count);
+  for (int index = 0; index < count; ++index) threads.emplace_back(work, index);
+  for (std::thread& thread : threads) thread.join();
+  if (failure) std::rethrow_exception(failure);
+  return facts;
+}
+
+}  // namespace branchsmith::pool

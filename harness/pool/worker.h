@@ -1,0 +1,51 @@
+// One fork server in the user's interpreter, used by one thread.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+
+#include "harness/files.h"
+#include "harness/pool/messages.h"
+#include "harness/pool/process.h"
+
+namespace branchsmith::pool {
+
+using Facts = std::map<std::string, std::string>;
+using Notify = std::function<void(const std::string&)>;
+
+class Worker {
+ public:
+  // Keeps its files in `folder`, and shares compile caches with the workers next to it.
+  // Throws Error if the interpreter has no torch, or torch no `backend`.
+  Worker(std::string python, const std::string& backend, fs::path folder, Notify notify);
+
+  // A server that dies gives a reply with status "failed", and is started again for the next.
+  Reply Run(const Request& request);
+  // Loads once, in the server, what every run with this backend needs.
+  void Prepare(const std::string& backend);
+
+  [[nodiscard]] const fs::path& folder() const { return folder_; }
+  // Such as the version of torch.
+  [[nodiscard]] const Facts& facts() const { return facts_; }
+
+ private:
+  void Start();
+
+  std::string python_;
+  fs::path folder_;
+  Notify notify_;
+  std::optional<Process> process_;
+  std::set<std::string> prepared_;
+  Facts facts_;
+};
+
+// Runs `job` once on each of `count` new workers, in parallel, and returns their facts. If one
+// throws, `should_stop` turns true for the others, and the exception is rethrown when all are done.
+using Job = std::function<void(Worker& worker, const std::function<bool()>& should_stop)>;
+Facts OnWorkers(int count, const std::string& python, const std::string& backend,
+                const Notify& notify, const Job& job);
+
+}  // namespace branchsmith::pool

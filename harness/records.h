@@ -1,0 +1,54 @@
+// Records to and from JSON.
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <string>
+#include <string_view>
+#include <type_traits>
+
+#include "oracles/fields.h"
+
+namespace branchsmith {
+
+using Json = nlohmann::ordered_json;
+
+template <class T>
+Json ToJson(const T& value) {
+  if constexpr (oracles::Record<T>) {
+    Json fields = Json::object();
+    value.Fields([&](std::string_view name, const auto& member) {
+      fields[std::string(name)] = ToJson(member);
+    });
+    return fields;
+  } else if constexpr (std::is_arithmetic_v<T> || std::is_same_v<T, std::string>) {
+    return value;
+  } else {
+    Json items = Json::array();
+    for (const auto& item : value) items.push_back(ToJson(item));
+    return items;
+  }
+}
+
+// A record's missing fields keep their defaults.
+template <class T>
+T FromJson(const Json& json) {
+  T value{};
+  if constexpr (oracles::Record<T>) {
+    value.Fields([&]<class Member>(std::string_view name, Member& member) {
+      const auto found = json.find(std::string(name));
+      if (found != json.end()) member = FromJson<Member>(*found);
+    });
+  } else if constexpr (std::is_arithmetic_v<T> || std::is_same_v<T, std::string>) {
+    value = json.get<T>();
+  } else {
+    for (const Json& item : json) value.push_back(FromJson<typename T::value_type>(item));
+  }
+  return value;
+}
+
+// Text from a script need not be valid UTF-8.
+inline std::string Dump(const Json& json, int indent = -1) {
+  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+}  // namespace branchsmith

@@ -1,0 +1,64 @@
+#include "harness/report/console.h"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <fstream>
+#include <iostream>
+#include <utility>
+
+#include "harness/report/formats.h"
+#include "harness/report/text.h"
+
+namespace branchsmith::report {
+
+Console::Console(bool json) : json_(json), is_terminal_(isatty(STDERR_FILENO) == 1) {}
+
+Console::~Console() { EraseBar(); }
+
+void Console::EraseBar() {
+  if (std::exchange(shows_bar_, false)) std::cerr << "\r\x1b[K";
+}
+
+void Console::Progress(double share, const std::string& text) {
+  const std::scoped_lock lock(mutex_);
+  share = std::clamp(share, 0.0, 1.0);
+  const auto now = std::chrono::steady_clock::now();
+  if (is_terminal_) {
+    std::cerr << fmt::format("\r[{:<24}] {:3.0f}% {}\x1b[K",
+                             std::string(static_cast<std::size_t>(24 * share), '='), 100 * share, text);
+    shows_bar_ = true;
+  } else if (now - last_line_ > std::chrono::seconds(10)) {
+    std::cerr << fmt::format("{:3.0f}% {}\n", 100 * share, text);
+    last_line_ = now;
+  }
+}
+
+void Console::Notice(const std::string& line) {
+  const std::scoped_lock lock(mutex_);
+  EraseBar();
+  std::cerr << "branchsmith: " << Printable(line) << "\n";
+}
+
+void Console::Print(const std::string& text) {
+  const std::scoped_lock lock(mutex_);
+  EraseBar();
+  (json_ ? std::cerr : std::cout) << text << std::flush;
+}
+
+int Console::Finish(triage::Results& results) {
+  results.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+  Print(SummaryText(results));
+  if (const char* on = std::getenv("GITHUB_ACTIONS"); on != nullptr && std::string_view(on) == "true") {
+    Print(GithubAnnotations(results));
+  }
+  if (const char* page = std::getenv("GITHUB_STEP_SUMMARY"); page != nullptr && *page != '\0') {
+    std::ofstream(page, std::ios::app) << GithubSummary(results);
+  }
+  if (json_) std::cout << JsonOf(results) << std::flush;
+  return results.ExitStatus();
+}
+
+}  // namespace branchsmith::report

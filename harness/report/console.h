@@ -1,0 +1,38 @@
+// Everything that a command prints. Thread-safe.
+#pragma once
+
+#include <chrono>
+#include <mutex>
+#include <string>
+
+#include "harness/triage/results.h"
+
+namespace branchsmith::report {
+
+class Console {
+ public:
+  // With `json`, stdout holds one object, and the text goes to stderr.
+  explicit Console(bool json);
+  Console(const Console&) = delete;
+  Console& operator=(const Console&) = delete;
+  ~Console();
+
+  // A bar on a terminal; in a log, a line every ten seconds.
+  void Progress(double share, const std::string& text);
+  void Notice(const std::string& line);
+  void Print(const std::string& text);
+  // The summary in every form that is asked for. Returns the exit status.
+  int Finish(triage::Results& results);
+
+ private:
+  void EraseBar();
+
+  bool json_;
+  bool is_terminal_;
+  bool shows_bar_ = false;
+  std::mutex mutex_;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  std::chrono::steady_clock::time_point last_line_ = start_;
+};
+
+}  // namespace branchsmith::report

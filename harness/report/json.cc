@@ -1,0 +1,79 @@
+#include "harness/records.h"
+#include "harness/report/formats.h"
+
+namespace branchsmith::report {
+namespace {
+
+Json CaseJson(const triage::Case& checked) {
+  Json explained = Json::array();
+  for (const oracles::Explanation& explanation : checked.explained) {
+    explained.push_back({{"reason", explanation.reason},
+                         {"rule", explanation.rule},
+                         {"detail", explanation.detail},
+                         {"call", explanation.event + 1},
+                         {"count", explanation.count}});
+  }
+  Json unreached = Json::array();
+  for (const search::Outcome& taken : checked.unreached) {
+    unreached.push_back(
+        {{"file", taken.file}, {"line", taken.line}, {"source", taken.text}, {"never", !taken.taken}});
+  }
+  return {{"path", checked.path},
+          {"verdict", NameOf(checked.verdict)},
+          {"why", checked.why},
+          {"explained", explained},
+          {"not_compared", checked.not_compared},
+          {"notes", checked.notes},
+          {"calls", checked.calls},
+          {"explored_calls", checked.explored_calls},
+          {"graphs", checked.graphs},
+          {"unreached_branches", checked.unreached.size()},
+          {"unreached", unreached},
+          {"functions", ToJson(checked.functions)}};
+}
+
+Json FindingJson(const triage::Finding& finding) {
+  const oracles::Evidence& evidence = finding.evidence;
+  return {{"id", finding.id},
+          {"oracle", evidence.oracle},
+          {"stage", finding.stage},
+          {"title", evidence.title},
+          {"known", finding.is_known},
+          {"fails", finding.fails},
+          {"repro", finding.repro.empty() ? Json() : Json(finding.repro)},
+          {"confirmed", finding.is_confirmed},
+          {"remark", finding.remark},
+          {"path", finding.script},
+          {"file", evidence.site.file},
+          {"line", evidence.site.line},
+          {"call", evidence.event + 1},
+          {"function", evidence.site.name},
+          {"backend", evidence.site.backend},
+          {"explored", evidence.site.variant},
+          {"inputs", evidence.inputs},
+          {"differs", evidence.path},
+          {"eager", evidence.eager},
+          {"compiled", evidence.compiled},
+          {"changes", evidence.changes},
+          {"guards", evidence.guards},
+          {"stages", ToJson(finding.rungs)},
+          {"programs", finding.programs}};
+}
+
+}  // namespace
+
+std::string JsonOf(const triage::Results& results) {
+  Json json = {{"format", 1}, {"cases", Json::array()}, {"findings", Json::array()}};
+  for (const triage::Case& checked : results.cases) json["cases"].push_back(CaseJson(checked));
+  for (const triage::Finding& found : results.findings) json["findings"].push_back(FindingJson(found));
+  json["stats"] = {{"programs", results.cases.size()},
+                   {"graphs", results.Graphs()},
+                   // No backend of ours interprets or builds Triton kernels.
+                   {"triton_kernels", 0},
+                   {"cubins", 0},
+                   {"seconds", results.seconds}};
+  json["environment"] = results.environment;
+  return Dump(json, 2) + "\n";
+}
+
+}  // namespace branchsmith::report

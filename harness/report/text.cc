@@ -1,0 +1,138 @@
+#include "harness/report/text.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cstring>
+
+#include "harness/files.h"
+
+namespace branchsmith::report {
+namespace {
+
+using triage::Verdict;
+
+constexpr std::size_t kShownInputs = 8;
+
+std::string Counted(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string ShellWord(const std::string& word) {
+  const auto is_plain = [](unsigned char c) { return std::isalnum(c) != 0 || std::strchr("_./-", c); };
+  if (std::ranges::all_of(word, is_plain)) return word;
+  std::string quoted = "'";
+  for (const char c : word) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
+  return quoted + "'";
+}
+
+std::string Place(const triage::Finding& finding) {
+  const oracles::Site& site = finding.evidence.site;
+  std::string place = site.line > 0 ? fmt::format("{}:{}", Displayed(site.file), site.line) : finding.script;
+  if (finding.evidence.event >= 0 && site.kind != "end") {
+    place += site.kind == "call" ? fmt::format(", call {} ({})", finding.evidence.event + 1, site.name)
+                                 : fmt::format(", call {} (a backward pass)", finding.evidence.event + 1);
+  }
+  return site.backend.empty() ? place : place + ", backend " + site.backend;
+}
+
+}  // namespace
+
+std::string Printable(std::string text) {
+  std::ranges::replace_if(text, [](unsigned char c) { return c < ' ' || c == 0x7f; }, ' ');
+  return text;
+}
+
+std::string Headline(const triage::Finding& finding) {
+  return Printable(fmt::format("{}[{}]: {}", finding.evidence.oracle, finding.stage, finding.evidence.title));
+}
+
+std::string FindingText(const triage::Finding& finding) {
+  const oracles::Evidence& evidence = finding.evidence;
+  std::string text = Headline(finding) + "\n";
+  const auto row = [&](std::string_view label, const std::string& value) {
+    if (!value.empty()) text += fmt::format("  {:<9} {}\n", label, Printable(value));
+  };
+  row("at", Place(finding));
+  row("explored", evidence.site.variant);
+  for (std::size_t i = 0; i < evidence.inputs.size() && i < kShownInputs; ++i) row("input", evidence.inputs[i]);
+  if (evidence.oracle == "guards" || finding.is_ratchet) {
+    for (const std::string& change : evidence.changes) row(finding.is_ratchet ? "new" : "changed", change);
+  }
+  for (const std::string& guard : evidence.guards) row("guard", guard);
+  row(finding.is_ratchet ? "function" : "differs", evidence.path);
+  row(finding.is_ratchet ? "baseline" : "eager", evidence.eager);
+  row(finding.is_ratchet ? "now" : "compiled", evidence.compiled);
+  std::vector<std::string> rungs;
+  rungs.reserve(finding.rungs.size());
+  for (const triage::Rung& rung : finding.rungs) {
+    rungs.push_back(rung.stage + (rung.differs ? " differs" : " does not"));
+  }
+  if (rungs.size() > 1) row("stages", fmt::format("{}", fmt::join(rungs, ", ")));
+  if (!finding.is_confirmed && !finding.is_ratchet) row("note", "not confirmed in a fresh process");
+  row("note", finding.remark);
+  if (!finding.repro.empty()) row("replay", "python " + ShellWord(Displayed(finding.repro)));
+  return text;
+}
+
+std::string UnreachedText(const search::Outcome& taken) {
+  return fmt::format("the condition in `{}` was never {}", taken.text, taken.taken ? "false" : "true");
+}
+
+std::vector<std::string> Remarks(const triage::Case& checked) {
+  std::vector<std::string> lines;
+  for (const oracles::Explanation& explained : checked.explained) {
+    const bool names_rule = explained.reason == "documented";
+    lines.push_back(fmt::format("explained ({}{}): {} (call {}{})", explained.reason,
+                                names_rule ? ", " + explained.rule : "", explained.detail,
+                                explained.event + 1,
+                                explained.count > 1 ? fmt::format("; {} like it", explained.count - 1) : ""));
+  }
+  for (const std::string& what : checked.not_compared) lines.push_back("not compared: " + what);
+  for (const search::Outcome& taken : checked.unreached) {
+    lines.push_back(fmt::format("unreached: {}:{}: {}", Displayed(taken.file), taken.line, UnreachedText(taken)));
+  }
+  for (const std::string& note : checked.notes) lines.push_back("note: " + note);
+  std::ranges::transform(lines, lines.begin(), Printable);
+  return lines;
+}
+
+std::string CaseText(const triage::Case& checked) {
+  std::string about = checked.why;
+  if (about.empty()) about = Counted(checked.calls, "call") + ", " + Counted(checked.graphs, "graph");
+  if (checked.explored_calls > 0) about += ", " + Counted(checked.explored_calls, "explored call");
+  std::string text = Printable(fmt::format("{:<12} {}: {}", NameOf(checked.verdict), checked.path, about)) + "\n";
+  for (const std::string& line : Remarks(checked)) text += "  " + line + "\n";
+  for (const triage::Finding& finding : checked.findings) text += "\n" + FindingText(finding);
+  return checked.findings.empty() ? text : text + "\n";
+}
+
+std::string SummaryText(const triage::Results& results) {
+  std::string text;
+  if (results.is_campaign) {
+    for (const triage::Finding& finding : results.findings) {
+      text += fmt::format("{}  {} ({}{})\n", finding.id, Headline(finding),
+                          Counted(finding.programs, "program"), finding.fails ? "" : ", upstream");
+    }
+    const auto unjudged = std::ranges::find_if(results.cases, [](const auto& c) { return !c.why.empty(); });
+    if (unjudged != results.cases.end()) text += "first not judged: " + CaseText(*unjudged);
+  }
+  std::vector<std::string> verdicts;
+  for (const Verdict verdict : {Verdict::kAgree, Verdict::kDiffer, Verdict::kInconclusive,
+                                Verdict::kInvalid, Verdict::kNotCompiled}) {
+    if (const int count = results.Count(verdict)) verdicts.push_back(fmt::format("{} {}", count, NameOf(verdict)));
+  }
+  const auto failing = std::ranges::count(results.findings, true, &triage::Finding::fails);
+  const bool all_fail = failing == std::ssize(results.findings);
+  const auto torch = results.environment.find("torch");
+  return text + fmt::format("{} ({}), {}, {}{} in {:.0f} s{}\n",
+                            Counted(results.cases.size(), results.is_campaign ? "program" : "script"),
+                            fmt::join(verdicts, ", "), Counted(results.Graphs(), "graph"),
+                            Counted(results.findings.size(), "finding"),
+                            all_fail ? "" : fmt::format(" ({} failing)", failing), results.seconds,
+                            torch == results.environment.end() ? "" : " with torch " + torch->second);
+}
+
+}  // namespace branchsmith::report

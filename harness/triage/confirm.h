@@ -1,0 +1,25 @@
+// From a difference seen once to a finding: repeated in a fresh process, not one that PyTorch
+// intends, and put down to a guard where a cold compile agrees.
+#pragma once
+
+#include <vector>
+
+#include "harness/triage/trial.h"
+
+namespace branchsmith::triage {
+
+struct Confirmation {
+  // The trial that stands. Its findings are confirmed; if it has none, it says why.
+  Trial trial;
+  // Those findings as they are to be shown.
+  std::vector<oracles::Evidence> shown;
+};
+
+Confirmation Confirm(Trials& trials, Trial trial);
+
+// Runs each earlier rung of the backend's own path, since a difference can come and go along it.
+std::vector<Rung> Locate(Trials& trials, const Trial& trial);
+// The earliest at which it shows.
+std::string StageOf(const std::vector<Rung>& rungs);
+
+}  // namespace branchsmith::triage

@@ -1,0 +1,134 @@
+#include "harness/triage/reproducer.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <sstream>
+#include <vector>
+
+#include "harness/records.h"
+
+namespace branchsmith::triage {
+namespace {
+
+constexpr double kLeastTimeout = 120;
+
+// Keeps the lines as they are, so that the program can be read and edited in place.
+std::string BlockLiteral(const std::string& text) {
+  const bool fits_raw = text.find("'''") == std::string::npos && text.ends_with('\n') &&
+                        text.find_first_of(std::string("\r\0", 2)) == std::string::npos;
+  if (fits_raw) return "r'''" + text + "'''";
+  std::string literal = "(\n";
+  std::istringstream lines(text);
+  for (std::string line; std::getline(lines, line);) literal += "    " + PythonLiteral(line + "\n") + "\n";
+  return literal + "    ''\n)";
+}
+
+std::string ListLiteral(const std::vector<std::string>& texts) {
+  std::vector<std::string> literals(texts.size());
+  std::ranges::transform(texts, literals.begin(), PythonLiteral);
+  return fmt::format("[{}]", fmt::join(literals, ", "));
+}
+
+std::string Comment(std::string text) {
+  std::ranges::replace_if(text, [](unsigned char c) { return c < ' '; }, ' ');
+  return "# " + Json::parse(PythonLiteral(text)).get<std::string>() + "\n";
+}
+
+// One of the worker's files, without its docstring and its imports of the others.
+std::string Runtime(const char* name) {
+  const std::string text = ReadFile(PackageFolder() / "worker" / name);
+  std::istringstream lines(text.substr(text.find("\"\"\"\n") + 4));
+  std::string kept;
+  for (std::string line; std::getline(lines, line);) {
+    if (!line.starts_with("from branchsmith")) kept += line + "\n";
+  }
+  return kept;
+}
+
+std::string Source(const Finding& finding, const Trial& trial, const pool::Facts& facts,
+                   const fs::path& script) {
+  const oracles::Evidence& evidence = finding.evidence;
+  const pool::Request& settings = trial.settings;
+  const std::string program =
+      settings.module.empty()
+          ? trial.eager.source
+          : fmt::format("import runpy\nrunpy.run_module({}, run_name='__main__', alter_sys=True)\n",
+                        PythonLiteral(settings.module));
+  std::vector<std::string> folders;
+  if (settings.module.empty() && !settings.marked) folders.push_back(fs::canonical(script).parent_path());
+  if (!settings.module.empty() || settings.backend.find(':') != std::string::npos) {
+    folders.push_back(fs::current_path());
+  }
+  const bool hangs = trial.compiled.status == "hung";
+  // Nothing is known of where a crash struck but the last event that began.
+  const int event = trial.compiled.IsDone() || !evidence.path.empty() ? evidence.event : -1;
+  // The second line is left to us, since Python reads a coding declaration from it.
+  return "#!/usr/bin/env python\n# Exits 1 while this difference is there, and 0 once it is gone:\n" +
+         Comment(fmt::format("{}, with torch {} and the backend {}", evidence.title,
+                             facts.at("torch"), evidence.site.backend)) +
+         Comment("  eager     " + evidence.eager) + Comment("  compiled  " + evidence.compiled) +
+         fmt::format(R"(
+PROGRAM = {}
+
+
+class Case:
+    program = PROGRAM
+    path = {}
+    arguments = {}
+    folders = {}
+    backend = {}  # empty for the program's own
+    event = {}  # counts compiled calls and backward passes from 0; -1 for the end
+    probe = {}  # compared right after it
+    tolerance = {}
+    limit = {}  # if not negative, the most that the compiled side's probe may be
+    watch = {}  # `watched` in the probe
+    watch_event = {}
+    eager_events = [{}]
+    explore_at = {}
+    variants = {}
+    timeout = {}
+
+
+# The rest runs the program eagerly and compiled, and is the same in every reproducer.
+)",
+                     BlockLiteral(program), PythonLiteral(script), ListLiteral(settings.arguments),
+                     ListLiteral(folders), PythonLiteral(settings.backend), event,
+                     PythonLiteral(evidence.probe.expression), evidence.probe.tolerance,
+                     evidence.probe.limit, PythonLiteral(evidence.probe.watch),
+                     evidence.probe.watch_event, fmt::join(settings.eager_events, ", "),
+                     settings.explore_at, ListLiteral(settings.variants),
+                     hangs ? settings.timeout : std::max(kLeastTimeout, 2 * settings.timeout)) +
+         Runtime("standalone.py") + (settings.explore_at >= 0 ? Runtime("variants.py") : "") +
+         Runtime("reproducer.py") + "\n\nif __name__ == \"__main__\":\n    main(Case)\n";
+}
+
+}  // namespace
+
+// A JSON string is one.
+std::string PythonLiteral(const std::string& text) { return Dump(text); }
+
+void WriteReproducer(Finding& finding, const Trial& trial, const fs::path& out,
+                     pool::Worker& worker, bool verify) {
+  const fs::path folder = fs::absolute(out).lexically_normal() / "findings" / finding.id;
+  fs::path script = trial.settings.script;
+  // A generated program's own file goes with the run.
+  if (script.parent_path() == worker.folder()) {
+    script = folder / "program.py";
+    WriteFile(script, ReadFile(trial.settings.script));
+    finding.script = Displayed(script);
+    finding.evidence.site.file = script;
+  }
+  if (finding.evidence.probe.expression.empty()) return;
+  finding.repro = folder / "repro.py";
+  WriteFile(finding.repro, Source(finding, trial, worker.facts(), script));
+  if (!verify) return;
+  const double timeout = 3 * std::max(kLeastTimeout, 2 * trial.settings.timeout);
+  const pool::Reply reply = worker.Run({.role = "plain", .script = finding.repro, .timeout = timeout});
+  if (reply.raised.type != "SystemExit" || reply.raised.message != "1") {
+    finding.remark = "the reproducer does not show it; check the script itself";
+  }
+}
+
+}  // namespace branchsmith::triage

@@ -1,0 +1,48 @@
+#include "harness/triage/rules.h"
+
+#include <algorithm>
+#include <map>
+
+namespace branchsmith::triage {
+namespace {
+
+const std::map<std::string, std::string>& Meanings() {
+  static const std::map<std::string, std::string> meanings = {
+      {"aliased-parameters", "compiled code does not check whether two Parameters are one object"},
+      {"control-flow-limits", "torch.cond and while_loop refuse this in eager mode too"},
+      {"is-compiling", "the code asks is_compiling()"},
+      {"late-hook", "compiled code does not notice module hooks that change after compiling"},
+      {"lru-cache", "Dynamo ignores lru_cache and traces the function each time"},
+      {"numpy-random", "Dynamo draws numpy.random's numbers from torch's generator"},
+      {"object-lifetime", "compiled code promises nothing about when an object dies"},
+      {"rebound-defaults", "compiled code does not notice a function's rebound __defaults__"},
+      {"set-order", "a set has no promised order"}};
+  return meanings;
+}
+
+}  // namespace
+
+std::vector<std::string> RulesFor(const oracles::Evidence& evidence) {
+  if (evidence.oracle == "breaks" || evidence.oracle == "guards") return {};
+  std::vector<std::string> rules = {"is-compiling",       "late-hook", "lru-cache",   "object-lifetime",
+                                    "aliased-parameters", "set-order", "numpy-random"};
+  // With torch's own control flow the eager side shares Dynamo's bugs, so it excuses errors only.
+  if (evidence.oracle == "errors") rules.emplace_back("control-flow-limits");
+  return rules;
+}
+
+bool IsReboundDefault(const oracles::Evidence& stale) {
+  return !stale.changes.empty() && std::ranges::all_of(stale.changes, [](const std::string& change) {
+    return change.find("defaults__") != std::string::npos;
+  });
+}
+
+oracles::Explanation Documented(const std::string& rule, const oracles::Evidence& evidence) {
+  const std::string what = evidence.path.empty() ? evidence.title : evidence.path + " differs";
+  return {.reason = "documented",
+          .rule = rule,
+          .detail = what + ": " + Meanings().at(rule),
+          .event = evidence.event};
+}
+
+}  // namespace branchsmith::triage

@@ -1,0 +1,20 @@
+// The differences that PyTorch intends and that a switch takes away; the worker has the switches.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "oracles/evidence.h"
+
+namespace branchsmith::triage {
+
+// The names of the rules that could be behind this kind of difference.
+std::vector<std::string> RulesFor(const oracles::Evidence& evidence);
+
+// Whether all that changed since the previous call is a function's defaults, which nothing guards.
+bool IsReboundDefault(const oracles::Evidence& stale);
+
+oracles::Explanation Documented(const std::string& rule, const oracles::Evidence& evidence);
+
+}  // namespace branchsmith::triage

@@ -1,0 +1,1 @@
+"""The process that runs scripts, in the user's own interpreter."""

@@ -1,0 +1,113 @@
+"""What a forked child does with a request."""
+
+import atexit
+import gc
+import json
+import linecache
+import mmap
+import os
+import sys
+import traceback
+from multiprocessing.connection import Connection
+from typing import Any, NoReturn
+
+from branchsmith.backends import compat, documented, failures, interception, registry
+from branchsmith.worker import roles, script, standalone, user_code
+from branchsmith.worker.session import Record, Session
+
+
+class _Stopped(BaseException):
+    """Unwinds a generated program once the comparison has seen enough."""
+
+
+def serve(server: Connection, progress: mmap.mmap) -> NoReturn:
+    # Only the script's own handlers are run, such as those that remove its temporary files.
+    atexit._clear()
+    clean_state = standalone.torch_state()
+    while True:
+        request = server.recv()
+        reply = _Run(request, server, progress).finish()
+        reply["is_spent"] = request["fresh"] or standalone.torch_state() != clean_state
+        if reply["is_spent"]:
+            _leave(server, reply)
+        server.send(reply)
+        if request["role"] == "compare":
+            compat.forget_compiled_code()
+            gc.collect()
+
+
+def _leave(server: Connection, reply: Record) -> NoReturn:
+    interception.settings.listener = None
+    atexit._run_exitfuncs()
+    server.send({**reply, "is_spent": True})
+    os._exit(0)
+
+
+class _Run:
+    def __init__(self, request: Record, server: Connection, progress: mmap.mmap) -> None:
+        self.request = request
+        self.server = server
+        self.progress = progress
+        self.session: Session | None = None
+
+    def finish(self) -> Record:
+        try:
+            return self._run()
+        except Exception as error:
+            self._fail(error)
+
+    def _run(self) -> Record:
+        request = self.request
+        arguments = (request["script"], request["module"], request["arguments"])
+        if request["role"] == "plain":
+            return {"status": "done", "raised": failures.describe(script.run(*arguments))}
+        if request["role"] == "resolve":
+            registry.resolve(request["backend"])
+            return {"status": "done"}
+        user_code.add_script(request["script"])
+        linecache.clearcache()
+        for rule in request["rules"]:
+            documented.switch_on(rule, user_code.is_user_file)
+        if request["backend"]:
+            registry.resolve(request["backend"])
+        interception.install()
+        interception.settings.backend = request["backend"]
+        interception.settings.listener = session = self.session = roles.session_for(request)
+        session.stop, session.fail, session.report_progress = self._stop, self._fail, self._report
+        standalone.compiled_nodes.clear()
+        standalone.seed_everything()
+        process = os.getpid()
+        error = script.run(*arguments)
+        if os.getpid() != process:
+            os._exit(int(error is not None))
+        try:
+            if not isinstance(error, _Stopped):
+                session.end(error)
+        except _Stopped:
+            pass
+        interception.settings.listener = None
+        return self._reply(None if isinstance(error, _Stopped) else error)
+
+    def _reply(self, error: BaseException | None) -> Record:
+        assert self.session is not None
+        reply: Record = {"status": "done", "raised": failures.describe(error)}
+        frames = traceback.extract_tb(error.__traceback__) if error else []
+        for frame in frames:
+            if user_code.is_user_file(frame.filename):
+                reply["site"] = {"file": frame.filename, "line": frame.lineno or 0}
+        return {**reply, **self.session.results()}
+
+    def _report(self, index: int, site: Record) -> None:
+        self.progress.seek(0)
+        self.progress.write(json.dumps({"event": index, "site": site}).encode() + b"\n")
+
+    def _stop(self) -> NoReturn:
+        # A brought script may catch anything that is thrown at it.
+        if self.request["fresh"]:
+            _leave(self.server, self._reply(None))
+        raise _Stopped
+
+    def _fail(self, error: Any) -> NoReturn:
+        traceback.print_exception(error, file=sys.__stderr__)
+        kind = "" if isinstance(error, registry.UnknownBackend) else f"{type(error).__name__}: "
+        _leave(self.server, {"status": "failed", "how": f"{kind}{error}".partition("\n")[0]})

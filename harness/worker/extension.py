@@ -1,0 +1,99 @@
+"""Builds the extension against the torch under test, once, and loads it."""
+
+import fcntl
+import hashlib
+import importlib.util
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+import sysconfig
+import tempfile
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import torch
+
+NAME = "branchsmith.worker._native"
+SOURCES = Path(__file__).parent.parent / "sources"
+
+
+class BuildError(Exception):
+    pass
+
+
+def cache_folder() -> Path:
+    default = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "branchsmith"
+    return Path(os.environ.get("BRANCHSMITH_CACHE") or default)
+
+
+def load(announce: Callable[[str], None]) -> None:
+    key = hashlib.sha256(repr((torch.__config__.show(), _flags(), _libraries())).encode())
+    for source in sorted(_sources("h") + _sources("cc")):
+        key.update(source.read_bytes())
+    library = cache_folder() / f"native-{key.hexdigest()[:16]}.so"
+    if not library.exists():
+        library.parent.mkdir(parents=True, exist_ok=True)
+        # Unlike a lock file's existence, flock ends with the process that holds it.
+        with open(library.parent / "lock", "w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if not library.exists():
+                announce(f"building the extension for torch {torch.__version__}, once")
+                _build(library)
+    spec = importlib.util.spec_from_file_location(NAME, library)
+    assert spec is not None and spec.loader is not None
+    sys.modules[NAME] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(sys.modules[NAME])
+
+
+def _sources(suffix: str) -> list[Path]:
+    folders = ("oracles", "oracles/tensors", "harness/search", "harness/worker/native")
+    return [file for folder in folders for file in sorted((SOURCES / folder).glob(f"*.{suffix}"))]
+
+
+def _flags() -> list[str]:
+    # conda-forge keeps torch's headers, and pybind11's, in the prefix.
+    roots = (Path(torch.__file__).parent / "include", Path(sys.prefix) / "include")
+    folders = [*roots, *(root / "torch/csrc/api/include" for root in roots)]
+    folders.append(Path(sysconfig.get_path("include")))
+    return [
+        *("-std=c++20", "-O1", "-fPIC", "-fvisibility=hidden", "-w"),
+        f"-D_GLIBCXX_USE_CXX11_ABI={int(torch.compiled_with_cxx11_abi())}",
+        *(f"-I{folder}" for folder in folders),
+    ]
+
+
+def _libraries() -> list[str]:
+    folders = (Path(torch.__file__).parent / "lib", Path(sys.prefix) / "lib")
+    return [*(f"-L{folder}" for folder in folders), "-lc10", "-ltorch_cpu", "-ltorch_python"]
+
+
+def _build(library: Path) -> None:
+    compiler = shlex.split(os.environ.get("CXX") or "c++")
+    if not shutil.which(compiler[0]):
+        raise BuildError(f"no C++ compiler '{compiler[0]}': install g++ or set CXX")
+
+    def run(*arguments: str | Path, text: str = "") -> None:
+        done = subprocess.run([*compiler, *arguments], input=text, capture_output=True, text=True)
+        if done.returncode != 0:
+            log = library.with_suffix(".log")
+            log.write_text(done.stderr)
+            cause = next((line for line in done.stderr.splitlines() if "error" in line), "")
+            raise BuildError(f"the extension does not build: {cause} (see {log})")
+
+    # Parsing torch's headers is most of the work, so the sources are compiled in two batches.
+    sources = _sources("cc")
+    bindings = [file for file in sources if file.stem == "module" or "native" not in file.parts[-2]]
+    batches = (bindings, [file for file in sources if file not in bindings])
+    with tempfile.TemporaryDirectory(dir=library.parent) as folder, ThreadPoolExecutor() as threads:
+        objects = [Path(folder, f"{index}.o") for index in range(len(batches))]
+
+        def compile_batch(batch: list[Path], output: Path) -> None:
+            text = "".join(f'#include "{file.relative_to(SOURCES)}"\n' for file in batch)
+            run(f"-I{SOURCES}", *_flags(), "-c", "-xc++", "-", "-o", output, text=text)
+
+        list(threads.map(compile_batch, batches, objects))
+        run("-shared", *objects, *_libraries(), "-o", Path(folder, library.name))
+        os.replace(Path(folder, library.name), library)

@@ -1,0 +1,55 @@
+// The second eager run: judges the compiled run's doubts, and stops at the first real difference.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "harness/worker/native/follower.h"
+#include "harness/worker/native/shadow_run.h"
+
+namespace branchsmith::worker {
+
+class Arbiter : public Follower {
+ public:
+  // Without `shadow`, numbers are judged by a tolerance alone.
+  Arbiter(py::object contents, py::object leaves_behind, const std::string& trace,
+          const std::string& doubts, ShadowRun* shadow);
+
+  // Whether the event that has begun should run under the shadow.
+  [[nodiscard]] bool NeedsShadow() const;
+
+ private:
+  // What became of one difference.
+  struct Ruling {
+    std::string excuse;  // empty if the difference is real
+    std::int64_t element = 0;
+    double gap = 0;
+  };
+
+  void Began(Frozen& before, Orders& orders) override;
+  void Ended(Frozen& after, Orders& orders) override;
+
+  void Judge(const oracles::Comparison& with_eager, const Frozen& after);
+  Ruling Weigh(const oracles::Difference& difference, const oracles::Comparison& with_eager,
+               const Frozen& after);
+  Ruling WeighValues(const oracles::Difference& difference, int mine, const Frozen& after);
+  [[nodiscard]] bool MayRedraw() const;
+  // Why the difference cannot be put down to this event, if so.
+  [[nodiscard]] std::string UnevenStart() const;
+  oracles::Evidence Word(const oracles::Difference& difference, const Ruling& ruling);
+  void Report(oracles::Evidence evidence);
+
+  SpoolReader doubts_;
+  ShadowRun* shadow_;
+  std::optional<Doubt> doubt_;  // the next one
+  std::set<int> doubtful_events_;
+  int last_doubtful_backward_ = -1;
+  bool stream_differs_ = false;                        // since the last backward pass
+  std::map<std::string, oracles::Snapshot> last_call_;  // by function
+};
+
+}  // namespace branchsmith::worker

@@ -1,0 +1,197 @@
+#include "harness/worker/native/comparer.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+#include <limits>
+#include <tuple>
+#include <utility>
+
+#include "oracles/breaks.h"
+#include "oracles/errors.h"
+#include "oracles/overwrites.h"
+#include "oracles/tensors/numeric.h"
+
+namespace branchsmith::worker {
+namespace {
+
+using oracles::Aspect;
+using oracles::Difference;
+using oracles::Kind;
+using oracles::Snapshot;
+
+// Enough to show a value next to a difference of another kind.
+constexpr std::size_t kAlwaysStoredBytes = 4096;
+
+auto Summary(const Snapshot& snapshot, int index) {
+  const oracles::Node& node = snapshot.nodes[index];
+  return std::tuple(node.type, node.text, node.child_count,
+                    node.kind == Kind::kTensor ? snapshot.TensorAt(index).content : 0);
+}
+
+double RelativeGap(const oracles::Node& eager, const oracles::Node& compiled) {
+  const double a = std::strtod(eager.text.c_str(), nullptr);
+  const double b = std::strtod(compiled.text.c_str(), nullptr);
+  return std::abs(a - b) / std::abs(a);
+}
+
+}  // namespace
+
+Comparer::Comparer(py::object contents, py::object leaves_behind, const std::string& trace,
+                   const std::string& doubts, bool counts_operations)
+    : Follower(std::move(contents), std::move(leaves_behind), trace),
+      doubts_(doubts),
+      counts_operations_(counts_operations) {}
+
+void Comparer::Began(Frozen& before, Orders& orders) {
+  Follower::Began(before, orders);
+  if (!aligned_inputs_.empty()) {
+    Explain("nondeterministic", "inputs",
+            aligned_inputs_.front() + " differed before the call and was given its eager value");
+  }
+  // An early end may be an error, which is known only once the event is over.
+  if (!InStep() && event_.site.kind != "end") {
+    judgement_.inconclusive = "compiled, " + oracles::DescribeDetour(eager_.site, event_.site);
+    orders.stop = true;
+  }
+}
+
+void Comparer::Ended(Frozen& after, Orders& orders) {
+  Doubt doubt{.index = index_};
+  if (!InStep()) {
+    if (event_.raised.type.empty()) {
+      judgement_.inconclusive = "compiled, " + oracles::DescribeDetour(eager_.site, event_.site);
+    } else {
+      doubt.claims.push_back(oracles::DescribeEarlyEnd(eager_.site, event_.raised));
+      Record(std::move(doubt), after);
+    }
+    return;
+  }
+  const oracles::Comparison comparison = Compare(eager_.after, after.snapshot, same_start_);
+  if (CompareErrors(doubt, !comparison.differences.empty(), orders)) {
+    for (const Difference& difference : comparison.differences) {
+      if (WasThereBefore(difference, after) || IsHarmless(difference, after)) continue;
+      doubt.differences.push_back(difference);
+    }
+    if (auto claim = oracles::FindOverwrite(eager_.earlier, event_.earlier)) {
+      doubt.claims.push_back(*std::move(claim));
+    }
+    if (counts_operations_ && event_.site.backend == "eager" && event_.raised.type.empty()) {
+      if (auto claim = oracles::FindMiscountedOperation(eager_.operations, event_.operations)) {
+        doubt.claims.push_back(*std::move(claim));
+      }
+    }
+  }
+  if (event_.site.backend == "inductor" && !eager_.streams.front().empty()) {
+    Explain("random", "inductor-generator",
+            "Inductor has its own random generator; it was set to draw from eager's");
+  }
+  if (!doubt.differences.empty() || !doubt.claims.empty()) Record(std::move(doubt), after);
+  AlignAll(comparison, after, orders);
+}
+
+bool Comparer::CompareErrors(Doubt& doubt, bool state_differs, Orders& orders) {
+  using oracles::ErrorMatch;
+  const oracles::Raised& raised = event_.raised;
+  const ErrorMatch match = oracles::MatchErrors(eager_.raised, raised);
+  const bool while_tracing = raised.origin == "wrapped";
+  if (match == ErrorMatch::kSame && !(while_tracing && state_differs)) return true;
+  orders.stop = true;
+  if (match == ErrorMatch::kNotCompared) {
+    judgement_.inconclusive = oracles::WhyNotCompared(raised);
+  } else if (match == ErrorMatch::kDifferent) {
+    doubt.claims.push_back(oracles::DescribeErrors(event_.site, eager_.raised, raised));
+  } else {
+    Explain("documented", "wrapped-error",
+            "the program's " + eager_.raised.type + " is met while tracing, before any of the call " +
+                "has run, and is raised as " + raised.type);
+    orders.stop = state_differs || match == ErrorMatch::kReplaced;
+    if (orders.stop) judgement_.parted_at = index_;
+  }
+  return false;
+}
+
+bool Comparer::WasThereBefore(const Difference& difference, const Frozen& after) const {
+  return std::ranges::any_of(uneven_start_, [&](const Difference& old) {
+    return old.aspect == difference.aspect &&
+           Summary(eager_.before, old.left) == Summary(eager_.after, difference.left) &&
+           Summary(event_.before, old.right) == Summary(after.snapshot, difference.right) &&
+           eager_.before.Path(old.left) == eager_.after.Path(difference.left);
+  });
+}
+
+bool Comparer::IsHarmless(const Difference& difference, const Frozen& after) {
+  const auto path = [&] { return eager_.after.Path(difference.left); };
+  switch (difference.aspect) {
+    case Aspect::kValues:
+      return HasHarmlessValues(difference, after);
+    case Aspect::kType:
+      return IsZeroAgainstNone(difference, after);
+    case Aspect::kFreeStrides:
+      Explain("layout", "", path() + " differs only in strides that no operation depends on");
+      return true;
+    case Aspect::kFloat:
+      if (RelativeGap(eager_.after.nodes[difference.left], after.snapshot.nodes[difference.right]) <=
+          8 * std::numeric_limits<double>::epsilon()) {
+        Explain("rounding", "", path() + " differs in the last bits");
+        return true;
+      }
+      return false;
+    default:
+      return false;
+  }
+}
+
+bool Comparer::HasHarmlessValues(const Difference& difference, const Frozen& after) {
+  using oracles::Closeness;
+  const at::Tensor eager = trace_.Load(eager_.after.TensorAt(difference.left));
+  if (!eager.defined()) return false;
+  const Closeness closeness = oracles::HowClose(eager, after.TensorAt(difference.right));
+  const std::string path = eager_.after.Path(difference.left);
+  if (closeness == Closeness::kLastBits) Explain("rounding", "", path + " differs in the last bits");
+  if (closeness != Closeness::kSignOfZero) return closeness != Closeness::kFar;
+  // A backend that runs eager's own kernels has no reason to change the sign.
+  if (event_.site.backend == "eager") return false;
+  Explain("rounding", "", path + " differs in the sign of a zero");
+  return true;
+}
+
+bool Comparer::IsZeroAgainstNone(const Difference& difference, const Frozen& after) {
+  const oracles::Node& eager = eager_.after.nodes[difference.left];
+  const oracles::Node& mine = after.snapshot.nodes[difference.right];
+  if (eager.region != oracles::Region::kGradient) return false;
+  at::Tensor gradient;
+  if (eager.type == "NoneType" && mine.kind == Kind::kTensor) {
+    gradient = after.TensorAt(difference.right);
+  } else if (mine.type == "NoneType" && eager.kind == Kind::kTensor) {
+    gradient = trace_.Load(eager_.after.TensorAt(difference.left));
+  }
+  if (!gradient.defined() || gradient.is_meta() || gradient.any().item<bool>()) return false;
+  Explain("documented", "zero-gradient",
+          eager_.after.Path(difference.left) + " is None on one side and all zeros on the other");
+  return true;
+}
+
+void Comparer::Record(Doubt doubt, Frozen& after) {
+  for (const Difference& difference : doubt.differences) {
+    if (difference.aspect != Aspect::kValues) continue;
+    const int link = after.snapshot.nodes[difference.right].link;
+    doubts_.Store(after.tensors[link], after.snapshot.tensors[link]);
+  }
+  for (std::size_t i = 0; i < after.tensors.size(); ++i) {
+    if (after.tensors[i].nbytes() > kAlwaysStoredBytes) continue;
+    doubts_.Store(after.tensors[i], after.snapshot.tensors[i]);
+  }
+  for (const Difference& old : uneven_start_) {
+    // A float that rounding moved and that sits in a tuple is no reason to give up on a call.
+    const bool is_slight =
+        old.aspect == Aspect::kFloat &&
+        RelativeGap(eager_.before.nodes[old.left], event_.before.nodes[old.right]) < 1e-2;
+    if (!is_slight) doubt.uneven_start.push_back(eager_.before.Path(old.left));
+  }
+  doubt.compiled = {.site = event_.site, .after = after.snapshot, .streams = event_.streams};
+  doubts_.Append(doubt);
+  ++judgement_.doubts;
+}
+
+}  // namespace branchsmith::worker

@@ -1,0 +1,78 @@
+#include "harness/worker/native/follower.h"
+
+#include <cstdlib>
+#include <utility>
+
+#include "oracles/errors.h"
+#include "oracles/tensors/values.h"
+
+namespace branchsmith::worker {
+
+using oracles::Aspect;
+
+Follower::Follower(py::object contents, py::object leaves_behind, const std::string& trace)
+    : Observer(std::move(contents), std::move(leaves_behind)), trace_(trace) {}
+
+oracles::Limits Follower::Prepare() {
+  eager_ = trace_.Next<oracles::Event>().value_or(oracles::Event{.site = {.kind = "end"}});
+  return eager_.limits;
+}
+
+bool Follower::InStep() const { return oracles::SameSite(eager_.site, event_.site); }
+
+void Follower::Began(Frozen& before, Orders& orders) {
+  uneven_start_.clear();
+  aligned_inputs_.clear();
+  same_start_ = eager_.before.nodes.size() == before.snapshot.nodes.size();
+  if (InStep()) {
+    for (const auto& difference : Compare(eager_.before, before.snapshot, false).differences) {
+      if (Align(difference, eager_.before, before, orders)) {
+        aligned_inputs_.push_back(eager_.before.Path(difference.left));
+      } else if (difference.aspect != Aspect::kFreeStrides) {
+        uneven_start_.push_back(difference);
+        same_start_ = false;
+      }
+    }
+  }
+  event_.before = std::move(before.snapshot);
+}
+
+bool Follower::Align(const oracles::Difference& difference, const oracles::Snapshot& eager,
+                     const Frozen& mine, Orders& orders) {
+  if (difference.aspect == Aspect::kFloat) {
+    orders.assignments.emplace_back(mine.snapshot.Access(difference.right),
+                                    std::strtod(eager.nodes[difference.left].text.c_str(), nullptr));
+    const int parent = mine.snapshot.nodes[difference.right].parent;
+    return parent < 0 || mine.snapshot.nodes[parent].kind != oracles::Kind::kTuple;
+  }
+  const auto owner = mine.owners.find(difference.right);
+  const bool is_gradient = difference.aspect == Aspect::kType && owner != mine.owners.end();
+  if (difference.aspect != Aspect::kValues && !is_gradient) return false;
+  const bool has_values = eager.nodes[difference.left].kind == oracles::Kind::kTensor;
+  const at::Tensor values = has_values ? trace_.Load(eager.TensorAt(difference.left)) : at::Tensor();
+  if (is_gradient && eager.nodes[difference.left].type == "NoneType") {
+    owner->second.mutable_grad() = at::Tensor();
+  } else if (!values.defined()) {
+    return false;
+  } else if (is_gradient) {
+    owner->second.mutable_grad() = values.to(owner->second.device());
+  } else {
+    oracles::Overwrite(mine.TensorAt(difference.right), values);
+  }
+  return true;
+}
+
+void Follower::AlignAll(const oracles::Comparison& comparison, const Frozen& after, Orders& orders) {
+  for (const auto& difference : comparison.differences) {
+    Align(difference, eager_.after, after, orders);
+  }
+  if (event_.streams != eager_.streams) orders.streams = eager_.streams;
+}
+
+void Follower::Explain(const std::string& reason, const std::string& rule,
+                       const std::string& detail) {
+  oracles::Tally(judgement_.explained,
+                 {.reason = reason, .rule = rule, .detail = detail, .event = index_});
+}
+
+}  // namespace branchsmith::worker

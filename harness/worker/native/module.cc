@@ -1,0 +1,151 @@
+// The extension's Python face; _native.pyi has its types.
+#include <pybind11/pybind11.h>
+#include <torch/csrc/autograd/python_variable.h>
+
+#include <memory>
+#include <utility>
+
+#include "harness/search/explorer.h"
+#include "harness/worker/native/arbiter.h"
+#include "harness/worker/native/comparer.h"
+#include "harness/worker/native/line_watch.h"
+#include "harness/worker/native/operator_watch.h"
+#include "harness/worker/native/recorder.h"
+#include "oracles/tensors/values.h"
+
+namespace branchsmith::worker {
+
+bool IsTensor(py::handle object) {
+  // Not isinstance, which asks the object for its `__class__`.
+  return PyObject_TypeCheck(object.ptr(), reinterpret_cast<PyTypeObject*>(THPVariableClass)) != 0;
+}
+
+const at::Tensor& TensorOf(py::handle object) { return THPVariable_Unpack(object.ptr()); }
+
+py::object ObjectOf(const at::Tensor& tensor) {
+  return py::reinterpret_steal<py::object>(THPVariable_Wrap(tensor));
+}
+
+namespace {
+
+using Strings = std::vector<std::string>;
+
+std::vector<Root> RootsOf(const py::list& entries) {
+  std::vector<Root> roots;
+  for (const py::handle entry : entries) {
+    const auto root = py::reinterpret_borrow<py::tuple>(entry);
+    roots.push_back({TextOf(root[0]), TextOf(root[1]), root[2].cast<oracles::Region>(), root[3]});
+  }
+  return roots;
+}
+
+py::tuple TupleOf(const Orders& orders) {
+  py::list assignments;
+  for (const auto& [access, value] : orders.assignments) {
+    assignments.append(py::make_tuple(ToPython(access), value));
+  }
+  py::list streams;
+  for (const std::string& state : orders.streams) streams.append(py::bytes(state));
+  return py::make_tuple(assignments, streams, orders.stop);
+}
+
+// Stands in for a compiled graph. Being native, it adds no frame for Dynamo to look at.
+struct CountedGraph {
+  OperatorWatch* watch;
+  py::object graph;
+
+  py::object operator()(const py::args& args, const py::kwargs& kwargs) const {
+    watch->InGraph(true);
+    const auto leave = [](OperatorWatch* left) { left->InGraph(false); };
+    const std::unique_ptr<OperatorWatch, decltype(leave)> inside(watch, leave);
+    return graph(*args, **kwargs);
+  }
+};
+
+void BindObservers(py::module_& module) {
+  using oracles::Kind;
+  using oracles::Region;
+  py::enum_<Kind>(module, "Kind")
+      .value("ATOM", Kind::kAtom)
+      .value("TUPLE", Kind::kTuple)
+      .value("ORDERED", Kind::kOrdered)
+      .value("SCOPE", Kind::kScope)
+      .value("ITERATOR", Kind::kIterator)
+      .value("SKIPPED", Kind::kSkipped);
+  py::enum_<Region>(module, "Region")
+      .value("RESULT", Region::kResult)
+      .value("GRADIENT", Region::kGradient)
+      .value("ARGUMENT", Region::kArgument)
+      .value("STATE", Region::kState)
+      .value("TORCH_STATE", Region::kTorchState);
+  py::class_<ShadowRun>(module, "ShadowRun")
+      .def(py::init<py::object, std::uint64_t>())
+      .def("dispatch", &ShadowRun::Dispatch);
+  py::class_<Observer>(module, "Observer")
+      .def("begin",
+           [](Observer& self, py::handle site, const py::list& roots) {
+             return TupleOf(self.Begin(FromPython<oracles::Site>(site), RootsOf(roots)));
+           })
+      .def("end",
+           [](Observer& self, const py::list& roots, py::handle raised, py::handle operations,
+              py::handle streams) {
+             return TupleOf(self.End(RootsOf(roots), FromPython<oracles::Raised>(raised),
+                                     FromPython<std::vector<oracles::OperationCount>>(operations),
+                                     FromPython<Strings>(streams)));
+           })
+      .def("fingerprint", &Observer::fingerprint)
+      .def("judgement", [](const Observer& self) { return ToPython(self.judgement()); });
+  py::class_<Recorder, Observer>(module, "Recorder")
+      .def(py::init<py::object, py::object, std::string>());
+  py::class_<Comparer, Observer>(module, "Comparer")
+      .def(py::init<py::object, py::object, std::string, std::string, bool>());
+  py::class_<Arbiter, Observer>(module, "Arbiter")
+      .def(py::init<py::object, py::object, std::string, std::string, ShadowRun*>(),
+           py::keep_alive<1, 6>())
+      .def("needs_shadow", &Arbiter::NeedsShadow);
+}
+
+void BindWatches(py::module_& module) {
+  py::class_<OperatorWatch>(module, "OperatorWatch")
+      .def(py::init<py::object, bool, bool>())
+      .def("start", &OperatorWatch::Start)
+      .def("stop", [](OperatorWatch& self) { return ToPython(self.Stop()); })
+      .def("outside_graphs", &OperatorWatch::outside_graphs)
+      .def("take_readings", [](OperatorWatch& self) { return ToPython(self.TakeReadings()); })
+      .def("compiling", &OperatorWatch::Compiling);
+  py::class_<CountedGraph>(module, "CountedGraph")
+      .def(py::init<OperatorWatch*, py::object>(), py::keep_alive<1, 2>())
+      .def("__call__", &CountedGraph::operator());
+  py::class_<LineWatch>(module, "LineWatch")
+      .def(py::init([](py::object is_user_file, py::handle script, py::handle marked_lines) {
+        return std::make_unique<LineWatch>(std::move(is_user_file), TextOf(script),
+                                           FromPython<std::vector<int>>(marked_lines));
+      }))
+      .def("start", &LineWatch::Start)
+      .def("stop", &LineWatch::Stop)
+      .def("marks", [](const LineWatch& self) { return ToPython(self.Marks()); })
+      .def("take_jumps", [](LineWatch& self) { return ToPython(self.TakeJumps()); });
+}
+
+py::object Explore(py::handle inputs, py::handle reached, const py::object& attempt, double seconds) {
+  return ToPython(search::Explore(
+      FromPython<std::vector<search::Input>>(inputs),
+      FromPython<std::vector<search::Outcome>>(reached),
+      [&](const std::string& variant) { return FromPython<search::Attempt>(attempt(variant)); },
+      seconds));
+}
+
+py::bytes BytesOfTensor(py::handle tensor) {
+  const oracles::Unobserved unobserved;
+  return std::string(oracles::BytesOf(oracles::Packed(TensorOf(tensor))));
+}
+
+}  // namespace
+}  // namespace branchsmith::worker
+
+PYBIND11_MODULE(_native, module) {  // NOLINT(misc-use-anonymous-namespace)
+  branchsmith::worker::BindObservers(module);
+  branchsmith::worker::BindWatches(module);
+  module.def("explore", branchsmith::worker::Explore);
+  module.def("bytes_of", branchsmith::worker::BytesOfTensor);
+}

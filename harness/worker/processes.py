@@ -1,0 +1,57 @@
+"""Finds and ends everything that a child has started."""
+
+import contextlib
+import ctypes
+import os
+import signal
+import time
+
+_SET_PARENT_DEATH_SIGNAL = 1
+_SET_CHILD_SUBREAPER = 36
+
+
+def adopt_orphans() -> None:
+    """Descendants that leave their process group then still come back to this process."""
+    ctypes.CDLL(None).prctl(_SET_CHILD_SUBREAPER, 1)
+
+
+def die_with_parent() -> None:
+    ctypes.CDLL(None).prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
+
+
+def end_descendants() -> None:
+    while True:
+        try:
+            while os.waitpid(-1, os.WNOHANG)[0]:
+                pass
+        except ChildProcessError:
+            return
+        for pid in _descendants():
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(pid, signal.SIGKILL)
+        time.sleep(0.001)
+
+
+def descendants_are_busy() -> bool:
+    before = _descendants()
+    time.sleep(0.5)
+    ticks = sum(used - before.get(pid, 0) for pid, used in _descendants().items())
+    return ticks > os.sysconf("SC_CLK_TCK") / 20
+
+
+def _descendants() -> dict[int, int]:
+    """The clock ticks that each has used."""
+    children: dict[int, list[tuple[int, int]]] = {}
+    for name in filter(str.isdigit, os.listdir("/proc")):
+        with contextlib.suppress(OSError), open(f"/proc/{name}/stat", "rb") as stat:
+            fields = stat.read().rpartition(b")")[2].split()
+            if fields:
+                used = int(fields[11]) + int(fields[12])
+                children.setdefault(int(fields[1]), []).append((int(name), used))
+    found: dict[int, int] = {}
+    pending = [os.getpid()]
+    while pending:
+        for pid, used in children.get(pending.pop(), []):
+            found[pid] = used
+            pending.append(pid)
+    return found

@@ -1,0 +1,214 @@
+"""The ways in which a script is run; harness/pool/messages.h lists them."""
+
+import collections
+import contextlib
+import linecache
+from collections.abc import Iterator
+from typing import Any
+
+import torch
+
+from branchsmith.backends import capture, compat, inductor
+from branchsmith.backends.interception import Target
+from branchsmith.worker import _native, branches, contents, lifetimes, shadow
+from branchsmith.worker.session import Record, Session
+from branchsmith.worker.standalone import leaves_behind
+from branchsmith.worker.user_code import is_user_file
+from branchsmith.worker.variants import SavedCall
+
+_SEARCH_SECONDS = 30
+
+
+class _Watched(Session):
+    """Counts the operators that each compiled function runs outside graphs."""
+
+    def __init__(self, request: Record, observer: _native.Observer | None, reads: bool) -> None:
+        super().__init__(request, observer)
+        self.operators = _native.OperatorWatch(is_user_file, reads, request["role"] == "probe")
+        self.watches = reads or request["marked"] or request["counts"]
+        self.totals: dict[str, collections.Counter[str]] = {}
+
+    @contextlib.contextmanager
+    def watching(self, site: Record) -> Iterator[list[Record]]:
+        counts: list[Record] = []
+        if site["kind"] != "call" or not self.watches:
+            yield counts
+            return
+        self.operators.start()
+        try:
+            yield counts
+        finally:
+            counts += self.operators.stop()
+            totals = self.totals.setdefault(site["name"], collections.Counter())
+            totals.update(calls=1, operations_outside_graphs=self.operators.outside_graphs())
+
+    def results(self) -> Record:
+        functions = [{"name": name, **totals} for name, totals in self.totals.items()]
+        return {**super().results(), "functions": functions}
+
+
+class Eager(_Watched):
+    """The first eager run, which writes the trace."""
+
+    def __init__(self, request: Record) -> None:
+        observer = None
+        if request["trace"]:
+            observer = _native.Recorder(contents, leaves_behind, request["trace"])
+        super().__init__(request, observer, reads=request["branches"])
+        self.source = linecache.getlines(request["script"])
+        lines = enumerate(self.source, 1)
+        marks = [number for number, line in lines if line.rstrip().endswith("# may break")]
+        self.lines = _native.LineWatch(is_user_file, request["script"], marks)
+        self.first_calls: dict[str, int] = {}
+
+    @contextlib.contextmanager
+    def around(self, site: Record) -> Iterator[list[Record]]:
+        with contextlib.ExitStack() as stack:
+            if site["kind"] == "call":
+                self.first_calls.setdefault(site["name"], self.index)
+                if "object-lifetime" in self.request["rules"] and not self.request["marked"]:
+                    stack.enter_context(lifetimes.extended())
+                elif self.request["marked"] or self.request["branches"]:
+                    self.lines.start(self.index)
+                    stack.callback(self.lines.stop)
+            counts = stack.enter_context(self.watching(site))
+            yield counts
+
+    def take_outcomes(self) -> list[Record]:
+        readings, jumps = self.operators.take_readings(), self.lines.take_jumps()
+        return branches.outcomes(readings, jumps) if self.request["branches"] else []
+
+    def results(self) -> Record:
+        return {
+            **super().results(),
+            "source": "".join(self.source),
+            "marks": self.lines.marks(),
+            "outcomes": self.take_outcomes(),
+            "first_calls": list(self.first_calls.values()),
+        }
+
+
+class Probe(_Watched):
+    """An eager run that tells the generator what its conditions compare."""
+
+    def __init__(self, request: Record) -> None:
+        super().__init__(request, None, reads=True)
+        self.samples: list[Record] = []
+
+    @contextlib.contextmanager
+    def around(self, site: Record) -> Iterator[list[Record]]:
+        with self.watching(site) as counts:
+            yield counts
+        readings = self.operators.take_readings()
+        self.samples += [{**each, "call": self.calls - 1} for each in readings if each["is_truth"]]
+
+    def results(self) -> Record:
+        return {"samples": self.samples}
+
+
+class Search(Eager):
+    """An eager run that looks for variants of one call."""
+
+    def __init__(self, request: Record) -> None:
+        super().__init__(request)
+        self.variants: list[str] = []
+
+    def explore(self, target: Target, args: tuple[Any, ...], kwargs: Record) -> None:
+        saved = SavedCall(target.subject, args, kwargs)
+
+        def attempt(variant: str) -> Record:
+            self.take_outcomes()
+            try:
+                self.observe_call(target, *saved.vary(variant), variant)
+            except Exception:
+                return {"ran": False, "outcomes": self.take_outcomes()}
+            return {"ran": True, "outcomes": self.take_outcomes()}
+
+        with compat.overrides_off():
+            inputs = [_describe_input(value) for value in saved.inputs]
+        self.variants = _native.explore(inputs, self.request["reached"], attempt, _SEARCH_SECONDS)
+
+    def results(self) -> Record:
+        return {"variants": self.variants}
+
+
+def _describe_input(value: Any) -> Record:
+    if type(value) in (int, float, bool):
+        return {"kind": type(value).__name__}
+    if not isinstance(value, torch.Tensor) or value.layout != torch.strided or value.is_nested:
+        return {"kind": "other"}
+    sizes, is_floating = list(value.shape), value.is_floating_point()
+    return {"kind": "tensor", "dtype": str(value.dtype), "sizes": sizes, "is_floating": is_floating}
+
+
+class Compare(_Watched):
+    """The compiled run."""
+
+    def __init__(self, request: Record) -> None:
+        self.comparer = _native.Comparer(
+            contents, leaves_behind, request["trace"], request["doubts"], request["marked"]
+        )
+        super().__init__(request, self.comparer, reads=False)
+        self.runs_eagerly = False
+        self.capture = capture.Capture(None, request["keeps_guards"], self.operators.compiling)
+        if request["counts"]:
+            self.capture.wrap_graph = lambda graph: _native.CountedGraph(self.operators, graph)
+        capture.record_into(self.capture)
+        inductor.align_random_stream()
+        self.identical_calls: dict[tuple[Any, int], int] = {}
+        self.target: Target | None = None
+
+    def observe_call(self, target: Target, args: list[Any], kwargs: Record, variant: str = "") -> Any:
+        self.target = target
+        return super().observe_call(target, args, kwargs, variant)
+
+    @contextlib.contextmanager
+    def around(self, site: Record) -> Iterator[list[Record]]:
+        if self.index in self.request["cold_events"]:
+            compat.switch_off_disk_caches()
+            compat.forget_compiled_code()
+        self.runs_eagerly = self.index in self.request["eager_events"]
+        fingerprint = self.comparer.fingerprint() if site["kind"] == "call" else 0
+        key = (self.target, fingerprint)
+        repeat_of = self.identical_calls.get(key, -1)
+        frames_before = len(self.capture.frames)
+        self.capture.context = {"event": self.index, "site": site, "repeat_of": repeat_of}
+        try:
+            with self.watching(site) as counts:
+                yield counts
+        finally:
+            self.capture.context = None
+            if len(self.capture.frames) > frames_before or len(self.identical_calls) > 1024:
+                self.identical_calls.clear()
+            if fingerprint and not self.runs_eagerly:
+                self.identical_calls[key] = self.index
+            self.runs_eagerly = False
+
+    def results(self) -> Record:
+        extra = {"frames": self.capture.frames, "uses_aten": compat.has_used_aot_autograd()}
+        return {**super().results(), **extra}
+
+
+class Judge(Session):
+    """The second eager run."""
+
+    def __init__(self, request: Record) -> None:
+        run = _native.ShadowRun(shadow, request["noise"]) if request["noise"] else None
+        self.mode = shadow.ShadowMode(run) if run else None
+        self.arbiter = _native.Arbiter(contents, leaves_behind, request["trace"], request["doubts"], run)
+        super().__init__(request, self.arbiter)
+
+    @contextlib.contextmanager
+    def around(self, site: Record) -> Iterator[list[Record]]:
+        with contextlib.ExitStack() as stack:
+            if site["kind"] == "call" and "object-lifetime" in self.request["rules"]:
+                stack.enter_context(lifetimes.extended())
+            if self.arbiter.needs_shadow():
+                stack.enter_context(compat.beneath_dispatch_modes(self.mode))
+            yield []
+
+
+def session_for(request: Record) -> Session:
+    roles = {"record": Eager, "probe": Probe, "search": Search, "compare": Compare, "judge": Judge}
+    session: Session = roles[request["role"]](request)
+    return session

@@ -1,0 +1,38 @@
+"""Runs a script as `python script.py` or `python -m module` would."""
+
+import os
+import runpy
+import sys
+import threading
+import types
+
+
+def run(path: str, module: str, arguments: list[str]) -> BaseException | None:
+    """Returns what ended it, or None if it would exit with status 0."""
+    search_path, main = sys.path[:], sys.modules["__main__"]
+    sys.argv = [path, *arguments]
+    sys.path.insert(0, os.getcwd() if module else os.path.dirname(os.path.realpath(path)))
+    try:
+        if module:
+            runpy.run_module(module, run_name="__main__", alter_sys=True)
+        else:
+            _run_file(path)
+    except SystemExit as request:
+        return request if request.code not in (0, None) else None
+    except BaseException as error:
+        return error
+    finally:
+        for thread in threading.enumerate():
+            if not thread.daemon and thread is not threading.current_thread():
+                thread.join(timeout=10)
+        sys.path[:], sys.modules["__main__"] = search_path, main
+    return None
+
+
+def _run_file(path: str) -> None:
+    # runpy.run_path would give the script a `__package__` and take its globals away at the end.
+    sys.modules["__main__"] = main = types.ModuleType("__main__")
+    main.__file__ = path
+    with open(path, "rb") as source:
+        code = compile(source.read(), path, "exec", dont_inherit=True)
+    exec(code, vars(main))

@@ -1,0 +1,203 @@
+"""One run of a script: turns its compiled calls and backward passes into an observer's events."""
+
+import contextlib
+import inspect
+import sys
+import threading
+import types
+from collections.abc import Callable, Iterator
+from typing import Any, NoReturn
+
+from branchsmith.backends import compat, failures
+from branchsmith.backends.interception import Call, Target
+from branchsmith.worker import standalone, streams, user_code
+from branchsmith.worker._native import Observer, Region
+from branchsmith.worker.variants import SavedCall
+
+Record = dict[str, Any]
+Root = tuple[str, str, Region, object]
+
+
+class Session:
+    """Subclasses say how an event runs on their side."""
+
+    def __init__(self, request: Record, observer: Observer | None) -> None:
+        self.request = request
+        self.observer = observer
+        self.index = -1
+        self.calls = 0
+        self.backends: dict[str, None] = {}
+        self.runs_eagerly = True
+        # Set by whoever runs the script.
+        self.stop: Callable[[], NoReturn] = sys.exit
+        self.fail: Callable[[Exception], NoReturn] = lambda error: sys.exit()
+        self.report_progress: Callable[[int, Record], None] = lambda index, site: None
+        self._backend = ""
+        self._lock = threading.Lock()
+        self._owner: int | None = None
+        self._in_backward = False
+
+    @contextlib.contextmanager
+    def around(self, site: Record) -> Iterator[list[Record]]:
+        """Surrounds the event itself. Yields a list to fill with its operation counts."""
+        yield []
+
+    def results(self) -> Record:
+        judgement = self.observer.judgement() if self.observer else {}
+        return {"calls": self.calls, "backends": list(self.backends), "judgement": judgement}
+
+    def instead_of_internal(self, function: Call) -> Call | None:
+        is_plain = self.runs_eagerly and "control-flow-limits" not in self.request["rules"]
+        return standalone.plain_control_flow(function) if is_plain else None
+
+    def call(self, target: Target, args: tuple[Any, ...], kwargs: Record) -> Any:
+        if self._is_nested():
+            return (target.eager if self.runs_eagerly else target.compiled)(*args, **kwargs)
+        if self.index + 1 == self.request["explore_at"]:
+            self.explore(target, args, kwargs)
+            self.stop()
+        return self.observe_call(target, list(args), kwargs)
+
+    def explore(self, target: Target, args: tuple[Any, ...], kwargs: Record) -> None:
+
+
+        saved = SavedCall(target.subject, args, kwargs)
+        compat.raise_recompile_limit(by=len(self.request["variants"]))
+        with contextlib.suppress(Exception):
+            self.observe_call(target, list(args), kwargs)
+        for variant in self.request["variants"]:
+            varied_args, varied_kwargs = saved.vary(variant)
+            with contextlib.suppress(Exception):
+                self.observe_call(target, varied_args, varied_kwargs, variant)
+
+    def observe_call(self, target: Target, args: list[Any], kwargs: Record, variant: str = "") -> Any:
+        self.calls += 1
+        self._backend = target.backend
+        self.backends[target.backend] = None
+
+        def run() -> Any:
+            first_node = standalone.next_node()
+            try:
+                return (target.eager if self.runs_eagerly else target.compiled)(*args, **kwargs)
+            finally:
+                if standalone.next_node() > first_node:
+                    standalone.compiled_nodes.append(range(first_node, standalone.next_node()))
+
+        site = {"kind": "call", "name": target.name, "variant": variant}
+        return self._observe(site, run, {"args": args, "kwargs": kwargs, "function": target.subject})
+
+    def backward(self, run: Callable[[], Any]) -> Any:
+        if self._is_nested():
+            return run()
+        return self._observe({"kind": "backward", "name": "backward"}, run, {})
+
+    def end(self, error: BaseException | None) -> None:
+        def run() -> None:
+            if error is not None:
+                raise error
+
+        with contextlib.suppress(type(error) if error else Exception):
+            self._observe({"kind": "end", "name": "the end of the script"}, run, {})
+
+    def _is_nested(self) -> bool:
+        # Autograd has threads of its own.
+        return self._in_backward or self._owner == threading.get_ident()
+
+    def _observe(self, site: Record, run: Callable[[], Any], names: Record) -> Any:
+        with self._lock:
+            self._owner, self._in_backward = threading.get_ident(), site["kind"] == "backward"
+            try:
+                self.index += 1
+                site.update(_caller(), backend=self._backend)
+                self.report_progress(self.index, site)
+                drawn = self._begin(site, names)
+                counts: list[Record] = []
+                try:
+                    with self.around(site) as counts:
+                        names["result"] = run()
+                except BaseException as error:
+                    self._end(site, names, error, counts, drawn)
+                    raise
+                self._end(site, names, None, counts, drawn)
+                return names.pop("result")
+            finally:
+                self._owner, self._in_backward = None, False
+
+    def _begin(self, site: Record, names: Record) -> list[bytes]:
+        if self.observer is None:
+            return []
+        with self._observing(site, names) as roots:
+            self._obey(self.observer.begin(site, roots), names, [])
+            return streams.read()
+
+    def _end(
+        self,
+        site: Record,
+        names: Record,
+        error: BaseException | None,
+        counts: list[Record],
+        drawn: list[bytes],
+    ) -> None:
+        if self.observer is None:
+            return
+        with self._observing(site, names) as roots:
+            orders = self.observer.end(roots, failures.describe(error), counts, streams.changes(drawn))
+            self._obey(orders, names, drawn)
+
+    @contextlib.contextmanager
+    def _observing(self, site: Record, names: Record) -> Iterator[list[Root]]:
+        """A failure in here is ours, and must not reach the script's handlers."""
+        try:
+            state = standalone.torch_state()
+            with compat.overrides_off():
+                yield _roots(site, names, state)
+        except Exception as error:
+            self.fail(error)
+
+    def _obey(self, orders: Any, names: Record, drawn: list[bytes]) -> None:
+        assignments, changed, stop = orders
+        if stop:
+            self.stop()
+        for access, value in assignments:
+            # An item of a tuple, for one, cannot be assigned.
+            with contextlib.suppress(Exception):
+                exec(f"{access} = value", {"value": value, "unwrap": inspect.unwrap}, names)
+        if changed:
+            streams.restore(drawn, changed)
+
+
+def _caller() -> Record:
+    frame: types.FrameType | None = sys._getframe()
+    while frame and not user_code.is_user_file(frame.f_code.co_filename):
+        frame = frame.f_back
+    return {"file": frame.f_code.co_filename, "line": frame.f_lineno or 0} if frame else {}
+
+
+def _roots(site: Record, names: Record, state: dict[str, str]) -> list[Root]:
+    roots: list[Root] = []
+    if "result" in names:
+        region = Region.GRADIENT if site["kind"] == "backward" else Region.RESULT
+        roots.append(("result", "result", region, names["result"]))
+    if site["kind"] == "call":
+        function = names["function"]
+        labels = _parameter_names(function)
+        for index, value in enumerate(names["args"]):
+            label = labels[index] if index < len(labels) else f"args[{index}]"
+            roots.append((label, f"args[{index}]", Region.ARGUMENT, value))
+        for name, value in names["kwargs"].items():
+            roots.append((name, f"kwargs[{name!r}]", Region.ARGUMENT, value))
+        roots.append((site["name"].rpartition(".")[2] + "()", "function", Region.STATE, function))
+        for modes in (standalone.function_modes, standalone.dispatch_modes):
+            for index, mode in enumerate(modes()):
+                access = f"{modes.__name__}()[{index}]"
+                roots.append((access, access, Region.STATE, mode))
+    roots += [(name, f"torch_state()[{name!r}]", Region.TORCH_STATE, x) for name, x in state.items()]
+    return roots
+
+
+def _parameter_names(function: Any) -> tuple[str, ...]:
+    if not isinstance(function, types.FunctionType | types.MethodType):
+        function = vars(type(function)).get("forward")
+        return _parameter_names(function)[1:] if function else ()
+    code = function.__code__
+    return code.co_varnames[isinstance(function, types.MethodType) : code.co_argcount]

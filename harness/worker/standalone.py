@@ -1,0 +1,101 @@
+"""What both the worker and a reproducer need. A reproducer holds a copy, so only torch is used."""
+
+import random
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import torch
+from torch.utils import _pytree as pytree
+
+# The numbers of the autograd nodes made inside compiled calls, which differ between the sides.
+compiled_nodes: list[range] = []
+
+
+def seed_everything() -> None:
+    torch.manual_seed(0)
+    random.seed(0)
+    if "numpy" in sys.modules:
+        sys.modules["numpy"].random.seed(0)
+
+
+def next_node() -> int:
+    return int(torch._C._autograd._get_sequence_nr())
+
+
+def leaves_behind(tensor: Any) -> list[Any]:
+    """The leaves from which `tensor` was computed since it last passed through a compiled call."""
+    leaves, seen, pending = [], set(), [tensor.grad_fn]
+    while pending:
+        node = pending.pop()
+        if node is None or node in seen:
+            continue
+        seen.add(node)
+        if hasattr(node, "variable"):
+            leaves.append(node.variable)
+            continue
+        number = node._sequence_nr()
+        latest = next((made for made in reversed(compiled_nodes) if made.start <= number), range(0))
+        if number not in latest:
+            pending += [source for source, _ in node.next_functions]
+    return leaves
+
+
+def function_modes() -> list[Any]:
+    return list(torch.overrides._get_current_function_mode_stack())
+
+
+def dispatch_modes() -> list[Any]:
+    return list(torch.utils._python_dispatch._get_current_dispatch_mode_stack())
+
+
+def torch_state() -> dict[str, str]:
+    torch.autocast_increment_nesting()
+    modes = function_modes()
+    devices = [mode.device for mode in modes if type(mode).__name__ == "DeviceContext"]
+    state = {
+        "grad mode": torch.is_grad_enabled(),
+        "inference mode": torch.is_inference_mode_enabled(),
+        "function mode stack": [type(mode).__name__ for mode in modes],
+        "dispatch mode stack": [type(mode).__name__ for mode in dispatch_modes()],
+        "function overrides": torch._C._is_torch_function_enabled(),
+        "autocast": [
+            (device, torch.get_autocast_dtype(device))
+            for device in ("cpu", "cuda")
+            if torch.is_autocast_enabled(device)
+        ],
+        "autocast cache": torch.is_autocast_cache_enabled(),
+        "autocast nesting": torch.autocast_decrement_nesting(),
+        "default dtype": torch.get_default_dtype(),
+        "default device": devices[-1] if devices else "cpu",
+        "deterministic algorithms": torch.are_deterministic_algorithms_enabled(),
+        "anomaly detection": torch.is_anomaly_enabled(),
+        "forward grad mode": torch._C._is_fwd_grad_enabled(),
+        "saved tensor hooks": torch._C._autograd._saved_tensors_hooks_is_enabled(),
+        "attention kernels": (
+            torch.backends.cuda.flash_sdp_enabled(),
+            torch.backends.cuda.mem_efficient_sdp_enabled(),
+            torch.backends.cuda.math_sdp_enabled(),
+        ),
+    }
+    return {name: str(value) for name, value in state.items()}
+
+
+def plain_cond(pred: Any, true_fn: Any, false_fn: Any, operands: Any) -> Any:
+    return true_fn(*operands) if pred else false_fn(*operands)
+
+
+def plain_while_loop(cond_fn: Any, body_fn: Any, carried: Any, additional: Any) -> Any:
+    values = pytree.tree_map_only(torch.Tensor, torch.clone, carried)
+    while cond_fn(*values, *additional):
+        values = body_fn(*values, *additional)
+    return values
+
+
+def plain_control_flow(function: Any) -> Callable[..., Any] | None:
+    """torch.cond and while_loop compile even in eager mode, where they would share Dynamo's bugs."""
+    plain: dict[str, Callable[..., Any]] = {
+        "_cond_op_wrapper": plain_cond,
+        "_while_loop_op_wrapper": plain_while_loop,
+    }
+    return plain.get(getattr(function, "__name__", ""))
