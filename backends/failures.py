@@ -37,11 +37,12 @@ def describe(error: BaseException | None) -> dict[str, Any]:
     if error is None:
         return {}
     lines = [line.strip() for line in _text(error).splitlines() if line.strip()]
-    # The first line of a backend's failure only names the backend.
-    shown = lines[:2] if lines and lines[0].endswith(":") else lines[:1]
+    # The first line of the compiler's errors only says where it failed.
+    has_preamble = bool(lines) and lines[0].endswith((":", "fake tensor call"))
+    message = " ".join(lines[: 1 + has_preamble])
     return {
         "type": type(error).__name__,
-        "message": " ".join(shown)[:400],
+        "message": re.sub(r".*failed to run FX node.*?\): got ", "", message)[:400],
         "bases": [base.__name__ for base in type(error).__mro__],
         "origin": _origin(error),
     }
