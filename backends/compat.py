@@ -46,9 +46,9 @@ def patch(owner: Any, name: str, around: Hook) -> None:
     setattr(owner, name, hooked)
 
 
-def hide_from_dynamo(*folders: str) -> None:
-    """Dynamo neither compiles nor inlines code from these folders."""
-    trace_rules.SKIP_DIRS.extend(folder + os.sep for folder in folders)
+def hide_from_dynamo(*prefixes: str) -> None:
+    """Dynamo neither compiles nor inlines code from files whose paths start like this."""
+    trace_rules.SKIP_DIRS.extend(prefixes)
     trace_rules._recompile_re()
 
 

@@ -50,7 +50,7 @@ settings = _Settings()
 @functools.cache
 def install() -> None:
     here = os.path.dirname(__file__)
-    compat.hide_from_dynamo(here, os.path.join(os.path.dirname(here), "worker"))
+    compat.hide_from_dynamo(here + os.sep, os.path.join(os.path.dirname(here), "worker", ""))
     compat.hook("optimize", _optimize)
     compat.hook("wrap_callable", _wrap_callable)
     compat.hook("run_backward", _run_backward)

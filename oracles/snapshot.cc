@@ -1,5 +1,7 @@
 #include "oracles/snapshot.h"
 
+#include <charconv>
+
 namespace branchsmith::oracles {
 
 std::string Snapshot::Path(int node) const {
@@ -22,6 +24,12 @@ std::string Snapshot::Access(int node) const {
   }
   std::erase(expression, kParentSlot);
   return expression;
+}
+
+double NumberIn(const Node& node) {
+  double number = 0;
+  std::from_chars(node.text.data(), node.text.data() + node.text.size(), number);
+  return number;
 }
 
 std::string FormatSizes(const std::vector<std::int64_t>& sizes) {

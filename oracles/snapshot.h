@@ -77,6 +77,9 @@ struct Snapshot {
   [[nodiscard]] std::string Access(int node) const;
 };
 
+// The value of a kFloat node.
+double NumberIn(const Node& node);
+
 // "(2, 3)"
 std::string FormatSizes(const std::vector<std::int64_t>& sizes);
 

@@ -22,6 +22,7 @@ CLI::Option* AddShared(CLI::App& command, Options& options, const std::string& b
       ->check(CLI::Range(1, 1024).description(""))
       ->type_name("N");
   command.add_flag("--json", options.json, "Print one JSON object, and the text on stderr");
+  command.add_flag("--no-settings", options.no_settings, "Ignore [tool.branchsmith] in pyproject.toml");
   return command.add_option("--out", options.out, "Where files are written (default: branchsmith-out)")
       ->type_name("DIR");
 }

@@ -17,6 +17,7 @@ struct Options {
   std::optional<double> timeout;
   int jobs = 0;
   bool json = false;
+  bool no_settings = false;
 
   std::vector<std::string> paths;
   std::string module;

@@ -80,7 +80,7 @@ int UsableCores() {
 }  // namespace
 
 void ApplySettings(Options& options, const fs::path& folder) {
-  for (fs::path at = folder;; at = at.parent_path()) {
+  for (fs::path at = folder; !options.no_settings; at = at.parent_path()) {
     if (fs::is_regular_file(at / "pyproject.toml")) {
       Settings(at / "pyproject.toml").ApplyTo(options);
       break;

@@ -1,5 +1,6 @@
 #include "harness/records.h"
 #include "harness/report/formats.h"
+#include "harness/report/text.h"
 
 namespace branchsmith::report {
 namespace {
@@ -29,7 +30,8 @@ Json CaseJson(const triage::Case& checked) {
           {"graphs", checked.graphs},
           {"unreached_branches", checked.unreached.size()},
           {"unreached", unreached},
-          {"functions", ToJson(checked.functions)}};
+          {"functions", ToJson(checked.functions)},
+          {"text", CaseText(checked)}};
 }
 
 Json FindingJson(const triage::Finding& finding) {

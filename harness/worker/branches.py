@@ -61,7 +61,7 @@ def _on_numbers(file: str, readings: list[Record], jumps: list[tuple[int, int]])
     for function in ast.walk(_tree(file)):
         if not isinstance(function, ast.FunctionDef):
             continue
-        values = [reading["value"] for reading in readings if reading["line"] in _lines(function)]
+        values = [x["value"] for x in readings if not x["is_truth"] and x["line"] in _lines(function)]
         for branch in _dependent_branches(function, read):
             test = _lines(branch.test)
             if tested.intersection(test) or branch.body[0].lineno in test:

@@ -60,6 +60,8 @@ def _flags() -> list[str]:
     folders.append(Path(sysconfig.get_path("include")))
     return [
         *("-std=c++20", "-O1", "-fPIC", "-fvisibility=hidden", "-w"),
+        # Some of torch's classes have more members in a debug build.
+        "-UNDEBUG" if torch.version.debug else "-DNDEBUG",
         f"-D_GLIBCXX_USE_CXX11_ABI={int(torch.compiled_with_cxx11_abi())}",
         *(f"-I{folder}" for folder in folders),
     ]

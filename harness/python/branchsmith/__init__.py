@@ -1,1 +1,5 @@
 """Differential testing of torch.compile."""
+
+from branchsmith.same import Call, assert_same
+
+__all__ = ["Call", "assert_same"]

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 #include <functional>
 #include <sstream>
 #include <utility>
@@ -135,9 +134,11 @@ Arbiter::Ruling Arbiter::Weigh(const Difference& difference, const oracles::Comp
            (other.aspect == difference.aspect || other.aspect <= Aspect::kShape);
   });
   if (difference.aspect == Aspect::kFloat && shadow_ != nullptr) {
-    const double eager = std::strtod(eager_.after.nodes[node].text.c_str(), nullptr);
-    const double gap = std::abs(
-        eager - std::strtod(doubt_->compiled.after.nodes[difference.right].text.c_str(), nullptr));
+    const double eager = NumberIn(eager_.after.nodes[node]);
+    const double gap = std::abs(eager - NumberIn(doubt_->compiled.after.nodes[difference.right]));
+    const bool is_restless = wavers && mine >= 0 &&
+                             std::abs(eager - NumberIn(after.snapshot.nodes[mine])) > gap / 2;
+    if (is_restless) return {"nondeterministic"};
     if (gap > 0 && gap <= shadow_->FloatTolerance(std::abs(eager))) return {"rounding", 0, gap};
     if (!wavers && mine >= 0) return {"", 0, gap};
   }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 #include <limits>
 #include <tuple>
 #include <utility>
@@ -30,9 +29,7 @@ auto Summary(const Snapshot& snapshot, int index) {
 }
 
 double RelativeGap(const oracles::Node& eager, const oracles::Node& compiled) {
-  const double a = std::strtod(eager.text.c_str(), nullptr);
-  const double b = std::strtod(compiled.text.c_str(), nullptr);
-  return std::abs(a - b) / std::abs(a);
+  return std::abs(NumberIn(eager) - NumberIn(compiled)) / std::abs(NumberIn(eager));
 }
 
 }  // namespace

@@ -1,6 +1,5 @@
 #include "harness/worker/native/follower.h"
 
-#include <cstdlib>
 #include <utility>
 
 #include "oracles/errors.h"
@@ -41,7 +40,7 @@ bool Follower::Align(const oracles::Difference& difference, const oracles::Snaps
                      const Frozen& mine, Orders& orders) {
   if (difference.aspect == Aspect::kFloat) {
     orders.assignments.emplace_back(mine.snapshot.Access(difference.right),
-                                    std::strtod(eager.nodes[difference.left].text.c_str(), nullptr));
+                                    NumberIn(eager.nodes[difference.left]));
     const int parent = mine.snapshot.nodes[difference.right].parent;
     return parent < 0 || mine.snapshot.nodes[parent].kind != oracles::Kind::kTuple;
   }

@@ -272,6 +272,10 @@ class ShadowRun::Call {
   }
 
   void CompareScalars(int lane, const py::object& outcome, const py::object& real) {
+    // What Python then computes in float64, compiled code may compute in the tensor's dtype.
+    if (PyFloat_Check(real.ptr())) {
+      run_.LoseSight(std::min(EpsilonOfTensor(call_.inputs.front()), EpsilonOf(at::kFloat)));
+    }
     if (outcome.equal(real)) return;
     if (!PyFloat_Check(real.ptr())) return run_.Unsettle(lane);
     const auto value = real.cast<double>();

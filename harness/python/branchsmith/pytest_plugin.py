@@ -1,0 +1,146 @@
+"""`pytest --branchsmith`: each passing test that calls compiled code is then checked as a script."""
+
+import sys
+import tempfile
+from collections.abc import Callable, Generator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pytest
+
+from branchsmith import driver
+
+if TYPE_CHECKING:
+    from branchsmith.backends.interception import Target
+
+_SCRIPT = '''\
+import os, sys
+import pytest
+
+os.chdir({folder!r})
+sys.path += {search_path!r}
+
+
+class OneTest:
+    """Keeps the suite's options, except those that choose tests, start processes or write reports."""
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_cmdline_main(self, config):
+        config.args[:] = [{test!r}]
+        off = dict(branchsmith=False, numprocesses=0, lf=False, stepwise=False, no_cov=True)
+        vars(config.option).update(off, xmlpath=None, htmlpath=None, basetemp=None, usepdb=False)
+        return (yield)
+
+
+# The test may assert things about compilation, so its own outcome is not the script's.
+pytest.main({arguments!r}, plugins=[OneTest()])
+'''
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("branchsmith")
+    group.addoption("--branchsmith", action="store_true", help="compare compiled calls with eager")
+    group.addoption("--branchsmith-backend", metavar="NAME", help="instead of the tests' own")
+    group.addoption("--branchsmith-explore", action="store_true", help="also try other inputs")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line("markers", "no_branchsmith: leave this test out of --branchsmith")
+    if config.option.branchsmith:
+        config.pluginmanager.register(_Checks(config))
+
+
+class _CallCounter:
+    """An interception listener that changes nothing."""
+
+    calls = 0
+
+    def call(self, target: "Target", args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        self.calls += 1
+        return target.compiled(*args, **kwargs)
+
+    def backward(self, run: Callable[[], Any]) -> Any:
+        return run()
+
+    def instead_of_internal(self, function: Any) -> None:
+        return None
+
+
+class _Checks:
+    def __init__(self, config: pytest.Config) -> None:
+        from branchsmith.backends import compat, interception
+
+        compat.hide_from_dynamo(__file__)
+        interception.install()
+        interception.settings.listener = self.counter = _CallCounter()
+        self.config = config
+        self.tests: list[pytest.TestReport] = []
+        self.cases: list[tuple[str, driver.Record]] = []
+
+    def pytest_runtest_logstart(self) -> None:
+        self.counter.calls = 0
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, Any, Any]:
+        report = yield
+        if self.counter.calls and not item.get_closest_marker("no_branchsmith"):
+            # On the report, it also reaches the process that xdist's workers report to.
+            report.branchsmith_test = f"{item.path}::{item.nodeid.partition('::')[2]}"
+        return report
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if report.when == "call" and report.passed and hasattr(report, "branchsmith_test"):
+            self.tests.append(report)
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtestloop(self) -> Generator[None, Any, Any]:
+        outcome = yield
+        if self.tests and not hasattr(self.config, "workerinput"):
+            for test, case in zip(self.tests, self._check(), strict=True):
+                self._report(test, case)
+        return outcome
+
+    def _check(self) -> list[driver.Record]:
+        options = self.config.option
+        with tempfile.TemporaryDirectory() as folder:
+            scripts = [Path(folder, f"{index}.py") for index in range(len(self.tests))]
+            for script, test in zip(scripts, self.tests, strict=True):
+                script.write_text(self._script_for(test), encoding="utf-8")
+            try:
+                cases = driver.check(scripts, options.branchsmith_backend, options.branchsmith_explore)
+            except RuntimeError as error:
+                raise pytest.UsageError(str(error)) from None
+        return cases
+
+    def _script_for(self, test: pytest.TestReport) -> str:
+        invocation = self.config.invocation_params
+        return _SCRIPT.format(
+            folder=str(invocation.dir),
+            search_path=sys.path,
+            test=vars(test)["branchsmith_test"],
+            arguments=[*map(str, invocation.args)],
+        )
+
+    def _report(self, test: pytest.TestReport, case: driver.Record) -> None:
+        text = case["text"].replace(case["path"], test.nodeid)
+        agrees = case["verdict"] == "agree"
+        self.cases.append((text, case))
+        name = f"{test.nodeid}[branchsmith]"
+        location = (test.location[0], test.location[1], f"{test.location[2]}[branchsmith]")
+        hook = self.config.hook
+        hook.pytest_runtest_logstart(nodeid=name, location=location)
+        for when in ("setup", "call", "teardown"):
+            fails = when == "call" and not agrees
+            outcome: Any = "failed" if fails else "passed"
+            phase: Any = when
+            report = pytest.TestReport(name, location, {}, outcome, text if fails else None, phase)
+            hook.pytest_runtest_logreport(report=report)
+        hook.pytest_runtest_logfinish(nodeid=name, location=location)
+
+    def pytest_terminal_summary(self, terminalreporter: Any) -> None:
+        terminalreporter.section("branchsmith")
+        for text, case in self.cases:
+            if case["verdict"] == "agree" and text.count("\n") > 1:
+                terminalreporter.write(text)
+        agreeing = sum(case["verdict"] == "agree" for _, case in self.cases)
+        terminalreporter.line(f"{agreeing} of {len(self.cases)} tests with compiled calls agree")
