@@ -1,0 +1,63 @@
+#include "harness/gate/baseline.h"
+
+#include <gtest/gtest.h>
+
+#include "harness/error.h"
+
+namespace branchsmith::gate {
+namespace {
+
+TEST(Baseline, KeepsAwkwardNamesAndText) {
+  const Scratch scratch;
+  const fs::path file = scratch.path() / "baseline.toml";
+  for (const std::string text : {"a.b c", "\"'''\\", "]\n[x] # = \t\r\x1b", "größe 😀", "name"}) {
+    const Script script{.path = scratch.path() / text};
+    const std::vector<oracles::Profile> functions = {
+        {text, 3, {text, text}, {text}, {text}, 42, true}};
+    Baseline written(file, true);
+    written.Set(script, functions);
+    written.Save(text);
+    const Baseline read(file, false);
+    EXPECT_EQ(read.Of(script), functions) << ReadFile(file);
+    EXPECT_EQ(read.torch(), text);
+  }
+}
+
+TEST(Baseline, MovesWithItsCheckoutAndKeepsScriptsThatWereNotRun) {
+  const Scratch scratch;
+  const fs::path& root = scratch.path();
+  for (const Script& script : {Script{.path = root / "old/a.py"}, Script{.module = "a.py"}}) {
+    Baseline baseline(root / "old/baseline.toml", true);
+    baseline.Set(script, {{.name = script.module.empty() ? "in_script" : "in_module"}});
+    baseline.Save("2.14");
+  }
+  fs::rename(root / "old", root / "new");
+  const Baseline moved(root / "new/baseline.toml", false);
+  EXPECT_EQ(moved.Of({.path = root / "new/a.py"}).at(0).name, "in_script");
+  EXPECT_EQ(moved.Of({.module = "a.py"}).at(0).name, "in_module");
+  EXPECT_TRUE(moved.Of({.path = root / "new/b.py"}).empty());
+}
+
+TEST(Baseline, RefusesNewerDamagedAndForeignFilesEvenWhenUpdating) {
+  const Scratch scratch;
+  const fs::path file = scratch.path() / "baseline.toml";
+  EXPECT_THROW(Baseline(file, false), Error);
+  const auto expect = [&](const std::string& text, const std::string& complaint) {
+    WriteFile(file, text);
+    try {
+      const Baseline baseline(file, true);
+      ADD_FAILURE() << "accepted " << text;
+    } catch (const Error& error) {
+      EXPECT_TRUE(std::string(error.what()).starts_with(Displayed(file) + complaint))
+          << error.what();
+    }
+  };
+  expect("baseline_format = 2", " has format 2, which needs a newer branchsmith");
+  expect("[project]\nname = 'x'", " is not a baseline");
+  expect("baseline_format = 1\n<<<<<<< HEAD", ":2: ");
+  expect("baseline_format = 1\n[scripts.a.f]\ngraphs = 1", " is damaged: f has no valid 'breaks'");
+  expect("baseline_format = 1\ntorch = 2", " is damaged");
+}
+
+}  // namespace
+}  // namespace branchsmith::gate

@@ -1,0 +1,91 @@
+// What results become: an exit status, and the reports that a CI system reads.
+#include "harness/triage/results.h"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <pugixml.hpp>
+#include <sstream>
+
+#include "harness/report/formats.h"
+
+namespace branchsmith::triage {
+namespace {
+
+int StatusOf(bool is_campaign, const std::vector<Verdict>& verdicts,
+             const std::vector<Finding>& findings = {}) {
+  Results results{.is_campaign = is_campaign, .findings = findings};
+  for (const Verdict verdict : verdicts) results.cases.push_back({.verdict = verdict});
+  return results.ExitStatus();
+}
+
+TEST(ExitStatus, IsOneExactlyWhenAFindingFails) {
+  using enum Verdict;
+  for (const bool is_campaign : {false, true}) {
+    EXPECT_EQ(StatusOf(is_campaign, {kAgree, kDiffer}, {{.fails = false}}), 0);
+    EXPECT_EQ(
+        StatusOf(is_campaign, {kDiffer, kInvalid, kInvalid}, {{.fails = false}, {.fails = true}}),
+        1);
+  }
+}
+
+TEST(ExitStatus, IsTwoForAnyUnjudgedScriptButOnlyForMostPrograms) {
+  using enum Verdict;
+  for (const Verdict unjudged : {kInconclusive, kInvalid, kNotCompiled}) {
+    EXPECT_EQ(StatusOf(false, {kAgree, kAgree, unjudged}), 2);
+    EXPECT_EQ(StatusOf(true, {kAgree, unjudged}), 0);
+    EXPECT_EQ(StatusOf(true, {kAgree, unjudged, unjudged}), 2);
+  }
+  EXPECT_EQ(StatusOf(true, {}), 2);
+}
+
+// A failing, an invalid and an agreeing script, with `text` wherever a script has a say.
+Results Saying(const std::string& text) {
+  const Finding finding{.evidence = {.oracle = "errors",
+                                     .title = text,
+                                     .site = {"call", text, text, 3},
+                                     .compiled = text,
+                                     .inputs = {text}},
+                        .stage = "capture"};
+  return {.cases = {{.path = text, .verdict = Verdict::kDiffer, .findings = {finding}},
+                    {.path = text, .verdict = Verdict::kInvalid, .why = text},
+                    {.path = text, .notes = {text}, .unreached = {{.file = text, .text = text}}}},
+          .findings = {finding}};
+}
+
+TEST(Report, ScriptTextStaysTextInJunit) {
+  const std::string xml = report::JunitOf(Saying("\"/><testcase>]]>&lt;\x1b\xff"));
+  EXPECT_EQ(xml.find_first_of("\x1b\xff"), std::string::npos);
+  pugi::xml_document document;
+  ASSERT_TRUE(document.load_string(xml.c_str())) << xml;
+  EXPECT_EQ(document.select_nodes("//testcase").size(), 3U);
+  EXPECT_EQ(document.select_nodes("//testsuite[@failures=1][@errors=1]/*/failure").size(), 1U);
+  EXPECT_STREQ(document.select_node("//error/@message").attribute().value(),
+               "\"/><testcase>]]>&lt; \uFFFD");
+}
+
+TEST(Report, ScriptTextStartsNoWorkflowCommand) {
+  std::istringstream commands(report::GithubAnnotations(Saying("a,line=9%0A\r\n::debug::b")));
+  std::vector<std::string> lines;
+  for (std::string line; std::getline(commands, line);) {
+    EXPECT_EQ(line.find('\r'), std::string::npos);
+    lines.push_back(line);
+  }
+  ASSERT_EQ(lines.size(), 4U);
+  EXPECT_TRUE(
+      lines[1].ends_with("a%2Cline=9%250A%0D%0A%3A%3Adebug%3A%3Ab,line=1,title=invalid::a,line=9%"
+                         "250A%0D%0A::debug::b"))
+      << lines[1];
+}
+
+TEST(Report, ScriptTextAddsNoMarkupToTheSummary) {
+  const std::string page = report::GithubSummary(Saying("</pre>|\n`*_[a](b)@c"));
+  const std::string plain = report::GithubSummary(Saying("a"));
+  for (const char markup : std::string_view("<>|\n`*_[]@")) {
+    EXPECT_EQ(std::ranges::count(page, markup), std::ranges::count(plain, markup)) << markup;
+  }
+  EXPECT_NE(page.find("&#60;/pre&#62;&#124; "), std::string::npos);
+}
+
+}  // namespace
+}  // namespace branchsmith::triage
