@@ -94,10 +94,23 @@ class PairWalk {
       return;
     }
     if (left.strides != right.strides) {
-      Add(SameLayout(left, right) ? Aspect::kFreeStrides : Aspect::kStrides, at);
+      const Aspect aspect = IsHandedOver(at.left) ? Aspect::kStrides : Aspect::kInnerStrides;
+      Add(SameLayout(left, right) ? Aspect::kFreeStrides : aspect, at);
     }
     tensors_.push_back(at);
     geometries_.emplace_back(&left, &right);
+  }
+
+  // Whether the caller gets the tensor itself, rather than an object that holds it.
+  [[nodiscard]] bool IsHandedOver(int node) const {
+    const Region region = left_.nodes[node].region;
+    if (region != Region::kResult && region != Region::kArgument) return false;
+    for (; left_.nodes[node].parent >= 0; node = left_.nodes[node].parent) {
+      const bool is_field_of_result =
+          region == Region::kResult && left_.nodes[node].parent < left_.root_count;
+      if (left_.nodes[node].label.starts_with('.') && !is_field_of_result) return false;
+    }
+    return true;
   }
 
   Match MatchSiblings(Siblings left, Siblings right) {

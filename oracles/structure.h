@@ -24,7 +24,8 @@ enum class Aspect : std::uint8_t {
   kRequiresGrad,
   kValues,  // the bits differ, which may still be rounding
   kStrides,
-  kFreeStrides,  // only strides that nothing promises
+  kFreeStrides,   // only strides that nothing promises
+  kInnerStrides,  // of a tensor that an object keeps for itself, such as a cache
   kSharing,
 };
 

@@ -174,6 +174,7 @@ Evidence Describe(const Difference& difference, const Snapshot& eager, const Sna
       break;
     case Aspect::kStrides:
     case Aspect::kFreeStrides:
+    case Aspect::kInnerStrides:
       word("has other strides", access + ".stride()", property([](auto& t) {
              return "shape " + FormatSizes(t.sizes) + ", strides " + FormatSizes(t.strides);
            }));

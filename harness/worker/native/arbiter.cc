@@ -129,7 +129,7 @@ Arbiter::Ruling Arbiter::Weigh(const Difference& difference, const oracles::Comp
   const int node = eager_.after.Resolve(difference.left);
   const int mine = with_eager.partner[node];
   const bool wavers = std::ranges::any_of(with_eager.differences, [&](const Difference& other) {
-    return eager_.after.Resolve(other.left) == node && other.aspect != Aspect::kFreeStrides &&
+    return eager_.after.Resolve(other.left) == node &&
            (other.aspect != Aspect::kValues || difference.aspect != Aspect::kValues) &&
            (other.aspect == difference.aspect || other.aspect <= Aspect::kShape);
   });

@@ -127,6 +127,12 @@ bool Comparer::IsHarmless(const Difference& difference, const Frozen& after) {
     case Aspect::kFreeStrides:
       Explain("layout", "", path() + " differs only in strides that no operation depends on");
       return true;
+    case Aspect::kInnerStrides:
+      Explain("layout", "inner", path() + " has other strides, inside the object that keeps it");
+      return true;
+    case Aspect::kStrides:
+      if (!same_layouts_) Explain("layout", "inner", path() + " follows an input's other strides");
+      return !same_layouts_;
     case Aspect::kFloat:
       if (RelativeGap(eager_.after.nodes[difference.left], after.snapshot.nodes[difference.right]) <=
           8 * std::numeric_limits<double>::epsilon()) {

@@ -22,11 +22,14 @@ bool Follower::InStep() const { return oracles::SameSite(eager_.site, event_.sit
 void Follower::Began(Frozen& before, Orders& orders) {
   uneven_start_.clear();
   aligned_inputs_.clear();
+  same_layouts_ = true;
   same_start_ = eager_.before.nodes.size() == before.snapshot.nodes.size();
   if (InStep()) {
     for (const auto& difference : Compare(eager_.before, before.snapshot, false).differences) {
       if (Align(difference, eager_.before, before, orders)) {
         aligned_inputs_.push_back(eager_.before.Path(difference.left));
+      } else if (difference.aspect == Aspect::kInnerStrides || difference.aspect == Aspect::kStrides) {
+        same_layouts_ = false;
       } else if (difference.aspect != Aspect::kFreeStrides) {
         uneven_start_.push_back(difference);
         same_start_ = false;

@@ -44,6 +44,7 @@ class Follower : public Observer {
   std::vector<oracles::Difference> uneven_start_;
   std::vector<std::string> aligned_inputs_;
   bool same_start_ = true;
+  bool same_layouts_ = true;
 };
 
 }  // namespace branchsmith::worker

@@ -1,0 +1,52 @@
+"""Runs the built program. Starting a worker takes seconds, so tests share runs where they can."""
+
+import json
+import os
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+import branchsmith
+
+PROGRAM = Path(branchsmith.__file__).parent / "bin" / "branchsmith"
+
+
+@dataclass
+class Outcome:
+    status: int
+    stdout: str
+    stderr: str
+
+    @property
+    def json(self):
+        return json.loads(self.stdout)
+
+    def case(self, name):
+        (case,) = (case for case in self.json["cases"] if Path(case["path"]).stem == name)
+        findings = [found for found in self.json["findings"] if found["path"] == case["path"]]
+        return {**case, "findings": findings}
+
+
+@pytest.fixture(scope="session")
+def environment(tmp_path_factory):
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("GITHUB")}
+    cache = tmp_path_factory.mktemp("inductor")
+    return {"BRANCHSMITH_PYTHON": sys.executable, **inherited, "TORCHINDUCTOR_CACHE_DIR": str(cache)}
+
+
+@pytest.fixture(scope="session")
+def run(environment, tmp_path_factory):
+    def run(*arguments, cwd=None, **variables):
+        done = subprocess.run(
+            [PROGRAM, *arguments],
+            cwd=cwd or tmp_path_factory.mktemp("run"),
+            env={**environment, **variables},
+            capture_output=True,
+            text=True,
+        )
+        return Outcome(done.returncode, done.stdout, done.stderr)
+
+    return run

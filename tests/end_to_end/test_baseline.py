@@ -1,0 +1,86 @@
+"""Breaks and guards as a ratchet."""
+
+import pytest
+
+MODEL = """\
+import torch
+
+@torch.compile(backend="eager")
+def step(x, name):
+    x = x * 2 + len(name)
+    if x.sum() > 0:
+        x = x + 1
+    return x - 1
+
+step(torch.ones(2), "a")
+"""
+BRANCH = "    if x.sum() > 0:\n        x = x + 1\n"
+EDITS = {
+    "moved": "\n\n# A new comment.\n" + MODEL,
+    "new_break": MODEL.replace("    return", "    print(end='')\n    return"),
+    "fallback": MODEL.replace(BRANCH, "    while x.sum() > 0:\n        x = x - 9\n").replace(
+        "    x = x * 2 + len(name)\n", "    for _ in name:\n        if x.sum() > 0:\n            x = x * 2\n"
+    ),
+    "recompile": MODEL + 'step(torch.ones(2), "ab")\n',
+    "better": MODEL.replace(BRANCH, ""),
+}
+
+
+@pytest.fixture(scope="module")
+def project(run, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("project")
+    settings = '[tool.branchsmith]\npaths = ["models"]\nbaseline = "capture.toml"\n'
+    (folder / "pyproject.toml").write_text(settings)
+    (folder / "models").mkdir()
+    for name in EDITS:
+        (folder / "models" / f"{name}.py").write_text(MODEL)
+    assert run("check", "--update-baseline", cwd=folder).status == 0
+    for name, source in EDITS.items():
+        (folder / "models" / f"{name}.py").write_text(source)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def outcome(run, project):
+    return run("check", "--json", cwd=project / "models")
+
+
+def test_file_reads_well(project):
+    expected = """
+[scripts."models/moved.py"."step"]
+graphs = 2
+breaks = [
+  "step: `if x.sum() > 0:`: Data-dependent branching"
+]
+fallbacks = []
+recompiles = []
+captured_percent = 85
+hits_recompile_limit = false
+"""
+    assert expected in (project / "capture.toml").read_text()
+
+
+def test_moved_lines_change_nothing(outcome):
+    case = outcome.case("moved")
+    assert (case["verdict"], case["notes"]) == ("agree", [])
+
+
+@pytest.mark.parametrize(
+    ("name", "oracle", "what", "new"),
+    [
+        ("new_break", "breaks", "graph breaks", "`print(end='')`"),
+        ("fallback", "breaks", "fallbacks", "`if x.sum() > 0:`"),
+        ("recompile", "guards", "recompiles", "name == 'a'"),
+    ],
+)
+def test_worse_fails(outcome, name, oracle, what, new):
+    (finding,) = outcome.case(name)["findings"]
+    assert (finding["oracle"], finding["fails"], outcome.status) == (oracle, True, 1)
+    assert what in finding["title"]
+    assert new in finding["changes"][0]
+
+
+def test_better_says_so(outcome):
+    case = outcome.case("better")
+    assert case["verdict"] == "agree"
+    assert "better than its baseline: 0 graph breaks, down from 1" in case["notes"][0]

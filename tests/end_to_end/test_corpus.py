@@ -1,0 +1,63 @@
+"""Every corpus script gets the verdict that corpus/expected.toml gives for this torch."""
+
+from pathlib import Path
+
+import pytest
+import tomllib
+
+CORPUS = Path(__file__).parents[2] / "corpus"
+EXPECTED = tomllib.loads((CORPUS / "expected.toml").read_text())
+REASONS = {
+    "bf16_intermediate_kept_wide": "rounding",
+    "cancelling_sum_order": "rounding",
+    "floor_amplifies_half_rounding": "rounding",
+    "duplicate_index_write_order": "undefined",
+    "empty_is_uninitialised": "undefined",
+    "overlapping_inplace_write": "undefined",
+    "rng_stream_differs": "random",
+    "size_one_dim_stride": "layout",
+    "aliased_parameters": "aliased-parameters",
+    "error_type_wrapped": "wrapped-error",
+    "hook_added_late": "late-hook",
+    "is_compiling": "is-compiling",
+    "lru_cache_ignored": "lru-cache",
+    "weakref_after_del": "object-lifetime",
+}
+
+
+@pytest.fixture(scope="module")
+def outcome(run):
+    return run("check", "--corpus", "--json")
+
+
+@pytest.mark.parametrize("name", sorted(path.stem for path in CORPUS.glob("bugs/*.py")))
+def test_bug(outcome, name):
+    version = ".".join(outcome.json["environment"]["torch"].split(".")[:2])
+    if version not in EXPECTED["versions"]:
+        pytest.skip(f"the corpus has no verdicts for torch {version}")
+    case = outcome.case(name)
+    is_live = version in EXPECTED["bugs"][name]["differs"]
+    assert case["verdict"] == ("differ" if is_live else "agree"), case["text"]
+    assert not any("reproducer" in finding["remark"] for finding in case["findings"])
+    if is_live and "guard" in name:
+        assert [finding["oracle"] for finding in case["findings"]] == ["guards"]
+
+
+@pytest.mark.parametrize("name", sorted(path.stem for path in CORPUS.glob("[bd][eo]*/*.py")))
+def test_harmless_difference(outcome, name):
+    case = outcome.case(name)
+    assert case["verdict"] == "agree", case["text"]
+    (why,) = case["explained"]
+    assert REASONS[name] in (why["reason"], why["rule"])
+
+
+def test_expected_findings_pass(outcome):
+    assert outcome.status == 0
+
+
+@pytest.mark.slow
+def test_faulty_backend_fails_even_where_a_bug_is_expected(run):
+    here = str(Path(__file__).parent)
+    outcome = run("check", "--corpus", "--backend", "faults:refuses", "--json", PYTHONPATH=here)
+    assert outcome.status == 1
+    assert outcome.case("outer_mode_applied_twice")["findings"][0]["fails"]

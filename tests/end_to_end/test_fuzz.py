@@ -1,0 +1,83 @@
+"""`generate` and `fuzz`."""
+
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from conftest import PROGRAM
+
+HERE = str(Path(__file__).parent)
+SEED = "1"
+
+
+@pytest.fixture(scope="module")
+def generated(run, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("generated")
+    assert run("generate", "--seed", SEED, "--count", "30", "--out", folder, "-j2").status == 0
+    return {path.name: path.read_text() for path in folder.iterdir()}
+
+
+def test_finds_a_wrong_result_in_torch_among_the_programs_that_generate_writes(run, generated):
+    outcome = run("fuzz", "--seed", SEED, "--runs", "30", "--unguided", "--json", "-j1")
+    assert outcome.status == 1
+    assert [case["path"] for case in outcome.json["cases"]] == sorted(generated)
+    assert {case["verdict"] for case in outcome.json["cases"]} == {"agree", "differ"}
+    finding = next(found for found in outcome.json["findings"] if found["oracle"] == "outputs")
+    assert (finding["stage"], finding["confirmed"]) == ("capture", True)
+    assert Path(finding["file"]).read_text() in generated.values()
+    assert subprocess.run([sys.executable, finding["repro"]]).returncode == 1
+
+
+def fuzz(run, backend, *more, **variables):
+    arguments = ("fuzz", "--seed", SEED, "--backend", f"faults:{backend}", "--json", "-j1", *more)
+    return run(*arguments, PYTHONPATH=HERE, **variables)
+
+
+def test_wrong_operator_is_the_backends(run):
+    findings = fuzz(run, "adds_into_subtracts", "--runs", "4").json["findings"]
+    assert ("outputs", "backend", True) in [(f["oracle"], f["stage"], f["fails"]) for f in findings]
+
+
+def test_goes_on_after_a_crash(run):
+    outcome = fuzz(run, "aborts", "--runs", "4")
+    (finding,) = outcome.json["findings"]
+    assert (outcome.status, outcome.json["stats"]["programs"]) == (1, 4)
+    assert "SIGABRT" in finding["title"]
+    assert finding["programs"] > 1
+
+
+def alive(pids):
+    return [pid for pid in pids.read_text().split() if Path("/proc", pid).exists()]
+
+
+def test_goes_on_after_a_hang_and_leaves_no_process(run, tmp_path):
+    pids = tmp_path / "pids"
+    outcome = fuzz(run, "sleeps", "--runs", "2", "--timeout", "3", PLANTED_PIDS=str(pids))
+    (finding,) = outcome.json["findings"]
+    assert (outcome.status, outcome.json["stats"]["programs"]) == (1, 2)
+    assert ("hangs" in finding["title"], finding["remark"]) == (True, "")
+    assert alive(pids) == []
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
+def test_no_process_outlives_the_driver(environment, tmp_path, how):
+    pids = tmp_path / "pids"
+    variables = {**environment, "PYTHONPATH": HERE, "PLANTED_PIDS": str(pids), "TMPDIR": str(tmp_path)}
+    command = [PROGRAM, "fuzz", "--seed", SEED, "--backend", "faults:sleeps", "-j1"]
+    with subprocess.Popen(command, env=variables, cwd=tmp_path) as driver:
+        while driver.poll() is None and not (pids.exists() and pids.read_text()):
+            time.sleep(0.1)
+        assert alive(pids)
+        driver.send_signal(how)
+    deadline = time.monotonic() + 30
+    while alive(pids) and time.monotonic() < deadline:
+        time.sleep(0.1)
+    assert alive(pids) == []
+
+
+def test_backend_that_declines_everything_is_not_a_pass(run):
+    outcome = fuzz(run, "declines", "--runs", "3")
+    assert (outcome.status, outcome.json["findings"]) == (2, [])
