@@ -73,14 +73,18 @@ def _compile_frame(original: Call, code: types.CodeType, *args: Any, **kwargs: A
         frame["outcome"] = failures.outcome_of(error)
         if frame["outcome"] == "fallback":
             frame["reason"] = _headline(str(error))
-            frame["stack"] = _stack(getattr(error, "real_stack", None) or []) or frame.get("stack", [])
+            frame["stack"] = _stack(getattr(error, "real_stack", None) or []) or frame.get(
+                "stack", []
+            )
         raise
     finally:
         capture.on_compile(False)
         _state.depth -= 1
         _state.frame = outer
     if capture.keeps_guards and result.guarded_code is not None:
-        frame["guards"] = [_guard_text(part) for part in result.guarded_code.guard_manager.code_parts]
+        frame["guards"] = [
+            _guard_text(part) for part in result.guarded_code.guard_manager.code_parts
+        ]
     return result
 
 

@@ -68,9 +68,13 @@ def forget_compiled_code() -> None:
     torch._dynamo.reset()
 
 
+def config_of(package: str) -> Any:
+    return importlib.import_module(f"torch.{package}.config")
+
+
 def switch_off_disk_caches() -> None:
-    importlib.import_module("torch._inductor.config").fx_graph_cache = False
-    importlib.import_module("torch._functorch.config").enable_autograd_cache = False
+    config_of("_inductor").fx_graph_cache = False
+    config_of("_functorch").enable_autograd_cache = False
 
 
 def raise_recompile_limit(by: int) -> None:

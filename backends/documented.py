@@ -8,8 +8,6 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
-import torch
-
 from branchsmith.backends import compat
 
 Call = Callable[..., Any]
@@ -28,9 +26,7 @@ def switch_on(rule: str, is_user_file: Callable[[str], bool]) -> None:
     elif rule == "lru-cache":
         _cache_nothing(is_user_file)
     elif rule == "set-order":
-        for method in ("unpack_var_sequence", "tp_iter_impl", "pop"):
-            if hasattr(compat.set_variable(), method):
-                compat.patch(compat.set_variable(), method, _in_pythons_order)
+        _order_sets_as_python_does(compat.set_variable())
 
 
 def _deny_compiling(original: Call, variable: Any, translator: Any, *args: Any) -> Any:
@@ -52,12 +48,21 @@ def _cache_nothing(is_user_file: Callable[[str], bool]) -> None:
     compat.patch(functools, "lru_cache", lru_cache)
 
 
-def _in_pythons_order(original: Call, variable: Any, *args: Any) -> Any:
-    keys = list(variable.items)
-    if variable.source is None and all(key.vt.is_python_constant() for key in keys):
-        by_value = {key.vt.as_python_constant(): key for key in keys}
-        if not any(isinstance(value, torch.Tensor) for value in by_value):
-            # Built item by item, as Python builds a set.
-            in_order = set(iter(by_value))
-            variable.items = {by_value[value]: variable.items[by_value[value]] for value in in_order}
-    return original(variable, *args)
+def _order_sets_as_python_does(set_variable: Any) -> None:
+    """Dynamo keeps a set's items in a dict, which it reads in many places."""
+    histories: dict[int, tuple[object, dict[object, None]]] = {}
+
+    def read(variable: Any) -> Any:
+        items = vars(variable)["items"]
+        _, added = histories.setdefault(id(items), (items, {}))
+        if getattr(variable, "source", None) or not all(k.vt.is_python_constant() for k in items):
+            return items
+        keys = {key.vt.as_python_constant(): key for key in items}
+        added.update(dict.fromkeys(keys))
+        # Where two items want one slot, the order in which they were added decides.
+        in_order = list({value for value in added if value in keys})
+        if in_order != list(keys):
+            items.update([(keys[value], items.pop(keys[value])) for value in in_order])
+        return items
+
+    set_variable.items = property(read, lambda variable, items: vars(variable).update(items=items))

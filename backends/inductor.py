@@ -4,6 +4,8 @@ import importlib
 import os
 from unittest import mock
 
+from branchsmith.backends import compat
+
 
 def warm_up(cache: str) -> dict[str, str]:
     importlib.import_module("torch._inductor.compile_fx")
@@ -18,4 +20,4 @@ def warm_up(cache: str) -> dict[str, str]:
 
 def align_random_stream() -> None:
     """Inductor then calls eager's random operators instead of its own."""
-    importlib.import_module("torch._inductor.config").fallback_random = True  # type: ignore[attr-defined]
+    compat.config_of("_inductor").fallback_random = True

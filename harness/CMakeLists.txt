@@ -21,3 +21,6 @@ target_link_libraries(branchsmith PRIVATE branchsmith_harness CLI11::CLI11)
 set_target_properties(branchsmith PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${package}/bin)
 
 add_subdirectory(python)
+if(BRANCHSMITH_TESTS)
+  add_subdirectory(worker/native)
+endif()

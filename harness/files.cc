@@ -16,7 +16,8 @@ namespace branchsmith {
 std::string ReadFile(const fs::path& path) {
   std::ifstream file(path, std::ios::binary);
   if (!file || fs::is_directory(path)) {
-    throw Error(fmt::format("cannot read {}: {}", path.string(), std::strerror(file ? EISDIR : errno)));
+    throw Error(
+        fmt::format("cannot read {}: {}", path.string(), std::strerror(file ? EISDIR : errno)));
   }
   std::ostringstream text;
   text << file.rdbuf();
@@ -29,7 +30,8 @@ void WriteFile(const fs::path& path, std::string_view text) {
   fs::create_directories(target.parent_path(), error);
   // A device or a pipe, such as /dev/stdout, must not be replaced.
   const bool in_place = fs::is_other(path, error);
-  const fs::path draft = in_place ? path : fs::path(fmt::format("{}.{}.tmp", target.string(), getpid()));
+  const fs::path draft =
+      in_place ? path : fs::path(fmt::format("{}.{}.tmp", target.string(), getpid()));
   std::ofstream file(draft, std::ios::binary);
   file << text << std::flush;
   error.assign(file ? 0 : errno, std::generic_category());

@@ -51,4 +51,7 @@ inline std::string Dump(const Json& json, int indent = -1) {
   return json.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
 
+// With invalid UTF-8 replaced.
+inline std::string ValidText(const std::string& text) { return Json::parse(Dump(text)); }
+
 }  // namespace branchsmith

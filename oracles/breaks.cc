@@ -13,8 +13,8 @@ namespace {
 // rebuild views. Only arithmetic and in-place writes are held to a count.
 bool IsCounted(std::string_view name) {
   static constexpr auto kArithmetic = std::to_array<std::string_view>(
-      {"add", "sub", "mul", "div", "neg", "abs", "relu", "maximum", "minimum", "clamp", "where",
-       "floor", "ceil", "sign", "sum", "amax", "amin", "matmul", "linear", "cumsum"});
+      {"add",   "sub",   "mul",  "div",  "neg", "abs",  "relu", "maximum", "minimum", "clamp",
+       "where", "floor", "ceil", "sign", "sum", "amax", "amin", "matmul",  "linear",  "cumsum"});
   name.remove_prefix(name.rfind(':') + 1);
   if (name.ends_with('_')) name.remove_suffix(1);
   return std::ranges::count(kArithmetic, name) > 0;
@@ -41,7 +41,8 @@ std::optional<Evidence> FindUnexpectedBreak(const std::string& script,
   std::map<int, int> seen;
   for (const Frame& frame : frames) {
     if (!frame.Interrupted()) continue;
-    const auto place = std::ranges::find(frame.stack.rbegin(), frame.stack.rend(), script, &SourceLine::file);
+    const auto place =
+        std::ranges::find(frame.stack.rbegin(), frame.stack.rend(), script, &SourceLine::file);
     if (place == frame.stack.rend()) continue;
     Evidence evidence{.oracle = "breaks", .event = frame.event, .site = frame.site};
     const bool marked = std::ranges::any_of(marks, [&](const MarkReached& mark) {

@@ -35,8 +35,8 @@ struct Frame {
   std::vector<std::string> failed_guards;  // one per earlier version of the frame
   std::vector<std::string> guards;         // of this version, on request
   int repeat_of = -1;  // an identical earlier call, if nothing has been compiled since it ended
-  BRANCHSMITH_FIELDS(event, site, name, outermost, resume, outcome, graphs, reason, stack, recompile,
-                     failed_guards, guards, repeat_of)
+  BRANCHSMITH_FIELDS(event, site, name, outermost, resume, outcome, graphs, reason, stack,
+                     recompile, failed_guards, guards, repeat_of)
 
   [[nodiscard]] bool Interrupted() const { return outcome == "break" || outcome == "fallback"; }
 };

@@ -21,8 +21,9 @@ bool WatchesUnseenState(const Frame& frame, const std::string& guard) {
 }
 
 std::string LeadingName(const std::string& text) {
-  return {text.begin(), std::ranges::find_if(
-                            text, [](unsigned char c) { return std::isalnum(c) == 0 && c != '_'; })};
+  return {text.begin(), std::ranges::find_if(text, [](unsigned char c) {
+            return std::isalnum(c) == 0 && c != '_';
+          })};
 }
 
 }  // namespace
@@ -32,14 +33,15 @@ std::optional<Evidence> FindNeedlessRecompile(const std::vector<Frame>& frames) 
     if (frame.repeat_of < 0 || !frame.recompile) continue;
     const auto unseen = [&](const std::string& guard) { return WatchesUnseenState(frame, guard); };
     if (frame.failed_guards.empty() || std::ranges::any_of(frame.failed_guards, unseen)) continue;
-    return Evidence{.oracle = "guards",
-                    .title = "an identical call recompiles",
-                    .event = frame.event,
-                    .site = frame.site,
-                    .eager = "same arguments and state as call " + std::to_string(frame.repeat_of + 1),
-                    .compiled = "recompiles " + frame.name,
-                    .guards = frame.failed_guards,
-                    .probe = {.expression = "recompiles", .limit = 0}};
+    return Evidence{
+        .oracle = "guards",
+        .title = "an identical call recompiles",
+        .event = frame.event,
+        .site = frame.site,
+        .eager = "same arguments and state as call " + std::to_string(frame.repeat_of + 1),
+        .compiled = "recompiles " + frame.name,
+        .guards = frame.failed_guards,
+        .probe = {.expression = "recompiles", .limit = 0}};
   }
   return std::nullopt;
 }

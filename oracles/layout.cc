@@ -12,7 +12,7 @@ bool IsEmpty(const TensorInfo& tensor) { return std::ranges::count(tensor.sizes,
 // The dimensions that address memory, innermost first.
 std::vector<int> DimensionOrder(const TensorInfo& tensor) {
   std::vector<int> order;
-  for (int dim = 0; dim < static_cast<int>(tensor.sizes.size()); ++dim) {
+  for (int dim = 0; dim < std::ssize(tensor.sizes); ++dim) {
     if (tensor.sizes[dim] > 1 && tensor.strides[dim] != 0) order.push_back(dim);
   }
   std::ranges::stable_sort(order, {}, [&](int dim) { return tensor.strides[dim]; });
@@ -45,7 +45,8 @@ std::vector<bool> Coverage(const TensorInfo& tensor, std::int64_t begin, std::in
   std::vector<std::int64_t> index(order.size());
   for (std::int64_t element = tensor.offset;;) {
     const std::int64_t first = element * tensor.item_size;
-    for (auto byte = std::max(first, begin); byte < std::min(first + tensor.item_size, end); ++byte) {
+    for (auto byte = std::max(first, begin); byte < std::min(first + tensor.item_size, end);
+         ++byte) {
       covered[byte - begin] = true;
     }
     std::size_t digit = 0;
@@ -90,7 +91,7 @@ std::vector<std::pair<int, int>> FindSharingDifferences(const std::vector<Tensor
   std::vector<std::pair<int, int>> found;
   std::map<int, std::vector<int>> left_groups;
   std::map<int, std::vector<int>> right_groups;
-  for (int i = 0; i < static_cast<int>(tensors.size()); ++i) {
+  for (int i = 0; i < std::ssize(tensors); ++i) {
     const TensorPair& tensor = tensors[i];
     std::vector<int>& left_group = left_groups[tensor.first->storage];
     std::vector<int>& right_group = right_groups[tensor.second->storage];

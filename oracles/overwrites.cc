@@ -15,9 +15,8 @@ std::optional<Evidence> FindOverwrite(const std::vector<EarlierResult>& eager,
           .path = expected.access + " of call " + std::to_string(expected.event + 1),
           .eager = expected.changed ? "changes" : "keeps its values",
           .compiled = actual.changed ? "changes" : "keeps its values",
-          .probe = {.expression = "watched",
-                    .watch_event = expected.event,
-                    .watch = expected.access}};
+          .probe = {
+              .expression = "watched", .watch_event = expected.event, .watch = expected.access}};
     }
   }
   return std::nullopt;

@@ -18,7 +18,8 @@ std::string InterruptionText(const Frame& frame) {
 }
 
 std::string RecompileText(const Frame& frame) {
-  return frame.name + ": " + (frame.failed_guards.empty() ? "a guard" : frame.failed_guards.front());
+  return frame.name + ": " +
+         (frame.failed_guards.empty() ? "a guard" : frame.failed_guards.front());
 }
 
 class FunctionRatchet {
@@ -38,7 +39,9 @@ class FunctionRatchet {
     }
     // These two follow from the rest whenever that has moved.
     const bool is_explained = movement_.worse.size() > earlier_findings;
-    const auto percent = [](const Profile& of) { return std::to_string(of.captured_percent) + "%"; };
+    const auto percent = [](const Profile& of) {
+      return std::to_string(of.captured_percent) + "%";
+    };
     if (now.captured_percent > was.captured_percent + kShareSlack) {
       Improve(percent(now) + " of operations are captured, up from " + percent(was));
     } else if (now.captured_percent < was.captured_percent - kShareSlack && !is_explained) {
@@ -60,8 +63,8 @@ class FunctionRatchet {
     Lines added;
     std::ranges::set_difference(now, was, std::back_inserter(added));
     if (now.size() > was.size()) {
-      Evidence& evidence = Worsen(oracle, "more " + what, std::to_string(was.size()),
-                                  std::to_string(now.size()));
+      Evidence& evidence =
+          Worsen(oracle, "more " + what, std::to_string(was.size()), std::to_string(now.size()));
       evidence.changes = added;
       const auto frame = std::ranges::find(frames_, added.front(), text_of);
       if (frame == frames_.end()) return;
@@ -70,7 +73,8 @@ class FunctionRatchet {
       evidence.site.file = frame->stack.back().file;
       evidence.site.line = frame->stack.back().line;
     } else if (now.size() < was.size()) {
-      Improve(std::to_string(now.size()) + " " + what + ", down from " + std::to_string(was.size()));
+      Improve(std::to_string(now.size()) + " " + what + ", down from " +
+              std::to_string(was.size()));
     } else if (!added.empty()) {
       movement_.notes.push_back(name_ + " has as many " + what + " as its baseline, but now " +
                                 added.front());
@@ -108,7 +112,8 @@ std::vector<Profile> Profiles(const std::vector<Frame>& frames,
     const auto outside = std::ranges::find(compiled, all.name, &FunctionTotals::name);
     const std::int64_t total = all.operations_outside_graphs;
     if (outside == compiled.end() || total == 0) continue;
-    const std::int64_t captured = std::max<std::int64_t>(total - outside->operations_outside_graphs, 0);
+    const std::int64_t captured =
+        std::max<std::int64_t>(total - outside->operations_outside_graphs, 0);
     profile.captured_percent = static_cast<int>(100 * captured / total);
   }
   for (const Frame& frame : frames) {
@@ -120,14 +125,15 @@ std::vector<Profile> Profiles(const std::vector<Frame>& frames,
     // A recompiled frame meets its old break again, which is not another break.
     std::vector<std::string>& list = frame.outcome == "break" ? profile.breaks : profile.fallbacks;
     const std::string text = InterruptionText(frame);
-    if (frame.Interrupted() && !(frame.recompile && std::ranges::count(list, text) > 0)) {
+    if (frame.Interrupted() && (!frame.recompile || std::ranges::count(list, text) == 0)) {
       list.push_back(text);
     }
   }
   std::vector<Profile> profiles;
   for (auto& [name, profile] : by_name) {
     profile.name = name;
-    for (auto* list : {&profile.breaks, &profile.fallbacks, &profile.recompiles}) std::ranges::sort(*list);
+    for (auto* list : {&profile.breaks, &profile.fallbacks, &profile.recompiles})
+      std::ranges::sort(*list);
     profiles.push_back(std::move(profile));
   }
   return profiles;
@@ -140,7 +146,8 @@ Movement CompareProfiles(const std::vector<Profile>& baseline, const std::vector
     const auto was = std::ranges::find(baseline, profile.name, &Profile::name);
     if (was == baseline.end()) movement.notes.push_back(profile.name + " is not in the baseline");
     const Profile clean{.graphs = profile.graphs, .captured_percent = profile.captured_percent};
-    FunctionRatchet(profile.name, frames, movement).Compare(was == baseline.end() ? clean : *was, profile);
+    FunctionRatchet(profile.name, frames, movement)
+        .Compare(was == baseline.end() ? clean : *was, profile);
   }
   for (const Profile& was : baseline) {
     if (std::ranges::count(now, was.name, &Profile::name) > 0) continue;

@@ -1,4 +1,5 @@
-// The `breaks` and `guards` oracles for brought scripts: capture must not get worse than a baseline.
+// The `breaks` and `guards` oracles for brought scripts: capture must not get worse than a
+// baseline.
 #pragma once
 
 #include <string>
@@ -10,7 +11,8 @@
 
 namespace branchsmith::oracles {
 
-// How one compiled function was captured. Holds no line numbers, so that moving code changes nothing.
+// How one compiled function was captured. Holds no line numbers, so that moving code changes
+// nothing.
 struct Profile {
   std::string name;
   int graphs = 0;

@@ -35,8 +35,8 @@ struct Node {
   std::int32_t child_count = 0;
   std::int32_t link = -1;
   std::int32_t origin = -1;  // the same object in the snapshot before the call
-  std::string label;         // ".weight" and "[0]" extend the parent's path; a name starts a new one
-  std::string access;        // Python that reaches it from the parent, if `label` does not
+  std::string label;   // ".weight" and "[0]" extend the parent's path; a name starts a new one
+  std::string access;  // Python that reaches it from the parent, if `label` does not
   std::string type;
   std::string text;
   BRANCHSMITH_FIELDS(kind, region, parent, first_child, child_count, link, origin, label, access,

@@ -67,7 +67,8 @@ class PairWalk {
 
     // A lazy iterator shows its position as text, which cannot be matched with another's items.
     if (left.type != right.type && !(left.text.empty() && right.text.empty())) return;
-    if (left.text != right.text) Add(left.kind == Kind::kFloat ? Aspect::kFloat : Aspect::kAtom, at);
+    if (left.text != right.text)
+      Add(left.kind == Kind::kFloat ? Aspect::kFloat : Aspect::kAtom, at);
     if (left.kind == Kind::kTensor) VisitTensor(at);
     if (same_start_ && left.kind == Kind::kOrdered && left.origin != right.origin) {
       Add(Aspect::kOrigin, at);

@@ -68,7 +68,8 @@ std::string MembersExpression(const Snapshot& eager, const Snapshot& compiled, D
   if (node.kind == Kind::kScope || node.kind == Kind::kTensor) {
     // Their children are not items or attributes, so ask for each one.
     std::string present;
-    for (const auto& [side, parent] : {std::pair{&eager, at.left}, std::pair{&compiled, at.right}}) {
+    for (const auto& [side, parent] :
+         {std::pair{&eager, at.left}, std::pair{&compiled, at.right}}) {
       for (int i = 0; i < side->nodes[parent].child_count; ++i) {
         present += "exists(lambda: " + side->Access(side->nodes[parent].first_child + i) + "), ";
       }
@@ -105,10 +106,12 @@ Evidence Describe(const Difference& difference, const Snapshot& eager, const Sna
   const Region region = eager.nodes[difference.left].region;
   const bool is_output = region == Region::kResult || region == Region::kGradient;
   const std::string access = eager.Access(difference.left);
-  Evidence evidence{.oracle = is_output ? "outputs" : "effects", .path = eager.Path(difference.left)};
+  Evidence evidence{.oracle = is_output ? "outputs" : "effects",
+                    .path = eager.Path(difference.left)};
 
   // `fact` says what one side has; it is given that side's snapshot and nodes.
-  const auto word = [&](const std::string& phrase, const std::string& expression, const auto& fact) {
+  const auto word = [&](const std::string& phrase, const std::string& expression,
+                        const auto& fact) {
     evidence.title = Subject(eager, difference.left) + " " + phrase;
     evidence.probe.expression = expression;
     evidence.eager = fact(eager, difference.left, difference.other_left);

@@ -29,14 +29,16 @@ std::string Gist(const oracles::Evidence& evidence) {
 }
 
 std::string KindOf(const oracles::Evidence& evidence, const std::string& stage) {
-  return fmt::format("{}\n{}\n{}\n{}", evidence.title, Gist(evidence), stage, evidence.site.backend);
+  return fmt::format("{}\n{}\n{}\n{}", evidence.title, Gist(evidence), stage,
+                     evidence.site.backend);
 }
 
 // Unlike the other oracles' findings, this one is confirmed by a pair of fresh runs.
 std::optional<oracles::Evidence> FindUnsteadyCapture(triage::Trials& trials, const Trial& first) {
   const auto differs = [](const Trial& a, const Trial& b) {
     const bool are_whole = a.compiled.IsDone() && b.compiled.IsDone();
-    return are_whole ? oracles::FindUnsteadyCapture(a.compiled.frames, b.compiled.frames) : std::nullopt;
+    return are_whole ? oracles::FindUnsteadyCapture(a.compiled.frames, b.compiled.frames)
+                     : std::nullopt;
   };
   if (!differs(first, trials.Run(first.settings))) return std::nullopt;
   pool::Request fresh = first.settings;
@@ -89,7 +91,8 @@ Case Campaign::Triage(triage::Trials& trials, const Trial& trial) {
   if (++kinds_[kind].programs > 1) return trial.Summary();
   lock.unlock();
 
-  auto [standing, shown] = settings_.triages ? Confirm(trials, trial) : triage::Confirmation{trial, {first}};
+  auto [standing, shown] =
+      settings_.triages ? Confirm(trials, trial) : triage::Confirmation{trial, {first}};
   if (shown.empty()) {
     lock.lock();
     kinds_.erase(kind);
@@ -118,14 +121,16 @@ void Campaign::Publish(const std::string& kind, const Finding& finding) {
   const std::scoped_lock lock(mutex_);
   kinds_[kind].finding = finding.id;
   // Its folder now holds this program.
-  const bool is_new = std::erase_if(findings_, [&](const Finding& f) { return f.id == finding.id; }) == 0;
+  const bool is_new =
+      std::erase_if(findings_, [&](const Finding& f) { return f.id == finding.id; }) == 0;
   findings_.push_back(finding);
   if (is_new) on_finding_(finding);
 }
 
 std::string Campaign::Tally() const {
   const std::scoped_lock lock(mutex_);
-  return fmt::format("{} programs, {} graphs, {} findings", cases_.size(), graphs_, findings_.size());
+  return fmt::format("{} programs, {} graphs, {} findings", cases_.size(), graphs_,
+                     findings_.size());
 }
 
 triage::Results Campaign::Results() const {

@@ -1,4 +1,5 @@
-// A fuzzing campaign's shared state: each kind of difference is triaged once and counted after that.
+// A fuzzing campaign's shared state: each kind of difference is triaged once and counted after
+// that.
 #pragma once
 
 #include <cstdint>

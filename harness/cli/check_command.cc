@@ -36,10 +36,13 @@ void UpdateBaseline(gate::Baseline& baseline, const std::vector<gate::Script>& s
 int RunCheck(const Options& options) {
   std::optional<gate::Corpus> corpus;
   if (options.corpus) corpus.emplace(PackageFolder() / "corpus");
-  std::vector<gate::Script> scripts = corpus ? corpus->scripts() : gate::FindScripts(options.paths, options.out);
-  if (!options.module.empty()) scripts.push_back({.name = options.module, .module = options.module});
+  std::vector<gate::Script> scripts =
+      corpus ? corpus->scripts() : gate::FindScripts(options.paths, options.out);
+  if (!options.module.empty())
+    scripts.push_back({.name = options.module, .module = options.module});
   if (scripts.empty()) throw Error("check needs a script, a folder, -m MODULE or --corpus");
-  if (options.update_baseline && options.baseline.empty()) throw Error("--update-baseline needs --baseline");
+  if (options.update_baseline && options.baseline.empty())
+    throw Error("--update-baseline needs --baseline");
   std::optional<gate::Baseline> baseline;
   if (!options.baseline.empty()) baseline.emplace(options.baseline, options.update_baseline);
   if (baseline && !options.update_baseline) {
@@ -67,10 +70,12 @@ int RunCheck(const Options& options) {
                        fmt::format("{} of {} scripts", count, scripts.size()));
     }
   };
-  results.environment = pool::OnWorkers(std::min<int>(options.jobs, std::ssize(scripts)), options.python,
-                                        options.backend, [&](const auto& line) { console.Notice(line); }, job);
+  results.environment = pool::OnWorkers(
+      std::min<int>(options.jobs, std::ssize(scripts)), options.python, options.backend,
+      [&](const auto& line) { console.Notice(line); }, job);
   for (const triage::Case& checked : results.cases) {
-    results.findings.insert(results.findings.end(), checked.findings.begin(), checked.findings.end());
+    results.findings.insert(results.findings.end(), checked.findings.begin(),
+                            checked.findings.end());
   }
   if (options.update_baseline) {
     UpdateBaseline(*baseline, scripts, results, console);

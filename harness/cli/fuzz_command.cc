@@ -19,14 +19,15 @@ int RunFuzz(const Options& options) {
   using Clock = std::chrono::steady_clock;
   constexpr double kDefaultSeconds = 60;
   constexpr double kProgramTimeout = 20;
-  const campaign::FuzzSettings settings{.seed = options.seed.value_or(std::random_device()()),
-                                        .backend = options.backend.empty() ? "eager" : options.backend,
-                                        .timeout = options.timeout.value_or(kProgramTimeout),
-                                        .triages = !options.no_triage,
-                                        .out = options.out};
+  const campaign::FuzzSettings settings{
+      .seed = options.seed.value_or(std::random_device()()),
+      .backend = options.backend.empty() ? "eager" : options.backend,
+      .timeout = options.timeout.value_or(kProgramTimeout),
+      .triages = !options.no_triage,
+      .out = options.out};
   const std::uint64_t runs = options.runs.value_or(std::numeric_limits<std::uint64_t>::max());
-  const double seconds =
-      options.seconds.value_or(options.runs ? std::numeric_limits<double>::infinity() : kDefaultSeconds);
+  const double seconds = options.seconds.value_or(
+      options.runs ? std::numeric_limits<double>::infinity() : kDefaultSeconds);
 
   report::Console console(options.json);
   campaign::Campaign campaign(settings, [&](const triage::Finding& finding) {
@@ -39,11 +40,13 @@ int RunFuzz(const Options& options) {
   const auto job = [&](pool::Worker& worker, const std::function<bool()>& should_stop) {
     // Setting up, which can include building the extension, is not part of the search.
     std::call_once(is_started, [&] {
-      console.Notice(fmt::format("fuzzing the backend {} with seed {}", settings.backend, settings.seed));
+      console.Notice(
+          fmt::format("fuzzing the backend {} with seed {}", settings.backend, settings.seed));
       start = Clock::now();
     });
     try {
-      for (std::uint64_t index = 0; elapsed() < seconds && !should_stop() && (index = next++) < runs;) {
+      for (std::uint64_t index = 0;
+           elapsed() < seconds && !should_stop() && (index = next++) < runs;) {
         campaign.RunProgram(index, worker);
         const double share_of_runs = static_cast<double>(index + 1) / static_cast<double>(runs);
         console.Progress(std::max(elapsed() / seconds, share_of_runs), campaign.Tally());
@@ -52,9 +55,9 @@ int RunFuzz(const Options& options) {
       return;  // What was found so far is still reported.
     }
   };
-  const pool::Facts facts =
-      pool::OnWorkers(static_cast<int>(std::min<std::uint64_t>(options.jobs, runs)), options.python,
-                      settings.backend, [&](const auto& line) { console.Notice(line); }, job);
+  const pool::Facts facts = pool::OnWorkers(
+      static_cast<int>(std::min<std::uint64_t>(options.jobs, runs)), options.python,
+      settings.backend, [&](const auto& line) { console.Notice(line); }, job);
   triage::Results results = campaign.Results();
   results.environment = facts;
   results.environment["seed"] = std::to_string(settings.seed);

@@ -15,7 +15,8 @@ namespace branchsmith::cli {
 int RunGenerate(const Options& options) {
   const std::string backend = options.backend.empty() ? "eager" : options.backend;
   if (backend.find(':') != std::string::npos) {
-    throw Error("a standalone program needs a registered backend; give " + backend + " to check or fuzz");
+    throw Error("a standalone program needs a registered backend; give " + backend +
+                " to check or fuzz");
   }
   const std::uint64_t seed = options.seed.value_or(0);
   const std::uint64_t count = options.runs.value_or(0);
@@ -29,12 +30,17 @@ int RunGenerate(const Options& options) {
                        fmt::format("{} of {} programs", index + 1, count));
     }
   };
-  pool::OnWorkers(static_cast<int>(std::min<std::uint64_t>(options.jobs, count)), options.python,
-                  options.backend, [&](const auto& line) { console.Notice(line); }, job);
+  pool::OnWorkers(
+      static_cast<int>(std::min<std::uint64_t>(options.jobs, count)), options.python,
+      options.backend, [&](const auto& line) { console.Notice(line); }, job);
   console.Print(fmt::format("wrote {} programs to {}\n", count, options.out));
   if (!options.json) return 0;
   const Json stats = {{"programs", count}, {"graphs", 0}, {"triton_kernels", 0}, {"cubins", 0}};
-  std::cout << Dump({{"format", 1}, {"cases", Json::array()}, {"findings", Json::array()}, {"stats", stats}}, 2)
+  std::cout << Dump({{"format", 1},
+                     {"cases", Json::array()},
+                     {"findings", Json::array()},
+                     {"stats", stats}},
+                    2)
             << "\n";
   return 0;
 }

@@ -15,44 +15,61 @@ namespace {
 const CLI::Validator kPositive = CLI::Range(1e-3, 1e15).description("");
 
 CLI::Option* AddShared(CLI::App& command, Options& options, const std::string& backend_default) {
-  command.add_option("--backend", options.backend, "A registered name or module:callable (default: " + backend_default + ")")
+  command
+      .add_option("--backend", options.backend,
+                  "A registered name or module:callable (default: " + backend_default + ")")
       ->type_name("NAME");
-  command.add_option("--python", options.python, "The interpreter whose torch is tested")->type_name("EXE");
+  command.add_option("--python", options.python, "The interpreter whose torch is tested")
+      ->type_name("EXE");
   command.add_option("-j,--jobs", options.jobs, "Workers (default: one per core)")
       ->check(CLI::Range(1, 1024).description(""))
       ->type_name("N");
   command.add_flag("--json", options.json, "Print one JSON object, and the text on stderr");
-  command.add_flag("--no-settings", options.no_settings, "Ignore [tool.branchsmith] in pyproject.toml");
-  return command.add_option("--out", options.out, "Where files are written (default: branchsmith-out)")
+  command.add_flag("--no-settings", options.no_settings,
+                   "Ignore [tool.branchsmith] in pyproject.toml");
+  return command
+      .add_option("--out", options.out, "Where files are written (default: branchsmith-out)")
       ->type_name("DIR");
 }
 
 void AddTimeout(CLI::App& command, Options& options, const std::string& seconds) {
-  command.add_option("--timeout", options.timeout, "For one run of one program (default: " + seconds + ")")
+  command
+      .add_option("--timeout", options.timeout,
+                  "For one run of one program (default: " + seconds + ")")
       ->check(kPositive)
       ->type_name("SECONDS");
 }
 
 CLI::Option* AddSeed(CLI::App& command, Options& options, const std::string& help) {
-  return command.add_option("--seed", options.seed, help)->check(CLI::Range(0.0, 0x1p64).description(""))->type_name("S");
+  return command.add_option("--seed", options.seed, help)
+      ->check(CLI::Range(0.0, 0x1p64).description(""))
+      ->type_name("S");
 }
 
 CLI::App* AddCheck(CLI::App& app, Options& options) {
-  CLI::App* check = app.add_subcommand("check", "Run scripts eagerly and compiled, and compare them");
-  auto* paths = check->add_option("PATH", options.paths, "A script or a folder of scripts")->type_name("");
-  auto* module = check->add_option("-m", options.module, "Run a module, as python -m does")->type_name("MODULE");
-  check->add_flag("--corpus", options.corpus, "Run the shipped scripts against what is expected of them")
+  CLI::App* check =
+      app.add_subcommand("check", "Run scripts eagerly and compiled, and compare them");
+  auto* paths =
+      check->add_option("PATH", options.paths, "A script or a folder of scripts")->type_name("");
+  auto* module = check->add_option("-m", options.module, "Run a module, as python -m does")
+                     ->type_name("MODULE");
+  check
+      ->add_flag("--corpus", options.corpus,
+                 "Run the shipped scripts against what is expected of them")
       ->excludes(paths, module);
   module->excludes(paths);
   check->add_flag_function(
       "--explore,!--no-explore", [&](std::int64_t count) { options.explore = count > 0; },
       "Also try inputs that reach missed branches or change one thing");
-  check->add_option("--baseline", options.baseline, "Fail if capture is worse than this file says")->type_name("FILE");
+  check->add_option("--baseline", options.baseline, "Fail if capture is worse than this file says")
+      ->type_name("FILE");
   check->add_flag("--update-baseline", options.update_baseline, "Write the baseline instead");
   check->add_option("--junit", options.junit, "Write JUnit XML")->type_name("FILE");
   AddShared(*check, options, "the script's own");
   AddTimeout(*check, options, "600");
-  check->footer("Arguments after -- go to the script:\n  branchsmith check train.py --backend inductor -- --steps 3");
+  check->footer(
+      "Arguments after -- go to the script:\n  branchsmith check train.py --backend inductor -- "
+      "--steps 3");
   return check;
 }
 
@@ -61,7 +78,9 @@ CLI::App* AddFuzz(CLI::App& app, Options& options) {
   fuzz->add_option("--time", options.seconds, "How long to search (default: 60, unless --runs)")
       ->check(kPositive)
       ->type_name("SECONDS");
-  fuzz->add_option("--runs", options.runs, "How many programs to run")->check(kPositive)->type_name("N");
+  fuzz->add_option("--runs", options.runs, "How many programs to run")
+      ->check(kPositive)
+      ->type_name("N");
   AddSeed(*fuzz, options, "Chooses the programs (default: at random)");
   fuzz->add_flag("--unguided", "Run exactly the programs that generate writes (the default)");
   fuzz->add_flag("--no-triage", options.no_triage, "Neither confirm nor locate differences");
@@ -72,9 +91,13 @@ CLI::App* AddFuzz(CLI::App& app, Options& options) {
 }
 
 void AddGenerate(CLI::App& app, Options& options) {
-  CLI::App* generate = app.add_subcommand("generate", "Write generated programs as standalone scripts");
+  CLI::App* generate =
+      app.add_subcommand("generate", "Write generated programs as standalone scripts");
   AddSeed(*generate, options, "Chooses the programs (default: 0)");
-  generate->add_option("--count", options.runs, "How many")->required()->check(kPositive)->type_name("N");
+  generate->add_option("--count", options.runs, "How many")
+      ->required()
+      ->check(kPositive)
+      ->type_name("N");
   AddShared(*generate, options, "eager")->required()->description("Where the programs are written");
   generate->footer("For example:\n  branchsmith generate --seed 1 --count 10 --out programs");
 }
@@ -95,8 +118,10 @@ int Main(int argc, char** argv) {
   } catch (const CLI::Success& request) {
     return app.exit(request);
   }
-  if (app.get_subcommands().empty()) throw Error("a command is needed: check, fuzz or generate; see --help");
-  if (!check->parsed() && !options.script_arguments.empty()) throw Error("only check takes arguments after --");
+  if (app.get_subcommands().empty())
+    throw Error("a command is needed: check, fuzz or generate; see --help");
+  if (!check->parsed() && !options.script_arguments.empty())
+    throw Error("only check takes arguments after --");
   ApplySettings(options, fs::current_path());
   pool::CatchInterrupts();
   if (check->parsed()) return RunCheck(options);

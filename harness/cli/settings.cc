@@ -13,9 +13,10 @@ namespace {
 
 class Settings {
  public:
-  explicit Settings(const fs::path& file)
-      : file_(file),
-        table_(gate::ReadToml(file).value(Json::json_pointer("/tool/branchsmith"), Json::object())) {}
+  explicit Settings(const fs::path& file) : file_(file) {
+    const Json tools = gate::ReadToml(file).value("tool", Json());
+    if (tools.contains("branchsmith")) table_ = tools["branchsmith"];
+  }
 
   void ApplyTo(Options& options) const {
     if (!table_.is_object()) throw Error(Displayed(file_) + ": tool.branchsmith must be a table");
@@ -29,7 +30,8 @@ class Settings {
       throw Error(fmt::format("{}: '{}' in [tool.branchsmith] {}", Displayed(file_), key, what));
     };
     const auto fill = [&](std::string& option, bool is_path) {
-      expect(value.is_string(), "must be a string");
+      expect(value.is_string() && !value.get<std::string>().empty(),
+             "must be a string that is not empty");
       if (option.empty()) option = is_path ? Resolved(value) : value.get<std::string>();
     };
     if (key == "backend") {
@@ -52,11 +54,13 @@ class Settings {
       expect(value.is_boolean(), "must be true or false");
       if (!options.corpus) options.explore = options.explore.value_or(value.get<bool>());
     } else if (key == "paths") {
-      expect(value.is_array() && std::ranges::all_of(value, &Json::is_string), "must be a list of strings");
+      expect(value.is_array() && std::ranges::all_of(value, &Json::is_string),
+             "must be a list of strings");
       if (!options.paths.empty() || !options.module.empty() || options.corpus) return;
       for (const Json& path : value) options.paths.push_back(Resolved(path));
     } else {
-      expect(false, "is not one of backend, baseline, explore, jobs, junit, out, paths, python, timeout");
+      expect(false,
+             "is not one of backend, baseline, explore, jobs, junit, out, paths, python, timeout");
     }
   }
 
@@ -64,12 +68,13 @@ class Settings {
     const fs::path resolved = (file_.parent_path() / path.get<std::string>()).lexically_normal();
     const std::string shown = Displayed(resolved);
     // Without a slash, an interpreter would be looked for on the PATH.
-    return shown.find('/') == std::string::npos && path.get<std::string>().starts_with("./") ? "./" + shown
-                                                                                             : shown;
+    return shown.find('/') == std::string::npos && path.get<std::string>().starts_with("./")
+               ? "./" + shown
+               : shown;
   }
 
   fs::path file_;
-  Json table_;
+  Json table_ = Json::object();
 };
 
 int UsableCores() {

@@ -16,12 +16,16 @@ constexpr int kFormat = 1;
 oracles::Profile ReadProfile(const std::string& name, const Json& table) {
   const Json expected = ToJson(oracles::Profile());
   for (const auto& [key, example] : expected.items()) {
-    if (key == "name" || (table.contains(key) && table[key].is_array() == example.is_array())) continue;
+    const Json value = table.value(key, Json());
+    const bool is_count = example.is_number() && value.is_number_unsigned();
+    if (key == "name" || is_count || (!example.is_number() && value.type() == example.type()))
+      continue;
     throw Error(fmt::format("{} has no valid '{}'", name, key));
   }
   auto profile = FromJson<oracles::Profile>(table);
   profile.name = name;
-  for (auto* list : {&profile.breaks, &profile.fallbacks, &profile.recompiles}) std::ranges::sort(*list);
+  for (auto* list : {&profile.breaks, &profile.fallbacks, &profile.recompiles})
+    std::ranges::sort(*list);
   return profile;
 }
 
@@ -35,13 +39,16 @@ Baseline::Baseline(fs::path file, bool may_be_missing) : file_(std::move(file)) 
   }
   const Json json = ReadToml(file_);
   const Json format = json.value("baseline_format", Json());
-  if (!format.is_number_integer()) throw Error(name + " is not a baseline: it has no baseline_format");
+  if (!format.is_number_integer() || format < 1)
+    throw Error(name + " is not a baseline: it has no baseline_format");
   if (format > kFormat) {
-    throw Error(fmt::format("{} has format {}, which needs a newer branchsmith", name, Dump(format)));
+    throw Error(
+        fmt::format("{} has format {}, which needs a newer branchsmith", name, Dump(format)));
   }
   try {
     torch_ = json.value("torch", "");
     const Json scripts = json.value("scripts", Json::object());
+    if (!scripts.is_object()) throw Error("'scripts' is not a table");
     for (const auto& [script, functions] : scripts.items()) {
       for (const auto& [function, table] : functions.items()) {
         scripts_[script].push_back(ReadProfile(function, table));

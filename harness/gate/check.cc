@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "harness/error.h"
+#include "harness/records.h"
 #include "harness/triage/confirm.h"
 #include "harness/triage/reproducer.h"
 
@@ -56,8 +57,9 @@ class Checker {
   Finding& Add(oracles::Evidence evidence, const std::string& stage) {
     Finding finding{.evidence = std::move(evidence), .script = script_.name, .stage = stage};
     const oracles::Evidence& added = finding.evidence;
-    finding.id = triage::IdOf(fmt::format("{}\n{}\n{}\n{}\n{}\n{}", script_.name, added.title, stage,
-                                          added.site.name, added.site.backend, added.site.variant));
+    finding.id =
+        triage::IdOf(fmt::format("{}\n{}\n{}\n{}\n{}\n{}", script_.name, added.title, stage,
+                                 added.site.name, added.site.backend, added.site.variant));
     return case_.findings.emplace_back(std::move(finding));
   }
 
@@ -79,9 +81,11 @@ class Checker {
     const pool::Reply& compiled = trial.compiled;
     case_.functions = Profiles(compiled.frames, trial.eager.functions, compiled.functions);
     if (!script_.baseline) return;
-    oracles::Movement movement = CompareProfiles(*script_.baseline, case_.functions, compiled.frames);
+    oracles::Movement movement =
+        CompareProfiles(*script_.baseline, case_.functions, compiled.frames);
     case_.notes.insert(case_.notes.end(), movement.notes.begin(), movement.notes.end());
-    for (oracles::Evidence& evidence : movement.worse) Add(std::move(evidence), "capture").is_ratchet = true;
+    for (oracles::Evidence& evidence : movement.worse)
+      Add(std::move(evidence), "capture").is_ratchet = true;
   }
 
   void Explore(const Trial& standing) {
@@ -114,8 +118,9 @@ class Checker {
       for (const oracles::Explanation& explained : summary.explained) {
         if (explained.event > request.explore_at) Tally(case_.explained, explained);
       }
-      const int last = summary.verdict == Verdict::kDiffer ? standing.judgement.findings.front().event
-                                                           : request.explore_at + trial.eager.calls;
+      const int last = summary.verdict == Verdict::kDiffer
+                           ? standing.judgement.findings.front().event
+                           : request.explore_at + trial.eager.calls;
       if (round == 0) {
         case_.explored_calls += static_cast<int>(request.variants.size());
         for (const oracles::Frame& frame : trial.compiled.frames) {
@@ -127,7 +132,9 @@ class Checker {
       }
       outcomes_.insert(outcomes_.end(), trial.eager.outcomes.begin(), trial.eager.outcomes.end());
       const int variant = last - request.explore_at - 1;
-      if (summary.verdict == Verdict::kAgree || variant < 0 || variant >= std::ssize(request.variants)) return;
+      if (summary.verdict == Verdict::kAgree || variant < 0 ||
+          variant >= std::ssize(request.variants))
+        return;
       request.variants.erase(request.variants.begin() + variant);
     }
   }
@@ -148,7 +155,8 @@ std::vector<fs::path> ScriptsBelow(const fs::path& folder, const fs::path& out) 
   for (fs::recursive_directory_iterator entry(folder), end; entry != end; ++entry) {
     const std::string name = entry->path().filename();
     std::error_code ignored;
-    const bool is_foreign = name.starts_with('.') || fs::equivalent(*entry, out / "findings", ignored) ||
+    const bool is_foreign = name.starts_with('.') ||
+                            fs::equivalent(*entry, out / "findings", ignored) ||
                             fs::exists(entry->path() / "pyvenv.cfg", ignored);
     if (is_foreign) {
       entry.disable_recursion_pending();
@@ -183,6 +191,8 @@ std::vector<Script> FindScripts(const std::vector<std::string>& paths, const fs:
       const bool goes_up = std::ranges::count(absolute, fs::path("..")) > 0;
       const fs::path clean = goes_up ? fs::canonical(absolute.parent_path()) / file.filename()
                                      : absolute.lexically_normal();
+      if (ValidText(clean) != clean)
+        throw Error("the path is not valid UTF-8: " + ValidText(clean));
       if (seen.insert(clean).second) scripts.push_back({.name = file, .path = clean});
     }
   }

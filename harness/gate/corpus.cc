@@ -19,7 +19,8 @@ std::pair<int, int> MajorAndMinor(const std::string& version) {
 }  // namespace
 
 Corpus::Corpus(const fs::path& folder) : scripts_(FindScripts({folder}, {})) {
-  for (Script& script : scripts_) script.name = script.path.lexically_relative(folder.parent_path());
+  for (Script& script : scripts_)
+    script.name = script.path.lexically_relative(folder.parent_path());
   const Json expected = ReadToml(folder / "expected.toml");
   versions_ = FromJson<std::vector<std::string>>(expected.at("versions"));
   for (const auto& [name, bug] : expected.at("bugs").items()) {
@@ -33,7 +34,8 @@ std::vector<std::string> Corpus::Nearest(const std::string& torch) const {
   return {next == versions_.begin() ? next : next - 1, next == versions_.end() ? next : next + 1};
 }
 
-void Corpus::Judge(triage::Case& checked, const std::string& torch, const std::string& backend) const {
+void Corpus::Judge(triage::Case& checked, const std::string& torch,
+                   const std::string& backend) const {
   const auto found = bugs_.find(checked.path);
   if (found == bugs_.end()) return;
   const Bug& bug = found->second;

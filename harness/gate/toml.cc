@@ -11,6 +11,7 @@ namespace branchsmith::gate {
 namespace {
 
 // JSON's strings, numbers and indented arrays are valid TOML, and wrap the same way every time.
+// Only DEL needs an escape that JSON does without.
 void WriteTable(const std::string& header, const Json& table, std::string& out) {
   std::string values;
   for (const auto& [key, value] : table.items()) {
@@ -30,14 +31,17 @@ Json ReadToml(const fs::path& path) {
     json << toml::json_formatter(toml::parse(ReadFile(path)));
     return Json::parse(json.str());
   } catch (const toml::parse_error& error) {
-    throw Error(fmt::format("{}:{}: {}", Displayed(path), error.source().begin.line,
-                            error.description()));
+    throw Error(
+        fmt::format("{}:{}: {}", Displayed(path), error.source().begin.line, error.description()));
   }
 }
 
 std::string TomlOf(const Json& tables) {
   std::string out;
   WriteTable("", tables, out);
+  for (std::size_t at = 0; (at = out.find('\x7f', at)) != std::string::npos;) {
+    out.replace(at, 1, "\\u007F");
+  }
   return out;
 }
 

@@ -36,9 +36,9 @@ struct Request {
   std::vector<std::string> variants;
   std::vector<search::Outcome> reached;
   int noise = 1;  // seeds the simulated rounding; 0 for none, and no float64 either
-  BRANCHSMITH_FIELDS(role, script, module, arguments, backend, trace, doubts, fresh, timeout, marked,
-                     branches, counts, keeps_guards, eager_events, cold_events, rules, explore_at,
-                     variants, reached, noise)
+  BRANCHSMITH_FIELDS(role, script, module, arguments, backend, trace, doubts, fresh, timeout,
+                     marked, branches, counts, keeps_guards, eager_events, cold_events, rules,
+                     explore_at, variants, reached, noise)
 };
 
 struct Sample {

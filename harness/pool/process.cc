@@ -40,7 +40,8 @@ bool IsReadable(int descriptor, int milliseconds) {
 void CatchInterrupts() {
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
     // One that is ignored, as under nohup, stays so.
-    if (std::signal(signal, [](int) { is_interrupted = true; }) == SIG_IGN) std::signal(signal, SIG_IGN);
+    if (std::signal(signal, [](int) { is_interrupted = true; }) == SIG_IGN)
+      std::signal(signal, SIG_IGN);
   }
 }
 

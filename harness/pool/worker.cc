@@ -29,7 +29,8 @@ Worker::Worker(std::string python, const std::string& backend, fs::path folder, 
   if (backend.empty()) return;
   const Reply reply = Run({.role = "resolve", .backend = backend, .timeout = 600});
   if (reply.status == "failed") throw Error(reply.how);
-  if (!reply.IsDone()) throw Error(fmt::format("importing the backend '{}' {}", backend, reply.status));
+  if (!reply.IsDone())
+    throw Error(fmt::format("importing the backend '{}' {}", backend, reply.status));
   Prepare(backend);
 }
 
@@ -40,8 +41,10 @@ void Worker::Start() {
     settings.push_back("TORCHINDUCTOR_CACHE_DIR=" + (folder_.parent_path() / "inductor").string());
   }
   // As if its environment were active: that is where its compiler may be.
-  if (const char* path = std::getenv("PATH"); path != nullptr && fs::path(python_).has_parent_path()) {
-    settings.push_back(fmt::format("PATH={}:{}", fs::absolute(python_).parent_path().string(), path));
+  if (const char* path = std::getenv("PATH");
+      path != nullptr && fs::path(python_).has_parent_path()) {
+    settings.push_back(
+        fmt::format("PATH={}:{}", fs::absolute(python_).parent_path().string(), path));
   }
   const std::vector<std::string> command = {python_, PackageFolder() / "worker" / "main.py"};
   process_.emplace(command, settings, folder_ / "stderr");
@@ -58,8 +61,9 @@ Reply Worker::Run(const Request& request) {
   process_.reset();
   prepared_.clear();
   const std::string last_words = LastLine(ReadFile(folder_ / "stderr"));
-  return {.status = "failed",
-          .how = "the worker in " + python_ + " died" + (last_words.empty() ? "" : ": " + last_words)};
+  return {
+      .status = "failed",
+      .how = "the worker in " + python_ + " died" + (last_words.empty() ? "" : ": " + last_words)};
 }
 
 void Worker::Prepare(const std::string& backend) {

@@ -28,7 +28,8 @@ void Console::Progress(double share, const std::string& text) {
   const auto now = std::chrono::steady_clock::now();
   if (is_terminal_) {
     std::cerr << fmt::format("\r[{:<24}] {:3.0f}% {}\x1b[K",
-                             std::string(static_cast<std::size_t>(24 * share), '='), 100 * share, text);
+                             std::string(static_cast<std::size_t>(24 * share), '='), 100 * share,
+                             text);
     shows_bar_ = true;
   } else if (now - last_line_ > std::chrono::seconds(10)) {
     std::cerr << fmt::format("{:3.0f}% {}\n", 100 * share, text);
@@ -49,9 +50,11 @@ void Console::Print(const std::string& text) {
 }
 
 int Console::Finish(triage::Results& results) {
-  results.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+  results.seconds =
+      std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
   Print(SummaryText(results));
-  if (const char* on = std::getenv("GITHUB_ACTIONS"); on != nullptr && std::string_view(on) == "true") {
+  if (const char* on = std::getenv("GITHUB_ACTIONS");
+      on != nullptr && std::string_view(on) == "true") {
     Print(GithubAnnotations(results));
   }
   if (const char* page = std::getenv("GITHUB_STEP_SUMMARY"); page != nullptr && *page != '\0') {

@@ -16,7 +16,8 @@ constexpr std::size_t kLongestSummary = 900'000;
 std::string PercentEscaped(std::string_view text, std::string_view special) {
   std::string escaped;
   for (const char c : text) {
-    escaped += special.find(c) == std::string_view::npos ? std::string(1, c) : fmt::format("%{:02X}", c);
+    escaped +=
+        special.find(c) == std::string_view::npos ? std::string(1, c) : fmt::format("%{:02X}", c);
   }
   return escaped;
 }
@@ -26,9 +27,9 @@ std::string Annotation(std::string_view level, const std::string& file, int line
   const char* const workspace = std::getenv("GITHUB_WORKSPACE");
   const std::string path = fs::proximate(file, workspace != nullptr ? workspace : ".");
   constexpr std::string_view kInProperty = "%\r\n:,";
-  return fmt::format("::{} file={},line={},title={}::{}\n", level, PercentEscaped(path, kInProperty),
-                     std::max(line, 1), PercentEscaped(title, kInProperty),
-                     PercentEscaped(message, "%\r\n"));
+  return fmt::format("::{} file={},line={},title={}::{}\n", level,
+                     PercentEscaped(path, kInProperty), std::max(line, 1),
+                     PercentEscaped(title, kInProperty), PercentEscaped(message, "%\r\n"));
 }
 
 // As character references, which neither Markdown nor HTML reads as markup.
@@ -47,19 +48,22 @@ std::string GithubAnnotations(const triage::Results& results) {
   std::string commands;
   for (const triage::Finding& finding : results.findings) {
     const oracles::Site& site = finding.evidence.site;
-    commands += Annotation(finding.fails ? "error" : "notice", site.line > 0 ? site.file : finding.script,
-                           site.line, Headline(finding), FindingText(finding));
+    commands +=
+        Annotation(finding.fails ? "error" : "notice", site.line > 0 ? site.file : finding.script,
+                   site.line, Headline(finding), FindingText(finding));
   }
   if (results.is_campaign) return commands;
   for (const triage::Case& checked : results.cases) {
     if (!checked.why.empty()) {
-      commands += Annotation("error", checked.path, 1, std::string(NameOf(checked.verdict)), checked.why);
+      commands +=
+          Annotation("error", checked.path, 1, std::string(NameOf(checked.verdict)), checked.why);
     }
     for (const std::string& note : checked.notes) {
       commands += Annotation("warning", checked.path, 1, "branchsmith", note);
     }
     for (const search::Outcome& taken : checked.unreached) {
-      commands += Annotation("notice", taken.file, taken.line, "unreached branch", UnreachedText(taken));
+      commands +=
+          Annotation("notice", taken.file, taken.line, "unreached branch", UnreachedText(taken));
     }
   }
   return commands;
@@ -68,14 +72,16 @@ std::string GithubAnnotations(const triage::Results& results) {
 std::string GithubSummary(const triage::Results& results) {
   std::string page = "## branchsmith\n\n<pre>" + Literal(SummaryText(results)) + "</pre>\n\n";
   for (const triage::Finding& finding : results.findings) {
-    if (page.size() < kLongestSummary) page += "<pre>" + Literal(FindingText(finding)) + "</pre>\n\n";
+    if (page.size() < kLongestSummary)
+      page += "<pre>" + Literal(FindingText(finding)) + "</pre>\n\n";
   }
   if (results.is_campaign) return page;
   page += "| script | verdict | graphs | remarks |\n|---|---|---|---|\n";
   for (const triage::Case& checked : results.cases) {
     if (page.size() > kLongestSummary) return page + "\nThe log has the rest.\n";
     std::string remarks = Literal(Printable(checked.why));
-    for (const std::string& line : Remarks(checked)) remarks += (remarks.empty() ? "" : "<br>") + Literal(line);
+    for (const std::string& line : Remarks(checked))
+      remarks += (remarks.empty() ? "" : "<br>") + Literal(line);
     page += fmt::format("| {} | {} | {} | {} |\n", Literal(Printable(checked.path)),
                         NameOf(checked.verdict), checked.graphs, remarks);
   }

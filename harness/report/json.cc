@@ -16,8 +16,10 @@ Json CaseJson(const triage::Case& checked) {
   }
   Json unreached = Json::array();
   for (const search::Outcome& taken : checked.unreached) {
-    unreached.push_back(
-        {{"file", taken.file}, {"line", taken.line}, {"source", taken.text}, {"never", !taken.taken}});
+    unreached.push_back({{"file", taken.file},
+                         {"line", taken.line},
+                         {"source", taken.text},
+                         {"never", !taken.taken}});
   }
   return {{"path", checked.path},
           {"verdict", NameOf(checked.verdict)},
@@ -67,7 +69,8 @@ Json FindingJson(const triage::Finding& finding) {
 std::string JsonOf(const triage::Results& results) {
   Json json = {{"format", 1}, {"cases", Json::array()}, {"findings", Json::array()}};
   for (const triage::Case& checked : results.cases) json["cases"].push_back(CaseJson(checked));
-  for (const triage::Finding& found : results.findings) json["findings"].push_back(FindingJson(found));
+  for (const triage::Finding& found : results.findings)
+    json["findings"].push_back(FindingJson(found));
   json["stats"] = {{"programs", results.cases.size()},
                    {"graphs", results.Graphs()},
                    // No backend of ours interprets or builds Triton kernels.

@@ -9,15 +9,23 @@
 namespace branchsmith::report {
 namespace {
 
-// XML allows no invalid UTF-8, and text that was cut short can hold some.
-std::string ValidText(const std::string& text) { return Json::parse(Dump(text)); }
+// XML forbids invalid UTF-8, which text that was cut short can hold, and two valid characters.
+std::string XmlText(const std::string& text) {
+  std::string valid = ValidText(text);
+  for (const char* forbidden : {"\uFFFE", "\uFFFF"}) {
+    for (std::size_t at = 0; (at = valid.find(forbidden, at)) != std::string::npos;) {
+      valid.replace(at, 3, "\uFFFD");
+    }
+  }
+  return valid;
+}
 
 void AddProblem(pugi::xml_node test, const char* kind, const std::string& type,
                 const std::string& message, const std::string& text) {
   pugi::xml_node problem = test.append_child(kind);
   problem.append_attribute("type") = type.c_str();
-  problem.append_attribute("message") = ValidText(Printable(message)).c_str();
-  problem.text() = ValidText(text).c_str();
+  problem.append_attribute("message") = XmlText(Printable(message)).c_str();
+  problem.text() = XmlText(text).c_str();
 }
 
 }  // namespace
@@ -30,7 +38,7 @@ std::string JunitOf(const triage::Results& results) {
   for (const triage::Case& checked : results.cases) {
     pugi::xml_node test = suite.append_child("testcase");
     test.append_attribute("classname") = "branchsmith";
-    test.append_attribute("name") = ValidText(Printable(checked.path)).c_str();
+    test.append_attribute("name") = XmlText(Printable(checked.path)).c_str();
     test.append_attribute("time").set_value(checked.seconds, 4);
     const std::string text = CaseText(checked);
     const auto failing = std::ranges::find(checked.findings, true, &triage::Finding::fails);
@@ -41,7 +49,7 @@ std::string JunitOf(const triage::Results& results) {
       ++errors;
       AddProblem(test, "error", std::string(NameOf(checked.verdict)), checked.why, text);
     } else {
-      test.append_child("system-out").text() = ValidText(text).c_str();
+      test.append_child("system-out").text() = XmlText(text).c_str();
     }
   }
   suite.append_attribute("name") = "branchsmith";

@@ -21,7 +21,9 @@ std::string Counted(std::size_t count, std::string_view noun) {
 }
 
 std::string ShellWord(const std::string& word) {
-  const auto is_plain = [](unsigned char c) { return std::isalnum(c) != 0 || std::strchr("_./-", c); };
+  const auto is_plain = [](unsigned char c) {
+    return std::isalnum(c) != 0 || std::strchr("_./-", c);
+  };
   if (std::ranges::all_of(word, is_plain)) return word;
   std::string quoted = "'";
   for (const char c : word) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
@@ -30,10 +32,12 @@ std::string ShellWord(const std::string& word) {
 
 std::string Place(const triage::Finding& finding) {
   const oracles::Site& site = finding.evidence.site;
-  std::string place = site.line > 0 ? fmt::format("{}:{}", Displayed(site.file), site.line) : finding.script;
+  std::string place =
+      site.line > 0 ? fmt::format("{}:{}", Displayed(site.file), site.line) : finding.script;
   if (finding.evidence.event >= 0 && site.kind != "end") {
-    place += site.kind == "call" ? fmt::format(", call {} ({})", finding.evidence.event + 1, site.name)
-                                 : fmt::format(", call {} (a backward pass)", finding.evidence.event + 1);
+    place += site.kind == "call"
+                 ? fmt::format(", call {} ({})", finding.evidence.event + 1, site.name)
+                 : fmt::format(", call {} (a backward pass)", finding.evidence.event + 1);
   }
   return site.backend.empty() ? place : place + ", backend " + site.backend;
 }
@@ -46,7 +50,8 @@ std::string Printable(std::string text) {
 }
 
 std::string Headline(const triage::Finding& finding) {
-  return Printable(fmt::format("{}[{}]: {}", finding.evidence.oracle, finding.stage, finding.evidence.title));
+  return Printable(
+      fmt::format("{}[{}]: {}", finding.evidence.oracle, finding.stage, finding.evidence.title));
 }
 
 std::string FindingText(const triage::Finding& finding) {
@@ -57,9 +62,11 @@ std::string FindingText(const triage::Finding& finding) {
   };
   row("at", Place(finding));
   row("explored", evidence.site.variant);
-  for (std::size_t i = 0; i < evidence.inputs.size() && i < kShownInputs; ++i) row("input", evidence.inputs[i]);
+  for (std::size_t i = 0; i < evidence.inputs.size() && i < kShownInputs; ++i)
+    row("input", evidence.inputs[i]);
   if (evidence.oracle == "guards" || finding.is_ratchet) {
-    for (const std::string& change : evidence.changes) row(finding.is_ratchet ? "new" : "changed", change);
+    for (const std::string& change : evidence.changes)
+      row(finding.is_ratchet ? "new" : "changed", change);
   }
   for (const std::string& guard : evidence.guards) row("guard", guard);
   row(finding.is_ratchet ? "function" : "differs", evidence.path);
@@ -78,21 +85,23 @@ std::string FindingText(const triage::Finding& finding) {
 }
 
 std::string UnreachedText(const search::Outcome& taken) {
-  return fmt::format("the condition in `{}` was never {}", taken.text, taken.taken ? "false" : "true");
+  return fmt::format("the condition in `{}` was never {}", taken.text,
+                     taken.taken ? "false" : "true");
 }
 
 std::vector<std::string> Remarks(const triage::Case& checked) {
   std::vector<std::string> lines;
   for (const oracles::Explanation& explained : checked.explained) {
     const bool names_rule = explained.reason == "documented";
-    lines.push_back(fmt::format("explained ({}{}): {} (call {}{})", explained.reason,
-                                names_rule ? ", " + explained.rule : "", explained.detail,
-                                explained.event + 1,
-                                explained.count > 1 ? fmt::format("; {} like it", explained.count - 1) : ""));
+    lines.push_back(
+        fmt::format("explained ({}{}): {} (call {}{})", explained.reason,
+                    names_rule ? ", " + explained.rule : "", explained.detail, explained.event + 1,
+                    explained.count > 1 ? fmt::format("; {} like it", explained.count - 1) : ""));
   }
   for (const std::string& what : checked.not_compared) lines.push_back("not compared: " + what);
   for (const search::Outcome& taken : checked.unreached) {
-    lines.push_back(fmt::format("unreached: {}:{}: {}", Displayed(taken.file), taken.line, UnreachedText(taken)));
+    lines.push_back(fmt::format("unreached: {}:{}: {}", Displayed(taken.file), taken.line,
+                                UnreachedText(taken)));
   }
   for (const std::string& note : checked.notes) lines.push_back("note: " + note);
   std::ranges::transform(lines, lines.begin(), Printable);
@@ -101,9 +110,11 @@ std::vector<std::string> Remarks(const triage::Case& checked) {
 
 std::string CaseText(const triage::Case& checked) {
   std::string about = checked.why;
-  if (about.empty()) about = Counted(checked.calls, "call") + ", " + Counted(checked.graphs, "graph");
+  if (about.empty())
+    about = Counted(checked.calls, "call") + ", " + Counted(checked.graphs, "graph");
   if (checked.explored_calls > 0) about += ", " + Counted(checked.explored_calls, "explored call");
-  std::string text = Printable(fmt::format("{:<12} {}: {}", NameOf(checked.verdict), checked.path, about)) + "\n";
+  std::string text =
+      Printable(fmt::format("{:<12} {}: {}", NameOf(checked.verdict), checked.path, about)) + "\n";
   for (const std::string& line : Remarks(checked)) text += "  " + line + "\n";
   for (const triage::Finding& finding : checked.findings) text += "\n" + FindingText(finding);
   return checked.findings.empty() ? text : text + "\n";
@@ -116,23 +127,26 @@ std::string SummaryText(const triage::Results& results) {
       text += fmt::format("{}  {} ({}{})\n", finding.id, Headline(finding),
                           Counted(finding.programs, "program"), finding.fails ? "" : ", upstream");
     }
-    const auto unjudged = std::ranges::find_if(results.cases, [](const auto& c) { return !c.why.empty(); });
+    const auto unjudged =
+        std::ranges::find_if(results.cases, [](const auto& c) { return !c.why.empty(); });
     if (unjudged != results.cases.end()) text += "first not judged: " + CaseText(*unjudged);
   }
   std::vector<std::string> verdicts;
   for (const Verdict verdict : {Verdict::kAgree, Verdict::kDiffer, Verdict::kInconclusive,
                                 Verdict::kInvalid, Verdict::kNotCompiled}) {
-    if (const int count = results.Count(verdict)) verdicts.push_back(fmt::format("{} {}", count, NameOf(verdict)));
+    if (const int count = results.Count(verdict))
+      verdicts.push_back(fmt::format("{} {}", count, NameOf(verdict)));
   }
   const auto failing = std::ranges::count(results.findings, true, &triage::Finding::fails);
   const bool all_fail = failing == std::ssize(results.findings);
   const auto torch = results.environment.find("torch");
-  return text + fmt::format("{} ({}), {}, {}{} in {:.0f} s{}\n",
-                            Counted(results.cases.size(), results.is_campaign ? "program" : "script"),
-                            fmt::join(verdicts, ", "), Counted(results.Graphs(), "graph"),
-                            Counted(results.findings.size(), "finding"),
-                            all_fail ? "" : fmt::format(" ({} failing)", failing), results.seconds,
-                            torch == results.environment.end() ? "" : " with torch " + torch->second);
+  return text +
+         fmt::format("{} ({}), {}, {}{} in {:.0f} s{}\n",
+                     Counted(results.cases.size(), results.is_campaign ? "program" : "script"),
+                     fmt::join(verdicts, ", "), Counted(results.Graphs(), "graph"),
+                     Counted(results.findings.size(), "finding"),
+                     all_fail ? "" : fmt::format(" ({} failing)", failing), results.seconds,
+                     torch == results.environment.end() ? "" : " with torch " + torch->second);
 }
 
 }  // namespace branchsmith::report

@@ -29,8 +29,8 @@ std::string Joined(const Steps& steps) {
 
 std::string Literal(double number) {
   std::array<char, 32> text{};
-  const auto end = std::to_chars(text.data(), text.data() + text.size(), number,
-                                 std::chars_format::general, 4);
+  const auto end =
+      std::to_chars(text.data(), text.data() + text.size(), number, std::chars_format::general, 4);
   return {text.data(), end.ptr};
 }
 
@@ -97,7 +97,8 @@ class BranchSearch {
   std::string DrawStep(double margin) {
     const std::size_t index = movable_[Below(movable_.size())];
     std::int64_t elements = 1;
-    for (const std::int64_t size : inputs_[index].sizes) elements *= std::max<std::int64_t>(size, 1);
+    for (const std::int64_t size : inputs_[index].sizes)
+      elements *= std::max<std::int64_t>(size, 1);
     // A condition often follows the sum or one element, and then the margin is the step to take.
     static constexpr std::array kOvershoots = {1.0, 1.25, 1.25, 2.0, 0.5, 8.0};
     double amount = margin * kOvershoots.at(Below(kOvershoots.size()));
@@ -152,7 +153,8 @@ std::vector<Outcome> OneSided(const std::vector<Outcome>& outcomes) {
   for (const auto& [branch, taken] : ways) {
     if (taken.size() == 1) one_sided.push_back(taken.begin()->second);
   }
-  std::ranges::sort(one_sided, {}, [](const Outcome& o) { return std::tie(o.file, o.line, o.branch); });
+  std::ranges::sort(one_sided, {},
+                    [](const Outcome& o) { return std::tie(o.file, o.line, o.branch); });
   return one_sided;
 }
 

@@ -42,7 +42,8 @@ void AddTensorChanges(const std::vector<Input>& inputs, const std::vector<std::s
   if (!tensors.empty()) changes.emplace_back("change_dtype(inputs)");
 }
 
-void AddScalarChanges(std::size_t index, const std::string& kind, std::vector<std::string>& changes) {
+void AddScalarChanges(std::size_t index, const std::string& kind,
+                      std::vector<std::string>& changes) {
   if (kind == "bool") return changes.push_back(Rebind(index, "not ", ""));
   changes.push_back(Rebind(index, "", " + 1"));
   changes.push_back(Rebind(index, "", " + 2"));

@@ -67,7 +67,8 @@ class Confirmer {
     const std::vector<std::string> rules = RulesFor(first);
     Trial switched = trials_.Run(WithRules(again, rules));
     if (switched.Shows(first)) {
-      std::erase_if(trial_.judgement.findings, [&](const Evidence& e) { return !switched.Shows(e); });
+      std::erase_if(trial_.judgement.findings,
+                    [&](const Evidence& e) { return !switched.Shows(e); });
       trial_.settings = again;
       trial_.eager.source = switched.eager.source;
       trial_.compiled.frames = switched.compiled.frames;
@@ -76,7 +77,8 @@ class Confirmer {
     Trial repeated = rules.empty() ? switched : trials_.Run(again);
     if (!repeated.Shows(first)) {
       // Simulated rounding is a sample; one that explains the difference is enough.
-      const bool is_explained = repeated.Passes(first.event) && repeated.compiled.judgement.doubts > 0;
+      const bool is_explained =
+          repeated.Passes(first.event) && repeated.compiled.judgement.doubts > 0;
       if (is_explained) {
         trial_ = std::move(repeated);
       } else {
@@ -98,8 +100,8 @@ class Confirmer {
           !left.empty() && left.front().event == first.event &&
           (left.front().path != first.path || left.front().compiled != first.compiled) &&
           left.front().oracle != "errors";
-      const bool fails_alike = left.empty() && rule == "control-flow-limits" &&
-                               !switched.eager.raised.type.empty();
+      const bool fails_alike =
+          left.empty() && rule == "control-flow-limits" && !switched.eager.raised.type.empty();
       if (!switched.Passes(first.event) && !has_changed && !fails_alike) continue;
       documented_.push_back(Documented(rule, first));
       trial_ = std::move(switched);
@@ -129,7 +131,9 @@ class Confirmer {
 
 }  // namespace
 
-Confirmation Confirm(Trials& trials, Trial trial) { return Confirmer(trials, std::move(trial)).Run(); }
+Confirmation Confirm(Trials& trials, Trial trial) {
+  return Confirmer(trials, std::move(trial)).Run();
+}
 
 std::vector<Rung> Locate(Trials& trials, const Trial& trial) {
   const Evidence& evidence = trial.judgement.findings.front();
@@ -141,8 +145,9 @@ std::vector<Rung> Locate(Trials& trials, const Trial& trial) {
     const Trial rung = trials.Run(settings);
     const auto is_alike = [&](const Evidence& found) {
       return found.event == evidence.event &&
-             (found.oracle == "errors" || evidence.oracle == "errors" ? found.title == evidence.title
-                                                                      : found.oracle == evidence.oracle);
+             (found.oracle == "errors" || evidence.oracle == "errors"
+                  ? found.title == evidence.title
+                  : found.oracle == evidence.oracle);
     };
     return Rung{stage, rung_backend, std::ranges::any_of(rung.judgement.findings, is_alike)};
   };

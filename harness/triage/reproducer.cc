@@ -21,7 +21,8 @@ std::string BlockLiteral(const std::string& text) {
   if (fits_raw) return "r'''" + text + "'''";
   std::string literal = "(\n";
   std::istringstream lines(text);
-  for (std::string line; std::getline(lines, line);) literal += "    " + PythonLiteral(line + "\n") + "\n";
+  for (std::string line; std::getline(lines, line);)
+    literal += "    " + PythonLiteral(line + "\n") + "\n";
   return literal + "    ''\n)";
 }
 
@@ -33,7 +34,7 @@ std::string ListLiteral(const std::vector<std::string>& texts) {
 
 std::string Comment(std::string text) {
   std::ranges::replace_if(text, [](unsigned char c) { return c < ' '; }, ' ');
-  return "# " + Json::parse(PythonLiteral(text)).get<std::string>() + "\n";
+  return "# " + ValidText(text) + "\n";
 }
 
 // One of the worker's files, without its docstring and its imports of the others.
@@ -57,7 +58,8 @@ std::string Source(const Finding& finding, const Trial& trial, const pool::Facts
           : fmt::format("import runpy\nrunpy.run_module({}, run_name='__main__', alter_sys=True)\n",
                         PythonLiteral(settings.module));
   std::vector<std::string> folders;
-  if (settings.module.empty() && !settings.marked) folders.push_back(fs::canonical(script).parent_path());
+  if (settings.module.empty() && !settings.marked)
+    folders.push_back(fs::canonical(script).parent_path());
   if (!settings.module.empty() || settings.backend.find(':') != std::string::npos) {
     folders.push_back(fs::current_path());
   }
@@ -65,7 +67,8 @@ std::string Source(const Finding& finding, const Trial& trial, const pool::Facts
   // Nothing is known of where a crash struck but the last event that began.
   const int event = trial.compiled.IsDone() || !evidence.path.empty() ? evidence.event : -1;
   // The second line is left to us, since Python reads a coding declaration from it.
-  return "#!/usr/bin/env python\n# Exits 1 while this difference is there, and 0 once it is gone:\n" +
+  return "#!/usr/bin/env python\n# Exits 1 while this difference is there, and 0 once it is "
+         "gone:\n" +
          Comment(fmt::format("{}, with torch {} and the backend {}", evidence.title,
                              facts.at("torch"), evidence.site.backend)) +
          Comment("  eager     " + evidence.eager) + Comment("  compiled  " + evidence.compiled) +
@@ -125,7 +128,8 @@ void WriteReproducer(Finding& finding, const Trial& trial, const fs::path& out,
   WriteFile(finding.repro, Source(finding, trial, worker.facts(), script));
   if (!verify) return;
   const double timeout = 3 * std::max(kLeastTimeout, 2 * trial.settings.timeout);
-  const pool::Reply reply = worker.Run({.role = "plain", .script = finding.repro, .timeout = timeout});
+  const pool::Reply reply =
+      worker.Run({.role = "plain", .script = finding.repro, .timeout = timeout});
   if (reply.raised.type != "SystemExit" || reply.raised.message != "1") {
     finding.remark = "the reproducer does not show it; check the script itself";
   }

@@ -24,17 +24,19 @@ const std::map<std::string, std::string>& Meanings() {
 
 std::vector<std::string> RulesFor(const oracles::Evidence& evidence) {
   if (evidence.oracle == "breaks" || evidence.oracle == "guards") return {};
-  std::vector<std::string> rules = {"is-compiling",       "late-hook", "lru-cache",   "object-lifetime",
-                                    "aliased-parameters", "set-order", "numpy-random"};
+  std::vector<std::string> rules = {"is-compiling",    "late-hook",          "lru-cache",
+                                    "object-lifetime", "aliased-parameters", "set-order",
+                                    "numpy-random"};
   // With torch's own control flow the eager side shares Dynamo's bugs, so it excuses errors only.
   if (evidence.oracle == "errors") rules.emplace_back("control-flow-limits");
   return rules;
 }
 
 bool IsReboundDefault(const oracles::Evidence& stale) {
-  return !stale.changes.empty() && std::ranges::all_of(stale.changes, [](const std::string& change) {
-    return change.find("defaults__") != std::string::npos;
-  });
+  return !stale.changes.empty() &&
+         std::ranges::all_of(stale.changes, [](const std::string& change) {
+           return change.find("defaults__") != std::string::npos;
+         });
 }
 
 oracles::Explanation Documented(const std::string& rule, const oracles::Evidence& evidence) {

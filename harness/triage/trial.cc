@@ -62,7 +62,8 @@ void JudgeCapture(Trial& trial) {
 
 std::string EagerFailure(const Reply& eager) {
   const std::string place =
-      eager.site.line > 0 ? fmt::format(" at {}:{}", Displayed(eager.site.file), eager.site.line) : "";
+      eager.site.line > 0 ? fmt::format(" at {}:{}", Displayed(eager.site.file), eager.site.line)
+                          : "";
   return fmt::format("fails eagerly{}: {}: {}", place, eager.raised.type, eager.raised.message);
 }
 
@@ -87,9 +88,10 @@ Case Trial::Summary() const {
   std::set<std::string> at_limit;
   for (const oracles::Frame& frame : compiled.frames) {
     if (frame.outcome != "limit" || !at_limit.insert(frame.name).second) continue;
-    summary.notes.push_back(fmt::format(
-        "{} hit the recompile limit in call {}: from then on new inputs run eagerly{}", frame.name,
-        frame.event + 1, frame.failed_guards.empty() ? "" : "; guard: " + frame.failed_guards.front()));
+    summary.notes.push_back(
+        fmt::format("{} hit the recompile limit in call {}: from then on new inputs run eagerly{}",
+                    frame.name, frame.event + 1,
+                    frame.failed_guards.empty() ? "" : "; guard: " + frame.failed_guards.front()));
   }
   const auto conclude = [&](Verdict verdict, std::string why) {
     summary.verdict = verdict;
@@ -168,7 +170,8 @@ void Trials::Compare(Trial& trial) {
 
   oracles::Judgement& judgement = trial.judgement = trial.compiled.judgement;
   if (fs::exists(request.doubts) && !fs::is_empty(request.doubts)) Judge(trial);
-  if (!judgement.findings.empty() || !judgement.inconclusive.empty() || judgement.parted_at >= 0) return;
+  if (!judgement.findings.empty() || !judgement.inconclusive.empty() || judgement.parted_at >= 0)
+    return;
   if (trial.compiled.IsDone()) {
     JudgeCapture(trial);
   } else {
@@ -197,11 +200,13 @@ void Trials::Judge(Trial& trial) {
     judgement.inconclusive = ruled.inconclusive;
     judgement.parted_at = ruled.parted_at;
     const int last = ruled.findings.empty() ? ruled.parted_at : ruled.findings.front().event;
-    std::erase_if(judgement.explained, [&](const auto& explained) { return explained.event > last; });
+    std::erase_if(judgement.explained,
+                  [&](const auto& explained) { return explained.event > last; });
   }
   // A difference that needed float64 says more than one in the last bits.
   std::swap(judgement.explained, ruled.explained);
-  for (const oracles::Explanation& explained : ruled.explained) Tally(judgement.explained, explained);
+  for (const oracles::Explanation& explained : ruled.explained)
+    Tally(judgement.explained, explained);
 }
 
 }  // namespace branchsmith::triage

@@ -12,7 +12,13 @@ _Conditional = ast.If | ast.While
 
 def outcomes(readings: list[Record], jumps: list[Record]) -> list[Record]:
     found = [
-        _outcome(reading["file"], reading["line"], reading["position"], reading["taken"], reading["margin"])
+        _outcome(
+            reading["file"],
+            reading["line"],
+            reading["position"],
+            reading["taken"],
+            reading["margin"],
+        )
         for reading in readings
         if reading["is_truth"] and reading["line"] not in _asserted_lines(reading["file"])
     ]
@@ -54,14 +60,18 @@ def _asserted_lines(file: str) -> set[int]:
     return {line for node in asserts for line in _lines(node)}
 
 
-def _on_numbers(file: str, readings: list[Record], jumps: list[tuple[int, int]]) -> Iterator[Record]:
+def _on_numbers(
+    file: str, readings: list[Record], jumps: list[tuple[int, int]]
+) -> Iterator[Record]:
     """Branches on a number that came out of a tensor, which only the lines run can show."""
     read = {reading["line"] for reading in readings if not reading["is_truth"]}
     tested = {reading["line"] for reading in readings if reading["is_truth"]}
     for function in ast.walk(_tree(file)):
         if not isinstance(function, ast.FunctionDef):
             continue
-        values = [x["value"] for x in readings if not x["is_truth"] and x["line"] in _lines(function)]
+        values = [
+            x["value"] for x in readings if not x["is_truth"] and x["line"] in _lines(function)
+        ]
         for branch in _dependent_branches(function, read):
             test = _lines(branch.test)
             if tested.intersection(test) or branch.body[0].lineno in test:
@@ -97,5 +107,7 @@ def _dependent_branches(function: ast.FunctionDef, read: set[int]) -> list[_Cond
     for assignment in sorted(assignments, key=lambda node: node.lineno):
         if is_number(assignment.value):
             targets = (node for target in assignment.targets for node in ast.walk(target))
-            names |= {n.id for n in targets if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+            names |= {
+                n.id for n in targets if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)
+            }
     return [n for n in ast.walk(function) if isinstance(n, _Conditional) and depends(n.test)]

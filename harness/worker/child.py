@@ -33,7 +33,7 @@ def serve(server: Connection, progress: mmap.mmap) -> NoReturn:
         server.send(reply)
         if request["role"] == "compare":
             compat.forget_compiled_code()
-            gc.collect()
+            gc.collect(0)
 
 
 def _leave(server: Connection, reply: Record) -> NoReturn:
@@ -75,7 +75,7 @@ class _Run:
         interception.settings.listener = session = self.session = roles.session_for(request)
         session.stop, session.fail, session.report_progress = self._stop, self._fail, self._report
         standalone.compiled_nodes.clear()
-        standalone.seed_everything()
+        standalone.seed_everything(cpu_only=not request["fresh"])
         process = os.getpid()
         error = script.run(*arguments)
         if os.getpid() != process:

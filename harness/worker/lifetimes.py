@@ -1,4 +1,4 @@
-"""The eager side's switch for the documented rule that objects may outlive their last use."""
+"""The switch for the documented rule that compiled code promises nothing about when objects die."""
 
 import contextlib
 import sys
@@ -10,17 +10,27 @@ from typing import Any
 from branchsmith.worker.user_code import is_user_file
 
 
+def silence_finalizers(subject: Any) -> None:
+    """On both sides. Dynamo may never make an object, or make a spare one while it traces."""
+    for scope in (vars(sys.modules["__main__"]), getattr(subject, "__globals__", {})):
+        for cls in scope.values():
+            finalizer = vars(cls).get("__del__") if type(cls) is type else None
+            if isinstance(finalizer, types.FunctionType) and is_user_file(
+                finalizer.__code__.co_filename
+            ):
+                del cls.__del__
+
+
 @contextlib.contextmanager
 def extended() -> Iterator[None]:
-    """Locals whose death can be seen stay alive to the end of the block, as they do in a graph."""
+    """On the eager side, weakly referenced locals stay alive to the end, as they do in a graph."""
     kept: dict[int, object] = {}
 
     def keep(frame: types.FrameType, event: str, argument: Any) -> Any:
         if not is_user_file(frame.f_code.co_filename):
             return None
         for value in frame.f_locals.values():
-            has_finalizer = hasattr(type(value), "__del__") and type(value) is not types.GeneratorType
-            if has_finalizer or weakref.getweakrefcount(value):
+            if weakref.getweakrefcount(value):
                 kept[id(value)] = value
         return keep
 

@@ -18,13 +18,19 @@ from typing import Any, NoReturn
 
 import torch
 
-from branchsmith.worker.standalone import compiled_nodes, next_node, plain_control_flow
-from branchsmith.worker.standalone import seed_everything
+from branchsmith.worker.standalone import (
+    compiled_nodes,
+    next_node,
+    plain_control_flow,
+    seed_everything,
+)
 
 
 def members(value: Any) -> list[Any]:
     if isinstance(value, set | frozenset):
-        return sorted((x for x in value if isinstance(x, int | float | str | bytes | None)), key=repr)
+        return sorted(
+            (x for x in value if isinstance(x, int | float | str | bytes | None)), key=repr
+        )
     if isinstance(value, types.GeneratorType):
         return list(value.gi_frame.f_locals) if value.gi_frame else []
     if isinstance(value, torch.nn.Module):
@@ -110,7 +116,10 @@ class Side:
         if model is None:
             return functools.partial(self.compile, **options)
         caller = sys._getframe(1).f_globals.get("__name__", "")
-        if caller.startswith("torch.") and caller not in ("torch.nn.modules.module", "torch.compiler"):
+        if caller.startswith("torch.") and caller not in (
+            "torch.nn.modules.module",
+            "torch.compiler",
+        ):
             plain = plain_control_flow(model) if self.is_eager else None
             return plain or self.real_compile(model, **options)
         if self.case.backend and self.case.backend != options.get("backend", "inductor"):
@@ -131,7 +140,9 @@ class Side:
     def observed(self, function: Any, eager: Any, compiled: Any) -> Any:
         def call(args: Any, kwargs: Any) -> Any:
             names = {"function": function, "args": args, "kwargs": kwargs}
-            return self.event(lambda: (eager if self.is_eager else compiled)(*args, **kwargs), names)
+            return self.event(
+                lambda: (eager if self.is_eager else compiled)(*args, **kwargs), names
+            )
 
         @functools.wraps(compiled)
         def wrapper(*args: Any, **kwargs: Any) -> Any:
@@ -210,7 +221,9 @@ class Counts:
         ]
         if self.profiler:
             self.profiler.__exit__(*error)
-            self.names["operations"] = [e.name for e in self.profiler.function_events if self.counts(e)]
+            self.names["operations"] = [
+                e.name for e in self.profiler.function_events if self.counts(e)
+            ]
 
     @staticmethod
     def counts(event: Any) -> bool:

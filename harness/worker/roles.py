@@ -119,7 +119,8 @@ class Search(Eager):
         def attempt(variant: str) -> Record:
             self.take_outcomes()
             try:
-                self.observe_call(target, *saved.vary(variant), variant)
+                varied_args, varied_kwargs = saved.vary(variant)
+                self.observe_call(target, varied_args, varied_kwargs, variant)
             except Exception:
                 return {"ran": False, "outcomes": self.take_outcomes()}
             return {"ran": True, "outcomes": self.take_outcomes()}
@@ -158,7 +159,9 @@ class Compare(_Watched):
         self.identical_calls: dict[tuple[Any, int], int] = {}
         self.target: Target | None = None
 
-    def observe_call(self, target: Target, args: list[Any], kwargs: Record, variant: str = "") -> Any:
+    def observe_call(
+        self, target: Target, args: list[Any], kwargs: Record, variant: str = ""
+    ) -> Any:
         self.target = target
         return super().observe_call(target, args, kwargs, variant)
 
@@ -195,7 +198,9 @@ class Judge(Session):
     def __init__(self, request: Record) -> None:
         run = _native.ShadowRun(shadow, request["noise"]) if request["noise"] else None
         self.mode = shadow.ShadowMode(run) if run else None
-        self.arbiter = _native.Arbiter(contents, leaves_behind, request["trace"], request["doubts"], run)
+        self.arbiter = _native.Arbiter(
+            contents, leaves_behind, request["trace"], request["doubts"], run
+        )
         super().__init__(request, self.arbiter)
 
     @contextlib.contextmanager

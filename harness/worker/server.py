@@ -116,7 +116,7 @@ class Server:
 
 
 def _warm_up() -> None:
-    """Dynamo imports and fills its tables on first use. This starts no thread, so forks are safe."""
+    """Dynamo fills its tables on first use. This starts no thread, so forks stay safe."""
 
     def branch(x: Any) -> Any:
         return x + 1 if x.sum() > 0 else x

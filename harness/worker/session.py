@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 
 from branchsmith.backends import compat, failures
 from branchsmith.backends.interception import Call, Target
-from branchsmith.worker import standalone, streams, user_code
+from branchsmith.worker import lifetimes, standalone, streams, user_code
 from branchsmith.worker._native import Observer, Region
 from branchsmith.worker.variants import SavedCall
 
@@ -60,7 +60,6 @@ class Session:
 
     def explore(self, target: Target, args: tuple[Any, ...], kwargs: Record) -> None:
 
-
         saved = SavedCall(target.subject, args, kwargs)
         compat.raise_recompile_limit(by=len(self.request["variants"]))
         with contextlib.suppress(Exception):
@@ -70,8 +69,12 @@ class Session:
             with contextlib.suppress(Exception):
                 self.observe_call(target, varied_args, varied_kwargs, variant)
 
-    def observe_call(self, target: Target, args: list[Any], kwargs: Record, variant: str = "") -> Any:
+    def observe_call(
+        self, target: Target, args: list[Any], kwargs: Record, variant: str = ""
+    ) -> Any:
         self.calls += 1
+        if "object-lifetime" in self.request["rules"]:
+            lifetimes.silence_finalizers(target.subject)
         self._backend = target.backend
         self.backends[target.backend] = None
 
@@ -84,7 +87,9 @@ class Session:
                     standalone.compiled_nodes.append(range(first_node, standalone.next_node()))
 
         site = {"kind": "call", "name": target.name, "variant": variant}
-        return self._observe(site, run, {"args": args, "kwargs": kwargs, "function": target.subject})
+        return self._observe(
+            site, run, {"args": args, "kwargs": kwargs, "function": target.subject}
+        )
 
     def backward(self, run: Callable[[], Any]) -> Any:
         if self._is_nested():
@@ -141,7 +146,9 @@ class Session:
         if self.observer is None:
             return
         with self._observing(site, names) as roots:
-            orders = self.observer.end(roots, failures.describe(error), counts, streams.changes(drawn))
+            orders = self.observer.end(
+                roots, failures.describe(error), counts, streams.changes(drawn)
+            )
             self._obey(orders, names, drawn)
 
     @contextlib.contextmanager
@@ -191,7 +198,9 @@ def _roots(site: Record, names: Record, state: dict[str, str]) -> list[Root]:
             for index, mode in enumerate(modes()):
                 access = f"{modes.__name__}()[{index}]"
                 roots.append((access, access, Region.STATE, mode))
-    roots += [(name, f"torch_state()[{name!r}]", Region.TORCH_STATE, x) for name, x in state.items()]
+    roots += [
+        (name, f"torch_state()[{name!r}]", Region.TORCH_STATE, x) for name, x in state.items()
+    ]
     return roots
 
 

@@ -2,6 +2,7 @@
 
 import random
 import sys
+from collections import deque
 from collections.abc import Callable
 from typing import Any
 
@@ -9,11 +10,12 @@ import torch
 from torch.utils import _pytree as pytree
 
 # The numbers of the autograd nodes made inside compiled calls, which differ between the sides.
-compiled_nodes: list[range] = []
+compiled_nodes: deque[range] = deque(maxlen=4096)
 
 
-def seed_everything() -> None:
-    torch.manual_seed(0)
+def seed_everything(cpu_only: bool = False) -> None:
+    # For other devices torch queues the seed with a traceback, which is slow and never freed.
+    (torch.default_generator if cpu_only else torch).manual_seed(0)
     random.seed(0)
     if "numpy" in sys.modules:
         sys.modules["numpy"].random.seed(0)
@@ -93,7 +95,7 @@ def plain_while_loop(cond_fn: Any, body_fn: Any, carried: Any, additional: Any) 
 
 
 def plain_control_flow(function: Any) -> Callable[..., Any] | None:
-    """torch.cond and while_loop compile even in eager mode, where they would share Dynamo's bugs."""
+    """torch.cond and while_loop compile even in eager mode, and would share Dynamo's bugs."""
     plain: dict[str, Callable[..., Any]] = {
         "_cond_op_wrapper": plain_cond,
         "_while_loop_op_wrapper": plain_while_loop,

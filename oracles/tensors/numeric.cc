@@ -75,7 +75,8 @@ class ErrorBudget {
         excused_(eager_.size()) {
     for (const at::Tensor& lane : alternatives.rounded) rounded_.emplace_back(lane);
     if (epsilon_ > 0) {
-      slack_ = alternatives.exact.defined() ? kMargin * alternatives.slack : std::sqrt(coarsest_) / 4;
+      slack_ =
+          alternatives.exact.defined() ? kMargin * alternatives.slack : std::sqrt(coarsest_) / 4;
     }
   }
 
@@ -133,13 +134,14 @@ class ErrorBudget {
       if (gap == 0 || std::isinf(noise)) continue;
       const double error = std::max(Distance(compiled_[i], exact_[i]), noise == 0 ? gap : 0);
       const double size = std::isfinite(exact_[i]) ? std::abs(exact_[i]) : 0;
-      if (error <= (kMargin * noise) + (2 * epsilon_ * size) + (slack_ * (size + typical_))) continue;
+      if (error <= (kMargin * noise) + (2 * epsilon_ * size) + (slack_ * (size + typical_)))
+        continue;
       ++outliers;
       if (error > worst_outlier) verdict = {"", static_cast<std::int64_t>(i), gap};
       worst_outlier = std::max(worst_outlier, error);
     }
-    const auto tolerated =
-        std::min(noisy, static_cast<std::size_t>(kOutlierShare * static_cast<double>(eager_.size())));
+    const auto tolerated = std::min(
+        noisy, static_cast<std::size_t>(kOutlierShare * static_cast<double>(eager_.size())));
     if (outliers > tolerated || worst_outlier > kMargin * worst_noise) return verdict;
     if (!IsBiased()) widest.reason = "rounding";
     return widest;
@@ -205,7 +207,8 @@ class ErrorBudget {
 
 Closeness HowClose(const at::Tensor& eager, const at::Tensor& compiled) {
   const double epsilon = EpsilonOf(eager.scalar_type());
-  if (epsilon == 0) return Packed(eager).equal(Packed(compiled)) ? Closeness::kEqual : Closeness::kFar;
+  if (epsilon == 0)
+    return Packed(eager).equal(Packed(compiled)) ? Closeness::kEqual : Closeness::kFar;
   // In a 16-bit dtype one unit is already a per cent, and only an element's own size excuses it.
   const bool is_coarse = epsilon > EpsilonOf(at::kFloat);
   const double allowed = (is_coarse ? 1 : 8) * epsilon;

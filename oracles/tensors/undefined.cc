@@ -93,7 +93,8 @@ at::Tensor OutOfRange(const at::Tensor& source, const at::Tensor& result) {
   const bool to_integer = at::isIntegralType(result.scalar_type(), /*includeBool=*/false);
   if (!to_integer || !source.is_floating_point()) return {};
   const bool is_signed = at::isSignedType(result.scalar_type());
-  const double limit = std::ldexp(1.0, static_cast<int>(result.itemsize() * 8) - (is_signed ? 1 : 0));
+  const double limit =
+      std::ldexp(1.0, static_cast<int>(result.itemsize() * 8) - (is_signed ? 1 : 0));
   const at::Tensor wide = source.to(at::kDouble);
   return wide.lt(limit).logical_and(wide.gt(is_signed ? -limit - 1 : -1)).logical_not();
 }

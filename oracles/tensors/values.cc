@@ -102,7 +102,8 @@ std::string ShowFrom(const at::Tensor& tensor, std::int64_t first) {
   if (first < kShown) first = 0;
   const std::int64_t end = std::min(flat.numel(), first + kShown);
   std::string text = first == 0 ? "[" : "[..., from element " + std::to_string(first) + ": ";
-  for (std::int64_t i = first; i < end; ++i) text += (i == first ? "" : ", ") + ShowElement(flat[i]);
+  for (std::int64_t i = first; i < end; ++i)
+    text += (i == first ? "" : ", ") + ShowElement(flat[i]);
   return text + (end < flat.numel() ? ", ...]" : "]");
 }
 

@@ -34,7 +34,11 @@ class Outcome:
 def environment(tmp_path_factory):
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("GITHUB")}
     cache = tmp_path_factory.mktemp("inductor")
-    return {"BRANCHSMITH_PYTHON": sys.executable, **inherited, "TORCHINDUCTOR_CACHE_DIR": str(cache)}
+    return {
+        "BRANCHSMITH_PYTHON": sys.executable,
+        **inherited,
+        "TORCHINDUCTOR_CACHE_DIR": str(cache),
+    }
 
 
 @pytest.fixture(scope="session")

@@ -19,7 +19,8 @@ EDITS = {
     "moved": "\n\n# A new comment.\n" + MODEL,
     "new_break": MODEL.replace("    return", "    print(end='')\n    return"),
     "fallback": MODEL.replace(BRANCH, "    while x.sum() > 0:\n        x = x - 9\n").replace(
-        "    x = x * 2 + len(name)\n", "    for _ in name:\n        if x.sum() > 0:\n            x = x * 2\n"
+        "    x = x * 2 + len(name)\n",
+        "    for _ in name:\n        if x.sum() > 0:\n            x = x * 2\n",
     ),
     "recompile": MODEL + 'step(torch.ones(2), "ab")\n',
     "better": MODEL.replace(BRANCH, ""),

@@ -9,7 +9,9 @@ from pathlib import Path
 import pytest
 
 CALL = "import torch\ntorch.compile(lambda x: x + 1, backend='eager')(torch.ones(2))\n"
-WRONG = "import faults, torch  # é\ntorch.compile(lambda x: -x, backend=faults.off_by_one)(torch.ones(2))\n"
+WRONG = CALL.replace("import torch", "import faults, torch  # é").replace(
+    "'eager'", "faults.off_by_one"
+)
 SCRIPTS = {
     "as_python_would": (
         "import sys, sibling\n"
@@ -77,7 +79,11 @@ def test_verdict(outcome, name, verdict, why):
 @pytest.mark.parametrize("name", ["windows é", "latin"])
 def test_encoding_changes_neither_finding_nor_reproducer(outcome, name):
     (finding,) = outcome.case(name)["findings"]
-    assert (finding["oracle"], finding["line"], finding["remark"]) == ("outputs", 2 + (name == "latin"), "")
+    assert (finding["oracle"], finding["line"], finding["remark"]) == (
+        "outputs",
+        2 + (name == "latin"),
+        "",
+    )
 
 
 def test_junit(outcome, folder):

@@ -65,7 +65,12 @@ def test_goes_on_after_a_hang_and_leaves_no_process(run, tmp_path):
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
 def test_no_process_outlives_the_driver(environment, tmp_path, how):
     pids = tmp_path / "pids"
-    variables = {**environment, "PYTHONPATH": HERE, "PLANTED_PIDS": str(pids), "TMPDIR": str(tmp_path)}
+    variables = {
+        **environment,
+        "PYTHONPATH": HERE,
+        "PLANTED_PIDS": str(pids),
+        "TMPDIR": str(tmp_path),
+    }
     command = [PROGRAM, "fuzz", "--seed", SEED, "--backend", "faults:sleeps", "-j1"]
     with subprocess.Popen(command, env=variables, cwd=tmp_path) as driver:
         while driver.poll() is None and not (pids.exists() and pids.read_text()):

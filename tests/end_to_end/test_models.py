@@ -33,4 +33,6 @@ def test_no_false_alarm(run, model, task, dtype, backend):
 @pytest.mark.parametrize("model", NAMES)
 def test_one_per_cent_is_caught(run, model, fault, task, subject, backend):
     case = check(run, f"one_per_cent:{fault}_{backend}", model, task, "float32")
-    assert [finding["title"] for finding in case["findings"]][:1] == [f"{subject} has another value"]
+    assert [finding["title"] for finding in case["findings"]][:1] == [
+        f"{subject} has another value"
+    ]

@@ -37,6 +37,7 @@ def test_counts_graphs(outcome, name, graphs):
         ("decision_on_rounding", "rounding", "decision"),
         ("unreadable_objects", "nondeterministic", ""),
         ("cache_layout", "layout", "inner"),
+        ("finalizer", "documented", "object-lifetime"),
         ("set_order", "documented", "set-order"),
         ("numpy_random", "documented", "numpy-random"),
         ("rebound_defaults", "documented", "rebound-defaults"),
@@ -44,7 +45,9 @@ def test_counts_graphs(outcome, name, graphs):
     ],
 )
 def test_gives_the_reason(outcome, name, reason, rule):
-    assert (reason, rule) in [(why["reason"], why["rule"]) for why in outcome.case(name)["explained"]]
+    assert (reason, rule) in [
+        (why["reason"], why["rule"]) for why in outcome.case(name)["explained"]
+    ]
 
 
 def test_names_what_was_not_compared(outcome):

@@ -10,7 +10,8 @@ namespace {
 TEST(Baseline, KeepsAwkwardNamesAndText) {
   const Scratch scratch;
   const fs::path file = scratch.path() / "baseline.toml";
-  for (const std::string text : {"a.b c", "\"'''\\", "]\n[x] # = \t\r\x1b", "größe 😀", "name"}) {
+  for (const std::string text :
+       {"a.b c", "\"'''\\", "]\n[x] # = \t\r\x1b\x7f", "größe 😀", "name"}) {
     const Script script{.path = scratch.path() / text};
     const std::vector<oracles::Profile> functions = {
         {text, 3, {text, text}, {text}, {text}, 42, true}};

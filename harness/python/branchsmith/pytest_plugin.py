@@ -1,4 +1,4 @@
-"""`pytest --branchsmith`: each passing test that calls compiled code is then checked as a script."""
+"""`pytest --branchsmith`: each passing test that calls compiled code is checked as a script."""
 
 import sys
 import tempfile
@@ -22,7 +22,7 @@ sys.path += {search_path!r}
 
 
 class OneTest:
-    """Keeps the suite's options, except those that choose tests, start processes or write reports."""
+    """Drops the suite's options that choose tests, start processes or write reports."""
 
     @pytest.hookimpl(wrapper=True)
     def pytest_cmdline_main(self, config):
@@ -107,7 +107,9 @@ class _Checks:
             for script, test in zip(scripts, self.tests, strict=True):
                 script.write_text(self._script_for(test), encoding="utf-8")
             try:
-                cases = driver.check(scripts, options.branchsmith_backend, options.branchsmith_explore)
+                cases = driver.check(
+                    scripts, options.branchsmith_backend, options.branchsmith_explore
+                )
             except RuntimeError as error:
                 raise pytest.UsageError(str(error)) from None
         return cases

@@ -72,8 +72,8 @@ void Arbiter::Began(Frozen& before, Orders& orders) {
 
 void Arbiter::Ended(Frozen& after, Orders& orders) {
   if (event_.raised.type != eager_.raised.type) {
-    judgement_.inconclusive = "two eager runs of " + event_.site.name + " end differently: " +
-                              event_.raised.type + eager_.raised.type;
+    judgement_.inconclusive = "two eager runs of " + event_.site.name +
+                              " end differently: " + event_.raised.type + eager_.raised.type;
     orders.stop = true;
     return;
   }
@@ -136,8 +136,8 @@ Arbiter::Ruling Arbiter::Weigh(const Difference& difference, const oracles::Comp
   if (difference.aspect == Aspect::kFloat && shadow_ != nullptr) {
     const double eager = NumberIn(eager_.after.nodes[node]);
     const double gap = std::abs(eager - NumberIn(doubt_->compiled.after.nodes[difference.right]));
-    const bool is_restless = wavers && mine >= 0 &&
-                             std::abs(eager - NumberIn(after.snapshot.nodes[mine])) > gap / 2;
+    const bool is_restless =
+        wavers && mine >= 0 && std::abs(eager - NumberIn(after.snapshot.nodes[mine])) > gap / 2;
     if (is_restless) return {"nondeterministic"};
     if (gap > 0 && gap <= shadow_->FloatTolerance(std::abs(eager))) return {"rounding", 0, gap};
     if (!wavers && mine >= 0) return {"", 0, gap};

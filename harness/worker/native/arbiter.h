@@ -22,6 +22,10 @@ class Arbiter : public Follower {
   // Whether the event that has begun should run under the shadow.
   [[nodiscard]] bool NeedsShadow() const;
 
+ protected:
+  void Began(Frozen& before, Orders& orders) override;
+  void Ended(Frozen& after, Orders& orders) override;
+
  private:
   // What became of one difference.
   struct Ruling {
@@ -29,9 +33,6 @@ class Arbiter : public Follower {
     std::int64_t element = 0;
     double gap = 0;
   };
-
-  void Began(Frozen& before, Orders& orders) override;
-  void Ended(Frozen& after, Orders& orders) override;
 
   void Judge(const oracles::Comparison& with_eager, const Frozen& after);
   Ruling Weigh(const oracles::Difference& difference, const oracles::Comparison& with_eager,
@@ -48,7 +49,7 @@ class Arbiter : public Follower {
   std::optional<Doubt> doubt_;  // the next one
   std::set<int> doubtful_events_;
   int last_doubtful_backward_ = -1;
-  bool stream_differs_ = false;                        // since the last backward pass
+  bool stream_differs_ = false;                         // since the last backward pass
   std::map<std::string, oracles::Snapshot> last_call_;  // by function
 };
 

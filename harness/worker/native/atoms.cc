@@ -28,7 +28,8 @@ std::string IntegerText(py::handle number) {
 
 std::string WithoutAddresses(std::string text) {
   for (std::size_t at = text.find("0x"); at != std::string::npos; at = text.find("0x", at + 1)) {
-    const std::size_t end = std::min(text.size(), text.find_first_not_of("0123456789abcdef", at + 2));
+    const std::size_t end =
+        std::min(text.size(), text.find_first_not_of("0123456789abcdef", at + 2));
     if (end - at == 14) text.replace(at, end - at, kAddress);
   }
   return text;
@@ -42,7 +43,8 @@ std::optional<std::string> AtomText(py::handle object) {
   if (PyUnicode_CheckExact(raw) || PyBytes_CheckExact(raw)) {
     return Shortened(WithoutAddresses(TextOf(py::repr(object))));
   }
-  if (object.is_none() || PyBool_Check(raw) || PyFloat_CheckExact(raw) || PyComplex_CheckExact(raw)) {
+  if (object.is_none() || PyBool_Check(raw) || PyFloat_CheckExact(raw) ||
+      PyComplex_CheckExact(raw)) {
     return TextOf(py::repr(object));
   }
   return std::nullopt;

@@ -100,8 +100,9 @@ bool Comparer::CompareErrors(Doubt& doubt, bool state_differs, Orders& orders) {
     doubt.claims.push_back(oracles::DescribeErrors(event_.site, eager_.raised, raised));
   } else {
     Explain("documented", "wrapped-error",
-            "the program's " + eager_.raised.type + " is met while tracing, before any of the call " +
-                "has run, and is raised as " + raised.type);
+            "the program's " + eager_.raised.type +
+                " is met while tracing, before any of the call " + "has run, and is raised as " +
+                raised.type);
     orders.stop = state_differs || match == ErrorMatch::kReplaced;
     if (orders.stop) judgement_.parted_at = index_;
   }
@@ -134,7 +135,8 @@ bool Comparer::IsHarmless(const Difference& difference, const Frozen& after) {
       if (!same_layouts_) Explain("layout", "inner", path() + " follows an input's other strides");
       return !same_layouts_;
     case Aspect::kFloat:
-      if (RelativeGap(eager_.after.nodes[difference.left], after.snapshot.nodes[difference.right]) <=
+      if (RelativeGap(eager_.after.nodes[difference.left],
+                      after.snapshot.nodes[difference.right]) <=
           8 * std::numeric_limits<double>::epsilon()) {
         Explain("rounding", "", path() + " differs in the last bits");
         return true;
@@ -151,7 +153,8 @@ bool Comparer::HasHarmlessValues(const Difference& difference, const Frozen& aft
   if (!eager.defined()) return false;
   const Closeness closeness = oracles::HowClose(eager, after.TensorAt(difference.right));
   const std::string path = eager_.after.Path(difference.left);
-  if (closeness == Closeness::kLastBits) Explain("rounding", "", path + " differs in the last bits");
+  if (closeness == Closeness::kLastBits)
+    Explain("rounding", "", path + " differs in the last bits");
   if (closeness != Closeness::kSignOfZero) return closeness != Closeness::kFar;
   // A backend that runs eager's own kernels has no reason to change the sign.
   if (event_.site.backend == "eager") return false;

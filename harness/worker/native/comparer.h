@@ -12,13 +12,15 @@ class Comparer : public Follower {
   Comparer(py::object contents, py::object leaves_behind, const std::string& trace,
            const std::string& doubts, bool counts_operations);
 
- private:
+ protected:
   void Began(Frozen& before, Orders& orders) override;
   void Ended(Frozen& after, Orders& orders) override;
 
+ private:
   // Returns whether the snapshots are still worth comparing.
   bool CompareErrors(Doubt& doubt, bool state_differs, Orders& orders);
-  [[nodiscard]] bool WasThereBefore(const oracles::Difference& difference, const Frozen& after) const;
+  [[nodiscard]] bool WasThereBefore(const oracles::Difference& difference,
+                                    const Frozen& after) const;
   bool IsHarmless(const oracles::Difference& difference, const Frozen& after);
   bool HasHarmlessValues(const oracles::Difference& difference, const Frozen& after);
   bool IsZeroAgainstNone(const oracles::Difference& difference, const Frozen& after);

@@ -28,7 +28,8 @@ void Follower::Began(Frozen& before, Orders& orders) {
     for (const auto& difference : Compare(eager_.before, before.snapshot, false).differences) {
       if (Align(difference, eager_.before, before, orders)) {
         aligned_inputs_.push_back(eager_.before.Path(difference.left));
-      } else if (difference.aspect == Aspect::kInnerStrides || difference.aspect == Aspect::kStrides) {
+      } else if (difference.aspect == Aspect::kInnerStrides ||
+                 difference.aspect == Aspect::kStrides) {
         same_layouts_ = false;
       } else if (difference.aspect != Aspect::kFreeStrides) {
         uneven_start_.push_back(difference);
@@ -51,7 +52,8 @@ bool Follower::Align(const oracles::Difference& difference, const oracles::Snaps
   const bool is_gradient = difference.aspect == Aspect::kType && owner != mine.owners.end();
   if (difference.aspect != Aspect::kValues && !is_gradient) return false;
   const bool has_values = eager.nodes[difference.left].kind == oracles::Kind::kTensor;
-  const at::Tensor values = has_values ? trace_.Load(eager.TensorAt(difference.left)) : at::Tensor();
+  const at::Tensor values =
+      has_values ? trace_.Load(eager.TensorAt(difference.left)) : at::Tensor();
   if (is_gradient && eager.nodes[difference.left].type == "NoneType") {
     owner->second.mutable_grad() = at::Tensor();
   } else if (!values.defined()) {
@@ -64,7 +66,8 @@ bool Follower::Align(const oracles::Difference& difference, const oracles::Snaps
   return true;
 }
 
-void Follower::AlignAll(const oracles::Comparison& comparison, const Frozen& after, Orders& orders) {
+void Follower::AlignAll(const oracles::Comparison& comparison, const Frozen& after,
+                        Orders& orders) {
   for (const auto& difference : comparison.differences) {
     Align(difference, eager_.after, after, orders);
   }

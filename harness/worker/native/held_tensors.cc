@@ -106,7 +106,8 @@ std::vector<oracles::EarlierResult> EarlierResults::AfterEvent(const Frozen& aft
     earlier.push_back({result.event, result.access, QuickHash(tensor) != result.hash});
   }
   std::size_t added = 0;
-  for (int node = 0; node < std::ssize(after.snapshot.nodes) && added < kWatchedResults / 4; ++node) {
+  for (int node = 0; node < std::ssize(after.snapshot.nodes) && added < kWatchedResults / 4;
+       ++node) {
     const oracles::Node& at = after.snapshot.nodes[node];
     if (at.kind != oracles::Kind::kTensor || at.region != oracles::Region::kResult) continue;
     results_.push_back(

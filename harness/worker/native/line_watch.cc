@@ -11,7 +11,8 @@ thread_local LineWatch* current_line_watch = nullptr;
 
 }  // namespace
 
-LineWatch::LineWatch(py::object is_user_file, std::string script, const std::vector<int>& marked_lines)
+LineWatch::LineWatch(py::object is_user_file, std::string script,
+                     const std::vector<int>& marked_lines)
     : is_user_file_(std::move(is_user_file)),
       files_{std::move(script)},
       marked_lines_(marked_lines.begin(), marked_lines.end()) {}
@@ -35,7 +36,8 @@ std::vector<oracles::MarkReached> LineWatch::Marks() const {
 
 std::vector<Jump> LineWatch::TakeJumps() {
   std::vector<Jump> jumps;
-  for (const auto& [file, from, to] : std::exchange(jumps_, {})) jumps.push_back({files_[file], from, to});
+  for (const auto& [file, from, to] : std::exchange(jumps_, {}))
+    jumps.push_back({files_[file], from, to});
   return jumps;
 }
 

@@ -127,7 +127,8 @@ void BindWatches(py::module_& module) {
       .def("take_jumps", [](LineWatch& self) { return ToPython(self.TakeJumps()); });
 }
 
-py::object Explore(py::handle inputs, py::handle reached, const py::object& attempt, double seconds) {
+py::object Explore(py::handle inputs, py::handle reached, const py::object& attempt,
+                   double seconds) {
   return ToPython(search::Explore(
       FromPython<std::vector<search::Input>>(inputs),
       FromPython<std::vector<search::Outcome>>(reached),

@@ -21,7 +21,8 @@ thread_local OperatorWatch* current_watch = nullptr;
 
 // Null for scopes that are not operators, and on torch's own threads, which inherit the hook.
 OperatorWatch* WatchOf(const at::RecordFunction& call) {
-  return std::string_view(call.name()).find("::") == std::string_view::npos ? nullptr : current_watch;
+  return std::string_view(call.name()).find("::") == std::string_view::npos ? nullptr
+                                                                            : current_watch;
 }
 
 bool IsComparison(std::string_view name) {
@@ -31,8 +32,8 @@ bool IsComparison(std::string_view name) {
 }
 
 bool HasRealValues(const at::Tensor& tensor) {
-  return tensor.defined() && oracles::IsPlain(tensor) && !tensor.is_meta() && !tensor.is_complex() &&
-         tensor.numel() > 0 && tensor.numel() <= kLargestComparison;
+  return tensor.defined() && oracles::IsPlain(tensor) && !tensor.is_meta() &&
+         !tensor.is_complex() && tensor.numel() > 0 && tensor.numel() <= kLargestComparison;
 }
 
 at::Tensor Operand(const c10::IValue& value) {
@@ -63,8 +64,9 @@ void OperatorWatch::Start() {
   const auto leave = [](const at::RecordFunction& call, at::ObserverContext*) {
     if (OperatorWatch* const watch = WatchOf(call)) --watch->depth_;
   };
-  handle_ = at::addThreadLocalCallback(
-      at::RecordFunctionCallback(enter, leave).needsInputs(reads_).scopes({at::RecordScope::FUNCTION}));
+  handle_ = at::addThreadLocalCallback(at::RecordFunctionCallback(enter, leave)
+                                           .needsInputs(reads_)
+                                           .scopes({at::RecordScope::FUNCTION}));
 }
 
 std::vector<oracles::OperationCount> OperatorWatch::Stop() {
@@ -113,7 +115,8 @@ void OperatorWatch::Read(const at::Tensor& tensor, bool is_truth) {
 
   const py::gil_scoped_acquire gil;
   auto frame = py::reinterpret_borrow<py::object>(reinterpret_cast<PyObject*>(PyEval_GetFrame()));
-  while (frame && !frame.is_none() && OnlyForwards(frame.attr("f_code"))) frame = frame.attr("f_back");
+  while (frame && !frame.is_none() && OnlyForwards(frame.attr("f_code")))
+    frame = frame.attr("f_back");
   if (!frame || frame.is_none()) return;
   const py::object file = frame.attr("f_code").attr("co_filename");
   if (!is_user_file_(file).cast<bool>()) return;

@@ -14,11 +14,12 @@ class Recorder : public Observer {
  public:
   Recorder(py::object contents, py::object leaves_behind, const std::string& trace);
 
- private:
+ protected:
   oracles::Limits Prepare() override;
   void Began(Frozen& before, Orders& orders) override;
   void Ended(Frozen& after, Orders& orders) override;
 
+ private:
   SpoolWriter trace_;
   // Snapshots shrink as this runs out, which keeps a long loop over a growing list linear.
   std::int64_t spare_nodes_ = 2'000'000;

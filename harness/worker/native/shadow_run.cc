@@ -23,11 +23,11 @@ bool IsRounded(int lane) { return lane == kRoundedUp || lane == kRoundedDown; }
 // Operators that add up many terms, in an order that every implementation chooses for itself.
 bool Accumulates(std::string_view name) {
   static constexpr auto kParts = std::to_array<std::string_view>(
-      {"sum",    "mean",    "mm",     "dot",      "mv",     "conv",     "norm",  "softmax",
-       "var",    "std",     "prod",   "linalg",   "fft",    "loss",     "avg",   "upsample",
-       "_add",   "_reduce", "rnn",    "lstm",     "dist",   "trace",    "addr",  "attention",
-       "lerp",   "addc",    "linear", "_sampler", "col2im", "_encoder", "solve", "embedding_",
-       "cholesky"});
+      {"sum",     "mean",     "mm",        "dot",        "mv",      "conv",   "norm",
+       "softmax", "var",      "std",       "prod",       "linalg",  "fft",    "loss",
+       "avg",     "upsample", "_add",      "_reduce",    "rnn",     "lstm",   "dist",
+       "trace",   "addr",     "attention", "lerp",       "addc",    "linear", "_sampler",
+       "col2im",  "_encoder", "solve",     "embedding_", "cholesky"});
   return std::ranges::any_of(
       kParts, [&](std::string_view part) { return name.find(part) != std::string_view::npos; });
 }
@@ -104,8 +104,8 @@ class ShadowRun::Call {
     const at::Tensor& view = TensorOf(real);
     const at::Tensor& base = call_.inputs.front();
     // A storage that cannot grow is NumPy's, and what computed it was not seen.
-    const bool is_foreign = facts_.name == "lift_fresh" && ShadowMemory::Covers(view) &&
-                            !view.storage().resizable();
+    const bool is_foreign =
+        facts_.name == "lift_fresh" && ShadowMemory::Covers(view) && !view.storage().resizable();
     if (is_foreign) run_.LoseSight(EpsilonOfTensor(view));
     if (view.scalar_type() == base.scalar_type() || !memory_.Differs(base, kRoundedUp)) return real;
     // The lanes do not survive a reinterpretation of the bits.
@@ -126,12 +126,14 @@ class ShadowRun::Call {
     if (name != "out") CollectTensors(value, call_.inputs);
     if (std::ranges::count(facts_.written, name) > 0) CollectTensors(value, call_.written);
     if (name == "dim" && PyLong_Check(value.ptr())) call_.dim = value.cast<std::int64_t>();
-    if (name == "accumulate" || name == "reduce") call_.combines = PyObject_IsTrue(value.ptr()) == 1;
+    if (name == "accumulate" || name == "reduce")
+      call_.combines = PyObject_IsTrue(value.ptr()) == 1;
     if (name == "stable") call_.stable = PyObject_IsTrue(value.ptr()) == 1;
   }
 
   [[nodiscard]] bool IsWritten(const at::Tensor& tensor) const {
-    return std::ranges::any_of(call_.written, [&](const at::Tensor& t) { return t.is_same(tensor); });
+    return std::ranges::any_of(call_.written,
+                               [&](const at::Tensor& t) { return t.is_same(tensor); });
   }
 
   [[nodiscard]] bool IsNeeded(int lane) const {
@@ -141,7 +143,8 @@ class ShadowRun::Call {
       const bool rounds = lane < kWild && !facts_.is_seeded && EpsilonOfTensor(tensor) > 0;
       return rounds || memory_.Differs(tensor, lane);
     };
-    return std::ranges::any_of(call_.inputs, matters) || std::ranges::any_of(call_.written, matters);
+    return std::ranges::any_of(call_.inputs, matters) ||
+           std::ranges::any_of(call_.written, matters);
   }
 
   void RewindGenerators() {
@@ -175,7 +178,8 @@ class ShadowRun::Call {
       return std::move(items);
     }
     if (!IsTensor(value)) {
-      return widen ? run_.helpers_.attr("widened")(value) : py::reinterpret_borrow<py::object>(value);
+      return widen ? run_.helpers_.attr("widened")(value)
+                   : py::reinterpret_borrow<py::object>(value);
     }
     const at::Tensor& tensor = TensorOf(value);
     at::Tensor values = IsWritten(tensor) ? memory_.Open(tensor, lane) : memory_.Read(tensor, lane);
@@ -221,7 +225,8 @@ class ShadowRun::Call {
     if (!IsRounded(lane) || epsilon == 0) return;
     oracles::Disturbance& disturbance = run_.disturbances_[lane - kRoundedUp];
     if (!is_wide) return disturbance.ShakeInexact(values, 2 * epsilon);
-    disturbance.Round(values, real.scalar_type(), std::max(1.0, AccumulationErrorSoFar() / epsilon));
+    disturbance.Round(values, real.scalar_type(),
+                      std::max(1.0, AccumulationErrorSoFar() / epsilon));
   }
 
   [[nodiscard]] double AccumulationErrorSoFar() const { return accumulation_error_.value_or(0); }
@@ -252,7 +257,8 @@ class ShadowRun::Call {
       }
       const at::ScalarType wide = oracles::Widened(result.scalar_type());
       const at::Tensor values = others[i].to(wide, /*non_blocking=*/false, /*copy=*/!outcome);
-      if (!facts_.is_seeded) Round(lane, values, result, outcome && others[i].scalar_type() == wide);
+      if (!facts_.is_seeded)
+        Round(lane, values, result, outcome && others[i].scalar_type() == wide);
       memory_.Write(result, lane, values);
       ForgetIfSmallAndUnchanged(result, lane);
     }
@@ -312,7 +318,8 @@ class ShadowRun::Call {
 ShadowRun::ShadowRun(py::object helpers, std::uint64_t seed)
     : helpers_(std::move(helpers)), memory_(kLanes), disturbances_{{seed, 1}, {seed, -1}} {}
 
-py::object ShadowRun::Dispatch(const py::object& op, const py::tuple& args, const py::dict& kwargs) {
+py::object ShadowRun::Dispatch(const py::object& op, const py::tuple& args,
+                               const py::dict& kwargs) {
   auto known = facts_.find(op.ptr());
   if (known == facts_.end()) {
     auto facts = FromPython<OperatorFacts>(helpers_.attr("facts")(op));

@@ -137,10 +137,12 @@ class Walker::Walk {
     if (tensor.requires_grad() && tensor.is_leaf() && Current().region != Region::kGradient) {
       AddGradient(".grad", "", tensor);
     }
-    const auto own = py::reinterpret_steal<py::dict>(PyObject_GenericGetDict(object.ptr(), nullptr));
+    const auto own =
+        py::reinterpret_steal<py::dict>(PyObject_GenericGetDict(object.ptr(), nullptr));
     if (own.empty()) return;
     const py::list attributes = walker_.contents_.attr("attributes")(object);
-    // A tensor is compared by the memory that it shares, so it needs an identity only against cycles.
+    // A tensor is compared by the memory that it shares, so it needs an identity only against
+    // cycles.
     if (!attributes.empty()) Claim(object);
     AddNamed(attributes, /*are_stand_ins=*/false);
   }
@@ -171,7 +173,7 @@ class Walker::Walk {
   // `items` is a tuple, a list or a dict. `source` is Python for it, if the object itself is not.
   void AddItems(const py::object& items, const std::string& source = "") {
     const bool is_dict = PyDict_Check(items.ptr());
-    const std::int64_t count = 
+    const std::int64_t count =
         is_dict ? PyDict_Size(items.ptr()) : PySequence_Fast_GET_SIZE(items.ptr());
     const std::int64_t half = limits_.width / 2;
     if (count > limits_.width) {
@@ -199,8 +201,8 @@ class Walker::Walk {
   void TrackOrigin(const py::object& object) {
     if (is_before_) {
       const bool is_weak = PyType_SUPPORTS_WEAKREFS(Py_TYPE(object.ptr())) != 0;
-      walker_.origins_[object.ptr()] = {current_, is_weak ? py::weakref(py::handle(object)) : object,
-                                        is_weak};
+      walker_.origins_[object.ptr()] = {
+          current_, is_weak ? py::weakref(py::handle(object)) : object, is_weak};
     } else if (const auto found = walker_.origins_.find(object.ptr());
                found != walker_.origins_.end()) {
       const Origin& origin = found->second;

@@ -1,5 +1,5 @@
 // Freezes Python objects into a snapshot. Numbers, text, the plain containers and tensors are read
-// here; contents.py says what is inside everything else.
+// here; the package `contents` says what is inside everything else.
 #pragma once
 
 #include <cstdint>
@@ -26,11 +26,11 @@ struct Root {
 // A snapshot together with the live tensors behind it.
 struct Frozen {
   oracles::Snapshot snapshot;
-  std::vector<at::Tensor> tensors;     // as in the snapshot
-  std::vector<bool> is_parameter;      // likewise
-  std::map<int, at::Tensor> owners;    // of the gradient at each of these nodes
-  std::vector<std::string> left_out;   // what was not compared, in words
-  std::uint64_t fingerprint = 0;       // equal only if no guard has a reason to tell them apart
+  std::vector<at::Tensor> tensors;    // as in the snapshot
+  std::vector<bool> is_parameter;     // likewise
+  std::map<int, at::Tensor> owners;   // of the gradient at each of these nodes
+  std::vector<std::string> left_out;  // what was not compared, in words
+  std::uint64_t fingerprint = 0;      // equal only if no guard has a reason to tell them apart
 
   [[nodiscard]] const at::Tensor& TensorAt(int node) const {
     return tensors[snapshot.nodes[node].link];

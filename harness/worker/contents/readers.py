@@ -1,0 +1,147 @@
+"""Chooses how to read an object by its type."""
+
+import argparse
+import array
+import collections
+import enum
+import functools
+import io
+import itertools
+import random
+import sys
+import types
+import weakref
+from collections.abc import Callable
+from typing import Any, cast
+
+import torch
+
+from branchsmith.worker._native import Kind
+from branchsmith.worker.contents import tensors
+from branchsmith.worker.contents.base import (
+    IT,
+    Contents,
+    Member,
+    atom,
+    instance,
+    is_user_class,
+    parts,
+    skipped,
+    state,
+)
+from branchsmith.worker.contents.code import read_builtin, read_class, read_function, read_wrapper
+from branchsmith.worker.contents.iterators import (
+    SEQUENCE_ITERATORS,
+    read_generator,
+    read_lazy_iterator,
+    read_sequence_iterator,
+)
+from branchsmith.worker.contents.models import read_module, read_optimizer
+
+
+def of(value: Any) -> Contents:
+    try:
+        contents = _reader(cast(Any, type(value)))(value)
+        return contents._replace(members=list(contents.members))
+    except Exception as error:
+        return skipped(value, f"reading it raises {type(error).__name__}")
+
+
+def _set(value: Any) -> Contents:
+    # Only plain members have an order that holds in every run; the others are counted.
+    plain = (int, float, str, bytes, bool, type(None))
+    base: Any = set if isinstance(value, set) else frozenset
+    items = sorted((item for item in base.__iter__(value) if type(item) in plain), key=repr)
+    members: list[Member] = [(".<size>", f"len({IT})", base.__len__(value))]
+    kind = Kind.ORDERED if base is set else Kind.TUPLE
+    return Contents(kind, type(value).__name__, "", items, f"members({IT})", members)
+
+
+def _tensor(tensor: Any) -> Contents:
+    found = tensors.parts_of(tensor, IT)
+    if found is None:
+        return skipped(tensor, f"the values of this kind of {type(tensor).__name__} are hidden")
+    return Contents(Kind.TUPLE, type(tensor).__name__, members=found, stand_ins=True)
+
+
+def _array(values: Any) -> Contents:
+    found = tensors.parts_of_array(values, IT)
+    return Contents(Kind.TUPLE, "ndarray", members=found, stand_ins=True)
+
+
+_BY_REPR = {
+    *("dtype", "device", "layout", "memory_format", "finfo", "iinfo", "range", "slice", "ellipsis"),
+    *("Fraction", "Decimal", "PosixPath", "Pattern", "datetime", "timedelta", "date", "UUID"),
+    *("OpOverload", "OpOverloadPacket", "ufunc", "NotImplementedType"),
+}
+_READERS: list[tuple[type | tuple[type, ...], Callable[[Any], Contents]]] = [
+    (torch.Tensor, _tensor),
+    (torch.nn.Module, read_module),
+    (torch.optim.Optimizer, read_optimizer),
+    (torch.Generator, state(f"{IT}.get_state()")),
+    (type, read_class),
+    (types.FunctionType, read_function),
+    (types.MethodType, parts("__func__", "__self__")),
+    (
+        (types.BuiltinFunctionType, types.MethodDescriptorType, types.WrapperDescriptorType),
+        read_builtin,
+    ),
+    (type(functools.cache(len)), read_wrapper),
+    (types.ModuleType, lambda module: atom(module, module.__name__)),
+    (property, parts("fget", "fset")),
+    ((staticmethod, classmethod), parts("__func__")),
+    (functools.partial, parts("func", "args", "keywords")),
+    (enum.Enum, lambda member: atom(member, f"{type(member).__name__}.{member._name_}")),
+    (int, lambda number: atom(number, int.__repr__(number))),
+    (float, lambda number: atom(number, float.__repr__(number))),
+    (str, lambda text: atom(text, str.__repr__(text))),
+    (tuple, lambda value: Contents(Kind.TUPLE, type(value).__name__, items=value)),
+    (collections.OrderedDict, lambda d: instance(d, dict(collections.OrderedDict.items(d)))),
+    ((list, dict), lambda value: instance(value, value)),
+    (collections.deque, lambda value: instance(value, list(value), maxlen=value.maxlen)),
+    ((set, frozenset), _set),
+    ((type({}.keys()), type({}.values()), type({}.items())), state(f"tuple({IT})")),
+    (types.MappingProxyType, state(f"tuple({IT}.items())")),
+    ((bytearray, array.array), state(f"bytes({IT})")),
+    ((io.StringIO, io.BytesIO), state(f"{IT}.getvalue()")),
+    (random.Random, state(f"hash({IT}.getstate()[1]) % 2**32")),
+    (types.GeneratorType, read_generator),
+    (SEQUENCE_ITERATORS, read_sequence_iterator),
+    ((enumerate, zip, map, filter), read_lazy_iterator),
+    (
+        (itertools.count, itertools.repeat),
+        lambda it: Contents(Kind.ITERATOR, type(it).__name__, repr(it)),
+    ),
+    ((types.SimpleNamespace, argparse.Namespace), instance),
+    ((collections.UserDict, collections.UserList, collections.ChainMap), instance),
+    # Nothing is promised about when a referent dies, or about the wording of an error.
+    (weakref.ref, lambda _: Contents(Kind.ATOM, "weak reference", "weak reference")),
+    (BaseException, atom),
+]
+
+
+@functools.lru_cache(maxsize=1024)
+def _reader(cls: Any) -> Callable[[Any], Contents]:
+    module = cls.__module__ or ""
+    package = module.partition(".")[0]
+    is_standard = package in sys.stdlib_module_names and not is_user_class(cls)
+    if (is_standard or package in ("torch", "numpy")) and cls.__name__ in _BY_REPR:
+        return lambda value: atom(value, repr(value))
+    if numpy := sys.modules.get("numpy"):
+        if issubclass(cls, (numpy.ndarray, numpy.generic)):
+            return _array
+        if issubclass(cls, numpy.dtype):
+            return lambda value: atom(value, repr(value))
+        if package == "numpy" and hasattr(cls, "bit_generator"):
+            return state(f"repr({IT}.bit_generator.state)")
+    for bases, read in _READERS:
+        if issubclass(cls, bases):
+            return read
+    if package == "torch" and not module.startswith(("torch.nn.", "torch.distributions")):
+        # Context managers keep notes that Dynamo, which models them, has no use for.
+        is_tool = hasattr(cls, "__enter__") or any("__call__" in vars(b) for b in cls.__mro__)
+        return atom if is_tool else skipped
+    if module == "typing" or (is_standard and hasattr(cls, "__get__")):
+        return atom
+    has_attributes = cls is object or cls.__dictoffset__ != 0 or "__slots__" in vars(cls)
+    return instance if has_attributes and (cls is object or not is_standard) else skipped
