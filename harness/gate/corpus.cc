@@ -42,12 +42,14 @@ void Corpus::Judge(triage::Case& checked, const std::string& torch,
   const std::vector<std::string> nearest = Nearest(torch);
   if (std::ranges::find_first_of(nearest, bug.differs) == nearest.end()) return;
   const bool is_own_backend = backend.empty() || backend == bug.backend;
+  const std::string remark =
+      "expected with torch " + torch + (bug.link.empty() ? "" : ": " + bug.link);
   for (triage::Finding& finding : checked.findings) {
     // PyTorch's bug is no excuse for a fault that another backend adds.
     if (finding.stage == "backend" && !is_own_backend) continue;
     finding.is_known = true;
     finding.fails = false;
-    finding.remark = "expected with torch " + torch + (bug.link.empty() ? "" : ": " + bug.link);
+    finding.remark += (finding.remark.empty() ? "" : "; ") + remark;
   }
   if (checked.verdict == triage::Verdict::kAgree && is_own_backend) {
     checked.notes.emplace_back("the bug that this script is expected to show seems to be fixed");

@@ -39,13 +39,11 @@ std::string Comment(std::string text) {
 
 // One of the worker's files, without its docstring and its imports of the others.
 std::string Runtime(const char* name) {
-  const std::string text = ReadFile(PackageFolder() / "worker" / name);
-  std::istringstream lines(text.substr(text.find("\"\"\"\n") + 4));
-  std::string kept;
-  for (std::string line; std::getline(lines, line);) {
-    if (!line.starts_with("from branchsmith")) kept += line + "\n";
-  }
-  return kept;
+  std::string text = ReadFile(PackageFolder() / "worker" / name);
+  text.erase(0, text.find("\"\"\"\n") + 4);
+  // They are the last block of imports.
+  const std::size_t own = text.find("\nfrom branchsmith");
+  return own == std::string::npos ? text : text.erase(own, text.find("\n\n", own) + 1 - own);
 }
 
 std::string Source(const Finding& finding, const Trial& trial, const pool::Facts& facts,
@@ -131,7 +129,8 @@ void WriteReproducer(Finding& finding, const Trial& trial, const fs::path& out,
   const pool::Reply reply =
       worker.Run({.role = "plain", .script = finding.repro, .timeout = timeout});
   if (reply.raised.type != "SystemExit" || reply.raised.message != "1") {
-    finding.remark = "the reproducer does not show it; check the script itself";
+    if (!finding.remark.empty()) finding.remark += "; ";
+    finding.remark += "the reproducer does not show it, so check the script itself";
   }
 }
 
