@@ -95,7 +95,14 @@ def is_resume_function(code: types.CodeType) -> bool:
 
 def is_added_by_dynamo(attribute: str) -> bool:
     return attribute.startswith(
-        ("_dynamo", "_torchdynamo", "_is_torch_compile", "_compiled_call_impl", "___")
+        (
+            "_dynamo",
+            "_torchdynamo",
+            "_is_torch_compile",
+            "_compiled_call_impl",
+            "___",
+            "branchsmith_",
+        )
     )
 
 

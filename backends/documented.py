@@ -21,6 +21,13 @@ def switch_on(rule: str, is_user_file: Callable[[str], bool]) -> None:
         config.skip_no_tensor_aliasing_guards_on_parameters = False
     elif rule == "numpy-random":
         config.use_numpy_random_stream = True
+    elif rule == "assert-rewritten":
+        config.rewrite_assert_with_torch_assert = False
+    elif rule == "backward-autocast":
+        if hasattr(compat.config_of("_functorch"), "backward_pass_autocast"):
+            compat.config_of("_functorch").backward_pass_autocast = "off"
+    elif rule == "opted-in":
+        _ignore_promises(is_user_file)
     elif rule == "is-compiling":
         compat.hook("call_torch_function", _deny_compiling)
     elif rule == "lru-cache":
@@ -35,6 +42,24 @@ def _deny_compiling(original: Call, variable: Any, translator: Any, *args: Any) 
     if is_question and not translator.f_code.co_filename.startswith(compat.TORCH_FOLDER):
         return compat.dynamo.variables.ConstantVariable.create(False)
     return original(variable, translator, *args)
+
+
+def _ignore_promises(is_user_file: Callable[[str], bool]) -> None:
+    """Those by which a script allows Dynamo to run a function once, later or not at all."""
+
+    def promise(original: Call, function: Any, *args: Any, **kwargs: Any) -> Any:
+        code = getattr(function, "__code__", None)
+        is_users = code and is_user_file(code.co_filename)
+        return function if is_users else original(function, *args, **kwargs)
+
+    def compile_frame(original: Call, *args: Any, **kwargs: Any) -> Any:
+        for name in ("reorderable_logging_functions", "ignore_logging_functions"):
+            getattr(compat.dynamo.config, name, set()).clear()
+        return original(*args, **kwargs)
+
+    for name in ("assume_constant_result", "allow_in_graph"):
+        compat.patch(compat.dynamo, name, promise)
+    compat.hook("compile_frame", compile_frame)
 
 
 def _cache_nothing(is_user_file: Callable[[str], bool]) -> None:

@@ -19,7 +19,7 @@ def mark(error: Exception, forbids_breaks: bool) -> None:
     names = {base.__name__ for base in type(error).__mro__}
     if forbids_breaks and names & _CANNOT_CAPTURE:
         origin = "refusal"
-    elif "TorchRuntimeError" in names or not isinstance(error, compat.errors.TorchDynamoException):
+    elif "TorchRuntimeError" in names or not names & {"TorchDynamoException", "AssertionError"}:
         origin = "wrapped"
     else:
         origin = "compiler"
@@ -45,7 +45,15 @@ def describe(error: BaseException | None) -> dict[str, Any]:
         "message": re.sub(r".*failed to run FX node.*?\): got ", "", message)[:400],
         "bases": [base.__name__ for base in type(error).__mro__],
         "origin": _origin(error),
+        "cause": _cause(error, message),
     }
+
+
+def _cause(error: BaseException, message: str) -> str:
+    if inner := vars(error).get("inner_exception"):
+        return type(inner).__name__
+    # An internal error starts its message with the type of the one that it stands for.
+    return message.partition(":")[0]
 
 
 def _text(error: BaseException) -> str:

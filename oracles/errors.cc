@@ -10,6 +10,19 @@ std::string Outcome(const Raised& raised) {
   return raised.type.empty() ? "no error" : raised.type + ": " + raised.message;
 }
 
+// Dynamo evaluates the program's Python itself, so its own errors are told apart by their words.
+bool FailsOnSameError(const Raised& eager, const Raised& compiled) {
+  return compiled.origin == "compiler" && compiled.cause == eager.type &&
+         (compiled.type != "InternalTorchDynamoError" ||
+          compiled.message.find(eager.message.substr(0, 100)) != std::string::npos);
+}
+
+// A generated kernel has only one way to raise.
+bool IsKernelsBoundsCheck(const Raised& eager, const Raised& compiled) {
+  return eager.type == "IndexError" && compiled.type == "RuntimeError" &&
+         compiled.message.find("out of bounds") != std::string::npos;
+}
+
 std::string NextStep(const Site& site) {
   if (site.kind == "end") return "ends";
   return site.kind == "call" ? "calls " + site.name : "runs a backward pass";
@@ -22,9 +35,9 @@ ErrorMatch MatchErrors(const Raised& eager, const Raised& compiled) {
   if (compiled.origin == "refusal" || compiled.origin == "declined" || compiled.origin == "setup") {
     return ErrorMatch::kNotCompared;
   }
-  if (eager.type.empty() || compiled.type.empty() || compiled.origin == "program") {
-    return ErrorMatch::kDifferent;
-  }
+  const bool is_programs_own = compiled.origin == "wrapped" || FailsOnSameError(eager, compiled) ||
+                               IsKernelsBoundsCheck(eager, compiled);
+  if (eager.type.empty() || !is_programs_own) return ErrorMatch::kDifferent;
   return std::ranges::count(compiled.bases, eager.type) > 0 ? ErrorMatch::kWrapped
                                                             : ErrorMatch::kReplaced;
 }

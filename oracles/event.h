@@ -29,7 +29,8 @@ struct Raised {
   // tracing), "compiler" (it failed), "refusal" (the script asked it to refuse), "declined"
   // (the backend raised NotImplementedError), "setup" (a tool is missing).
   std::string origin;
-  BRANCHSMITH_FIELDS(type, message, bases, origin)
+  std::string cause;  // the type of the error that made the compiler fail
+  BRANCHSMITH_FIELDS(type, message, bases, origin, cause)
 };
 
 // A tensor that an earlier call returned and that the script still holds.
@@ -61,7 +62,8 @@ struct Event {
   Raised raised;
   std::vector<EarlierResult> earlier;
   std::vector<OperationCount> operations;  // outermost ATen operators
-  // The state of each random generator afterwards, torch's first; empty if the event drew nothing.
+  // The state of each random generator afterwards, empty if the event drew nothing:
+  // torch's, Python's and NumPy's.
   std::vector<std::string> streams;
   BRANCHSMITH_FIELDS(site, limits, before, after, raised, earlier, operations, streams)
 };

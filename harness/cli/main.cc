@@ -82,7 +82,8 @@ CLI::App* AddFuzz(CLI::App& app, Options& options) {
       ->check(kPositive)
       ->type_name("N");
   AddSeed(*fuzz, options, "Chooses the programs (default: at random)");
-  fuzz->add_flag("--unguided", "Run exactly the programs that generate writes (the default)");
+  fuzz->add_flag("--unguided")
+      ->description("Run exactly the programs that generate writes (the default)");
   fuzz->add_flag("--no-triage", options.no_triage, "Neither confirm nor locate differences");
   AddShared(*fuzz, options, "eager");
   AddTimeout(*fuzz, options, "20");

@@ -118,8 +118,9 @@ class Confirmer {
     settings.cold_events.push_back(first.event);
     Trial cold = trials_.Run(settings);
     if (!cold.Passes(first.event)) return trial_.judgement.findings;
-    if (!IsReboundDefault(first)) return {oracles::AsStaleCode(first, trial_.compiled.frames)};
-    documented_.push_back(Documented("rebound-defaults", first));
+    const std::string rule = UnguardedByDesign(first);
+    if (rule.empty()) return {oracles::AsStaleCode(first, trial_.compiled.frames)};
+    documented_.push_back(Documented(rule, first));
     trial_ = std::move(cold);
     return {};
   }

@@ -12,8 +12,8 @@ namespace branchsmith::triage {
 // The names of the rules that could be behind this kind of difference.
 std::vector<std::string> RulesFor(const oracles::Evidence& evidence);
 
-// Whether all that changed since the previous call is a function's defaults, which nothing guards.
-bool IsReboundDefault(const oracles::Evidence& stale);
+// The rule by which nothing guards what changed since the previous call, if there is one.
+std::string UnguardedByDesign(const oracles::Evidence& stale);
 
 oracles::Explanation Documented(const std::string& rule, const oracles::Evidence& evidence);
 

@@ -87,6 +87,11 @@ Case Trial::Summary() const {
                .not_compared = judgement.not_compared};
   std::set<std::string> at_limit;
   for (const oracles::Frame& frame : compiled.frames) {
+    if (frame.outcome == "failed" && judgement.findings.empty() && judgement.inconclusive.empty()) {
+      const std::string omission = frame.name + ", which failed to compile";
+      if (std::ranges::count(summary.not_compared, omission) == 0)
+        summary.not_compared.push_back(omission);
+    }
     if (frame.outcome != "limit" || !at_limit.insert(frame.name).second) continue;
     summary.notes.push_back(
         fmt::format("{} hit the recompile limit in call {}: from then on new inputs run eagerly{}",
@@ -108,6 +113,11 @@ Case Trial::Summary() const {
   } else if (compiled.frames.empty() && settings.eager_events.empty()) {
     conclude(Verdict::kNotCompiled,
              eager.calls == 0 ? "it never calls compiled code" : "Dynamo never tried a frame");
+  } else if (settings.eager_events.empty() && judgement.explained.empty() &&
+             std::ranges::count(compiled.frames, "failed", &oracles::Frame::outcome) ==
+                 std::ssize(compiled.frames)) {
+    conclude(Verdict::kInconclusive,
+             "every frame failed to compile, and the errors were suppressed");
   } else if (graphs == 0 && settings.eager_events.empty()) {
     summary.notes.emplace_back("no graph was captured, so everything ran eagerly");
   }

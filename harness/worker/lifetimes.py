@@ -9,9 +9,20 @@ from typing import Any
 
 from branchsmith.worker.user_code import is_user_file
 
+_referents: dict[int, object] | None = None
 
-def silence_finalizers(subject: Any) -> None:
-    """On both sides. Dynamo may never make an object, or make a spare one while it traces."""
+
+def notice(referent: object) -> None:
+    """With the switch on, what a reachable weak reference points to lives on, on both sides."""
+    if _referents is not None:
+        _referents[id(referent)] = referent
+
+
+def switch_on(subject: Any) -> None:
+    """Before each call, on both sides."""
+    global _referents
+    _referents = _referents or {}
+    # Dynamo may never make an object, or make a spare one while it traces, so finalizers go.
     for scope in (vars(sys.modules["__main__"]), getattr(subject, "__globals__", {})):
         for cls in scope.values():
             finalizer = vars(cls).get("__del__") if type(cls) is type else None
@@ -29,6 +40,7 @@ def extended() -> Iterator[None]:
     def keep(frame: types.FrameType, event: str, argument: Any) -> Any:
         if not is_user_file(frame.f_code.co_filename):
             return None
+        frame.f_trace_opcodes = True
         for value in frame.f_locals.values():
             if weakref.getweakrefcount(value):
                 kept[id(value)] = value

@@ -23,14 +23,13 @@ from branchsmith.worker.standalone import (
     next_node,
     plain_control_flow,
     seed_everything,
+    sorted_members,
 )
 
 
 def members(value: Any) -> list[Any]:
     if isinstance(value, set | frozenset):
-        return sorted(
-            (x for x in value if isinstance(x, int | float | str | bytes | None)), key=repr
-        )
+        return sorted_members(value)
     if isinstance(value, types.GeneratorType):
         return list(value.gi_frame.f_locals) if value.gi_frame else []
     if isinstance(value, torch.nn.Module):

@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 
 from branchsmith.backends import compat, failures
 from branchsmith.backends.interception import Call, Target
-from branchsmith.worker import lifetimes, standalone, streams, user_code
+from branchsmith.worker import contents, lifetimes, standalone, streams, user_code
 from branchsmith.worker._native import Observer, Region
 from branchsmith.worker.variants import SavedCall
 
@@ -74,7 +74,7 @@ class Session:
     ) -> Any:
         self.calls += 1
         if "object-lifetime" in self.request["rules"]:
-            lifetimes.silence_finalizers(target.subject)
+            lifetimes.switch_on(target.subject)
         self._backend = target.backend
         self.backends[target.backend] = None
 
@@ -121,6 +121,8 @@ class Session:
                     with self.around(site) as counts:
                         names["result"] = run()
                 except BaseException as error:
+                    if contents.is_user_class(type(error)) and site["kind"] != "end":
+                        names["error"] = error
                     self._end(site, names, error, counts, drawn)
                     raise
                 self._end(site, names, None, counts, drawn)
@@ -185,6 +187,8 @@ def _roots(site: Record, names: Record, state: dict[str, str]) -> list[Root]:
     if "result" in names:
         region = Region.GRADIENT if site["kind"] == "backward" else Region.RESULT
         roots.append(("result", "result", region, names["result"]))
+    if "error" in names:
+        roots.append(("error", "error", Region.RESULT, names.pop("error")))
     if site["kind"] == "call":
         function = names["function"]
         labels = _parameter_names(function)

@@ -4,6 +4,7 @@ import random
 import sys
 from collections import deque
 from collections.abc import Callable
+from enum import EnumMeta
 from typing import Any
 
 import torch
@@ -43,6 +44,19 @@ def leaves_behind(tensor: Any) -> list[Any]:
     return leaves
 
 
+def sorted_members(items: Any) -> list[Any]:
+    """Those members of a set that have an order which holds in every run."""
+
+    def is_plain(item: Any) -> bool:
+        if type(item) is tuple:
+            return all(map(is_plain, item))
+        return (
+            type(item) in (int, float, str, bytes, bool, type(None)) or type(type(item)) is EnumMeta
+        )
+
+    return sorted(filter(is_plain, items), key=repr)
+
+
 def function_modes() -> list[Any]:
     return list(torch.overrides._get_current_function_mode_stack())
 
@@ -74,6 +88,10 @@ def torch_state() -> dict[str, str]:
         "anomaly detection": torch.is_anomaly_enabled(),
         "forward grad mode": torch._C._is_fwd_grad_enabled(),
         "saved tensor hooks": torch._C._autograd._saved_tensors_hooks_is_enabled(),
+        "global module hooks": [
+            len(getattr(torch.nn.modules.module, f"_global_{kind}_hooks"))
+            for kind in ("forward_pre", "forward", "backward_pre", "backward")
+        ],
         "attention kernels": (
             torch.backends.cuda.flash_sdp_enabled(),
             torch.backends.cuda.mem_efficient_sdp_enabled(),

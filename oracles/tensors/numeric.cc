@@ -93,7 +93,7 @@ class ErrorBudget {
   }
 
   // Whether the sides are about as far apart as `lane` is from eager.
-  [[nodiscard]] bool AsFarAs(const at::Tensor& lane) const {
+  [[nodiscard]] bool AsFarAs(const at::Tensor& lane, bool stream_differs) const {
     const Doubles other(lane);
     double theirs = 0;
     double ours = 0;
@@ -101,6 +101,8 @@ class ErrorBudget {
       theirs += Distance(other[i], rerun_[i]);
       ours += Gap(i);
     }
+    // Two draws can lie close together by chance, so only a gross error shows.
+    if (stream_differs) return ours <= 1000 * theirs || std::isinf(theirs);
     const double factor = other.size() < kElementsForBias ? 8 : 2;
     return std::isfinite(ours) && ours <= factor * theirs && theirs <= factor * ours;
   }
@@ -249,7 +251,7 @@ NumericVerdict JudgeValues(const at::Tensor& eager, const at::Tensor& compiled,
   } else if (budget.EagerWavers()) {
     verdict.reason = "nondeterministic";
   } else if (verdict.reason.empty() && alternatives.redrawn.defined() &&
-             (alternatives.stream_differs || budget.AsFarAs(alternatives.redrawn))) {
+             budget.AsFarAs(alternatives.redrawn, alternatives.stream_differs)) {
     verdict.reason = "random";
   }
   return verdict;

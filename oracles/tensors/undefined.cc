@@ -2,6 +2,7 @@
 
 #include <ATen/core/List.h>
 #include <ATen/ops/arange.h>
+#include <ATen/ops/searchsorted.h>
 #include <ATen/ops/where.h>
 
 #include <cmath>
@@ -89,6 +90,23 @@ at::Tensor TiedIndices(const OperatorCall& call, const at::Tensor& chosen) {
   return tied.scatter(call.dim, order, tied).gather(call.dim, index).reshape(chosen.sizes());
 }
 
+bool BreaksTies(const OperatorCall& call) {
+  return call.name == "topk" || call.name == "kthvalue" || call.name == "median" ||
+         call.name == "mode" || (call.name == "sort" && !call.stable);
+}
+
+// For each chosen index, the first or the last one along the dimension that has the same value.
+at::Tensor EndOfTie(const OperatorCall& call, const at::Tensor& chosen, bool last) {
+  const at::Tensor& input = call.inputs.front();
+  const at::Tensor rows = input.movedim(call.dim, -1).to(at::kDouble).contiguous();
+  const at::Tensor index =
+      (chosen.dim() == input.dim() ? chosen : chosen.unsqueeze(call.dim)).movedim(call.dim, -1);
+  const auto [sorted, order] = rows.sort(/*stable=*/true, -1, /*descending=*/false);
+  const at::Tensor place = at::searchsorted(sorted, rows.gather(-1, index), false, last);
+  const at::Tensor end = order.gather(-1, place.sub(last ? 1 : 0).clamp(0, rows.size(-1) - 1));
+  return end.movedim(-1, call.dim).reshape(chosen.sizes());
+}
+
 at::Tensor OutOfRange(const at::Tensor& source, const at::Tensor& result) {
   const bool to_integer = at::isIntegralType(result.scalar_type(), /*includeBool=*/false);
   if (!to_integer || !source.is_floating_point()) return {};
@@ -110,8 +128,7 @@ std::vector<at::Tensor> UndefinedElements(const OperatorCall& call,
     masks[0] = Everywhere(results[0]);
   } else if (call.inputs.empty()) {
     return masks;
-  } else if (name == "topk" || name == "kthvalue" || name == "median" || name == "mode" ||
-             (name == "sort" && !call.stable)) {
+  } else if (BreaksTies(call)) {
     if (results.size() == 2) masks[1] = TiedIndices(call, results[1]);
   } else if (name == "_to_copy" || name == "copy_") {
     masks[0] = OutOfRange(call.inputs.back(), results[0]);
@@ -130,9 +147,12 @@ std::vector<at::Tensor> UndefinedElements(const OperatorCall& call,
   return masks;
 }
 
-void Scramble(const at::Tensor& values, const at::Tensor& mask, int variant) {
+void Scramble(const OperatorCall& call, const at::Tensor& values, const at::Tensor& mask,
+              int variant) {
   at::Tensor other;
-  if (values.is_floating_point() || values.is_complex()) {
+  if (BreaksTies(call) && values.scalar_type() == at::kLong) {
+    other = EndOfTie(call, values, variant == 1);
+  } else if (values.is_floating_point() || values.is_complex()) {
     other = values.new_full({}, variant == 0 ? std::numeric_limits<double>::quiet_NaN() : 1e30);
   } else {
     other = values.new_full({}, variant);

@@ -26,7 +26,9 @@ std::vector<at::Tensor> UndefinedElements(const OperatorCall& call,
                                           const std::vector<at::Tensor>& results);
 
 // Replaces the masked elements. The two variants lie far apart, so that whatever is computed from
-// them changes in at least one, and integers stay valid as indices.
-void Scramble(const at::Tensor& values, const at::Tensor& mask, int variant);
+// them changes in at least one, and integers stay valid as indices. The index of a tie becomes that
+// of its first or its last member.
+void Scramble(const OperatorCall& call, const at::Tensor& values, const at::Tensor& mask,
+              int variant);
 
 }  // namespace branchsmith::oracles

@@ -22,6 +22,7 @@ def first_output(change):
 
 off_by_one = first_output(lambda x: x + 1)
 off_by_a_ten_thousandth = first_output(lambda x: x * 1.0002)
+reverses = first_output(lambda x: x.flip(0))
 widens = first_output(torch.Tensor.double)
 transposes_memory = first_output(lambda x: x.t().contiguous().t())
 copies_views = first_output(torch.clone)

@@ -24,6 +24,15 @@ SCRIPTS = {
         b"torch.compile(lambda x: x + torch.rand(2), backend='eager')(x)\n"
     ),
     "fails": f"{CALL}raise ValueError('<&\\x01>')\n".encode(),
+    "counts_graphs": (
+        b"import torch\ngraphs = []\n"
+        b"torch.compile(lambda x: -x, backend=lambda g, _: graphs.append(g) or g)(torch.ones(2))\n"
+        b"assert graphs\n"
+    ),
+    "suppressed": (
+        "import torch._dynamo\ntorch._dynamo.config.suppress_errors = True\n"
+        + WRONG.replace("off_by_one", "refuses")
+    ).encode(),
     "exits_3": f"{CALL}raise SystemExit(3)\n".encode(),
     "bad_syntax": b"def f(:\n",
     "never_compiles": b"import torch\ntorch.compile(abs)\n",
@@ -62,6 +71,8 @@ def outcome(run, folder):
         ("as_python_would", "agree", ""),
         ("unseeded", "agree", ""),
         ("fails", "invalid", "fails.py:3: ValueError"),
+        ("counts_graphs", "invalid", "AssertionError"),
+        ("suppressed", "inconclusive", "failed to compile"),
         ("exits_3", "invalid", "SystemExit: 3"),
         ("bad_syntax", "invalid", "SyntaxError"),
         ("never_compiles", "not-compiled", "never calls"),
@@ -88,7 +99,7 @@ def test_encoding_changes_neither_finding_nor_reproducer(outcome, name):
 
 def test_junit(outcome, folder):
     suite = xml.parse(folder / "junit.xml").find("testsuite")
-    assert [suite.get(count) for count in ("tests", "failures", "errors")] == ["11", "2", "7"]
+    assert [suite.get(count) for count in ("tests", "failures", "errors")] == ["13", "2", "9"]
     assert any("ValueError: <& >" in error.get("message") for error in suite.iter("error"))
 
 

@@ -64,6 +64,36 @@ PLANTED = {
         one_call("swallows_errors", "lambda x, i: x[i]", "torch.ones(2), torch.tensor([5])"),
         *("errors", "backend", "loses eager's IndexError"),
     ),
+    "compiler_error_in_place_of_the_programs": (
+        "try:\n    "
+        + one_call("refuses", "lambda x, i: x[i]", "torch.ones(2), torch.tensor([5])")
+        + "\nexcept IndexError:\n    pass",
+        *("errors", "backend", "instead of IndexError"),
+    ),
+    "random_stream": (
+        "import random\n"
+        "def draws(graph, _):\n    return lambda x: (random.random(), graph(x))[1]\n"
+        "torch.compile(lambda x: x + 1, backend=draws)(torch.ones(2))",
+        *("effects", "backend", "random generator"),
+    ),
+    "value_beside_dropout": (
+        one_call("off_by_one", "lambda x: torch.dropout(x, 0.5, True)", "torch.ones(99)"),
+        *("outputs", "backend", "another value"),
+    ),
+    "value_beside_ties": (
+        one_call("reverses", "lambda x: x[x.argsort()]", "torch.tensor([2.0, 1.0, 2.0, 1.0])"),
+        *("outputs", "backend", "another value"),
+    ),
+    "set_of_tuples": (
+        one_call("off_by_one", "lambda x: {tuple((x * 2).tolist())}", "torch.ones(2)"),
+        *("outputs", "backend", "another value"),
+    ),
+    "own_exception": (
+        "class Stop(Exception):\n    pass\n"
+        "def f(x):\n    y = x * 2\n    torch._dynamo.graph_break()\n    raise Stop(y)\n"
+        "try:\n    " + one_call("off_by_one", "f") + "\nexcept Stop:\n    pass",
+        *("outputs", "backend", "another value"),
+    ),
     "crash": (one_call("aborts"), "errors", "backend", "SIGABRT"),
     "weak_guard": (
         "drop = {'guard_filter_fn': lambda guards: [False] * len(guards)}\n"

@@ -16,6 +16,7 @@ from typing import Any, cast
 
 import torch
 
+from branchsmith.worker import lifetimes
 from branchsmith.worker._native import Kind
 from branchsmith.worker.contents import tensors
 from branchsmith.worker.contents.base import (
@@ -23,8 +24,10 @@ from branchsmith.worker.contents.base import (
     Contents,
     Member,
     atom,
+    attributes,
     instance,
     is_user_class,
+    named,
     parts,
     skipped,
     state,
@@ -37,6 +40,7 @@ from branchsmith.worker.contents.iterators import (
     read_sequence_iterator,
 )
 from branchsmith.worker.contents.models import read_module, read_optimizer
+from branchsmith.worker.standalone import sorted_members
 
 
 def of(value: Any) -> Contents:
@@ -48,13 +52,29 @@ def of(value: Any) -> Contents:
 
 
 def _set(value: Any) -> Contents:
-    # Only plain members have an order that holds in every run; the others are counted.
-    plain = (int, float, str, bytes, bool, type(None))
     base: Any = set if isinstance(value, set) else frozenset
-    items = sorted((item for item in base.__iter__(value) if type(item) in plain), key=repr)
+    items = sorted_members(base.__iter__(value))
     members: list[Member] = [(".<size>", f"len({IT})", base.__len__(value))]
     kind = Kind.ORDERED if base is set else Kind.TUPLE
     return Contents(kind, type(value).__name__, "", items, f"members({IT})", members)
+
+
+def _weak_reference(reference: Any) -> Contents:
+    # Nothing is promised about when the referent dies.
+    lifetimes.notice(weakref.ref.__call__(reference))
+    return Contents(Kind.ATOM, "weak reference", "weak reference")
+
+
+def _exception(error: Any) -> Contents:
+    if is_user_class(type(error)):
+        return Contents(
+            Kind.TUPLE,
+            type(error).__name__,
+            members=named([("args", error.args)]) + attributes(error),
+        )
+    # Dynamo words the built-in errors its own way, but a key is a value.
+    members = named([("args", error.args)] if type(error) is KeyError else [])
+    return Contents(Kind.TUPLE, type(error).__name__, members=members)
 
 
 def _tensor(tensor: Any) -> Contents:
@@ -114,9 +134,8 @@ _READERS: list[tuple[type | tuple[type, ...], Callable[[Any], Contents]]] = [
     ),
     ((types.SimpleNamespace, argparse.Namespace), instance),
     ((collections.UserDict, collections.UserList, collections.ChainMap), instance),
-    # Nothing is promised about when a referent dies, or about the wording of an error.
-    (weakref.ref, lambda _: Contents(Kind.ATOM, "weak reference", "weak reference")),
-    (BaseException, atom),
+    (weakref.ref, _weak_reference),
+    (BaseException, _exception),
 ]
 
 

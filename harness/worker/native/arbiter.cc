@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "oracles/errors.h"
+#include "oracles/streams.h"
 #include "oracles/tensors/values.h"
 #include "oracles/wording.h"
 
@@ -94,7 +95,14 @@ void Arbiter::Ended(Frozen& after, Orders& orders) {
   }
 }
 
-bool Arbiter::MayRedraw() const { return doubt_->compiled.site.backend != "eager"; }
+bool Arbiter::MayRedraw() const {
+  const std::string& backend = doubt_->compiled.site.backend;
+  // The same numbers land on other elements when they fill a tensor of another layout, and
+  // Inductor chooses its own layouts.
+  const bool may_reorder =
+      backend == "inductor" || (shadow_ != nullptr && shadow_->has_strided_draw());
+  return backend != "eager" && (stream_differs_ || may_reorder);
+}
 
 void Arbiter::Judge(const oracles::Comparison& with_eager, const Frozen& after) {
   stream_differs_ = stream_differs_ || doubt_->compiled.streams.front() != eager_.streams.front();
@@ -110,7 +118,13 @@ void Arbiter::Judge(const oracles::Comparison& with_eager, const Frozen& after) 
     real.push_back(Word(difference, ruling));
     if (real.size() == kShownChanges) break;
   }
-  real.insert(real.end(), doubt_->claims.begin(), doubt_->claims.end());
+  for (const Evidence& claim : doubt_->claims) {
+    if (claim.path == oracles::kStreamPath && event_.streams != eager_.streams) {
+      Explain("nondeterministic", "", claim.path + Because("nondeterministic", 0));
+    } else {
+      real.push_back(claim);
+    }
+  }
   if (real.empty()) return;
 
   const std::string unsteady = shadow_ != nullptr ? shadow_->unsteady() : "";

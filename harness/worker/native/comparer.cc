@@ -9,6 +9,7 @@
 #include "oracles/breaks.h"
 #include "oracles/errors.h"
 #include "oracles/overwrites.h"
+#include "oracles/streams.h"
 #include "oracles/tensors/numeric.h"
 
 namespace branchsmith::worker {
@@ -73,6 +74,12 @@ void Comparer::Ended(Frozen& after, Orders& orders) {
     if (auto claim = oracles::FindOverwrite(eager_.earlier, event_.earlier)) {
       doubt.claims.push_back(*std::move(claim));
     }
+    if (auto claim =
+            oracles::FindStrayStream(eager_.streams, event_.streams, event_.site.backend)) {
+      doubt.claims.push_back(*std::move(claim));
+    } else if (eager_.streams != event_.streams) {
+      Explain("random", "stream", "the backend draws another amount of random numbers");
+    }
     if (counts_operations_ && event_.site.backend == "eager" && event_.raised.type.empty()) {
       if (auto claim = oracles::FindMiscountedOperation(eager_.operations, event_.operations)) {
         doubt.claims.push_back(*std::move(claim));
@@ -89,6 +96,8 @@ void Comparer::Ended(Frozen& after, Orders& orders) {
 
 bool Comparer::CompareErrors(Doubt& doubt, bool state_differs, Orders& orders) {
   using oracles::ErrorMatch;
+  // A script that fails eagerly outside its calls is invalid, whatever it does when compiled.
+  if (event_.site.kind == "end" && !eager_.raised.type.empty()) return false;
   const oracles::Raised& raised = event_.raised;
   const ErrorMatch match = oracles::MatchErrors(eager_.raised, raised);
   const bool while_tracing = raised.origin == "wrapped";
@@ -99,10 +108,9 @@ bool Comparer::CompareErrors(Doubt& doubt, bool state_differs, Orders& orders) {
   } else if (match == ErrorMatch::kDifferent) {
     doubt.claims.push_back(oracles::DescribeErrors(event_.site, eager_.raised, raised));
   } else {
-    Explain("documented", "wrapped-error",
-            "the program's " + eager_.raised.type +
-                " is met while tracing, before any of the call " + "has run, and is raised as " +
-                raised.type);
+    Explain(
+        "documented", "wrapped-error",
+        "the program's " + eager_.raised.type + " is raised by the compiler, as " + raised.type);
     orders.stop = state_differs || match == ErrorMatch::kReplaced;
     if (orders.stop) judgement_.parted_at = index_;
   }

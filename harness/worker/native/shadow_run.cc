@@ -72,7 +72,12 @@ class ShadowRun::Call {
 
   py::object Run() {
     if (!std::ranges::all_of(call_.inputs, IsAbsentOrCovered)) return RunOutOfSight();
-    if (facts_.is_seeded) generators_ = run_.helpers_.attr("generator_states")(kwargs_);
+    if (facts_.is_seeded) {
+      generators_ = run_.helpers_.attr("generator_states")(kwargs_);
+      for (const at::Tensor& input : call_.inputs) {
+        if (input.defined() && !input.is_contiguous()) run_.has_strided_draw_ = true;
+      }
+    }
     // The lanes go first, since the real call may overwrite their inputs.
     std::array<py::object, kLanes> outcomes;
     for (int lane = 0; lane < kLanes; ++lane) {
@@ -297,8 +302,9 @@ class ShadowRun::Call {
     const std::vector<at::Tensor> masks = oracles::UndefinedElements(call_, results);
     for (std::size_t i = 0; i < masks.size(); ++i) {
       if (!masks[i].defined()) continue;
-      oracles::Scramble(memory_.Open(results[i], kWild), masks[i], 0);
-      oracles::Scramble(memory_.Open(results[i], kWilder), masks[i], 1);
+      for (const int lane : {kWild, kWilder}) {
+        oracles::Scramble(call_, memory_.Open(results[i], lane), masks[i], lane - kWild);
+      }
     }
   }
 

@@ -41,6 +41,8 @@ class ShadowRun {
   // Why a number that Python read in this event, and may have branched on, could have been another:
   // "rounding", "undefined" or "random". Empty if none could.
   [[nodiscard]] const std::string& unsteady() const { return unsteady_; }
+  // Whether random numbers were drawn for a tensor that is not contiguous.
+  [[nodiscard]] bool has_strided_draw() const { return has_strided_draw_; }
   // How far rounding may have moved a Python float of this size.
   [[nodiscard]] double FloatTolerance(double size) const;
 
@@ -59,6 +61,7 @@ class ShadowRun {
   double slack_ = 0;
   double scalar_noise_ = 0;
   bool has_rounded_ = false;
+  bool has_strided_draw_ = false;
 };
 
 }  // namespace branchsmith::worker

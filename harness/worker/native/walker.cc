@@ -195,6 +195,9 @@ class Walker::Walk {
           : source.empty() ? ""
                            : source + label,
           py::reinterpret_borrow<py::object>(item));
+      if (subscript) continue;
+      Add(".<key " + std::to_string(i) + ">", "list(" + whole + ")[" + std::to_string(i) + "]",
+          py::reinterpret_borrow<py::object>(key));
     }
   }
 
