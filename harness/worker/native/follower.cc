@@ -37,6 +37,8 @@ void Follower::Began(Frozen& before, Orders& orders) {
       }
     }
   }
+  saved_values_.NoteInputs(before);
+  if (event_.site.kind == "backward") saved_values_.ShowOwn(true);
   event_.before = std::move(before.snapshot);
 }
 
@@ -68,6 +70,10 @@ bool Follower::Align(const oracles::Difference& difference, const oracles::Snaps
 
 void Follower::AlignAll(const oracles::Comparison& comparison, const Frozen& after,
                         Orders& orders) {
+  if (event_.site.kind == "backward") saved_values_.ShowOwn(false);
+  for (const auto& difference : comparison.differences) {
+    if (difference.aspect == Aspect::kValues) saved_values_.Protect(after, difference.right);
+  }
   for (const auto& difference : comparison.differences) {
     Align(difference, eager_.after, after, orders);
   }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "harness/worker/native/observer.h"
+#include "harness/worker/native/saved_values.h"
 #include "harness/worker/native/spool.h"
 #include "oracles/structure.h"
 
@@ -45,6 +46,9 @@ class Follower : public Observer {
   std::vector<std::string> aligned_inputs_;
   bool same_start_ = true;
   bool same_layouts_ = true;
+
+ private:
+  SavedValues saved_values_;
 };
 
 }  // namespace branchsmith::worker
