@@ -34,6 +34,8 @@ def switch_on(rule: str, is_user_file: Callable[[str], bool]) -> None:
         _cache_nothing(is_user_file)
     elif rule == "set-order":
         _order_sets_as_python_does(compat.set_variable())
+    elif rule == "sets-run-eagerly":
+        compat.patch(compat.set_variable(), "__init__", _skip_frame)
 
 
 def _deny_compiling(original: Call, variable: Any, translator: Any, *args: Any) -> Any:
@@ -71,6 +73,10 @@ def _cache_nothing(is_user_file: Callable[[str], bool]) -> None:
         return decorate(maxsize, 128) if callable(maxsize) else decorate
 
     compat.patch(functools, "lru_cache", lru_cache)
+
+
+def _skip_frame(*_: Any, **__: Any) -> None:
+    raise compat.errors.SkipFrame("it uses a set")
 
 
 def _order_sets_as_python_does(set_variable: Any) -> None:

@@ -22,6 +22,14 @@ Request WithRules(Request settings, const std::vector<std::string>& rules) {
   return settings;
 }
 
+// Whether the trial's first finding is this one down to its values.
+bool RepeatsExactly(const Trial& trial, const Evidence& evidence) {
+  if (!trial.Shows(evidence)) return false;
+  const Evidence& found = trial.judgement.findings.front();
+  return evidence.oracle == "errors" ||
+         (found.path == evidence.path && found.compiled == evidence.compiled);
+}
+
 bool CouldBeStale(const Trial& trial, const Evidence& evidence) {
   const bool is_about_the_call = evidence.site.kind == "call" && evidence.probe.watch_event < 0 &&
                                  evidence.oracle != "breaks" && evidence.oracle != "guards";
@@ -66,7 +74,7 @@ class Confirmer {
     // One run both repeats the difference and rules out every documented cause.
     const std::vector<std::string> rules = RulesFor(first);
     Trial switched = trials_.Run(WithRules(again, rules));
-    if (switched.Shows(first)) {
+    if (rules.empty() ? switched.Shows(first) : RepeatsExactly(switched, first)) {
       std::erase_if(trial_.judgement.findings,
                     [&](const Evidence& e) { return !switched.Shows(e); });
       trial_.settings = again;
@@ -96,12 +104,16 @@ class Confirmer {
       if (std::ranges::count(trial_.settings.rules, rule) > 0) continue;
       Trial switched = trials_.Run(WithRules(trial_.settings, {rule}));
       const std::vector<Evidence>& left = switched.judgement.findings;
-      const bool has_changed =
-          !left.empty() && left.front().event == first.event &&
-          (left.front().path != first.path || left.front().compiled != first.compiled) &&
-          left.front().oracle != "errors";
-      const bool fails_alike =
-          left.empty() && rule == "control-flow-limits" && !switched.eager.raised.type.empty();
+      // Values that change by themselves, such as garbage, say nothing about a rule.
+      const bool has_changed = RepeatsExactly(trial_, first) && !left.empty() &&
+                               left.front().event == first.event &&
+                               left.front().oracle != "errors" && !RepeatsExactly(switched, first);
+      // The order matters here, and the switch cannot give Python's for every way to build a set.
+      if (has_changed && rule == "set-order") {
+        switched = trials_.Run(WithRules(switched.settings, {"sets-run-eagerly"}));
+      }
+      const bool fails_alike = switched.judgement.findings.empty() &&
+                               rule == "control-flow-limits" && !switched.eager.raised.type.empty();
       if (!switched.Passes(first.event) && !has_changed && !fails_alike) continue;
       documented_.push_back(Documented(rule, first));
       trial_ = std::move(switched);
