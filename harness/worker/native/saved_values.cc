@@ -14,6 +14,7 @@ void SavedValues::NoteInputs(const Frozen& before) {
 
 void SavedValues::Protect(const Frozen& after, int node) {
   const at::Tensor& result = after.TensorAt(node);
+  // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): the tensor is about to lose it.
   const c10::Storage own = result.storage();
   if (result.is_leaf() || settled_.contains(own.unsafeGetStorageImpl())) return;
   const c10::Storage aligned = result.new_empty({0}, at::kByte).set_(own).clone().storage();
@@ -25,7 +26,8 @@ void SavedValues::Protect(const Frozen& after, int node) {
     const auto ours =
         std::ranges::count_if(after.tensors, [&](const auto& t) { return t.is_same(tensor); });
     if (std::cmp_greater(tensor.use_count(), ours + 1)) {
-      moved_.push_back({WeakTensor(tensor.getIntrusivePtr()), own, aligned, tensor._version()});
+      moved_.push_back({WeakTensor(tensor.getIntrusivePtr()), own, aligned,
+                        tensor.unsafeGetTensorImpl()->version_counter().current_version()});
     }
     tensor.unsafeGetTensorImpl()->set_storage_keep_dtype(aligned);
   }

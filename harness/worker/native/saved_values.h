@@ -24,7 +24,7 @@ class SavedValues {
     WeakTensor tensor;
     c10::Storage own;
     c10::Storage aligned;
-    std::int64_t version;
+    std::uint32_t version;
   };
 
   std::unordered_set<const c10::StorageImpl*> settled_;  // inputs, and the copies
