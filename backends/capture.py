@@ -54,7 +54,7 @@ def _install() -> None:
 def _compile_frame(original: Call, code: types.CodeType, *args: Any, **kwargs: Any) -> Any:
     capture, outer = _state.capture, _state.frame
     frame = _state.frame = {
-        "name": re.sub(r"torch_dynamo_resume_in_|_at_\d+", "", code.co_name),
+        "name": compat.source_name(code.co_name),
         "outermost": _is_outermost(),
         "resume": compat.is_resume_function(code),
         "outcome": "empty",
@@ -156,7 +156,7 @@ def _stack(summaries: Iterable[Any]) -> list[Record]:
         {
             "file": summary.filename,
             "line": summary.lineno or 0,
-            "function": re.sub(r"torch_dynamo_resume_in_|_at_\d+", "", summary.name),
+            "function": compat.source_name(summary.name),
             "text": linecache.getline(summary.filename, summary.lineno or 0).strip(),
         }
         for summary in summaries

@@ -3,6 +3,7 @@
 import contextlib
 import importlib
 import os
+import re
 import types
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -91,6 +92,11 @@ def has_used_aot_autograd() -> bool:
 
 def is_resume_function(code: types.CodeType) -> bool:
     return code.co_name.startswith("torch_dynamo_resume_in")
+
+
+def source_name(name: str) -> str:
+    """For a resume function, the name of the function that it continues."""
+    return re.sub(r"torch_dynamo_resume_in_|_at_\d+", "", name)
 
 
 def is_added_by_dynamo(attribute: str) -> bool:

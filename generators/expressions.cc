@@ -79,4 +79,14 @@ void OpenDrawnIf(Builder& b) {
   b.OpenIf(condition, b.PickFull());
 }
 
+void WriteDrawnIf(Builder& b) {
+  OpenDrawnIf(b);
+  b.Statements();
+  if (b.rng().Percent(b.policy().else_percent)) {
+    b.OpenElse();
+    b.Statements();
+  }
+  b.Close();
+}
+
 }  // namespace branchsmith::generators

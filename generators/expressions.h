@@ -27,5 +27,7 @@ Variable ApplyDrawn(Builder& b, const Operator& op);
 
 // Opens a branch on a drawn condition, whose threshold is left to calibration.
 void OpenDrawnIf(Builder& b);
+// The same with its body and perhaps an `else`, closed again.
+void WriteDrawnIf(Builder& b);
 
 }  // namespace branchsmith::generators

@@ -8,13 +8,7 @@ namespace {
 
 bool WriteBranch(Builder& b) {
   if (!b.HasRoom(/*blocks=*/1, /*branches=*/1)) return false;
-  OpenDrawnIf(b);
-  b.Statements();
-  if (b.rng().Percent(b.policy().else_percent)) {
-    b.OpenElse();
-    b.Statements();
-  }
-  b.Close();
+  WriteDrawnIf(b);
   return true;
 }
 

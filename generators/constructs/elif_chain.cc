@@ -14,13 +14,7 @@ bool WriteElifChain(Builder& b) {
   OpenDrawnIf(b);
   ApplyDrawn(b, *DrawOperator(b, IsPlain));
   b.OpenElse();
-  OpenDrawnIf(b);
-  b.Statements();
-  if (b.rng().Percent(b.policy().else_percent)) {
-    b.OpenElse();
-    b.Statements();
-  }
-  b.Close();
+  WriteDrawnIf(b);
   b.Close();
   return true;
 }

@@ -52,7 +52,7 @@ class Session:
 
     def call(self, target: Target, args: tuple[Any, ...], kwargs: Record) -> Any:
         if self._is_nested():
-            return (target.eager if self.runs_eagerly else target.compiled)(*args, **kwargs)
+            return self._side_of(target)(*args, **kwargs)
         if self.index + 1 == self.request["explore_at"]:
             self.explore(target, args, kwargs)
             self.stop()
@@ -81,7 +81,7 @@ class Session:
         def run() -> Any:
             first_node = standalone.next_node()
             try:
-                return (target.eager if self.runs_eagerly else target.compiled)(*args, **kwargs)
+                return self._side_of(target)(*args, **kwargs)
             finally:
                 if standalone.next_node() > first_node:
                     standalone.compiled_nodes.append(range(first_node, standalone.next_node()))
@@ -103,6 +103,9 @@ class Session:
 
         with contextlib.suppress(type(error) if error else Exception):
             self._observe({"kind": "end", "name": "the end of the script"}, run, {})
+
+    def _side_of(self, target: Target) -> Call:
+        return target.eager if self.runs_eagerly else target.compiled
 
     def _is_nested(self) -> bool:
         # Autograd has threads of its own.
