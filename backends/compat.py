@@ -59,12 +59,6 @@ def take_place_of(wrapper: Any, compiled: Any) -> None:
         wrapper._torchdynamo_wrapper_id = id(wrapper)
 
 
-def skip_what_only_costs_time() -> None:
-    # It flushes the processor's cache in order to time the guards, for a log.
-    torch._dynamo.guards.profile_guard_manager = lambda *args, **kwargs: 0.0
-    torch._dynamo.config.run_gc_after_compile = False
-
-
 def forget_compiled_code() -> None:
     torch._dynamo.reset()
 

@@ -1,5 +1,6 @@
 """From a backend's name to the backend."""
 
+import contextlib
 import functools
 import importlib
 import os
@@ -9,6 +10,14 @@ from typing import Any
 from branchsmith.backends import compat, inductor
 
 _START_FOLDER = os.getcwd()
+
+# Imported on first use, which for some is late in a compilation.
+_DYNAMO_IMPORTS = (
+    "torch.distributed.tensor.experimental",
+    "sympy.tensor.tensor",
+    "_pytest.recwarn",
+)
+_AOT_IMPORTS = ("torch._inductor.debug", "torch._inductor.lowering", "networkx")
 
 
 class UnknownBackend(Exception):
@@ -50,3 +59,12 @@ def warm_up(name: str, cache: str) -> dict[str, str]:
     if name.startswith("aot_") or name == "inductor":
         importlib.import_module("torch._functorch.aot_autograd")
     return inductor.warm_up(cache) if name == "inductor" else {}
+
+
+def import_ahead(name: str) -> None:
+    """For a campaign, in which every new child would sooner or later import these again."""
+    uses_aot = name.startswith("aot_") or name == "inductor"
+    for module in _DYNAMO_IMPORTS + (_AOT_IMPORTS if uses_aot else ()):
+        # If torch needs one that is missing or broken, the program that shows it will say so.
+        with contextlib.suppress(Exception):
+            importlib.import_module(module)

@@ -11,9 +11,11 @@ import traceback
 from multiprocessing.connection import Connection
 from typing import Any, NoReturn
 
-from branchsmith.backends import compat, documented, failures, interception, registry
+from branchsmith.backends import compat, documented, failures, interception, registry, shortcuts
 from branchsmith.worker import roles, script, standalone, user_code
 from branchsmith.worker.session import Record, Session
+
+_RUNS_PER_FULL_COLLECTION = 32
 
 
 class _Stopped(BaseException):
@@ -24,6 +26,7 @@ def serve(server: Connection, progress: mmap.mmap) -> NoReturn:
     # Only the script's own handlers are run, such as those that remove its temporary files.
     atexit._clear()
     clean_state = standalone.torch_state()
+    compiled_runs = 0
     while True:
         request = server.recv()
         reply = _Run(request, server, progress).finish()
@@ -33,7 +36,10 @@ def serve(server: Connection, progress: mmap.mmap) -> NoReturn:
         server.send(reply)
         if request["role"] == "compare":
             compat.forget_compiled_code()
-            gc.collect(0)
+            shortcuts.free_what_reset_keeps()
+            compiled_runs += 1
+            # What a cache still held at one collection is seen again only by a full one.
+            gc.collect(0 if compiled_runs % _RUNS_PER_FULL_COLLECTION else 2)
 
 
 def _leave(server: Connection, reply: Record) -> NoReturn:
@@ -41,6 +47,13 @@ def _leave(server: Connection, reply: Record) -> NoReturn:
     atexit._run_exitfuncs()
     server.send({**reply, "is_spent": True})
     os._exit(0)
+
+
+def _forget_sources() -> None:
+    """A script's path is used again for the next one. torch's own files stay as they are."""
+    for path in list(linecache.cache):
+        if not path.startswith(compat.TORCH_FOLDER):
+            del linecache.cache[path]
 
 
 class _Run:
@@ -65,7 +78,7 @@ class _Run:
             registry.resolve(request["backend"])
             return {"status": "done"}
         user_code.add_script(request["script"])
-        linecache.clearcache()
+        _forget_sources()
         for rule in request["rules"]:
             documented.switch_on(rule, user_code.is_user_file)
         if request["backend"]:

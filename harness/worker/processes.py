@@ -19,17 +19,28 @@ def die_with_parent() -> None:
     ctypes.CDLL(None).prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
 
 
-def end_descendants() -> None:
+def end_descendants(spare: int | None = None) -> None:
+    """All but the child `spare` and its own descendants."""
     while True:
-        try:
-            while os.waitpid(-1, os.WNOHANG)[0]:
-                pass
-        except ChildProcessError:
+        found = _descendants(spare)
+        # Unlike a walk through /proc, waiting cannot miss a process that keeps forking.
+        if not found and (spare or not _has_children()):
             return
-        for pid in _descendants():
+        for pid in found:
             with contextlib.suppress(ProcessLookupError):
                 os.kill(pid, signal.SIGKILL)
         time.sleep(0.001)
+        for pid in found:
+            with contextlib.suppress(ChildProcessError):
+                os.waitpid(pid, os.WNOHANG)
+
+
+def _has_children() -> bool:
+    try:
+        os.waitpid(-1, os.WNOHANG)
+    except ChildProcessError:
+        return False
+    return True
 
 
 def descendants_are_busy() -> bool:
@@ -39,7 +50,7 @@ def descendants_are_busy() -> bool:
     return ticks > os.sysconf("SC_CLK_TCK") / 20
 
 
-def _descendants() -> dict[int, int]:
+def _descendants(spare: int | None = None) -> dict[int, int]:
     """The clock ticks that each has used."""
     children: dict[int, list[tuple[int, int]]] = {}
     for name in filter(str.isdigit, os.listdir("/proc")):
@@ -52,6 +63,7 @@ def _descendants() -> dict[int, int]:
     pending = [os.getpid()]
     while pending:
         for pid, used in children.get(pending.pop(), []):
-            found[pid] = used
-            pending.append(pid)
+            if pid != spare:
+                found[pid] = used
+                pending.append(pid)
     return found

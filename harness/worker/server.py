@@ -10,13 +10,14 @@ import signal
 import sys
 import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from multiprocessing.connection import Connection, wait
 from typing import Any, TextIO
 
 import torch
 
-from branchsmith.backends import compat, registry
+from branchsmith.backends import compat, registry, shortcuts
 from branchsmith.worker import child, extension, processes
 
 Record = dict[str, Any]
@@ -25,17 +26,23 @@ Record = dict[str, Any]
 _RUNS_PER_CHILD = 2000
 
 
+@dataclass
+class _Child:
+    pid: int
+    connection: Connection
+    runs: int = 0
+
+
 class Server:
     def __init__(self, driver: TextIO) -> None:
         self.driver = driver
         self.progress = mmap.mmap(-1, 1 << 16)
-        self.connection: Connection | None = None
-        self.pid = 0
-        self.runs = 0
+        self.warm: _Child | None = None
+        self.fuzzed_backends: set[str] = set()
 
     def serve(self, send: Callable[[Record], None]) -> None:
         processes.adopt_orphans()
-        compat.skip_what_only_costs_time()
+        shortcuts.take_for_every_run()
         _warm_up()
         try:
             for line in self.driver:
@@ -45,27 +52,42 @@ class Server:
             processes.end_descendants()
 
     def _prepare(self, request: Record) -> Record:
-        self._retire()
+        self._retire_warm()
         facts = {"torch": torch.__version__, "python": sys.version.split()[0]}
         if name := request["backend"]:
-            facts |= registry.warm_up(name, str(extension.cache_folder()))
-        gc.freeze()
+            with _kept_for_good():
+                facts |= registry.warm_up(name, str(extension.cache_folder()))
         return {"status": "done", "facts": [{"name": k, "value": v} for k, v in facts.items()]}
 
     def _run(self, request: Record) -> Record:
-        if request["fresh"] or self.runs == _RUNS_PER_CHILD:
-            self._retire()
-        connection = self.connection = self.connection or self._fork(request["fresh"])
-        self.runs += 1
+        runner = self._fork(is_fresh=True) if request["fresh"] else self._warm_child(request)
+        runner.runs += 1
         self.progress[:3] = b"{}\n"
         os.ftruncate(sys.stderr.fileno(), 0)
-        connection.send(request)
-        reply = self._await(connection, time.monotonic() + request["timeout"])
-        if reply.pop("is_spent", True):
-            self._retire()
+        runner.connection.send(request)
+        reply = self._await(runner, time.monotonic() + request["timeout"])
+        is_spent = reply.pop("is_spent", True)
+        if runner is not self.warm:
+            processes.end_descendants(spare=self.warm.pid if self.warm else None)
+            runner.connection.close()
+        elif is_spent or runner.runs == _RUNS_PER_CHILD:
+            self._retire_warm()
         return reply
 
-    def _await(self, connection: Connection, deadline: float) -> Record:
+    def _warm_child(self, request: Record) -> _Child:
+        if request["role"] == "compare" and request["backend"] not in self.fuzzed_backends:
+            self.fuzzed_backends.add(request["backend"])
+            self._retire_warm()
+            with _kept_for_good():
+                registry.import_ahead(request["backend"])
+        # It sends nothing between runs, so it has died.
+        if self.warm and self.warm.connection.poll():
+            self._retire_warm()
+        self.warm = self.warm or self._fork(is_fresh=False)
+        return self.warm
+
+    def _await(self, runner: _Child, deadline: float) -> Record:
+        connection = runner.connection
         while time.monotonic() < deadline:
             ready = wait([connection, self.driver.fileno()], timeout=0.2)
             if self.driver.fileno() in ready:  # It sends nothing during a run, so it has gone.
@@ -74,7 +96,7 @@ class Server:
                 with contextlib.suppress(EOFError, ConnectionError):
                     return dict(connection.recv())
             # A process that the child has started may hold the connection open after its death.
-            pid, status = os.waitpid(self.pid, 0 if ready else os.WNOHANG)
+            pid, status = os.waitpid(runner.pid, 0 if ready else os.WNOHANG)
             if pid and not ready and connection.poll():
                 with contextlib.suppress(EOFError):
                     return dict(connection.recv())
@@ -88,31 +110,45 @@ class Server:
         self.progress.seek(0)
         return dict(json.loads(self.progress.readline()))
 
-    def _fork(self, is_fresh: bool) -> Connection:
+    def _fork(self, is_fresh: bool) -> _Child:
         ours, theirs = multiprocessing.Pipe()
-        self.pid, self.runs = os.fork(), 0
-        if self.pid == 0:
+        pid = os.fork()
+        if pid == 0:
             try:
                 ours.close()
                 self.driver.close()
+                if self.warm:
+                    self.warm.connection.close()
                 os.setsid()
                 processes.die_with_parent()
                 if not is_fresh:
                     # Generated programs are tiny, and each core has a worker of its own.
                     torch.set_num_threads(1)
                     gc.disable()
+                    shortcuts.take_for_fuzzing()
                 child.serve(theirs, self.progress)
             except BaseException:
                 traceback.print_exc()
             os._exit(1)
         theirs.close()
-        return ours
+        return _Child(pid, ours)
 
-    def _retire(self) -> None:
-        if self.connection is not None:
+    def _retire_warm(self) -> None:
+        if self.warm:
             processes.end_descendants()
-            self.connection.close()
-            self.connection = None
+            self.warm.connection.close()
+            self.warm = None
+
+
+@contextlib.contextmanager
+def _kept_for_good() -> Iterator[None]:
+    """What is made inside is nearly all still needed, so no collection ever looks at it."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _warm_up() -> None:
@@ -121,7 +157,6 @@ def _warm_up() -> None:
     def branch(x: Any) -> Any:
         return x + 1 if x.sum() > 0 else x
 
-    torch.compile(branch, backend="eager")(torch.ones(2, device="cpu"))
-    compat.forget_compiled_code()
-    gc.collect()
-    gc.freeze()
+    with _kept_for_good():
+        torch.compile(branch, backend="eager")(torch.ones(2, device="cpu"))
+        compat.forget_compiled_code()
