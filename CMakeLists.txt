@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(branchsmith VERSION 0.1.0 LANGUAGES CXX)
+project(branchsmith VERSION 0.2.0 LANGUAGES CXX)
 
 option(BRANCHSMITH_TESTS "Build the tests" OFF)
 
@@ -28,6 +28,7 @@ if(BRANCHSMITH_TESTS)
   find_package(GTest REQUIRED)
   find_package(rapidcheck REQUIRED)
   include(GoogleTest)
+  add_subdirectory(tests/benchmarks)
   add_subdirectory(tests/generators)
   add_subdirectory(tests/units)
 endif()

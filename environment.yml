@@ -15,7 +15,9 @@ dependencies:
   - cxx-compiler
   - cmake
   - ninja
+  - benchmark
   - cli11
+  - compiler-rt22_linux-64 # libFuzzer
   - fmt
   - nlohmann_json
   - pugixml

@@ -4,6 +4,7 @@ import contextlib
 import importlib
 import os
 import re
+import sys
 import types
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -59,8 +60,18 @@ def take_place_of(wrapper: Any, compiled: Any) -> None:
         wrapper._torchdynamo_wrapper_id = id(wrapper)
 
 
+def has_compiled() -> bool:
+    return bool(convert_frame.FRAME_COUNTER)
+
+
 def forget_compiled_code() -> None:
     torch._dynamo.reset()
+    # These would give the next script the last one's `__main__`.
+    for module in list(sys.modules.values()):
+        if type(module) is types.ModuleType:
+            vars(module).pop("__import___main__", None)
+    if hasattr(symbolic_convert, "_import_module"):
+        symbolic_convert._import_module.cache_clear()
 
 
 def config_of(package: str) -> Any:

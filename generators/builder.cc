@@ -1,297 +1,336 @@
 #include "generators/builder.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
-#include <stdexcept>
 #include <utility>
 
-#include "generators/control_flow.h"
-#include "generators/data.h"
-#include "generators/expressions.h"
-
 namespace branchsmith::generators {
+namespace {
+
+bool IsFunction(BlockKind kind) { return kind >= BlockKind::kFunction; }
+
+bool IsMutable(const Type& type) {
+  static constexpr auto kValues =
+      std::to_array<std::string_view>({"tensor", "int", "float", "bool", "str", "any", "private"});
+  return std::ranges::count(kValues, type.kind) == 0;
+}
+
+}  // namespace
 
 Builder::Builder(Rng& rng, const Policy& policy)
-    : rng_(rng),
-      policy_(policy),
-      full_type_(Type::Tensor(rng.Pick(policy.shapes))),
-      operations_left_(rng.Within(policy.operations)),
-      branches_left_(policy.max_branches) {
-  for (const Construct& construct : Constructs()) {
-    if (rng_.Percent(policy_.constructs.at(construct.name).share)) choices_.push_back({construct});
+    : rng_(rng), policy_(policy), swarm_(DrawSwarm(rng, policy)) {
+  state_.statements_left = swarm_.statements;
+  state_.breaks_left = swarm_.breaks;
+  state_.palette.rows = rng_.Within({2, 4});
+  if (!policy_.support.Allows(Dtype::kFloat32)) {
+    state_.palette.dtypes = {*policy_.support.dtypes.rbegin()};
   }
-  program_.functions.emplace_back();
-  program_.calls.push_back({.rows = rng_.Within(policy_.first_rows)});
-  frames_.push_back({.results = rng_.Percent(policy_.second_result_percent) ? 2U : 1U});
-  AddEntryParameter(full_type_);
-  if (rng_.Percent(policy_.second_tensor_percent)) AddEntryParameter(full_type_);
 }
 
 Program Builder::Build() && {
-  for (const Choice& choice : choices_) {
-    if (choice.construct.set_up) choice.construct.set_up(*this);
+  RunSettings(&Construct::set_up);
+  // Under narrow limits, it may be that nothing fits.
+  for (int tries = 4 * swarm_.statements; state_.statements_left > 0 && tries > 0; --tries) {
+    Statements({1, 1});
   }
-  while (operations_left_ > 0) Statements({1, 1});
-  EmitReturn();
-  AddCalls();
-  return std::move(program_);
+  EndStatements();
+  AddCallWithNewValues();
+  RunSettings(&Construct::finish);
+
+  int new_values = 1;
+  for (const Statement* each : Flatten(program().statements)) {
+    new_values += static_cast<int>(each->conditions.size());
+  }
+  for (int changes = rng_.Within(policy_.changes); changes + new_values > 0;) {
+    if (rng_.Within({1, changes + new_values}) <= changes) {
+      AddChangedCall();
+      --changes;
+    } else {
+      AddCallWithNewValues();
+      --new_values;
+    }
+  }
+  return std::move(*this).Take();
 }
 
-void Builder::TryConstructs(const std::function<bool(const Construct&)>& attempt) {
+void Builder::RunSettings(bool (*Construct::*hook)(Builder&)) {
+  for (const Construct* each : swarm_.constructs) {
+    if (each->*hook != nullptr && Attempt([&] { return (each->*hook)(*this); })) {
+      program().settings.emplace(each->name);
+    }
+  }
+}
+
+void Builder::EndStatements() {
+  program().statements = std::move(state_.scopes.front().statements);
+  for (Id id = 0; id < program().variables.size(); ++id) {
+    const Variable& variable = (*this)[id];
+    // Whatever lives elsewhere is compared as a side effect.
+    const bool dies_with_call =
+        variable.home == Home::kLocal || IsRebindable(id) || variable.home == Home::kPrologue;
+    if (state_.unread[id] && dies_with_call && IsVisible(id) && variable.type.kind != "private") {
+      program().results.push_back(id);
+    }
+  }
+}
+
+void Builder::AddCallWithNewValues() {
+  std::vector<Call>& calls = program().calls;
+  calls.push_back({.values = static_cast<std::uint32_t>(rng_.Within({1, 9999})),
+                   .rows = calls.empty() ? palette().rows : -1,
+                   .contexts = calls.empty() ? std::vector<Code>() : calls.back().contexts});
+}
+
+bool Builder::AddChangedCall() {
+  return TryConstructs([&](const Construct& each) {
+    Call call{.construct = std::string(each.name), .contexts = program().calls.back().contexts};
+    if (each.next_call == nullptr || !each.next_call(*this, call)) return false;
+    program().calls.push_back(std::move(call));
+    return true;
+  });
+}
+
+bool Builder::Attempt(const Hook& hook) {
+  State before = state_;
+  state_.is_refused = false;
+  if (hook() && !state_.is_refused) {
+    state_.is_refused = before.is_refused;
+    return true;
+  }
+  state_ = std::move(before);
+  return false;
+}
+
+void Builder::Admit(std::string_view code) {
+  if (!policy_.support.Admits(code, program().variables)) Refuse();
+}
+
+bool Builder::TryConstructs(const std::function<bool(const Construct&)>& attempt) {
   std::vector<int> weights;
-  weights.reserve(choices_.size());
-  for (const Choice& choice : choices_) {
-    weights.push_back(policy_.constructs.at(choice.construct.name).weight *
-                      (choice.used ? 1 : policy_.unused_construct_boost));
+  for (const Construct* each : swarm_.constructs) {
+    const bool is_spent = each->Is(kIsBasic) || std::ranges::count(state_.used, each) > 0;
+    weights.push_back(each->weight * (is_spent ? 1 : policy_.unused_construct_boost));
   }
   while (std::ranges::max(weights) > 0) {
     const std::size_t index = rng_.Weighted(weights);
-    Choice& choice = choices_[index];
-    // Marked before the attempt, or the boost would draw the construct again within itself.
-    const bool was_used = std::exchange(choice.used, true);
-    if (attempt(choice.construct)) return;
-    choice.used = was_used;
     weights[index] = 0;
+    const Construct& chosen = *swarm_.constructs[index];
+    const Construct outer = std::exchange(at_work_, chosen);
+    const bool fits = Attempt([&] {
+      // Noted first, or the boost would draw the construct again within itself.
+      state_.used.push_back(&chosen);
+      return attempt(chosen);
+    });
+    at_work_ = outer;
+    if (fits) return true;
   }
-  throw std::logic_error("the policy leaves no construct that fits");
+  return false;
+}
+
+bool Builder::TryStatement(const Construct& construct) {
+  if (construct.statement == nullptr || (InPure() && !construct.Is(kIsPure))) return false;
+  if (construct.Is(kBreaks)) {
+    // A break in a loop sends the whole frame to eager, where nothing else is tested.
+    if (state_.breaks_left-- <= 0 || (InLoop() && rng_.Percent(70))) return false;
+  }
+  return construct.statement(*this);
 }
 
 void Builder::Statements(Interval count) {
   for (int left = rng_.Within(count); left > 0; --left) {
-    TryConstructs([&](const Construct& each) { return each.statement && each.statement(*this); });
-    if (operations_left_ <= 0) break;
+    --state_.statements_left;
+    TryConstructs([&](const Construct& each) { return TryStatement(each); });
+    if (state_.statements_left <= 0) break;
   }
 }
 
-void Builder::AddCalls() {
-  const Code& code = program_.functions[0].code;
-  int values_owed = CallsNeeded(program_, code, {0, code.size()}) - 1;
-  const int count = std::clamp(1 + values_owed + rng_.Within(policy_.spare_calls),
-                               policy_.calls.low, policy_.calls.high);
-  for (int left = count - 1; left > 0; --left) {
-    TryConstructs([&](const Construct& each) {
-      Call call = program_.calls.back();
-      if (!each.next_call || !each.next_call(*this, call)) return false;
-      if (call.arguments[0] != program_.calls.back().arguments[0]) {
-        --values_owed;
-      } else if (values_owed >= left) {
-        return false;
-      }
-      program_.calls.push_back(call);
+void Builder::Interlude() {
+  const auto breaks = [&](const Construct& each) { return each.Is(kBreaks) && TryStatement(each); };
+  if (rng_.Percent(60) && TryConstructs(breaks)) return;
+  if (state_.statements_left > 0 && rng_.Percent(30)) Statements({1, 1});
+}
+
+bool Builder::Enclose(const std::function<void()>& fill) {
+  return TryConstructs([&](const Construct& each) {
+    state_.next_fill = fill;
+    return TryStatement(each) && state_.next_fill == nullptr;
+  });
+}
+
+Id Builder::Declare(Variable variable) {
+  if (variable.type.IsTensor() && !policy_.support.Allows(variable.type.dtype)) Refuse();
+  program().variables.push_back(std::move(variable));
+  state_.unread.push_back(false);
+  return program().variables.size() - 1;
+}
+
+bool Builder::IsVisible(Id id) const {
+  return state_.program.variables[id].home != Home::kLocal ||
+         std::ranges::any_of(state_.scopes, [&](const Scope& scope) {
+           return std::ranges::count(scope.defined, id) > 0;
+         });
+}
+
+bool Builder::IsRebindable(Id id) const {
+  for (auto scope = state_.scopes.rbegin(); scope != state_.scopes.rend(); ++scope) {
+    if (std::ranges::count(scope->defined, id) > 0) return true;
+    if (scope->subject) return scope->subject == id;
+  }
+  return state_.program.variables[id].home == Home::kArgument;
+}
+
+std::optional<Id> Builder::Pick(const std::function<bool(Id)>& fits) {
+  std::vector<int> weights(program().variables.size() + 1);
+  for (Id id = 0; id < program().variables.size(); ++id) {
+    if (fits(id)) weights[id] = state_.unread[id] ? policy_.unread_boost : 1;
+  }
+  if (std::ranges::max(weights) == 0) return std::nullopt;
+  return rng_.Weighted(weights);
+}
+
+std::optional<Id> Builder::Find(const Predicate& predicate) {
+  return Pick([&](Id id) { return predicate((*this)[id]) && IsVisible(id); });
+}
+
+std::optional<Id> Builder::FindRebindable(const Predicate& predicate) {
+  return Pick([&](Id id) { return predicate((*this)[id]) && IsRebindable(id); });
+}
+
+std::optional<BlockKind> Builder::EnclosingFunction() const {
+  for (auto scope = state_.scopes.rbegin(); scope != state_.scopes.rend(); ++scope) {
+    if (scope->kind && IsFunction(*scope->kind)) return scope->kind;
+  }
+  return std::nullopt;
+}
+
+bool Builder::InLoop() const {
+  for (auto scope = state_.scopes.rbegin(); scope != state_.scopes.rend(); ++scope) {
+    if (scope->kind == BlockKind::kLoop) return true;
+    if (scope->kind && IsFunction(*scope->kind)) break;
+  }
+  return false;
+}
+
+bool Builder::InPure() const {
+  return std::ranges::count(state_.scopes, BlockKind::kPure, &Scope::kind) > 0;
+}
+
+std::vector<Id> Builder::Note(std::string_view line) {
+  Admit(line);
+  const std::vector<Mention> mentions = Mentions(line);
+  // A condition alone does not carry a value to the result.
+  const bool is_condition = Has(line, "$THRESHOLD");
+  for (const auto& [id, binds] : mentions) {
+    if (!binds && !is_condition) state_.unread[id] = IsMutable((*this)[id].type);
+  }
+  std::vector<Id> defined;
+  for (const auto& [id, binds] : mentions) {
+    if (!binds) continue;
+    state_.unread[id] = true;
+    if (IsVisible(id)) continue;
+    state_.scopes.back().defined.push_back(id);
+    defined.push_back(id);
+  }
+  return defined;
+}
+
+void Builder::Compose(Statement form, const std::function<Code(std::string_view)>& translate,
+                      const std::function<void(std::size_t)>& fill) {
+  static constexpr std::array kComparisons = {">", ">", "<", "<", ">=", "<="};
+  const Code text = std::exchange(form.text, {});
+  form.blocks.clear();
+  std::vector<Id> outliving;
+  state_.scopes.emplace_back();
+  for (const std::string_view original : Split(text, '\n')) {
+    const Code line = translate(original);
+    form.text += (form.text.empty() ? "" : "\n") + line;
+    if (BlockKindOf(line)) {
+      form.blocks.push_back(WriteBlock(line, [&] { fill(form.blocks.size()); }, outliving));
+    } else if (const std::vector<Id> defined = Note(line); DefinesForLater(text, line)) {
+      outliving.insert(outliving.end(), defined.begin(), defined.end());
+    }
+  }
+  state_.scopes.pop_back();
+  while (form.conditions.size() < Occurrences(form.text, "$THRESHOLD")) {
+    form.conditions.push_back({rng_.Pick(kComparisons)});
+  }
+  for (const Condition& each : form.conditions) Admit(" " + each.comparison + " ");
+  for (const Block& block : form.blocks) {
+    // What a block wrote matters after it, even if another block has read it.
+    for (const auto& [id, binds] : Mentions(block)) {
+      if (binds && IsVisible(id)) Observe(id);
+    }
+  }
+  Scope& scope = state_.scopes.back();
+  scope.defined.insert(scope.defined.end(), outliving.begin(), outliving.end());
+  scope.statements.push_back(std::move(form));
+}
+
+void Builder::Compose(std::string_view text,
+                      const std::function<Code(std::string_view)>& translate) {
+  const auto is_block = [](const Scope& scope) { return scope.kind.has_value(); };
+  const bool has_room = state_.statements_left >= 0 &&
+                        std::ranges::count_if(state_.scopes, is_block) < policy_.max_depth;
+  const auto fill = [&](std::size_t) {
+    if (!has_room) {
+      Refuse();
+    } else if (state_.next_fill != nullptr) {
+      std::exchange(state_.next_fill, nullptr)();
+    } else {
+      Statements(policy_.block_statements);
+    }
+  };
+  Compose({std::string(at_work_.name), at_work_.Is(kIsPure), Code(text)}, translate, fill);
+}
+
+Block Builder::WriteBlock(std::string_view line, const std::function<void()>& fill,
+                          std::vector<Id>& outliving) {
+  Scope opened{.kind = BlockKindOf(line)};
+  for (const Mention& subject : Mentions(line)) opened.subject = subject.variable;
+  state_.scopes.push_back(opened);
+  fill();
+  // A copy, since carrying may undo an attempt.
+  const std::vector<Id> defined = state_.scopes.back().defined;
+  if (opened.kind != BlockKind::kOpen) {
+    for (const Id id : defined) {
+      if (state_.unread[id] && (*this)[id].type.kind != "private") CarryOut(id);
+    }
+  }
+  Block block = std::move(state_.scopes.back().statements);
+  state_.scopes.pop_back();
+  if (opened.kind == BlockKind::kOpen) {
+    std::vector<Id>& own = state_.scopes.back().defined;
+    own.insert(own.end(), defined.begin(), defined.end());
+    outliving.insert(outliving.end(), defined.begin(), defined.end());
+  }
+  return block;
+}
+
+void Builder::CarryOut(Id value) {
+  const auto write = [&](const Code& text, bool is_pure) {
+    return Attempt([&] {
+      Compose({"", is_pure, text}, [](std::string_view line) { return Code(line); }, nullptr);
       return true;
     });
+  };
+  const Type type = (*this)[value].type;
+  const auto merge = [&](const char* reduction, const Predicate& fits) {
+    const std::optional<Id> into = Pick([&](Id id) {
+      const bool is_outer = std::ranges::count(state_.scopes.back().defined, id) == 0;
+      return is_outer && IsRebindable(id) && (*this)[id].type.IsFloatTensor() && fits((*this)[id]);
+    });
+    return into && write(fmt::format("@{0} = ${0} + ${1}{2}", *into, value, reduction), true);
+  };
+  if (merge("", [&](const Variable& into) { return into.type == type; })) return;
+  if (InPure()) {
+    if (type.IsTensor()) merge(".sum()", [](const Variable&) { return true; });
+    return;
   }
-}
-
-bool Builder::InModule() const { return program_.functions[frames_.back().function].is_module; }
-
-bool Builder::InMode(std::size_t mode) const {
-  return std::ranges::any_of(frames_, [&](const Frame& frame) {
-    return std::ranges::any_of(frame.scopes, [&](const Scope& each) { return each.mode == mode; });
-  });
-}
-
-bool Builder::HasRoom(int blocks, int branches) const {
-  int open_blocks = -1;  // the entry point's body is not one
-  for (const Frame& frame : frames_) open_blocks += static_cast<int>(frame.scopes.size());
-  return operations_left_ > 0 && branches <= branches_left_ &&
-         open_blocks + blocks <= policy_.max_open_blocks;
-}
-
-Variable Builder::Declare(const Type& type) {
-  program_.variables.push_back(type);
-  unread_.push_back(false);
-  return {program_.variables.size() - 1};
-}
-
-Variable Builder::Define(const Type& type) {
-  return CurrentScope().defined.emplace_back(Declare(type));
-}
-
-void Builder::AddParameter(const Type& type) {
-  const Variable parameter = Define(type);
-  unread_[parameter.id] = true;
-  CurrentFunction().parameters.push_back(parameter);
-}
-
-void Builder::AddEntryParameter(const Type& type) {
-  AddParameter(type);
-  Call& first = program_.calls[0];
-  first.arguments.push_back(DrawArgument(rng_, policy_, type, first.rows));
-}
-
-Variable Builder::AddAttribute(const Shape& shape) {
-  const Variable variable = Declare(Type::Tensor(shape));
-  const bool is_parameter = rng_.Percent(policy_.parameter_percent);
-  CurrentFunction().attributes.push_back(
-      {variable, is_parameter ? Attribute::Kind::kParameter : Attribute::Kind::kBuffer,
-       DrawAttribute(rng_, policy_, shape)});
-  return variable;
-}
-
-std::vector<Variable> Builder::Visible() const {
-  std::vector<Variable> visible;
-  for (const Scope& scope : frames_.back().scopes) {
-    visible.insert(visible.end(), scope.defined.begin(), scope.defined.end());
-  }
-  return visible;
-}
-
-Variable Builder::Pick(const std::vector<Variable>& candidates) {
-  std::vector<int> weights;
-  weights.reserve(candidates.size());
-  for (const Variable each : candidates) {
-    weights.push_back(unread_[each.id] ? policy_.unread_boost : 1);
-  }
-  return candidates[rng_.Weighted(weights)];
-}
-
-Variable Builder::PickFull() {
-  std::vector<Variable> candidates = Visible();
-  std::erase_if(candidates, [&](Variable each) { return program_.TypeOf(each) != full_type_; });
-  return Pick(candidates);
-}
-
-Variable Builder::PickOperand(Variable avoided, bool allow_number) {
-  std::vector<Variable> candidates = Visible();
-  std::erase_if(candidates, [&](Variable each) {
-    const Type& type = program_.TypeOf(each);
-    return each == avoided || !(type.IsTensor() || (allow_number && type.IsNumber()));
-  });
-  return candidates.empty() ? avoided : Pick(candidates);
-}
-
-void Builder::Emit(const Instruction& instruction) {
-  for (const Operand& input : instruction.inputs) {
-    if (const auto* variable = std::get_if<Variable>(&input)) unread_[variable->id] = false;
-  }
-  for (const Variable output : instruction.outputs) {
-    unread_[output.id] = true;
-    CurrentScope().written.push_back(output);
-  }
-  if (instruction.Is<Apply>()) --operations_left_;
-  CurrentFunction().code.push_back(instruction);
-}
-
-Variable Builder::Destination(const Type& type, const Operand& first_input) {
-  const Variable first = std::get<Variable>(first_input);
-  // In a block, a new variable costs one more operation to carry its value out.
-  const int new_percent =
-      policy_.new_variable_percent / static_cast<int>(frames_.back().scopes.size());
-  return program_.TypeOf(first) == type && !rng_.Percent(new_percent) ? first : Define(type);
-}
-
-Variable Builder::Compute(const Apply& apply, const std::vector<Operand>& inputs) {
-  const std::optional<Type> type = ResultType(*apply.op, program_.Typed(inputs));
-  if (!type) throw std::logic_error("operands do not fit " + std::string(apply.op->key));
-  const Variable output =
-      IsInPlace(apply.spelling) ? std::get<Variable>(inputs[0]) : Destination(*type, inputs[0]);
-  Emit({apply, inputs, {output}});
-  return output;
-}
-
-void Builder::MergeUnread(const std::vector<Variable>& values, const std::vector<Variable>& kept) {
-  constexpr std::array kMerges = {"add", "add", "sub"};
-  for (const Variable value : values) {
-    if (!unread_[value.id] || std::ranges::count(kept, value) > 0) continue;
-    const Operator& op = OperatorByKey(rng_.Pick(kMerges));
-    const Variable into = rng_.Pick(kept);
-    Emit({Apply{&op, DrawSpelling(*this, op)}, {into, value}, {into}});
-  }
-}
-
-void Builder::LeaveScope() {
-  const Scope scope = CurrentScope();
-  frames_.back().scopes.pop_back();
-  if (CurrentFunction().code.back().Is<Return>()) return;
-  MergeUnread(scope.defined, {PickFull()});
-  // What the block wrote matters after it, even if the block itself has read it.
-  for (const Variable written : scope.written) {
-    unread_[written.id] = true;
-    CurrentScope().written.push_back(written);
-  }
-}
-
-void Builder::OpenIf(const BeginIf& condition, Variable subject) {
-  --branches_left_;
-  // A condition alone does not carry a value to the result.
-  const bool was_unread = unread_[subject.id];
-  Emit({condition, {subject}});
-  unread_[subject.id] = was_unread;
-  frames_.back().scopes.emplace_back();
-}
-
-void Builder::OpenElse() {
-  std::vector<Scope>& scopes = frames_.back().scopes;
-  const auto written_before = std::ssize(scopes[scopes.size() - 2].written);
-  LeaveScope();
-  Emit({Else{}});
-  // A read in this arm does not use what the other arm wrote, so those writes count again later.
-  const std::vector<Variable>& written = CurrentScope().written;
-  scopes.push_back({.written = {written.begin() + written_before, written.end()}});
-}
-
-void Builder::OpenFor(int trips) {
-  frames_.back().scopes.emplace_back();
-  const Variable counter = Define(Type::Int());
-  Emit({BeginFor{trips}, {}, {counter}});
-  unread_[counter.id] = false;
-}
-
-void Builder::OpenWith(std::size_t mode) {
-  Emit({BeginWith{mode}});
-  frames_.back().scopes.push_back({.mode = mode});
-}
-
-void Builder::Close() {
-  LeaveScope();
-  Emit({End{}});
-}
-
-void Builder::EmitReturn() {
-  std::vector<Variable> results;
-  while (results.size() < frames_.back().results) {
-    Variable result = PickFull();
-    if (std::ranges::count(results, result) > 0) {
-      const Operator& neg = OperatorByKey("neg");
-      const Variable source = std::exchange(result, Define(full_type_));
-      Emit({Apply{&neg, DrawSpelling(*this, neg)}, {source}, {result}});
-    }
-    results.push_back(result);
-  }
-  // No later code sees what this block wrote to outer variables, so those are merged too.
-  const Scope& scope = CurrentScope();
-  std::vector<Variable> values = Visible();
-  std::erase_if(values, [&](Variable each) {
-    return std::ranges::count(scope.defined, each) + std::ranges::count(scope.written, each) == 0;
-  });
-  MergeUnread(values, results);
-  Emit({Return{}, {results.begin(), results.end()}});
-}
-
-void Builder::ReturnEarly() {
-  // The code after the block still has to use what was unread here.
-  std::vector<bool> unread = unread_;
-  EmitReturn();
-  unread.resize(unread_.size());
-  unread_ = unread;
-}
-
-void Builder::InvokeNew(bool is_module) {
-  const Variable first = PickFull();
-  std::vector<Operand> arguments = {first};
-  if (rng_.Percent(policy_.second_tensor_percent)) {
-    const Variable second = PickOperand(first, /*allow_number=*/false);
-    if (second != first) arguments.emplace_back(second);
-  }
-  const std::size_t callee = program_.functions.size();
-  program_.functions.push_back({.is_module = is_module});
-  frames_.push_back({.function = callee});
-  for (const TypedOperand& argument : program_.Typed(arguments)) AddParameter(argument.type);
-  Statements(policy_.callee_statements);
-  EmitReturn();
-  frames_.pop_back();
-  Emit({Invoke{callee}, arguments, {Destination(full_type_, first)}});
+  std::optional<Id> log = Find([](const Variable& each) { return each.type.kind == "log"; });
+  if (!log) log = Declare({"seen", {"log"}, Home::kPrologue, "[]"});
+  write(fmt::format("${}.append(${})", *log, value), false);
 }
 
 }  // namespace branchsmith::generators

@@ -1,107 +1,126 @@
-// Writes well-typed code one instruction at a time, for the constructs.
+// Writes a program one statement at a time, and keeps track of what is visible where.
 #pragma once
 
 #include <functional>
+#include <map>
+#include <optional>
+#include <string>
 #include <vector>
 
-#include "generators/construct.h"
 #include "generators/ir.h"
 #include "generators/policy.h"
 #include "generators/rng.h"
+#include "generators/swarm.h"
 
 namespace branchsmith::generators {
 
-// Most tensors of a program have one shape, that of its arguments; those are called full here.
-// Every other tensor that is picked broadcasts to it, so any pick fits any operator. The builder
-// also sees to it that what is computed gets used: at the end of a block, the values that nothing
-// has read are merged into one that lives on.
+// What this program's inputs are like. Constructs change it as they are set up.
+struct Palette {
+  std::vector<Dtype> dtypes = {Dtype::kFloat32};
+  std::vector<Flavour> flavours = {Flavour::kPlain};
+  std::vector<Home> homes = {Home::kArgument, Home::kArgument, Home::kArgument, Home::kGlobal};
+  std::vector<int> sizes = {2, 3, 3, 4};
+  std::vector<int> ranks = {1, 2, 2, 2, 2, 3};
+  int rows = 3;
+  int odd_layout_percent = 0;
+};
+
+// What a block computes and nothing in it reads is carried out of it, and what nothing reads at all
+// is returned, so that every statement can show in the results.
 class Builder {
  public:
-  // Starts an entry point with its tensor parameters and first call, and draws the constructs that
-  // this program may use.
+  using Hook = std::function<bool()>;
+  using Predicate = std::function<bool(const Variable&)>;
+
   Builder(Rng& rng, const Policy& policy);
 
-  // Sets up the constructs, writes the code and the calls, and gives up the program.
   Program Build() &&;
+  // For a program that is put together from outside: these two, with the calls in between.
+  void EndStatements();
+  Program Take() && { return std::move(state_.program); }
 
   Rng& rng() { return rng_; }
-  Program& program() { return program_; }
   [[nodiscard]] const Policy& policy() const { return policy_; }
-  [[nodiscard]] const Type& full_type() const { return full_type_; }
+  Program& program() { return state_.program; }
+  Palette& palette() { return state_.palette; }
+  Variable& operator[](Id id) { return state_.program.variables[id]; }
+  // Which variable here stands for one of another program.
+  std::map<const Variable*, Id>& copies() { return state_.copies; }
 
-  [[nodiscard]] bool InModule() const;
-  [[nodiscard]] bool InMode(std::size_t mode) const;
-  // Whether the budget allows this many more nested blocks, and this many more branches.
-  [[nodiscard]] bool HasRoom(int blocks, int branches) const;
+  // Runs `hook`, and undoes all that it did if it fails or is refused.
+  bool Attempt(const Hook& hook);
+  void Refuse() { state_.is_refused = true; }
+  // Refuses code that the backend does not support.
+  void Admit(std::string_view code);
 
-  void AddEntryParameter(const Type& type);
-  Variable AddAttribute(const Shape& shape);
+  Id Declare(Variable variable);
+  int NewSymbol() { return --state_.last_symbol; }
+  // Favours values that nothing has read.
+  std::optional<Id> Find(const Predicate& predicate);
+  std::optional<Id> FindRebindable(const Predicate& predicate);
+  [[nodiscard]] bool IsVisible(Id id) const;
+  [[nodiscard]] bool IsRebindable(Id id) const;
+  // For a value that a statement has changed without binding it.
+  void Observe(Id id) { state_.unread[id] = true; }
 
-  // Picks favour values that nothing has read. They never return an attribute.
-  Variable PickFull();
-  // A tensor that broadcasts to the full shape, or if allowed a number. Differs from `avoided`
-  // where it can.
-  Variable PickOperand(Variable avoided, bool allow_number);
+  // The innermost block that is the body of a function; empty in the entry point's own.
+  [[nodiscard]] std::optional<BlockKind> EnclosingFunction() const;
+  [[nodiscard]] bool InLoop() const;
+  [[nodiscard]] bool InPure() const;
 
-  // Assigns the result to a new variable or to the first input, and returns that.
-  Variable Compute(const Apply& apply, const std::vector<Operand>& inputs);
+  // Adds the statement `form`, with each line put through `translate` and each block written by
+  // `fill`. Conditions that `form` lacks are drawn.
+  void Compose(Statement form, const std::function<Code(std::string_view line)>& translate,
+               const std::function<void(std::size_t block)>& fill);
+  // The same for the construct that is at work.
+  void Compose(std::string_view text, const std::function<Code(std::string_view line)>& translate);
 
-  // Draws statements from the program's constructs.
+  // Each draws from the program's constructs.
   void Statements(Interval count);
-  void Statements() { Statements(policy_.block_statements); }
-
-  void OpenIf(const BeginIf& condition, Variable subject);
-  void OpenElse();
-  void OpenFor(int trips);
-  void OpenWith(std::size_t mode);
-  void Close();
-  void ReturnEarly();
-  // Defines a function or module with drawn statements, and calls it here.
-  void InvokeNew(bool is_module);
+  // What stands between a write and a read: mostly a graph break.
+  void Interlude();
+  // A statement whose first block is written by `fill`. False if none fits.
+  bool Enclose(const std::function<void()>& fill);
+  bool AddChangedCall();
+  void AddCallWithNewValues();
 
  private:
   struct Scope {
-    std::vector<Variable> defined;
-    std::vector<Variable> written;
-    std::optional<std::size_t> mode;
+    std::optional<BlockKind> kind;  // empty for the entry point and for a statement's own names
+    std::vector<Id> defined;
+    std::optional<Id> subject;  // of a pure block
+    Block statements;
   };
-  // A function that is being written.
-  struct Frame {
-    std::size_t function = 0;
-    std::size_t results = 1;
+  struct State {
+    Program program;
+    Palette palette;
     std::vector<Scope> scopes = {{}};
-  };
-  struct Choice {
-    Construct construct;
-    bool used = false;
+    std::vector<bool> unread;  // by variable
+    std::map<const Variable*, Id> copies;
+    std::vector<const Construct*> used;
+    std::function<void()> next_fill;
+    int statements_left = 0;
+    int breaks_left = 0;
+    int last_symbol = kRows;
+    bool is_refused = false;
   };
 
   // Offers the constructs in a weighted random order until `attempt` succeeds with one.
-  void TryConstructs(const std::function<bool(const Construct&)>& attempt);
-  void AddCalls();
-
-  Function& CurrentFunction() { return program_.functions[frames_.back().function]; }
-  Scope& CurrentScope() { return frames_.back().scopes.back(); }
-  [[nodiscard]] std::vector<Variable> Visible() const;
-  Variable Pick(const std::vector<Variable>& candidates);
-  Variable Declare(const Type& type);
-  Variable Define(const Type& type);
-  void AddParameter(const Type& type);
-  Variable Destination(const Type& type, const Operand& first_input);
-  void Emit(const Instruction& instruction);
-  void MergeUnread(const std::vector<Variable>& values, const std::vector<Variable>& kept);
-  void LeaveScope();
-  void EmitReturn();
+  bool TryConstructs(const std::function<bool(const Construct&)>& attempt);
+  bool TryStatement(const Construct& construct);
+  void RunSettings(bool (*Construct::*hook)(Builder&));
+  std::optional<Id> Pick(const std::function<bool(Id)>& fits);
+  // Returns the variables that the line defines.
+  std::vector<Id> Note(std::string_view line);
+  Block WriteBlock(std::string_view line, const std::function<void()>& fill,
+                   std::vector<Id>& outliving);
+  void CarryOut(Id value);
 
   Rng& rng_;
   const Policy& policy_;
-  Type full_type_;
-  int operations_left_;
-  int branches_left_;
-  Program program_;
-  std::vector<Choice> choices_;
-  std::vector<Frame> frames_;
-  std::vector<bool> unread_;  // by variable: written since it was last read
+  Swarm swarm_;
+  State state_;
+  Construct at_work_;
 };
 
 }  // namespace branchsmith::generators

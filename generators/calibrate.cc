@@ -2,13 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <set>
 #include <utility>
 
-#include "generators/control_flow.h"
-#include "generators/data.h"
 #include "generators/edits.h"
-#include "generators/exactness.h"
 #include "generators/printer.h"
 
 namespace branchsmith::generators {
@@ -16,52 +14,61 @@ namespace {
 
 using Samples = std::vector<BranchSample>;
 
-BeginIf& BranchAt(Program& program, Site site) {
-  return std::get<BeginIf>(program.functions[site.function].code[site.index].operation);
+// Closer values may be one value, rounded differently by another backend.
+bool AreApart(double a, double b) {
+  return std::abs(a - b) > 1e-3 + 1e-2 * std::max(std::abs(a), std::abs(b));
 }
 
-Samples SamplesAt(Site site, const Script& script, Samples samples) {
-  std::erase_if(samples, [&](const BranchSample& sample) {
-    const auto found = script.branch_on_line.find(sample.line);
-    return found == script.branch_on_line.end() || found->second != site;
-  });
-  return samples;
+bool IsSettled(const Condition& condition, const Samples& samples) {
+  const auto above = std::ranges::count_if(
+      samples, [&](const BranchSample& each) { return each.value > condition.threshold; });
+  return above > 0 && above < std::ssize(samples) &&
+         std::ranges::all_of(
+             samples,
+             [&](const BranchSample& each) { return AreApart(each.value, condition.threshold); });
 }
 
-bool WasObserved(const Samples& samples, double value) {
-  return std::ranges::count(samples, value, &BranchSample::value) > 0;
-}
-
-bool IsSettled(const BeginIf& branch, const Samples& samples) {
-  const auto taken = std::ranges::count(samples, true, &BranchSample::taken);
-  return branch.calibrated && taken > 0 && taken < std::ssize(samples) &&
-         !WasObserved(samples, branch.threshold);
-}
-
-// Sorted and distinct. In a loop, the later values depend on the very threshold that is being
-// chosen, so they count only if the first value of each call is not enough.
-std::vector<double> ValuesToSplit(const Samples& samples) {
-  std::set<int> calls;
-  std::set<double> firsts;
-  std::set<double> all;
-  for (const BranchSample& sample : samples) {
-    if (calls.insert(sample.call).second) firsts.insert(sample.value);
-    all.insert(sample.value);
-  }
-  const std::set<double>& values = firsts.size() > 1 ? firsts : all;
-  return {values.begin(), values.end()};
-}
-
-// A number of few digits strictly between `low` and `high` that no sample equals.
-double ThresholdBetween(double low, double high, const Samples& samples) {
-  for (const BranchSample& sample : samples) {
-    if (sample.value > low) high = std::min(high, sample.value);
-  }
-  for (double step = 1;; step /= 2) {
+// A number of few digits near the middle.
+double Between(double low, double high) {
+  for (double step = std::exp2(std::ceil(std::log2(high - low)));; step /= 2) {
     // Adding zero turns -0.0 into 0.0.
-    const double threshold = std::round((low + high) / 2 / step) * step + 0.0;
-    if (low < threshold && threshold < high) return threshold;
+    const double rounded = std::round((low + high) / 2 / step) * step + 0.0;
+    if (std::abs(rounded - (low + high) / 2) <= (high - low) / 4) return rounded;
   }
+}
+
+std::size_t ConditionsIn(const Block& block) {
+  std::size_t count = 0;
+  for (const Statement* each : Flatten(block)) count += each->conditions.size();
+  return count;
+}
+
+// The arm with more conditions in it needs more of the calls.
+double ShareTaken(const Statement& statement) {
+  if (statement.blocks.empty()) return 0.5;
+  const double taken = 1.0 + static_cast<double>(ConditionsIn(statement.blocks[0]));
+  return taken / (1.0 + static_cast<double>(ConditionsIn({statement})));
+}
+
+// False if the samples leave no room for a threshold.
+bool PlaceThreshold(Condition& condition, const Samples& samples, double share_taken) {
+  std::vector<double> values(samples.size());
+  std::ranges::transform(samples, values.begin(), &BranchSample::value);
+  std::ranges::sort(values);
+  const double wanted = static_cast<double>(values.size()) *
+                        (condition.comparison.starts_with('<') ? share_taken : 1 - share_taken);
+  std::map<double, double> by_distance;
+  for (std::size_t below = 1; below < values.size(); ++below) {
+    if (!AreApart(values[below - 1], values[below]) ||
+        !std::isfinite(values[below] * 2 - values[below - 1] * 2))
+      continue;
+    const Condition tried{"", Between(values[below - 1], values[below])};
+    if (IsSettled(tried, samples)) {
+      by_distance.emplace(std::abs(static_cast<double>(below) - wanted), tried.threshold);
+    }
+  }
+  if (!by_distance.empty()) condition.threshold = by_distance.begin()->second;
+  return !by_distance.empty();
 }
 
 class Calibrator {
@@ -69,91 +76,110 @@ class Calibrator {
   Calibrator(Program& program, Rng& rng, const Policy& policy)
       : program_(program), rng_(rng), policy_(policy) {}
 
-  std::string Run(const Probe& probe) {
-    for (int probes = 1;; ++probes) {
-      const Script script = Print(program_, "eager");
+  Calibration Run(const Probe& probe) && {
+    while (!outcome_.succeeded && outcome_.probes++ < policy_.max_probes) {
+      const Script script = Print(program_, {.device = policy_.device, .is_probe = true});
       const ProbeResult result = probe(script.source);
-      if (!result.error.empty()) return result.error;
-      const std::vector<Site> sites = Branches(program_);
-      const auto unsettled = std::ranges::find_if(sites, [&](Site site) {
-        return !IsSettled(BranchAt(program_, site), SamplesAt(site, script, result.samples));
-      });
-      if (unsettled == sites.end()) return {};
-
-      repairs_ = *unsettled == last_site_ ? repairs_ + 1 : 1;
-      last_site_ = *unsettled;
-      const bool is_patient =
-          repairs_ <= policy_.repairs_per_branch && probes <= policy_.patient_probes;
-      if (!is_patient || !Repair(*unsettled, SamplesAt(*unsettled, script, result.samples))) {
-        FoldBranch(program_, *unsettled);
-        DropUnused(program_);
-        repairs_ = 0;
+      if (result.error.empty()) {
+        outcome_.succeeded = Settle(script, result.samples);
+      } else if (!Repair(script, result)) {
+        break;
       }
     }
+    return std::move(outcome_);
   }
 
  private:
-  bool Repair(Site site, const Samples& samples) {
-    if (samples.empty()) return false;
-    const std::vector<double> values = ValuesToSplit(samples);
-    if (values.size() > 1) {
-      PlaceThreshold(site, values, samples);
+  bool Repair(const Script& script, const ProbeResult& result) {
+    Origin failed;
+    for (const int line : result.error_lines) {
+      if (line < 1 || line > std::ssize(script.lines)) continue;
+      const Origin& origin = script.lines[line - 1];
+      if (origin.statement) failed.statement = origin.statement;
+      if (origin.call) failed.call = origin.call;
+      failed.is_backward = failed.is_backward || origin.is_backward;
+    }
+    const auto blame = [&](const std::string& construct) {
+      outcome_.repairs.push_back(construct + ": " + result.error);
+    };
+    const bool follows_change = failed.call > 0U && !program_.calls[*failed.call].construct.empty();
+    if (failed.is_backward && !follows_change) {
+      blame("backward");
+      return RepairBackward(result.error);
+    } else if (failed.statement && !follows_change) {
+      const Statement& statement = *Flatten(program_.statements)[*failed.statement];
+      blame(statement.construct);
+      Unwrap(program_, *failed.statement);
+    } else {
+      blame(failed.call ? program_.calls[*failed.call].construct : "the definitions");
+      return failed.call && RemoveCall(program_, *failed.call);
+    }
+    return true;
+  }
+
+  // The traceback does not say which statement spoiled the backward pass.
+  bool RepairBackward(const std::string& error) {
+    const std::vector<Statement*> statements = Flatten(program_.statements);
+    for (std::size_t index = statements.size(); Has(error, "inplace") && index-- > 0;) {
+      if (!HasTrait(statements[index]->construct, kWrites)) continue;
+      Remove(program_, index);
       return true;
     }
-    return (samples.size() > 1 && TestSum(site)) || AddCallLike(rng_.Pick(samples).call);
-  }
-
-  // Shares the values between the arms in proportion to what the branches in and after them need.
-  void PlaceThreshold(Site site, const std::vector<double>& values, const Samples& samples) {
-    const Code& code = program_.functions[site.function].code;
-    const Arms arms = ArmsOf(code, site.index);
-    const int taken = CallsNeeded(program_, code, arms.taken);
-    int otherwise = CallsNeeded(program_, code, arms.otherwise);
-    if (code[arms.taken.end - 1].Is<Return>()) {
-      const Span rest{arms.otherwise.end, code.size()};
-      otherwise = std::max(otherwise, CallsNeeded(program_, code, rest));
-    }
-    BeginIf& branch = BranchAt(program_, site);
-    const bool takes_low =
-        branch.comparison == Comparison::kLess || branch.comparison == Comparison::kLessOrEqual;
-    const int count = static_cast<int>(values.size());
-    // The needier arm gets the benefit of rounding.
-    const int fewer = std::max(1, count * std::min(taken, otherwise) / (taken + otherwise));
-    const int below = takes_low == (taken < otherwise) ? fewer : count - fewer;
-    branch.threshold = ThresholdBetween(values[below - 1], values[below], samples);
-    branch.calibrated = true;
-  }
-
-  // A maximum is often the same for different data, as after a clamp, where the sum is not.
-  bool TestSum(Site site) {
-    const Operator*& summary = BranchAt(program_, site).summary;
-    const Operator* before = std::exchange(summary, &OperatorByKey("sum"));
-    if (!IsExact(program_)) summary = before;
-    return summary != before;
-  }
-
-  bool AddCallLike(int index) {
-    std::vector<Call>& calls = program_.calls;
-    if (std::ssize(calls) >= policy_.max_calibrated_calls) return false;
-    Call call = calls.at(index);
-    // After any repeats of the call, which stay next to it.
-    const auto position =
-        std::find_if(calls.begin() + index, calls.end(), [&](const Call& c) { return c != call; });
-    NudgeTensors(rng_, program_, call);
-    calls.insert(position, call);
+    // Taking gradients away is the last thing to try.
+    const Code without_gradients = "torch.no_grad()";
+    if (std::ranges::count(program_.contexts, without_gradients) > 0) return false;
+    program_.contexts.push_back(without_gradients);
+    program_.has_backward = false;
+    program_.settings.erase("backward");
     return true;
+  }
+
+  // True if nothing had to change.
+  bool Settle(const Script& script, const Samples& all) {
+    const bool is_patient = ++rounds_ <= policy_.patient_probes;
+    const std::vector<Statement*> statements = Flatten(program_.statements);
+    bool has_moved = false;
+    std::optional<std::size_t> stuck;
+    bool wants_calls = false;
+    for (std::size_t number = 0; number < script.conditions.size(); ++number) {
+      const auto [index, which] = script.conditions[number];
+      Condition& condition = statements[index]->conditions[which];
+      Samples samples = all;
+      std::erase_if(samples,
+                    [&](const auto& each) { return std::cmp_not_equal(each.condition, number); });
+      if (IsSettled(condition, samples)) continue;
+      if (is_patient && PlaceThreshold(condition, samples, ShareTaken(*statements[index]))) {
+        has_moved = true;
+        continue;
+      }
+      std::set<int> calls;
+      for (const BranchSample& each : samples) calls.insert(each.call);
+      // More calls will not help a value that is the same in many.
+      wants_calls = wants_calls || calls.size() < 4;
+      stuck = std::min(index, stuck.value_or(index));
+    }
+    if (has_moved || !stuck) return !has_moved;
+    if (is_patient && wants_calls && std::ssize(program_.calls) < policy_.max_calls) {
+      for (int added = 0; added < 2; ++added) {
+        program_.calls.push_back({.values = static_cast<std::uint32_t>(rng_.Within({1, 9999})),
+                                  .contexts = program_.calls.back().contexts});
+      }
+    } else {
+      Unwrap(program_, *stuck);
+    }
+    return false;
   }
 
   Program& program_;
   Rng& rng_;
   const Policy& policy_;
-  Site last_site_;
-  int repairs_ = 0;  // in a row, at last_site_
+  Calibration outcome_;
+  int rounds_ = 0;
 };
 
 }  // namespace
 
-std::string Calibrate(Program& program, const Probe& probe, Rng& rng, const Policy& policy) {
+Calibration Calibrate(Program& program, const Probe& probe, Rng& rng, const Policy& policy) {
   return Calibrator(program, rng, policy).Run(probe);
 }
 

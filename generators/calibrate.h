@@ -1,8 +1,9 @@
-// Makes a program's calls take every branch both ways. Dynamo compiles the code after a branch only
-// once a call gets there, so a side that is never taken tests nothing.
+// Runs a draft eagerly until it is a program: it runs to its end, and its calls take every
+// condition both ways.
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "generators/ir.h"
 #include "generators/policy.h"
@@ -11,11 +12,15 @@
 
 namespace branchsmith::generators {
 
-// Probes the program and settles its earliest unsettled branch, over and over: by moving the
-// threshold between two observed values, else by testing a sum, else by adding a call, else by
-// folding the branch away. Returns the probe's error if there is one. Otherwise the last probe ran
-// the program as it now is, took each branch both ways and met no threshold exactly.
-[[nodiscard]] std::string Calibrate(Program& program, const Probe& probe, Rng& rng,
-                                    const Policy& policy);
+struct Calibration {
+  bool succeeded = false;
+  int probes = 0;
+  // For each eager error, the construct that was taken out and the error.
+  std::vector<std::string> repairs;
+};
+
+// Takes out what fails, moves thresholds between the values seen, adds calls where a condition has
+// seen too few, and at last folds the conditions that still go one way.
+Calibration Calibrate(Program& program, const Probe& probe, Rng& rng, const Policy& policy);
 
 }  // namespace branchsmith::generators

@@ -3,27 +3,30 @@
 #include <algorithm>
 
 namespace branchsmith::generators {
+namespace {
 
-const std::vector<Construct>& Constructs() {
-  static const std::vector<Construct> all = {
-      constructs::Module(),         constructs::Decorator(),      constructs::ModuleCompile(),
-      constructs::ForwardingMode(), constructs::RewritingMode(),  constructs::PostprocessingMode(),
-      constructs::PlainOperation(), constructs::InPlace(),        constructs::MaskedSelect(),
-      constructs::ModuleState(),    constructs::Branch(),         constructs::NestedBranches(),
-      constructs::ElifChain(),      constructs::EarlyReturn(),    constructs::ForLoop(),
-      constructs::Callee(),         constructs::Submodule(),      constructs::ModeBlock(),
-      constructs::NewValues(),      constructs::RepeatedCall(),   constructs::NewSize(),
-      constructs::ScalarArgument(), constructs::ModeAroundCall(),
-  };
+std::vector<Construct>& Registered() {
+  static std::vector<Construct> all;
   return all;
 }
 
-bool AnyStep(const Program& program, bool (*predicate)(const Call& before, const Call& after)) {
-  return std::ranges::adjacent_find(program.calls, predicate) != program.calls.end();
+}  // namespace
+
+Registration::Registration(const Construct& construct) {
+  std::vector<Construct>& all = Registered();
+  all.insert(std::ranges::upper_bound(all, construct.name, {}, &Construct::name), construct);
 }
 
-bool HasMode(const Program& program, Mode::Kind kind) {
-  return std::ranges::count(program.modes, kind, &Mode::kind) > 0;
+const std::vector<Construct>& Constructs() { return Registered(); }
+
+const Construct* ConstructNamed(std::string_view name) {
+  const auto found = std::ranges::find(Constructs(), name, &Construct::name);
+  return found == Constructs().end() ? nullptr : &*found;
+}
+
+bool HasTrait(std::string_view name, Trait trait) {
+  const Construct* const construct = ConstructNamed(name);
+  return construct != nullptr && construct->Is(trait);
 }
 
 }  // namespace branchsmith::generators

@@ -1,21 +1,18 @@
-// Draws the numbers that go into a program, all within kDataRange.
+// The literals of a program.
 #pragma once
 
+#include <string>
+
 #include "generators/ir.h"
-#include "generators/policy.h"
 #include "generators/rng.h"
 
 namespace branchsmith::generators {
 
-Data DrawArgument(Rng& rng, const Policy& policy, const Type& type, int rows);
+// A Python expression for a tensor of the variable's type and flavour. The values are small
+// multiples of one half, so that sums and products are exact in most dtypes.
+std::string TensorLiteral(Rng& rng, const Variable& variable, int rows);
 
-// Small and never zero, so that an attribute neither swamps nor erases the arguments.
-Data DrawAttribute(Rng& rng, const Policy& policy, const Shape& shape);
-
-// Gives every tensor argument new values, for `call.rows` rows.
-void RedrawTensors(Rng& rng, const Policy& policy, const Program& program, Call& call);
-
-// Moves some elements of the tensor arguments a little, so that the call likely keeps its path.
-void NudgeTensors(Rng& rng, const Program& program, Call& call);
+// As Python would print it.
+std::string FloatLiteral(double value);
 
 }  // namespace branchsmith::generators

@@ -1,67 +1,126 @@
 #include "generators/edits.h"
 
-#include "generators/control_flow.h"
+#include <algorithm>
+#include <set>
+#include <utility>
 
 namespace branchsmith::generators {
 namespace {
 
-template <typename Item>
-void Erase(std::vector<Item>& items, Span span) {
-  items.erase(items.begin() + static_cast<std::ptrdiff_t>(span.begin),
-              items.begin() + static_cast<std::ptrdiff_t>(span.end));
-}
+using Ids = std::set<Id>;
 
-// The `field` of every Op in the program.
-template <typename Op>
-std::vector<std::size_t*> References(Program& program, std::size_t Op::* field) {
-  std::vector<std::size_t*> references;
-  for (Function& function : program.functions) {
-    for (Instruction& instruction : function.code) {
-      if (auto* op = std::get_if<Op>(&instruction.operation)) references.push_back(&(op->*field));
+bool Replace(Block& block, const Statement* target, const Block& replacement) {
+  for (auto at = block.begin(); at != block.end(); ++at) {
+    if (&*at == target) {
+      block.insert(block.erase(at), replacement.begin(), replacement.end());
+      return true;
+    }
+    for (Block& nested : at->blocks) {
+      if (Replace(nested, target, replacement)) return true;
     }
   }
-  return references;
+  return false;
 }
 
-// Erases items[index] and renumbers the references, unless one of them is to it.
-template <typename Item>
-bool EraseIfUnused(std::vector<Item>& items, std::size_t index,
-                   const std::vector<std::size_t*>& references) {
-  for (const std::size_t* reference : references) {
-    if (*reference == index) return false;
+class Pruner {
+ public:
+  explicit Pruner(Program& program) : program_(program) {}
+
+  void Run(const Block& lost) {
+    Lose(lost);
+    Ids visible;
+    Prune(program_.statements, visible);
+    std::vector<Id>& results = program_.results;
+    for (const Id id : orphans_) {
+      const Variable& variable = program_.variables[id];
+      const bool is_value = variable.home == Home::kLocal && variable.type.kind != "private";
+      if (is_value && std::ranges::count(results, id) == 0) results.push_back(id);
+    }
+    std::erase_if(results, [&](Id id) { return !IsIn(visible, id); });
   }
-  for (std::size_t* reference : references) {
-    if (*reference > index) --*reference;
+
+ private:
+  [[nodiscard]] bool IsIn(const Ids& visible, Id id) const {
+    return program_.variables[id].home != Home::kLocal || visible.contains(id);
   }
-  Erase(items, {index, index + 1});
-  return true;
-}
+
+  void Lose(const Block& lost) {
+    for (const Mention& mention : Mentions(lost)) orphans_.insert(mention.variable);
+  }
+
+  void Prune(Block& block, Ids& visible) {
+    Block kept;
+    for (Statement& statement : block) {
+      if (Keeps(statement, visible)) {
+        kept.push_back(std::move(statement));
+      } else {
+        Lose({statement});
+      }
+    }
+    block = std::move(kept);
+  }
+
+  bool Keeps(Statement& statement, Ids& visible) {
+    Ids own = visible;
+    Ids later = visible;
+    auto block = statement.blocks.begin();
+    for (const std::string_view line : Split(statement.text, '\n')) {
+      const std::vector<Mention> mentions = Mentions(line);
+      const auto is_dangling = [&](const Mention& m) { return !m.binds && !IsIn(own, m.variable); };
+      if (std::ranges::any_of(mentions, is_dangling)) return false;
+      for (const Mention& mention : mentions) {
+        if (own.insert(mention.variable).second && DefinesForLater(statement.text, line)) {
+          later.insert(mention.variable);
+        }
+      }
+      const std::optional<BlockKind> kind = BlockKindOf(line);
+      if (!kind) continue;
+      Ids inner = own;
+      Prune(*block++, inner);
+      if (kind != BlockKind::kOpen) continue;
+      for (const Id id : inner) {
+        if (own.insert(id).second) later.insert(id);
+      }
+    }
+    visible = std::move(later);
+    return true;
+  }
+
+  Program& program_;
+  Ids orphans_;
+};
 
 }  // namespace
 
-void FoldBranch(Program& program, Site site) {
-  Code& code = program.functions[site.function].code;
-  const Arms arms = ArmsOf(code, site.index);
-  Span kept = arms.taken.Size() >= arms.otherwise.Size() ? arms.taken : arms.otherwise;
-  if (code[kept.end - 1].Is<Return>()) --kept.end;
-  Erase(code, {kept.end, arms.otherwise.end + 1});
-  Erase(code, {site.index, kept.begin});
+void Remove(Program& program, std::size_t statement) {
+  const Statement* const target = Flatten(program.statements).at(statement);
+  const Block lost = {*target};
+  Replace(program.statements, target, {});
+  Pruner(program).Run(lost);
 }
 
-void DropUnused(Program& program) {
-  // Callers come first, so one pass also drops what only a dropped function called.
-  for (std::size_t i = 1; i < program.functions.size();) {
-    if (!EraseIfUnused(program.functions, i, References(program, &Invoke::function))) ++i;
+void Unwrap(Program& program, std::size_t statement) {
+  const Statement* const target = Flatten(program.statements).at(statement);
+  const Block lost = {*target};
+  Replace(program.statements, target, lost[0].blocks.empty() ? Block() : lost[0].blocks[0]);
+  Pruner(program).Run(lost);
+}
+
+bool RemoveCall(Program& program, std::size_t call) {
+  std::vector<Call>& calls = program.calls;
+  const Call removed = calls.at(call);
+  if (call == 0) {
+    calls[0] = {.values = removed.values, .rows = removed.rows};
+  } else {
+    calls.erase(calls.begin() + static_cast<std::ptrdiff_t>(call));
   }
-  std::vector<std::size_t*> modes = References(program, &BeginWith::mode);
-  for (Call& call : program.calls) {
-    for (std::size_t& mode : call.modes) modes.push_back(&mode);
+  // The calls after it that only inherited its contexts lose them too.
+  const std::vector<Code> before = call == 0 ? std::vector<Code>() : calls[call - 1].contexts;
+  for (std::size_t i = std::max<std::size_t>(call, 1);
+       i < calls.size() && calls[i].contexts == removed.contexts; ++i) {
+    calls[i].contexts = before;
   }
-  for (std::size_t i = program.modes.size(); i-- > 0;) EraseIfUnused(program.modes, i, modes);
-  for (Function& function : program.functions) {
-    std::erase_if(function.attributes,
-                  [&](const Attribute& attribute) { return !function.Reads(attribute.variable); });
-  }
+  return call > 0 || calls[0] != removed;
 }
 
 }  // namespace branchsmith::generators

@@ -1,14 +1,20 @@
-// Edits that take something out of a program and leave it well typed.
+// Edits that make a program smaller and keep its invariants.
 #pragma once
+
+#include <cstddef>
 
 #include "generators/ir.h"
 
 namespace branchsmith::generators {
 
-// Replaces the branch at `site` by its longer arm, less any return that ends the arm.
-void FoldBranch(Program& program, Site site);
+// Statements are given by their index in Flatten. Those that lose an operand go too, and what the
+// lost statements read is returned instead.
+void Remove(Program& program, std::size_t statement);
+// Puts the statements of its first block in its place.
+void Unwrap(Program& program, std::size_t statement);
 
-// Removes the functions, modes and attributes that nothing refers to.
-void DropUnused(Program& program);
+// The first call stays, with its changes and contexts taken away. False if nothing was left to
+// take.
+bool RemoveCall(Program& program, std::size_t call);
 
 }  // namespace branchsmith::generators

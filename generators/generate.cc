@@ -1,47 +1,50 @@
 #include "generators/generate.h"
 
+#include <algorithm>
 #include <stdexcept>
 
+#include "generators/builder.h"
 #include "generators/calibrate.h"
-#include "generators/check.h"
-#include "generators/construct.h"
-#include "generators/control_flow.h"
-#include "generators/draft.h"
-#include "generators/printer.h"
+#include "generators/mutate.h"
 
 namespace branchsmith::generators {
+namespace {
 
-Generated Generate(std::uint64_t seed, std::uint64_t index, const std::string& backend,
-                   const Probe& probe) {
-  const Policy policy;
-  Rng rng(seed, index);
-  Generated generated;
-  std::string last_error;
-  while (std::ssize(generated.discarded) < policy.max_drafts) {
-    std::optional<Program> draft = Draft(rng, policy);
-    if (!draft) {
-      generated.discarded.emplace_back("cannot be made exact");
-      continue;
-    }
-    Program& program = *draft;
-    if (const std::string error = Calibrate(program, probe, rng, policy); !error.empty()) {
-      generated.discarded.emplace_back("fails eagerly");
-      last_error = error;
-      continue;
-    }
-    if (const std::string violation = FirstViolation(program); !violation.empty()) {
-      generated.discarded.push_back(violation);
-      continue;
-    }
-    generated.source = Print(program, backend).source;
-    for (const Construct& construct : Constructs()) {
-      if (construct.is_in(program)) generated.constructs.emplace_back(construct.name);
-    }
-    generated.branches = static_cast<int>(Branches(program).size());
-    generated.depth = BranchDepth(program);
-    return generated;
+Generated FirstThatRuns(const std::function<Program(int discarded)>& draft, Rng& rng,
+                        const Policy& policy, const Probe& probe) {
+  Generated made;
+  for (; made.discarded < policy.max_drafts; ++made.discarded) {
+    made.program = draft(made.discarded);
+    const Calibration calibration = Calibrate(made.program, probe, rng, policy);
+    made.probes += calibration.probes;
+    made.repairs.insert(made.repairs.end(), calibration.repairs.begin(), calibration.repairs.end());
+    // Dynamo does not look at a frame without tensors.
+    const auto is_tensor = [&](const Mention& mention) {
+      return made.program.variables[mention.variable].type.IsTensor();
+    };
+    if (calibration.succeeded && std::ranges::any_of(Mentions(made.program.statements), is_tensor))
+      return made;
   }
-  throw std::runtime_error("generated programs keep failing eagerly: " + last_error);
+  throw std::runtime_error(made.repairs.empty()
+                               ? "no program can be written with these operators and dtypes"
+                               : "generated programs keep failing eagerly: " + made.repairs.back());
+}
+
+}  // namespace
+
+Generated Generate(Rng rng, const Policy& policy, const Probe& probe) {
+  return FirstThatRuns([&](int) { return Builder(rng, policy).Build(); }, rng, policy, probe);
+}
+
+Generated Evolve(const Program& parent, const Program* donor, Rng rng, const Policy& policy,
+                 const Probe& probe) {
+  // A parent from a campaign with other limits may have nothing to pass on.
+  constexpr int kMostMutations = 3;
+  const auto draft = [&](int discarded) {
+    return discarded < kMostMutations ? Mutate(parent, donor, rng, policy)
+                                      : Builder(rng, policy).Build();
+  };
+  return FirstThatRuns(draft, rng, policy, probe);
 }
 
 }  // namespace branchsmith::generators

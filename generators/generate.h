@@ -1,25 +1,28 @@
-// The generator's entry point: a seed and an index in, a calibrated Python script out.
+// The generator's entry points. Each gives a program that runs eagerly, and depends on nothing but
+// its arguments and the probe's answers. They throw std::runtime_error if no draft ever runs.
 #pragma once
 
-#include <cstdint>
 #include <string>
 #include <vector>
 
+#include "generators/ir.h"
+#include "generators/policy.h"
 #include "generators/probe.h"
+#include "generators/rng.h"
 
 namespace branchsmith::generators {
 
 struct Generated {
-  std::string source;
-  std::vector<std::string> constructs;  // names of the constructs present
-  int branches = 0;                     // data-dependent conditions, each taken both ways
-  int depth = 0;                        // deepest nesting of data-dependent branches
-  std::vector<std::string> discarded;   // one reason per draft thrown away
+  Program program;
+  int probes = 0;
+  int discarded = 0;                 // drafts
+  std::vector<std::string> repairs;  // as in Calibration
 };
 
-// Program `index` of `seed`: depends on nothing but these and the probe's answers. Thread-safe.
-// Throws std::runtime_error if the probe keeps failing.
-Generated Generate(std::uint64_t seed, std::uint64_t index, const std::string& backend,
-                   const Probe& probe);
+Generated Generate(Rng rng, const Policy& policy, const Probe& probe);
+
+// A mutation of `parent`, or with a `donor` a crossover of the two.
+Generated Evolve(const Program& parent, const Program* donor, Rng rng, const Policy& policy,
+                 const Probe& probe);
 
 }  // namespace branchsmith::generators

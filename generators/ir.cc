@@ -1,37 +1,45 @@
 #include "generators/ir.h"
 
-#include <algorithm>
-
 namespace branchsmith::generators {
+namespace {
 
-bool Instruction::OpensBlock() const {
-  return Is<BeginIf>() || Is<Else>() || Is<BeginFor>() || Is<BeginWith>();
-}
-
-bool Instruction::ClosesBlock() const { return Is<Else>() || Is<End>(); }
-
-bool Instruction::Reads(Variable variable) const {
-  return std::ranges::count(inputs, Operand(variable)) > 0;
-}
-
-bool Function::HasAttribute(Variable variable) const {
-  return std::ranges::count(attributes, variable, &Attribute::variable) > 0;
-}
-
-bool Function::Reads(Variable variable) const {
-  return std::ranges::any_of(code, [&](const Instruction& each) { return each.Reads(variable); });
-}
-
-std::vector<TypedOperand> Program::Typed(const std::vector<Operand>& operands) const {
-  std::vector<TypedOperand> typed;
-  for (const Operand& operand : operands) {
-    if (const auto* variable = std::get_if<Variable>(&operand)) {
-      typed.push_back({TypeOf(*variable), std::nullopt});
-    } else {
-      typed.push_back({Type::Float(), std::get<double>(operand)});
-    }
+template <typename MaybeConstBlock, typename Pointers>
+void Collect(MaybeConstBlock& block, Pointers& all) {
+  for (auto& statement : block) {
+    all.push_back(&statement);
+    for (auto& nested : statement.blocks) Collect(nested, all);
   }
-  return typed;
+}
+
+}  // namespace
+
+std::vector<Statement*> Flatten(Block& block) {
+  std::vector<Statement*> all;
+  Collect(block, all);
+  return all;
+}
+
+std::vector<const Statement*> Flatten(const Block& block) {
+  std::vector<const Statement*> all;
+  Collect(block, all);
+  return all;
+}
+
+std::vector<Mention> Mentions(const Block& block) {
+  std::vector<Mention> all;
+  for (const Statement* statement : Flatten(block)) {
+    const std::vector<Mention> own = Mentions(statement->text);
+    all.insert(all.end(), own.begin(), own.end());
+  }
+  return all;
+}
+
+std::set<std::string> ConstructsIn(const Program& program) {
+  std::set<std::string> names = program.settings;
+  for (const Statement* statement : Flatten(program.statements)) names.insert(statement->construct);
+  for (const Call& call : program.calls) names.insert(call.construct);
+  names.erase("");
+  return names;
 }
 
 }  // namespace branchsmith::generators

@@ -1,183 +1,112 @@
-// A generated program as plain data.
+// A generated program as plain data. It refers to no table, so a stored program can be printed and
+// mutated by any later release.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
-#include <variant>
+#include <set>
+#include <string>
 #include <vector>
 
-#include "generators/operators.h"
+#include "generators/code.h"
 #include "generators/type.h"
 
 namespace branchsmith::generators {
 
+enum class Home : std::uint8_t {
+  kLocal,       // defined by the first statement that binds it
+  kPrologue,    // a local that gets its initial value at the top of the entry point
+  kArgument,    // of the entry point
+  kGlobal,      //
+  kCell,        // the entry point closes over it
+  kAttribute,   // makes the entry point an nn.Module
+  kDefinition,  // a top-level class or function, whose whole text is its initial value
+  kHoisted,     // one that a statement defines above its $HERE
+};
+
+// What $DATA holds.
+enum class Flavour : std::uint8_t { kPlain, kTies, kSpecial, kPositive, kIndex };
+
+// A way to change a variable between two calls.
+struct Offer {
+  bool operator==(const Offer&) const = default;
+
+  std::string construct;  // the one that may take it up
+  Code change;
+};
+
 struct Variable {
   bool operator==(const Variable&) const = default;
 
-  std::size_t id = 0;  // index into Program::variables
+  std::string name;  // gets a number if it is taken
+  Type type;
+  Home home = Home::kLocal;
+  Code initial;
+  Flavour flavour = Flavour::kPlain;
+  std::uint32_t salt = 0;   // makes its data differ from that of the others
+  bool is_renewed = false;  // an argument that is made afresh when a call has new values
+  std::vector<Offer> offers;
 };
 
-using Operand = std::variant<Variable, double>;
+struct Condition {
+  bool operator==(const Condition&) const = default;
 
-// outputs[0] = op(inputs...). In place, outputs[0] is inputs[0].
-struct Apply {
-  const Operator* op = nullptr;
-  Spelling spelling = Spelling::kFunction;
+  std::string comparison;
+  double threshold = 0.25;
 };
 
-// outputs... = function(inputs...)
-struct Invoke {
-  std::size_t function = 0;
+struct Statement;
+using Block = std::vector<Statement>;
+
+struct Statement {
+  bool operator==(const Statement&) const = default;
+
+  std::string construct;  // empty for the builder's own
+  bool is_pure = false;
+  Code text;
+  std::vector<Block> blocks;          // one for each block in the text
+  std::vector<Condition> conditions;  // one for each $THRESHOLD
 };
 
-// return inputs...
-struct Return {};
-
-enum class Comparison : std::uint8_t { kGreater, kLess, kGreaterOrEqual, kLessOrEqual };
-
-// if summary(inputs[0]) <comparison> threshold:
-struct BeginIf {
-  const Operator* summary = nullptr;
-  Comparison comparison = Comparison::kGreater;
-  double threshold = 0;
-  bool calibrated = false;  // whether the threshold was chosen from observed values
-};
-
-struct Else {};
-
-// for outputs[0] in range(trips):
-struct BeginFor {
-  int trips = 0;
-};
-
-// with mode():
-struct BeginWith {
-  std::size_t mode = 0;
-};
-
-struct End {};
-
-using Operation = std::variant<Apply, Invoke, Return, BeginIf, Else, BeginFor, BeginWith, End>;
-
-// Data flow is the same for every operation, so a pass can follow it without knowing them all.
-struct Instruction {
-  template <typename Op>
-  [[nodiscard]] bool Is() const {
-    return std::holds_alternative<Op>(operation);
-  }
-  template <typename Op>
-  [[nodiscard]] const Op* As() const {
-    return std::get_if<Op>(&operation);
-  }
-  [[nodiscard]] bool OpensBlock() const;
-  [[nodiscard]] bool ClosesBlock() const;  // Else both closes one and opens one
-  [[nodiscard]] bool Reads(Variable variable) const;
-
-  Operation operation;
-  std::vector<Operand> inputs;
-  std::vector<Variable> outputs;
-};
-
-using Code = std::vector<Instruction>;
-
-// The elements of a tensor in row-major order, or one Python number.
-using Data = std::vector<double>;
-
-struct Attribute {
-  enum class Kind : std::uint8_t { kParameter, kBuffer };
-
-  Variable variable;
-  Kind kind = Kind::kBuffer;
-  Data data;
-};
-
-// A function, or an nn.Module whose `forward` is the code.
-struct Function {
-  [[nodiscard]] bool HasAttribute(Variable variable) const;
-  [[nodiscard]] bool Reads(Variable variable) const;
-
-  bool is_module = false;
-  std::vector<Variable> parameters;
-  std::vector<Attribute> attributes;
-  Code code;
-};
-
-// A TorchFunctionMode. It forwards every call other than those of `target`.
-struct Mode {
-  enum class Kind : std::uint8_t {
-    kForward,      // has no target
-    kRewrite,      // calls `op` instead of the target
-    kPostprocess,  // returns op(the target's result, literal)
-  };
-
-  Kind kind = Kind::kForward;
-  const Operator* target = nullptr;
-  const Operator* op = nullptr;
-  double literal = 0;
-};
-
-// One call of the compiled entry point.
+// One call of the compiled entry point, as a difference from the one before.
 struct Call {
   bool operator==(const Call&) const = default;
 
-  int rows = 1;
-  std::vector<Data> arguments;
-  std::vector<std::size_t> modes;  // entered around the call, outermost first
+  std::string construct;
+  std::uint32_t values = 0;    // if not 0, seeds new data for the arguments
+  int rows = -1;               // if not negative, the new value of kRows
+  std::vector<Code> changes;   // each starts with the variable that it changes
+  std::vector<Code> contexts;  // entered around this call
 };
 
-enum class CompileStyle : std::uint8_t { kCall, kDecorator, kModuleMethod };
-
-// Invariants, all checked by FirstViolation in check.h:
-//  1. functions[0] is the entry point. A function invokes only later ones, so nothing recurses.
-//  2. Blocks nest. Else belongs to a BeginIf. A Return is the last instruction of its block, every
-//     function ends with one, and all of a function's Returns have the same types.
-//  3. A variable is defined once: as a parameter, an attribute or by its first assignment. It is
-//     visible to the end of that block, and keeps its type when it is assigned again.
-//  4. Operands have the types that their operator or function takes, in a spelling that it has.
-//  5. Only modules have attributes. Only Apply reads them, and nothing writes them.
-//  6. Modes obey ModeMayTarget and CanReplace.
-//  7. There is at least one call. Data matches its type and lies in kDataRange.
-//  8. On every path, under the modes of every call, each result is exact in float32.
+// Invariants:
+//  1. A statement reads a local only where a definition of it is visible. A definition is visible
+//     to the end of its block; code.h says which outlive their statement.
+//  2. Only a local or an argument is of a type with a symbol in it, and only a local has one that
+//     is not kRows. An initial value mentions no local, cell or attribute.
+//  3. A $PURE block holds pure statements only.
+//  4. There is at least one call, and the first sets `values` and `rows`.
+// The builder and the edits keep them. Whether the program runs is for the eager run to say.
 struct Program {
-  [[nodiscard]] const Type& TypeOf(Variable variable) const { return variables[variable.id]; }
-  [[nodiscard]] std::vector<TypedOperand> Typed(const std::vector<Operand>& operands) const;
+  bool operator==(const Program&) const = default;
 
-  std::vector<Type> variables;
-  std::vector<Function> functions;
-  std::vector<Mode> modes;
-  CompileStyle compile_style = CompileStyle::kCall;
+  std::vector<Variable> variables;  // those that nothing mentions are not printed
+  Block statements;                 // the entry point's body
+  std::vector<Id> results;
   std::vector<Call> calls;
+  std::vector<Code> contexts;      // entered around every call
+  bool has_backward = false;       // after every call
+  Code options;                    // more arguments for torch.compile, each after a comma
+  bool is_decorated = false;       // or, for a module, compiled by its own method
+  std::set<std::string> settings;  // the constructs that shaped the program as a whole
 };
 
-// Where an instruction is.
-struct Site {
-  bool operator==(const Site&) const = default;
+// Every statement, each before those nested in it. A statement's index is its place here.
+std::vector<Statement*> Flatten(Block& block);
+std::vector<const Statement*> Flatten(const Block& block);
 
-  std::size_t function = 0;
-  std::size_t index = 0;
-};
+// In the statements and in all that they hold.
+std::vector<Mention> Mentions(const Block& block);
 
-template <typename Op, typename Predicate>
-bool Contains(const Program& program, Predicate predicate) {
-  for (const Function& function : program.functions) {
-    for (const Instruction& instruction : function.code) {
-      if (instruction.Is<Op>() && predicate(*instruction.As<Op>())) return true;
-    }
-  }
-  return false;
-}
-
-template <typename Op>
-bool Contains(const Program& program) {
-  return Contains<Op>(program, [](const Op&) { return true; });
-}
-
-// For std::visit.
-template <typename... Cases>
-struct Overloaded : Cases... {
-  using Cases::operator()...;
-};
-template <typename... Cases>
-Overloaded(Cases...) -> Overloaded<Cases...>;
+std::set<std::string> ConstructsIn(const Program& program);
 
 }  // namespace branchsmith::generators

@@ -1,87 +1,51 @@
 #include "generators/names.h"
 
-#include <cctype>
-#include <set>
+#include <algorithm>
+#include <iterator>
 
 namespace branchsmith::generators {
-namespace {
 
-// Hands out each name once: the first free one of `wishes`, else the first with a number.
-class Namespace {
- public:
-  std::string Claim(const std::vector<std::string>& wishes) {
-    for (const std::string& wish : wishes) {
-      if (taken_.insert(wish).second) return wish;
-    }
-    for (int number = 2;; ++number) {
-      std::string name = wishes[0] + std::to_string(number);
-      if (taken_.insert(name).second) return name;
+Names::Names(const Program& program) : program_(program) {
+  std::vector<Mention> own = Mentions(program.statements);
+  for (const Id result : program.results) own.push_back({result});
+  std::ranges::sort(own, {}, &Mention::variable);
+  Add(own);
+  for (const Mention& mention : own) {
+    const bool is_new = parameters_.empty() || parameters_.back() != mention.variable;
+    if (is_new && program.variables[mention.variable].home == Home::kArgument) {
+      parameters_.push_back(mention.variable);
     }
   }
-
- private:
-  std::set<std::string> taken_;
-};
-
-std::string CamelCase(std::string_view snake_case) {
-  std::string text;
-  bool starts_word = true;
-  for (const char letter : snake_case) {
-    if (letter != '_') text += starts_word ? static_cast<char>(std::toupper(letter)) : letter;
-    starts_word = letter == '_';
-  }
-  return text;
-}
-
-std::string ModeName(const Mode& mode) {
-  if (mode.kind == Mode::Kind::kForward) return "Forward";
-  return CamelCase(mode.target->Name()) + (mode.kind == Mode::Kind::kRewrite ? "To" : "Then") +
-         CamelCase(mode.op->Name());
-}
-
-void NameVariables(const Program& program, const Function& function,
-                   std::vector<std::string>& names) {
-  Namespace locals;
-  for (const Variable parameter : function.parameters) {
-    names[parameter.id] =
-        program.TypeOf(parameter).IsTensor() ? locals.Claim({"x", "y"}) : locals.Claim({"k"});
-  }
-  for (const Attribute& attribute : function.attributes) {
-    const bool is_parameter = attribute.kind == Attribute::Kind::kParameter;
-    names[attribute.variable.id] = locals.Claim({is_parameter ? "weight" : "stat"});
-  }
-  for (const Instruction& instruction : function.code) {
-    for (const Variable output : instruction.outputs) {
-      std::string& name = names[output.id];
-      if (!name.empty()) continue;
-      if (instruction.Is<BeginFor>()) {
-        name = function.Reads(output) ? locals.Claim({"i", "j"}) : "_";
-      } else if (program.TypeOf(output).kind == Type::Kind::kMask) {
-        name = locals.Claim({"mask"});
-      } else {
-        name = locals.Claim({"h", "u", "v", "w"});
-      }
+  for (const Code& context : program.contexts) Add(Mentions(context));
+  for (const Call& call : program.calls) {
+    for (const Code& context : call.contexts) Add(Mentions(context));
+    for (const Code& change : call.changes) {
+      if (Matters(change)) Add(Mentions(change));
     }
   }
 }
 
-}  // namespace
-
-Names ChooseNames(const Program& program) {
-  Names names;
-  names.variables.resize(program.variables.size());
-  Namespace globals;
-  for (const Mode& mode : program.modes) names.modes.push_back(globals.Claim({ModeName(mode)}));
-  for (const Function& function : program.functions) {
-    if (names.functions.empty()) {
-      names.functions.emplace_back(function.is_module ? "model" : "step");
-    } else {
-      names.functions.push_back(globals.Claim({function.is_module ? "block" : "helper"}));
-    }
-    names.classes.push_back(CamelCase(names.functions.back()));
-    NameVariables(program, function, names.variables);
+void Names::Add(const std::vector<Mention>& mentions) {
+  for (const Mention& mention : mentions) {
+    if (names_.contains(mention.variable)) continue;
+    const Variable& variable = program_.variables[mention.variable];
+    const int uses = ++uses_[variable.name];
+    names_[mention.variable] = variable.name + (uses == 1 ? "" : std::to_string(uses));
+    Add(Mentions(variable.initial));
+    order_.push_back(mention.variable);
   }
-  return names;
+}
+
+std::vector<Id> Names::In(Home home) const {
+  std::vector<Id> ids;
+  std::ranges::copy_if(order_, std::back_inserter(ids),
+                       [&](Id id) { return program_.variables[id].home == home; });
+  return ids;
+}
+
+bool Names::Matters(const Code& change) const {
+  const std::vector<Mention> mentions = Mentions(change);
+  return mentions.empty() || names_.contains(mentions.front().variable);
 }
 
 }  // namespace branchsmith::generators

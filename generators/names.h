@@ -1,6 +1,7 @@
-// What the parts of a program are called in its script.
+// Which of a program's variables are printed, and what they are called.
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -8,14 +9,25 @@
 
 namespace branchsmith::generators {
 
-// Indexed like the program's own lists. Names follow the order of appearance, not the ids.
-struct Names {
-  std::vector<std::string> variables;
-  std::vector<std::string> functions;  // for a module, its instance
-  std::vector<std::string> classes;    // by function; used for modules
-  std::vector<std::string> modes;
-};
+class Names {
+ public:
+  explicit Names(const Program& program);
 
-Names ChooseNames(const Program& program);
+  // Those with this home, each after the ones that its initial value mentions.
+  [[nodiscard]] std::vector<Id> In(Home home) const;
+  [[nodiscard]] const std::vector<Id>& parameters() const { return parameters_; }
+  // A change to something that the entry point cannot reach is left out.
+  [[nodiscard]] bool Matters(const Code& change) const;
+  [[nodiscard]] const std::string& operator[](Id id) const { return names_.at(id); }
+
+ private:
+  void Add(const std::vector<Mention>& mentions);
+
+  const Program& program_;
+  std::map<Id, std::string> names_;
+  std::map<std::string, int> uses_;
+  std::vector<Id> order_;
+  std::vector<Id> parameters_;
+};
 
 }  // namespace branchsmith::generators

@@ -2,94 +2,55 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
+#include <set>
+#include <span>
+#include <string>
 #include <string_view>
-#include <vector>
-
-#include "generators/range.h"
-#include "generators/type.h"
 
 namespace branchsmith::generators {
 
-enum class Spelling : std::uint8_t {
-  kFunction,       // torch.add(x, y)
-  kFunctional,     // F.relu(x)
-  kMethod,         // x.add(y)
-  kInfix,          // x + y, or -x
-  kBuiltin,        // abs(x)
-  kInPlaceMethod,  // x.add_(y)
-  kInPlaceInfix,   // x += y
+// The result's dtype, unless the arguments name one.
+enum class Yields : std::uint8_t {
+  kPromoted,  // that of the operands
+  kFloating,  // the same, but float32 for integers
+  kWidened,   // the same, but int64 for integers
+  kBool,
+  kIndices,
 };
 
-bool IsInPlace(Spelling spelling);
-
-// What an operator accepts in one position.
-enum class Slot : std::uint8_t {
-  kTensor,
-  kArray,    // a tensor of at least one dimension
-  kTable,    // a tensor of two dimensions
-  kMatrix,   // a square tensor of fixed size
-  kMask,     // a bool tensor
-  kOperand,  // a tensor, a Python number or a literal
-  // The rest take only the literals that LiteralsFor lists.
-  kNumber,
-  kPowerOfTwo,
-  kFraction,
-  kTwo,
-  kLowerBound,
-  kUpperBound,
-  kShift,
-  kDim,      // printed as dim=0
-  kDims,     // printed as dims=[0]
-  kKeptDim,  // printed as dim=0, keepdim=True
-};
-
-// Empty for a slot that takes only variables.
-std::vector<double> LiteralsFor(Slot slot);
-
-enum class ResultRule : std::uint8_t {
-  kBroadcast,
-  kComparison,
-  kReduceAll,
-  kReduceDim,
-  kMatrixProduct,
-};
-
+// One way to use an operator on a tensor x. A name may have several rows.
 struct Operator {
-  // What torch calls it: the key without its overload.
-  [[nodiscard]] std::string_view Name() const { return key.substr(0, key.find('.')); }
-  [[nodiscard]] bool Takes(Slot slot) const;
-  [[nodiscard]] bool Has(Spelling spelling) const;
+  [[nodiscard]] bool Has(char spelling) const {
+    return spellings.find(spelling) != std::string_view::npos;
+  }
+  // Without its module: "expit" for torch.special.expit.
+  [[nodiscard]] std::string_view ShortName() const { return name.substr(name.rfind('.') + 1); }
 
-  std::string_view key;  // unique: "sum", "sum.dim"
-  int weight = 0;        // how often it is drawn
-  std::vector<Slot> slots;
-  ResultRule result = ResultRule::kBroadcast;
-  RangeRule range = nullptr;
-  std::vector<Spelling> spellings;
-  std::string_view symbol;  // for the infix spellings
+  std::string_view name;
+  int weight = 0;
+  // f: torch.op(x, ...)   F: F.op(x, ...)   m: x.op(...)   i: x.op_(...)   o: with out=
+  // e: `arguments` is the whole expression   s: it is a statement that changes x
+  // Also c for the plain arithmetic that every program may use, and v if the result is a view.
+  std::string_view spellings;
+  // Of x. a: any dtype   n: not bool   f: floating   w: float32 or float64   i: not floating
+  // j: integer   b: bool. Then p if x should be positive, or u if it should lie between -1 and 1.
+  std::string_view accepts;
+  // A snippet. What follows a # comes after the call. Besides $x, $y and the scalars:
+  //   $tensor, $mask   one that broadcasts with x;  $other  that, or a number
+  //   $number          a scalar that suits x;  $divisor  a number or a tensor without zeros
+  //   $d               the dimension d of `shapes`;  $dim  perhaps as dim=;  $keep  perhaps keepdim
+  //   $t_ab            a tensor of x's dtype and that shape; $p_ positive, $i_ indices, $m_ a mask
+  //   $size_ab         those sizes, with commas;  $dtype, $ftype  any dtype, a floating one
+  std::string_view arguments;
+  // Empty for broadcasting, or x's shape, `>` and the result's. A small letter is one size; L and R
+  // are any number of them. In the result k is 1 under $keep, and ? is a size not known here.
+  std::string_view shapes;
+  Yields yields = Yields::kPromoted;
 };
 
-// Each is exact on dyadic data of bounded range and, unless in place, returns a new tensor.
-const std::vector<Operator>& Operators();
+std::span<const Operator> Operators();
 
-// Throws std::out_of_range for a key that is not in the table.
-const Operator& OperatorByKey(std::string_view key);
-
-// An operand as far as typing is concerned.
-struct TypedOperand {
-  Type type;
-  std::optional<double> literal;
-};
-
-// Empty if `op` does not accept the operands.
-std::optional<Type> ResultType(const Operator& op, const std::vector<TypedOperand>& operands);
-
-// Whether a mode may single out `op`. Comparisons decide branches, and clamp and round keep data
-// exact, so those always mean what they say.
-bool ModeMayTarget(const Operator& op);
-
-// Whether a mode may pass the arguments of any call of `op` to `replacement`.
-bool CanReplace(const Operator& op, const Operator& replacement);
+// The short names, which are what limits the operators.
+const std::set<std::string, std::less<>>& OperatorNames();
 
 }  // namespace branchsmith::generators

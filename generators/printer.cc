@@ -5,321 +5,360 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <set>
-#include <span>
+#include <utility>
 
-#include "generators/control_flow.h"
+#include "generators/construct.h"
+#include "generators/data.h"
 #include "generators/names.h"
 
 namespace branchsmith::generators {
 namespace {
 
-constexpr std::string_view kMayBreak = "  # may break";
+constexpr std::string_view kMark = "  # may break";
 
-std::string Commas(std::span<const std::string> items) {
-  return fmt::format("{}", fmt::join(items, ", "));
-}
+// The gradients differ from one element to the next, so that none is lost in a sum.
+constexpr std::string_view kBackward =
+    "tracked = [v for v in out if torch.is_tensor(v) and v.requires_grad]\n"
+    "torch.autograd.backward(tracked, [v.detach().clamp(-2, 2) + 3 for v in tracked])";
 
-std::string FloatText(double value) {
-  return fmt::format("{}{}", value, value == std::floor(value) ? ".0" : "");
-}
+struct Line {
+  std::string text;
+  Origin origin;
+};
+using Lines = std::vector<Line>;
 
-std::string NestedList(std::span<const double> data, std::span<const int> shape, int rows) {
-  if (shape.empty()) return FloatText(data[0]);
-  const std::size_t stride = data.size() / (shape[0] == kRows ? rows : shape[0]);
-  std::vector<std::string> items;
-  for (std::size_t at = 0; at < data.size(); at += stride) {
-    items.push_back(NestedList(data.subspan(at, stride), shape.subspan(1), rows));
+// The function whose body is being printed.
+struct Place {
+  std::string owner;  // of attributes: "self.", "model.", or nothing where they are parameters
+  std::optional<std::vector<Id>> outputs;  // empty in the entry point
+};
+
+std::string Imports(const std::string& code, bool is_on_cpu) {
+  static constexpr std::array kModules = {
+      "abc",   "bisect",    "collections", "contextlib", "contextvars", "copy",      "dataclasses",
+      "enum",  "fractions", "functools",   "heapq",      "inspect",     "itertools", "logging",
+      "math",  "operator",  "os",          "random",     "re",          "sys",       "time",
+      "types", "typing",    "warnings",    "weakref"};
+  static constexpr std::array<std::pair<const char*, const char*>, 7> kFromTorch = {{
+      {"F.", "import torch.nn.functional as F"},
+      {"checkpoint(", "from torch.utils.checkpoint import checkpoint"},
+      {"forward_ad.", "from torch.autograd import forward_ad"},
+      {"nn.", "from torch import nn"},
+      {"pytree.", "from torch.utils import _pytree as pytree"},
+      {"TorchDispatchMode", "from torch.utils._python_dispatch import TorchDispatchMode"},
+      {"TorchFunctionMode", "from torch.overrides import TorchFunctionMode"},
+  }};
+  const auto uses = [&](const std::string& word) {
+    return std::ranges::any_of(std::string_view(" \n([{@=*-"),
+                               [&](char before) { return Has(code, before + word); });
+  };
+  std::string text;
+  for (const char* module : kModules) {
+    if (uses(module + std::string(".")) || uses(module + std::string("\n")))
+      text += fmt::format("import {}\n", module);
   }
-  return "[" + Commas(items) + "]";
-}
-
-std::string DataText(const Data& data, const Type& type, int rows) {
-  if (type.IsTensor()) return "torch.tensor(" + NestedList(data, type.shape, rows) + ")";
-  return type.kind == Type::Kind::kInt ? fmt::to_string(data[0]) : FloatText(data[0]);
-}
-
-std::string LiteralText(Slot slot, double value) {
-  if (slot == Slot::kDim) return fmt::format("dim={}", value);
-  if (slot == Slot::kDims) return fmt::format("dims=[{}]", value);
-  if (slot == Slot::kKeptDim) return fmt::format("dim={}, keepdim=True", value);
-  return fmt::to_string(value);
-}
-
-// An expression, or for the in-place spellings a statement.
-std::string ApplyText(const Apply& apply, std::span<const std::string> operands) {
-  const std::string_view name = apply.op->Name();
-  const std::string_view symbol = apply.op->symbol;
-  switch (apply.spelling) {
-    case Spelling::kFunction:
-      return fmt::format("torch.{}({})", name, Commas(operands));
-    case Spelling::kFunctional:
-      return fmt::format("F.{}({})", name, Commas(operands));
-    case Spelling::kMethod:
-      return fmt::format("{}.{}({})", operands[0], name, Commas(operands.subspan(1)));
-    case Spelling::kInfix:
-      if (operands.size() == 1) return fmt::format("{}{}", symbol, operands[0]);
-      return fmt::format("{} {} {}", operands[0], symbol, operands[1]);
-    case Spelling::kBuiltin:
-      return fmt::format("{}({})", name, Commas(operands));
-    case Spelling::kInPlaceMethod:
-      return fmt::format("{}.{}_({})", operands[0], name, Commas(operands.subspan(1)));
-    case Spelling::kInPlaceInfix:
-      return fmt::format("{} {}= {}", operands[0], symbol, operands[1]);
+  if (!text.empty()) text += "\n";
+  text += uses("np.") ? "import numpy as np\nimport torch\n" : "import torch\n";
+  for (const auto& [word, line] : kFromTorch) {
+    if (uses(word)) text += line + std::string("\n");
   }
-  return {};
+  // Layers draw their weights.
+  if (uses("nn.") || Has(code, "rand_like") || Has(code, "dropout")) {
+    text += is_on_cpu ? "\ntorch.default_generator.manual_seed(0)\n" : "\ntorch.manual_seed(0)\n";
+  }
+  if (uses("random.")) text += "\nrandom.seed(0)\n";
+  return text;
 }
 
-std::string_view ComparisonText(Comparison comparison) {
-  constexpr std::array kSymbols = {">", "<", ">=", "<="};
-  return kSymbols[static_cast<std::size_t>(comparison)];
+bool IsPredictable(const Program& program) {
+  return std::ranges::all_of(ConstructsIn(program), [](const std::string& name) {
+    return HasTrait(name, kIsPredictable);
+  });
 }
 
 class Printer {
  public:
-  // fmt's debug format escapes a string the way that Python reads it.
-  Printer(const Program& program, const std::string& backend)
+  Printer(const Program& program, const PrintSettings& settings)
       : program_(program),
-        names_(ChooseNames(program)),
-        backend_(fmt::format("backend={:?}", backend)) {}
+        settings_(settings),
+        names_(program),
+        statements_(Flatten(program.statements)),
+        is_module_(!names_.In(Home::kAttribute).empty()) {
+    script_.is_marked = IsPredictable(program);
+  }
 
-  Script Run() {
-    PrintImports();
-    for (std::size_t i = 0; i < program_.modes.size(); ++i) PrintMode(i);
-    for (std::size_t i = program_.functions.size(); i-- > 0;) PrintFunction(i);
-    Gap();
-    PrintSetUp();
-    for (std::size_t i = 0; i < program_.calls.size(); ++i) PrintCall(i);
-    return script_;
+  Script Run() && {
+    const Lines entry = Entry();
+    Lines all;
+    for (const Id id : names_.In(Home::kDefinition)) {
+      Add(all, "", "\n\n" + Spell(program_.variables[id].initial, {}));
+    }
+    all.insert(all.end(), hoisted_.begin(), hoisted_.end());
+    if (!names_.In(Home::kGlobal).empty()) Add(all, "", "\n");
+    for (const Id id : names_.In(Home::kGlobal)) Add(all, "", Initialisation(id, {}));
+    all.insert(all.end(), entry.begin(), entry.end());
+    for (std::size_t index = 0; index < program_.calls.size(); ++index) AddCall(all, index);
+
+    std::string code;
+    for (const Line& line : all) code += line.text + "\n";
+    const std::string head = (script_.is_marked ? "# branchsmith: breaks are marked\n" : "") +
+                             Imports(code, settings_.device == "cpu");
+    script_.source = head + code;
+    script_.lines.resize(Occurrences(head, "\n"));
+    for (const Line& line : all) script_.lines.push_back(line.origin);
+    return std::move(script_);
   }
 
  private:
-  template <typename... Args>
-  void Line(int indent, fmt::format_string<Args...> format, Args&&... args) {
-    script_.source.append(4 * static_cast<std::size_t>(indent), ' ');
-    script_.source += fmt::format(format, std::forward<Args>(args)...) + '\n';
-    ++lines_;
-  }
-
-  void Gap() {
-    Line(0, "");
-    Line(0, "");
-  }
-
-  void PrintImports() {
-    Line(0, "# branchsmith: breaks are marked");
-    Line(0, "import torch");
-    if (Contains<Apply>(program_, [](Apply op) { return op.spelling == Spelling::kFunctional; })) {
-      Line(0, "import torch.nn.functional as F");
+  void Add(Lines& lines, const std::string& indent, std::string_view text,
+           Origin origin = {}) const {
+    for (std::string_view line : Split(text, '\n')) {
+      if (!script_.is_marked && line.ends_with(kMark)) line.remove_suffix(kMark.size());
+      lines.push_back({line.empty() ? "" : indent + std::string(line), origin});
     }
-    if (std::ranges::any_of(program_.functions, &Function::is_module)) {
-      Line(0, "from torch import nn");
-    }
-    if (!program_.modes.empty()) Line(0, "from torch.overrides import TorchFunctionMode");
   }
 
-  void PrintMode(std::size_t index) {
-    constexpr std::string_view kForward = "func(*args, **(kwargs or {}))";
-    const Mode& mode = program_.modes[index];
-    const auto if_target = [&] {
-      Line(2, "if func in (torch.{0}, torch.Tensor.{0}):", mode.target->Name());
+  [[nodiscard]] Home HomeOf(Id id) const { return program_.variables[id].home; }
+
+  [[nodiscard]] std::string Name(Id id, const Place& place) const {
+    return (HomeOf(id) == Home::kAttribute ? place.owner : "") + names_[id];
+  }
+
+  [[nodiscard]] std::string List(const std::vector<Id>& ids, const Place& place) const {
+    std::vector<std::string> names(ids.size());
+    std::ranges::transform(ids, names.begin(), [&](Id id) { return Name(id, place); });
+    return fmt::format("{}", fmt::join(names, ", "));
+  }
+
+  // Fills the holes that mean the same everywhere, and leaves the others to `rest`.
+  std::string Spell(std::string_view code, const Place& place,
+                    const std::function<Code(std::string_view)>& rest = nullptr) const {
+    return Substitute(code, [&](const Hole& hole) {
+      if (const std::optional<Id> id = hole.Variable()) return Name(*id, place);
+      if (hole.binds) return hole.Text();
+      if (hole.name == "BACKEND") return fmt::format("{:?}", settings_.backend);
+      if (hole.name == "DEVICE") return ToDevice();
+      return rest ? rest(hole.name) : hole.Text();
+    });
+  }
+
+  [[nodiscard]] std::string ToDevice() const {
+    return settings_.device == "cpu" ? "" : fmt::format(".to({:?})", settings_.device);
+  }
+
+  [[nodiscard]] std::string Initialisation(Id id, const Place& place) const {
+    const Variable& variable = program_.variables[id];
+    Rng rng(variable.salt, values_);
+    return Name(id, place) + " = " + Spell(variable.initial, place, [&](std::string_view) {
+             return TensorLiteral(rng, variable, rows_) + ToDevice();
+           });
+  }
+
+  // What the block mentions, or only what it binds, of the variables that exist outside it.
+  [[nodiscard]] std::vector<Id> Outer(const Block& block, bool only_bound,
+                                      const std::set<Home>& homes) const {
+    std::set<Id> ids;
+    for (const auto& [id, binds] : Mentions(block)) {
+      const bool exists = HomeOf(id) != Home::kLocal || defined_.contains(id);
+      if (exists && homes.contains(HomeOf(id)) && (binds || !only_bound)) ids.insert(id);
+    }
+    return {ids.begin(), ids.end()};
+  }
+
+  void AddDeclarations(Lines& lines, const std::string& indent, const Block& block,
+                       const std::set<Home>& nonlocal) const {
+    for (const auto& [word, homes] :
+         {std::pair("global ", std::set{Home::kGlobal}), std::pair("nonlocal ", nonlocal)}) {
+      const std::vector<Id> ids = Outer(block, true, homes);
+      if (!ids.empty()) Add(lines, indent, word + List(ids, {}));
+    }
+  }
+
+  void AddBlock(Lines& lines, const std::string& indent, const Block& block, const Place& place) {
+    for (const Statement& statement : block) AddStatement(lines, indent, statement, place);
+    if (block.empty()) Add(lines, indent, "pass");
+  }
+
+  void AddStatement(Lines& lines, const std::string& indent, const Statement& statement,
+                    const Place& outer) {
+    using enum Home;
+    const Origin origin{std::ranges::find(statements_, &statement) - statements_.begin()};
+    bool is_hoisted = Has(statement.text, "$HERE");
+    std::vector<Id> inputs;
+    std::vector<Id> outputs;
+    if (is_hoisted && !statement.blocks.empty()) {
+      const std::set passed = {kLocal, kPrologue, kArgument, kCell, kAttribute};
+      inputs = Outer(statement.blocks[0], false, passed);
+      outputs = Outer(statement.blocks[0], true, passed);
+    }
+    Place place = is_hoisted ? Place{"", outputs} : outer;
+    std::size_t next_block = 0;
+    std::size_t next_condition = 0;
+    const auto own_holes = [&](std::string_view name) -> std::string {
+      if (name == "INPUTS") return List(inputs, place);
+      if (name == "OUTPUTS") return outputs.empty() ? "None" : List(outputs, place);
+      if (name == "ASSIGN") return outputs.empty() ? "" : List(outputs, place) + " = ";
+      if (name == "RESULTS") return place.outputs ? List(*place.outputs, place) : early_results_;
+      if (name == "MEASURE") {
+        script_.conditions.push_back({*origin.statement, next_condition});
+        return settings_.is_probe ? fmt::format("__sample__({}, ", script_.conditions.size() - 1)
+                                  : "";
+      }
+      const Condition& condition = statement.conditions.at(next_condition++);
+      return fmt::format("{} {} {}", settings_.is_probe ? ")" : "", condition.comparison,
+                         FloatLiteral(condition.threshold));
     };
-    Gap();
-    Line(0, "class {}(TorchFunctionMode):", names_.modes[index]);
-    Line(1, "def __torch_function__(self, func, types, args=(), kwargs=None):");
-    if (mode.kind == Mode::Kind::kPostprocess) {
-      Line(2, "out = {}{}", kForward, kMayBreak);
-      if_target();
-      Line(3, "out = out {} {}", mode.op->symbol, mode.literal);
-      Line(2, "return out");
-      return;
-    }
-    if (mode.kind == Mode::Kind::kRewrite) {
-      if_target();
-      Line(3, "func = torch.{}", mode.op->Name());
-    }
-    Line(2, "return {}{}", kForward, kMayBreak);
-  }
 
-  void PrintFunction(std::size_t index) {
-    const Function& function = program_.functions[index];
-    const int indent = function.is_module ? 1 : 0;
-    Gap();
-    if (function.is_module) {
-      Line(0, "class {}(nn.Module):", names_.classes[index]);
-      PrintConstructor(function);
-    }
-    if (index == 0 && program_.compile_style == CompileStyle::kDecorator) {
-      Line(indent, "@torch.compile({})", backend_);
-    }
-    std::vector<std::string> parameters = NamesOf(function.parameters);
-    if (function.is_module) parameters.insert(parameters.begin(), "self");
-    Line(indent, "def {}({}):", function.is_module ? "forward" : names_.functions[index],
-         Commas(parameters));
-    PrintBlock(index, {0, function.code.size()}, indent + 1);
-  }
-
-  void PrintConstructor(const Function& module) {
-    const std::set<std::size_t> submodules = ModulesCalledBy(module);
-    if (module.attributes.empty() && submodules.empty()) return;
-    Line(1, "def __init__(self):");
-    Line(2, "super().__init__()");
-    for (const Attribute& attribute : module.attributes) {
-      const std::string& name = names_.variables[attribute.variable.id];
-      const std::string data = DataText(attribute.data, program_.TypeOf(attribute.variable), 1);
-      if (attribute.kind == Attribute::Kind::kParameter) {
-        Line(2, "self.{} = nn.Parameter({})", name, data);
+    Lines top;
+    if (is_hoisted) Add(top, "", "\n");
+    for (const std::string_view line : Split(statement.text, '\n')) {
+      Lines& into = is_hoisted ? top : lines;
+      const std::string margin = is_hoisted ? "" : indent;
+      if (line == "$HERE") {
+        is_hoisted = false;
+        place = outer;
+      } else if (const std::optional<BlockKind> kind = BlockKindOf(line)) {
+        const Block& block = statement.blocks.at(next_block++);
+        const std::string inner = margin + std::string(line.find('$'), ' ');
+        std::set nonlocal = {kLocal, kPrologue, kArgument, kCell};
+        if (place.owner.empty()) nonlocal.insert(kAttribute);
+        if (kind == BlockKind::kFunction) AddDeclarations(into, inner, block, {});
+        if (kind == BlockKind::kClosure) AddDeclarations(into, inner, block, nonlocal);
+        AddBlock(into, inner, block, place);
       } else {
-        Line(2, "self.register_buffer({:?}, {})", name, data);
+        const std::string mark(Has(line, "$THRESHOLD") ? kMark : "");
+        Add(into, margin, Spell(line, place, own_holes) + mark, origin);
+        for (const Mention& mention : Mentions(line)) defined_.insert(mention.variable);
       }
     }
-    for (const std::size_t submodule : submodules) Line(2, "self.{}", Instantiation(submodule));
-    Line(0, "");
+    hoisted_.insert(hoisted_.end(), top.begin(), top.end());
   }
 
-  void PrintBlock(std::size_t function, Span span, int indent) {
-    const Code& code = program_.functions[function].code;
-    if (span.Size() == 0) Line(indent, "pass");
-    for (std::size_t i = span.begin; i < span.end; ++i) {
-      const std::vector<std::string> inputs = InputsOf({function, i});
-      const std::string outputs = Commas(NamesOf(code[i].outputs));
-      const auto print_body = [&] {
-        const Span body = BlockOf(code, i);
-        PrintBlock(function, body, indent + 1);
-        i = body.end;
-      };
-      const Overloaded print{
-          [&](const Apply& apply) {
-            Line(indent, "{}{}", IsInPlace(apply.spelling) ? "" : outputs + " = ",
-                 ApplyText(apply, inputs));
-          },
-          [&](const Invoke& invoke) {
-            const bool is_submodule = program_.functions[function].is_module &&
-                                      program_.functions[invoke.function].is_module;
-            Line(indent, "{} = {}{}({})", outputs, is_submodule ? "self." : "",
-                 names_.functions[invoke.function], Commas(inputs));
-          },
-          [&](const Return&) { Line(indent, "return {}", Commas(inputs)); },
-          [&](const BeginIf&) {
-            PrintBranch({function, i}, indent);
-            i = ArmsOf(code, i).otherwise.end;
-          },
-          [&](const BeginFor& loop) {
-            Line(indent, "for {} in range({}):", outputs, loop.trips);
-            print_body();
-          },
-          [&](const BeginWith& with) {
-            Line(indent, "with {}():", names_.modes[with.mode]);
-            print_body();
-          },
-          [](const Else&) {},
-          [](const End&) {},
-      };
-      std::visit(print, code[i].operation);
-    }
+  [[nodiscard]] std::string Tuple(const std::vector<Id>& ids, const Place& place) const {
+    return ids.size() > 1 ? List(ids, place) : "(" + List(ids, place) + (ids.empty() ? ")" : ",)");
   }
 
-  void PrintBranch(Site site, int indent) {
-    const Code& code = program_.functions[site.function].code;
-    const auto& branch = std::get<BeginIf>(code[site.index].operation);
-    Line(indent, "{} {} {} {}:{}", IsElif(code, site.index) ? "elif" : "if",
-         ApplyText({branch.summary, Spelling::kMethod}, InputsOf(site)),
-         ComparisonText(branch.comparison), branch.threshold, kMayBreak);
-    script_.branch_on_line[lines_] = site;
-    const Arms arms = ArmsOf(code, site.index);
-    PrintBlock(site.function, arms.taken, indent + 1);
-    if (IsElif(code, arms.otherwise.begin)) {
-      PrintBranch({site.function, arms.otherwise.begin}, indent);
-    } else if (arms.otherwise.Size() > 0) {
-      Line(indent, "else:");
-      PrintBlock(site.function, arms.otherwise, indent + 1);
+  void AddBody(Lines& lines, const std::string& indent) {
+    using enum Home;
+    const Place place{"self."};
+    AddDeclarations(lines, indent, program_.statements, {kCell});
+    for (const Id id : names_.In(kPrologue)) Add(lines, indent, Initialisation(id, place));
+    for (const Statement& statement : program_.statements) {
+      std::vector<Id> early = Outer({statement}, true, {kLocal, kArgument});
+      for (const Id id : program_.results) {
+        const bool exists = HomeOf(id) != kLocal || defined_.contains(id);
+        if (exists && std::ranges::count(early, id) == 0) early.push_back(id);
+      }
+      early_results_ = Tuple(early, place);
+      AddStatement(lines, indent, statement, place);
     }
+    Add(lines, indent, "return " + Tuple(program_.results, place));
   }
 
-  void PrintSetUp() {
-    std::set<std::size_t> global_modules;
-    if (program_.functions[0].is_module) global_modules.insert(0);
-    for (const Function& function : program_.functions) {
-      if (!function.is_module) global_modules.merge(ModulesCalledBy(function));
+  Lines Entry() {
+    const std::string options = Spell("backend=$BACKEND" + program_.options, {});
+    const std::vector<Id> cells = names_.In(Home::kCell);
+    const std::string indent = cells.empty() ? "" : "    ";
+    Lines lines;
+    Add(lines, "", cells.empty() ? "\n" : "\n\ndef make():");
+    for (const Id id : cells) Add(lines, indent, Initialisation(id, {}));
+    if (!cells.empty()) Add(lines, "", "");
+    const std::string parameters = List(names_.parameters(), {});
+    if (is_module_) {
+      Add(lines, indent,
+          "class Model(nn.Module):\n    def __init__(self):\n        super().__init__()");
+      for (const Id id : names_.In(Home::kAttribute)) {
+        Add(lines, indent + "        ", Initialisation(id, {"self."}));
+      }
+      Add(lines, indent,
+          fmt::format("\n    def forward(self{}{}):", parameters.empty() ? "" : ", ", parameters));
+    } else {
+      if (program_.is_decorated) Add(lines, indent, fmt::format("@torch.compile({})", options));
+      Add(lines, indent, fmt::format("def {}({}):", FunctionName(), parameters));
     }
-    for (const std::size_t module : global_modules) Line(0, "{}", Instantiation(module));
-    if (program_.compile_style == CompileStyle::kCall) {
-      Line(0, "{0} = torch.compile({0}, {1})", names_.functions[0], backend_);
-    } else if (program_.compile_style == CompileStyle::kModuleMethod) {
-      Line(0, "{}.compile({})", names_.functions[0], backend_);
+    AddBody(lines, indent + (is_module_ ? "        " : "    "));
+    const std::string made = is_module_ ? "Model()" : FunctionName();
+    if (!cells.empty()) Add(lines, indent, "\nreturn " + made);
+    if (!settings_.is_probe) {
+      Add(lines, "",
+          "\n\ndef show(out):\n    print([v.tolist() if torch.is_tensor(v) else v for v in out])");
     }
+    Add(lines, "", "\n");
+    const std::string subject = is_module_ ? "model" : FunctionName();
+    if (is_module_ || !cells.empty())
+      Add(lines, "", subject + " = " + (cells.empty() ? made : "make()"));
+    if (!program_.is_decorated) {
+      // Some of Dynamo's switches are read here rather than at the call.
+      const auto switches = std::ranges::find_if(
+          program_.contexts, [](const Code& each) { return Has(each, "config.patch("); });
+      const bool has_switches = switches != program_.contexts.end();
+      if (has_switches) Add(lines, "", "with " + *switches + ":");
+      Add(lines, has_switches ? "    " : "",
+          fmt::format("step = torch.compile({}, {})", subject, options));
+    } else if (is_module_) {
+      Add(lines, "", fmt::format("model.compile({})\nstep = model", options));
+    }
+    return lines;
   }
 
-  void PrintCall(std::size_t index) {
+  [[nodiscard]] std::string FunctionName() const {
+    return program_.is_decorated ? "step" : "forward";
+  }
+
+  void AddCall(Lines& lines, std::size_t index) {
     const Call& call = program_.calls[index];
-    const Function& entry = program_.functions[0];
-    const std::vector<std::string> arguments = NamesOf(entry.parameters);
-    // Only what changes is set again, unless the last call may have overwritten it.
-    const bool writes = Contains<Apply>(program_, [](Apply op) { return IsInPlace(op.spelling); });
-    if (!script_.source.ends_with("\n\n")) Line(0, "");
-    for (std::size_t i = 0; i < arguments.size(); ++i) {
-      const Type& type = program_.TypeOf(entry.parameters[i]);
-      if (index == 0 || (writes && type.IsTensor()) ||
-          call.arguments[i] != program_.calls[index - 1].arguments[i]) {
-        Line(0, "{} = {}", arguments[i], DataText(call.arguments[i], type, call.rows));
+    const Place place{"model."};
+    const auto add = [&](const std::string& indent, std::string_view text,
+                         bool is_backward = false) {
+      Add(lines, indent, text, {.call = index, .is_backward = is_backward});
+    };
+    if (!lines.back().text.empty()) add("", "");
+    if (call.values != 0) values_ = call.values;
+    if (call.rows >= 0) rows_ = call.rows;
+    if (call.values != 0 || call.rows >= 0) {
+      for (const Id id : names_.In(Home::kArgument)) {
+        if (index == 0 || program_.variables[id].is_renewed) add("", Initialisation(id, place));
+      }
+      for (const Code& change : lasting_changes_) add("", Spell(change, place));
+    }
+    for (const Code& change : call.changes) {
+      if (!names_.Matters(change)) continue;
+      add("", Spell(change, place));
+      const std::vector<Mention> mentions = Mentions(change);
+      if (!mentions.empty() && program_.variables[mentions[0].variable].is_renewed) {
+        lasting_changes_.push_back(change);
       }
     }
-    int indent = 0;
-    for (const std::size_t mode : call.modes) Line(indent++, "with {}():", names_.modes[mode]);
-    Line(indent, "out = {}({})", names_.functions[0], Commas(arguments));
-    const bool is_tuple = entry.code.back().inputs.size() > 1;
-    Line(0, "print({})", is_tuple ? "[t.tolist() for t in out]" : "out.tolist()");
-  }
-
-  [[nodiscard]] std::string Instantiation(std::size_t module) const {
-    return fmt::format("{} = {}()", names_.functions[module], names_.classes[module]);
-  }
-
-  [[nodiscard]] std::set<std::size_t> ModulesCalledBy(const Function& function) const {
-    std::set<std::size_t> modules;
-    for (const Instruction& instruction : function.code) {
-      const auto* invoke = instruction.As<Invoke>();
-      if (invoke && program_.functions[invoke->function].is_module)
-        modules.insert(invoke->function);
-    }
-    return modules;
-  }
-
-  [[nodiscard]] std::vector<std::string> NamesOf(const std::vector<Variable>& variables) const {
-    std::vector<std::string> names;
-    names.reserve(variables.size());
-    for (const Variable variable : variables) names.push_back(names_.variables[variable.id]);
-    return names;
-  }
-
-  [[nodiscard]] std::vector<std::string> InputsOf(Site site) const {
-    const Function& function = program_.functions[site.function];
-    const Instruction& instruction = function.code[site.index];
-    std::vector<std::string> texts;
-    for (const Operand& input : instruction.inputs) {
-      if (const auto* variable = std::get_if<Variable>(&input)) {
-        texts.push_back((function.HasAttribute(*variable) ? "self." : "") +
-                        names_.variables[variable->id]);
-      } else {
-        const Slot slot = instruction.As<Apply>()->op->slots[texts.size()];
-        texts.push_back(LiteralText(slot, std::get<double>(input)));
-      }
-    }
-    return texts;
+    std::vector<Code> contexts = program_.contexts;
+    contexts.insert(contexts.end(), call.contexts.begin(), call.contexts.end());
+    const std::string indent = contexts.empty() ? "" : "    ";
+    const std::string entered = Spell(fmt::format("{}", fmt::join(contexts, ", ")), place);
+    if (Has(entered, "suppress(")) add("", "out = ()");
+    if (!contexts.empty()) add("", "with " + entered + ":");
+    add(indent, fmt::format("out = step({})", List(names_.parameters(), place)));
+    if (!settings_.is_probe) add("", "show(out)");
+    if (program_.has_backward || settings_.is_probe) add("", kBackward, true);
   }
 
   const Program& program_;
+  const PrintSettings& settings_;
   Names names_;
-  std::string backend_;
+  std::vector<const Statement*> statements_;
+  bool is_module_;
   Script script_;
-  int lines_ = 0;
+  Lines hoisted_;
+  std::set<Id> defined_;  // by the lines printed so far
+  std::string early_results_;
+  std::uint32_t values_ = 0;
+  int rows_ = 0;
+  std::vector<Code> lasting_changes_;  // made again whenever the arguments are
 };
 
 }  // namespace
 
-Script Print(const Program& program, const std::string& backend) {
-  return Printer(program, backend).Run();
+Script Print(const Program& program, const PrintSettings& settings) {
+  return Printer(program, settings).Run();
 }
 
 }  // namespace branchsmith::generators

@@ -1,19 +1,42 @@
-// Turns a program into a standalone Python script. Nothing else in the generator spells Python.
+// From the IR to a standalone Python script.
 #pragma once
 
-#include <map>
+#include <cstddef>
+#include <optional>
 #include <string>
+#include <vector>
 
 #include "generators/ir.h"
 
 namespace branchsmith::generators {
 
-struct Script {
-  std::string source;
-  std::map<int, Site> branch_on_line;  // lines count from 1
+struct PrintSettings {
+  std::string backend = "eager";
+  std::string device = "cpu";
+  // Reports each condition's value to `__sample__`, and prints no results. It always has backward
+  // passes, because AOTAutograd traces one whether or not the program asks for it.
+  bool is_probe = false;
 };
 
-// One statement a line. Each line on which Dynamo may break the graph ends with `# may break`.
-Script Print(const Program& program, const std::string& backend);
+// What a line of the script was printed for.
+struct Origin {
+  std::optional<std::size_t> statement;
+  std::optional<std::size_t> call;
+  bool is_backward = false;
+};
+
+struct ConditionSite {
+  std::size_t statement = 0;
+  std::size_t index = 0;
+};
+
+struct Script {
+  std::string source;
+  bool is_marked = false;                 // it says where it may break
+  std::vector<Origin> lines;              // from line 1
+  std::vector<ConditionSite> conditions;  // by the number that `__sample__` gets
+};
+
+Script Print(const Program& program, const PrintSettings& settings);
 
 }  // namespace branchsmith::generators

@@ -7,17 +7,17 @@
 
 namespace branchsmith::generators {
 
-// One evaluation of a data-dependent condition, such as `if x.sum() > 1.5:`.
+// One evaluation of `__sample__(condition, value)`, which returns the value.
 struct BranchSample {
-  int line = 0;      // of the condition, counted from 1
-  int call = 0;      // the outermost compiled call that reached it, counted from 0
-  double value = 0;  // the left operand of the comparison
-  bool taken = false;
+  int condition = 0;
+  int call = 0;  // the outermost compiled call that reached it, counted from 0
+  double value = 0;
 };
 
 struct ProbeResult {
   std::string error;                  // empty if the script ran to its end
-  std::vector<BranchSample> samples;  // in the order of execution
+  std::vector<int> error_lines;       // the script's lines in the traceback, outermost first
+  std::vector<BranchSample> samples;  // of the finite values, in the order of execution
 };
 
 // Runs a script eagerly.

@@ -20,6 +20,7 @@ target_compile_definitions(branchsmith PRIVATE BRANCHSMITH_VERSION="${PROJECT_VE
 target_link_libraries(branchsmith PRIVATE branchsmith_harness CLI11::CLI11)
 set_target_properties(branchsmith PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${package}/bin)
 
+add_subdirectory(engine)
 add_subdirectory(python)
 if(BRANCHSMITH_TESTS)
   add_subdirectory(worker/native)

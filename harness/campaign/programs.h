@@ -1,17 +1,16 @@
-// Generated programs, calibrated on a worker.
+// What the generator needs from a worker.
 #pragma once
 
 #include <cstdint>
 #include <string>
 
-#include "generators/generate.h"
+#include "generators/probe.h"
 #include "harness/pool/worker.h"
 
 namespace branchsmith::campaign {
 
-// Program `index` of `seed`, written for `backend`.
-generators::Generated GenerateOn(pool::Worker& worker, std::uint64_t seed, std::uint64_t index,
-                                 const std::string& backend);
+// Throws Error if the worker's torch cannot use the device.
+generators::Probe ProbeOn(pool::Worker& worker, const std::string& device);
 
 std::string FileNameOf(std::uint64_t seed, std::uint64_t index);
 

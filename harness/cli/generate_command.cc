@@ -4,6 +4,8 @@
 #include <atomic>
 #include <iostream>
 
+#include "generators/generate.h"
+#include "generators/printer.h"
 #include "harness/campaign/programs.h"
 #include "harness/cli/options.h"
 #include "harness/error.h"
@@ -21,11 +23,18 @@ int RunGenerate(const Options& options) {
   const std::uint64_t seed = options.seed.value_or(0);
   const std::uint64_t count = options.runs.value_or(0);
   report::Console console(options.json);
+  const generators::Policy policy = PolicyOf(options);
   std::atomic<std::uint64_t> next = 0;
+  std::atomic<int> probes = 0;
+  std::atomic<int> discarded = 0;
   const auto job = [&](pool::Worker& worker, const std::function<bool()>& should_stop) {
+    const generators::Probe probe = campaign::ProbeOn(worker, policy.device);
     for (std::uint64_t index = next++; index < count && !should_stop(); index = next++) {
+      const generators::Generated made = Generate({seed, index}, policy, probe);
+      probes += made.probes;
+      discarded += made.discarded;
       WriteFile(fs::path(options.out) / campaign::FileNameOf(seed, index),
-                campaign::GenerateOn(worker, seed, index, backend).source);
+                Print(made.program, {backend, policy.device}).source);
       console.Progress(static_cast<double>(index + 1) / static_cast<double>(count),
                        fmt::format("{} of {} programs", index + 1, count));
     }
@@ -35,7 +44,9 @@ int RunGenerate(const Options& options) {
       options.backend, [&](const auto& line) { console.Notice(line); }, job);
   console.Print(fmt::format("wrote {} programs to {}\n", count, options.out));
   if (!options.json) return 0;
-  const Json stats = {{"programs", count}, {"graphs", 0}, {"triton_kernels", 0}, {"cubins", 0}};
+  const Json stats = {{"programs", count},           {"graphs", 0},
+                      {"triton_kernels", 0},         {"cubins", 0},
+                      {"eager_runs", probes.load()}, {"discarded_drafts", discarded.load()}};
   std::cout << Dump({{"format", 1},
                      {"cases", Json::array()},
                      {"findings", Json::array()},

@@ -46,6 +46,18 @@ CLI::Option* AddSeed(CLI::App& command, Options& options, const std::string& hel
       ->type_name("S");
 }
 
+void AddPolicy(CLI::App& command, Options& options) {
+  const auto add_list = [&](const char* flag, std::vector<std::string>& names, const char* help) {
+    command.add_option(flag, names, help)->delimiter(',')->type_name("NAME,...");
+  };
+  add_list("--focus", options.focus, "Families or constructs that every program is about");
+  add_list("--without", options.without, "Families or constructs that no program uses");
+  add_list("--operators", options.operators, "The only operators that programs may use");
+  add_list("--dtypes", options.dtypes, "The only dtypes that programs may use");
+  command.add_option("--device", options.device, "Where the programs' tensors are (default: cpu)")
+      ->type_name("DEVICE");
+}
+
 CLI::App* AddCheck(CLI::App& app, Options& options) {
   CLI::App* check =
       app.add_subcommand("check", "Run scripts eagerly and compiled, and compare them");
@@ -82,8 +94,13 @@ CLI::App* AddFuzz(CLI::App& app, Options& options) {
       ->check(kPositive)
       ->type_name("N");
   AddSeed(*fuzz, options, "Chooses the programs (default: at random)");
-  fuzz->add_flag("--unguided")
-      ->description("Run exactly the programs that generate writes (the default)");
+  fuzz->add_flag_function(
+      "--guided,!--unguided", [&](std::int64_t count) { options.guided = count > 0; },
+      "Search by coverage, or run exactly the programs that generate writes (default: guided, "
+      "unless --runs)");
+  fuzz->add_flag("--minimize", options.minimize,
+                 "Do not search; drop the programs of the corpus that add no coverage");
+  AddPolicy(*fuzz, options);
   fuzz->add_flag("--no-triage", options.no_triage, "Neither confirm nor locate differences");
   AddShared(*fuzz, options, "eager");
   AddTimeout(*fuzz, options, "20");
@@ -91,7 +108,7 @@ CLI::App* AddFuzz(CLI::App& app, Options& options) {
   return fuzz;
 }
 
-void AddGenerate(CLI::App& app, Options& options) {
+CLI::App* AddGenerate(CLI::App& app, Options& options) {
   CLI::App* generate =
       app.add_subcommand("generate", "Write generated programs as standalone scripts");
   AddSeed(*generate, options, "Chooses the programs (default: 0)");
@@ -99,8 +116,10 @@ void AddGenerate(CLI::App& app, Options& options) {
       ->required()
       ->check(kPositive)
       ->type_name("N");
+  AddPolicy(*generate, options);
   AddShared(*generate, options, "eager")->required()->description("Where the programs are written");
   generate->footer("For example:\n  branchsmith generate --seed 1 --count 10 --out programs");
+  return generate;
 }
 
 int Main(int argc, char** argv) {
@@ -110,7 +129,9 @@ int Main(int argc, char** argv) {
   app.require_subcommand(0, 1);
   const CLI::App* check = AddCheck(app, options);
   const CLI::App* fuzz = AddFuzz(app, options);
-  AddGenerate(app, options);
+  const CLI::App* generate = AddGenerate(app, options);
+  app.add_subcommand("constructs", "List the families, constructs, operators and dtypes")
+      ->add_flag("--json", options.json, "Print one JSON object");
 
   char** const separator = std::find(argv, argv + argc, std::string_view("--"));
   if (separator != argv + argc) options.script_arguments.assign(separator + 1, argv + argc);
@@ -120,13 +141,14 @@ int Main(int argc, char** argv) {
     return app.exit(request);
   }
   if (app.get_subcommands().empty())
-    throw Error("a command is needed: check, fuzz or generate; see --help");
+    throw Error("a command is needed: check, fuzz, generate or constructs; see --help");
   if (!check->parsed() && !options.script_arguments.empty())
     throw Error("only check takes arguments after --");
   ApplySettings(options, fs::current_path());
   pool::CatchInterrupts();
   if (check->parsed()) return RunCheck(options);
-  return fuzz->parsed() ? RunFuzz(options) : RunGenerate(options);
+  if (fuzz->parsed()) return RunFuzz(options);
+  return generate->parsed() ? RunGenerate(options) : RunConstructs(options);
 }
 
 }  // namespace

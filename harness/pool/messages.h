@@ -1,6 +1,7 @@
 // What the driver asks of a worker and what comes back, one line of JSON each.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -35,18 +36,20 @@ struct Request {
   int explore_at = -1;  // this event is followed by `variants` instead of the rest of the script
   std::vector<std::string> variants;
   std::vector<search::Outcome> reached;
+  // Which lines of the compiler and the backend to report, from a child that is not fresh: "new"
+  // (that it has not run before), "rare" (that few programs have run), "all", or none if empty.
+  std::string coverage;
   int noise = 1;  // seeds the simulated rounding; 0 for none, and no float64 either
   BRANCHSMITH_FIELDS(role, script, module, arguments, backend, trace, doubts, fresh, timeout,
                      marked, branches, counts, keeps_guards, eager_events, cold_events, rules,
-                     explore_at, variants, reached, noise)
+                     explore_at, variants, reached, coverage, noise)
 };
 
 struct Sample {
-  int line = 0;
+  int condition = 0;
   int call = 0;
   double value = 0;
-  bool taken = false;
-  BRANCHSMITH_FIELDS(line, call, value, taken)
+  BRANCHSMITH_FIELDS(condition, call, value)
 };
 
 struct Fact {
@@ -73,11 +76,13 @@ struct Reply {
   std::vector<int> first_calls;  // one event per compiled function
   std::vector<std::string> variants;
   std::vector<Sample> samples;
+  std::vector<int> error_lines;      // of a probe's traceback
+  std::vector<std::uint32_t> lines;  // hashes
   bool uses_aten = false;
   std::vector<Fact> facts;
   BRANCHSMITH_FIELDS(status, how, is_busy, event, site, raised, source, calls, backends, judgement,
-                     frames, marks, functions, outcomes, first_calls, variants, samples, uses_aten,
-                     facts)
+                     frames, marks, functions, outcomes, first_calls, variants, samples,
+                     error_lines, lines, uses_aten, facts)
 
   [[nodiscard]] bool IsDone() const { return status == "done"; }
 };

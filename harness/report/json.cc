@@ -33,6 +33,7 @@ Json CaseJson(const triage::Case& checked) {
           {"unreached_branches", checked.unreached.size()},
           {"unreached", unreached},
           {"functions", ToJson(checked.functions)},
+          {"constructs", checked.constructs},
           {"text", CaseText(checked)}};
 }
 
@@ -77,6 +78,7 @@ std::string JsonOf(const triage::Results& results) {
                    {"triton_kernels", 0},
                    {"cubins", 0},
                    {"seconds", results.seconds}};
+  for (const auto& [name, count] : results.counts) json["stats"][name] = count;
   json["environment"] = results.environment;
   return Dump(json, 2) + "\n";
 }

@@ -56,7 +56,8 @@ std::string Source(const Finding& finding, const Trial& trial, const pool::Facts
           : fmt::format("import runpy\nrunpy.run_module({}, run_name='__main__', alter_sys=True)\n",
                         PythonLiteral(settings.module));
   std::vector<std::string> folders;
-  if (settings.module.empty() && !settings.marked)
+  // A generated program has been moved, and imports nothing from beside it.
+  if (settings.module.empty() && script == settings.script)
     folders.push_back(fs::canonical(script).parent_path());
   if (!settings.module.empty() || settings.backend.find(':') != std::string::npos) {
     folders.push_back(fs::current_path());

@@ -54,6 +54,7 @@ struct Case {
   int explored_calls = 0;
   std::vector<oracles::Profile> functions;  // with a baseline
   std::vector<Finding> findings;
+  std::vector<std::string> constructs;  // of a generated program
   double seconds = 0;
 };
 
@@ -62,6 +63,7 @@ struct Results {
   std::vector<Case> cases;
   std::vector<Finding> findings;
   std::map<std::string, std::string> environment;
+  std::map<std::string, std::size_t> counts;  // more statistics, by their name in the JSON
   double seconds = 0;
 
   [[nodiscard]] int Count(Verdict verdict) const;

@@ -34,7 +34,8 @@ def serve(server: Connection, progress: mmap.mmap) -> NoReturn:
         if reply["is_spent"]:
             _leave(server, reply)
         server.send(reply)
-        if request["role"] == "compare":
+        # Some of torch's control flow compiles even in an eager run.
+        if request["role"] == "compare" or compat.has_compiled():
             compat.forget_compiled_code()
             shortcuts.free_what_reset_keeps()
             compiled_runs += 1
@@ -88,7 +89,7 @@ class _Run:
         interception.settings.listener = session = self.session = roles.session_for(request)
         session.stop, session.fail, session.report_progress = self._stop, self._fail, self._report
         standalone.compiled_nodes.clear()
-        standalone.seed_everything(cpu_only=not request["fresh"])
+        standalone.seed_everything(started_only=not request["fresh"])
         process = os.getpid()
         error = script.run(*arguments)
         if os.getpid() != process:

@@ -1,5 +1,6 @@
 """The worker's entry point. The driver is at the other end of descriptor 3."""
 
+import gc
 import importlib.util
 import json
 import os
@@ -26,6 +27,10 @@ def import_own_package() -> None:
 
 def main() -> None:
     os.set_inheritable(DRIVER, False)
+    # torch then counts the GPUs without starting CUDA, after which the server could not fork.
+    os.environ.setdefault("PYTORCH_NVML_BASED_CUDA_CHECK", "1")
+    # Importing torch makes no garbage. The server switches collection on again.
+    gc.disable()
     # Python put this folder first, where its modules would hide the script's own.
     here = os.path.dirname(os.path.realpath(__file__))
     sys.path[:] = [folder for folder in sys.path if folder != here]

@@ -1,8 +1,11 @@
 """The ways in which a script is run; harness/pool/messages.h lists them."""
 
+import builtins
 import collections
 import contextlib
 import linecache
+import math
+import traceback
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,7 +13,7 @@ import torch
 
 from branchsmith.backends import capture, compat, inductor
 from branchsmith.backends.interception import Target
-from branchsmith.worker import _native, branches, contents, lifetimes, shadow
+from branchsmith.worker import _native, branches, contents, coverage, lifetimes, shadow
 from branchsmith.worker.session import Record, Session
 from branchsmith.worker.standalone import leaves_behind
 from branchsmith.worker.user_code import is_user_file
@@ -24,7 +27,7 @@ class _Watched(Session):
 
     def __init__(self, request: Record, observer: _native.Observer | None, reads: bool) -> None:
         super().__init__(request, observer)
-        self.operators = _native.OperatorWatch(is_user_file, reads, request["role"] == "probe")
+        self.operators = _native.OperatorWatch(is_user_file, reads)
         self.watches = reads or request["marked"] or request["counts"]
         self.totals: dict[str, collections.Counter[str]] = {}
 
@@ -88,22 +91,31 @@ class Eager(_Watched):
         }
 
 
-class Probe(_Watched):
-    """An eager run that tells the generator what its conditions compare."""
+class Probe(Session):
+    """An eager run that tells the generator what its conditions compare, or where it fails."""
 
     def __init__(self, request: Record) -> None:
-        super().__init__(request, None, reads=True)
+        super().__init__(request, None)
         self.samples: list[Record] = []
+        self.error_lines: list[int] = []
+        vars(builtins)["__sample__"] = self.sample
 
-    @contextlib.contextmanager
-    def around(self, site: Record) -> Iterator[list[Record]]:
-        with self.watching(site) as counts:
-            yield counts
-        readings = self.operators.take_readings()
-        self.samples += [{**each, "call": self.calls - 1} for each in readings if each["is_truth"]]
+    def sample(self, condition: int, value: Any) -> Any:
+        with compat.overrides_off():
+            number = float(value.detach() if isinstance(value, torch.Tensor) else value)
+        if math.isfinite(number):
+            self.samples.append({"condition": condition, "call": self.calls - 1, "value": number})
+        return value
+
+    def end(self, error: BaseException | None) -> None:
+        if isinstance(error, SyntaxError):
+            self.error_lines = [error.lineno or 0]
+        elif error is not None:
+            frames = traceback.walk_tb(error.__traceback__)
+            self.error_lines = [line for at, line in frames if is_user_file(at.f_code.co_filename)]
 
     def results(self) -> Record:
-        return {"samples": self.samples}
+        return {"samples": self.samples, "error_lines": self.error_lines}
 
 
 class Search(Eager):
@@ -158,6 +170,7 @@ class Compare(_Watched):
         inductor.align_random_stream()
         self.identical_calls: dict[tuple[Any, int], int] = {}
         self.target: Target | None = None
+        coverage.start("" if request["fresh"] else request["coverage"], request["backend"])
 
     def observe_call(
         self, target: Target, args: list[Any], kwargs: Record, variant: str = ""
@@ -189,7 +202,7 @@ class Compare(_Watched):
 
     def results(self) -> Record:
         extra = {"frames": self.capture.frames, "uses_aten": compat.has_used_aot_autograd()}
-        return {**super().results(), **extra}
+        return {**super().results(), **extra, "lines": coverage.take()}
 
 
 class Judge(Session):

@@ -121,6 +121,9 @@ class Server:
                     self.warm.connection.close()
                 os.setsid()
                 processes.die_with_parent()
+                # Or only the compiled side would have the GPU's generators.
+                if torch.cuda.is_available():
+                    torch.cuda.init()
                 if not is_fresh:
                     # Generated programs are tiny, and each core has a worker of its own.
                     torch.set_num_threads(1)
@@ -158,5 +161,7 @@ def _warm_up() -> None:
         return x + 1 if x.sum() > 0 else x
 
     with _kept_for_good():
-        torch.compile(branch, backend="eager")(torch.ones(2, device="cpu"))
-        compat.forget_compiled_code()
+        # Where there is a GPU, Dynamo starts CUDA for any frame, to save its random state.
+        if not torch.cuda.is_available():
+            torch.compile(branch, backend="eager")(torch.ones(2, device="cpu"))
+            compat.forget_compiled_code()

@@ -14,9 +14,11 @@ from torch.utils import _pytree as pytree
 compiled_nodes: deque[range] = deque(maxlen=4096)
 
 
-def seed_everything(cpu_only: bool = False) -> None:
-    # For other devices torch queues the seed with a traceback, which is slow and never freed.
-    (torch.default_generator if cpu_only else torch).manual_seed(0)
+def seed_everything(started_only: bool = False) -> None:
+    # For a device that has not started, torch queues the seed with a traceback that it never frees.
+    started = [torch.default_generator, *torch.cuda.default_generators]
+    for generator in started if started_only else [torch]:
+        generator.manual_seed(0)
     random.seed(0)
     if "numpy" in sys.modules:
         sys.modules["numpy"].random.seed(0)

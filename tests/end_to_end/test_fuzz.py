@@ -16,12 +16,12 @@ SEED = "1"
 @pytest.fixture(scope="module")
 def generated(run, tmp_path_factory):
     folder = tmp_path_factory.mktemp("generated")
-    assert run("generate", "--seed", SEED, "--count", "30", "--out", folder, "-j2").status == 0
+    assert run("generate", "--seed", SEED, "--count", "60", "--out", folder, "-j2").status == 0
     return {path.name: path.read_text() for path in folder.iterdir()}
 
 
 def test_finds_a_wrong_result_in_torch_among_the_programs_that_generate_writes(run, generated):
-    outcome = run("fuzz", "--seed", SEED, "--runs", "30", "--unguided", "--json", "-j1")
+    outcome = run("fuzz", "--seed", SEED, "--runs", "60", "--unguided", "--json", "-j1")
     assert outcome.status == 1
     assert [case["path"] for case in outcome.json["cases"]] == sorted(generated)
     assert {case["verdict"] for case in outcome.json["cases"]} == {"agree", "differ"}

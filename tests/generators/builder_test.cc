@@ -2,42 +2,91 @@
 
 #include <gtest/gtest.h>
 
-#include "generators/control_flow.h"
+#include <algorithm>
+
+#include "generators/mutate.h"
+#include "generators/operators.h"
 #include "generators/printer.h"
+#include "tests/generators/programs.h"
 
 namespace branchsmith::generators {
 namespace {
 
-// Whether some way onward from code[index] computes with `variable` or returns it.
-bool IsUsedAfter(const Code& code, std::size_t index, Variable variable) {
-  int entered = 0;  // blocks opened since `index`
-  for (std::size_t i = index + 1; i < code.size(); ++i) {
-    if (code[i].Reads(variable) && !code[i].Is<BeginIf>()) return true;
-    if (entered == 0 && code[i].Is<Return>()) break;
-    if (entered == 0 && code[i].Is<Else>()) i = BlockOf(code, i).end;
-    if (entered > 0 && code[i].ClosesBlock()) --entered;
-    if (code[i].OpensBlock()) ++entered;
+int CountWith(const std::string& construct, const Policy& policy, int programs = 300) {
+  int count = 0;
+  for (int index = 0; index < programs; ++index) {
+    count += static_cast<int>(ConstructsIn(Drafted(index, policy)).contains(construct));
   }
-  return false;
+  return count;
 }
 
-// A wrong value that reaches no result is a bug that no oracle can see.
-TEST(Builder, UsesEveryValueThatItComputes) {
-  const Policy policy;
-  for (std::uint64_t index = 0; index < 2000; ++index) {
-    Rng rng(1, index);
-    const Program program = Builder(rng, policy).Build();
-    for (const Function& function : program.functions) {
-      for (std::size_t i = 0; i < function.code.size(); ++i) {
-        const Instruction& instruction = function.code[i];
-        if (instruction.outputs.empty() || instruction.Is<BeginFor>()) continue;
-        ASSERT_TRUE(IsUsedAfter(function.code, i, instruction.outputs[0]))
-            << "instruction " << i << " of a function in\n"
-            << Print(program, "eager").source;
-      }
-    }
-  }
+bool PureBlocksArePure(const Program& program) {
+  return std::ranges::all_of(Flatten(program.statements), [](const Statement* each) {
+    return !Has(each->text, "$PURE") ||
+           std::ranges::all_of(Flatten(each->blocks[0]), &Statement::is_pure);
+  });
 }
+
+TEST(Builder, DraftsAndTheirMutantsKeepTheInvariants) {
+  EXPECT_TRUE(rc::check([] {
+    const std::uint64_t index = AnyIndex();
+    const Program donor = Drafted(index + 1);
+    Program program = Drafted(index);
+    RC_ASSERT(program == Drafted(index));
+    for (std::uint64_t generation = 0; generation < 4; ++generation) {
+      const std::string source = Print(program, {}).source;
+      RC_LOG(source);
+      RC_ASSERT(IsWellScoped(program));
+      RC_ASSERT(PureBlocksArePure(program));
+      RC_ASSERT(!Has(source, "$") && !Has(source, "`"));
+      Rng rng(index, generation);
+      program = Mutate(program, generation % 2 == 0 ? nullptr : &donor, rng, {});
+    }
+  }));
+}
+
+TEST(Builder, CrossoverTakesFromBothParents) {
+  const Program parent = WithStatements({Plain("@0 = $0.sin()")});
+  const Program donor = WithStatements({Plain("@3 = $0.cos()")}, {3});
+  Rng rng(0, 0);
+  const std::string source = Print(Mutate(parent, &donor, rng, {}), {}).source;
+  EXPECT_TRUE(Has(source, ".sin()") && Has(source, ".cos()")) << source;
+}
+
+TEST(Builder, EachProgramUsesFewConstructsAndAllProgramsUseAll) {
+  std::set<std::string> all;
+  for (std::uint64_t index = 0; index < 3000; ++index) {
+    const std::set<std::string> own = ConstructsIn(Drafted(index));
+    EXPECT_LT(own.size(), Constructs().size() / 4);
+    all.insert(own.begin(), own.end());
+  }
+  for (const Construct& each : Constructs())
+    EXPECT_TRUE(all.contains(std::string(each.name))) << each.name;
+}
+
+TEST(Builder, FollowsFocusExclusionAndDamping) {
+  const int usual = CountWith("dict", {});
+  EXPECT_GT(usual, 0);
+  EXPECT_GT(CountWith("dict", {.focus = {"dict"}}), 250);
+  EXPECT_GT(CountWith("dict", {.focus = {"state"}}), usual);
+  EXPECT_EQ(CountWith("dict", {.without = {"state"}}), 0);
+  EXPECT_LT(CountWith("branch", {.damping = {{"branch", 10}}}), CountWith("branch", {}) / 2);
+}
+
+TEST(Builder, MutantsObeyANarrowerPolicyThanTheirParents) {
+  const Policy narrow{.without = {"overrides", "backward", "new_size"},
+                      .support = {.operators = {"add", "mul", "sum", "gt"}}};
+  int parents_that_disobey = 0;
+  for (std::uint64_t index = 0; index < 100; ++index) {
+    const Program parent = Drafted(index);
+    parents_that_disobey += static_cast<int>(!Obeys(parent, narrow));
+    Rng rng(1, index);
+    EXPECT_TRUE(Obeys(Mutate(parent, nullptr, rng, narrow), narrow)) << index;
+  }
+  EXPECT_GT(parents_that_disobey, 50);
+}
+
+TEST(Builder, HasOverTwoHundredOperators) { EXPECT_GE(OperatorNames().size(), 200U); }
 
 }  // namespace
 }  // namespace branchsmith::generators

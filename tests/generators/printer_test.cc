@@ -1,133 +1,90 @@
 #include "generators/printer.h"
 
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
-#include "generators/check.h"
 #include "tests/generators/programs.h"
 
 namespace branchsmith::generators {
 namespace {
 
-Program Showcase() {
-  using enum Spelling;
-  Program program = ProgramOf({});
-  const Variable k = AddVariable(program, Type::Int());
-  const Variable i = AddVariable(program, Type::Int());
-  const Variable weight = AddVariable(program, Type::Tensor({}));
-  const Instruction end{End{}};
-  program.functions[0] = {
-      .is_module = true,
-      .parameters = {kX, k},
-      .attributes = {{weight, Attribute::Kind::kParameter, {1.5}}},
-      .code = {Assign(kY, "mul", {kX, weight}, kInfix),
-               If(kY),
-               {BeginWith{0}},
-               {Invoke{1}, {kY}, {kY}},
-               end,
-               {Else{}},
-               {BeginIf{&OperatorByKey("max"), Comparison::kLessOrEqual, -2.5}, {kX}},
-               {Return{}, {kX, kY}},
-               {Else{}},
-               {BeginFor{2}, {}, {i}},
-               Assign(kY, "sub", {kY, i}, kInPlaceInfix),
-               end,
-               end,
-               end,
-               Assign(kX, "add", {kX, k}, kInPlaceMethod),
-               {Return{}, {kY, kX}}},
-  };
-  program.functions.push_back({
-      .parameters = {kZ},
-      .code = {Assign(kZ, "leaky_relu", {kZ, 0.25}, kFunctional),
-               Assign(kZ, "cumsum", {kZ, 0.0}, kMethod), Assign(kZ, "abs", {kZ}, kBuiltin),
-               Negate(kZ), Returns(kZ)},
-  });
-  program.modes = {{Mode::Kind::kRewrite, &OperatorByKey("neg"), &OperatorByKey("floor")},
-                   {Mode::Kind::kPostprocess, &OperatorByKey("mul"), &OperatorByKey("add"), 3}};
-  program.calls = {{2, {{1, -2.5}, {3}}}, {1, {{8}, {3}}, {1}}};
-  return program;
-}
+using testing::HasSubstr;
+using testing::Not;
 
-TEST(Print, MatchesTheSnapshot) {
-  const Program program = Showcase();
-  ASSERT_EQ(FirstViolation(program), "");
-  EXPECT_EQ(Print(program, "inductor").source, R"(# branchsmith: breaks are marked
+TEST(Printer, WritesAStandaloneScript) {
+  Program program = WithStatements({IfSum({Plain("@2 = math.floor($1)")})});
+  program.calls.push_back({.changes = {"@0 = $0.double()"}});
+  program.calls.push_back({.rows = 0, .contexts = {"torch.no_grad()"}});
+  program.variables[0].initial = "torch.ones(2)$DEVICE";
+  EXPECT_EQ(Print(program, {"aot_eager", "cuda"}).source, R"(# branchsmith: breaks are marked
+import math
+
 import torch
-import torch.nn.functional as F
-from torch import nn
-from torch.overrides import TorchFunctionMode
 
 
-class NegToFloor(TorchFunctionMode):
-    def __torch_function__(self, func, types, args=(), kwargs=None):
-        if func in (torch.neg, torch.Tensor.neg):
-            func = torch.floor
-        return func(*args, **(kwargs or {}))  # may break
+total = 0
 
 
-class MulThenAdd(TorchFunctionMode):
-    def __torch_function__(self, func, types, args=(), kwargs=None):
-        out = func(*args, **(kwargs or {}))  # may break
-        if func in (torch.mul, torch.Tensor.mul):
-            out = out + 3
-        return out
+def forward(x, count):
+    global total
+    if x.sum() > 0.25:  # may break
+        total = math.floor(count)
+    return (x,)
 
 
-def helper(x):
-    x = F.leaky_relu(x, 0.25)
-    x = x.cumsum(dim=0)
-    x = abs(x)
-    x = torch.neg(x)
-    return x
+def show(out):
+    print([v.tolist() if torch.is_tensor(v) else v for v in out])
 
 
-class Model(nn.Module):
-    def __init__(self):
-        super().__init__()
-        self.weight = nn.Parameter(torch.tensor(1.5))
+step = torch.compile(forward, backend="aot_eager")
 
-    def forward(self, x, k):
-        h = x * self.weight
-        if h.sum() > 0:  # may break
-            with NegToFloor():
-                h = helper(h)
-        elif x.max() <= -2.5:  # may break
-            return x, h
-        else:
-            for i in range(2):
-                h -= i
-        x.add_(k)
-        return h, x
+x = torch.ones(2).to("cuda")
+count = 2
+out = step(x, count)
+show(out)
 
+x = x.double()
+out = step(x, count)
+show(out)
 
-model = Model()
-model = torch.compile(model, backend="inductor")
-
-x = torch.tensor([1.0, -2.5])
-k = 3
-out = model(x, k)
-print([t.tolist() for t in out])
-
-x = torch.tensor([8.0])
-with MulThenAdd():
-    out = model(x, k)
-print([t.tolist() for t in out])
+x = torch.ones(2).to("cuda")
+x = x.double()
+with torch.no_grad():
+    out = step(x, count)
+show(out)
 )");
 }
 
-TEST(Print, SaysOnWhichLineEachBranchIs) {
-  EXPECT_EQ(Print(Showcase(), "eager").branch_on_line,
-            (std::map<int, Site>{{38, {0, 1}}, {41, {0, 6}}}));
+TEST(Printer, LiftsAFunctionOverWhatItReadsAndRebinds) {
+  Program program = WithStatements(
+      {Plain("@3 = $0 + 1"),
+       {.text = "def @5($INPUTS):\n    $FUNCTION\n    return $OUTPUTS\n$HERE\n$ASSIGN$5($INPUTS)",
+        .blocks = {{Plain("@4 = $3 * $1"), Plain("@0 = $4")}}}});
+  program.variables[1].home = Home::kAttribute;
+  program.variables.push_back({"helper", {"private"}, Home::kHoisted});
+  const std::string source = Print(program, {}).source;
+  EXPECT_THAT(
+      source,
+      HasSubstr("def helper(x, count, t):\n    t2 = t * count\n    x = t2\n    return x\n"));
+  EXPECT_THAT(source, HasSubstr("        x = helper(x, self.count, t)\n"));
 }
 
-TEST(Print, FillsAnEmptyBlock) {
-  const std::string source = Print(ProgramOf({If(kX), {End{}}, Returns(kX)}), "eager").source;
-  EXPECT_NE(source.find("# may break\n        pass\n    return x\n"), std::string::npos) << source;
+TEST(Printer, DeclaresWhatAClosureRebinds) {
+  const Program program = WithStatements({{.text = "def inner():\n    $CLOSURE",
+                                           .blocks = {{Plain("@3 = $0"), Plain("@0 = $3 + $1")}}}});
+  EXPECT_THAT(Print(program, {}).source,
+              HasSubstr("def inner():\n        nonlocal x\n        t = x\n"));
 }
 
-TEST(Print, EscapesTheBackend) {
-  const std::string source = Print(ProgramOf({Returns(kX)}), "a\"b\n").source;
-  EXPECT_NE(source.find(R"(backend="a\"b\n")"), std::string::npos) << source;
+TEST(Printer, MarksBreaksOnlyWhereItCanPredictThem) {
+  Program program = WithStatements({IfSum({})});
+  program.statements[0].construct = "match";
+  EXPECT_THAT(Print(program, {}).source, Not(HasSubstr("#")));
+}
+
+TEST(Printer, KeepsTheBackendAndTheDeviceText) {
+  const std::string source = Print(WithStatements({}), {"a\"$0\n", "b\")\\"}).source;
+  EXPECT_THAT(source, HasSubstr(R"(backend="a\"$0\n")"));
+  EXPECT_THAT(source, HasSubstr(R"py(.to("b\")\\"))py"));
 }
 
 }  // namespace

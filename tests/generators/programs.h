@@ -1,59 +1,70 @@
-// Programs for the tests: short ways to write one by hand, and drafts by number.
+// Programs for the tests.
 #pragma once
 
-#include <cstdint>
-#include <string_view>
-#include <utility>
-#include <vector>
+#include <rapidcheck.h>
 
-#include "generators/draft.h"
-#include "generators/ir.h"
+#include <set>
+
+#include "generators/builder.h"
 
 namespace branchsmith::generators {
 
-inline constexpr Variable kX{0};
-inline constexpr Variable kY{1};
-inline constexpr Variable kZ{2};
-
-inline Instruction Assign(Variable output, std::string_view key, std::vector<Operand> inputs,
-                          Spelling spelling = Spelling::kFunction) {
-  return {Apply{&OperatorByKey(key), spelling}, std::move(inputs), {output}};
+inline Program Drafted(std::uint64_t index, const Policy& policy = {}) {
+  Rng rng(0, index);
+  return Builder(rng, policy).Build();
 }
 
-inline Instruction Negate(Variable variable) { return Assign(variable, "neg", {variable}); }
-
-inline Instruction If(Variable subject, std::string_view summary = "sum") {
-  return {BeginIf{&OperatorByKey(summary)}, {subject}};
+// At full size, or the first cases would all be near 0.
+inline std::uint64_t AnyIndex() {
+  return *rc::gen::resize(100, rc::gen::arbitrary<std::uint64_t>());
 }
 
-inline Instruction Returns(Variable result) { return {Return{}, {result}}; }
-
-// A function of kX, called once for each of `arguments`. kX, kY and kZ are vectors of one size.
-inline Program ProgramOf(Code code, const std::vector<Data>& arguments = {{1, 2}}) {
-  Program program;
-  program.variables.assign(3, Type::Tensor({kRows}));
-  program.functions.push_back({.parameters = {kX}, .code = std::move(code)});
-  for (const Data& data : arguments) program.calls.push_back({2, {data}});
-  return program;
+// The arguments are 0 (x) and 1 (count), the global is 2 (total), and the locals are 3 and 4 (t).
+inline Program WithStatements(Block statements, std::vector<Id> results = {0}) {
+  const Type tensor = Type::Tensor(Dtype::kFloat32, {kRows});
+  return {.variables = {{"x", tensor, Home::kArgument, "$DATA", Flavour::kTies, 1, true},
+                        {"count", {"int"}, Home::kArgument, "2"},
+                        {"total", {"int"}, Home::kGlobal, "0"},
+                        {"t", tensor},
+                        {"t", tensor}},
+          .statements = std::move(statements),
+          .results = std::move(results),
+          .calls = {{.values = 1, .rows = 2}}};
 }
 
-inline Variable AddVariable(Program& program, const Type& type) {
-  program.variables.push_back(type);
-  return {program.variables.size() - 1};
+inline Statement Plain(Code text) { return {.text = std::move(text)}; }
+
+inline Statement IfSum(Block taken) {
+  return {
+      "branch", false, "if $MEASURE$0.sum()$THRESHOLD:\n    $BRANCH", {std::move(taken)}, {{">"}}};
 }
 
-// The same 2,000 drafts every time, for claims about how often something occurs.
-inline const std::vector<Program>& Drafts() {
-  static const std::vector<Program> drafts = [] {
-    const Policy policy;
-    std::vector<Program> programs;
-    for (std::uint64_t index = 0; index < 2000; ++index) {
-      Rng rng(1, index);
-      if (auto draft = Draft(rng, policy)) programs.push_back(std::move(*draft));
+// Checks invariant 1 by other means than the builder's and the edits': every read of a local comes
+// after a line that binds it.
+inline bool DefinesBeforeReading(const Program& program, const Block& block, std::set<Id> defined,
+                                 std::set<Id>* after = nullptr) {
+  for (const Statement& statement : block) {
+    auto nested = statement.blocks.begin();
+    for (const std::string_view line : Split(statement.text, '\n')) {
+      const std::vector<Mention> mentions = Mentions(line);
+      for (const auto& [id, binds] : mentions) {
+        if (!binds && program.variables[id].home == Home::kLocal && !defined.contains(id))
+          return false;
+      }
+      for (const Mention& mention : mentions) defined.insert(mention.variable);
+      const std::optional<BlockKind> kind = BlockKindOf(line);
+      std::set<Id>* const leaks_into = kind == BlockKind::kOpen ? &defined : nullptr;
+      if (kind && !DefinesBeforeReading(program, *nested++, defined, leaks_into)) return false;
     }
-    return programs;
-  }();
-  return drafts;
+  }
+  if (after != nullptr) *after = defined;
+  return true;
+}
+
+inline bool IsWellScoped(const Program& program) {
+  Block all = program.statements;
+  for (const Id result : program.results) all.push_back(Plain(Read(result)));
+  return DefinesBeforeReading(program, all, {});
 }
 
 }  // namespace branchsmith::generators

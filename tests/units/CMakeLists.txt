@@ -10,9 +10,7 @@ set_target_properties(units_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZ
 add_test(NAME units_test COMMAND units_test)
 
 add_executable(programs_test programs_test.cc)
-target_link_libraries(programs_test PRIVATE branchsmith_harness GTest::gtest_main rapidcheck)
+target_link_libraries(programs_test PRIVATE branchsmith_harness GTest::gtest_main)
 # A worker finds its Python files relative to the executable.
 set_target_properties(programs_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${package}/bin)
 add_test(NAME programs_test COMMAND programs_test)
-# A smaller seed does not give a simpler program, so shrinking would only cost time.
-set_tests_properties(programs_test PROPERTIES ENVIRONMENT "RC_PARAMS=max_success=40 noshrink=1")

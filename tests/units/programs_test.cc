@@ -1,45 +1,112 @@
+// The generator against a real torch.
 #include "harness/campaign/programs.h"
 
+#include <fmt/format.h>
 #include <gtest/gtest.h>
-#include <rapidcheck.h>
 
 #include <algorithm>
 #include <cstdlib>
 #include <map>
 #include <set>
 
-namespace branchsmith::campaign {
+#include "generators/apply.h"
+#include "generators/encoding.h"
+#include "generators/generate.h"
+#include "generators/printer.h"
+#include "generators/snippet.h"
+
+namespace branchsmith::generators {
 namespace {
 
-TEST(Programs, RunEagerlyAndTakeEveryBranchBothWays) {
-  const char* const python = std::getenv("BRANCHSMITH_PYTHON");
-  const Scratch scratch;
-  pool::Worker worker(python != nullptr ? python : "python3", "", scratch.path() / "worker",
-                      [](const std::string&) {});
-  int branches = 0;
-  EXPECT_TRUE(rc::check([&] {
-    // At full size, or the first cases would all be near program 0 of seed 0.
-    const auto number = rc::gen::resize(100, rc::gen::arbitrary<std::uint64_t>());
-    const std::uint64_t seed = *number;
-    const std::uint64_t index = *number;
-    const generators::Generated generated = GenerateOn(worker, seed, index, "eager");
-    RC_LOG(generated.source);
-    RC_ASSERT(std::ranges::count(generated.discarded, "fails eagerly") == 0);
+const Probe& EagerRun() {
+  static const char* const python = std::getenv("BRANCHSMITH_PYTHON");
+  static const Scratch scratch;
+  static pool::Worker worker(python != nullptr ? python : "python3", "", scratch.path() / "worker",
+                             [](const std::string&) {});
+  static const Probe probe = campaign::ProbeOn(worker, "cpu");
+  return probe;
+}
 
-    const fs::path script = scratch.path() / FileNameOf(seed, index);
-    WriteFile(script, generated.source);
-    const pool::Reply reply = worker.Run({.role = "probe", .script = script});
-    RC_LOG(reply.how + reply.raised.message);
-    RC_ASSERT(reply.status == "done");
-    RC_ASSERT(reply.raised.type.empty());
-    std::map<int, std::set<bool>> ways;
-    for (const pool::Sample& sample : reply.samples) ways[sample.line].insert(sample.taken);
-    RC_ASSERT(std::ssize(ways) == generated.branches);
-    for (const auto& line : ways) RC_ASSERT(line.second.size() == 2U);
-    branches += generated.branches;
-  }));
-  EXPECT_GT(branches, 0);
+void ExpectValid(const Program& program) {
+  EXPECT_EQ(EagerRun()(Print(program, {}).source).error, "") << Print(program, {}).source;
+  const Script script = Print(program, {.is_probe = true});
+  std::map<int, std::set<bool>> ways;
+  for (const BranchSample& sample : EagerRun()(script.source).samples) {
+    const auto [statement, index] = script.conditions.at(sample.condition);
+    const Condition& condition = Flatten(program.statements)[statement]->conditions[index];
+    ways[sample.condition].insert(sample.value > condition.threshold);
+  }
+  EXPECT_EQ(ways.size(), script.conditions.size()) << script.source;
+  for (const auto& [condition, taken] : ways) EXPECT_EQ(taken.size(), 2U) << script.source;
+}
+
+// One use of the row, and an assertion that its result has the type that the generator expects.
+std::optional<std::string> CheckedUse(const Operator& op, char spelling, Rng rng) {
+  const Policy policy;
+  Builder b(rng, policy);
+  const std::optional<Applied> applied = Apply(b, op, std::string(1, spelling));
+  if (!applied) return std::nullopt;
+  const Type type = b[applied->result].type;
+  std::string check = fmt::format("assert $x.dtype == {} and $x.dim() == {}", Spelled(type.dtype),
+                                  type.shape.size());
+  for (std::size_t dim = 0; dim < type.shape.size(); ++dim) {
+    const int size = type.shape[dim] == kRows ? b.palette().rows : type.shape[dim];
+    if (size >= 0) check += fmt::format(" and $x.shape[{}] == {}", dim, size);
+  }
+  Snippet(b).With("x", applied->result).Write(check);
+  b.EndStatements();
+  b.AddCallWithNewValues();
+  return Print(std::move(b).Take(), {.is_probe = true}).source;
+}
+
+TEST(Programs, EveryRowRunsInEverySpellingAndYieldsItsType) {
+  constexpr int kDraws = 2;
+  std::uint64_t stream = 0;
+  for (const Operator& op : Operators()) {
+    for (const char spelling : std::string_view("fFmioes")) {
+      if (!op.Has(spelling)) continue;
+      int written = 0;
+      for (int tries = 0; written < kDraws && tries < 10 * kDraws; ++tries) {
+        const std::optional<std::string> source = CheckedUse(op, spelling, Rng(1, ++stream));
+        if (!source) continue;
+        ++written;
+        EXPECT_EQ(EagerRun()(*source).error, "") << *source;
+      }
+      EXPECT_EQ(written, kDraws) << op.name << " as " << spelling;
+    }
+  }
+}
+
+TEST(Programs, EveryConstructSurvivesIntoValidPrograms) {
+  constexpr std::uint64_t kMostTries = 60;
+  for (const Construct& construct : Constructs()) {
+    const std::string name(construct.name);
+    std::uint64_t index = 0;
+    for (; index < kMostTries; ++index) {
+      const Program program = Generate({2, index}, {.focus = {name}}, EagerRun()).program;
+      if (!ConstructsIn(program).contains(name)) continue;
+      ExpectValid(program);
+      break;
+    }
+    EXPECT_LT(index, kMostTries) << name;
+  }
+}
+
+TEST(Programs, StayValidThroughGenerationsOfMutationAndCrossover) {
+  const Policy policy;
+  Program program = Generate({3, 0}, policy, EagerRun()).program;
+  int discarded = 0;
+  constexpr int kGenerations = 60;
+  for (std::uint64_t index = 1; index <= kGenerations; ++index) {
+    const Program donor = Generate({3, index}, policy, EagerRun()).program;
+    const Generated child = Evolve(Decode(Encode(program)), index % 2 == 0 ? &donor : nullptr,
+                                   {4, index}, policy, EagerRun());
+    discarded += child.discarded;
+    program = child.program;
+    ExpectValid(program);
+  }
+  EXPECT_LT(discarded, kGenerations / 4);
 }
 
 }  // namespace
-}  // namespace branchsmith::campaign
+}  // namespace branchsmith::generators

@@ -23,7 +23,7 @@ from branchsmith.worker.contents.base import (
 from branchsmith.worker.user_code import is_user_file
 
 
-@functools.lru_cache(maxsize=1024)
+@functools.lru_cache(maxsize=256)
 def _names_in(code: types.CodeType) -> tuple[list[str], list[str]]:
     """The globals that the code can reach, and all of its names."""
     global_names = {

@@ -139,7 +139,7 @@ _READERS: list[tuple[type | tuple[type, ...], Callable[[Any], Contents]]] = [
 ]
 
 
-@functools.lru_cache(maxsize=1024)
+@functools.lru_cache(maxsize=256)
 def _reader(cls: Any) -> Callable[[Any], Contents]:
     module = cls.__module__ or ""
     package = module.partition(".")[0]

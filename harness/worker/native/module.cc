@@ -8,6 +8,7 @@
 #include "harness/search/explorer.h"
 #include "harness/worker/native/arbiter.h"
 #include "harness/worker/native/comparer.h"
+#include "harness/worker/native/line_coverage.h"
 #include "harness/worker/native/line_watch.h"
 #include "harness/worker/native/operator_watch.h"
 #include "harness/worker/native/recorder.h"
@@ -107,7 +108,7 @@ void BindObservers(py::module_& module) {
 
 void BindWatches(py::module_& module) {
   py::class_<OperatorWatch>(module, "OperatorWatch")
-      .def(py::init<py::object, bool, bool>())
+      .def(py::init<py::object, bool>())
       .def("start", &OperatorWatch::Start)
       .def("stop", [](OperatorWatch& self) { return ToPython(self.Stop()); })
       .def("outside_graphs", &OperatorWatch::outside_graphs)
@@ -116,6 +117,11 @@ void BindWatches(py::module_& module) {
   py::class_<CountedGraph>(module, "CountedGraph")
       .def(py::init<OperatorWatch*, py::object>(), py::keep_alive<1, 2>())
       .def("__call__", &CountedGraph::operator());
+  py::class_<LineCoverage>(module, "LineCoverage")
+      .def(py::init<py::object, py::object, const py::buffer&>(), py::keep_alive<1, 4>())
+      .def("__call__", &LineCoverage::OnLine)
+      .def("start", &LineCoverage::Start)
+      .def("take", [](LineCoverage& self) { return ToPython(self.Take()); });
   py::class_<LineWatch>(module, "LineWatch")
       .def(py::init([](py::object is_user_file, py::handle script, py::handle marked_lines) {
         return std::make_unique<LineWatch>(std::move(is_user_file), TextOf(script),

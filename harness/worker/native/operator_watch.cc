@@ -50,8 +50,8 @@ bool OnlyForwards(py::handle code) {
 
 }  // namespace
 
-OperatorWatch::OperatorWatch(py::object is_user_file, bool reads, bool keeps_repeats)
-    : is_user_file_(std::move(is_user_file)), reads_(reads), keeps_repeats_(keeps_repeats) {}
+OperatorWatch::OperatorWatch(py::object is_user_file, bool reads)
+    : is_user_file_(std::move(is_user_file)), reads_(reads) {}
 
 void OperatorWatch::Start() {
   current_watch = this;
@@ -125,7 +125,7 @@ void OperatorWatch::Read(const at::Tensor& tensor, bool is_truth) {
   reading.position = frame.attr("f_lasti").cast<int>();
   const auto [known, is_new] = reading_at_.try_emplace(
       {reading.file, reading.line, reading.position, reading.taken}, readings_.size());
-  if (is_new || keeps_repeats_) {
+  if (is_new) {
     readings_.push_back(std::move(reading));
   } else if (reading.margin < readings_[known->second].margin) {
     readings_[known->second] = std::move(reading);

@@ -31,8 +31,8 @@ struct Reading {
 
 class OperatorWatch {
  public:
-  // `is_user_file` takes a path. Without `keeps_repeats`, each place has one reading per outcome.
-  OperatorWatch(py::object is_user_file, bool reads, bool keeps_repeats);
+  // `is_user_file` takes a path. Each place has one reading per outcome, the closest.
+  OperatorWatch(py::object is_user_file, bool reads);
 
   void Start();
   // What ran since Start, inside graphs too.
@@ -51,7 +51,6 @@ class OperatorWatch {
 
   py::object is_user_file_;
   bool reads_;
-  bool keeps_repeats_;
   std::uint64_t handle_ = 0;
   int depth_ = 0;
   int compiling_ = 0;

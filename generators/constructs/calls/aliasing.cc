@@ -1,0 +1,27 @@
+// Two arguments become one object, or views of one storage.
+#include "generators/snippet.h"
+#include "generators/values.h"
+
+namespace branchsmith::generators {
+namespace {
+
+bool ChangeAliasing(Builder& b, Call& call) {
+  if (b.rng().Percent(50) && TakeOffer(b, call)) return true;
+  const std::optional<Id> first = TensorArgument(b);
+  if (!first) return false;
+  const std::optional<Id> second = b.Find([&](const Variable& each) {
+    return each.is_renewed && each.type == b[*first].type && &each != &b[*first];
+  });
+  if (second)
+    call.changes = {Snippet(b)
+                        .With("x", *first)
+                        .With("y", *second)
+                        .Expand("@y = $x`;;.view_as($x);.detach()`")};
+  return second.has_value();
+}
+
+const Registration kAliasingConstruct(
+    {.name = "aliasing", .family = "calls", .weight = 10, .next_call = ChangeAliasing});
+
+}  // namespace
+}  // namespace branchsmith::generators

@@ -1,0 +1,33 @@
+// A Python number, flag or string gets another value, as an argument or inside one.
+#include "generators/snippet.h"
+#include "generators/values.h"
+
+namespace branchsmith::generators {
+namespace {
+
+bool ChangeNewNumber(Builder& b, Call& call) {
+  const std::optional<Id> id = b.Find([](const Variable& each) {
+    const std::string& kind = each.type.kind;
+    return each.home == Home::kArgument &&
+           (kind == "int" || kind == "float" || kind == "bool" || kind == "str");
+  });
+  if (!id || b.rng().Percent(30)) return TakeOffer(b, call);
+  const std::string kind = b[*id].type.kind;
+  call.changes = {Bind(*id) + " = " +
+                  (kind == "bool" ? "not " + Read(*id) : Literal(b.rng(), kind))};
+  if (kind != "bool" && b.rng().Percent(50)) {
+    // The second value makes it a symbol, and the third runs the code for that.
+    b.program().calls.push_back(call);
+    call.changes = {Bind(*id) + " = " + Literal(b.rng(), kind)};
+  }
+  return true;
+}
+
+const Registration kNewNumberConstruct({.name = "new_number",
+                                        .family = "calls",
+                                        .weight = 10,
+                                        .traits = kIsPredictable,
+                                        .next_call = ChangeNewNumber});
+
+}  // namespace
+}  // namespace branchsmith::generators

@@ -1,0 +1,21 @@
+// The same values in another layout.
+#include "generators/snippet.h"
+#include "generators/values.h"
+
+namespace branchsmith::generators {
+namespace {
+
+bool ChangeNewStrides(Builder& b, Call& call) {
+  if (b.rng().Percent(50) && TakeOffer(b, call)) return true;
+  const std::optional<Id> id = TensorArgument(b);
+  if (!id) return false;
+  const std::optional<Code> relaid = Relaid(b.rng(), Read(*id), b[*id].type.shape);
+  if (relaid) call.changes = {Bind(*id) + " = " + *relaid};
+  return relaid.has_value();
+}
+
+const Registration kNewStridesConstruct(
+    {.name = "new_strides", .family = "calls", .weight = 8, .next_call = ChangeNewStrides});
+
+}  // namespace
+}  // namespace branchsmith::generators

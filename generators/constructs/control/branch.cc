@@ -1,0 +1,27 @@
+// A data-dependent `if`, which ends the graph and gives each arm a resume function.
+#include "generators/snippet.h"
+
+namespace branchsmith::generators {
+namespace {
+
+bool WriteBranch(Builder& b) {
+  return Snippet(b).WriteOneOf({
+      R"py(
+if $test:
+    $BRANCH)py",
+      R"py(
+if $test:
+    $BRANCH
+else:
+    $BRANCH)py",
+  });
+}
+
+const Registration kBranchConstruct({.name = "branch",
+                                     .family = "control",
+                                     .weight = 30,
+                                     .traits = kBreaks | kIsPredictable,
+                                     .statement = WriteBranch});
+
+}  // namespace
+}  // namespace branchsmith::generators

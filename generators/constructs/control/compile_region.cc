@@ -1,0 +1,24 @@
+// A region that is traced once and stamped out wherever it is called again.
+#include "generators/snippet.h"
+
+namespace branchsmith::generators {
+namespace {
+
+bool WriteCompileRegion(Builder& b) {
+  Snippet s(b);
+  s.Declare("gain", Home::kGlobal, "2");
+  s.Offer("rebound_attribute", "@gain = 3");
+  s.Define("region", "region", R"py(
+@torch.compiler.nested_compile_region
+def $self(v, k=1):
+    return `v.relu() * k;(v - k).abs() + $gain;torch.where(v > k, v, v * $gain)`)py");
+  s.Write("@x = $region(`$x;$y, 2;$x, $int`)");
+  b.Statements({0, 1});
+  return s.Write("@x = $region($x`;, 2;, k=$int`)");
+}
+
+const Registration kCompileRegionConstruct(
+    {.name = "compile_region", .family = "control", .weight = 5, .statement = WriteCompileRegion});
+
+}  // namespace
+}  // namespace branchsmith::generators

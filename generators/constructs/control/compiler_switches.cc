@@ -1,0 +1,25 @@
+// Dynamo's optional ways of tracing, which must not change what a program means.
+#include "generators/snippet.h"
+
+namespace branchsmith::generators {
+namespace {
+
+bool SetUpCompilerSwitches(Builder& b) {
+  const Code switches =
+      Choose(b.rng(),
+             "`nested_graph_breaks=True;nested_graph_breaks=True;compiled_autograd=True;trace_"
+             "autograd_ops=True;use_graph_deduplication=True;specialize_float=True;assume_static_"
+             "by_default=False;automatic_dynamic_shapes=False;allow_unspec_int_on_nn_module=True;"
+             "use_recursive_dict_tags_for_guards=True;graph_break_on_nn_param_ctor=False;enable_"
+             "trace_load_build_class=True;capture_profiler_record_function=True`");
+  b.program().contexts.push_back("torch._dynamo.config.patch(" + switches + ")");
+  return true;
+}
+
+const Registration kCompilerSwitchesConstruct({.name = "compiler_switches",
+                                               .family = "control",
+                                               .weight = 9,
+                                               .set_up = SetUpCompilerSwitches});
+
+}  // namespace
+}  // namespace branchsmith::generators

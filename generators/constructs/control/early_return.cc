@@ -1,0 +1,22 @@
+// One arm leaves the function, through whatever blocks are open.
+#include "generators/snippet.h"
+
+namespace branchsmith::generators {
+namespace {
+
+bool WriteEarlyReturn(Builder& b) {
+  if (b.EnclosingFunction() > BlockKind::kFunction) return false;
+  return Snippet(b).Write(R"py(
+if $test:
+    $BRANCH
+    return $RESULTS)py");
+}
+
+const Registration kEarlyReturnConstruct({.name = "early_return",
+                                          .family = "control",
+                                          .weight = 7,
+                                          .traits = kBreaks | kIsPredictable,
+                                          .statement = WriteEarlyReturn});
+
+}  // namespace
+}  // namespace branchsmith::generators

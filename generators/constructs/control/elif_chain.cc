@@ -1,0 +1,24 @@
+// Each `elif` is a break inside the resume function of the one before.
+#include "generators/snippet.h"
+
+namespace branchsmith::generators {
+namespace {
+
+bool WriteElifChain(Builder& b) {
+  return Snippet(b).Write(R"py(
+if $test:
+    $BRANCH
+elif $test:
+    $BRANCH
+else:
+    $BRANCH)py");
+}
+
+const Registration kElifChainConstruct({.name = "elif_chain",
+                                        .family = "control",
+                                        .weight = 5,
+                                        .traits = kBreaks | kIsPredictable,
+                                        .statement = WriteElifChain});
+
+}  // namespace
+}  // namespace branchsmith::generators

@@ -1,0 +1,27 @@
+// An error that leaves some of the calls, past their side effects and open contexts.
+#include <algorithm>
+
+#include "generators/snippet.h"
+
+namespace branchsmith::generators {
+namespace {
+
+bool WriteEscapingError(Builder& b) {
+  Snippet s(b);
+  std::vector<Code>& contexts = b.program().contexts;
+  const Code suppress = "contextlib.suppress(torch.linalg.LinAlgError)";
+  if (std::ranges::count(contexts, suppress) == 0) contexts.push_back(suppress);
+  // Unlike an index out of range, this leaves a GPU usable.
+  return s.WriteOneOf({
+      "@x = $x + torch.linalg.cholesky(($test).float().view(1, 1)).sum()",
+      R"py(
+if $test:
+    raise torch.linalg.LinAlgError($str))py",
+  });
+}
+
+const Registration kEscapingErrorConstruct(
+    {.name = "escaping_error", .family = "control", .weight = 4, .statement = WriteEscapingError});
+
+}  // namespace
+}  // namespace branchsmith::generators

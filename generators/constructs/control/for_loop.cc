@@ -1,0 +1,20 @@
+// A loop that Dynamo unrolls, or gives the frame up for if there is a break in it.
+#include "generators/snippet.h"
+
+namespace branchsmith::generators {
+namespace {
+
+bool WriteForLoop(Builder& b) {
+  return Snippet(b).Write(R"py(
+for @i in `range(2);range(3);range(1, 4, 2);(2, -1)`:
+    $LOOP)py");
+}
+
+const Registration kForLoopConstruct({.name = "for_loop",
+                                      .family = "control",
+                                      .weight = 12,
+                                      .traits = kIsPredictable,
+                                      .statement = WriteForLoop});
+
+}  // namespace
+}  // namespace branchsmith::generators

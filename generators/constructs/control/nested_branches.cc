@@ -1,0 +1,24 @@
+// A resume function that has resume functions of its own.
+#include "generators/snippet.h"
+
+namespace branchsmith::generators {
+namespace {
+
+bool WriteNestedBranches(Builder& b) {
+  return Snippet(b).Write(R"py(
+if $test:
+    @x = $x `+;-;*` 2
+    if $test:
+        $BRANCH
+    else:
+        $BRANCH)py");
+}
+
+const Registration kNestedBranchesConstruct({.name = "nested_branches",
+                                             .family = "control",
+                                             .weight = 6,
+                                             .traits = kBreaks | kIsPredictable,
+                                             .statement = WriteNestedBranches});
+
+}  // namespace
+}  // namespace branchsmith::generators

@@ -1,0 +1,19 @@
+// A `finally` block has to run once on every way out, a graph break included.
+#include "generators/snippet.h"
+
+namespace branchsmith::generators {
+namespace {
+
+bool WriteTryFinally(Builder& b) {
+  return Snippet(b).Write(R"py(
+try:
+    $BRANCH
+finally:
+    $BRANCH)py");
+}
+
+const Registration kTryFinallyConstruct(
+    {.name = "try_finally", .family = "control", .weight = 5, .statement = WriteTryFinally});
+
+}  // namespace
+}  // namespace branchsmith::generators

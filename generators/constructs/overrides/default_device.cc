@@ -1,0 +1,21 @@
+// The default device, which is a function mode that Dynamo treats apart.
+#include "generators/snippet.h"
+
+namespace branchsmith::generators {
+namespace {
+
+bool WriteDefaultDevice(Builder& b) {
+  Snippet s(b);
+  return s.Write(R"py(
+with torch.device(`"meta";"cpu"`):
+    $OPEN
+    @r = `torch.ones(2);torch.tensor(1.5);torch.zeros_like($x);torch.arange(3)`.device.type)py");
+}
+
+const Registration kDefaultDeviceConstruct({.name = "default_device",
+                                            .family = "overrides",
+                                            .weight = 3,
+                                            .statement = WriteDefaultDevice});
+
+}  // namespace
+}  // namespace branchsmith::generators

@@ -1,0 +1,24 @@
+// A dispatch mode, under which Dynamo has to stand aside or honour it.
+#include "generators/modes.h"
+#include "generators/snippet.h"
+
+namespace branchsmith::generators {
+namespace {
+
+bool WriteDispatchMode(Builder& b) {
+  Snippet s(b);
+  s.With("op", ModeTarget(b));
+  s.Define("mode", "Doubling", R"py(
+class $self(TorchDispatchMode):
+    def __torch_dispatch__(self, func, types, args=(), kwargs=None):
+        out = func(*args, **(kwargs or {}))
+        return out * 2 if func.overloadpacket is torch.ops.aten.$op else out)py");
+  // Around every call it would leave nothing to compile.
+  return UseMode(b, s, "$mode()", /*may_surround_all=*/false);
+}
+
+const Registration kDispatchModeConstruct(
+    {.name = "dispatch_mode", .family = "overrides", .weight = 2, .statement = WriteDispatchMode});
+
+}  // namespace
+}  // namespace branchsmith::generators

@@ -1,0 +1,25 @@
+// A function mode that changes nothing, and so must not change anything.
+#include "generators/modes.h"
+#include "generators/snippet.h"
+
+namespace branchsmith::generators {
+namespace {
+
+bool WriteForwardingMode(Builder& b) {
+  Snippet s(b);
+  s.With("op", ModeTarget(b));
+  s.Define("mode", "Forward", R"py(
+class $self(TorchFunctionMode):
+    def __torch_function__(self, func, types, args=(), kwargs=None):
+        return func(*args, **(kwargs or {}))  # may break)py");
+  return UseMode(b, s, "$mode()");
+}
+
+const Registration kForwardingModeConstruct({.name = "forwarding_mode",
+                                             .family = "overrides",
+                                             .weight = 4,
+                                             .traits = kIsPredictable,
+                                             .statement = WriteForwardingMode});
+
+}  // namespace
+}  // namespace branchsmith::generators

@@ -1,0 +1,28 @@
+// A function mode that calls one operator in place of another.
+#include "generators/modes.h"
+#include "generators/snippet.h"
+
+namespace branchsmith::generators {
+namespace {
+
+bool WriteRewritingMode(Builder& b) {
+  Snippet s(b);
+  s.With("op", ModeTarget(b));
+  s.With("swap", s.Expand("`maximum;minimum;sub;mul`"));
+  s.Define("mode", "Rewrite", R"py(
+class $self(TorchFunctionMode):
+    def __torch_function__(self, func, types, args=(), kwargs=None):
+        if func in (torch.$op, torch.Tensor.$op) and torch.is_tensor(args[1]) and not kwargs:
+            func = torch.$swap
+        return func(*args, **(kwargs or {}))  # may break)py");
+  return UseMode(b, s, "$mode()");
+}
+
+const Registration kRewritingModeConstruct({.name = "rewriting_mode",
+                                            .family = "overrides",
+                                            .weight = 6,
+                                            .traits = kIsPredictable,
+                                            .statement = WriteRewritingMode});
+
+}  // namespace
+}  // namespace branchsmith::generators

@@ -1,0 +1,32 @@
+// A context manager that is made in one place and entered in another, perhaps past a break.
+#include "generators/snippet.h"
+
+namespace branchsmith::generators {
+namespace {
+
+bool WriteStoredContext(Builder& b) {
+  Snippet s(b);
+  const std::string_view made =
+      "`torch.no_grad();torch.enable_grad();contextlib.nullcontext(2);torch.inference_mode();torch."
+      "autocast(\"cpu\", enabled=False)`";
+  if (b.rng().Percent(50)) {
+    s.Write("@_manager = " + Code(made));
+  } else {
+    s.With("_manager", s.Declare("manager", b.rng().Pick(b.palette().homes), made));
+  }
+  b.Interlude();
+  return s.WriteOneOf({
+      R"py(
+with $_manager:
+    $OPEN)py",
+      "@x = torch.`no_grad;enable_grad`()(lambda v: v * 2)($x)",
+  });
+}
+
+const Registration kStoredContextConstruct({.name = "stored_context",
+                                            .family = "overrides",
+                                            .weight = 3,
+                                            .statement = WriteStoredContext});
+
+}  // namespace
+}  // namespace branchsmith::generators

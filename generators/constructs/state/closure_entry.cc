@@ -1,0 +1,19 @@
+// The entry point closes over some of the state.
+#include "generators/builder.h"
+
+namespace branchsmith::generators {
+namespace {
+
+bool SetUpClosureEntry(Builder& b) {
+  b.palette().homes.insert(b.palette().homes.end(), 3, Home::kCell);
+  return true;
+}
+
+const Registration kClosureEntryConstruct({.name = "closure_entry",
+                                           .family = "state",
+                                           .weight = 12,
+                                           .traits = kIsPredictable,
+                                           .set_up = SetUpClosureEntry});
+
+}  // namespace
+}  // namespace branchsmith::generators

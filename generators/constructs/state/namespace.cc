@@ -1,0 +1,35 @@
+// Attributes on things that are not instances: modules, namespaces and tensors.
+#include "generators/state.h"
+
+namespace branchsmith::generators {
+namespace {
+
+bool WriteNamespace(Builder& b) {
+  static const StateKind state = {
+      .kind = "config",
+      .initials =
+          {
+              "types.SimpleNamespace(gain=2)",
+          },
+      .writes =
+          {
+              "$it.`gain;extra` = `$int;$x.dim()`",
+              "vars($it).update(gain=3)",
+              "$x.tag = $it.gain",
+          },
+      .reads =
+          {
+              R"py(@x = $x * `$it.gain;getattr($it, "extra", 5);getattr($x, "tag", 3)`)py",
+              "@r = `dict(vars($it));$it == types.SimpleNamespace(gain=2);repr($it)`",
+          },
+      .offers = {
+          {"rebound_attribute", "$it.`gain;extra` = 4"},
+      }};
+  return UseState(b, state);
+}
+
+const Registration kNamespaceConstruct(
+    {.name = "namespace", .family = "state", .weight = 3, .statement = WriteNamespace});
+
+}  // namespace
+}  // namespace branchsmith::generators

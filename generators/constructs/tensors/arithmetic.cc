@@ -1,0 +1,19 @@
+// Plain arithmetic, which fills whatever the other constructs leave open.
+#include "generators/apply.h"
+
+namespace branchsmith::generators {
+namespace {
+
+bool WriteArithmetic(Builder& b) {
+  return ApplyDrawn(b, kFunctional, 'c') ||
+         (!b.policy().support.operators.empty() && ApplyDrawn(b, kFunctional));
+}
+
+const Registration kArithmeticConstruct({.name = "arithmetic",
+                                         .family = "tensors",
+                                         .weight = 14,
+                                         .traits = kIsPure | kIsPredictable | kIsBasic,
+                                         .statement = WriteArithmetic});
+
+}  // namespace
+}  // namespace branchsmith::generators

@@ -1,0 +1,22 @@
+// An operator that writes to its operand, which the caller or another view may hold.
+#include "generators/apply.h"
+#include "generators/snippet.h"
+
+namespace branchsmith::generators {
+namespace {
+
+bool WriteInPlace(Builder& b) {
+  const std::optional<Applied> applied = ApplyDrawn(b, "is");
+  if (!applied) return false;
+  return b.rng().Percent(70) ||
+         Snippet(b).With("x", applied->subject).Write("@r = `$x.sum();$x + 1;$x.clone()`");
+}
+
+const Registration kInPlaceConstruct({.name = "in_place",
+                                      .family = "tensors",
+                                      .weight = 24,
+                                      .traits = kWrites,
+                                      .statement = WriteInPlace});
+
+}  // namespace
+}  // namespace branchsmith::generators

@@ -1,0 +1,16 @@
+// Inputs that are transposed, strided, offset or channels-last.
+#include "generators/builder.h"
+
+namespace branchsmith::generators {
+namespace {
+
+bool SetUpLayouts(Builder& b) {
+  b.palette().odd_layout_percent = 60;
+  return true;
+}
+
+const Registration kLayoutsConstruct(
+    {.name = "layouts", .family = "tensors", .weight = 18, .set_up = SetUpLayouts});
+
+}  // namespace
+}  // namespace branchsmith::generators

@@ -1,0 +1,20 @@
+// Inputs of several dtypes, so that results depend on promotion.
+#include "generators/builder.h"
+
+namespace branchsmith::generators {
+namespace {
+
+bool SetUpMixedDtypes(Builder& b) {
+  std::vector<Dtype>& dtypes = b.palette().dtypes;
+  for (int left = b.rng().Within({1, 3}); left > 0; --left) {
+    const auto dtype = static_cast<Dtype>(b.rng().Below(kDtypeNames.size()));
+    if (b.policy().support.Allows(dtype)) dtypes.push_back(dtype);
+  }
+  return dtypes.size() > 1;
+}
+
+const Registration kMixedDtypesConstruct(
+    {.name = "mixed_dtypes", .family = "tensors", .weight = 18, .set_up = SetUpMixedDtypes});
+
+}  // namespace
+}  // namespace branchsmith::generators

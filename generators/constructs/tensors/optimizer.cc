@@ -1,0 +1,24 @@
+// An optimizer step inside the function, with the state that it keeps.
+#include "generators/snippet.h"
+
+namespace branchsmith::generators {
+namespace {
+
+bool WriteOptimizer(Builder& b) {
+  if (!b.policy().support.operators.empty() || !b.policy().support.Allows(Dtype::kFloat32))
+    return false;
+  Snippet s(b);
+  s.Declare("weight", Home::kGlobal, "nn.Parameter(torch.tensor([1.0, -2.0])$DEVICE)");
+  s.Declare("optimizer", Home::kGlobal,
+            "torch.optim.`SGD([$weight], lr=0.5, momentum=0.5);Adam([$weight], "
+            "lr=0.5);Adagrad([$weight], lr=0.5, foreach=True)`");
+  s.Write("$weight.grad = $x.detach().float().sum().clamp(-4, 4).repeat(2)");
+  s.Write("$optimizer.step()");
+  return s.Write("@x = $x + $weight.detach().sum()");
+}
+
+const Registration kOptimizerConstruct(
+    {.name = "optimizer", .family = "tensors", .weight = 1, .statement = WriteOptimizer});
+
+}  // namespace
+}  // namespace branchsmith::generators

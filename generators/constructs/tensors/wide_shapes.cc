@@ -1,0 +1,17 @@
+// Sizes around a vector width, which give a kernel both a main loop and a tail.
+#include "generators/builder.h"
+
+namespace branchsmith::generators {
+namespace {
+
+bool SetUpWideShapes(Builder& b) {
+  b.palette().sizes = {2, 8, 9, 17, 33};
+  b.palette().ranks = {1, 2, 2};
+  return true;
+}
+
+const Registration kWideShapesConstruct(
+    {.name = "wide_shapes", .family = "tensors", .weight = 7, .set_up = SetUpWideShapes});
+
+}  // namespace
+}  // namespace branchsmith::generators

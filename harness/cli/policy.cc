@@ -1,0 +1,90 @@
+// The options that say what programs are made of, and the command that lists their values.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <iostream>
+
+#include "generators/operators.h"
+#include "harness/cli/options.h"
+#include "harness/error.h"
+#include "harness/records.h"
+
+namespace branchsmith::cli {
+namespace {
+
+Error Unknown(const char* flag, const char* what, const std::string& name) {
+  return Error(fmt::format("{}: there is no {} '{}'; `branchsmith constructs` lists them", flag,
+                           what, name));
+}
+
+std::set<std::string> ConstructNames(const char* flag, const std::vector<std::string>& names) {
+  for (const std::string& name : names) {
+    if (std::ranges::count(generators::kFamilies, name) == 0 &&
+        generators::ConstructNamed(name) == nullptr) {
+      throw Unknown(flag, "family or construct", name);
+    }
+  }
+  return {names.begin(), names.end()};
+}
+
+// "torch.add" and "aten.add" are "add".
+std::string Unqualified(const std::string& name) { return name.substr(name.rfind('.') + 1); }
+
+}  // namespace
+
+generators::Policy PolicyOf(const Options& options) {
+  generators::Policy policy{.focus = ConstructNames("--focus", options.focus),
+                            .without = ConstructNames("--without", options.without),
+                            .device = options.device};
+  for (const std::string& name : policy.without) {
+    const generators::Construct* const construct = generators::ConstructNamed(name);
+    if (construct != nullptr && construct->Is(generators::kIsBasic)) {
+      throw Error(fmt::format("--without: every program may need '{}'", name));
+    }
+  }
+  for (const std::string& name : policy.focus) {
+    const generators::Construct* const construct = generators::ConstructNamed(name);
+    if (construct != nullptr ? policy.Excludes(*construct) : policy.without.contains(name)) {
+      throw Error(fmt::format("--without rules out '{}', which --focus asks for", name));
+    }
+  }
+  for (const std::string& name : options.operators) {
+    if (!generators::OperatorNames().contains(Unqualified(name))) {
+      throw Unknown("--operators", "operator", name);
+    }
+    policy.support.operators.insert(Unqualified(name));
+  }
+  for (const std::string& name : options.dtypes) {
+    const std::optional<generators::Dtype> dtype = generators::DtypeNamed(Unqualified(name));
+    if (!dtype) throw Unknown("--dtypes", "dtype", name);
+    policy.support.dtypes.insert(*dtype);
+  }
+  return policy;
+}
+
+int RunConstructs(const Options& options) {
+  Json lists = Json::object();
+  for (const std::string_view family : generators::kFamilies) {
+    for (const generators::Construct& construct : generators::Constructs()) {
+      if (construct.family == family) lists[std::string(family)].push_back(construct.name);
+    }
+  }
+  if (options.json) {
+    const Json all = {{"format", 1},
+                      {"families", lists},
+                      {"operators", generators::OperatorNames()},
+                      {"dtypes", generators::kDtypeNames}};
+    std::cout << Dump(all, 2) << "\n";
+    return 0;
+  }
+  lists["--operators"] = generators::OperatorNames();
+  lists["--dtypes"] = generators::kDtypeNames;
+  for (const auto& [title, names] : lists.items()) {
+    std::cout << fmt::format("{}:\n  {}\n", title,
+                             fmt::join(names.get<std::vector<std::string>>(), " "));
+  }
+  return 0;
+}
+
+}  // namespace branchsmith::cli

@@ -1,0 +1,66 @@
+"""Which lines of torch's compiler, and of the backend under test, a program runs."""
+
+import functools
+import inspect
+import mmap
+import os
+import sys
+from typing import Any
+
+from branchsmith.backends import compat, registry
+from branchsmith.worker import _native
+
+_COMPILER = (
+    *("_decomp", "_dynamo", "_functorch", "_higher_order_ops", "_inductor"),
+    *("_prims", "_refs", "_subclasses", "fx"),
+)
+# How many programs report a line before it goes quiet.
+_PATIENCE = {"new": 0, "rare": 8, "all": 0}
+
+# Python has it from 3.12 on.
+_monitoring: Any = getattr(sys, "monitoring", None)
+# Made in the server, so that a child knows what those before it have run.
+_tallies = mmap.mmap(-1, 1 << 20)
+_current: _native.LineCoverage | None = None
+
+
+def start(which: str, backend: str) -> None:
+    """`which` is as in harness/pool/messages.h. The first backend of a process is the one watched."""
+    global _current
+    if not which or _monitoring is None:
+        return
+    if _current is None:
+        name_of = functools.partial(_name_of, _source_of(backend))
+        _current = _native.LineCoverage(name_of, _monitoring.DISABLE, _tallies)
+        # Debuggers, coverage tools and profilers have the ids below it.
+        tool = 4
+        _monitoring.use_tool_id(tool, "branchsmith")
+        _monitoring.register_callback(tool, _monitoring.events.LINE, _current)
+        _monitoring.set_events(tool, _monitoring.events.LINE)
+    if which == "all":
+        _monitoring.restart_events()
+    _current.start(_PATIENCE[which])
+
+
+def take() -> list[int]:
+    return _current.take() if _current else []
+
+
+def _source_of(backend: str) -> str:
+    """The folder of the backend's package, or its file; empty for one of torch's."""
+    module = backend.partition(":")[0]
+    if ":" not in backend:
+        defining = inspect.getmodule(compat.lookup_backend(registry.resolve(backend)))
+        module = getattr(defining, "__name__", "torch")
+    package = sys.modules[module.partition(".")[0]]
+    if package.__name__ == "torch":
+        return ""
+    folders = list(getattr(package, "__path__", []))
+    return os.path.join(folders[0], "") if folders else package.__file__ or ""
+
+
+def _name_of(backend_source: str, path: str) -> str:
+    if backend_source and path.startswith(backend_source):
+        return "backend/" + path.removeprefix(backend_source)
+    name = path.removeprefix(compat.TORCH_FOLDER)
+    return name if name.partition(os.sep)[0] in _COMPILER else ""

@@ -1,0 +1,40 @@
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+#include "harness/campaign/corpus.h"
+#include "harness/campaign/damping.h"
+#include "harness/campaign/features.h"
+
+namespace branchsmith::campaign {
+namespace {
+
+TEST(Damping, BlamesTheCauseAndNotItsCompany) {
+  Damping damping;
+  for (int round = 0; round < 20; ++round) {
+    damping.Record({"common", "cause", round % 2 == 0 ? "even" : "odd"}, true);
+    for (int clean = 0; clean < 3; ++clean) damping.Record({"common", "even", "odd"}, false);
+  }
+  const auto percentages = damping.Percentages();
+  EXPECT_EQ(percentages.at("cause"), 10);
+  EXPECT_GT(percentages.at("common"), 90);
+  EXPECT_GT(percentages.at("even"), 90);
+}
+
+TEST(Cover, KeepsEveryFeatureWithFewSets) {
+  std::vector<std::size_t> chosen = Cover({{1, 2}, {1, 2, 3, 4}, {}, {4, 5}, {3}});
+  std::ranges::sort(chosen);
+  EXPECT_EQ(chosen, (std::vector<std::size_t>{1, 3}));
+}
+
+TEST(Features, TellKindsOfGuardApartButNotNames) {
+  const auto of = [](const std::string& guard) {
+    return FeaturesOf({.frames = {{.outcome = "whole", .failed_guards = {guard}}}});
+  };
+  const Features size = of("tensor 'x' size mismatch at index 0. expected 2, actual 3");
+  EXPECT_EQ(size, of("tensor 'other' size mismatch at index 1. expected 4, actual 5"));
+  EXPECT_NE(size, of("tensor 'x' stride mismatch at index 0. expected 2, actual 3"));
+}
+
+}  // namespace
+}  // namespace branchsmith::campaign
