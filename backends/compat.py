@@ -18,6 +18,8 @@ dynamo: Any = torch._dynamo
 errors: Any = torch._dynamo.exc
 TORCH_FOLDER: str = os.path.dirname(torch.__file__) + os.sep
 
+_LIBRARIES = (TORCH_FOLDER, os.path.dirname(os.__file__))
+
 Hook = Callable[..., Any]
 
 _HOOK_POINTS: dict[str, tuple[Any, str]] = {
@@ -65,9 +67,11 @@ def has_compiled() -> bool:
 
 
 def forget_compiled_code() -> None:
+    codes = [code() for code in convert_frame.input_codes.seen]
     torch._dynamo.reset()
     # These would give the next script the last one's `__main__`.
-    for module in list(sys.modules.values()):
+    has_library_frame = any(code and code.co_filename.startswith(_LIBRARIES) for code in codes)
+    for module in list(sys.modules.values()) if has_library_frame else ():
         if type(module) is types.ModuleType:
             vars(module).pop("__import___main__", None)
     if hasattr(symbolic_convert, "_import_module"):

@@ -101,7 +101,7 @@ class Application {
     };
     // Or a chain would stay 0-d once it has been reduced.
     std::optional<Id> found = find(b_.rng().Percent(85) ? 1 : 0);
-    if (!found) found = NewSubject();
+    if (!found || b_.rng().Percent(b_.policy().new_subject_percent)) found = NewSubject();
     if (!found) return false;
     subject_ = *found;
     joined_ = b_[subject_].type;

@@ -44,10 +44,12 @@ std::size_t ConditionsIn(const Block& block) {
 }
 
 // The arm with more conditions in it needs more of the calls.
-double ShareTaken(const Statement& statement) {
+double ShareTaken(const Statement& statement, std::size_t condition) {
   if (statement.blocks.empty()) return 0.5;
-  const double taken = 1.0 + static_cast<double>(ConditionsIn(statement.blocks[0]));
-  return taken / (1.0 + static_cast<double>(ConditionsIn({statement})));
+  const std::size_t later = statement.conditions.size() - condition - 1;
+  const std::size_t nested = Has(statement.text, "\n    if ") ? later : 0;
+  const auto taken = static_cast<double>(1 + nested + ConditionsIn(statement.blocks[0]));
+  return taken / static_cast<double>(1 + ConditionsIn({statement}) - condition);
 }
 
 // False if the samples leave no room for a threshold.
@@ -148,7 +150,7 @@ class Calibrator {
       std::erase_if(samples,
                     [&](const auto& each) { return std::cmp_not_equal(each.condition, number); });
       if (IsSettled(condition, samples)) continue;
-      if (is_patient && PlaceThreshold(condition, samples, ShareTaken(*statements[index]))) {
+      if (is_patient && PlaceThreshold(condition, samples, ShareTaken(*statements[index], which))) {
         has_moved = true;
         continue;
       }

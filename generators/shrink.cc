@@ -1,5 +1,6 @@
 #include "generators/shrink.h"
 
+#include <algorithm>
 #include <set>
 #include <utility>
 
@@ -21,6 +22,7 @@ class Shrinker {
       DropSettings();
       DropStatements();
       DropResults();
+      SimplifyStatements();
       BringValuesHome();
     }
     return std::move(best_);
@@ -96,6 +98,23 @@ class Shrinker {
   void DropResults() {
     for (std::size_t i = best_.results.size(); i-- > 0 && best_.results.size() > 1;) {
       Try([&](Program& p) { p.results.erase(p.results.begin() + static_cast<std::ptrdiff_t>(i)); });
+    }
+  }
+
+  // A statement may be needed only so that there is a graph, as in `t = x.erfinv()`.
+  void SimplifyStatements() {
+    for (std::size_t index = 0; index < Flatten(best_.statements).size(); ++index) {
+      const Statement& statement = *Flatten(best_.statements)[index];
+      const std::vector<Mention> mentions = Mentions(statement.text);
+      const auto source = std::ranges::find_if(mentions, [&](const Mention& each) {
+        return !each.binds && best_.variables[each.variable].type.IsTensor();
+      });
+      if (source == mentions.end() || Has(statement.text, "\n")) continue;
+      const Code copy = Bind(mentions[0].binds ? mentions[0].variable : source->variable) + " = " +
+                        Read(source->variable) + ".clone()";
+      if (std::ranges::count(mentions, true, &Mention::binds) > (mentions[0].binds ? 1 : 0))
+        continue;
+      Try([&](Program& p) { *Flatten(p.statements)[index] = {.is_pure = true, .text = copy}; });
     }
   }
 

@@ -76,28 +76,38 @@ std::vector<std::string_view> Identifiers(std::string_view code) {
 
 }  // namespace
 
+std::set<std::string> OperatorsIn(std::string_view code, const std::vector<Variable>& variables) {
+  std::set<std::string> names;
+  for (std::string_view word : Identifiers(code)) {
+    if (word.ends_with('_')) word.remove_suffix(1);
+    if (OperatorNames().contains(word)) names.emplace(word);
+  }
+  for (const auto& [symbol, name] : kSymbols) {
+    if (Has(code, symbol)) names.emplace(name);
+  }
+  for (const auto& [id, binds] : Mentions(code)) {
+    if (variables[id].type.IsTensor() && Has(code, Read(id) + "[")) names.emplace("getitem");
+  }
+  return names;
+}
+
 bool Support::Admits(std::string_view code, const std::vector<Variable>& variables) const {
   if (operators.empty() && dtypes.empty()) return true;
-  for (std::string_view word : Identifiers(code)) {
-    const std::optional<Dtype> dtype = DtypeNamed(word);
-    if (dtype && Has(code, Spelled(*dtype)) && !Allows(*dtype)) return false;
-    if (word.ends_with('_')) word.remove_suffix(1);
-    if (OperatorNames().contains(word) && !Allows(word)) return false;
-  }
-  const auto lacks_operator = [&](const Spelling& symbol) {
-    return Has(code, symbol.first) && !Allows(symbol.second);
+  const auto is_allowed = [&](const std::string& name) { return Allows(name); };
+  const auto names_other_dtype = [&](std::string_view name) {
+    return Has(code, "torch." + std::string(name)) && !Allows(*DtypeNamed(name));
   };
-  const auto lacks_dtype = [&](const Spelling& cast) {
+  const auto yields_other_dtype = [&](const Spelling& cast) {
     return Has(code, cast.first) && !Allows(*DtypeNamed(cast.second));
   };
-  const auto is_unsupported_tensor = [&](const Mention& mention) {
+  const auto has_other_dtype = [&](const Mention& mention) {
     const Type& type = variables[mention.variable].type;
-    const bool is_indexed = Has(code, Read(mention.variable) + "[");
-    return type.IsTensor() && (!Allows(type.dtype) || (is_indexed && !Allows("getitem")));
+    return type.IsTensor() && !Allows(type.dtype);
   };
-  return std::ranges::none_of(kSymbols, lacks_operator) &&
-         std::ranges::none_of(kCasts, lacks_dtype) &&
-         std::ranges::none_of(Mentions(code), is_unsupported_tensor);
+  return std::ranges::all_of(OperatorsIn(code, variables), is_allowed) &&
+         std::ranges::none_of(kDtypeNames, names_other_dtype) &&
+         std::ranges::none_of(kCasts, yields_other_dtype) &&
+         std::ranges::none_of(Mentions(code), has_other_dtype);
 }
 
 }  // namespace branchsmith::generators

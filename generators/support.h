@@ -9,13 +9,15 @@
 
 namespace branchsmith::generators {
 
+// Goes by how the code is spelled, and so errs towards more: `members.add(1)` counts as `add`.
+std::set<std::string> OperatorsIn(std::string_view code, const std::vector<Variable>& variables);
+
 // An empty set allows everything.
 struct Support {
   [[nodiscard]] bool Allows(Dtype dtype) const { return dtypes.empty() || dtypes.contains(dtype); }
   [[nodiscard]] bool Allows(std::string_view name) const {
     return operators.empty() || operators.contains(name);
   }
-  // Goes by how the code is spelled, and so errs towards refusing: `xs.add(1)` counts as `add`.
   [[nodiscard]] bool Admits(std::string_view code, const std::vector<Variable>& variables) const;
 
   std::set<std::string, std::less<>> operators;  // names from the operator table

@@ -38,6 +38,9 @@ class SwarmDraw {
     }
     // A focus on changes between calls needs state to change.
     if (focused == 0) Add(is_tensor_heavy_ ? rng_.Within({0, 1}) : statements, is_statement);
+    if (!is_tensor_heavy_ && rng_.Percent(policy_.branching_percent)) {
+      Add(1, [](const Construct& c) { return c.name == "branch"; });
+    }
     if (!is_tensor_heavy_ || rng_.Percent(30)) {
       Add(rng_.Within({1, 2}), [](const Construct& c) { return c.Is(kBreaks); });
     }

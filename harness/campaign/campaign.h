@@ -1,30 +1,25 @@
-// A fuzzing campaign's shared state: each kind of difference is triaged once and counted after
-// that. Thread-safe, with a worker per thread.
+// A fuzzing campaign's shared state: each cause is triaged once and counted after that.
+// Thread-safe, with a worker per thread.
 #pragma once
 
 #include <atomic>
 #include <cstdint>
-#include <deque>
 #include <functional>
+#include <list>
 #include <map>
 #include <mutex>
 #include <string>
 #include <unordered_set>
 
-#include "generators/policy.h"
 #include "harness/campaign/damping.h"
-#include "harness/files.h"
-#include "harness/triage/trial.h"
+#include "harness/campaign/examination.h"
 
 namespace branchsmith::campaign {
 
-struct FuzzSettings {
-  std::uint64_t seed = 0;
-  std::string backend;
-  generators::Policy policy;
-  double timeout = 0;
-  bool triages = true;
-  fs::path out;
+enum class Effort : std::uint8_t {
+  kUrgent,  // only a symptom of the backend's own that has no finding yet
+  kQuick,   // every difference, but one with the symptom of a finding is counted to it unseen
+  kFull,
 };
 
 class Campaign {
@@ -34,13 +29,11 @@ class Campaign {
   [[nodiscard]] const FuzzSettings& settings() const { return settings_; }
   std::uint64_t NextIndex() { return next_index_++; }
 
-  // Runs and judges one program. `coverage` is as in pool::Request. A difference of a new kind
-  // waits for Triage.
+  // Runs and judges one program. `coverage` is as in pool::Request. A difference waits for Triage.
   triage::Trial Run(const generators::Program& program, std::uint64_t index,
                     const std::string& coverage, pool::Worker& worker);
-  // Confirms one waiting difference, the backend's own first. False if there was none, or with
-  // `only_own` none of those.
-  bool Triage(pool::Worker& worker, bool only_own);
+  // Deals with one waiting difference, the most urgent first. False if there was none.
+  bool Triage(pool::Worker& worker, Effort effort);
 
   // As Policy::damping.
   [[nodiscard]] std::map<std::string, int, std::less<>> Damped() const;
@@ -50,22 +43,22 @@ class Campaign {
   [[nodiscard]] triage::Results Results() const;
 
  private:
-  struct Suspect {
+  struct Waiting {
     std::uint64_t index = 0;
-    std::string source;
-    triage::Trial trial;
-    std::vector<triage::Rung> rungs;
-  };
-  struct Kind {
-    std::deque<Suspect> waiting;
-    bool is_own = false;  // of a backend other than eager
+    Suspect suspect;
+    Cause cause;
     bool is_in_triage = false;
-    std::optional<triage::Finding> finding;
+  };
+  struct Found {
+    Cause cause;
+    triage::Finding finding;
   };
 
-  void Report(Suspect suspect);
-  // Empty if the difference does not stand; `suspect.trial` then says why.
-  std::optional<triage::Finding> Examine(Suspect& suspect, pool::Worker& worker) const;
+  // These expect the lock to be held.
+  Found* FirstLike(const Cause& cause);
+  std::list<Waiting>::iterator NextToTriage(Effort effort);
+
+  void Examine(const Waiting& waiting, pool::Worker& worker);
 
   FuzzSettings settings_;
   std::function<void(const triage::Finding&)> on_finding_;
@@ -75,8 +68,8 @@ class Campaign {
   int graphs_ = 0;
   std::unordered_set<std::uint32_t> lines_;
   Damping damping_;
-  std::map<std::string, Kind> kinds_;
-  std::vector<std::string> found_;  // the kinds, in the order of their findings
+  std::list<Waiting> waiting_;
+  std::vector<Found> found_;
 };
 
 }  // namespace branchsmith::campaign

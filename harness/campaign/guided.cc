@@ -18,8 +18,6 @@ using generators::Program;
 
 // At a few programs a second, a corpus is a small part of what can be generated.
 constexpr int kFreshPercent = 60;
-// A backend sees graphs, and little of the Python around them.
-constexpr int kTensorHeavyPercentForBackends = 80;
 
 fs::path Engine() { return PackageFolder() / "bin" / "branchsmith-engine"; }
 
@@ -33,9 +31,7 @@ class GuidedJob {
         policy_(campaign.settings().policy),
         probe_(probe),
         environment_(fmt::format("{} {}", worker.facts(), policy_.device)) {
-    if (campaign.settings().backend != "eager") {
-      policy_.tensor_heavy_percent = kTensorHeavyPercentForBackends;
-    }
+    if (campaign.settings().backend != "eager") policy_.AimAtBackend();
   }
 
   void Run(const std::function<bool()>& goes_on) {

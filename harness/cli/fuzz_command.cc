@@ -18,12 +18,15 @@
 namespace branchsmith::cli {
 namespace {
 
+using campaign::Effort;
 using Clock = std::chrono::steady_clock;
 
 constexpr double kDefaultSeconds = 60;
 constexpr double kProgramTimeout = 20;
-// Of a job's time during the search. What is left over is triaged after it.
+// Of a job's time during the search, and again after it. From then on only new symptoms are
+// triaged.
 constexpr double kTriageShare = 0.2;
+constexpr double kLeastLateTriageSeconds = 20;
 
 double SecondsSince(Clock::time_point start) {
   return std::chrono::duration<double>(Clock::now() - start).count();
@@ -106,9 +109,7 @@ class Fuzzer {
         settings.backend, notify_, [&](pool::Worker& worker, const auto& should_stop) {
           try {
             job(worker, should_stop);
-            while (!should_stop() && campaign_.Triage(worker, /*only_own=*/false)) {
-              console_.Progress(1, campaign_.Tally() + "; confirming");
-            }
+            FinishTriage(worker, should_stop);
           } catch (const Interrupted&) {
             return;  // What was found so far is still reported.
           }
@@ -118,6 +119,18 @@ class Fuzzer {
     results.environment["seed"] = std::to_string(settings.seed);
     results.environment["device"] = settings.policy.device;
     return results;
+  }
+
+  void FinishTriage(pool::Worker& worker, const std::function<bool()>& should_stop) {
+    const Clock::time_point ended = Clock::now();
+    const double allowed = std::max(kLeastLateTriageSeconds, kTriageShare * SecondsSince(start_));
+    // With a number of runs, the findings must not depend on the machine's speed.
+    const auto effort = [&] {
+      return options_.runs || SecondsSince(ended) < allowed ? Effort::kFull : Effort::kQuick;
+    };
+    while (!should_stop() && campaign_.Triage(worker, effort())) {
+      console_.Progress(1, campaign_.Tally() + "; confirming");
+    }
   }
 
   void SearchOn(pool::Worker& worker, const std::function<bool()>& should_stop) {
@@ -136,7 +149,7 @@ class Fuzzer {
     const auto goes_on = [&] {
       const Clock::time_point before = Clock::now();
       const bool has_time = !settings.triages || in_triage < kTriageShare * SecondsSince(start_);
-      campaign_.Triage(worker, /*only_own=*/!has_time);
+      campaign_.Triage(worker, has_time ? Effort::kFull : Effort::kUrgent);
       in_triage += SecondsSince(before);
       const double share_of_runs = static_cast<double>(begun_) / static_cast<double>(runs_);
       console_.Progress(std::max(SecondsSince(start_) / seconds_, share_of_runs),
@@ -160,7 +173,7 @@ class Fuzzer {
   double seconds_;
   bool is_guided_ = false;
   std::once_flag is_started_;
-  Clock::time_point start_;
+  Clock::time_point start_ = Clock::now();
   std::atomic<std::uint64_t> begun_ = 0;
 };
 

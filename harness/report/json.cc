@@ -62,6 +62,7 @@ Json FindingJson(const triage::Finding& finding) {
           {"changes", evidence.changes},
           {"guards", evidence.guards},
           {"stages", ToJson(finding.rungs)},
+          {"cause", finding.cause},
           {"programs", finding.programs}};
 }
 

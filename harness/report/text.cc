@@ -61,6 +61,7 @@ std::string FindingText(const triage::Finding& finding) {
     if (!value.empty()) text += fmt::format("  {:<9} {}\n", label, Printable(value));
   };
   row("at", Place(finding));
+  row("needs", fmt::format("{}", fmt::join(finding.cause, ", ")));
   row("explored", evidence.site.variant);
   for (std::size_t i = 0; i < evidence.inputs.size() && i < kShownInputs; ++i)
     row("input", evidence.inputs[i]);
@@ -124,8 +125,10 @@ std::string SummaryText(const triage::Results& results) {
   std::string text;
   if (results.is_campaign) {
     for (const triage::Finding& finding : results.findings) {
-      text += fmt::format("{}  {} ({}{})\n", finding.id, Headline(finding),
-                          Counted(finding.programs, "program"), finding.fails ? "" : ", upstream");
+      const std::string needs = fmt::format("; needs {}", fmt::join(finding.cause, ", "));
+      text += fmt::format("{}  {} ({}{}{})\n", finding.id, Headline(finding),
+                          Counted(finding.programs, "program"), finding.fails ? "" : ", upstream",
+                          finding.cause.empty() ? "" : Printable(needs));
     }
     const auto unjudged =
         std::ranges::find_if(results.cases, [](const auto& c) { return !c.why.empty(); });

@@ -117,7 +117,7 @@ void WriteReproducer(Finding& finding, const Trial& trial, const fs::path& out,
   fs::path script = trial.settings.script;
   // A generated program's own file goes with the run.
   if (script.parent_path() == worker.folder()) {
-    script = folder / "program.py";
+    script = folder / script.filename();
     WriteFile(script, ReadFile(trial.settings.script));
     finding.script = Displayed(script);
     finding.evidence.site.file = script;

@@ -36,9 +36,10 @@ struct Finding {
   bool is_ratchet = false;    // its two sides are the baseline and now
   bool is_known = false;
   bool fails = true;
-  std::string remark;  // why it does not fail, or what is wrong with its reproducer
-  std::string repro;   // empty if there is none
-  int programs = 1;    // that showed it
+  std::string remark;              // why it does not fail, or what is wrong with its reproducer
+  std::string repro;               // empty if there is none
+  std::vector<std::string> cause;  // what is left of a generated program once it is reduced
+  int programs = 1;                // that showed it
 };
 
 struct Case {

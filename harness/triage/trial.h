@@ -30,6 +30,8 @@ class Trials {
   explicit Trials(pool::Worker& worker) : worker_(worker) {}
 
   Trial Run(pool::Request settings);
+  // For when the script has changed.
+  void ForgetRecording() { recorded_.reset(); }
   pool::Worker& worker() { return worker_; }
 
  private:

@@ -1,5 +1,7 @@
 """Runs a script as `python script.py` or `python -m module` would."""
 
+import functools
+import marshal
 import os
 import runpy
 import sys
@@ -34,5 +36,11 @@ def _run_file(path: str) -> None:
     sys.modules["__main__"] = main = types.ModuleType("__main__")
     main.__file__ = path
     with open(path, "rb") as source:
-        code = compile(source.read(), path, "exec", dont_inherit=True)
+        code = marshal.loads(_compiled(source.read(), path))
     exec(code, vars(main))
+
+
+@functools.lru_cache(maxsize=1)
+def _compiled(source: bytes, path: str) -> bytes:
+    """Each run needs code objects of its own, since Dynamo keeps its state on them."""
+    return marshal.dumps(compile(source, path, "exec", dont_inherit=True))

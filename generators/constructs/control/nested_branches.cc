@@ -5,18 +5,29 @@ namespace branchsmith::generators {
 namespace {
 
 bool WriteNestedBranches(Builder& b) {
-  return Snippet(b).Write(R"py(
+  return Snippet(b).WriteOneOf({
+      R"py(
 if $test:
     @x = $x `+;-;*` 2
     if $test:
         $BRANCH
     else:
-        $BRANCH)py");
+        $BRANCH)py",
+      R"py(
+if $test:
+    @x = $x `+;-;*` $y
+    if $test:
+        @x = $x.abs() - 2
+        if $test:
+            @x = $x `+;-;*` $y
+            if $test:
+                $BRANCH)py",
+  });
 }
 
 const Registration kNestedBranchesConstruct({.name = "nested_branches",
                                              .family = "control",
-                                             .weight = 6,
+                                             .weight = 9,
                                              .traits = kBreaks | kIsPredictable,
                                              .statement = WriteNestedBranches});
 

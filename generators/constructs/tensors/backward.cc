@@ -31,7 +31,7 @@ bool FinishBackward(Builder& b) {
 }
 
 const Registration kBackwardConstruct(
-    {.name = "backward", .family = "tensors", .weight = 16, .finish = FinishBackward});
+    {.name = "backward", .family = "tensors", .weight = 18, .finish = FinishBackward});
 
 }  // namespace
 }  // namespace branchsmith::generators

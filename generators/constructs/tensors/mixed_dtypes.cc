@@ -6,7 +6,7 @@ namespace {
 
 bool SetUpMixedDtypes(Builder& b) {
   std::vector<Dtype>& dtypes = b.palette().dtypes;
-  for (int left = b.rng().Within({1, 3}); left > 0; --left) {
+  for (int left = b.rng().Within({2, 4}); left > 0; --left) {
     const auto dtype = static_cast<Dtype>(b.rng().Below(kDtypeNames.size()));
     if (b.policy().support.Allows(dtype)) dtypes.push_back(dtype);
   }
@@ -14,7 +14,7 @@ bool SetUpMixedDtypes(Builder& b) {
 }
 
 const Registration kMixedDtypesConstruct(
-    {.name = "mixed_dtypes", .family = "tensors", .weight = 18, .set_up = SetUpMixedDtypes});
+    {.name = "mixed_dtypes", .family = "tensors", .weight = 22, .set_up = SetUpMixedDtypes});
 
 }  // namespace
 }  // namespace branchsmith::generators

@@ -10,7 +10,7 @@ bool SetUpSpecialValues(Builder& b) {
 }
 
 const Registration kSpecialValuesConstruct(
-    {.name = "special_values", .family = "tensors", .weight = 10, .set_up = SetUpSpecialValues});
+    {.name = "special_values", .family = "tensors", .weight = 12, .set_up = SetUpSpecialValues});
 
 }  // namespace
 }  // namespace branchsmith::generators

@@ -1,0 +1,56 @@
+"""How long a campaign takes to find each planted fault.
+
+Usage: PYTHON time_to_find.py MODULE_FILE SEED [NAME...] [-- FUZZ_OPTIONS]
+
+The module lists its backends in FAULTY. Each gets `fuzz --time 60` from an empty corpus. The time is
+from the start of the search until a finding at the stage `backend` has been confirmed.
+"""
+
+import os
+import runpy
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+DRIVER = os.environ.get("BRANCHSMITH_DRIVER") or Path(__file__).parents[2] / "branchsmith"
+
+
+def first_finding(module, name, options):
+    command = [DRIVER, "fuzz", "--time", "60", "--backend", f"{module.stem}:{name}", *options]
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        subprocess.Popen(
+            command,
+            cwd=folder,
+            env={**os.environ, "PYTHONPATH": str(module.parent)},
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+        ) as fuzz,
+    ):
+        start = time.monotonic()
+        for line in fuzz.stdout:
+            if "fuzzing the backend" in line:
+                start = time.monotonic()
+            if "[backend]" in line:
+                seconds = time.monotonic() - start
+                fuzz.send_signal(signal.SIGINT)
+                fuzz.communicate()
+                return f"{seconds:3.0f} s  {line.strip()}"
+        return f"not found: {line.strip()}"
+
+
+def main():
+    split = sys.argv.index("--") if "--" in sys.argv else len(sys.argv)
+    module, seed, *names = sys.argv[1:split]
+    module = Path(module).resolve()
+    for name in names or runpy.run_path(str(module))["FAULTY"]:
+        outcome = first_finding(module, name, ["--seed", seed, *sys.argv[split + 1 :]])
+        print(f"{name:30}{outcome}", flush=True)
+
+
+if __name__ == "__main__":
+    main()
