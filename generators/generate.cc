@@ -14,7 +14,14 @@ Generated FirstThatRuns(const std::function<Program(int discarded)>& draft, Rng&
                         const Policy& policy, const Probe& probe) {
   Generated made;
   for (; made.discarded < policy.max_drafts; ++made.discarded) {
-    made.program = draft(made.discarded);
+    // A draft costs little next to a probe, and few have what a change between calls needs.
+    int tries = 0;
+    do {
+      made.program = draft(made.discarded + tries);
+    } while (!Obeys(made.program, policy) && ++tries < policy.max_unfocused_drafts);
+    if (tries == policy.max_unfocused_drafts) {
+      throw std::runtime_error("no program has what --focus asks for, with the other options");
+    }
     const Calibration calibration = Calibrate(made.program, probe, rng, policy);
     made.probes += calibration.probes;
     made.repairs.insert(made.repairs.end(), calibration.repairs.begin(), calibration.repairs.end());
@@ -22,7 +29,8 @@ Generated FirstThatRuns(const std::function<Program(int discarded)>& draft, Rng&
     const auto is_tensor = [&](const Mention& mention) {
       return made.program.variables[mention.variable].type.IsTensor();
     };
-    if (calibration.succeeded && std::ranges::any_of(Mentions(made.program.statements), is_tensor))
+    if (calibration.succeeded && Obeys(made.program, policy) &&
+        std::ranges::any_of(Mentions(made.program.statements), is_tensor))
       return made;
   }
   throw std::runtime_error(made.repairs.empty()

@@ -50,7 +50,7 @@ Id Grafter::Import(Id id) {
   const Id copy = known->second = b_.Declare(variable);
   variable.initial = Import(variable.initial);
   for (Offer& offer : variable.offers) offer.change = Import(offer.change);
-  if (variable.home == Home::kDefinition) b_.Admit(variable.initial);
+  if (!Has(variable.initial, "$DATA")) b_.Admit(variable.initial);
   b_[copy] = variable;
   return copy;
 }

@@ -22,6 +22,7 @@ struct Policy {
     tensor_heavy_percent = 85;
     tensor_heavy_statements = {16, 36};
     changes = {0, 1};
+    fresh_percent = 85;
     max_mutated_statements = 48;
   }
   static bool Lists(const std::set<std::string>& names, const Construct& construct) {
@@ -67,7 +68,10 @@ struct Policy {
   int patient_probes = 9;
   int max_probes = 30;
   int max_drafts = 16;
+  int max_unfocused_drafts = 2000;
 
+  // At a few programs a second, a corpus is a small part of what can be generated.
+  int fresh_percent = 60;
   Interval mutations = {1, 3};
   // A longer program loses statements when it is mutated.
   int max_mutated_statements = 32;

@@ -72,9 +72,19 @@ std::string Imports(const std::string& code, bool is_on_cpu) {
 }
 
 bool IsPredictable(const Program& program) {
-  return std::ranges::all_of(ConstructsIn(program), [](const std::string& name) {
-    return HasTrait(name, kIsPredictable);
-  });
+  // A context may have outlived the statements of the construct that made it.
+  const auto marks_its_breaks = [&](const Code& context) {
+    const std::vector<Mention> mentions = Mentions(context);
+    return !mentions.empty() && Has(program.variables[mentions[0].variable].initial, kMark);
+  };
+  return std::ranges::all_of(program.contexts, marks_its_breaks) &&
+         std::ranges::all_of(program.calls,
+                             [&](const Call& call) {
+                               return std::ranges::all_of(call.contexts, marks_its_breaks);
+                             }) &&
+         std::ranges::all_of(ConstructsIn(program), [](const std::string& name) {
+           return HasTrait(name, kIsPredictable);
+         });
 }
 
 class Printer {
@@ -205,6 +215,7 @@ class Printer {
         return settings_.is_probe ? fmt::format("__sample__({}, ", script_.conditions.size() - 1)
                                   : "";
       }
+      if (name != "THRESHOLD") return "$" + std::string(name);
       const Condition& condition = statement.conditions.at(next_condition++);
       return fmt::format("{} {} {}", settings_.is_probe ? ")" : "", condition.comparison,
                          FloatLiteral(condition.threshold));

@@ -95,6 +95,7 @@ Id Snippet::Define(const std::string& hole, const std::string& name, std::string
 
 Id Snippet::Declare(const std::string& hole, Home home, std::string_view initial) {
   const Code code = Expand(initial);
+  b_.Admit(code);
   const Id id = b_.Declare({hole, {"private"}, home, code});
   With(hole, id);
   return id;

@@ -36,8 +36,6 @@ constexpr auto kSymbols = std::to_array<Spelling>({
     {" <= ", "le"},
     {" == ", "eq"},
     {" != ", "ne"},
-    {"-$", "neg"},
-    {"-v", "neg"},
     {"~$", "bitwise_not"},
     {".mT", "transpose"},
     {"] = ", "setitem"},
@@ -74,6 +72,44 @@ std::vector<std::string_view> Identifiers(std::string_view code) {
   return words;
 }
 
+// Whether the code takes from torch, or from a tensor, something that the table does not describe.
+bool UsesUnlisted(std::string_view code, const std::vector<Variable>& variables) {
+  static const std::set<std::string_view> computes_nothing = {
+      "Module",   "Parameter", "Size",    "Tensor", "_dynamo",       "compile",
+      "compiler", "device",    "dim",     "dtype",  "enable_grad",   "inference_mode",
+      "item",     "ndim",      "no_grad", "numel",  "requires_grad", "set_grad_enabled",
+      "shape",    "size",      "stride",  "mT",     "linalg",        "special"};
+  if (Has(code, "checkpoint(")) return true;
+  std::vector<std::string> owners = {"torch.", "F.", "nn.", "np.", "Tensor.", "linalg."};
+  for (const auto& [id, binds] : Mentions(code)) {
+    if (variables[id].type.IsTensor()) owners.push_back(Read(id) + ".");
+  }
+  return std::ranges::any_of(Identifiers(code), [&](std::string_view word) {
+    const std::string_view before(code.data(), word.data());
+    if (std::ranges::none_of(owners, [&](auto& owner) { return before.ends_with(owner); }))
+      return false;
+    if (word.ends_with('_')) word.remove_suffix(1);
+    return !OperatorNames().contains(word) && !computes_nothing.contains(word) &&
+           !DtypeNamed(word) && !word.starts_with("is_");
+  });
+}
+
+// Whether it may turn integers into floats.
+bool MakesFloats(std::string_view code, const std::vector<Variable>& variables) {
+  const std::set<std::string> names = OperatorsIn(code, variables);
+  const auto is_used_and_floating = [&](const Operator& op) {
+    return op.yields == Yields::kFloating && names.contains(std::string(op.ShortName()));
+  };
+  const auto is_decimal = [](unsigned char a, char b) { return std::isdigit(a) != 0 && b == '.'; };
+  const auto is_float = [&](const Mention& m) {
+    return variables[m.variable].type.kind == "float";
+  };
+  const Code without_variables = Substitute(code, [](const Hole&) { return "v"; });
+  return std::ranges::any_of(Operators(), is_used_and_floating) || Has(code, "torch.inf") ||
+         std::ranges::any_of(Mentions(code), is_float) ||
+         std::ranges::adjacent_find(without_variables, is_decimal) != without_variables.end();
+}
+
 }  // namespace
 
 std::set<std::string> OperatorsIn(std::string_view code, const std::vector<Variable>& variables) {
@@ -85,14 +121,23 @@ std::set<std::string> OperatorsIn(std::string_view code, const std::vector<Varia
   for (const auto& [symbol, name] : kSymbols) {
     if (Has(code, symbol)) names.emplace(name);
   }
+  const auto is_negation = [](char sign, unsigned char next) {
+    return sign == '-' && (std::isalpha(next) != 0 || next == '$' || next == '(');
+  };
+  if (std::ranges::adjacent_find(code, is_negation) != code.end()) names.emplace("neg");
   for (const auto& [id, binds] : Mentions(code)) {
-    if (variables[id].type.IsTensor() && Has(code, Read(id) + "[")) names.emplace("getitem");
+    const Code name = Read(id);
+    const bool is_taken_apart =
+        Has(code, name + "[") || Has(code, " in " + name) || Has(code, "reversed(" + name);
+    if (is_taken_apart && variables[id].type.IsTensor()) names.emplace("getitem");
   }
   return names;
 }
 
 bool Support::Admits(std::string_view code, const std::vector<Variable>& variables) const {
   if (operators.empty() && dtypes.empty()) return true;
+  const bool has_floats = dtypes.empty() || IsFloating(*dtypes.rbegin());
+  if (UsesUnlisted(code, variables) || (!has_floats && MakesFloats(code, variables))) return false;
   const auto is_allowed = [&](const std::string& name) { return Allows(name); };
   const auto names_other_dtype = [&](std::string_view name) {
     return Has(code, "torch." + std::string(name)) && !Allows(*DtypeNamed(name));

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "generators/printer.h"
 #include "harness/campaign/programs.h"
 #include "harness/triage/confirm.h"
 
@@ -29,6 +30,8 @@ Trial Campaign::Run(const generators::Program& program, std::uint64_t index,
                     const std::string& coverage, pool::Worker& worker) {
   Runner runner(settings_, worker);
   Trial trial = runner.Run(program, settings_.backend, "program.py", coverage);
+  // The runs that follow are about other backends and other programs.
+  trial.settings.coverage.clear();
   std::vector<oracles::Evidence>& findings = trial.judgement.findings;
   std::vector<triage::Rung> rungs;
   if (!findings.empty()) {
@@ -53,7 +56,7 @@ Trial Campaign::Run(const generators::Program& program, std::uint64_t index,
   if (findings.empty()) return trial;
   const Cause cause(findings.front(), rungs);
   Found* const like = FirstLike(cause);
-  if (like != nullptr && (like->cause.words.empty() || waiting_.size() >= kMostWaiting)) {
+  if (like != nullptr && (!like->cause.is_described || waiting_.size() >= kMostWaiting)) {
     ++like->finding.programs;
   } else {
     waiting_.push_back({index, {program, trial, rungs}, cause});
@@ -125,6 +128,7 @@ void Campaign::Examine(const Waiting& waiting, pool::Worker& worker) {
   lock.lock();
   if (finding) {
     found_.push_back({cause, *finding});
+    found_.back().cause.stage = finding->stage;
     on_finding_(*finding);
     return;
   }
@@ -133,6 +137,24 @@ void Campaign::Examine(const Waiting& waiting, pool::Worker& worker) {
   standing.path = judged.path;
   standing.constructs = judged.constructs;
   judged = std::move(standing);
+  if (judged.verdict != triage::Verdict::kAgree) SaveUnconfirmed(waiting);
+}
+
+void Campaign::SaveUnconfirmed(const Waiting& waiting) {
+  const fs::path file = settings_.out / "unconfirmed" / FileNameOf(settings_.seed, waiting.index);
+  WriteFile(file, Print(waiting.suspect.program, {.device = settings_.policy.device}).source);
+  cases_[waiting.index].notes.push_back("the program is " + Displayed(file));
+}
+
+void Campaign::GiveUpWaiting() {
+  const std::scoped_lock lock(mutex_);
+  for (const Waiting& each : std::exchange(waiting_, {})) {
+    Case& judged = cases_[each.index];
+    judged.verdict = triage::Verdict::kInconclusive;
+    judged.why = "the campaign ended before this was confirmed: " + each.suspect.evidence().title;
+    SaveUnconfirmed(each);
+    is_unfinished_ = true;
+  }
 }
 
 std::map<std::string, int, std::less<>> Campaign::Damped() const {
@@ -147,14 +169,10 @@ std::string Campaign::Tally() const {
 
 triage::Results Campaign::Results() const {
   const std::scoped_lock lock(mutex_);
-  triage::Results results{.is_campaign = true, .counts = {{"compiler_lines", lines_.size()}}};
-  std::map<std::uint64_t, Case> cases = cases_;
-  for (const Waiting& each : waiting_) {
-    cases[each.index].verdict = triage::Verdict::kInconclusive;
-    cases[each.index].why =
-        "the campaign ended before this was confirmed: " + each.suspect.evidence().title;
-  }
-  for (auto& [index, judged] : cases) results.cases.push_back(std::move(judged));
+  triage::Results results{.is_campaign = true,
+                          .is_unfinished = is_unfinished_,
+                          .counts = {{"compiler_lines", lines_.size()}}};
+  for (const auto& [index, judged] : cases_) results.cases.push_back(judged);
   for (const Found& each : found_) results.findings.push_back(each.finding);
   return results;
 }

@@ -34,12 +34,13 @@ class Campaign {
                     const std::string& coverage, pool::Worker& worker);
   // Deals with one waiting difference, the most urgent first. False if there was none.
   bool Triage(pool::Worker& worker, Effort effort);
+  // Makes the programs that still wait inconclusive, and saves them.
+  void GiveUpWaiting();
 
   // As Policy::damping.
   [[nodiscard]] std::map<std::string, int, std::less<>> Damped() const;
   // "120 programs, 310 graphs, 2 findings"
   [[nodiscard]] std::string Tally() const;
-  // A difference that still waits makes its program inconclusive.
   [[nodiscard]] triage::Results Results() const;
 
  private:
@@ -55,6 +56,7 @@ class Campaign {
   };
 
   // These expect the lock to be held.
+  void SaveUnconfirmed(const Waiting& waiting);
   Found* FirstLike(const Cause& cause);
   std::list<Waiting>::iterator NextToTriage(Effort effort);
 
@@ -70,6 +72,7 @@ class Campaign {
   Damping damping_;
   std::list<Waiting> waiting_;
   std::vector<Found> found_;
+  bool is_unfinished_ = false;
 };
 
 }  // namespace branchsmith::campaign

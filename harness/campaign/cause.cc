@@ -32,6 +32,7 @@ Cause::Cause(const oracles::Evidence& evidence, const std::vector<triage::Rung>&
 
 void Cause::Describe(const generators::Program& reduced) {
   if (is_error) return;
+  is_described = true;
   if (stage == "capture") words = PythonIngredients(reduced);
   are_operators = words.empty();
   if (are_operators) words = LastOperators(reduced);
@@ -49,9 +50,9 @@ bool Cause::Absorb(const Cause& other) {
   generators::Words shared;
   std::ranges::set_intersection(words, other.words, std::inserter(shared, shared.end()));
   // A statement has several operators, of which one is at fault. Each construct is needed.
-  const bool matches = are_operators && other.are_operators
-                           ? !shared.empty()
-                           : shared == words || (shared == other.words && !shared.empty());
+  const bool one_has_all = shared == words || shared == other.words;
+  const bool matches =
+      shared.empty() ? words == other.words : one_has_all || (are_operators && other.are_operators);
   if (!LooksLike(other) || !matches) return false;
   words = std::move(shared);
   return true;

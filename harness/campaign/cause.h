@@ -27,8 +27,8 @@ struct Cause {
   std::string stage;
   std::string symptom;
   bool is_error = false;
-  // Empty if it needs nothing in particular, or if the symptom says enough.
-  generators::Words words;
+  bool is_described = false;  // until then, and for an error, the symptom says all
+  generators::Words words;    // empty if it needs nothing in particular
   bool are_operators = false;
 };
 

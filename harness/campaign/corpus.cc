@@ -32,7 +32,7 @@ std::vector<SearchCorpus::Entry> SearchCorpus::Read(const pool::Notify& notify) 
     if (!file.is_regular_file()) continue;
     try {
       entries.push_back({file.path(), generators::Decode(ReadFile(file.path()))});
-    } catch (const generators::DecodeError& error) {
+    } catch (const std::runtime_error& error) {
       notify(fmt::format("{} is not used: {}", Displayed(file.path()), error.what()));
     }
   }

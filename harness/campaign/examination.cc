@@ -55,10 +55,10 @@ const std::string& Examination::EarliestBackend() const {
 }
 
 bool Examination::IsExplainedBy(const Cause& known) {
-  if (known.words.empty()) return true;
-  if (!known.FitsInto(AllIngredients(suspect_.program))) return false;
+  if (!known.is_described) return true;
+  if (known.words.empty() || !known.FitsInto(AllIngredients(suspect_.program))) return false;
   const Trial rest = runner_.Run(Without(suspect_.program, known.words), EarliestBackend());
-  return rest.judgement.findings.empty();
+  return rest.judgement.findings.empty() && rest.Passes(-1);
 }
 
 Cause Examination::Reduce() {
@@ -86,7 +86,6 @@ std::optional<Finding> Examination::Confirm(const Cause& cause) {
   if (!finding) return Confirm(cause, suspect_.program, "program.py");
   const fs::path original = fs::path(finding->evidence.site.file).replace_filename("program.py");
   WriteFile(original, Print(suspect_.program, {.device = settings_.policy.device}).source);
-  finding->script = Displayed(original);
   return finding;
 }
 

@@ -16,9 +16,6 @@ namespace {
 
 using generators::Program;
 
-// At a few programs a second, a corpus is a small part of what can be generated.
-constexpr int kFreshPercent = 60;
-
 fs::path Engine() { return PackageFolder() / "bin" / "branchsmith-engine"; }
 
 class GuidedJob {
@@ -87,7 +84,7 @@ class GuidedJob {
     const std::uint64_t index = campaign_.NextIndex();
     policy_.damping = campaign_.Damped();
     generators::Rng rng(campaign_.settings().seed, index);
-    const bool is_fresh = !parent || rng.Percent(kFreshPercent);
+    const bool is_fresh = !parent || rng.Percent(policy_.fresh_percent);
     const generators::Generated made =
         is_fresh ? Generate(rng, policy_, probe_)
                  : Evolve(*parent, donor ? &*donor : nullptr, rng, policy_, probe_);
@@ -104,7 +101,8 @@ class GuidedJob {
     const Features features = agrees ? FeaturesOf(trial.compiled) : Features();
     const bool is_kept =
         std::ranges::any_of(features, [&](std::uint32_t each) { return !seen_.contains(each); });
-    if (is_kept || !made) corpus_.Remember(Encode(program), environment_, features);
+    // A stored program that differs is run again by every search, until it no longer does.
+    if (is_kept || (agrees && !made)) corpus_.Remember(Encode(program), environment_, features);
     return features;
   }
 

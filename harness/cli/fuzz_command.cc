@@ -26,6 +26,8 @@ constexpr double kProgramTimeout = 20;
 // Of a job's time during the search, and again after it. From then on only new symptoms are
 // triaged.
 constexpr double kTriageShare = 0.2;
+// Under a backend, the search is not held up by repeats or by torch's own bugs for this long.
+constexpr double kBackendsHeadStartSeconds = 60;
 constexpr double kLeastLateTriageSeconds = 20;
 
 double SecondsSince(Clock::time_point start) {
@@ -114,6 +116,7 @@ class Fuzzer {
             return;  // What was found so far is still reported.
           }
         });
+    campaign_.GiveUpWaiting();
     triage::Results results = campaign_.Results();
     results.environment = facts;
     results.environment["seed"] = std::to_string(settings.seed);
@@ -124,7 +127,7 @@ class Fuzzer {
   void FinishTriage(pool::Worker& worker, const std::function<bool()>& should_stop) {
     const Clock::time_point ended = Clock::now();
     const double allowed = std::max(kLeastLateTriageSeconds, kTriageShare * SecondsSince(start_));
-    // With a number of runs, the findings must not depend on the machine's speed.
+    // A number of runs sets no limit on the time.
     const auto effort = [&] {
       return options_.runs || SecondsSince(ended) < allowed ? Effort::kFull : Effort::kQuick;
     };
@@ -135,6 +138,7 @@ class Fuzzer {
 
   void SearchOn(pool::Worker& worker, const std::function<bool()>& should_stop) {
     const campaign::FuzzSettings& settings = campaign_.settings();
+    worker.Run({.role = "prepare", .backend = settings.backend, .fresh = false});
     const generators::Probe probe = campaign::ProbeOn(worker, settings.policy.device);
     // Setting up, which can include building the extension, is not part of the search.
     std::call_once(is_started_, [&] {
@@ -148,7 +152,9 @@ class Fuzzer {
     double in_triage = 0;
     const auto goes_on = [&] {
       const Clock::time_point before = Clock::now();
-      const bool has_time = !settings.triages || in_triage < kTriageShare * SecondsSince(start_);
+      const double head_start = settings.backend == "eager" ? 0 : kBackendsHeadStartSeconds;
+      const bool has_time =
+          !settings.triages || in_triage < kTriageShare * (SecondsSince(start_) - head_start);
       campaign_.Triage(worker, has_time ? Effort::kFull : Effort::kUrgent);
       in_triage += SecondsSince(before);
       const double share_of_runs = static_cast<double>(begun_) / static_cast<double>(runs_);

@@ -98,9 +98,10 @@ CLI::App* AddFuzz(CLI::App& app, Options& options) {
       "--guided,!--unguided", [&](std::int64_t count) { options.guided = count > 0; },
       "Search by coverage, or run exactly the programs that generate writes (default: guided, "
       "unless --runs)");
-  fuzz->add_flag("--minimize", options.minimize,
-                 "Do not search; drop the programs of the corpus that add no coverage");
   AddPolicy(*fuzz, options);
+  fuzz->add_flag("--minimize", options.minimize,
+                 "Do not search; drop the programs of the corpus that add no coverage")
+      ->excludes("--time", "--runs", "--focus", "--without", "--operators", "--dtypes");
   fuzz->add_flag("--no-triage", options.no_triage, "Neither confirm nor locate differences");
   AddShared(*fuzz, options, "eager");
   AddTimeout(*fuzz, options, "20");

@@ -16,7 +16,8 @@ struct Request {
   // "record" (run eagerly and write `trace`), "compare" (run compiled against it and write
   // `doubts`), "judge" (run eagerly again and rule on those), "probe" (report the conditions),
   // "search" (find variants of the call `explore_at`), "plain" (just run the script), "resolve"
-  // (look `backend` up) or "prepare" (warm the server up for `backend`).
+  // (look `backend` up) or "prepare" (warm the server up for `backend`; unless `fresh`, for a
+  // campaign).
   std::string role;
   std::string script;
   std::string module;  // run as by `python -m`, instead of a script

@@ -27,7 +27,7 @@ int Results::ExitStatus() const {
   if (std::ranges::any_of(findings, &Finding::fails)) return 1;
   const int judged = Count(Verdict::kAgree) + Count(Verdict::kDiffer);
   const int unjudged = static_cast<int>(cases.size()) - judged;
-  return judged == 0 || unjudged > (is_campaign ? judged : 0) ? 2 : 0;
+  return is_unfinished || judged == 0 || unjudged > (is_campaign ? judged : 0) ? 2 : 0;
 }
 
 std::string IdOf(std::string_view text) {

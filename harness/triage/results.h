@@ -61,6 +61,7 @@ struct Case {
 
 struct Results {
   bool is_campaign = false;
+  bool is_unfinished = false;  // a difference was seen, and neither confirmed nor ruled out
   std::vector<Case> cases;
   std::vector<Finding> findings;
   std::map<std::string, std::string> environment;

@@ -38,7 +38,6 @@ class Server:
         self.driver = driver
         self.progress = mmap.mmap(-1, 1 << 16)
         self.warm: _Child | None = None
-        self.fuzzed_backends: set[str] = set()
 
     def serve(self, send: Callable[[Record], None]) -> None:
         processes.adopt_orphans()
@@ -57,10 +56,12 @@ class Server:
         if name := request["backend"]:
             with _kept_for_good():
                 facts |= registry.warm_up(name, str(extension.cache_folder()))
+                if not request["fresh"]:
+                    registry.import_ahead(name)
         return {"status": "done", "facts": [{"name": k, "value": v} for k, v in facts.items()]}
 
     def _run(self, request: Record) -> Record:
-        runner = self._fork(is_fresh=True) if request["fresh"] else self._warm_child(request)
+        runner = self._fork(is_fresh=True) if request["fresh"] else self._warm_child()
         runner.runs += 1
         self.progress[:3] = b"{}\n"
         os.ftruncate(sys.stderr.fileno(), 0)
@@ -74,12 +75,7 @@ class Server:
             self._retire_warm()
         return reply
 
-    def _warm_child(self, request: Record) -> _Child:
-        if request["role"] == "compare" and request["backend"] not in self.fuzzed_backends:
-            self.fuzzed_backends.add(request["backend"])
-            self._retire_warm()
-            with _kept_for_good():
-                registry.import_ahead(request["backend"])
+    def _warm_child(self) -> _Child:
         # It sends nothing between runs, so it has died.
         if self.warm and self.warm.connection.poll():
             self._retire_warm()

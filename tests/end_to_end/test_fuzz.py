@@ -11,23 +11,27 @@ from conftest import PROGRAM
 
 HERE = str(Path(__file__).parent)
 SEED = "1"
+MODES = ("--seed", SEED, "--focus", "postprocessing_mode", "--without", "state,calls")
 
 
 @pytest.fixture(scope="module")
 def generated(run, tmp_path_factory):
     folder = tmp_path_factory.mktemp("generated")
-    assert run("generate", "--seed", SEED, "--count", "60", "--out", folder, "-j2").status == 0
+    assert run("generate", *MODES, "--count", "10", "--out", folder, "-j2").status == 0
     return {path.name: path.read_text() for path in folder.iterdir()}
 
 
 def test_finds_a_wrong_result_in_torch_among_the_programs_that_generate_writes(run, generated):
-    outcome = run("fuzz", "--seed", SEED, "--runs", "60", "--unguided", "--json", "-j1")
+    outcome = run("fuzz", *MODES, "--runs", "10", "--unguided", "--json", "-j1")
     assert outcome.status == 1
     assert [case["path"] for case in outcome.json["cases"]] == sorted(generated)
     assert {case["verdict"] for case in outcome.json["cases"]} == {"agree", "differ"}
     finding = next(found for found in outcome.json["findings"] if found["oracle"] == "outputs")
     assert (finding["stage"], finding["confirmed"]) == ("capture", True)
-    assert Path(finding["file"]).read_text() in generated.values()
+    reduced = Path(finding["file"])
+    original = reduced.with_name("program.py").read_text()
+    assert original in generated.values()
+    assert len(reduced.read_text()) < len(original)
     assert subprocess.run([sys.executable, finding["repro"]]).returncode == 1
 
 

@@ -41,7 +41,7 @@ def test_corpus_persists_survives_damage_and_is_minimised(run, tmp_path):
     assert second.json["stats"]["programs"] == 3
 
     before = second.json["stats"]["corpus"]
-    minimised = fuzz("--minimize", "-j1").json["stats"]
+    minimised = run("fuzz", "--minimize", "--no-triage", "--json", "--out", tmp_path).json["stats"]
     assert minimised["programs"] == before > minimised["corpus"]
     assert len(list(programs.iterdir())) == minimised["corpus"] + 1
     assert (programs / "cut").exists()
@@ -68,6 +68,7 @@ def test_limits_hold_in_the_graphs_that_a_backend_gets(run, tmp_path):
         (("--operators", "add,plus"), "no operator 'plus'"),
         (("--dtypes", "float8"), "no dtype 'float8'"),
         (("--minimize",), "there is no corpus"),
+        (("--minimize", "--time", "5"), "excludes"),
     ],
 )
 def test_wrong_call_names_its_cause(run, arguments, cause):

@@ -15,8 +15,7 @@ TEST(Printer, WritesAStandaloneScript) {
   program.calls.push_back({.changes = {"@0 = $0.double()"}});
   program.calls.push_back({.rows = 0, .contexts = {"torch.no_grad()"}});
   program.variables[0].initial = "torch.ones(2)$DEVICE";
-  EXPECT_EQ(Print(program, {"aot_eager", "cuda"}).source, R"(# branchsmith: breaks are marked
-import math
+  EXPECT_EQ(Print(program, {"aot_eager", "cuda"}).source, R"(import math
 
 import torch
 
@@ -26,7 +25,7 @@ total = 0
 
 def forward(x, count):
     global total
-    if x.sum() > 0.25:  # may break
+    if x.sum() > 0.25:
         total = math.floor(count)
     return (x,)
 
@@ -77,6 +76,7 @@ TEST(Printer, DeclaresWhatAClosureRebinds) {
 
 TEST(Printer, MarksBreaksOnlyWhereItCanPredictThem) {
   Program program = WithStatements({IfSum({})});
+  EXPECT_THAT(Print(program, {}).source, HasSubstr("0.25:  # may break\n"));
   program.statements[0].construct = "match";
   EXPECT_THAT(Print(program, {}).source, Not(HasSubstr("#")));
 }

@@ -78,17 +78,12 @@ TEST(Programs, EveryRowRunsInEverySpellingAndYieldsItsType) {
 }
 
 TEST(Programs, EveryConstructSurvivesIntoValidPrograms) {
-  constexpr std::uint64_t kMostTries = 60;
+  std::uint64_t index = 0;
   for (const Construct& construct : Constructs()) {
     const std::string name(construct.name);
-    std::uint64_t index = 0;
-    for (; index < kMostTries; ++index) {
-      const Program program = Generate({2, index}, {.focus = {name}}, EagerRun()).program;
-      if (!ConstructsIn(program).contains(name)) continue;
-      ExpectValid(program);
-      break;
-    }
-    EXPECT_LT(index, kMostTries) << name;
+    const Program program = Generate({2, ++index}, {.focus = {name}}, EagerRun()).program;
+    EXPECT_TRUE(ConstructsIn(program).contains(name)) << name;
+    ExpectValid(program);
   }
 }
 

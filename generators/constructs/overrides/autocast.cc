@@ -5,7 +5,6 @@ namespace branchsmith::generators {
 namespace {
 
 bool WriteAutocast(Builder& b) {
-  if (!b.policy().support.Allows(Dtype::kBfloat16)) return false;
   return Snippet(b).WriteOneOf({
       R"py(
 with torch.autocast($x.device.type, dtype=torch.bfloat16`;, cache_enabled=False;, enabled=$bool`):

@@ -5,7 +5,6 @@ namespace branchsmith::generators {
 namespace {
 
 bool WriteDefaultDtype(Builder& b) {
-  if (!b.policy().support.Allows(Dtype::kFloat32)) return false;
   Snippet s(b);
   s.Define("default", "default_dtype", R"py(
 @contextlib.contextmanager

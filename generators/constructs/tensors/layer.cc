@@ -6,7 +6,6 @@ namespace branchsmith::generators {
 namespace {
 
 struct Layer {
-  std::string_view computes;  // the operator that a backend needs for it
   int rank;
   int features;  // the dimension whose size is $size; the result has the input's shape
   std::string_view made;
@@ -14,30 +13,28 @@ struct Layer {
 };
 
 constexpr auto kLayers = std::to_array<Layer>({
-    {"linear", 2, 1, "nn.Linear($size, $size`;, bias=False`)"},
-    {"linear", 3, 2, "nn.Linear($size, $size)"},
-    {"", 2, 1,
+    {2, 1, "nn.Linear($size, $size`;, bias=False`)"},
+    {3, 2, "nn.Linear($size, $size)"},
+    {2, 1,
      "nn.Sequential(nn.Linear($size, 4), nn.`ReLU(inplace=True);GELU();Tanh()`, nn.Linear(4, "
      "$size))"},
-    {"", 2, 1, "nn.utils.parametrizations.weight_norm(nn.Linear($size, $size))"},
-    {"layer_norm", 2, 1, "nn.LayerNorm($size`;, elementwise_affine=False`)"},
-    {"rms_norm", 2, 1, "nn.RMSNorm($size)"},
-    {"batch_norm", 3, 1, "nn.BatchNorm1d($size`;, momentum=None;, affine=False`)"},
-    {"group_norm", 3, 1, "nn.GroupNorm(1, $size)"},
-    {"conv1d", 3, 1, "nn.Conv1d($size, $size, 3, padding=1`;, groups=$size`)"},
-    {"conv2d", 4, 1, "nn.Conv2d($size, $size, `1;3, padding=1`)"},
-    {"", 4, 1, "nn.Sequential(nn.Conv2d($size, $size, 1), nn.BatchNorm2d($size), nn.ReLU())"},
-    {"prelu", 2, 1, "nn.PReLU($size)"},
-    {"dropout", 2, 1, "nn.Dropout(0.5)"},
-    {"", 2, 1, "nn.GRUCell($size, $size)", "($x, $y)"},
-    {"", 3, 2, "nn.MultiheadAttention($size, 1, batch_first=True)",
+    {2, 1, "nn.utils.parametrizations.weight_norm(nn.Linear($size, $size))"},
+    {2, 1, "nn.LayerNorm($size`;, elementwise_affine=False`)"},
+    {2, 1, "nn.RMSNorm($size)"},
+    {3, 1, "nn.BatchNorm1d($size`;, momentum=None;, affine=False`)"},
+    {3, 1, "nn.GroupNorm(1, $size)"},
+    {3, 1, "nn.Conv1d($size, $size, 3, padding=1`;, groups=$size`)"},
+    {4, 1, "nn.Conv2d($size, $size, `1;3, padding=1`)"},
+    {4, 1, "nn.Sequential(nn.Conv2d($size, $size, 1), nn.BatchNorm2d($size), nn.ReLU())"},
+    {2, 1, "nn.PReLU($size)"},
+    {2, 1, "nn.Dropout(0.5)"},
+    {2, 1, "nn.GRUCell($size, $size)", "($x, $y)"},
+    {3, 2, "nn.MultiheadAttention($size, 1, batch_first=True)",
      "($x, $y, $y`;, need_weights=False`)[0]"},
 });
 
 bool WriteLayer(Builder& b) {
   const Layer& layer = kLayers.at(b.rng().Below(kLayers.size()));
-  if (!b.policy().support.operators.empty() && !b.policy().support.Allows(layer.computes))
-    return false;
   const auto fits = [&](const Variable& each) {
     const Shape& shape = each.type.shape;
     return each.type.IsTensor() && each.type.dtype == Dtype::kFloat32 &&

@@ -5,9 +5,7 @@ namespace branchsmith::generators {
 namespace {
 
 bool WriteNumpy(Builder& b) {
-  if (b.policy().device != "cpu" || !b.policy().support.operators.empty() ||
-      !b.policy().support.dtypes.empty())
-    return false;
+  if (b.policy().device != "cpu") return false;
   Snippet s(b);
   if (b.rng().Percent(50)) {
     s.Write("@_array = $x.detach().float().numpy()");

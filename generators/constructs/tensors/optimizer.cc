@@ -5,8 +5,6 @@ namespace branchsmith::generators {
 namespace {
 
 bool WriteOptimizer(Builder& b) {
-  if (!b.policy().support.operators.empty() || !b.policy().support.Allows(Dtype::kFloat32))
-    return false;
   Snippet s(b);
   s.Declare("weight", Home::kGlobal, "nn.Parameter(torch.tensor([1.0, -2.0])$DEVICE)");
   // Compiled, Adam works out its corrections in float32, where the usual betas lose four digits.
