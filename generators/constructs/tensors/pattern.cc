@@ -6,8 +6,6 @@ namespace {
 
 bool WritePattern(Builder& b) {
   return Snippet(b).WriteOneOf({
-      "@x = `$x * 0;0 * $x;$x * 0.0;$x * 1;$x + 0;0 - $x;$x - 0;$x / 1;$x ** 1;$x - $x;$x / $x;$x "
-      "* -1;1 / $x`",
       "@x = "
       "`-(-$x);$x.abs().abs();$x.relu().relu();$x.neg().abs();$x.neg().relu();$x.exp().log();($x * "
       "$x).sqrt();$x.clone().clone()`",

@@ -1,0 +1,27 @@
+// Identities of arithmetic, on the values for which they do not hold.
+#include "generators/snippet.h"
+#include "generators/values.h"
+
+namespace branchsmith::generators {
+namespace {
+
+bool WriteIdentity(Builder& b) {
+  Snippet s(b);
+  const Type type = b[s["x"]].type;
+  s.With("odd", NewTensor(b, type, Flavour::kSpecial).value_or(s["x"]));
+  return s.WriteOneOf({
+      "@h = `$odd * 0;0 * $odd;$odd * 0.0;$odd - $odd;$odd / $odd;0 / $odd;$odd ** 0`",
+      "@h = `$odd * 1;$odd + 0;0 - $odd;$odd - 0;$odd / 1;$odd ** 1;$odd * -1;1 / (1 / $odd)`",
+      "@r = `$odd == $odd;$odd != $odd;~($odd < $x);torch.where($odd > $x, $odd, "
+      "$x);$odd.maximum($x);$odd.relu();$odd.clamp(-1, 1);$odd.max();$odd.sign()`",
+  });
+}
+
+const Registration kIdentityConstruct({.name = "identity",
+                                       .family = "tensors",
+                                       .weight = 10,
+                                       .traits = kIsPure,
+                                       .statement = WriteIdentity});
+
+}  // namespace
+}  // namespace branchsmith::generators
