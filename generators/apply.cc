@@ -101,15 +101,20 @@ class Application {
     };
     // Or a chain would stay 0-d once it has been reduced.
     std::optional<Id> found = find(b_.rng().Percent(85) ? 1 : 0);
-    if (!found || b_.rng().Percent(b_.policy().new_subject_percent)) found = NewSubject();
+    const bool converts = op_.yields == Yields::kWidened || op_.yields == Yields::kFloating;
+    if (converts && !is_changed && b_.rng().Percent(b_.policy().integer_subject_percent)) {
+      using enum Dtype;
+      found = NewSubject({kBool, kUint8, kInt8, kInt32, kInt32, kInt64});
+    } else if (!found || b_.rng().Percent(b_.policy().new_subject_percent)) {
+      found = NewSubject(b_.palette().dtypes);
+    }
     if (!found) return false;
     subject_ = *found;
     joined_ = b_[subject_].type;
     return Match(joined_.shape);
   }
 
-  std::optional<Id> NewSubject() {
-    std::vector<Dtype> dtypes = b_.palette().dtypes;
+  std::optional<Id> NewSubject(std::vector<Dtype> dtypes) {
     const auto is_refused = [&](Dtype dtype) { return !AcceptsDtype(op_.accepts[0], dtype); };
     if (std::ranges::all_of(dtypes, is_refused)) {
       dtypes = {Dtype::kFloat32, Dtype::kInt64, Dtype::kInt32, Dtype::kBool};

@@ -104,7 +104,9 @@ class Calibrator {
     const auto blame = [&](const std::string& construct) {
       outcome_.repairs.push_back(construct + ": " + result.error);
     };
-    const bool follows_change = failed.call > 0U && !program_.calls[*failed.call].construct.empty();
+    const bool follows_change =
+        failed.call > 0U &&
+        (!program_.calls[*failed.call].construct.empty() || program_.calls[*failed.call].rows >= 0);
     if (failed.is_backward && !follows_change) {
       blame("backward");
       return RepairBackward(result.error);

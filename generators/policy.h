@@ -22,6 +22,7 @@ struct Policy {
     tensor_heavy_percent = 85;
     tensor_heavy_statements = {16, 36};
     changes = {0, 1};
+    emphasis = {{"dynamic_shapes", 170}, {"new_size", 300}};
     fresh_percent = 85;
     max_mutated_statements = 48;
   }
@@ -37,6 +38,7 @@ struct Policy {
   std::string device = "cpu";
   // The percentage of its weight that a construct keeps; 100 if it is not listed.
   std::map<std::string, int, std::less<>> damping;
+  std::map<std::string, int, std::less<>> emphasis;  // likewise
 
   // Programs of predictable constructs only, which the breaks oracle can judge.
   int predictable_percent = 8;
@@ -51,6 +53,8 @@ struct Policy {
   // An operator gets a new input although a value would fit, so that dtypes, layouts and special
   // values meet every operator, and not only the first of a chain.
   int new_subject_percent = 20;
+  // An operator that turns integers into another dtype gets some, whatever the program's dtypes.
+  int integer_subject_percent = 20;
 
   // Once these are spent, open blocks are finished with one plain statement each.
   Interval statements = {5, 10};

@@ -59,8 +59,11 @@ class SwarmDraw {
   // In hundredths.
   [[nodiscard]] int WeightOf(const Construct& construct) const {
     if (policy_.Excludes(construct) || (is_predictable_ && !construct.Is(kIsPredictable))) return 0;
-    const auto damped = policy_.damping.find(construct.name);
-    return construct.weight * (damped == policy_.damping.end() ? 100 : damped->second);
+    const auto percent = [&](const auto& listed) {
+      const auto found = listed.find(construct.name);
+      return found == listed.end() ? 100 : found->second;
+    };
+    return construct.weight * percent(policy_.damping) * percent(policy_.emphasis) / 100;
   }
 
   bool DrawsSetting(const Construct& setting) {

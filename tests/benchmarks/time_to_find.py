@@ -8,7 +8,6 @@ from the start of the search until a finding at the stage `backend` has been con
 
 import os
 import runpy
-import signal
 import subprocess
 import sys
 import tempfile
@@ -37,7 +36,7 @@ def first_finding(module, name, options):
                 start = time.monotonic()
             if "[backend]" in line:
                 seconds = time.monotonic() - start
-                fuzz.send_signal(signal.SIGINT)
+                fuzz.terminate()
                 fuzz.communicate()
                 return f"{seconds:3.0f} s  {line.strip()}"
         return f"not found: {line.strip()}"

@@ -1,11 +1,12 @@
-// Symbolic sizes from the first call on, or never.
+// Symbolic sizes from the first call on, or never, and a second size for the same graphs.
 #include "generators/snippet.h"
 
 namespace branchsmith::generators {
 namespace {
 
-bool SetUpDynamicShapes(Builder& b) {
-  b.program().options += Choose(b.rng(), ", dynamic=`True;True;True;False`");
+bool FinishDynamicShapes(Builder& b) {
+  b.program().options += Choose(b.rng(), ", dynamic=`True;True;True;True;False`");
+  b.program().calls.push_back({.rows = b.palette().rows % 4 + 2});
   return true;
 }
 
@@ -13,7 +14,7 @@ const Registration kDynamicShapesConstruct({.name = "dynamic_shapes",
                                             .family = "tensors",
                                             .weight = 7,
                                             .traits = kIsPredictable,
-                                            .set_up = SetUpDynamicShapes});
+                                            .finish = FinishDynamicShapes});
 
 }  // namespace
 }  // namespace branchsmith::generators
