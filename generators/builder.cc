@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 #include <utility>
 
 namespace branchsmith::generators {
@@ -174,9 +175,9 @@ bool Builder::IsVisible(Id id) const {
 }
 
 bool Builder::IsRebindable(Id id) const {
-  for (auto scope = state_.scopes.rbegin(); scope != state_.scopes.rend(); ++scope) {
-    if (std::ranges::count(scope->defined, id) > 0) return true;
-    if (scope->subject) return scope->subject == id;
+  for (const Scope& scope : std::views::reverse(state_.scopes)) {
+    if (std::ranges::count(scope.defined, id) > 0) return true;
+    if (scope.subject) return scope.subject == id;
   }
   return state_.program.variables[id].home == Home::kArgument;
 }
@@ -199,16 +200,16 @@ std::optional<Id> Builder::FindRebindable(const Predicate& predicate) {
 }
 
 std::optional<BlockKind> Builder::EnclosingFunction() const {
-  for (auto scope = state_.scopes.rbegin(); scope != state_.scopes.rend(); ++scope) {
-    if (scope->kind && IsFunction(*scope->kind)) return scope->kind;
+  for (const Scope& scope : std::views::reverse(state_.scopes)) {
+    if (scope.kind && IsFunction(*scope.kind)) return scope.kind;
   }
   return std::nullopt;
 }
 
 bool Builder::InLoop() const {
-  for (auto scope = state_.scopes.rbegin(); scope != state_.scopes.rend(); ++scope) {
-    if (scope->kind == BlockKind::kLoop) return true;
-    if (scope->kind && IsFunction(*scope->kind)) break;
+  for (const Scope& scope : std::views::reverse(state_.scopes)) {
+    if (scope.kind == BlockKind::kLoop) return true;
+    if (scope.kind && IsFunction(*scope.kind)) break;
   }
   return false;
 }

@@ -24,7 +24,9 @@ Code Choose(Rng& rng, std::string_view text) {
   Code chosen;
   bool is_choice = false;
   for (const std::string_view part : Split(Trimmed(text), '`')) {
-    chosen += is_choice ? rng.Pick(Split(part, ';')) : part;
+    std::string_view piece = is_choice ? rng.Pick(Split(part, ';')) : part;
+    if (is_choice && piece.starts_with('\n')) piece.remove_prefix(piece.find_first_not_of("\n "));
+    chosen += piece;
     is_choice = !is_choice;
   }
   return chosen;

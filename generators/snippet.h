@@ -1,7 +1,7 @@
 // The language in which constructs are written: the code of code.h, with choices and named holes.
 // A name means the same throughout one Snippet.
 //
-//   `a;b;c`                      one of these
+//   `a;b;c`                      one of these; a line may end after a semicolon
 //   $x, @x                       a floating tensor, which keeps its type if it is rebound
 //   $y, $z                       others of that type
 //   $int, $float, $bool, $str    a variable or a literal; $int2 is another

@@ -85,7 +85,7 @@ bool UsesUnlisted(std::string_view code, const std::vector<Variable>& variables)
     if (variables[id].type.IsTensor()) owners.push_back(Read(id) + ".");
   }
   return std::ranges::any_of(Identifiers(code), [&](std::string_view word) {
-    const std::string_view before(code.data(), word.data());
+    const std::string_view before = code.substr(0, word.data() - code.data());
     if (std::ranges::none_of(owners, [&](auto& owner) { return before.ends_with(owner); }))
       return false;
     if (word.ends_with('_')) word.remove_suffix(1);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "generators/printer.h"
@@ -108,20 +109,24 @@ bool Campaign::Triage(pool::Worker& worker, Effort effort) {
 void Campaign::Examine(const Waiting& waiting, pool::Worker& worker) {
   Examination examination(settings_, worker, waiting.suspect);
   std::unique_lock lock(mutex_);
-  for (std::size_t i = 0; i < found_.size(); ++i) {
-    const Cause known = found_[i].cause;
-    lock.unlock();
-    const bool is_repeat = known.LooksLike(waiting.cause) && examination.IsExplainedBy(known);
-    lock.lock();
-    if (is_repeat) return void(++found_[i].finding.programs);
-  }
+  std::vector<Cause> causes;
+  std::ranges::transform(found_, std::back_inserter(causes), &Found::cause);
   lock.unlock();
+  const auto repeated = std::ranges::find_if(causes, [&](const Cause& known) {
+    return known.LooksLike(waiting.cause) && examination.IsExplainedBy(known);
+  });
+  if (repeated != causes.end()) {
+    lock.lock();
+    ++found_[repeated - causes.begin()].finding.programs;
+    return;
+  }
   const Cause cause = examination.Reduce();
   lock.lock();
   for (auto& [known, finding] : found_) {
     if (!known.Absorb(cause)) continue;
     finding.cause.assign(known.words.begin(), known.words.end());
-    return void(++finding.programs);
+    ++finding.programs;
+    return;
   }
   lock.unlock();
   const std::optional<Finding> finding = examination.Confirm(cause);

@@ -25,7 +25,7 @@ _current: _native.LineCoverage | None = None
 
 
 def start(which: str, backend: str) -> None:
-    """`which` is as in harness/pool/messages.h. The first backend of a process is the one watched."""
+    """`which` is as in harness/pool/messages.h. A process watches its first backend only."""
     global _current
     if not which or _monitoring is None:
         return

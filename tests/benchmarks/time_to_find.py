@@ -2,8 +2,8 @@
 
 Usage: PYTHON time_to_find.py MODULE_FILE SEED [NAME...] [-- FUZZ_OPTIONS]
 
-The module lists its backends in FAULTY. Each gets `fuzz --time 60` from an empty corpus. The time is
-from the start of the search until a finding at the stage `backend` has been confirmed.
+The module lists its backends in FAULTY. Each gets `fuzz --time 60` from an empty corpus. The time
+is from the start of the search until a finding at the stage `backend` has been confirmed.
 """
 
 import os

@@ -6,7 +6,8 @@ namespace {
 
 bool WriteAssert(Builder& b) {
   return Snippet(b).WriteOneOf({
-      R"py(assert `$x.numel() >= 0;$x.shape == $y.shape;$int < 99;isinstance($x, torch.Tensor)``;, "wrong"`)py",
+      R"py(assert `$x.numel() >= 0;$x.shape == $y.shape;$int < 99;isinstance($x, torch.Tensor)``;
+            , "wrong"`)py",
       R"py(`torch._check($x.numel() < 9999);torch._assert($int < 99, "wrong")`)py",
       R"py(
 try:

@@ -11,7 +11,7 @@ def @_segment($x):
     $PURE$x
     return $x * 2)py");
   return s.Write(
-      "@x = checkpoint($_segment, $x, use_reentrant=False`;;, preserve_rng_state=False`)");
+      R"py(@x = checkpoint($_segment, $x, use_reentrant=False`;;, preserve_rng_state=False`))py");
 }
 
 const Registration kCheckpointConstruct({.name = "checkpoint",

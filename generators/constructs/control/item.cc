@@ -10,7 +10,7 @@ bool WriteItem(Builder& b) {
       "@f = float($x.sum())",
       "@n = `int(($x > 0).sum());($x > 0).sum().item();$x.argmax().item()`",
       "@x = $x * `$y.max().item();($y > 0).sum().item();$y.flatten().tolist()[0]`",
-      "@r = `$x.tolist();($x > 0).sum(0).tolist();torch.equal($x, $y);torch.allclose($x, $y)`",
+      R"py(@r = `$x.tolist();($x > 0).sum(0).tolist();torch.equal($x, $y);torch.allclose($x, $y)`)py",
       R"py(
 if $MEASURE$x.sum().item()$THRESHOLD:
     $BRANCH)py",

@@ -10,9 +10,8 @@ bool WriteTracedWhile(Builder& b) {
 def @_body(k, $x):
     $PURE$x
     return k + 1, $x.clone(memory_format=torch.contiguous_format))py");
-  return s.Write(
-      "@x = torch.while_loop(lambda k, v: k < `0;2;3`, $_body, ($x.new_zeros((), "
-      "dtype=torch.int64), $x.detach().clone(memory_format=torch.contiguous_format)))[1]");
+  return s.Write(R"py(@x = torch.while_loop(lambda k, v: k < `0;2;
+            3`, $_body, ($x.new_zeros((), dtype=torch.int64), $x.detach().clone(memory_format=torch.contiguous_format)))[1])py");
 }
 
 const Registration kTracedWhileConstruct(

@@ -12,7 +12,7 @@ def @_inner($x):
     return $x * $x)py");
   return s.WriteOneOf({
       "@x = torch.vmap($_inner)(torch.stack([$x, $y])).sum(0)",
-      "@x = torch.vmap($_inner, in_dims=-1, out_dims=-1)(torch.stack([$x, $y], -1))[..., 1]",
+      R"py(@x = torch.vmap($_inner, in_dims=-1, out_dims=-1)(torch.stack([$x, $y], -1))[..., 1])py",
       "@x = torch.func.grad(lambda v: $_inner(v).sum())($x)",
       "@x, @r = torch.func.grad_and_value(lambda v: $_inner(v).sum())($x)",
       "@x = torch.func.vjp($_inner, $x)[1]($y)[0]",

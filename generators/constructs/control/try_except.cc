@@ -45,7 +45,8 @@ try:
 except OSError:
     raise
 except $caught as e:
-    @r = `isinstance(e, LookupError);e.__cause__;type(e) is ValueError;sys.exc_info()[1] is e`
+    @r = `isinstance(e, LookupError);e.__cause__;type(e) is ValueError;
+    sys.exc_info()[1] is e`
 else:
     $BRANCH
 finally:

@@ -7,7 +7,8 @@ namespace {
 bool WriteAutocast(Builder& b) {
   return Snippet(b).WriteOneOf({
       R"py(
-with torch.autocast($x.device.type, dtype=torch.bfloat16`;, cache_enabled=False;, enabled=$bool`):
+with torch.autocast($x.device.type, dtype=torch.bfloat16`;, cache_enabled=False;
+    , enabled=$bool`):
     $OPEN
     @r = $x.flatten() @ $y.flatten()[:, None])py",
       R"py(

@@ -19,7 +19,8 @@ class $self(torch.autograd.Function):
     @staticmethod
     def backward(ctx, grad):
         a, b = ctx.saved_tensors
-        return grad * b * ctx.k, `grad + a;None;grad if ctx.needs_input_grad[1] else None`, None)py",
+        return grad * b * ctx.k, `grad + a;None;
+    grad if ctx.needs_input_grad[1] else None`, None)py",
                R"py(
 class $self(torch.autograd.Function):
     @staticmethod

@@ -6,7 +6,7 @@ namespace {
 
 bool WriteContextManager(Builder& b) {
   Snippet s(b);
-  s.Declare("events", Home::kGlobal, "{\"depth\": 0, \"last\": None}");
+  s.Declare("events", Home::kGlobal, R"({"depth": 0, "last": None})");
   s.Define("scope", "scope",
            b.rng().Pick(Texts{
                R"py(

@@ -9,7 +9,8 @@ bool WriteDefaultDevice(Builder& b) {
   return s.Write(R"py(
 with torch.device(`"meta";"cpu"`):
     $OPEN
-    @r = `torch.ones(2);torch.tensor(1.5);torch.zeros_like($x);torch.arange(3)`.device.type)py");
+    @r = `torch.ones(2);torch.tensor(1.5);torch.zeros_like($x);
+    torch.arange(3)`.device.type)py");
 }
 
 const Registration kDefaultDeviceConstruct({.name = "default_device",

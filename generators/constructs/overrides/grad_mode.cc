@@ -7,7 +7,8 @@ namespace {
 bool WriteGradMode(Builder& b) {
   return Snippet(b).WriteOneOf({
       R"py(
-with `torch.no_grad();torch.no_grad();torch.enable_grad();torch.set_grad_enabled($bool)`:
+with `torch.no_grad();torch.no_grad();torch.enable_grad();
+    torch.set_grad_enabled($bool)`:
     $OPEN)py",
       R"py(
 with torch.`no_grad;enable_grad`():

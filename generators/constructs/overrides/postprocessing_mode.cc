@@ -12,7 +12,8 @@ bool WritePostprocessingMode(Builder& b) {
 class $self(TorchFunctionMode):
     def __torch_function__(self, func, types, args=(), kwargs=None):
         out = func(*args, **(kwargs or {}))  # may break
-        return `out + 1;out * 2;-out` if func in (torch.$op, torch.Tensor.$op) else out)py");
+        return `out + 1;out * 2;
+    -out` if func in (torch.$op, torch.Tensor.$op) else out)py");
   return UseMode(b, s, "$mode()");
 }
 

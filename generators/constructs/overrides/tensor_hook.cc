@@ -9,7 +9,9 @@ bool WriteTensorHook(Builder& b) {
   s.Write("@h = $x * 2");
   return s.Write(R"py(
 if $h.requires_grad:
-    `$h.register_hook(lambda grad: grad * 3);$h.register_hook(torch.neg);$h.register_hook(lambda grad: grad + 1).remove();$h.register_hook(functools.partial(torch.mul, other=$int))`)py");
+    `$h.register_hook(lambda grad: grad * 3);$h.register_hook(torch.neg);
+    $h.register_hook(lambda grad: grad + 1).remove();
+    $h.register_hook(functools.partial(torch.mul, other=$int))`)py");
 }
 
 const Registration kTensorHookConstruct(

@@ -16,8 +16,8 @@ class $self:
         args = [v.data + 1 if isinstance(v, cls) else v for v in args]
         return func(*args, **(kwargs or {})))py");
   return s.Write(
-      "@x = `torch.add($x, $wrapped($y));torch.neg($wrapped($x));$x.mul($wrapped($y));$x - "
-      "$wrapped($y);F.relu($wrapped($x))`");
+      R"py(@x = `torch.add($x, $wrapped($y));torch.neg($wrapped($x));$x.mul($wrapped($y));
+            $x - $wrapped($y);F.relu($wrapped($x))`)py");
 }
 
 const Registration kTensorLikeConstruct(

@@ -44,7 +44,7 @@ class $self(torch.Tensor):
       "@x = torch.$op($h, $x)",
       "@x = $h.$op($x)",
       "@x = $h.scaled()",
-      "@r = (type($h + $x).__name__, isinstance($h.clone(), $tagged), $h.unit, $h.shape)",
+      R"py(@r = (type($h + $x).__name__, isinstance($h.clone(), $tagged), $h.unit, $h.shape))py",
   });
 }
 

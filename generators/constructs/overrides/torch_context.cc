@@ -6,7 +6,12 @@ namespace {
 
 bool WriteTorchContext(Builder& b) {
   return Snippet(b).Write(R"py(
-with `torch.autograd.profiler.record_function("part");contextlib.nullcontext($int);nn.attention.sdpa_kernel(nn.attention.SDPBackend.MATH);torch.autograd.graph.disable_saved_tensors_hooks("off");torch.autograd.set_multithreading_enabled(False);torch.fx.traceback.preserve_node_meta();warnings.catch_warnings();torch.random.fork_rng([]);forward_ad.dual_level()`:
+with `torch.autograd.profiler.record_function("part");contextlib.nullcontext($int);
+    nn.attention.sdpa_kernel(nn.attention.SDPBackend.MATH);
+    torch.autograd.graph.disable_saved_tensors_hooks("off");
+    torch.autograd.set_multithreading_enabled(False);
+    torch.fx.traceback.preserve_node_meta();warnings.catch_warnings();
+    torch.random.fork_rng([]);forward_ad.dual_level()`:
     $OPEN)py");
 }
 

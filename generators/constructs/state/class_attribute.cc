@@ -26,8 +26,11 @@ class $self($base):
   b.Interlude();
   return s.WriteOneOf({
       "@x = `$base;$derived;$derived()`.scaled($x)",
-      R"py(@x = $x + `$base.gain;$derived.gain;$derived().gain;len($derived.shared);$base.__dict__["gain"]`)py",
-      R"py(@r = (`"gain" in vars($derived);issubclass($derived, $base);$derived.__mro__[1].__name__;$derived.__bases__ == ($base,);hasattr($derived, "shared")`, $x + 1))py",
+      R"py(@x = $x + `$base.gain;$derived.gain;$derived().gain;len($derived.shared);
+            $base.__dict__["gain"]`)py",
+      R"py(@r = (`"gain" in vars($derived);issubclass($derived, $base);
+            $derived.__mro__[1].__name__;$derived.__bases__ == ($base,);
+            hasattr($derived, "shared")`, $x + 1))py",
   });
 }
 

@@ -23,9 +23,11 @@ bool WriteCollections(Builder& b) {
           },
       .reads =
           {
-              R"py(@r = `list($it.items());$it.copy();dict($it);type($it).__name__;list(reversed($it));$it | {"k": 1};$it == dict(b=2, a=1);getattr($it, "default_factory", 0) is int`)py",
+              R"py(@r = `list($it.items());$it.copy();dict($it);type($it).__name__;list(reversed($it));
+            $it | {"k": 1};$it == dict(b=2, a=1);getattr($it, "default_factory", 0) is int`)py",
               "@x = functools.reduce(lambda a, v: a * 2 + v, $it.values(), $x)",
-              R"py(@r = collections.`ChainMap({"a": 0}, $it)["b"];defaultdict(list, $it)["z"];OrderedDict.fromkeys($it);Counter($it).most_common(1)`)py",
+              R"py(@r = collections.`ChainMap({"a": 0}, $it)["b"];defaultdict(list, $it)["z"];
+            OrderedDict.fromkeys($it);Counter($it).most_common(1)`)py",
           },
       .offers = {
           {"key_order", R"py($it["a"] = $it.pop("a", 1))py"},

@@ -51,7 +51,8 @@ class $self(tuple):
       .reads =
           {
               "@x = $x + `$it[0];$it[1];len($it);sum($it)`",
-              R"py(@r = `list($it);2 in $it;getattr($it, "tag", None);type($it).of([$int, 1]);$it == type($it).of([3, 1, 2]);bool($it)`)py",
+              R"py(@r = `list($it);2 in $it;getattr($it, "tag", None);type($it).of([$int, 1]);
+            $it == type($it).of([3, 1, 2]);bool($it)`)py",
           },
       .offers = {
           {"new_number", "$it[0] = 6"},

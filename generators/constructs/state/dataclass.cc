@@ -32,9 +32,9 @@ class $self:
       .reads =
           {
               "@x = $x + $it.value * `$it.weight;len($it.notes)`",
-              "@r = `dataclasses.replace($it, weight=$int, notes=[]);[v.name for v in "
-              "dataclasses.fields($it)];dataclasses.is_dataclass($it);type($it)($x, "
-              "$int);copy.copy($it).notes is $it.notes;$it.notes[:]`",
+              R"py(@r = `dataclasses.replace($it, weight=$int, notes=[]);
+            [v.name for v in dataclasses.fields($it)];dataclasses.is_dataclass($it);
+            type($it)($x, $int);copy.copy($it).notes is $it.notes;$it.notes[:]`)py",
           },
       .offers = {
           {"rebound_attribute", "$it.notes.insert(0, 9)"},

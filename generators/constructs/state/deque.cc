@@ -18,13 +18,13 @@ bool WriteDeque(Builder& b) {
               "$it.`extend;extendleft`([$int, 7])",
               "$it.rotate(`;-1;$int`)",
               "$it.`reverse;clear`()",
-              "$it and $it.`appendleft($it.pop());append($it.popleft());__setitem__(0, "
-              "$int);remove($it[-1])`",
+              R"py($it and $it.`appendleft($it.pop());append($it.popleft());__setitem__(0, $int);
+            remove($it[-1])`)py",
           },
       .reads =
           {
-              "@r = `list($it);$it.maxlen;$it.copy();list(reversed($it));$it.count(2);$it == "
-              "collections.deque([1, 2, 3]);$it + $it;$int in $it`",
+              R"py(@r = `list($it);$it.maxlen;$it.copy();list(reversed($it));$it.count(2);
+            $it == collections.deque([1, 2, 3]);$it + $it;$int in $it`)py",
               "@x = $x + `len($it);sum($it);($it[0] if $it else 9)`",
           },
       .offers = {

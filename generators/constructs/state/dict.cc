@@ -26,16 +26,19 @@ bool WriteDict(Builder& b) {
           },
       .reads =
           {
-              "@n = `len($it);sum($it.values());$it.get($str, "
-              "-1);next(iter($it.values()));next(reversed($it.values()))`",
-              R"py(@r = `list($it);list($it.items());tuple($it.values());list($it.copy());dict($it);{**$it, "a": 0};$it | {"q": 1};sorted($it, key=$it.get);dict.fromkeys($it, $int);list(reversed($it));copy.copy($it)`)py",
-              "@x = functools.reduce(lambda a, v: a * 2 + v, `$it;$it.copy();dict($it)`.values(), "
-              "$x)",
-              R"py(@p = `$str in $it;$it == {"a": 1, "b": 2};"a" in $it.keys();2 in $it.values();("a", 1) in $it.items();$it.keys() == {"a", "b"};$it.keys().isdisjoint("xy");$it.items() <= {("a", 1)};not $it`)py",
+              R"py(@n = `len($it);sum($it.values());$it.get($str, -1);next(iter($it.values()));
+            next(reversed($it.values()))`)py",
+              R"py(@r = `list($it);list($it.items());tuple($it.values());list($it.copy());dict($it);
+            {**$it, "a": 0};$it | {"q": 1};sorted($it, key=$it.get);dict.fromkeys($it, $int);
+            list(reversed($it));copy.copy($it)`)py",
+              R"py(@x = functools.reduce(lambda a, v: a * 2 + v, `$it;$it.copy();dict($it)`.values(), $x))py",
+              R"py(@p = `$str in $it;$it == {"a": 1, "b": 2};"a" in $it.keys();2 in $it.values();
+            ("a", 1) in $it.items();$it.keys() == {"a", "b"};$it.keys().isdisjoint("xy");
+            $it.items() <= {("a", 1)};not $it`)py",
               "@r = {v: k for k, v in $it.items()}",
               R"py(@r = sorted($it.keys() `&;|;-;^` {"a", "q"}))py",
               "@r = (lambda a=0, **kwargs: (a, list(kwargs)))(**$it)",
-              "@r = `$it.keys();$it.values();$it.items();types.MappingProxyType($it)`.__len__()",
+              R"py(@r = `$it.keys();$it.values();$it.items();types.MappingProxyType($it)`.__len__())py",
               R"py(@s = `str($it);",".join($it);"{}".format(list($it))`)py",
           },
       .offers = {

@@ -23,7 +23,8 @@ class $self(enum.`Enum;IntEnum;Flag`):
       .reads =
           {
               "@x = `$it.apply($x);$x + $it.value;($x if $it is type($it).LOW else -$x)`",
-              R"py(@r = `$it.name;type($it)(2);type($it)["LOW"] == $it;[v.value for v in type($it)];{$it: $int};$it in type($it);len(type($it));str($it)`)py",
+              R"py(@r = `$it.name;type($it)(2);type($it)["LOW"] == $it;[v.value for v in type($it)];
+            {$it: $int};$it in type($it);len(type($it));str($it)`)py",
           },
       .offers = {
           {"new_number", "@it = type($it)(3 - $it.value)"},

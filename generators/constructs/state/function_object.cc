@@ -32,7 +32,10 @@ def $self(fn, k):
           {
               R"py(@x = $it($x`;, $y;, 2, 3, 4;, shift=$int;, *[$y], **{"shift": 1, "b": 2}`))py",
               "@x = functools.partial($it, $x)(`;$int`)",
-              R"py(@r = `getattr($it, "tag", None);getattr($it, "__name__", "");getattr($it, "keywords", None);callable($it);list(inspect.signature($it).parameters);inspect.isfunction($it);getattr($it, "__kwdefaults__", None)`)py",
+              R"py(@r = `getattr($it, "tag", None);getattr($it, "__name__", "");
+            getattr($it, "keywords", None);callable($it);
+            list(inspect.signature($it).parameters);inspect.isfunction($it);
+            getattr($it, "__kwdefaults__", None)`)py",
               "@r = [fn($x) for fn in [lambda v`;, k=k`: $it(v, k) for k in (1, 2)]]",
           },
       .offers = {

@@ -18,7 +18,8 @@ def @_produce():
       R"py(
 def @_produce():
     try:
-        `yield from (1, 2, 3);yield from (v + 1 for v in range(3));yield (yield 1) or 2`
+        `yield from (1, 2, 3);yield from (v + 1 for v in range(3));
+    yield (yield 1) or 2`
     except ValueError:
         $_trail.append("caught")
         yield 5
@@ -35,7 +36,8 @@ def @_produce():
   s.Write("@x = $x + next($_running)");
   b.Interlude();
   s.WriteOneOf({
-      R"py(@r = `list($_running);next($_running);$_running.send($int);[v for v, _ in zip($_running, "a")];sum($_running)`)py",
+      R"py(@r = `list($_running);next($_running);$_running.send($int);
+            [v for v, _ in zip($_running, "a")];sum($_running)`)py",
       R"py(
 with contextlib.suppress(ValueError):
     @x = $x * $_running.throw(ValueError`;("thrown")`))py",

@@ -50,9 +50,9 @@ class $self(`$left, $right;$right, $left`):
           },
       .reads =
           {
-              "@x = `$it.apply($x);super(type($it), $it).apply($x);type($it)(gain=$int).apply($x)`",
-              "@r = `$it.order[:];$it.made;[v.__name__ for v in type($it).__mro__];isinstance($it, "
-              "(int, $root));isinstance($it, collections.abc.Sized)`",
+              R"py(@x = `$it.apply($x);super(type($it), $it).apply($x);type($it)(gain=$int).apply($x)`)py",
+              R"py(@r = `$it.order[:];$it.made;[v.__name__ for v in type($it).__mro__];
+            isinstance($it, (int, $root));isinstance($it, collections.abc.Sized)`)py",
           },
       .offers = {
           {"rebound_attribute", "$it.gain = 5"},

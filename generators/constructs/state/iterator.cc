@@ -19,9 +19,9 @@ bool WriteIterator(Builder& b) {
   if (b.rng().Percent(40)) s.Write("$_items`.append(8);.pop();[-1] = 9;.reverse()`");
   for (int left = b.rng().Within({1, 2}); left > 0; --left) {
     Snippet(s).WriteOneOf({
-        "@r = `list($_cursor);tuple($_cursor);[*$_cursor];sorted($_cursor);list(zip($_cursor, "
-        "$_cursor));next($_cursor, None);2 in "
-        "$_cursor;any($_cursor);list(itertools.islice($_cursor, 1))`",
+        R"py(@r = `list($_cursor);tuple($_cursor);[*$_cursor];sorted($_cursor);
+            list(zip($_cursor, $_cursor));next($_cursor, None);2 in $_cursor;any($_cursor);
+            list(itertools.islice($_cursor, 1))`)py",
         "@x = $x * `sum($_cursor);next($_cursor, 5);max($_cursor, default=4)`",
         R"py(
 for @i in $_cursor:

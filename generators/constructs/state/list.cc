@@ -32,13 +32,13 @@ bool WriteList(Builder& b) {
           },
       .reads =
           {
-              "@n = `len($it);sum($it);max($it);min($it, key=abs);$it[-1];$it[$int % "
-              "2];$it.count(2);$it.index($it[-1])`",
+              R"py(@n = `len($it);sum($it);max($it);min($it, key=abs);$it[-1];$it[$int % 2];$it.count(2);
+            $it.index($it[-1])`)py",
               "@x = $x * `$it[0];len($it);sum($it)`",
-              "@r = `$it.copy();list($it);tuple($it);$it[::-1];$it[1:];$it + [$int];$it * 2;[*$it, "
-              "0];sorted($it);list(reversed($it))`",
-              "@p = `$int in $it;$it == [3, 1, 2];$it < [3, 2];$it != $it[::-1];bool($it);$it is "
-              "$it[:]`",
+              R"py(@r = `$it.copy();list($it);tuple($it);$it[::-1];$it[1:];$it + [$int];$it * 2;
+            [*$it, 0];sorted($it);list(reversed($it))`)py",
+              R"py(@p = `$int in $it;$it == [3, 1, 2];$it < [3, 2];$it != $it[::-1];bool($it);
+            $it is $it[:]`)py",
               "@r = [v * k for k, v in enumerate($it) if v != $int]",
               "@n, *@r = $it",
               R"py(@s = `str($it);f"{$it}";repr(tuple($it))`)py",

@@ -17,27 +17,28 @@ constexpr auto kSurvivors = std::to_array<Survivor>({
     {R"py({"a": $int})py", "types.MappingProxyType($_source)",
      R"py(($_source.update(a=9), $_made["a"]))py"},
     {"[$int, 2, 3]",
-     R"py(`zip($_source, "ab");enumerate($_source);map(abs, $_source);filter(None, $_source);itertools.zip_longest($_source, [1]);itertools.chain($_source, $_source);itertools.product($_source, "a")`)py",
+     R"py(`zip($_source, "ab");enumerate($_source);map(abs, $_source);filter(None, $_source);
+            itertools.zip_longest($_source, [1]);itertools.chain($_source, $_source);
+            itertools.product($_source, "a")`)py",
      "(next($_made), list($_made))"},
     {"$int",
-     "itertools.`count($_source);repeat($_source);repeat($_source, 3);cycle([$_source, 1])`",
+     R"py(itertools.`count($_source);repeat($_source);repeat($_source, 3);cycle([$_source, 1])`)py",
      "(next($_made), next($_made))"},
     {"[$int, 2]", "collections.deque($_source, `2;None`)", "($_made.appendleft($x), $_made)"},
     {"[$int]", "collections.defaultdict(`list;lambda: $_source`, a=[1])",
      R"py(($_made["b"], $_made | {"c": 1}))py"},
     {"[$int, 2]", "`set;frozenset`($_source)", "sorted($_made)"},
-    {"$int",
-     "`slice($_source, None);range($_source, 5);torch.Size([$_source, $x.numel()]);($_source, "
-     "$x).count`",
+    {"$int", R"py(`slice($_source, None);range($_source, 5);torch.Size([$_source, $x.numel()]);
+            ($_source, $x).count`)py",
      "(type($_made).__name__, $_made)"},
-    {"$x + 1",
-     "`$_source.add;functools.partial(torch.sub, $_source, alpha=2);lambda v, k=$_source: v * k`",
+    {"$x + 1", R"py(`$_source.add;functools.partial(torch.sub, $_source, alpha=2);
+            lambda v, k=$_source: v * k`)py",
      "$_made($y)"},
     {"[$x]", "$_source.`append;extend`", "($_made($y.unsqueeze(0)), len($_source))"},
     {"$x * 2", "weakref.ref($_source)", "$_made() is $_source"},
     {"$x * 2", "$_source.`untyped_storage();shape;device;data;grad;T`", "type($_made).__name__"},
-    {"$str",
-     R"py(`ValueError($_source, $int);StopIteration($_source);AttributeError("no", name=$_source)`)py",
+    {"$str", R"py(`ValueError($_source, $int);StopIteration($_source);
+            AttributeError("no", name=$_source)`)py",
      "$_made.args"},
     {"$int", R"py(collections.namedtuple("Point", ["a", "b"])($_source, $x))py",
      "($_made.a, $_made[1])"},

@@ -57,9 +57,11 @@ class $self(`;typing.Generic[typing.AnyStr], `metaclass=$meta):
           },
       .reads =
           {
-              "@x = `$it.apply($x);$x * $it.apply(5);$x + type($it).unit;$x * type($it)[$int];$x + "
-              "type($it)($int).size`",
-              R"py(@r = `hasattr($it, "spare");getattr($it, "spare", None);isinstance($x, type($it));$it == 2;{$it: 1}.get(type($it)(1));$it in {2, 3};pow($it, 2, 5);$it ** 2;type(type($it)).__name__`)py",
+              R"py(@x = `$it.apply($x);$x * $it.apply(5);$x + type($it).unit;$x * type($it)[$int];
+            $x + type($it)($int).size`)py",
+              R"py(@r = `hasattr($it, "spare");getattr($it, "spare", None);isinstance($x, type($it));
+            $it == 2;{$it: 1}.get(type($it)(1));$it in {2, 3};pow($it, 2, 5);$it ** 2;
+            type(type($it)).__name__`)py",
           },
       .offers = {
           {"rebound_attribute", "$it.`size;spare` = 4"},

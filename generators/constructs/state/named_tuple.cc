@@ -32,13 +32,12 @@ class $self(typing.NamedTuple):
           },
       .reads =
           {
-              "@x = $x + `$it.value * $it.weight;$it[0];($it() if callable($it) else $it[-1])`",
-              "@r = `$it._replace(weight=$int);$it._asdict();$it._fields;tuple($it);$it[1:];$it + "
-              "(1,);type($it)(*$it);isinstance($it, tuple);len($it);$it._field_defaults`",
+              R"py(@x = $x + `$it.value * $it.weight;$it[0];($it() if callable($it) else $it[-1])`)py",
+              R"py(@r = `$it._replace(weight=$int);$it._asdict();$it._fields;tuple($it);$it[1:];
+            $it + (1,);type($it)(*$it);isinstance($it, tuple);len($it);$it._field_defaults`)py",
               "@h, @n = $it",
-              "@r = "
-              "`$it.value.flatten().max(0);torch.aminmax($it.value);$it.value.flatten().cummax(0)."
-              "values`",
+              R"py(@r = `$it.value.flatten().max(0);torch.aminmax($it.value);
+            $it.value.flatten().cummax(0).values`)py",
           },
       .offers = {
           {"new_number", "@it = $it._replace(weight=7)"},

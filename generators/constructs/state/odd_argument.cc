@@ -14,10 +14,10 @@ constexpr auto kOddities = std::to_array<Oddity>({
     {"range(1, 4)", "range(1, 6, 2)",
      "`sum($value);list($value[::-1]);$value.count(3);$value.index(3);len($value)`"},
     {"slice(0, 1)", "slice(1, None)",
-     "`[1, 2, 3][$value];$x.flatten()[$value];$value.indices(5);$value == slice(0, 1)`"},
+     R"py(`[1, 2, 3][$value];$x.flatten()[$value];$value.indices(5);$value == slice(0, 1)`)py"},
     {"frozenset({1, 2})", "frozenset({1, 3})",
-     "`2 in $value;sorted($value | {5});$value.issubset([1, 2]);{$value: 1}.get(frozenset([2, "
-     "1]))`"},
+     R"py(`2 in $value;sorted($value | {5});$value.issubset([1, 2]);
+            {$value: 1}.get(frozenset([2, 1]))`)py"},
     {R"py({"a": 1, "b": 2}.keys())py", R"py({"b": 1, "a": 2}.keys())py",
      R"py(`list($value);"a" in $value;$value == {"a", "b"}`)py"},
     {R"py(types.MappingProxyType({"a": 1}))py", R"py(types.MappingProxyType({"a": 2}))py",

@@ -16,7 +16,8 @@ class $self:
         item.raw = min(v, 3))py");
   s.Define("gauge", "Gauge", R"py(
 class $self:
-    `level = $clamped();level = property(lambda self: self.raw * 2, lambda self, v: setattr(self, "raw", v % 3))`
+    `level = $clamped();
+    level = property(lambda self: self.raw * 2, lambda self, v: setattr(self, "raw", v % 3))`
 
     def __init__(self):
         self.raw = 1
@@ -45,7 +46,8 @@ class $self:
       .reads =
           {
               "@x = $x * $it.`level;double;virtual;raw`",
-              R"py(@r = `hasattr($it, "nothing");getattr($it, "virtual", 0);list(vars($it));getattr($it, "nothing", $int)`)py",
+              R"py(@r = `hasattr($it, "nothing");getattr($it, "virtual", 0);list(vars($it));
+            getattr($it, "nothing", $int)`)py",
           },
       .offers = {
           {"rebound_attribute", "$it.raw = 3"},

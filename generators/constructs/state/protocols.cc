@@ -62,9 +62,10 @@ class $self:
           },
       .reads =
           {
-              R"py(@r = `list($it);list(reversed($it));[*$it];($it + $int).items;$it == type($it)(1, 2);$it != 1;$it < 3;2 > $it;not $it;$int in $it;sorted($it);dict(zip("ab", $it))`)py",
-              "@r = `int($it);-$it;abs($it);hash($it);[5, 6, 7][$it];$int + $it;$int * $it;$x + "
-              "$it;$x * $it`",
+              R"py(@r = `list($it);list(reversed($it));[*$it];($it + $int).items;$it == type($it)(1, 2);
+            $it != 1;$it < 3;2 > $it;not $it;$int in $it;sorted($it);dict(zip("ab", $it))`)py",
+              R"py(@r = `int($it);-$it;abs($it);hash($it);[5, 6, 7][$it];$int + $it;$int * $it;$x + $it;
+            $x * $it`)py",
               "@x = $x * `sum($it);len($it);max($it);$it[0];(2 if $it else 3)`",
               R"py(@s = `str($it);f"{$it}"`[:1])py",
           },

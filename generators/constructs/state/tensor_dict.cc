@@ -23,8 +23,7 @@ bool WriteTensorDict(Builder& b) {
           {
               "@x = functools.reduce(lambda a, v: a * 2 - v, $it.values(), $x)",
               R"py(@x = $x + $it.get(`"a";1;$int;None`, $y))py",
-              "@r = `list($it.values());[type(k).__name__ for k in $it];{$x: 1, $y: "
-              "2}[$y];len($it)`",
+              R"py(@r = `list($it.values());[type(k).__name__ for k in $it];{$x: 1, $y: 2}[$y];len($it)`)py",
           },
       .offers = {
           {"key_order", "@it = dict(reversed($it.items()))"},

@@ -19,17 +19,17 @@ bool WriteTensorList(Builder& b) {
               "$it[0] += $x",
               "$it[-1].`mul_(2);copy_($x)`",
               "$it.`reverse();insert(0, $x);extend([$x, $y]);append($it.pop(0))`",
-              "torch._foreach_`add_($it[:1], 1);mul_($it[:1], [$x]);lerp_($it[:1], [$x], 0.5)`",
+              R"py(torch._foreach_`add_($it[:1], 1);mul_($it[:1], [$x]);lerp_($it[:1], [$x], 0.5)`)py",
           },
       .reads =
           {
-              "@x = $x + `$it[0];$it[-1];sum($it);functools.reduce(torch.maximum, "
-              "$it);torch.stack($it).sum(0)`",
-              "@r = `$it[0];$it[:];[v + 1 for v in "
-              "$it];torch._foreach_neg($it);torch._foreach_add($it, $it, "
-              "alpha=2);dict(enumerate($it))`",
+              R"py(@x = $x + `$it[0];$it[-1];sum($it);functools.reduce(torch.maximum, $it);
+            torch.stack($it).sum(0)`)py",
+              R"py(@r = `$it[0];$it[:];[v + 1 for v in $it];torch._foreach_neg($it);
+            torch._foreach_add($it, $it, alpha=2);dict(enumerate($it))`)py",
               "@p = `$it[-1] is $x;any(v is $x for v in $it);len($it) > 1`",
-              R"py(@r = pytree.`tree_map(torch.neg, {"a": $it, "b": ($x,)});tree_leaves([$it, {"a": $int}]);tree_unflatten(*pytree.tree_flatten($it))`)py",
+              R"py(@r = pytree.`tree_map(torch.neg, {"a": $it, "b": ($x,)});
+            tree_leaves([$it, {"a": $int}]);tree_unflatten(*pytree.tree_flatten($it))`)py",
           },
       .offers = {
           {"container_size", "$it.append($it[0] + 1)"},

@@ -6,8 +6,8 @@ namespace {
 
 bool WriteDataDependentShape(Builder& b) {
   return Snippet(b).WriteOneOf({
-      "@r = `$x[$x > 0];$x.masked_select($y > 0);$x.nonzero();torch.where($x > "
-      "0)[0];$x.unique();($x > 0).flatten().long().bincount()`",
+      R"py(@r = `$x[$x > 0];$x.masked_select($y > 0);$x.nonzero();torch.where($x > 0)[0];
+            $x.unique();($x > 0).flatten().long().bincount()`)py",
       "@x = $x + $y[$y > 0].sum()",
       "@x = $x * ($y > 0).nonzero().shape[0]",
       "@r = $x.flatten().repeat_interleave(($y > 0).flatten().long())",

@@ -11,9 +11,9 @@ bool WriteIdentity(Builder& b) {
   s.With("odd", NewTensor(b, type, Flavour::kSpecial).value_or(s["x"]));
   return s.WriteOneOf({
       "@h = `$odd * 0;0 * $odd;$odd * 0.0;$odd - $odd;$odd / $odd;0 / $odd;$odd ** 0`",
-      "@h = `$odd * 1;$odd + 0;0 - $odd;$odd - 0;$odd / 1;$odd ** 1;$odd * -1;1 / (1 / $odd)`",
-      "@r = `$odd == $odd;$odd != $odd;~($odd < $x);torch.where($odd > $x, $odd, "
-      "$x);$odd.maximum($x);$odd.relu();$odd.clamp(-1, 1);$odd.max();$odd.sign()`",
+      R"py(@h = `$odd * 1;$odd + 0;0 - $odd;$odd - 0;$odd / 1;$odd ** 1;$odd * -1;1 / (1 / $odd)`)py",
+      R"py(@r = `$odd == $odd;$odd != $odd;~($odd < $x);torch.where($odd > $x, $odd, $x);
+            $odd.maximum($x);$odd.relu();$odd.clamp(-1, 1);$odd.max();$odd.sign()`)py",
   });
 }
 

@@ -11,10 +11,12 @@ bool WriteLocalLayer(Builder& b) {
     return s.Write("@r = $layer(torch.stack([$x, $y]).float().reshape(2, -1)[:, :2])");
   }
   return s.WriteOneOf({
-      "@x = nn.`ReLU();Softmax(-1);Hardtanh(-$float - 4, 4);Sequential(nn.ReLU(), nn.Tanh())`($x)",
-      R"py(@r = nn.`CrossEntropyLoss();CrossEntropyLoss(reduction="sum", label_smoothing=0.25);MSELoss()`($x.reshape(1, -1), $y.reshape(1, -1).softmax(-1)))py",
-      "@x = $x * nn.Parameter(`$y.detach();$y.detach().clone(), "
-      "requires_grad=False;torch.ones_like($x)`)",
+      R"py(@x = nn.`ReLU();Softmax(-1);Hardtanh(-$float - 4, 4);
+            Sequential(nn.ReLU(), nn.Tanh())`($x))py",
+      R"py(@r = nn.`CrossEntropyLoss();CrossEntropyLoss(reduction="sum", label_smoothing=0.25);
+            MSELoss()`($x.reshape(1, -1), $y.reshape(1, -1).softmax(-1)))py",
+      R"py(@x = $x * nn.Parameter(`$y.detach();$y.detach().clone(), requires_grad=False;
+            torch.ones_like($x)`))py",
       "@x = $x + nn.Buffer($y.detach().clone())",
   });
 }

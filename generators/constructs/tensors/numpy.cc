@@ -16,12 +16,13 @@ bool WriteNumpy(Builder& b) {
   }
   b.Interlude();
   return s.WriteOneOf({
-      "@r = torch.from_numpy(np.`abs($_array);maximum($_array, 0);stack([$_array, "
-      "$_array]);where($_array > 0, $_array, 1);cumsum($_array);clip($_array, -1, 2)`).clone()",
-      "@r = torch.`as_tensor;tensor`(`$_array * $int;$_array.T + 1;$_array.reshape(-1)[::2] - "
-      "$float;$_array.astype(np.float64);np.ones($_array.shape, dtype=np.int64)`).clone()",
-      "@r = `$_array.shape;$_array.ndim;$_array.size;isinstance($_array, "
-      "np.ndarray);float($_array.sum());np.finfo(np.float32).bits;$_array.tolist()`",
+      R"py(@r = torch.from_numpy(np.`abs($_array);maximum($_array, 0);stack([$_array, $_array]);
+            where($_array > 0, $_array, 1);cumsum($_array);clip($_array, -1, 2)`).clone())py",
+      R"py(@r = torch.`as_tensor;tensor`(`$_array * $int;$_array.T + 1;
+            $_array.reshape(-1)[::2] - $float;$_array.astype(np.float64);
+            np.ones($_array.shape, dtype=np.int64)`).clone())py",
+      R"py(@r = `$_array.shape;$_array.ndim;$_array.size;isinstance($_array, np.ndarray);
+            float($_array.sum());np.finfo(np.float32).bits;$_array.tolist()`)py",
   });
 }
 

@@ -14,9 +14,9 @@ bool WriteOverlap(Builder& b) {
       "$x[0], $x[-1] = $x[-1].clone(), $x[0].clone()",
       "$x.add_($x.sum(0, keepdim=True))",
       "$x.mul_($x)",
-      "$x.`contiguous();to($x.dtype);view_as($x);detach()`.unsqueeze_(0).squeeze_(0).add_(1)",
-      "@r = $x.clone().`unsqueeze_(0);transpose_(0, "
-      "-1);resize_(2);set_($y.detach().clone());requires_grad_(False)`",
+      R"py($x.`contiguous();to($x.dtype);view_as($x);detach()`.unsqueeze_(0).squeeze_(0).add_(1))py",
+      R"py(@r = $x.clone().`unsqueeze_(0);transpose_(0, -1);resize_(2);set_($y.detach().clone());
+            requires_grad_(False)`)py",
       "@r = $x.detach().contiguous().view(torch.`uint8;int8`).sum()",
   });
   b.Observe(s["x"]);

@@ -13,8 +13,8 @@ bool WriteProductPattern(Builder& b) {
   s.With("w", *NewTensor(b, Type::Tensor(type.dtype, {width, width})));
   s.With("bias", *NewTensor(b, Type::Tensor(type.dtype, {width})));
   return s.WriteOneOf({
-      "@x = `$x @ $w + $bias;$bias + $x @ $w;$x @ $w - $bias;$x @ $w + $y;$x @ $w + 1;($x @ $w) * "
-      "$bias`",
+      R"py(@x = `$x @ $w + $bias;$bias + $x @ $w;$x @ $w - $bias;$x @ $w + $y;$x @ $w + 1;
+            ($x @ $w) * $bias`)py",
       "@x = $x @ $w `+;-` $y @ $w`;.mT`",
       "@x = F.linear($x, $w, $bias).`relu();sigmoid();clamp(0, 6);add($x)`",
       "@x = F.linear(F.`relu;gelu`(F.linear($x, $w)), $w.mT, $bias)",

@@ -19,7 +19,7 @@ LineCoverage::LineCoverage(py::object name_of, py::object disable, const py::buf
   tallies_ = {static_cast<std::uint8_t*>(memory.ptr), static_cast<std::size_t>(memory.size)};
 }
 
-void LineCoverage::Start(int patience) {
+void LineCoverage::Start(std::uint8_t patience) {
   patience_ = patience;
   hits_.clear();
 }

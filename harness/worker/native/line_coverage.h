@@ -17,7 +17,7 @@ class LineCoverage {
   LineCoverage(py::object name_of, py::object disable, const py::buffer& tallies);
 
   // A line costs nothing once it is disabled, which it is when this many programs have run it.
-  void Start(int patience);
+  void Start(std::uint8_t patience);
   py::object OnLine(py::handle code, int line);
   // A hash for each line since Start.
   std::vector<std::uint32_t> Take();
@@ -28,7 +28,7 @@ class LineCoverage {
   py::object name_of_;
   py::object disable_;
   std::span<std::uint8_t> tallies_;
-  int patience_ = 0;
+  std::uint8_t patience_ = 0;
   std::unordered_map<PyObject*, std::pair<py::object, std::uint32_t>> files_;
   std::unordered_map<std::uint32_t, int> hits_;
 };
