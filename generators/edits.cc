@@ -99,10 +99,10 @@ void Remove(Program& program, std::size_t statement) {
   Pruner(program).Run(lost);
 }
 
-void Unwrap(Program& program, std::size_t statement) {
+void Unwrap(Program& program, std::size_t statement, std::size_t block) {
   const Statement* const target = Flatten(program.statements).at(statement);
   const Block lost = {*target};
-  Replace(program.statements, target, lost[0].blocks.empty() ? Block() : lost[0].blocks[0]);
+  Replace(program.statements, target, lost[0].blocks.empty() ? Block() : lost[0].blocks.at(block));
   Pruner(program).Run(lost);
 }
 

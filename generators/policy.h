@@ -74,7 +74,8 @@ struct Policy {
   int max_drafts = 16;
   int max_unfocused_drafts = 2000;
 
-  // At a few programs a second, a corpus is a small part of what can be generated.
+  // The least in a guided search. At a few programs a second, a corpus is a small part of what can
+  // be generated.
   int fresh_percent = 60;
   Interval mutations = {1, 3};
   // A longer program loses statements when it is mutated.

@@ -80,9 +80,10 @@ class Shrinker {
     }
     for (std::size_t index = Flatten(best_.statements).size(); index-- > 0;) {
       if (index >= Flatten(best_.statements).size()) continue;
-      const bool has_blocks = !Flatten(best_.statements)[index]->blocks.empty();
-      if (!Try([&](Program& p) { Remove(p, index); }) && has_blocks) {
-        Try([&](Program& p) { Unwrap(p, index); });
+      const std::size_t blocks = Flatten(best_.statements)[index]->blocks.size();
+      bool is_gone = Try([&](Program& p) { Remove(p, index); });
+      for (std::size_t block = 0; !is_gone && block < blocks; ++block) {
+        is_gone = Try([&](Program& p) { Unwrap(p, index, block); });
       }
     }
   }

@@ -16,6 +16,8 @@ namespace {
 
 using generators::Program;
 
+constexpr double kYieldWindow = 50;
+
 fs::path Engine() { return PackageFolder() / "bin" / "branchsmith-engine"; }
 
 class GuidedJob {
@@ -84,10 +86,12 @@ class GuidedJob {
     const std::uint64_t index = campaign_.NextIndex();
     policy_.damping = campaign_.Damped();
     generators::Rng rng(campaign_.settings().seed, index);
-    const bool is_fresh = !parent || rng.Percent(policy_.fresh_percent);
+    // While fresh programs keep reaching something new, nothing is gained by staying near old ones.
+    const int fresh_percent = std::max(policy_.fresh_percent, static_cast<int>(200 * fresh_yield_));
+    is_fresh_ = !parent || rng.Percent(fresh_percent);
     const generators::Generated made =
-        is_fresh ? Generate(rng, policy_, probe_)
-                 : Evolve(*parent, donor ? &*donor : nullptr, rng, policy_, probe_);
+        is_fresh_ ? Generate(rng, policy_, probe_)
+                  : Evolve(*parent, donor ? &*donor : nullptr, rng, policy_, probe_);
     made_ = index;
     return Encode(made.program);
   }
@@ -101,6 +105,8 @@ class GuidedJob {
     const Features features = agrees ? FeaturesOf(trial.compiled) : Features();
     const bool is_kept =
         std::ranges::any_of(features, [&](std::uint32_t each) { return !seen_.contains(each); });
+    if (made && is_fresh_ && agrees)
+      fresh_yield_ += ((is_kept ? 1 : 0) - fresh_yield_) / kYieldWindow;
     // A stored program that differs is run again by every search, until it no longer does.
     if (is_kept || (agrees && !made)) corpus_.Remember(Encode(program), environment_, features);
     return features;
@@ -113,6 +119,8 @@ class GuidedJob {
   const generators::Probe& probe_;
   std::string environment_;
   std::optional<std::uint64_t> made_;  // the index of the program that libFuzzer is about to run
+  bool is_fresh_ = true;               // that program
+  double fresh_yield_ = 1;             // the share of recent fresh programs that were kept
   std::unordered_set<std::uint32_t> seen_;  // by this job's libFuzzer
 };
 

@@ -15,7 +15,7 @@ _COMPILER = (
     *("_prims", "_refs", "_subclasses", "fx"),
 )
 # How many programs report a line before it goes quiet.
-_PATIENCE = {"new": 0, "rare": 8, "all": 0}
+_PATIENCE = {"new": 0, "rare": 4, "all": 0}
 
 # Python has it from 3.12 on.
 _monitoring: Any = getattr(sys, "monitoring", None)

@@ -24,7 +24,11 @@ TEST(Edits, KeepEveryReadDefined) {
     Program program = Drafted(AnyIndex());
     while (const std::size_t count = Flatten(program.statements).size()) {
       const std::size_t index = AnyIndex() % count;
-      (*rc::gen::arbitrary<bool>() ? Remove : Unwrap)(program, index);
+      if (*rc::gen::arbitrary<bool>()) {
+        Remove(program, index);
+      } else {
+        Unwrap(program, index);
+      }
       RC_ASSERT(Flatten(program.statements).size() < count);
       RC_ASSERT(IsWellScoped(program));
     }

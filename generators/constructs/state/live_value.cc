@@ -30,7 +30,7 @@ constexpr auto kSurvivors = std::to_array<Survivor>({
     {"[$int, 2]", "`set;frozenset`($_source)", "sorted($_made)"},
     {"$int", R"py(`slice($_source, None);range($_source, 5);torch.Size([$_source, $x.numel()]);
             ($_source, $x).count`)py",
-     "(type($_made).__name__, $_made)"},
+     "(callable($_made), $_made)"},
     {"$x + 1", R"py(`$_source.add;functools.partial(torch.sub, $_source, alpha=2);
             lambda v, k=$_source: v * k`)py",
      "$_made($y)"},

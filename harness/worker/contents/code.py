@@ -54,11 +54,27 @@ def _through_modules(member: Member, names: list[str], seen: set[int]) -> Iterab
                 yield from _through_modules(inner, names, seen)
 
 
+def _cells(function: Any) -> list[Member]:
+    names = function.__code__.co_freevars
+    return [
+        (names[index], f"{IT}.__closure__[{index}].cell_contents", cell.cell_contents)
+        for index, cell in enumerate(function.__closure__ or ())
+        if cell != types.CellType()
+    ]
+
+
+def _is_users_function(value: Any) -> bool:
+    return type(value) is types.FunctionType and is_user_file(value.__code__.co_filename)
+
+
 def read_function(function: Any) -> Contents:
     code = function.__code__
     if not is_user_file(code.co_filename):
         if "__wrapped__" in vars(function):
             return read_wrapper(function)
+        # A library's decorator need not say what it wraps.
+        if wrapped := [cell for cell in _cells(function) if _is_users_function(cell[2])]:
+            return Contents(Kind.SCOPE, "function", function.__qualname__, members=wrapped)
         return atom(function, f"{function.__module__}.{function.__qualname__}")
     global_names, names = _names_in(code)
     reached: list[Member] = [
@@ -66,10 +82,7 @@ def read_function(function: Any) -> Contents:
         for name in global_names
         if name in function.__globals__
     ]
-    for index, cell in enumerate(function.__closure__ or ()):
-        access = f"{IT}.__closure__[{index}].cell_contents"
-        if cell != types.CellType():
-            reached.append((code.co_freevars[index], access, cell.cell_contents))
+    reached += _cells(function)
     seen: set[int] = set()
     members = [found for member in reached for found in _through_modules(member, names, seen)]
     defaults = [(name, getattr(function, name)) for name in ("__defaults__", "__kwdefaults__")]

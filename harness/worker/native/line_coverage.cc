@@ -9,7 +9,7 @@ namespace branchsmith::worker {
 namespace {
 
 // A line that one program runs this often is too costly to watch.
-constexpr int kHotLine = 64;
+constexpr int kHotLine = 8;
 
 }  // namespace
 
@@ -42,8 +42,11 @@ std::vector<std::uint32_t> LineCoverage::Take() {
 }
 
 std::uint32_t LineCoverage::FileOf(py::handle code) {
+  const auto* const object = reinterpret_cast<PyCodeObject*>(code.ptr());
+  // The body of a module or a class says only that something was imported late.
+  if ((object->co_flags & CO_OPTIMIZED) == 0) return 0;
   // Every graph has a file name of its own, which is not worth keeping.
-  PyObject* const path = reinterpret_cast<PyCodeObject*>(code.ptr())->co_filename;
+  PyObject* const path = object->co_filename;
   if (PyUnicode_GetLength(path) == 0 || PyUnicode_ReadChar(path, 0) == '<') return 0;
   if (const auto known = files_.find(path); known != files_.end()) return known->second.second;
   const std::string name = TextOf(name_of_(py::handle(path)));
