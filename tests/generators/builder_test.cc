@@ -70,7 +70,7 @@ TEST(Builder, FollowsFocusExclusionAndDamping) {
   EXPECT_GT(CountWith("dict", {.focus = {"dict"}}), 250);
   EXPECT_GT(CountWith("dict", {.focus = {"state"}}), usual);
   EXPECT_EQ(CountWith("dict", {.without = {"state"}}), 0);
-  EXPECT_LT(CountWith("branch", {.damping = {{"branch", 10}}}), CountWith("branch", {}) / 2);
+  EXPECT_LT(CountWith("item", {.damping = {{"item", 10}}}), CountWith("item", {}) / 2);
 }
 
 TEST(Builder, MutantsObeyANarrowerPolicyThanTheirParents) {

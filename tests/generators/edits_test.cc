@@ -42,7 +42,9 @@ TEST(Edits, ShrinkingLeavesOnlyWhatIsNeeded) {
   program.calls.resize(4);
   const Program small =
       Shrink(program, [](const Program& p) { return Has(Print(p, {}).source, "sin"); });
-  EXPECT_EQ(small.statements, (Block{Plain("@3 = $0 + 1"), Plain("@0 = $3.sin()")}));
+  ASSERT_EQ(small.statements.size(), 2U);
+  EXPECT_EQ(small.statements[0].text, "@3 = $0.clone()");
+  EXPECT_EQ(small.statements[1].text, "@0 = $3.sin()");
   EXPECT_EQ(small.calls.size(), 1U);
 }
 
