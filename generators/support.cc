@@ -51,6 +51,7 @@ constexpr auto kCasts = std::to_array<Spelling>({
     {".int(", "int32"},
     {".bool(", "bool"},
     {".arg", "int64"},
+    {" > 0).sum(", "int64"},
     {" > ", "bool"},
     {" < ", "bool"},
     {" >= ", "bool"},
@@ -127,8 +128,8 @@ std::set<std::string> OperatorsIn(std::string_view code, const std::vector<Varia
   if (std::ranges::adjacent_find(code, is_negation) != code.end()) names.emplace("neg");
   for (const auto& [id, binds] : Mentions(code)) {
     const Code name = Read(id);
-    const bool is_taken_apart =
-        Has(code, name + "[") || Has(code, " in " + name) || Has(code, "reversed(" + name);
+    const bool is_taken_apart = Has(code, name + "[") || Has(code, ")[") ||
+                                Has(code, " in " + name) || Has(code, "reversed(" + name);
     if (is_taken_apart && variables[id].type.IsTensor()) names.emplace("getitem");
   }
   return names;

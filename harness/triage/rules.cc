@@ -11,7 +11,7 @@ const std::map<std::string, std::string>& Meanings() {
       {"aliased-parameters", "compiled code does not check whether two Parameters are one object"},
       {"assert-rewritten", "Dynamo turns an assert on a tensor into a check in the graph"},
       {"backward-autocast", "a compiled backward pass runs under its forward call's autocast"},
-      {"control-flow-limits", "torch.cond and while_loop refuse this in eager mode too"},
+      {"control-flow-limits", "torch.cond and while_loop do this in eager mode too"},
       {"is-compiling", "the code asks is_compiling()"},
       {"late-hook", "compiled code does not notice module hooks that change after compiling"},
       {"lru-cache", "Dynamo ignores lru_cache and traces the function each time"},
@@ -31,8 +31,10 @@ std::vector<std::string> RulesFor(const oracles::Evidence& evidence) {
                                     "object-lifetime", "aliased-parameters", "set-order",
                                     "numpy-random",    "opted-in",           "assert-rewritten"};
   if (evidence.site.kind == "backward") rules.emplace_back("backward-autocast");
-  // With torch's own control flow the eager side shares Dynamo's bugs, so it excuses errors only.
-  if (evidence.oracle == "errors") rules.emplace_back("control-flow-limits");
+  // With torch's own control flow the eager side shares Dynamo's bugs, so it excuses only errors,
+  // and a result that requires a gradient because something in the other arm does.
+  const bool is_about_tracking = evidence.title.ends_with("requires_grad");
+  if (evidence.oracle == "errors" || is_about_tracking) rules.emplace_back("control-flow-limits");
   return rules;
 }
 

@@ -41,6 +41,7 @@ def test_counts_graphs(outcome, name, graphs):
         ("intended", "documented", "opted-in"),
         ("intended", "documented", "assert-rewritten"),
         ("intended", "documented", "late-hook"),
+        ("other_arm", "documented", "control-flow-limits"),
         ("order_of_ties", "undefined", ""),
         ("set_order", "documented", "set-order"),
         ("numpy_random", "documented", "numpy-random"),

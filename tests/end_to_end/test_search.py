@@ -12,7 +12,8 @@ def backend(graph, inputs):
     names, dtypes = set(), set()
     for node in graph.graph.nodes:
         value = node.meta.get("example_value")
-        if torch.is_tensor(value):
+        # Dynamo hands a Python number over as a 0-d tensor.
+        if torch.is_tensor(value) and (value.dim() or node.op != "placeholder"):
             dtypes.add(str(value.dtype))
             if node.op.startswith("call"):
                 names.add(getattr(node.target, "__name__", node.target))
