@@ -68,8 +68,10 @@ Id Grafter::ForReading(Id id, bool reconnects) {
   }
   if (found && has_copy) return *found;
   if (found) return b_.copies()[&wanted] = *found;
-  if (wanted.home == Home::kLocal && !has_copy) b_.Refuse();
-  return Import(id);
+  // The copy of an argument can be a local too, if a pure block has rebound it.
+  const Id copy = Import(id);
+  if (!b_.IsVisible(copy)) b_.Refuse();
+  return copy;
 }
 
 Id Grafter::ForBinding(Id id) {
