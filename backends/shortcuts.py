@@ -45,6 +45,7 @@ def take_for_fuzzing() -> list[str]:
         _instructions_copied_directly,
         _resume_functions_reassembled_once,
         _no_unused_philox_state,
+        _plain_settings_read_directly,
     )
 
 
@@ -230,6 +231,29 @@ def _no_unused_philox_state() -> None:
             original(state)
 
     compat.patch(_module("_decomp.decompositions_for_rng").PhiloxState, "reset", reset)
+
+
+def _plain_settings_read_directly() -> None:
+    # Each read of a setting first fails as a module's attribute, with a message put together, and
+    # Dynamo reads some for every instruction.
+    modules = _module("utils._config_module")
+    unset = modules._UNSET_SENTINEL
+
+    def reader(name: str, entry: Any) -> property:
+        def read(config: Any) -> Any:
+            if entry.user_override.get() is unset and not entry.hide:
+                return entry.default
+            return config.__getattr__(name)
+
+        return property(read)
+
+    for config in map(_module, ("_dynamo.config", "_functorch.config", "fx.experimental._config")):
+        for name, entry in config._config.items():
+            sources = (entry.env_value_force, entry.env_value_default)
+            is_plain = not (entry.alias or entry.justknob or entry.deprecated)
+            if is_plain and sources == (unset, unset) and isinstance(entry.default, int | None):
+                entry.user_override.get()
+                setattr(type(config), name, reader(name, entry))
 
 
 def _free_guards() -> None:

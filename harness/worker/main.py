@@ -1,11 +1,13 @@
 """The worker's entry point. The driver is at the other end of descriptor 3."""
 
+import contextlib
 import gc
 import importlib.util
 import json
 import os
 import sys
 from typing import Any
+from unittest import mock
 
 DRIVER = 3
 
@@ -25,6 +27,14 @@ def import_own_package() -> None:
     spec.loader.exec_module(sys.modules["branchsmith"])
 
 
+def import_torch() -> None:
+    # filelock's audit hook, which only refuses a fork in the midst of locking, would be called for
+    # every id() and eval() in Dynamo, and cannot be taken away later.
+    with mock.patch("sys.addaudithook"), contextlib.suppress(ImportError):
+        importlib.import_module("filelock")
+    importlib.import_module("torch")
+
+
 def main() -> None:
     os.set_inheritable(DRIVER, False)
     # torch then counts the GPUs without starting CUDA, after which the server could not fork.
@@ -35,7 +45,7 @@ def main() -> None:
     here = os.path.dirname(os.path.realpath(__file__))
     sys.path[:] = [folder for folder in sys.path if folder != here]
     try:
-        importlib.import_module("torch")
+        import_torch()
     except Exception as error:
         send({"status": "failed", "how": f"{sys.executable} cannot import torch: {error}"})
         return

@@ -41,6 +41,7 @@ SAVED_CALLS = (
     "torch._dynamo.bytecode_transformation:Instruction.__reduce_ex__",
     "torch._dynamo.resume_execution:transform_code_object",
     "torch._decomp.decompositions_for_rng:PhiloxState.reset",
+    "torch.utils._config_module:ConfigModule.__getattr__",
 )
 SAVINGS = (*SAVED_CALLS, "graphs compiled under the frame hook", "guard managers left", "code left")
 
