@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(branchsmith VERSION 0.2.0 LANGUAGES CXX)
+project(branchsmith VERSION 0.3.0 LANGUAGES CXX)
 
 option(BRANCHSMITH_TESTS "Build the tests" OFF)
 
@@ -31,4 +31,5 @@ if(BRANCHSMITH_TESTS)
   add_subdirectory(tests/benchmarks)
   add_subdirectory(tests/generators)
   add_subdirectory(tests/units)
+  add_subdirectory(tests/with_python)
 endif()

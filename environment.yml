@@ -21,8 +21,10 @@ dependencies:
   - fmt
   - nlohmann_json
   - pugixml
+  - sqlitecpp
   - tomlplusplus
   # Tests
+  - distributed # Dask, which only --scheduler needs
   - gmock
   - gtest
   - rapidcheck

@@ -108,6 +108,11 @@ def source_name(name: str) -> str:
     return re.sub(r"torch_dynamo_resume_in_|_at_\d+", "", name)
 
 
+def function_name(output: Any) -> str:
+    """Of the frame whose graph this `OutputGraph` builds."""
+    return source_name(output.root_tx.f_code.co_name)
+
+
 def is_added_by_dynamo(attribute: str) -> bool:
     return attribute.startswith(
         (
@@ -119,6 +124,11 @@ def is_added_by_dynamo(attribute: str) -> bool:
             "branchsmith_",
         )
     )
+
+
+def is_pinned(value: object) -> bool:
+    """Whether mark_static_address has been called on it."""
+    return issubclass(type(value), torch.Tensor) and "_dynamo_static_input_type" in vars(value)
 
 
 def is_compiled_module(value: object) -> bool:

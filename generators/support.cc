@@ -60,19 +60,6 @@ constexpr auto kCasts = std::to_array<Spelling>({
     {" != ", "bool"},
 });
 
-std::vector<std::string_view> Identifiers(std::string_view code) {
-  const auto is_part = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
-  std::vector<std::string_view> words;
-  for (auto at = std::ranges::find_if(code, is_part); at != code.end();
-       at = std::find_if(at, code.end(), is_part)) {
-    const auto end = std::find_if_not(at, code.end(), is_part);
-    const bool is_keyword_argument = end != code.end() && *end == '=';
-    if (!is_keyword_argument) words.emplace_back(at, end);
-    at = end;
-  }
-  return words;
-}
-
 // Whether the code takes from torch, or from a tensor, something that the table does not describe.
 bool UsesUnlisted(std::string_view code, const std::vector<Variable>& variables) {
   static const std::set<std::string_view> computes_nothing = {
@@ -112,6 +99,19 @@ bool MakesFloats(std::string_view code, const std::vector<Variable>& variables) 
 }
 
 }  // namespace
+
+std::vector<std::string_view> Identifiers(std::string_view code) {
+  const auto is_part = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
+  std::vector<std::string_view> words;
+  for (auto at = std::ranges::find_if(code, is_part); at != code.end();
+       at = std::find_if(at, code.end(), is_part)) {
+    const auto end = std::find_if_not(at, code.end(), is_part);
+    const bool is_keyword_argument = end != code.end() && *end == '=';
+    if (!is_keyword_argument) words.emplace_back(at, end);
+    at = end;
+  }
+  return words;
+}
 
 std::set<std::string> OperatorsIn(std::string_view code, const std::vector<Variable>& variables) {
   std::set<std::string> names;

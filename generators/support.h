@@ -9,6 +9,9 @@
 
 namespace branchsmith::generators {
 
+// Without keyword arguments.
+std::vector<std::string_view> Identifiers(std::string_view code);
+
 // Goes by how the code is spelled, and so errs towards more: `members.add(1)` counts as `add`.
 std::set<std::string> OperatorsIn(std::string_view code, const std::vector<Variable>& variables);
 

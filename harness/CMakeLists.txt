@@ -1,19 +1,26 @@
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
+find_package(SQLiteCpp REQUIRED)
 find_package(Threads REQUIRED)
 find_package(tomlplusplus REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cc campaign/*.cc cli/*.cc gate/*.cc pool/*.cc report/*.cc
-     search/*.cc triage/*.cc)
+file(GLOB sources CONFIGURE_DEPENDS *.cc campaign/*.cc cli/*.cc gate/*.cc pool/*.cc reduce/*.cc
+     report/*.cc search/*.cc store/*.cc triage/*.cc)
 list(FILTER sources EXCLUDE REGEX "cli/main.cc$")
 add_library(branchsmith_harness STATIC ${sources})
 target_link_libraries(
   branchsmith_harness
   PUBLIC branchsmith_generators branchsmith_oracles fmt::fmt nlohmann_json::nlohmann_json
-  PRIVATE pugixml::pugixml Threads::Threads tomlplusplus::tomlplusplus)
+  PRIVATE pugixml::pugixml SQLiteCpp Threads::Threads tomlplusplus::tomlplusplus)
 # Parsing the JSON library once for each file would be most of the build.
-set_target_properties(branchsmith_harness PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 13)
+set_target_properties(branchsmith_harness PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+foreach(source IN LISTS sources)
+  cmake_path(GET source PARENT_PATH folder)
+  cmake_path(GET folder FILENAME folder)
+  string(REGEX REPLACE "^(gate|pool|search|store)$" harness group ${folder})
+  set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+endforeach()
 
 add_executable(branchsmith cli/main.cc)
 target_compile_definitions(branchsmith PRIVATE BRANCHSMITH_VERSION="${PROJECT_VERSION}")

@@ -13,6 +13,11 @@ namespace branchsmith {
 using Json = nlohmann::ordered_json;
 
 template <class T>
+constexpr bool kIsPlainJson =
+    std::is_arithmetic_v<T> || std::is_enum_v<T> || std::is_same_v<T, std::string> ||
+    requires { typename T::mapped_type; };
+
+template <class T>
 Json ToJson(const T& value) {
   if constexpr (oracles::Record<T>) {
     Json fields = Json::object();
@@ -20,7 +25,7 @@ Json ToJson(const T& value) {
       fields[std::string(name)] = ToJson(member);
     });
     return fields;
-  } else if constexpr (std::is_arithmetic_v<T> || std::is_same_v<T, std::string>) {
+  } else if constexpr (kIsPlainJson<T>) {
     return value;
   } else {
     Json items = Json::array();
@@ -38,10 +43,11 @@ T FromJson(const Json& json) {
       const auto found = json.find(std::string(name));
       if (found != json.end()) member = FromJson<Member>(*found);
     });
-  } else if constexpr (std::is_arithmetic_v<T> || std::is_same_v<T, std::string>) {
+  } else if constexpr (kIsPlainJson<T>) {
     value = json.get<T>();
   } else {
-    for (const Json& item : json) value.push_back(FromJson<typename T::value_type>(item));
+    for (const Json& item : json.get_ref<const Json::array_t&>())
+      value.insert(value.end(), FromJson<typename T::value_type>(item));
   }
   return value;
 }

@@ -3,10 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <iterator>
+#include <bit>
 #include <utility>
 
-#include "generators/printer.h"
 #include "harness/campaign/programs.h"
 #include "harness/triage/confirm.h"
 
@@ -14,23 +13,83 @@ namespace branchsmith::campaign {
 namespace {
 
 using triage::Case;
+using triage::Cause;
 using triage::Finding;
 using triage::Trial;
 
 // A second cold run doubles a program's cost.
 constexpr std::uint64_t kProgramsPerSecondRun = 64;
-// Beyond this, triage is not keeping up, and a difference with a known symptom is only counted.
+// Beyond this, triage is not keeping up.
 constexpr std::size_t kMostWaiting = 200;
+constexpr double kScriptTimeout = 600;
+constexpr const char* kUnexamined = "triage had no time for it";
 
 }  // namespace
 
-Campaign::Campaign(FuzzSettings settings, std::function<void(const Finding&)> on_finding)
-    : settings_(std::move(settings)), on_finding_(std::move(on_finding)) {}
+Campaign::Campaign(FuzzSettings settings, Plan plan, const triage::KnownList& known,
+                   std::function<void(const Finding&)> on_finding)
+    : journal_(std::move(plan)),
+      settings_(std::move(settings)),
+      known_(known),
+      on_finding_(std::move(on_finding)) {
+  settings_.seed = journal_.run().seed;
+}
+
+std::size_t Campaign::Begin(const pool::Facts& facts) {
+  const std::scoped_lock lock(mutex_);
+  journal_.Begin(facts);
+  torch_ = facts.at("torch");
+  for (store::Entry& entry : journal_.Findings()) {
+    known_.JudgeFuzzed(entry.finding, torch_);
+    found_.push_back({.entry = std::move(entry), .is_stored = true});
+  }
+  for (const triage::KnownBug& bug : known_.bugs()) {
+    const bool applies = bug.stage != "backend" || bug.backend == settings_.backend;
+    if (bug.is_own && !bug.script.empty() && applies && known_.IsExpected(bug, torch_))
+      unchecked_bugs_.push_back(&bug);
+  }
+  return journal_.inherited().size();
+}
+
+bool Campaign::Recheck(pool::Worker& worker) {
+  std::unique_lock lock(mutex_);
+  if (const auto stored = std::ranges::find_if(found_, &Found::is_stored); stored != found_.end()) {
+    stored->is_stored = false;
+    const store::Entry entry = stored->entry;
+    lock.unlock();
+    const bool is_fixed = IsFixed(entry, settings_, worker);
+    lock.lock();
+    if (!is_fixed && entry.torch == torch_) return true;
+    stored->entry.is_fixed = is_fixed;
+    stored->entry.torch = torch_;
+    journal_.Add(stored->entry);
+    return true;
+  }
+  if (unchecked_bugs_.empty()) return false;
+  const triage::KnownBug& bug = *unchecked_bugs_.back();
+  unchecked_bugs_.pop_back();
+  lock.unlock();
+  const Trial trial =
+      triage::Trials(worker).Run({.script = bug.script,
+                                  .backend = bug.stage == "backend" ? bug.backend : "",
+                                  .timeout = kScriptTimeout});
+  lock.lock();
+  if (trial.Agrees()) fixed_.push_back({bug.name, bug.title, bug.link});
+  return true;
+}
+
+std::uint64_t Campaign::NextIndex() {
+  const std::scoped_lock lock(mutex_);
+  return journal_.NextIndex();
+}
 
 Trial Campaign::Run(const generators::Program& program, std::uint64_t index,
                     const std::string& coverage, pool::Worker& worker) {
   Runner runner(settings_, worker);
-  Trial trial = runner.Run(program, settings_.backend, "program.py", coverage);
+  const std::string source = settings_.SourceOf(program);
+  pool::Request request = runner.Write(source, settings_.backend);
+  request.coverage = coverage;
+  Trial trial = runner.trials().Run(request);
   // The runs that follow are about other backends and other programs.
   trial.settings.coverage.clear();
   std::vector<oracles::Evidence>& findings = trial.judgement.findings;
@@ -44,47 +103,71 @@ Trial Campaign::Run(const generators::Program& program, std::uint64_t index,
       rungs = {{"capture", settings_.backend, true}};
     }
   }
+  Cause cause;
+  if (!findings.empty()) {
+    cause = triage::UnreducedCause({findings.front(), rungs.empty() ? "unlocated" : StageOf(rungs),
+                                    trial.compiled.frames, reduce::VocabularyOf(source, worker)});
+  }
 
   const std::set<std::string> constructs = ConstructsIn(program);
-  Case judged = trial.Summary();
-  judged.path = FileNameOf(settings_.seed, index);
-  judged.constructs.assign(constructs.begin(), constructs.end());
+  store::Program record{.index = index, .judged = trial.Summary()};
+  record.judged.path = FileNameOf(settings_.seed, index);
+  record.judged.constructs.assign(constructs.begin(), constructs.end());
   const std::scoped_lock lock(mutex_);
-  graphs_ += judged.graphs;
-  lines_.insert(trial.compiled.lines.begin(), trial.compiled.lines.end());
+  record.at = journal_.Now();
+  for (const std::uint32_t line : trial.compiled.lines) {
+    if (lines_.insert(line).second) record.lines.push_back(line);
+  }
+  graphs_ += record.judged.graphs;
   damping_.Record(constructs, !findings.empty());
-  cases_[index] = std::move(judged);
-  if (findings.empty()) return trial;
-  const Cause cause(findings.front(), rungs);
-  Found* const like = FirstLike(cause);
-  if (like != nullptr && (!like->cause.is_described || waiting_.size() >= kMostWaiting)) {
-    ++like->finding.programs;
-  } else {
-    waiting_.push_back({index, {program, trial, rungs}, cause});
+  cases_[index] = record.judged;
+  if (findings.empty()) {
+    Settle(std::move(record));
+    return trial;
+  }
+  Waiting& added = waiting_.emplace_back(Waiting{record, {program, trial, rungs, cause}});
+  const auto may_explain = [&](const Found& each) {
+    return each.entry.finding.cause.MayExplain(cause);
+  };
+  const bool can_be_left =
+      IsUpstream(rungs) || (HasFailing() && std::ranges::any_of(found_, may_explain));
+  if (waiting_.size() > kMostWaiting && can_be_left) {
+    added.record.judged.notes.emplace_back(kUnexamined);
+    ++unexamined_;
+    Settle(added.record);
+    waiting_.pop_back();
   }
   return trial;
 }
 
-Campaign::Found* Campaign::FirstLike(const Cause& cause) {
-  const auto like = std::ranges::find_if(found_, [&](auto& f) { return f.cause.LooksLike(cause); });
-  return like == found_.end() ? nullptr : &*like;
+void Campaign::Settle(store::Program record) {
+  cases_[record.index] = record.judged;
+  journal_.Add(std::move(record));
+}
+
+bool Campaign::HasFailing() const {
+  return std::ranges::any_of(
+      found_, [](const Found& each) { return each.entry.finding.fails && !each.entry.is_fixed; });
 }
 
 std::list<Campaign::Waiting>::iterator Campaign::NextToTriage(Effort effort) {
   const auto next = [&](bool must_be_new, bool must_be_own) {
     return std::ranges::find_if(waiting_, [&](const Waiting& each) {
-      const bool is_own = settings_.backend != "eager" && !each.suspect.IsUpstream();
-      // Two jobs would otherwise confirm the same bug side by side.
-      const auto blocks = [&](auto& other) {
-        return other.is_in_triage && other.cause.LooksLike(each.cause);
+      const Cause& cause = each.suspect.cause;
+      const auto may_explain = [&](const Found& found) {
+        return !found.entry.is_fixed && found.entry.finding.cause.MayExplain(cause);
       };
-      return (is_own || !must_be_own) && (!must_be_new || FirstLike(each.cause) == nullptr) &&
-             std::ranges::none_of(waiting_, blocks);
+      return !each.is_in_triage && !(must_be_own && IsUpstream(each.suspect.rungs)) &&
+             !(must_be_new && std::ranges::any_of(found_, may_explain));
     });
   };
-  auto chosen = next(true, true);
-  if (effort == Effort::kUrgent) return chosen;
-  if (chosen == waiting_.end()) chosen = next(false, true);
+  const bool has_backend = settings_.backend != "eager";
+  const bool is_decisive =
+      !HasFailing() && (effort == Effort::kDecisive || waiting_.size() > kMostWaiting);
+  const bool takes_all_own = is_decisive || effort >= Effort::kOwn;
+  auto chosen = has_backend || takes_all_own ? next(true, true) : waiting_.end();
+  if (chosen == waiting_.end() && takes_all_own) chosen = next(false, true);
+  if (effort != Effort::kFull) return chosen;
   if (chosen == waiting_.end()) chosen = next(true, false);
   return chosen == waiting_.end() ? next(false, false) : chosen;
 }
@@ -93,73 +176,130 @@ bool Campaign::Triage(pool::Worker& worker, Effort effort) {
   std::unique_lock lock(mutex_);
   const auto chosen = NextToTriage(effort);
   if (chosen == waiting_.end()) return false;
-  if (Found* const like = FirstLike(chosen->cause); like != nullptr && effort == Effort::kQuick) {
-    ++like->finding.programs;
-  } else {
-    // It stays in the list meanwhile, in case the campaign is interrupted.
-    chosen->is_in_triage = true;
-    lock.unlock();
-    Examine(*chosen, worker);
-    lock.lock();
-  }
+  // It stays in the list meanwhile, in case the campaign is interrupted.
+  chosen->is_in_triage = true;
+  lock.unlock();
+  Examine(*chosen, worker, effort >= Effort::kOwn);
+  lock.lock();
   waiting_.erase(chosen);
   return true;
 }
 
-void Campaign::Examine(const Waiting& waiting, pool::Worker& worker) {
-  Examination examination(settings_, worker, waiting.suspect);
+bool Campaign::IsRepeat(Waiting& waiting, Examination& examination, bool has_time) {
   std::unique_lock lock(mutex_);
-  std::vector<Cause> causes;
-  std::ranges::transform(found_, std::back_inserter(causes), &Found::cause);
-  lock.unlock();
-  const auto repeated = std::ranges::find_if(causes, [&](const Cause& known) {
-    return known.LooksLike(waiting.cause) && examination.IsExplainedBy(known);
-  });
-  if (repeated != causes.end()) {
+  const Finding seen{.evidence = waiting.suspect.evidence(),
+                     .stage = waiting.suspect.cause.stage,
+                     .cause = waiting.suspect.cause};
+  for (Found& found : found_) {
+    const Cause cause = found.entry.finding.cause;
+    if (found.entry.is_fixed || !cause.MayExplain(seen.cause)) continue;
+    // A known bug fails nothing, so it gets no repeat with a symptom that it is not known for.
+    const bool has_symptom =
+        seen.cause.symptom == cause.symptom ||
+        std::ranges::count(known_.Candidates(seen, torch_), found.entry.finding.known.name,
+                           &triage::KnownBug::name) > 0;
+    if (!found.entry.finding.known.name.empty() && !has_symptom) continue;
+    lock.unlock();
+    const bool is_explained = examination.IsExplainedBy(cause);
     lock.lock();
-    ++found_[repeated - causes.begin()].finding.programs;
+    if (!is_explained) continue;
+    // One feature can have several bugs, so ever fewer of its repeats are still reduced.
+    const bool is_sampled = std::has_single_bit(static_cast<unsigned>(++found.repeats));
+    if (has_time && is_sampled && cause.basis == Cause::Basis::kFeatures) return false;
+    CountTo(found, waiting.record);
+    return true;
+  }
+  return false;
+}
+
+Campaign::Found* Campaign::SameAs(const Finding& finding) {
+  const auto same = std::ranges::find_if(found_, [&](const Found& each) {
+    const Finding& other = each.entry.finding;
+    if (each.entry.is_fixed) return false;
+    if (other.id == finding.id) return true;
+    return other.known.name == finding.known.name &&
+           (!other.known.name.empty() || other.cause.IsSameAs(finding.cause));
+  });
+  return same == found_.end() ? nullptr : &*same;
+}
+
+void Campaign::CountTo(Found& found, store::Program record) {
+  ++found.entry.finding.programs;
+  record.finding = found.entry.finding.id;
+  Settle(std::move(record));
+}
+
+void Campaign::Examine(Waiting& waiting, pool::Worker& worker, bool has_time) {
+  const Stopwatch stopwatch;
+  Examination examination(settings_, worker, waiting.suspect);
+  if (IsRepeat(waiting, examination, has_time)) return;
+  const auto is_counted = [&](Finding& finding) {
+    known_.JudgeFuzzed(finding, torch_);
+    const std::scoped_lock lock(mutex_);
+    Found* const same = SameAs(finding);
+    if (same != nullptr) CountTo(*same, waiting.record);
+    return same != nullptr;
+  };
+  if (Finding reduced = examination.Reduce(); is_counted(reduced)) return;
+  if (std::optional<Finding> finding = examination.Confirm()) {
+    if (!is_counted(*finding)) Publish(*std::move(finding), examination, waiting, stopwatch);
     return;
   }
-  const Cause cause = examination.Reduce();
-  lock.lock();
-  for (auto& [known, finding] : found_) {
-    if (!known.Absorb(cause)) continue;
-    finding.cause.assign(known.words.begin(), known.words.end());
-    ++finding.programs;
-    return;
-  }
-  lock.unlock();
-  const std::optional<Finding> finding = examination.Confirm(cause);
-  lock.lock();
-  if (finding) {
-    found_.push_back({cause, *finding});
-    found_.back().cause.stage = finding->stage;
-    on_finding_(*finding);
-    return;
-  }
-  Case& judged = cases_[waiting.index];
   Case standing = examination.trial().Summary();
-  standing.path = judged.path;
-  standing.constructs = judged.constructs;
-  judged = std::move(standing);
-  if (judged.verdict != triage::Verdict::kAgree) SaveUnconfirmed(waiting);
-}
-
-void Campaign::SaveUnconfirmed(const Waiting& waiting) {
-  const fs::path file = settings_.out / "unconfirmed" / FileNameOf(settings_.seed, waiting.index);
-  WriteFile(file, Print(waiting.suspect.program, {.device = settings_.policy.device}).source);
-  cases_[waiting.index].notes.push_back("the program is " + Displayed(file));
-}
-
-void Campaign::GiveUpWaiting() {
+  standing.path = waiting.record.judged.path;
+  standing.constructs = waiting.record.judged.constructs;
+  waiting.record.judged = std::move(standing);
   const std::scoped_lock lock(mutex_);
-  for (const Waiting& each : std::exchange(waiting_, {})) {
-    Case& judged = cases_[each.index];
+  if (waiting.record.judged.verdict != triage::Verdict::kAgree) SaveUnconfirmed(waiting, "");
+  Settle(waiting.record);
+}
+
+void Campaign::Publish(Finding finding, Examination& examination, Waiting& waiting,
+                       const Stopwatch& since) {
+  // A shipped bug keeps its id whichever of its forms a campaign meets first.
+  const triage::KnownBug* const bug = known_.Recognise(finding, torch_);
+  if (bug != nullptr && !bug->is_own) finding.id = triage::IdOf(bug->name);
+  store::Entry entry{.search = journal_.run().search, .torch = torch_};
+  entry.files = examination.Document(finding);
+  finding.seconds = since.Seconds();
+  finding.programs = 0;
+  entry.finding = std::move(finding);
+
+  const std::scoped_lock lock(mutex_);
+  // Another job may have been quicker.
+  if (Found* const same = SameAs(entry.finding)) return CountTo(*same, waiting.record);
+  entry.at = journal_.Now();
+  journal_.Add(entry);
+  CountTo(found_.emplace_back(Found{entry}), waiting.record);
+  journal_.Flush();
+  // The folder may be that of another search's finding, or of one that had been fixed.
+  for (const auto& [name, text] : entry.files)
+    WriteFile(FolderOf(entry.finding, settings_.out) / name, text);
+  on_finding_(Unpack(entry, settings_.out));
+}
+
+void Campaign::SaveUnconfirmed(Waiting& waiting, const std::string& note) {
+  const fs::path file = settings_.out / "unconfirmed" / waiting.record.judged.path;
+  WriteFile(file, settings_.SourceOf(waiting.suspect.program));
+  waiting.record.judged.notes.push_back(note + (note.empty() ? "" : "; ") + "the program is " +
+                                        Displayed(file));
+}
+
+void Campaign::End(bool is_finished) {
+  const std::scoped_lock lock(mutex_);
+  for (Waiting& each : std::exchange(waiting_, {})) {
+    SaveUnconfirmed(each, is_finished ? kUnexamined : "");
+    if (is_finished) {
+      ++unexamined_;
+      Settle(each.record);
+      continue;
+    }
+    Case& judged = cases_[each.record.index] = each.record.judged;
     judged.verdict = triage::Verdict::kInconclusive;
     judged.why = "the campaign ended before this was confirmed: " + each.suspect.evidence().title;
-    SaveUnconfirmed(each);
     is_unfinished_ = true;
   }
+  journal_.End(is_finished);
 }
 
 std::map<std::string, int, std::less<>> Campaign::Damped() const {
@@ -169,16 +309,28 @@ std::map<std::string, int, std::less<>> Campaign::Damped() const {
 
 std::string Campaign::Tally() const {
   const std::scoped_lock lock(mutex_);
-  return fmt::format("{} programs, {} graphs, {} findings", cases_.size(), graphs_, found_.size());
+  return fmt::format(
+      "{} programs, {} graphs, {} findings", cases_.size(), graphs_,
+      std::ranges::count_if(found_, [](auto& each) { return !each.entry.is_fixed; }));
 }
 
 triage::Results Campaign::Results() const {
   const std::scoped_lock lock(mutex_);
-  triage::Results results{.is_campaign = true,
-                          .is_unfinished = is_unfinished_,
-                          .counts = {{"compiler_lines", lines_.size()}}};
+  triage::Results results{
+      .is_campaign = true,
+      .is_unfinished = is_unfinished_,
+      .cases = journal_.inherited(),
+      .fixed = fixed_,
+      .counts = {{"compiler_lines", lines_.size()},
+                 {"campaign_programs", journal_.earlier_programs() + cases_.size()},
+                 {"unexamined", unexamined_}}};
   for (const auto& [index, judged] : cases_) results.cases.push_back(judged);
-  for (const Found& each : found_) results.findings.push_back(each.finding);
+  std::ranges::stable_sort(results.cases, {}, &Case::path);
+  for (const Found& each : found_) {
+    const Finding& finding = each.entry.finding;
+    if (each.entry.is_fixed) results.fixed.push_back({finding.id, finding.Title()});
+    if (!each.entry.is_fixed) results.findings.push_back(Unpack(each.entry, settings_.out));
+  }
   return results;
 }
 

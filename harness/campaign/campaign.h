@@ -2,7 +2,6 @@
 // Thread-safe, with a worker per thread.
 #pragma once
 
-#include <atomic>
 #include <cstdint>
 #include <functional>
 #include <list>
@@ -13,29 +12,38 @@
 
 #include "harness/campaign/damping.h"
 #include "harness/campaign/examination.h"
+#include "harness/campaign/journal.h"
+#include "harness/triage/known.h"
 
 namespace branchsmith::campaign {
 
+// Which of the waiting differences are dealt with.
 enum class Effort : std::uint8_t {
-  kUrgent,  // only a symptom of the backend's own that has no finding yet
-  kQuick,   // every difference, but one with the symptom of a finding is counted to it unseen
+  kUrgent,    // those of the backend's own that no finding could explain
+  kDecisive,  // and, while no finding fails, all that could fail
+  kOwn,       // all but those that are upstream of the backend
   kFull,
 };
 
 class Campaign {
  public:
-  Campaign(FuzzSettings settings, std::function<void(const triage::Finding&)> on_finding);
+  Campaign(FuzzSettings settings, Plan plan, const triage::KnownList& known,
+           std::function<void(const triage::Finding&)> on_finding);
 
   [[nodiscard]] const FuzzSettings& settings() const { return settings_; }
-  std::uint64_t NextIndex() { return next_index_++; }
+  // Once, before all else. Returns how many programs it takes over from an interrupted run.
+  std::size_t Begin(const pool::Facts& facts);
+  // Runs one stored finding or script of the project's list again. False if none was left.
+  bool Recheck(pool::Worker& worker);
+  std::uint64_t NextIndex();
 
   // Runs and judges one program. `coverage` is as in pool::Request. A difference waits for Triage.
   triage::Trial Run(const generators::Program& program, std::uint64_t index,
                     const std::string& coverage, pool::Worker& worker);
   // Deals with one waiting difference, the most urgent first. False if there was none.
   bool Triage(pool::Worker& worker, Effort effort);
-  // Makes the programs that still wait inconclusive, and saves them.
-  void GiveUpWaiting();
+  // Saves the programs that still wait. After an interruption, the next run tries them again.
+  void End(bool is_finished);
 
   // As Policy::damping.
   [[nodiscard]] std::map<std::string, int, std::less<>> Damped() const;
@@ -45,33 +53,44 @@ class Campaign {
 
  private:
   struct Waiting {
-    std::uint64_t index = 0;
+    store::Program record;
     Suspect suspect;
-    Cause cause;
     bool is_in_triage = false;
   };
   struct Found {
-    Cause cause;
-    triage::Finding finding;
+    store::Entry entry;
+    bool is_stored = false;  // by an earlier run, and still to be run again
+    int repeats = 0;         // in this run
   };
 
   // These expect the lock to be held.
-  void SaveUnconfirmed(const Waiting& waiting);
-  Found* FirstLike(const Cause& cause);
+  [[nodiscard]] bool HasFailing() const;
   std::list<Waiting>::iterator NextToTriage(Effort effort);
+  Found* SameAs(const triage::Finding& finding);
+  void CountTo(Found& found, store::Program record);
+  void SaveUnconfirmed(Waiting& waiting, const std::string& note);
+  void Settle(store::Program record);
 
-  void Examine(const Waiting& waiting, pool::Worker& worker);
+  void Examine(Waiting& waiting, pool::Worker& worker, bool has_time);
+  bool IsRepeat(Waiting& waiting, Examination& examination, bool has_time);
+  void Publish(triage::Finding finding, Examination& examination, Waiting& waiting,
+               const Stopwatch& since);
 
-  FuzzSettings settings_;
-  std::function<void(const triage::Finding&)> on_finding_;
-  std::atomic<std::uint64_t> next_index_ = 0;
   mutable std::mutex mutex_;
+  Journal journal_;
+  FuzzSettings settings_;
+  const triage::KnownList& known_;
+  std::function<void(const triage::Finding&)> on_finding_;
+  std::string torch_;
   std::map<std::uint64_t, triage::Case> cases_;
   int graphs_ = 0;
   std::unordered_set<std::uint32_t> lines_;
   Damping damping_;
   std::list<Waiting> waiting_;
-  std::vector<Found> found_;
+  std::list<Found> found_;
+  std::vector<const triage::KnownBug*> unchecked_bugs_;
+  std::vector<triage::Recognition> fixed_;
+  std::size_t unexamined_ = 0;
   bool is_unfinished_ = false;
 };
 

@@ -1,12 +1,17 @@
 #include "harness/campaign/examination.h"
 
 #include <algorithm>
-#include <chrono>
+#include <array>
 #include <utility>
 
-#include "generators/printer.h"
-#include "generators/shrink.h"
+#include "generators/without.h"
+#include "harness/campaign/presentation.h"
+#include "harness/clock.h"
+#include "harness/reduce/program.h"
+#include "harness/report/issue.h"
 #include "harness/triage/confirm.h"
+#include "harness/triage/divergence.h"
+#include "harness/triage/known.h"
 #include "harness/triage/reproducer.h"
 #include "oracles/breaks.h"
 
@@ -14,15 +19,13 @@ namespace branchsmith::campaign {
 namespace {
 
 using generators::Program;
+using reduce::Answer;
+using triage::Cause;
 using triage::Finding;
 using triage::Trial;
 
-// A program that is half reduced by then is still worth having.
-constexpr auto kLongestReduction = std::chrono::seconds(30);
-
-bool IsUpstream(const std::vector<triage::Rung>& rungs) {
-  return !rungs.empty() && StageOf(rungs) != rungs.back().stage;
-}
+// For each set of passes. A program that is half reduced by then is still worth having.
+constexpr double kReductionSeconds = 90;
 
 // The one difference that is about no event.
 bool IsUnsteadyCapture(const oracles::Evidence& evidence) { return evidence.event < 0; }
@@ -39,86 +42,190 @@ triage::Confirmation ConfirmUnsteadyCapture(triage::Trials& trials, pool::Reques
 
 }  // namespace
 
-bool Suspect::IsUpstream() const { return campaign::IsUpstream(rungs); }
-
 std::optional<oracles::Evidence> CapturesUnsteadily(triage::Trials& trials, const Trial& first) {
   const Trial second = trials.Run(first.settings);
   if (!first.compiled.IsDone() || !second.compiled.IsDone()) return std::nullopt;
   return oracles::FindUnsteadyCapture(first.compiled.frames, second.compiled.frames);
 }
 
-Examination::Examination(const FuzzSettings& settings, pool::Worker& worker, Suspect suspect)
-    : settings_(settings), runner_(settings, worker), suspect_(std::move(suspect)) {}
-
-const std::string& Examination::EarliestBackend() const {
-  return std::ranges::find(suspect_.rungs, true, &triage::Rung::differs)->backend;
+bool IsFixed(const store::Entry& entry, const FuzzSettings& settings, pool::Worker& worker) {
+  const oracles::Evidence& evidence = entry.finding.evidence;
+  Runner runner(settings, worker);
+  pool::Request request = runner.Write(entry.finding.source, evidence.site.backend);
+  if (IsUnsteadyCapture(evidence)) {
+    request.backend = settings.backend;
+    return ConfirmUnsteadyCapture(runner.trials(), request).trial.Agrees();
+  }
+  return std::ranges::all_of(std::array{false, true}, [&](bool fresh) {
+    request.fresh = fresh;
+    const Trial trial = runner.trials().Run(request);
+    return trial.Agrees() || trial.Summary().IsDeclined();
+  });
 }
 
-bool Examination::IsExplainedBy(const Cause& known) {
-  if (!known.is_described) return true;
-  if (known.words.empty() || !known.FitsInto(AllIngredients(suspect_.program))) return false;
-  const Trial rest = runner_.Run(Without(suspect_.program, known.words), EarliestBackend());
-  return rest.judgement.findings.empty() && rest.Passes(-1);
+Examination::Examination(const FuzzSettings& settings, pool::Worker& worker, const Suspect& suspect)
+    : settings_(settings),
+      runner_(settings, worker),
+      suspect_(suspect),
+      earliest_(suspect.rungs.empty() ? settings.backend : EarliestOf(suspect.rungs).backend),
+      steps_{{settings.SourceOf(suspect.program), suspect.evidence(),
+              suspect.trial.compiled.frames}} {}
+
+bool Examination::IsExplainedBy(const Cause& cause) {
+  if (!cause.MayExplain(suspect_.cause)) return false;
+  const bool needs_nothing = cause.needs.empty() && cause.stage != "capture";
+  if (cause.basis == Cause::Basis::kSymptom || needs_nothing) return true;
+  const Program rest = Without(suspect_.program, cause.needs);
+  if (rest == suspect_.program) return false;
+  const triage::Verdict verdict =
+      runner_.Run(settings_.SourceOf(rest), earliest_).Summary().verdict;
+  return verdict == triage::Verdict::kAgree || verdict == triage::Verdict::kNotCompiled;
 }
 
-Cause Examination::Reduce() {
-  Cause cause(suspect_.evidence(), suspect_.rungs);
+bool Examination::IsSameFailure(const oracles::Evidence& evidence) const {
+  const auto is_about_values = [](const oracles::Evidence& each) {
+    return each.oracle == "outputs" || each.oracle == "effects";
+  };
+  // One wrong operator shows as another value, shape or dtype, in a result or in an argument.
+  return triage::SymptomOf(evidence) == suspect_.cause.symptom ||
+         (suspect_.cause.stage != "capture" && is_about_values(evidence) &&
+          is_about_values(suspect_.evidence()));
+}
+
+Finding Examination::Reduce() {
   const bool can_reduce = settings_.triages && suspect_.trial.compiled.status != "hung" &&
                           !IsUnsteadyCapture(suspect_.evidence());
-  if (!can_reduce) return cause;
-  const auto deadline = std::chrono::steady_clock::now() + kLongestReduction;
-  const auto still_differs = [&](const Program& program) {
-    if (std::chrono::steady_clock::now() > deadline) return false;
-    const Trial trial = runner_.Run(program, EarliestBackend());
-    const std::vector<oracles::Evidence>& found = trial.judgement.findings;
-    return trial.eager.raised.type.empty() && !found.empty() &&
-           Cause(found.front(), suspect_.rungs).LooksLike(cause);
-  };
-  reduced_ = Shrink(suspect_.program, still_differs);
-  cause.Describe(*reduced_);
-  return cause;
+  if (can_reduce) ReduceProgram();
+  // That oracle goes by comments.
+  if (can_reduce && suspect_.evidence().oracle != "breaks") ReduceSyntax();
+  return smallest_ = Describe(steps_.back(), is_complete_);
 }
 
-std::optional<Finding> Examination::Confirm(const Cause& cause) {
-  std::optional<Finding> finding;
-  if (reduced_) finding = Confirm(cause, *reduced_, "reduced.py");
-  // Reducing may have led to another stage's bug, or to something that is documented.
-  if (!finding) return Confirm(cause, suspect_.program, "program.py");
-  const fs::path original = fs::path(finding->evidence.site.file).replace_filename("program.py");
-  WriteFile(original, Print(suspect_.program, {.device = settings_.policy.device}).source);
+void Examination::ReduceProgram() {
+  const Stopwatch stopwatch;
+  reduce::ReduceProgram(suspect_.program, [&](const Program& program) {
+    if (stopwatch.Seconds() > kReductionSeconds) return Answer::kOutOfTime;
+    const std::string source = settings_.SourceOf(program);
+    const pool::Request request = runner_.Write(source, earliest_);
+    if (!runner_.trials().Record(request).raised.type.empty()) return Answer::kRefused;
+    const Trial trial = runner_.trials().Run(request);
+    const std::vector<oracles::Evidence>& found = trial.judgement.findings;
+    if (found.empty() || !IsSameFailure(found.front())) return Answer::kLost;
+    steps_.push_back({source, found.front(), trial.compiled.frames});
+    return Answer::kKept;
+  });
+  is_complete_ = stopwatch.Seconds() <= kReductionSeconds;
+}
+
+void Examination::ReduceSyntax() {
+  const std::string source = steps_.back().source;
+  const triage::Reduction reduction =
+      triage::Reduce(source,
+                     {.settings = runner_.Write(source, earliest_),
+                      .is_same_failure = [&](const auto& seen) { return IsSameFailure(seen); },
+                      .seconds = kReductionSeconds},
+                     runner_.trials());
+  steps_.insert(steps_.end(), reduction.steps.begin(), reduction.steps.end());
+  is_complete_ = reduction.is_complete;
+}
+
+Finding Examination::Describe(const Step& step, bool is_minimal) {
+  Finding finding{
+      .evidence = step.evidence, .stage = suspect_.cause.stage, .cause = suspect_.cause};
+  if (&step == &steps_.front() && steps_.size() == 1 && !is_minimal) return finding;
+  pool::Worker& worker = runner_.trials().worker();
+  const Trial trial{.settings = runner_.Write(step.source, earliest_),
+                    .compiled = {.status = "done"},
+                    .judgement = {.findings = {step.evidence}}};
+  // At the stage `capture` the cause does not depend on it, and a repeat is spared the runs.
+  if (finding.stage != "capture" && step.evidence.title.find("crashes") == std::string::npos)
+    finding.divergence = FindDivergence(trial, EarliestOf(suspect_.rungs), worker);
+  finding.cause = triage::ReducedCause(
+      {step.evidence, finding.stage, step.frames, reduce::VocabularyOf(step.source, worker)},
+      finding.divergence);
+  finding.cause.is_minimal = is_minimal;
+  if (finding.cause.needs == triage::Words{"clone"} && TakesAnyOperator(step))
+    finding.cause.needs.clear();
   return finding;
 }
 
-std::optional<Finding> Examination::Confirm(const Cause& cause, const Program& program,
-                                            const std::string& name) {
-  const bool is_original = &program == &suspect_.program;
-  triage::Trials& trials = runner_.trials();
-  standing_ = is_original ? runner_.Resume(program, name, suspect_.trial)
-                          : runner_.Run(program, settings_.backend, name);
-  if (standing_.judgement.findings.empty()) return std::nullopt;
-  const oracles::Evidence first = standing_.judgement.findings.front();
-  std::vector<triage::Rung> rungs = is_original ? suspect_.rungs : Locate(trials, standing_);
-  if (!is_original && StageOf(rungs) != cause.stage) return std::nullopt;
+// Reduction leaves `clone` both where it is at fault and where any operator will do.
+bool Examination::TakesAnyOperator(const Step& step) {
+  const Trial trial = runner_.Run(ReplaceAll(step.source, ".clone()", ".mul(3)"), earliest_);
+  return trial.Shows(step.evidence);
+}
 
+std::optional<Finding> Examination::Confirm() {
+  const int last = static_cast<int>(steps_.size()) - 1;
+  const int step = triage::LastThatHolds(last + 1, [&](int each) { return Stands(each); });
+  if (step < 0) return std::nullopt;
+  Finding finding = step == last ? smallest_ : Describe(steps_[step], /*is_minimal=*/false);
+  finding.evidence = shown_;
+  finding.source = standing_.eager.source;
+  finding.script = fs::path(standing_.settings.script).filename();
+  finding.rungs = rungs_;
+  if (!rungs_.empty()) finding.stage = finding.cause.stage = StageOf(rungs_);
+  finding.frames = standing_.compiled.frames;
+  finding.is_confirmed = settings_.triages;
+  finding.is_upstream = IsUpstream(rungs_);
+  // Whoever gets an upstream bug does not have the backend.
+  if (finding.is_upstream) finding.evidence.site.backend = EarliestOf(rungs_).backend;
+  finding.id = finding.cause.Id(finding.evidence.site.backend);
+  finding.title = finding.cause.Title(finding.evidence);
+  return finding;
+}
+
+bool Examination::Stands(int step) {
+  triage::Trials& trials = runner_.trials();
+  if (step == 0) {
+    standing_ = suspect_.trial;
+    standing_.settings.script = runner_.Write(steps_[0].source, settings_.backend).script;
+    rungs_ = suspect_.rungs;
+  } else {
+    const std::string source = PrintingItsResult(steps_[step].source, steps_[step].evidence);
+    standing_ = trials.Run(runner_.Write(source, settings_.backend, "reduced.py"));
+    if (standing_.judgement.findings.empty()) return false;
+    rungs_ = Locate(trials, standing_);
+    // Reducing may have led to another stage's bug.
+    if (StageOf(rungs_) != suspect_.cause.stage) return false;
+  }
+  const oracles::Evidence first = standing_.judgement.findings.front();
   triage::Confirmation confirmed{standing_, {first}};
   if (settings_.triages) {
     confirmed = IsUnsteadyCapture(first) ? ConfirmUnsteadyCapture(trials, standing_.settings)
                                          : triage::Confirm(trials, standing_);
   }
   standing_ = std::move(confirmed.trial);
-  if (confirmed.shown.empty()) return std::nullopt;
+  if (confirmed.shown.empty()) return false;
+  shown_ = confirmed.shown.front();
   // A documented difference stood before it, and that is what was located.
-  if (!standing_.Shows(first)) rungs = Locate(trials, standing_);
-  Finding finding{.id = cause.Id(settings_.backend),
-                  .evidence = confirmed.shown.front(),
-                  .stage = rungs.empty() ? cause.stage : StageOf(rungs),
-                  .rungs = rungs,
-                  .is_confirmed = settings_.triages,
-                  .fails = !IsUpstream(rungs),
-                  .cause = {cause.words.begin(), cause.words.end()}};
-  if (!finding.fails) finding.remark = "upstream: it also shows without " + settings_.backend;
-  WriteReproducer(finding, standing_, settings_.out, trials.worker(), settings_.triages);
-  return finding;
+  if (!standing_.Shows(first)) rungs_ = Locate(trials, standing_);
+  return true;
+}
+
+std::map<std::string, std::string> Examination::Document(Finding& finding) {
+  pool::Worker& worker = runner_.trials().worker();
+  const std::string& backend = finding.evidence.site.backend;
+  Trial trial = standing_;
+  runner_.Write(finding.source, backend, finding.script);
+  if (finding.is_upstream) {
+    trial.settings.backend = backend;
+    finding.Remark("upstream: it also shows without " + settings_.backend);
+  }
+  if (settings_.triages && finding.stage == "capture" && finding.evidence.oracle != "guards")
+    finding.divergence = FindDivergence(trial, EarliestOf(rungs_), worker);
+  const std::string repro = MakeReproducer(finding, trial, worker, settings_.triages);
+  finding.repro = repro.empty() ? "" : "repro.py";
+  finding.source = NamingItsBackend(finding.source, backend.empty() ? settings_.backend : backend);
+
+  pool::Facts versions = worker.facts();
+  versions["device"] = settings_.policy.device;
+  std::map<std::string, std::string> files = {{"program.py", steps_[0].source},
+                                              {"issue.md", report::IssueText(finding, versions)}};
+  if (finding.script != "program.py") files[finding.script] = finding.source;
+  if (!repro.empty()) files["repro.py"] = repro;
+  if (finding.cause.is_minimal) files["known.toml"] = KnownEntryFor(finding);
+  return files;
 }
 
 }  // namespace branchsmith::campaign

@@ -1,12 +1,13 @@
-// From a generated program that differs to a finding: a known cause is recognised by one more run,
-// and a new one is reduced, confirmed and written out.
+// From a generated program that differs to a finding: a repeat is recognised by one more run, and
+// anything else is reduced, located and confirmed.
 #pragma once
 
 #include <optional>
 #include <vector>
 
-#include "harness/campaign/cause.h"
 #include "harness/campaign/runner.h"
+#include "harness/store/history.h"
+#include "harness/triage/reduction.h"
 
 namespace branchsmith::campaign {
 
@@ -14,41 +15,55 @@ struct Suspect {
   [[nodiscard]] const oracles::Evidence& evidence() const {
     return trial.judgement.findings.front();
   }
-  [[nodiscard]] bool IsUpstream() const;
 
   generators::Program program;
   triage::Trial trial;
   std::vector<triage::Rung> rungs;  // empty without triage
+  triage::Cause cause;              // not reduced
 };
 
 // Compiles the latest program of `trials` again, and compares how the two runs were captured.
 std::optional<oracles::Evidence> CapturesUnsteadily(triage::Trials& trials,
                                                     const triage::Trial& first);
 
+// Whether a stored finding's program now agrees, or is declined.
+bool IsFixed(const store::Entry& entry, const FuzzSettings& settings, pool::Worker& worker);
+
 class Examination {
  public:
-  Examination(const FuzzSettings& settings, pool::Worker& worker, Suspect suspect);
+  Examination(const FuzzSettings& settings, pool::Worker& worker, const Suspect& suspect);
 
   // Whether the program agrees once what that cause needs has been taken out of it.
-  bool IsExplainedBy(const Cause& known);
-  // Shrinks the program, and says what is left.
-  Cause Reduce();
-  // Empty if the difference does not stand. Writes the finding's folder if it does.
-  std::optional<triage::Finding> Confirm(const Cause& cause);
+  bool IsExplainedBy(const triage::Cause& cause);
+  // Returns what is left, as a finding that is not confirmed.
+  triage::Finding Reduce();
+  // Empty if the difference does not stand.
+  std::optional<triage::Finding> Confirm();
+  // Verifies the confirmed finding's reproducer, and returns the files of its folder.
+  std::map<std::string, std::string> Document(triage::Finding& finding);
   // After Confirm, the trial that stands.
   [[nodiscard]] const triage::Trial& trial() const { return standing_; }
 
  private:
-  // The backend of the earliest stage at which the program differs, which is also the quickest.
-  [[nodiscard]] const std::string& EarliestBackend() const;
-  std::optional<triage::Finding> Confirm(const Cause& cause, const generators::Program& program,
-                                         const std::string& name);
+  using Step = triage::Reduction::Step;
+
+  [[nodiscard]] bool IsSameFailure(const oracles::Evidence& evidence) const;
+  void ReduceProgram();
+  void ReduceSyntax();
+  triage::Finding Describe(const Step& step, bool is_minimal);
+  bool TakesAnyOperator(const Step& step);
+  bool Stands(int step);
 
   const FuzzSettings& settings_;
   Runner runner_;
-  Suspect suspect_;
-  std::optional<generators::Program> reduced_;
+  const Suspect& suspect_;
+  std::string earliest_;     // the backend of the first stage at which it differs
+  std::vector<Step> steps_;  // the first is the program as it was generated
+  bool is_complete_ = false;
+  triage::Finding smallest_;
   triage::Trial standing_;
+  std::vector<triage::Rung> rungs_;
+  oracles::Evidence shown_;
 };
 
 }  // namespace branchsmith::campaign

@@ -3,25 +3,18 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 #include <set>
 
 #include "harness/engine/protocol.h"
+#include "harness/triage/cause.h"
 
 namespace branchsmith::campaign {
 namespace {
 
-// Without names and numbers: "tensor 'x' size mismatch at index 0" is one kind, whatever the
-// tensor.
+// "tensor 'x' size mismatch at index 0" is one kind, whatever the tensor.
 std::string KindOfMessage(std::string_view text) {
-  constexpr std::size_t kLetters = 32;
-  std::string kind;
-  bool is_quoted = false;
-  for (const unsigned char c : text.substr(0, text.find('.'))) {
-    if (c == '\'') is_quoted = !is_quoted;
-    if (!is_quoted && std::isalpha(c) != 0 && kind.size() < kLetters) kind += static_cast<char>(c);
-  }
-  return kind;
+  constexpr std::size_t kLetters = 40;
+  return triage::WithoutNames(text.substr(0, text.find('.'))).substr(0, kLetters);
 }
 
 // A guard that is an expression is about one program's names; only its check is of interest.

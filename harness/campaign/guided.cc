@@ -101,7 +101,7 @@ class GuidedJob {
     const triage::Trial trial =
         campaign_.Run(program, made ? *made : campaign_.NextIndex(), "rare", worker_);
     // The children of a program that differs would show the same difference.
-    const bool agrees = trial.Summary().verdict == triage::Verdict::kAgree;
+    const bool agrees = trial.Agrees();
     const Features features = agrees ? FeaturesOf(trial.compiled) : Features();
     const bool is_kept =
         std::ranges::any_of(features, [&](std::uint32_t each) { return !seen_.contains(each); });

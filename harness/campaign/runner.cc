@@ -4,26 +4,20 @@
 
 namespace branchsmith::campaign {
 
-pool::Request Runner::Write(const generators::Program& program, const std::string& name) {
-  const generators::Script script = Print(program, {.device = settings_.policy.device});
+std::string FuzzSettings::SourceOf(const generators::Program& program) const {
+  return Print(program, {.device = policy.device}).source;
+}
+
+pool::Request Runner::Write(const std::string& source, const std::string& backend,
+                            const std::string& name) {
   const fs::path file = trials_.worker().folder() / name;
-  WriteFile(file, script.source);
+  WriteFile(file, source);
   trials_.ForgetRecording();
-  return {.script = file, .fresh = false, .timeout = settings_.timeout, .marked = script.is_marked};
-}
-
-triage::Trial Runner::Run(const generators::Program& program, const std::string& backend,
-                          const std::string& name, const std::string& coverage) {
-  pool::Request request = Write(program, name);
-  request.backend = backend;
-  request.coverage = coverage;
-  return trials_.Run(request);
-}
-
-triage::Trial Runner::Resume(const generators::Program& program, const std::string& name,
-                             triage::Trial trial) {
-  trial.settings.script = Write(program, name).script;
-  return trial;
+  return {.script = file,
+          .backend = backend,
+          .fresh = false,
+          .timeout = settings_.timeout,
+          .marked = source.starts_with("# branchsmith: breaks are marked")};
 }
 
 }  // namespace branchsmith::campaign

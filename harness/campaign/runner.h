@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <string>
 
 #include "generators/policy.h"
@@ -12,6 +11,8 @@
 namespace branchsmith::campaign {
 
 struct FuzzSettings {
+  [[nodiscard]] std::string SourceOf(const generators::Program& program) const;
+
   std::uint64_t seed = 0;
   std::string backend;
   generators::Policy policy;
@@ -25,18 +26,17 @@ class Runner {
   Runner(const FuzzSettings& settings, pool::Worker& worker)
       : settings_(settings), trials_(worker) {}
 
-  // Writes the program to `name` in the worker's folder, and compares it in the warm child.
-  triage::Trial Run(const generators::Program& program, const std::string& backend,
-                    const std::string& name = "program.py", const std::string& coverage = "");
-  // The same for a program whose trial another worker has run.
-  triage::Trial Resume(const generators::Program& program, const std::string& name,
-                       triage::Trial trial);
+  // Writes the source to the worker's folder, and returns the request that compares it in the warm
+  // child.
+  pool::Request Write(const std::string& source, const std::string& backend,
+                      const std::string& name = "program.py");
+  triage::Trial Run(const std::string& source, const std::string& backend) {
+    return trials_.Run(Write(source, backend));
+  }
   // For more trials of the latest program.
   triage::Trials& trials() { return trials_; }
 
  private:
-  pool::Request Write(const generators::Program& program, const std::string& name);
-
   const FuzzSettings& settings_;
   triage::Trials trials_;
 };

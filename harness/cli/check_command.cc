@@ -12,6 +12,7 @@
 #include "harness/report/console.h"
 #include "harness/report/formats.h"
 #include "harness/report/text.h"
+#include "harness/store/history.h"
 
 namespace branchsmith::cli {
 namespace {
@@ -31,13 +32,23 @@ void UpdateBaseline(gate::Baseline& baseline, const std::vector<gate::Script>& s
   console.Notice(fmt::format("updated the baseline for {} of {} scripts", updated, scripts.size()));
 }
 
+void NoteIdleAcceptances(const triage::KnownList& known, const triage::Results& results,
+                         report::Console& console) {
+  for (const std::string& name : known.accepted()) {
+    const auto is_it = [&](const auto& found) {
+      return found.id == name || found.known.name == name;
+    };
+    if (std::ranges::none_of(results.findings, is_it))
+      console.Notice(fmt::format("'{}' is accepted but did not show; it may be fixed", name));
+  }
+}
+
 }  // namespace
 
 int RunCheck(const Options& options) {
-  std::optional<gate::Corpus> corpus;
-  if (options.corpus) corpus.emplace(PackageFolder() / "corpus");
+  const triage::KnownList known = KnownOf(options);
   std::vector<gate::Script> scripts =
-      corpus ? corpus->scripts() : gate::FindScripts(options.paths, options.out);
+      options.corpus ? gate::CorpusScripts(known) : gate::FindScripts(options.paths, options.out);
   if (!options.module.empty())
     scripts.push_back({.name = options.module, .module = options.module});
   if (scripts.empty()) throw Error("check needs a script, a folder, -m MODULE or --corpus");
@@ -53,16 +64,22 @@ int RunCheck(const Options& options) {
                                      .timeout = options.timeout.value_or(kCheckTimeout),
                                      .explores = options.explore.value_or(false),
                                      .profiles = baseline.has_value(),
-                                     .out = options.out};
+                                     .is_corpus = options.corpus,
+                                     .out = options.out,
+                                     .known = known};
 
   report::Console console(options.json);
   triage::Results results{.cases = std::vector<triage::Case>(scripts.size())};
+  std::vector<const triage::KnownBug*> fixed(scripts.size());
   std::atomic<std::size_t> next = 0;
   std::atomic<std::size_t> done = 0;
   const auto job = [&](pool::Worker& worker, const std::function<bool()>& should_stop) {
     for (std::size_t i = next++; i < scripts.size() && !should_stop(); i = next++) {
       triage::Case& checked = results.cases[i] = gate::Check(scripts[i], settings, worker);
-      if (corpus) corpus->Judge(checked, worker.facts().at("torch"), options.backend);
+      if (options.corpus) {
+        fixed[i] = JudgeCorpusCase(checked, scripts[i], known, worker.facts().at("torch"),
+                                   options.backend);
+      }
       console.Print(report::CaseText(checked));
       const std::size_t count = ++done;
       if (count == scripts.size()) continue;
@@ -77,6 +94,10 @@ int RunCheck(const Options& options) {
     results.findings.insert(results.findings.end(), checked.findings.begin(),
                             checked.findings.end());
   }
+  for (const triage::KnownBug* bug : fixed) {
+    if (bug != nullptr) results.fixed.push_back({bug->name, bug->title, bug->link});
+  }
+  if (!options.corpus) NoteIdleAcceptances(known, results, console);
   if (options.update_baseline) {
     UpdateBaseline(*baseline, scripts, results, console);
   } else if (baseline && baseline->torch() != results.environment.at("torch")) {
@@ -84,6 +105,12 @@ int RunCheck(const Options& options) {
   }
   const int status = console.Finish(results);
   if (!options.junit.empty()) WriteFile(options.junit, report::JunitOf(results));
+  try {
+    store::SaveChecked(results, options.out);
+  } catch (const Error& error) {
+    // The verdicts stand, as they do in a folder that cannot be written to.
+    console.Notice(fmt::format("nothing is kept for `report`: {}", error.what()));
+  }
   return status;
 }
 

@@ -2,10 +2,8 @@
 
 #include <algorithm>
 #include <atomic>
-#include <chrono>
 #include <limits>
 #include <mutex>
-#include <random>
 
 #include "generators/generate.h"
 #include "harness/campaign/guided.h"
@@ -19,37 +17,35 @@ namespace branchsmith::cli {
 namespace {
 
 using campaign::Effort;
-using Clock = std::chrono::steady_clock;
+using ShouldStop = std::function<bool()>;
 
-constexpr double kDefaultSeconds = 60;
 constexpr double kProgramTimeout = 20;
-// Of a job's time during the search, and again after it. From then on only new symptoms are
-// triaged.
-constexpr double kTriageShare = 0.2;
+// Of a job's time. The last examination may overrun it, and the whole has to stay below a third.
+constexpr double kTriageShare = 0.3;
+constexpr double kUpstreamShare = 0.1;
 // Under a backend, the search is not held up by repeats or by torch's own bugs for this long.
 constexpr double kBackendsHeadStartSeconds = 60;
-constexpr double kLeastLateTriageSeconds = 20;
-
-double SecondsSince(Clock::time_point start) {
-  return std::chrono::duration<double>(Clock::now() - start).count();
-}
+constexpr double kLateTriageSeconds = 20;
 
 class Fuzzer {
  public:
   explicit Fuzzer(const Options& options)
       : options_(options),
         console_(options.json),
-        campaign_({.seed = options.seed.value_or(std::random_device()()),
-                   .backend = options.backend.empty() ? "eager" : options.backend,
+        known_(KnownOf(options)),
+        shard_(campaign::Shard::Parse(options.shard)),
+        campaign_({.backend = options.backend.empty() ? "eager" : options.backend,
                    .policy = PolicyOf(options),
                    .timeout = options.timeout.value_or(kProgramTimeout),
                    .triages = !options.no_triage,
                    .out = options.out},
+                  {options.out, SearchOf(options), shard_, options.seed, options.runs.has_value()},
+                  known_,
                   [&](const auto& found) { console_.Print(report::FindingText(found) + "\n"); }),
         corpus_(options.out, campaign_.settings().backend),
-        runs_(options.runs.value_or(std::numeric_limits<std::uint64_t>::max())),
+        runs_(shard_.ShareOf(options.runs.value_or(std::numeric_limits<std::uint64_t>::max()))),
         seconds_(options.seconds.value_or(options.runs ? std::numeric_limits<double>::infinity()
-                                                       : kDefaultSeconds)) {}
+                                                       : kDefaultFuzzSeconds)) {}
 
   int Search() {
     // A number of runs asks for the same programs every time, whatever the corpus and the timing.
@@ -65,7 +61,6 @@ class Fuzzer {
     triage::Results results = OnWorkers(runs_, [&](pool::Worker& worker, const auto& should_stop) {
       SearchOn(worker, should_stop);
     });
-    results.environment["search"] = is_guided_ ? "guided" : "unguided";
     if (is_guided_) results.counts["corpus"] = corpus_.Read([](const auto&) {}).size();
     return console_.Finish(results);
   }
@@ -75,13 +70,13 @@ class Fuzzer {
     if (entries.empty()) throw Error("there is no corpus in " + Displayed(corpus_.Programs()));
     // Empty for a program that did not agree, which is kept.
     std::vector<campaign::Features> features(entries.size());
+    std::atomic<std::size_t> next = 0;
     triage::Results results = OnWorkers(entries.size(), [&](auto& worker, const auto& should_stop) {
       if (!HasLineFeedback(worker)) throw Error("--minimize needs Python 3.12 or later");
-      for (std::uint64_t i = 0; !should_stop() && (i = campaign_.NextIndex()) < entries.size();) {
-        const triage::Trial trial = campaign_.Run(entries[i].program, i, "all", worker);
-        if (trial.Passes(-1) && trial.judgement.findings.empty()) {
-          features[i] = campaign::FeaturesOf(trial.compiled);
-        }
+      for (std::size_t i = 0; !should_stop() && (i = next++) < entries.size();) {
+        const triage::Trial trial =
+            campaign_.Run(entries[i].program, campaign_.NextIndex(), "all", worker);
+        if (trial.Agrees()) features[i] = campaign::FeaturesOf(trial.compiled);
         console_.Progress(static_cast<double>(i) / static_cast<double>(entries.size()),
                           campaign_.Tally());
       }
@@ -105,40 +100,77 @@ class Fuzzer {
   }
 
   triage::Results OnWorkers(std::uint64_t programs, const pool::Job& job) {
-    const campaign::FuzzSettings& settings = campaign_.settings();
-    const pool::Facts facts = pool::OnWorkers(
-        static_cast<int>(std::min<std::uint64_t>(options_.jobs, programs)), options_.python,
-        settings.backend, notify_, [&](pool::Worker& worker, const auto& should_stop) {
-          try {
-            job(worker, should_stop);
-            FinishTriage(worker, should_stop);
-          } catch (const Interrupted&) {
-            return;  // What was found so far is still reported.
-          }
-        });
-    campaign_.GiveUpWaiting();
+    const std::string& backend = campaign_.settings().backend;
+    std::atomic<bool> is_interrupted = false;
+    jobs_ = static_cast<int>(std::clamp<std::uint64_t>(programs, 1, options_.jobs));
+    pool::OnWorkers(jobs_, options_.python, backend, notify_,
+                    [&](pool::Worker& worker, const ShouldStop& should_stop) {
+                      try {
+                        worker.PrepareForMany(backend);
+                        campaign::ProbeOn(worker, options_.device);
+                        std::call_once(is_begun_, [&] { Begin(worker); });
+                        while (!should_stop() && campaign_.Recheck(worker)) {
+                        }
+                        job(worker, should_stop);
+                        FinishTriage(worker, should_stop);
+                      } catch (const Interrupted&) {
+                        is_interrupted = true;  // What was found so far is still reported.
+                      }
+                    });
+    if (environment_.empty()) throw Interrupted();
+    campaign_.End(!is_interrupted);
     triage::Results results = campaign_.Results();
-    results.environment = facts;
-    results.environment["seed"] = std::to_string(settings.seed);
-    results.environment["device"] = settings.policy.device;
+    results.environment = environment_;
+    results.counts["triage_seconds"] = static_cast<std::size_t>(in_triage_ / jobs_);
     return results;
   }
 
-  void FinishTriage(pool::Worker& worker, const std::function<bool()>& should_stop) {
-    const Clock::time_point ended = Clock::now();
-    const double allowed = std::max(kLeastLateTriageSeconds, kTriageShare * SecondsSince(start_));
+  void Begin(const pool::Worker& worker) {
+    const campaign::FuzzSettings& settings = campaign_.settings();
+    pool::Facts facts = worker.facts();
+    facts["backend"] = settings.backend;
+    facts["seed"] = std::to_string(settings.seed);
+    facts["device"] = settings.policy.device;
+    if (!options_.minimize) facts["search"] = is_guided_ ? "guided" : "unguided";
+    begun_ = campaign_.Begin(facts);
+    environment_ = facts;
+    if (begun_ > 0) console_.Notice(fmt::format("resuming after {} programs", begun_.load()));
+    if (!known_.Covers(facts.at("torch"))) {
+      console_.Notice(
+          "the known bugs are those of the nearest versions of torch; `check --corpus` "
+          "says which this one has fixed");
+    }
+  }
+
+  bool Triage(pool::Worker& worker, Effort effort) {
+    const Stopwatch stopwatch;
+    const bool has_triaged = campaign_.Triage(worker, effort);
+    in_triage_ += stopwatch.Seconds();
+    return has_triaged;
+  }
+
+  [[nodiscard]] Effort Affordable(double head_start, Effort least) const {
+    const double spent = in_triage_ / jobs_;
+    const double elapsed = searching_.Seconds() - head_start;
+    if (options_.no_triage || spent < kUpstreamShare * elapsed) return Effort::kFull;
+    return spent < kTriageShare * elapsed ? Effort::kOwn : least;
+  }
+
+  void FinishTriage(pool::Worker& worker, const ShouldStop& should_stop) {
+    const Stopwatch late;
     // A number of runs sets no limit on the time.
     const auto effort = [&] {
-      return options_.runs || SecondsSince(ended) < allowed ? Effort::kFull : Effort::kQuick;
+      const bool has_time =
+          options_.runs || options_.minimize || late.Seconds() < kLateTriageSeconds;
+      return has_time ? Effort::kFull : Affordable(0, Effort::kDecisive);
     };
-    while (!should_stop() && campaign_.Triage(worker, effort())) {
+    while (!should_stop() && Triage(worker, effort())) {
       console_.Progress(1, campaign_.Tally() + "; confirming");
     }
   }
 
-  void SearchOn(pool::Worker& worker, const std::function<bool()>& should_stop) {
+  void SearchOn(pool::Worker& worker, const ShouldStop& should_stop) {
     const campaign::FuzzSettings& settings = campaign_.settings();
-    worker.Run({.role = "prepare", .backend = settings.backend, .fresh = false});
     const generators::Probe probe = campaign::ProbeOn(worker, settings.policy.device);
     // Setting up, which can include building the extension, is not part of the search.
     std::call_once(is_started_, [&] {
@@ -147,20 +179,15 @@ class Fuzzer {
       if (is_guided_ && !HasLineFeedback(worker)) {
         console_.Notice("lines guide the search only from Python 3.12 on; breaks and guards do");
       }
-      start_ = Clock::now();
+      searching_ = {};
     });
-    double in_triage = 0;
+    const double head_start = settings.backend == "eager" ? 0 : kBackendsHeadStartSeconds;
     const auto goes_on = [&] {
-      const Clock::time_point before = Clock::now();
-      const double head_start = settings.backend == "eager" ? 0 : kBackendsHeadStartSeconds;
-      const bool has_time =
-          !settings.triages || in_triage < kTriageShare * (SecondsSince(start_) - head_start);
-      campaign_.Triage(worker, has_time ? Effort::kFull : Effort::kUrgent);
-      in_triage += SecondsSince(before);
+      Triage(worker, Affordable(head_start, Effort::kUrgent));
       const double share_of_runs = static_cast<double>(begun_) / static_cast<double>(runs_);
-      console_.Progress(std::max(SecondsSince(start_) / seconds_, share_of_runs),
+      console_.Progress(std::max(searching_.Seconds() / seconds_, share_of_runs),
                         campaign_.Tally());
-      return SecondsSince(start_) < seconds_ && !should_stop() && begun_++ < runs_;
+      return searching_.Seconds() < seconds_ && !should_stop() && begun_++ < runs_;
     };
     if (is_guided_) return campaign::SearchGuided(campaign_, corpus_, probe, worker, goes_on);
     while (goes_on()) {
@@ -173,13 +200,19 @@ class Fuzzer {
   const Options& options_;
   report::Console console_;
   pool::Notify notify_ = [this](const std::string& line) { console_.Notice(line); };
+  triage::KnownList known_;
+  campaign::Shard shard_;
   campaign::Campaign campaign_;
   campaign::SearchCorpus corpus_;
   std::uint64_t runs_;
   double seconds_;
   bool is_guided_ = false;
+  int jobs_ = 1;
+  pool::Facts environment_;
+  std::once_flag is_begun_;
   std::once_flag is_started_;
-  Clock::time_point start_ = Clock::now();
+  Stopwatch searching_;
+  std::atomic<double> in_triage_ = 0;  // summed over the jobs
   std::atomic<std::uint64_t> begun_ = 0;
 };
 

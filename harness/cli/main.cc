@@ -14,7 +14,7 @@ namespace {
 
 const CLI::Validator kPositive = CLI::Range(1e-3, 1e15).description("");
 
-CLI::Option* AddShared(CLI::App& command, Options& options, const std::string& backend_default) {
+void AddInterpreter(CLI::App& command, Options& options, const std::string& backend_default) {
   command
       .add_option("--backend", options.backend,
                   "A registered name or module:callable (default: " + backend_default + ")")
@@ -24,12 +24,29 @@ CLI::Option* AddShared(CLI::App& command, Options& options, const std::string& b
   command.add_option("-j,--jobs", options.jobs, "Workers (default: one per core)")
       ->check(CLI::Range(1, 1024).description(""))
       ->type_name("N");
+}
+
+void AddCommon(CLI::App& command, Options& options) {
   command.add_flag("--json", options.json, "Print one JSON object, and the text on stderr");
   command.add_flag("--no-settings", options.no_settings,
                    "Ignore [tool.branchsmith] in pyproject.toml");
+}
+
+CLI::Option* AddOut(CLI::App& command, Options& options) {
   return command
       .add_option("--out", options.out, "Where files are written (default: branchsmith-out)")
       ->type_name("DIR");
+}
+
+CLI::Option* AddShared(CLI::App& command, Options& options, const std::string& backend_default) {
+  AddInterpreter(command, options, backend_default);
+  AddCommon(command, options);
+  return AddOut(command, options);
+}
+
+void AddKnown(CLI::App& command, Options& options) {
+  command.add_option("--known", options.known, "The project's own list of known bugs")
+      ->type_name("FILE");
 }
 
 void AddTimeout(CLI::App& command, Options& options, const std::string& seconds) {
@@ -77,6 +94,7 @@ CLI::App* AddCheck(CLI::App& app, Options& options) {
       ->type_name("FILE");
   check->add_flag("--update-baseline", options.update_baseline, "Write the baseline instead");
   check->add_option("--junit", options.junit, "Write JUnit XML")->type_name("FILE");
+  AddKnown(*check, options);
   AddShared(*check, options, "the script's own");
   AddTimeout(*check, options, "600");
   check->footer(
@@ -103,6 +121,13 @@ CLI::App* AddFuzz(CLI::App& app, Options& options) {
                  "Do not search; drop the programs of the corpus that add no coverage")
       ->excludes("--time", "--runs", "--focus", "--without", "--operators", "--dtypes");
   fuzz->add_flag("--no-triage", options.no_triage, "Neither confirm nor locate differences");
+  auto* shard = fuzz->add_option("--shard", options.shard, "Run the Ith of N parts of the campaign")
+                    ->type_name("I/N");
+  fuzz->add_option("--scheduler", options.scheduler, "Run the shards on this Dask cluster")
+      ->type_name("ADDRESS")
+      ->excludes(shard)
+      ->excludes("--minimize");
+  AddKnown(*fuzz, options);
   AddShared(*fuzz, options, "eager");
   AddTimeout(*fuzz, options, "20");
   fuzz->footer("For example:\n  branchsmith fuzz --time 600 --backend my_package:compile_graph");
@@ -123,6 +148,49 @@ CLI::App* AddGenerate(CLI::App& app, Options& options) {
   return generate;
 }
 
+CLI::App* AddReduce(CLI::App& app, Options& options) {
+  CLI::App* reduce =
+      app.add_subcommand("reduce", "Make a script that differs as small as it can be");
+  reduce->add_option("SCRIPT", options.paths, "One that check flags")
+      ->required()
+      ->expected(1)
+      ->type_name("");
+  reduce->add_option("--out", options.written, "The smaller script (default: SCRIPT_reduced.py)")
+      ->type_name("FILE");
+  reduce->add_option("--time", options.seconds, "How long to go on at most (default: 1800)")
+      ->check(kPositive)
+      ->type_name("SECONDS");
+  AddInterpreter(*reduce, options, "the script's own");
+  AddCommon(*reduce, options);
+  AddTimeout(*reduce, options, "600");
+  reduce->footer("For example:\n  branchsmith reduce train.py --out small.py -- --steps 3");
+  return reduce;
+}
+
+CLI::App* AddMerge(CLI::App& app, Options& options) {
+  CLI::App* merge = app.add_subcommand("merge", "Gather campaigns into one");
+  merge->add_option("DIR", options.paths, "The --out of a campaign")->required()->type_name("");
+  AddOut(*merge, options)->required()->description("The campaign that they are added to");
+  AddKnown(*merge, options);
+  AddCommon(*merge, options);
+  merge->footer("For example:\n  branchsmith merge shard-1 shard-2 --out campaign");
+  return merge;
+}
+
+CLI::App* AddReport(CLI::App& app, Options& options) {
+  CLI::App* report =
+      app.add_subcommand("report", "Write the results of fuzz or check as one HTML page");
+  report->add_option("DIR", options.paths, "Their --out (default: branchsmith-out)")
+      ->expected(1)
+      ->type_name("");
+  report->add_option("--out", options.written, "The page (default: DIR/report.html)")
+      ->type_name("FILE");
+  AddKnown(*report, options);
+  AddCommon(*report, options);
+  report->footer("For example:\n  branchsmith report branchsmith-out");
+  return report;
+}
+
 int Main(int argc, char** argv) {
   Options options;
   CLI::App app("A differential tester and fuzzer for torch.compile", "branchsmith");
@@ -130,6 +198,9 @@ int Main(int argc, char** argv) {
   app.require_subcommand(0, 1);
   const CLI::App* check = AddCheck(app, options);
   const CLI::App* fuzz = AddFuzz(app, options);
+  const CLI::App* reduce = AddReduce(app, options);
+  const CLI::App* report = AddReport(app, options);
+  const CLI::App* merge = AddMerge(app, options);
   const CLI::App* generate = AddGenerate(app, options);
   app.add_subcommand("constructs", "List the families, constructs, operators and dtypes")
       ->add_flag("--json", options.json, "Print one JSON object");
@@ -142,13 +213,20 @@ int Main(int argc, char** argv) {
     return app.exit(request);
   }
   if (app.get_subcommands().empty())
-    throw Error("a command is needed: check, fuzz, generate or constructs; see --help");
-  if (!check->parsed() && !options.script_arguments.empty())
-    throw Error("only check takes arguments after --");
+    throw Error("a command is needed: check, fuzz, reduce, report, merge or generate; see --help");
+  if (!check->parsed() && !reduce->parsed() && !options.script_arguments.empty())
+    throw Error("only check and reduce take arguments after --");
+  // The project's `paths` are scripts.
+  const bool reports_on_out = report->parsed() && options.paths.empty();
   ApplySettings(options, fs::current_path());
+  if (reports_on_out) options.paths = {options.out};
   pool::CatchInterrupts();
   if (check->parsed()) return RunCheck(options);
-  if (fuzz->parsed()) return RunFuzz(options);
+  if (fuzz->parsed())
+    return options.scheduler.empty() ? RunFuzz(options) : RunFuzzOnCluster(options);
+  if (reduce->parsed()) return RunReduce(options);
+  if (report->parsed()) return RunReport(options);
+  if (merge->parsed()) return RunMerge(options);
   return generate->parsed() ? RunGenerate(options) : RunConstructs(options);
 }
 

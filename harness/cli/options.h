@@ -8,8 +8,11 @@
 
 #include "generators/policy.h"
 #include "harness/files.h"
+#include "harness/triage/known.h"
 
 namespace branchsmith::cli {
+
+constexpr double kDefaultFuzzSeconds = 60;
 
 struct Options {
   std::string backend;
@@ -17,6 +20,8 @@ struct Options {
   std::string out;
   std::optional<double> timeout;
   int jobs = 0;
+  bool has_jobs = false;  // or they are one for each core
+  std::string known;
   bool json = false;
   bool no_settings = false;
 
@@ -25,6 +30,7 @@ struct Options {
   std::vector<std::string> script_arguments;
   bool corpus = false;
   std::optional<bool> explore;
+  std::string written;  // the file that reduce or report writes
   std::string baseline;
   bool update_baseline = false;
   std::string junit;
@@ -35,6 +41,8 @@ struct Options {
   bool no_triage = false;
   std::optional<bool> guided;
   bool minimize = false;
+  std::string shard;
+  std::string scheduler;
   std::string device = "cpu";
   std::vector<std::string> focus;
   std::vector<std::string> without;
@@ -49,9 +57,19 @@ void ApplySettings(Options& options, const fs::path& folder);
 // What the generator may write. Throws Error for a name that it does not know.
 generators::Policy PolicyOf(const Options& options);
 
+// Names what a campaign is about, as store::Run::search.
+std::string SearchOf(const Options& options);
+
+// The shipped list and the project's. Throws Error for one that is wrong.
+triage::KnownList KnownOf(const Options& options);
+
 // Each returns the exit status.
 int RunCheck(const Options& options);
 int RunFuzz(const Options& options);
+int RunFuzzOnCluster(const Options& options);
+int RunReduce(const Options& options);
+int RunMerge(const Options& options);
+int RunReport(const Options& options);
 int RunGenerate(const Options& options);
 int RunConstructs(const Options& options);
 

@@ -6,7 +6,7 @@
 
 #include "harness/cli/options.h"
 #include "harness/error.h"
-#include "harness/gate/toml.h"
+#include "harness/toml.h"
 
 namespace branchsmith::cli {
 namespace {
@@ -14,7 +14,7 @@ namespace {
 class Settings {
  public:
   explicit Settings(const fs::path& file) : file_(file) {
-    const Json tools = gate::ReadToml(file).value("tool", Json());
+    const Json tools = ReadToml(file).value("tool", Json());
     if (tools.contains("branchsmith")) table_ = tools["branchsmith"];
   }
 
@@ -40,6 +40,8 @@ class Settings {
       fill(options.python, Dump(value).find('/') != std::string::npos);
     } else if (key == "out" || key == "junit") {
       fill(key == "out" ? options.out : options.junit, true);
+    } else if (key == "known") {
+      fill(options.known, true);
     } else if (key == "baseline") {
       // The project's baseline says nothing about our corpus.
       std::string unused;
@@ -60,7 +62,8 @@ class Settings {
       for (const Json& path : value) options.paths.push_back(Resolved(path));
     } else {
       expect(false,
-             "is not one of backend, baseline, explore, jobs, junit, out, paths, python, timeout");
+             "is not one of backend, baseline, explore, jobs, junit, known, out, paths, python, "
+             "timeout");
     }
   }
 
@@ -85,6 +88,7 @@ int UsableCores() {
 }  // namespace
 
 void ApplySettings(Options& options, const fs::path& folder) {
+  options.has_jobs = options.jobs > 0;
   for (fs::path at = folder; !options.no_settings; at = at.parent_path()) {
     if (fs::is_regular_file(at / "pyproject.toml")) {
       Settings(at / "pyproject.toml").ApplyTo(options);
@@ -96,6 +100,10 @@ void ApplySettings(Options& options, const fs::path& folder) {
   if (options.python.empty()) options.python = python != nullptr ? python : "python3";
   if (options.out.empty()) options.out = "branchsmith-out";
   if (options.jobs == 0) options.jobs = UsableCores();
+}
+
+triage::KnownList KnownOf(const Options& options) {
+  return {PackageFolder() / "corpus" / "known.toml", options.known};
 }
 
 }  // namespace branchsmith::cli

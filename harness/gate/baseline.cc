@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "harness/error.h"
-#include "harness/gate/toml.h"
+#include "harness/toml.h"
 
 namespace branchsmith::gate {
 namespace {

@@ -3,13 +3,16 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <chrono>
 #include <set>
 #include <utility>
 
+#include "harness/clock.h"
 #include "harness/error.h"
+#include "harness/gate/recognition.h"
 #include "harness/records.h"
+#include "harness/report/issue.h"
 #include "harness/triage/confirm.h"
+#include "harness/triage/divergence.h"
 #include "harness/triage/reproducer.h"
 
 namespace branchsmith::gate {
@@ -47,7 +50,7 @@ class Checker {
     case_.findings = std::move(findings);
     outcomes_ = first.eager.outcomes;
     if (case_.verdict == Verdict::kAgree && settings_.profiles) Ratchet(first);
-    if (standing.Summary().verdict == Verdict::kAgree && settings_.explores) Explore(standing);
+    if (standing.Agrees() && settings_.explores) Explore(standing);
     case_.unreached = search::OneSided(outcomes_);
     if (!case_.findings.empty()) case_.verdict = Verdict::kDiffer;
     return std::move(case_);
@@ -67,14 +70,44 @@ class Checker {
   Trial Settle(const Trial& trial) {
     auto [standing, shown] = Confirm(trials_, trial);
     if (shown.empty()) return std::move(standing);
+    pool::Worker& worker = trials_.worker();
     const std::vector<triage::Rung> rungs = Locate(trials_, standing);
+    const bool is_traced = !settings_.is_corpus && shown.front().oracle != "guards";
+    const pool::Divergence divergence =
+        is_traced ? FindDivergence(standing, EarliestOf(rungs), worker) : pool::Divergence();
+    const reduce::Vocabulary words = reduce::VocabularyOf(standing.eager.source, worker);
     for (oracles::Evidence& evidence : shown) {
       Finding& finding = Add(std::move(evidence), StageOf(rungs));
+      finding.source = standing.eager.source;
       finding.rungs = rungs;
+      finding.divergence = divergence;
+      finding.frames = standing.compiled.frames;
+      finding.cause =
+          triage::UnreducedCause({finding.evidence, finding.stage, finding.frames, words});
       finding.is_confirmed = true;
-      WriteReproducer(finding, standing, settings_.out, trials_.worker(), /*verify=*/true);
+      for (const auto* bug : settings_.known.Candidates(finding, worker.facts().at("torch")))
+        finding.could_be.push_back(bug->name);
+      if (!settings_.is_corpus) LookUp(finding, standing);
+      WriteFolder(finding, standing);
     }
     return std::move(standing);
+  }
+
+  void LookUp(Finding& finding, const Trial& trial) {
+    if (const triage::KnownBug* bug = Recognise(finding, trial, settings_.known, trials_))
+      finding.known = {bug->name, bug->title, bug->link};
+    if (!settings_.known.Accepts(finding)) return;
+    finding.fails = false;
+    if (finding.known.name.empty()) finding.known = {finding.id, "accepted by its id"};
+    finding.Remark("the project's known list accepts it");
+  }
+
+  void WriteFolder(Finding& finding, const Trial& trial) {
+    const fs::path folder = FolderOf(finding, settings_.out);
+    const std::string repro = MakeReproducer(finding, trial, trials_.worker(), /*verify=*/true);
+    if (!repro.empty()) WriteFile(finding.repro = folder / "repro.py", repro);
+    if (!finding.source.empty()) WriteFile(folder / "program.py", ReadFile(script_.path));
+    WriteFile(folder / "issue.md", report::IssueText(finding, trials_.worker().facts()));
   }
 
   void Ratchet(const Trial& trial) {
@@ -171,9 +204,9 @@ std::vector<fs::path> ScriptsBelow(const fs::path& folder, const fs::path& out) 
 }  // namespace
 
 Case Check(const Script& script, const CheckSettings& settings, pool::Worker& worker) {
-  const auto start = std::chrono::steady_clock::now();
+  const Stopwatch stopwatch;
   Case checked = Checker(script, settings, worker).Run();
-  checked.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  checked.seconds = stopwatch.Seconds();
   return checked;
 }
 

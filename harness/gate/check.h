@@ -7,7 +7,7 @@
 
 #include "harness/files.h"
 #include "harness/pool/worker.h"
-#include "harness/triage/results.h"
+#include "harness/triage/known.h"
 
 namespace branchsmith::gate {
 
@@ -24,8 +24,10 @@ struct CheckSettings {
   std::string backend;
   double timeout = 0;
   bool explores = false;
-  bool profiles = false;  // fill in Case::functions
+  bool profiles = false;   // fill in Case::functions
+  bool is_corpus = false;  // its findings are expected, so they are neither recognised nor traced
   fs::path out;
+  const triage::KnownList& known;
 };
 
 triage::Case Check(const Script& script, const CheckSettings& settings, pool::Worker& worker);

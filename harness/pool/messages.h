@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "harness/pool/syntax_node.h"
 #include "harness/search/explorer.h"
 #include "oracles/capture.h"
 #include "oracles/evidence.h"
@@ -12,12 +13,45 @@
 
 namespace branchsmith::pool {
 
+// Where to look for the first node that diverges. Graphs are numbered from 0 as they are captured,
+// and within each the nodes that compute a tensor.
+struct Suspicion {
+  int event = 0;
+  int graph = -1;  // for all of them
+  int first = 0;
+  int last = -1;  // for the graph's own last
+  bool gradients = false;
+  bool strides = false;
+  bool errors = false;
+  // If `by_digest`, graphs run as they are, against the tensors that the eager call computed.
+  bool by_digest = false;
+  std::vector<std::uint32_t> digests;
+  BRANCHSMITH_FIELDS(event, graph, first, last, gradients, strides, errors, by_digest, digests)
+};
+
+struct Divergence {
+  int event = 0;
+  int graph = -1;  // if nothing diverges
+  int first = 0;   // the first node to diverge is one of `first` to `last`
+  int last = 0;
+  std::string function;  // whose graph it is
+  // The rest is about `last`.
+  std::string aspect;  // "value", "shape", "dtype", "strides", "aliasing", "gradient" or "error"
+  std::string target;
+  std::string node;    // as a line of the graph's code
+  std::string source;  // the script's line
+  BRANCHSMITH_FIELDS(event, graph, first, last, function, aspect, target, node, source)
+
+  [[nodiscard]] bool IsExact() const { return graph >= 0 && first == last; }
+};
+
 struct Request {
   // "record" (run eagerly and write `trace`), "compare" (run compiled against it and write
   // `doubts`), "judge" (run eagerly again and rule on those), "probe" (report the conditions),
   // "search" (find variants of the call `explore_at`), "plain" (just run the script), "resolve"
-  // (look `backend` up) or "prepare" (warm the server up for `backend`; unless `fresh`, for a
-  // campaign).
+  // (look `backend` up), "parse" (give its syntax tree), "digest" (report the tensors that
+  // `suspicion.event` computes eagerly), "locate" (look into `suspicion`) or "prepare" (warm the
+  // server up for `backend`; unless `fresh`, for a campaign).
   std::string role;
   std::string script;
   std::string module;  // run as by `python -m`, instead of a script
@@ -41,9 +75,16 @@ struct Request {
   // (that it has not run before), "rare" (that few programs have run), "all", or none if empty.
   std::string coverage;
   int noise = 1;  // seeds the simulated rounding; 0 for none, and no float64 either
-  BRANCHSMITH_FIELDS(role, script, module, arguments, backend, trace, doubts, fresh, timeout,
-                     marked, branches, counts, keeps_guards, eager_events, cold_events, rules,
-                     explore_at, variants, reached, coverage, noise)
+  Suspicion suspicion;
+  std::string home;  // the script that this one stands in for, whose path and folder it is given
+  // "watch" reports which files the run changes and which commands it starts. "enforce" ends it at
+  // the first that is not among the `permitted`.
+  std::string confinement;
+  std::vector<std::string> permitted;
+  BRANCHSMITH_FIELDS(suspicion, home, confinement, permitted, role, script, module, arguments,
+                     backend, trace, doubts, fresh, timeout, marked, branches, counts, keeps_guards,
+                     eager_events, cold_events, rules, explore_at, variants, reached, coverage,
+                     noise)
 };
 
 struct Sample {
@@ -81,9 +122,13 @@ struct Reply {
   std::vector<std::uint32_t> lines;  // hashes
   bool uses_aten = false;
   std::vector<Fact> facts;
-  BRANCHSMITH_FIELDS(status, how, is_busy, event, site, raised, source, calls, backends, judgement,
-                     frames, marks, functions, outcomes, first_calls, variants, samples,
-                     error_lines, lines, uses_aten, facts)
+  std::vector<SyntaxNode> nodes;  // of `source`
+  std::vector<std::uint32_t> digests;
+  std::vector<Divergence> divergences;  // in the order in which they were seen
+  std::vector<std::string> actions;     // under confinement
+  BRANCHSMITH_FIELDS(nodes, digests, divergences, actions, status, how, is_busy, event, site,
+                     raised, source, calls, backends, judgement, frames, marks, functions, outcomes,
+                     first_calls, variants, samples, error_lines, lines, uses_aten, facts)
 
   [[nodiscard]] bool IsDone() const { return status == "done"; }
 };

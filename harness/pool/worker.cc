@@ -67,8 +67,15 @@ Reply Worker::Run(const Request& request) {
 }
 
 void Worker::Prepare(const std::string& backend) {
-  if (!prepared_.insert(backend).second) return;
-  const Reply reply = Run({.role = "prepare", .backend = backend});
+  if (prepared_.insert(backend).second) WarmUp({.role = "prepare", .backend = backend});
+}
+
+void Worker::PrepareForMany(const std::string& backend) {
+  WarmUp({.role = "prepare", .backend = backend, .fresh = false});
+}
+
+void Worker::WarmUp(const Request& request) {
+  const Reply reply = Run(request);
   if (!reply.IsDone()) throw Error(reply.how);
   for (const Fact& fact : reply.facts) facts_[fact.name] = fact.value;
 }

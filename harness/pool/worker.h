@@ -26,6 +26,8 @@ class Worker {
   Reply Run(const Request& request);
   // Loads once, in the server, what every run with this backend needs.
   void Prepare(const std::string& backend);
+  // Also what some program of a campaign would sooner or later import.
+  void PrepareForMany(const std::string& backend);
 
   [[nodiscard]] const fs::path& folder() const { return folder_; }
   // Such as the version of torch.
@@ -33,6 +35,7 @@ class Worker {
 
  private:
   void Start();
+  void WarmUp(const Request& request);
 
   std::string python_;
   fs::path folder_;

@@ -13,6 +13,7 @@ endforeach()
 link_into_package(harness/worker worker)
 link_into_package(backends backends)
 link_into_package(corpus corpus)
+link_into_package(harness/report/page page)
 # The worker compiles these against the user's torch.
 foreach(folder oracles harness/search harness/worker/native)
   link_into_package(${folder} sources/${folder})

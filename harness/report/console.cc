@@ -25,15 +25,14 @@ void Console::EraseBar() {
 void Console::Progress(double share, const std::string& text) {
   const std::scoped_lock lock(mutex_);
   share = std::clamp(share, 0.0, 1.0);
-  const auto now = std::chrono::steady_clock::now();
   if (is_terminal_) {
     std::cerr << fmt::format("\r[{:<24}] {:3.0f}% {}\x1b[K",
                              std::string(static_cast<std::size_t>(24 * share), '='), 100 * share,
                              text);
     shows_bar_ = true;
-  } else if (now - last_line_ > std::chrono::seconds(10)) {
+  } else if (since_line_.Seconds() > 10) {
     std::cerr << fmt::format("{:3.0f}% {}\n", 100 * share, text);
-    last_line_ = now;
+    since_line_ = {};
   }
 }
 
@@ -50,8 +49,7 @@ void Console::Print(const std::string& text) {
 }
 
 int Console::Finish(triage::Results& results) {
-  results.seconds =
-      std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+  if (results.seconds == 0) results.seconds = stopwatch_.Seconds();
   Print(SummaryText(results));
   if (const char* on = std::getenv("GITHUB_ACTIONS");
       on != nullptr && std::string_view(on) == "true") {

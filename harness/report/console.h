@@ -1,10 +1,10 @@
 // Everything that a command prints. Thread-safe.
 #pragma once
 
-#include <chrono>
 #include <mutex>
 #include <string>
 
+#include "harness/clock.h"
 #include "harness/triage/results.h"
 
 namespace branchsmith::report {
@@ -31,8 +31,8 @@ class Console {
   bool is_terminal_;
   bool shows_bar_ = false;
   std::mutex mutex_;
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-  std::chrono::steady_clock::time_point last_line_ = start_;
+  Stopwatch stopwatch_;
+  Stopwatch since_line_;
 };
 
 }  // namespace branchsmith::report

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "harness/records.h"
 #include "harness/report/formats.h"
 #include "harness/report/text.h"
@@ -37,13 +39,25 @@ Json CaseJson(const triage::Case& checked) {
           {"text", CaseText(checked)}};
 }
 
+Json DivergenceJson(const pool::Divergence& divergence) {
+  if (divergence.graph < 0) return {};
+  return {{"graph", divergence.graph + 1}, {"function", divergence.function},
+          {"exact", divergence.IsExact()}, {"node", divergence.node},
+          {"operator", divergence.target}, {"aspect", divergence.aspect},
+          {"source", divergence.source}};
+}
+
 Json FindingJson(const triage::Finding& finding) {
   const oracles::Evidence& evidence = finding.evidence;
   return {{"id", finding.id},
           {"oracle", evidence.oracle},
           {"stage", finding.stage},
-          {"title", evidence.title},
-          {"known", finding.is_known},
+          {"title", finding.Title()},
+          {"symptom", evidence.title},
+          {"known", !finding.known.name.empty()},
+          {"known_as", finding.known.name.empty() ? Json() : ToJson(finding.known)},
+          {"could_be", finding.could_be},
+          {"upstream", finding.is_upstream},
           {"fails", finding.fails},
           {"repro", finding.repro.empty() ? Json() : Json(finding.repro)},
           {"confirmed", finding.is_confirmed},
@@ -62,7 +76,10 @@ Json FindingJson(const triage::Finding& finding) {
           {"changes", evidence.changes},
           {"guards", evidence.guards},
           {"stages", ToJson(finding.rungs)},
-          {"cause", finding.cause},
+          {"diverges", DivergenceJson(finding.divergence)},
+          {"cause", finding.cause.needs},
+          {"mentions", finding.cause.mentions},
+          {"triage_seconds", finding.seconds},
           {"programs", finding.programs}};
 }
 
@@ -80,6 +97,9 @@ std::string JsonOf(const triage::Results& results) {
                    {"cubins", 0},
                    {"seconds", results.seconds}};
   for (const auto& [name, count] : results.counts) json["stats"][name] = count;
+  json["fixed"] = ToJson(results.fixed);
+  json["declined"] = results.Declined();
+  json["stats"]["declined"] = std::ranges::count_if(results.cases, &triage::Case::IsDeclined);
   json["environment"] = results.environment;
   return Dump(json, 2) + "\n";
 }

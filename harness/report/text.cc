@@ -42,6 +42,41 @@ std::string Place(const triage::Finding& finding) {
   return site.backend.empty() ? place : place + ", backend " + site.backend;
 }
 
+std::string Described(const triage::Recognition& bug) {
+  return fmt::format("{} ({}){}", bug.title, bug.name, bug.link.empty() ? "" : " " + bug.link);
+}
+
+std::string DivergenceText(const pool::Divergence& divergence) {
+  if (divergence.graph < 0) return "";
+  const std::string graph = fmt::format("graph {} ({})", divergence.graph + 1, divergence.function);
+  if (!divergence.IsExact()) {
+    return fmt::format("in {}, at one of the {} nodes up to {}", graph,
+                       divergence.last - divergence.first + 1, divergence.node);
+  }
+  return fmt::format("first in {}, at {} ({})", graph, divergence.node, divergence.aspect);
+}
+
+std::string FindingList(const triage::Results& results) {
+  std::string text;
+  for (const std::string_view standing : {"known", "upstream", "new"}) {
+    std::string lines;
+    for (const triage::Finding& finding : results.findings) {
+      if (finding.Standing() != standing) continue;
+      lines +=
+          fmt::format("  {}  {} ({})\n", finding.id,
+                      standing == "known" ? Printable(Described(finding.known)) : Headline(finding),
+                      Counted(finding.programs, "program"));
+    }
+    const char* const heading =
+        standing == "known" ? "Known, which fails nothing:\n"
+        : standing == "upstream"
+            ? "Upstream, which also shows without the backend and fails nothing:\n"
+            : "New:\n";
+    if (!lines.empty()) text += heading + lines;
+  }
+  return text;
+}
+
 }  // namespace
 
 std::string Printable(std::string text) {
@@ -51,17 +86,17 @@ std::string Printable(std::string text) {
 
 std::string Headline(const triage::Finding& finding) {
   return Printable(
-      fmt::format("{}[{}]: {}", finding.evidence.oracle, finding.stage, finding.evidence.title));
+      fmt::format("{}[{}]: {}", finding.evidence.oracle, finding.stage, finding.Title()));
 }
 
-std::string FindingText(const triage::Finding& finding) {
+std::vector<std::pair<std::string, std::string>> DetailsOf(const triage::Finding& finding) {
   const oracles::Evidence& evidence = finding.evidence;
-  std::string text = Headline(finding) + "\n";
+  std::vector<std::pair<std::string, std::string>> rows;
   const auto row = [&](std::string_view label, const std::string& value) {
-    if (!value.empty()) text += fmt::format("  {:<9} {}\n", label, Printable(value));
+    if (!value.empty()) rows.emplace_back(label, Printable(value));
   };
   row("at", Place(finding));
-  row("needs", fmt::format("{}", fmt::join(finding.cause, ", ")));
+  if (!finding.known.name.empty()) row("known", Described(finding.known));
   row("explored", evidence.site.variant);
   for (std::size_t i = 0; i < evidence.inputs.size() && i < kShownInputs; ++i)
     row("input", evidence.inputs[i]);
@@ -79,9 +114,18 @@ std::string FindingText(const triage::Finding& finding) {
     rungs.push_back(rung.stage + (rung.differs ? " differs" : " does not"));
   }
   if (rungs.size() > 1) row("stages", fmt::format("{}", fmt::join(rungs, ", ")));
+  row("diverges", DivergenceText(finding.divergence));
+  if (finding.divergence.IsExact()) row("from", finding.divergence.source);
   if (!finding.is_confirmed && !finding.is_ratchet) row("note", "not confirmed in a fresh process");
   row("note", finding.remark);
   if (!finding.repro.empty()) row("replay", "python " + ShellWord(Displayed(finding.repro)));
+  return rows;
+}
+
+std::string FindingText(const triage::Finding& finding) {
+  std::string text = Headline(finding) + "\n";
+  for (const auto& [label, value] : DetailsOf(finding))
+    text += fmt::format("  {:<9} {}\n", label, value);
   return text;
 }
 
@@ -124,16 +168,24 @@ std::string CaseText(const triage::Case& checked) {
 std::string SummaryText(const triage::Results& results) {
   std::string text;
   if (results.is_campaign) {
-    for (const triage::Finding& finding : results.findings) {
-      const std::string needs = fmt::format("; needs {}", fmt::join(finding.cause, ", "));
-      text += fmt::format("{}  {} ({}{}{})\n", finding.id, Headline(finding),
-                          Counted(finding.programs, "program"), finding.fails ? "" : ", upstream",
-                          finding.cause.empty() ? "" : Printable(needs));
-    }
-    const auto unjudged =
-        std::ranges::find_if(results.cases, [](const auto& c) { return !c.why.empty(); });
+    text = FindingList(results);
+    for (const auto& [reason, count] : results.Declined())
+      text +=
+          Printable(fmt::format("declined in {}: {}", Counted(count, "program"), reason)) + "\n";
+    const auto unjudged = std::ranges::find_if(
+        results.cases, [](const auto& c) { return !c.why.empty() && !c.IsDeclined(); });
     if (unjudged != results.cases.end()) text += "first not judged: " + CaseText(*unjudged);
   }
+  for (const triage::Recognition& bug : results.fixed)
+    text += Printable("fixed: " + Described(bug)) + "\n";
+  if (const auto left = results.counts.find("unexamined");
+      left != results.counts.end() && left->second > 0)
+    text += fmt::format("triage had no time for {}\n", Counted(left->second, "difference"));
+  if (results.is_unfinished) text += "the campaign was cut off; the same command resumes it\n";
+  return text + TotalsText(results) + "\n";
+}
+
+std::string TotalsText(const triage::Results& results) {
   std::vector<std::string> verdicts;
   for (const Verdict verdict : {Verdict::kAgree, Verdict::kDiffer, Verdict::kInconclusive,
                                 Verdict::kInvalid, Verdict::kNotCompiled}) {
@@ -143,8 +195,7 @@ std::string SummaryText(const triage::Results& results) {
   const auto failing = std::ranges::count(results.findings, true, &triage::Finding::fails);
   const bool all_fail = failing == std::ssize(results.findings);
   const auto torch = results.environment.find("torch");
-  return text +
-         fmt::format("{} ({}), {}, {}{} in {:.0f} s{}\n",
+  return fmt::format("{} ({}), {}, {}{} in {:.0f} s{}",
                      Counted(results.cases.size(), results.is_campaign ? "program" : "script"),
                      fmt::join(verdicts, ", "), Counted(results.Graphs(), "graph"),
                      Counted(results.findings.size(), "finding"),

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "harness/triage/results.h"
@@ -13,7 +14,8 @@ std::string Printable(std::string text);
 
 // "outputs[capture]: result has another value"
 std::string Headline(const triage::Finding& finding);
-// The headline, then the place, the inputs, both results and how to replay it.
+// What follows the headline: the place, the inputs, both results and how to replay it.
+std::vector<std::pair<std::string, std::string>> DetailsOf(const triage::Finding& finding);
 std::string FindingText(const triage::Finding& finding);
 
 // "the condition `if x.sum() > 0:` was never false"
@@ -22,6 +24,8 @@ std::string UnreachedText(const search::Outcome& taken);
 std::vector<std::string> Remarks(const triage::Case& checked);
 std::string CaseText(const triage::Case& checked);
 
+// "300 programs (290 agree, 10 differ), 1500 graphs, 4 findings in 60 s with torch 2.14.1"
+std::string TotalsText(const triage::Results& results);
 std::string SummaryText(const triage::Results& results);
 
 }  // namespace branchsmith::report

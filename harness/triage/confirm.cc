@@ -148,6 +148,10 @@ Confirmation Confirm(Trials& trials, Trial trial) {
   return Confirmer(trials, std::move(trial)).Run();
 }
 
+Request WithoutDocumented(Request settings, const Evidence& evidence) {
+  return WithRules(std::move(settings), RulesFor(evidence));
+}
+
 std::vector<Rung> Locate(Trials& trials, const Trial& trial) {
   const Evidence& evidence = trial.judgement.findings.front();
   const std::string& backend = evidence.site.backend;
@@ -175,8 +179,8 @@ std::vector<Rung> Locate(Trials& trials, const Trial& trial) {
   return rungs;
 }
 
-std::string StageOf(const std::vector<Rung>& rungs) {
-  return std::ranges::find(rungs, true, &Rung::differs)->stage;
+const Rung& EarliestOf(const std::vector<Rung>& rungs) {
+  return *std::ranges::find(rungs, true, &Rung::differs);
 }
 
 }  // namespace branchsmith::triage

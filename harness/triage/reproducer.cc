@@ -46,8 +46,7 @@ std::string Runtime(const char* name) {
   return own == std::string::npos ? text : text.erase(own, text.find("\n\n", own) + 1 - own);
 }
 
-std::string Source(const Finding& finding, const Trial& trial, const pool::Facts& facts,
-                   const fs::path& script) {
+std::string Source(const Finding& finding, const Trial& trial, const pool::Worker& worker) {
   const oracles::Evidence& evidence = finding.evidence;
   const pool::Request& settings = trial.settings;
   const std::string program =
@@ -56,8 +55,11 @@ std::string Source(const Finding& finding, const Trial& trial, const pool::Facts
           : fmt::format("import runpy\nrunpy.run_module({}, run_name='__main__', alter_sys=True)\n",
                         PythonLiteral(settings.module));
   std::vector<std::string> folders;
-  // A generated program has been moved, and imports nothing from beside it.
-  if (settings.module.empty() && script == settings.script)
+  // A generated program's file goes with the run, and it imports nothing from beside it.
+  fs::path script = settings.script;
+  const bool is_generated = script.parent_path() == worker.folder();
+  if (is_generated) script = script.filename();
+  if (settings.module.empty() && !is_generated)
     folders.push_back(fs::canonical(script).parent_path());
   if (!settings.module.empty() || settings.backend.find(':') != std::string::npos) {
     folders.push_back(fs::current_path());
@@ -69,7 +71,7 @@ std::string Source(const Finding& finding, const Trial& trial, const pool::Facts
   return "#!/usr/bin/env python\n# Exits 1 while this difference is there, and 0 once it is "
          "gone:\n" +
          Comment(fmt::format("{}, with torch {} and the backend {}", evidence.title,
-                             facts.at("torch"), evidence.site.backend)) +
+                             worker.facts().at("torch"), evidence.site.backend)) +
          Comment("  eager     " + evidence.eager) + Comment("  compiled  " + evidence.compiled) +
          fmt::format(R"(
 PROGRAM = {}
@@ -111,28 +113,18 @@ class Case:
 // A JSON string is one.
 std::string PythonLiteral(const std::string& text) { return Dump(text); }
 
-void WriteReproducer(Finding& finding, const Trial& trial, const fs::path& out,
-                     pool::Worker& worker, bool verify) {
-  const fs::path folder = fs::absolute(out).lexically_normal() / "findings" / finding.id;
-  fs::path script = trial.settings.script;
-  // A generated program's own file goes with the run.
-  if (script.parent_path() == worker.folder()) {
-    script = folder / script.filename();
-    WriteFile(script, ReadFile(trial.settings.script));
-    finding.script = Displayed(script);
-    finding.evidence.site.file = script;
-  }
-  if (finding.evidence.probe.expression.empty()) return;
-  finding.repro = folder / "repro.py";
-  WriteFile(finding.repro, Source(finding, trial, worker.facts(), script));
-  if (!verify) return;
+std::string MakeReproducer(Finding& finding, const Trial& trial, pool::Worker& worker,
+                           bool verify) {
+  if (finding.evidence.probe.expression.empty()) return "";
+  const std::string source = Source(finding, trial, worker);
+  if (!verify) return source;
+  const fs::path file = worker.folder() / "repro.py";
+  WriteFile(file, source);
   const double timeout = 3 * std::max(kLeastTimeout, 2 * trial.settings.timeout);
-  const pool::Reply reply =
-      worker.Run({.role = "plain", .script = finding.repro, .timeout = timeout});
-  if (reply.raised.type != "SystemExit" || reply.raised.message != "1") {
-    if (!finding.remark.empty()) finding.remark += "; ";
-    finding.remark += "the reproducer does not show it, so check the script itself";
-  }
+  const pool::Reply reply = worker.Run({.role = "plain", .script = file, .timeout = timeout});
+  if (reply.raised.type != "SystemExit" || reply.raised.message != "1")
+    finding.Remark("the reproducer does not show it, so check the script itself");
+  return source;
 }
 
 }  // namespace branchsmith::triage

@@ -3,7 +3,6 @@
 
 #include <string>
 
-#include "harness/files.h"
 #include "harness/triage/trial.h"
 
 namespace branchsmith::triage {
@@ -11,9 +10,8 @@ namespace branchsmith::triage {
 // Python source for exactly this text.
 std::string PythonLiteral(const std::string& text);
 
-// Writes `out`/findings/ID/repro.py and sets `finding.repro`. With `verify`, runs it, and says in
-// `finding.remark` if it does not fail.
-void WriteReproducer(Finding& finding, const Trial& trial, const fs::path& out,
-                     pool::Worker& worker, bool verify);
+// Empty for a finding that no script can see. With `verify`, runs it, and says in `finding.remark`
+// if it does not fail.
+std::string MakeReproducer(Finding& finding, const Trial& trial, pool::Worker& worker, bool verify);
 
 }  // namespace branchsmith::triage

@@ -23,11 +23,29 @@ int Results::Graphs() const {
   return graphs;
 }
 
+std::map<std::string, int> Results::Declined() const {
+  constexpr std::string_view kType = "NotImplementedError";
+  std::map<std::string, int> declined;
+  for (const Case& each : cases) {
+    if (!each.IsDeclined()) continue;
+    const std::size_t type = each.why.rfind(kType);
+    const std::size_t reason = each.why.find_first_not_of(": ", type + kType.size());
+    ++declined[type == std::string::npos     ? each.why
+               : reason == std::string::npos ? "no reason given"
+                                             : each.why.substr(reason)];
+  }
+  return declined;
+}
+
 int Results::ExitStatus() const {
   if (std::ranges::any_of(findings, &Finding::fails)) return 1;
   const int judged = Count(Verdict::kAgree) + Count(Verdict::kDiffer);
   const int unjudged = static_cast<int>(cases.size()) - judged;
   return is_unfinished || judged == 0 || unjudged > (is_campaign ? judged : 0) ? 2 : 0;
+}
+
+fs::path FolderOf(const Finding& finding, const fs::path& out) {
+  return fs::absolute(out).lexically_normal() / "findings" / finding.id;
 }
 
 std::string IdOf(std::string_view text) {

@@ -7,13 +7,17 @@
 #include <string_view>
 #include <vector>
 
+#include "harness/files.h"
+#include "harness/pool/messages.h"
 #include "harness/search/explorer.h"
+#include "harness/triage/cause.h"
 #include "oracles/evidence.h"
 #include "oracles/fields.h"
 #include "oracles/ratchet.h"
 
 namespace branchsmith::triage {
 
+// Stored by number.
 enum class Verdict : std::uint8_t { kAgree, kDiffer, kInconclusive, kInvalid, kNotCompiled };
 
 std::string_view NameOf(Verdict verdict);
@@ -26,23 +30,51 @@ struct Rung {
   BRANCHSMITH_FIELDS(stage, backend, differs)
 };
 
+// An entry of a known list that describes a finding.
+struct Recognition {
+  std::string name;  // empty if there is none
+  std::string title;
+  std::string link;
+  BRANCHSMITH_FIELDS(name, title, link)
+};
+
 struct Finding {
+  // A campaign's says what the cause is.
+  [[nodiscard]] const std::string& Title() const { return title.empty() ? evidence.title : title; }
+  // "new", "upstream" or "known"
+  [[nodiscard]] std::string_view Standing() const {
+    return !known.name.empty() ? "known" : is_upstream ? "upstream" : "new";
+  }
+  void Remark(const std::string& more) { remark += (remark.empty() ? "" : "; ") + more; }
+
   std::string id;
+  std::string title;
   oracles::Evidence evidence;
   std::string script;  // as the user named it
+  std::string source;  // of the script, reduced if it was generated
   std::string stage;   // "capture", "aten", "backend" or, without triage, "unlocated"
   std::vector<Rung> rungs;
+  pool::Divergence divergence;
+  std::vector<oracles::Frame> frames;
+  Cause cause;
   bool is_confirmed = false;  // in a fresh process
   bool is_ratchet = false;    // its two sides are the baseline and now
-  bool is_known = false;
+  bool is_upstream = false;   // it also shows without the backend that is being fuzzed
+  Recognition known;
+  std::vector<std::string> could_be;  // the known bugs whose signature it has, the likeliest first
   bool fails = true;
-  std::string remark;              // why it does not fail, or what is wrong with its reproducer
-  std::string repro;               // empty if there is none
-  std::vector<std::string> cause;  // what is left of a generated program once it is reduced
-  int programs = 1;                // that showed it
+  std::string remark;  // why it does not fail, or what is wrong with its reproducer
+  std::string repro;   // empty if there is none
+  int programs = 1;    // that showed it
+  double seconds = 0;  // that it took to reduce and confirm
+  BRANCHSMITH_FIELDS(id, title, evidence, script, source, stage, rungs, divergence, frames, cause,
+                     is_confirmed, is_ratchet, is_upstream, known, could_be, fails, remark, repro,
+                     programs, seconds)
 };
 
 struct Case {
+  [[nodiscard]] bool IsDeclined() const { return why.starts_with("the backend declined"); }
+
   std::string path;
   Verdict verdict = Verdict::kAgree;
   std::string why;  // for the last three verdicts
@@ -57,6 +89,8 @@ struct Case {
   std::vector<Finding> findings;
   std::vector<std::string> constructs;  // of a generated program
   double seconds = 0;
+  BRANCHSMITH_FIELDS(path, verdict, why, calls, graphs, explained, not_compared, notes, unreached,
+                     explored_calls, constructs, seconds)
 };
 
 struct Results {
@@ -64,14 +98,22 @@ struct Results {
   bool is_unfinished = false;  // a difference was seen, and neither confirmed nor ruled out
   std::vector<Case> cases;
   std::vector<Finding> findings;
+  std::vector<Recognition> fixed;  // earlier findings and known bugs that no longer show
   std::map<std::string, std::string> environment;
   std::map<std::string, std::size_t> counts;  // more statistics, by their name in the JSON
   double seconds = 0;
+  BRANCHSMITH_FIELDS(is_campaign, is_unfinished, cases, findings, fixed, environment, counts,
+                     seconds)
 
   [[nodiscard]] int Count(Verdict verdict) const;
   [[nodiscard]] int Graphs() const;
+  // How many programs the backend declined, by the reason that it gave.
+  [[nodiscard]] std::map<std::string, int> Declined() const;
   [[nodiscard]] int ExitStatus() const;
 };
+
+// Absolute.
+fs::path FolderOf(const Finding& finding, const fs::path& out);
 
 // Eight hex digits that depend on nothing but the text.
 std::string IdOf(std::string_view text);

@@ -154,7 +154,8 @@ Trial Trials::Run(Request settings) {
   return trial;
 }
 
-const Reply& Trials::Record(const Request& settings) {
+const Reply& Trials::Record(Request settings) {
+  settings.trace = worker_.folder() / "trace";
   const auto key = [](const Request& of) {
     return std::tie(of.script, of.fresh, of.rules, of.explore_at, of.variants);
   };

@@ -20,6 +20,8 @@ struct Trial {
   [[nodiscard]] bool Shows(const oracles::Evidence& evidence) const;
   // Whether the comparison got beyond `event` without a finding.
   [[nodiscard]] bool Passes(int event) const;
+  // Whether it was compiled and compared to its end without a finding.
+  [[nodiscard]] bool Agrees() const { return Summary().verdict == Verdict::kAgree; }
   // The verdict and all else about the case but its path and its findings.
   [[nodiscard]] Case Summary() const;
 };
@@ -30,12 +32,13 @@ class Trials {
   explicit Trials(pool::Worker& worker) : worker_(worker) {}
 
   Trial Run(pool::Request settings);
+  // Only the eager run, which a Run of the same script then does not repeat.
+  const pool::Reply& Record(pool::Request settings);
   // For when the script has changed.
   void ForgetRecording() { recorded_.reset(); }
   pool::Worker& worker() { return worker_; }
 
  private:
-  const pool::Reply& Record(const pool::Request& settings);
   void Compare(Trial& trial);
   void Judge(Trial& trial);
 

@@ -12,10 +12,11 @@ from multiprocessing.connection import Connection
 from typing import Any, NoReturn
 
 from branchsmith.backends import compat, documented, failures, interception, registry, shortcuts
-from branchsmith.worker import roles, script, standalone, user_code
+from branchsmith.worker import confinement, memory, roles, script, standalone, user_code
 from branchsmith.worker.session import Record, Session
 
-_RUNS_PER_FULL_COLLECTION = 32
+_RUNS_PER_FULL_COLLECTION = 64
+_RUNS_PER_REMAPPING = 16
 
 
 class _Stopped(BaseException):
@@ -41,6 +42,8 @@ def serve(server: Connection, progress: mmap.mmap) -> NoReturn:
             compiled_runs += 1
             # What a cache still held at one collection is seen again only by a full one.
             gc.collect(0 if compiled_runs % _RUNS_PER_FULL_COLLECTION else 2)
+            if compiled_runs % _RUNS_PER_REMAPPING == 0:
+                memory.use_huge_pages()
 
 
 def _leave(server: Connection, reply: Record) -> NoReturn:
@@ -63,6 +66,7 @@ class _Run:
         self.server = server
         self.progress = progress
         self.session: Session | None = None
+        self.actions: set[str] = set()
 
     def finish(self) -> Record:
         try:
@@ -72,7 +76,7 @@ class _Run:
 
     def _run(self) -> Record:
         request = self.request
-        arguments = (request["script"], request["module"], request["arguments"])
+        arguments = (request["script"], request["module"], request["arguments"], request["home"])
         if request["role"] == "plain":
             return {"status": "done", "raised": failures.describe(script.run(*arguments))}
         if request["role"] == "resolve":
@@ -90,6 +94,9 @@ class _Run:
         session.stop, session.fail, session.report_progress = self._stop, self._fail, self._report
         standalone.compiled_nodes.clear()
         standalone.seed_everything(started_only=not request["fresh"])
+        if request["confinement"] and request["role"] == "record":
+            permitted = request["permitted"] if request["confinement"] == "enforce" else None
+            self.actions = confinement.confine(permitted)
         process = os.getpid()
         error = script.run(*arguments)
         if os.getpid() != process:
@@ -109,7 +116,7 @@ class _Run:
         for frame in frames:
             if user_code.is_user_file(frame.filename):
                 reply["site"] = {"file": frame.filename, "line": frame.lineno or 0}
-        return {**reply, **self.session.results()}
+        return {**reply, **self.session.results(), "actions": list(self.actions)}
 
     def _report(self, index: int, site: Record) -> None:
         self.progress.seek(0)

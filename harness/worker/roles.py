@@ -13,7 +13,7 @@ import torch
 
 from branchsmith.backends import capture, compat, inductor
 from branchsmith.backends.interception import Target
-from branchsmith.worker import _native, branches, contents, coverage, lifetimes, shadow
+from branchsmith.worker import _native, branches, contents, coverage, lifetimes, locating, shadow
 from branchsmith.worker.session import Record, Session
 from branchsmith.worker.standalone import leaves_behind
 from branchsmith.worker.user_code import is_user_file
@@ -168,14 +168,16 @@ class Compare(_Watched):
             self.capture.wrap_graph = lambda graph: _native.CountedGraph(self.operators, graph)
         capture.record_into(self.capture)
         inductor.align_random_stream()
-        self.identical_calls: dict[tuple[Any, int], int] = {}
+        self.identical_calls: dict[tuple[Any, ...], int] = {}
         self.target: Target | None = None
+        self.pinned: tuple[int, ...] = ()  # the arguments for which an equal one is not the same
         coverage.start("" if request["fresh"] else request["coverage"], request["backend"])
 
     def observe_call(
         self, target: Target, args: list[Any], kwargs: Record, variant: str = ""
     ) -> Any:
         self.target = target
+        self.pinned = tuple(id(x) for x in (*args, *kwargs.values()) if compat.is_pinned(x))
         return super().observe_call(target, args, kwargs, variant)
 
     @contextlib.contextmanager
@@ -185,7 +187,7 @@ class Compare(_Watched):
             compat.forget_compiled_code()
         self.runs_eagerly = self.index in self.request["eager_events"]
         fingerprint = self.comparer.fingerprint() if site["kind"] == "call" else 0
-        key = (self.target, fingerprint)
+        key = (self.target, self.pinned, fingerprint)
         repeat_of = self.identical_calls.get(key, -1)
         frames_before = len(self.capture.frames)
         self.capture.context = {"event": self.index, "site": site, "repeat_of": repeat_of}
@@ -228,5 +230,6 @@ class Judge(Session):
 
 def session_for(request: Record) -> Session:
     roles = {"record": Eager, "probe": Probe, "search": Search, "compare": Compare, "judge": Judge}
+    roles |= {"digest": locating.Digest, "locate": locating.Locate}
     session: Session = roles[request["role"]](request)
     return session

@@ -9,16 +9,17 @@ import threading
 import types
 
 
-def run(path: str, module: str, arguments: list[str]) -> BaseException | None:
-    """Returns what ended it, or None if it would exit with status 0."""
+def run(path: str, module: str, arguments: list[str], home: str = "") -> BaseException | None:
+    """Returns what ended it, or None if it would exit with status 0. It believes it is `home`."""
+    home = home or path
     search_path, main = sys.path[:], sys.modules["__main__"]
-    sys.argv = [path, *arguments]
-    sys.path.insert(0, os.getcwd() if module else os.path.dirname(os.path.realpath(path)))
+    sys.argv = [home, *arguments]
+    sys.path.insert(0, os.getcwd() if module else os.path.dirname(os.path.realpath(home)))
     try:
         if module:
             runpy.run_module(module, run_name="__main__", alter_sys=True)
         else:
-            _run_file(path)
+            _run_file(path, home)
     except SystemExit as request:
         return request if request.code not in (0, None) else None
     except BaseException as error:
@@ -31,10 +32,10 @@ def run(path: str, module: str, arguments: list[str]) -> BaseException | None:
     return None
 
 
-def _run_file(path: str) -> None:
+def _run_file(path: str, home: str) -> None:
     # runpy.run_path would give the script a `__package__` and take its globals away at the end.
     sys.modules["__main__"] = main = types.ModuleType("__main__")
-    main.__file__ = path
+    main.__file__ = home
     with open(path, "rb") as source:
         code = marshal.loads(_compiled(source.read(), path))
     exec(code, vars(main))

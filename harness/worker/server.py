@@ -6,6 +6,7 @@ import json
 import mmap
 import multiprocessing
 import os
+import platform
 import signal
 import sys
 import time
@@ -18,7 +19,7 @@ from typing import Any, TextIO
 import torch
 
 from branchsmith.backends import compat, registry, shortcuts
-from branchsmith.worker import child, extension, processes
+from branchsmith.worker import child, extension, processes, syntax
 
 Record = dict[str, Any]
 
@@ -46,13 +47,19 @@ class Server:
         try:
             for line in self.driver:
                 request = json.loads(line)
-                send(self._prepare(request) if request["role"] == "prepare" else self._run(request))
+                if request["role"] == "parse":
+                    send(syntax.read(request["script"]))
+                elif request["role"] == "prepare":
+                    send(self._prepare(request))
+                else:
+                    send(self._run(request))
         finally:
             processes.end_descendants()
 
     def _prepare(self, request: Record) -> Record:
         self._retire_warm()
         facts = {"torch": torch.__version__, "python": sys.version.split()[0]}
+        facts["platform"] = f"{platform.system()} {platform.machine()}"
         if name := request["backend"]:
             with _kept_for_good():
                 facts |= registry.warm_up(name, str(extension.cache_folder()))

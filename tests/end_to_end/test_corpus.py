@@ -1,4 +1,4 @@
-"""Every corpus script gets the verdict that corpus/expected.toml gives for this torch."""
+"""Every corpus script gets the verdict that corpus/known.toml gives for this torch."""
 
 from pathlib import Path
 
@@ -6,7 +6,7 @@ import pytest
 import tomllib
 
 CORPUS = Path(__file__).parents[2] / "corpus"
-EXPECTED = tomllib.loads((CORPUS / "expected.toml").read_text())
+EXPECTED = tomllib.loads((CORPUS / "known.toml").read_text())
 REASONS = {
     "bf16_intermediate_kept_wide": "rounding",
     "cancelling_sum_order": "rounding",
@@ -36,7 +36,7 @@ def test_bug(outcome, name):
     if version not in EXPECTED["versions"]:
         pytest.skip(f"the corpus has no verdicts for torch {version}")
     case = outcome.case(name)
-    is_live = version in EXPECTED["bugs"][name]["differs"]
+    is_live = version in EXPECTED["bugs"][name]["versions"]
     assert case["verdict"] == ("differ" if is_live else "agree"), case["text"]
     assert not any("reproducer" in finding["remark"] for finding in case["findings"])
     if is_live and "guard" in name:
@@ -49,6 +49,14 @@ def test_harmless_difference(outcome, name):
     assert case["verdict"] == "agree", case["text"]
     (why,) = case["explained"]
     assert REASONS[name] in (why["reason"], why["rule"])
+
+
+def test_each_signature_fits_its_own_bug_and_no_other(outcome):
+    fits = {
+        found["known_as"]["name"]: found["could_be"] for found in reversed(outcome.json["findings"])
+    }
+    assert fits
+    assert {name: others[:1] for name, others in fits.items() if others[:1] != [name]} == {}
 
 
 def test_expected_findings_pass(outcome):

@@ -3,7 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "generators/printer.h"
-#include "generators/shrink.h"
+#include "generators/without.h"
 #include "tests/generators/programs.h"
 
 namespace branchsmith::generators {
@@ -35,17 +35,11 @@ TEST(Edits, KeepEveryReadDefined) {
   }));
 }
 
-TEST(Edits, ShrinkingLeavesOnlyWhatIsNeeded) {
-  Program program = WithStatements(
-      {Plain("@3 = $0 + 1"), IfSum({Plain("@2 = 5"), Plain("@0 = $3.sin()")}), Plain("@4 = -$0")},
-      {0, 4});
-  program.calls.resize(4);
-  const Program small =
-      Shrink(program, [](const Program& p) { return Has(Print(p, {}).source, "sin"); });
-  ASSERT_EQ(small.statements.size(), 2U);
-  EXPECT_EQ(small.statements[0].text, "@3 = $0.clone()");
-  EXPECT_EQ(small.statements[1].text, "@0 = $3.sin()");
-  EXPECT_EQ(small.calls.size(), 1U);
+TEST(Edits, WithoutAWordItsStatementsAndWhatNeedsThemGo) {
+  const Program rest = Without(
+      WithStatements({Plain("@3 = $0.sin()"), Plain("@4 = $3 + 1"), Plain("@0 = -$0")}), {"sin"});
+  ASSERT_EQ(rest.statements.size(), 1U);
+  EXPECT_EQ(rest.statements[0].text, "@0 = -$0");
 }
 
 }  // namespace

@@ -8,6 +8,8 @@
 #include <sstream>
 
 #include "harness/report/formats.h"
+#include "harness/report/issue.h"
+#include "harness/report/page.h"
 
 namespace branchsmith::triage {
 namespace {
@@ -51,6 +53,26 @@ Results Saying(const std::string& text) {
                     {.path = text, .verdict = Verdict::kInvalid, .why = text},
                     {.path = text, .notes = {text}, .unreached = {{.file = text, .text = text}}}},
           .findings = {finding}};
+}
+
+TEST(Report, ScriptTextStaysTextInThePage) {
+  Results results = Saying("</li></script><img src=x onerror='a'>\"&lt;\x1b\xff");
+  results.findings[0].source = "<img>\n";
+  results.findings[0].known = {"<img>", "<img>", "javascript:alert(1)"};
+  const std::string page = report::PageOf({results}, {});
+  EXPECT_EQ(page.find("<img"), std::string::npos);
+  EXPECT_EQ(page.find("href"), std::string::npos);
+  EXPECT_EQ(page.find_first_of("\x1b\xff"), std::string::npos);
+  EXPECT_NE(page.find("&lt;/li&gt;&lt;/script&gt;&lt;img"), std::string::npos);
+}
+
+TEST(Report, ScriptTextStaysInsideTheIssuesFences) {
+  Finding finding = Saying("@team [a](b)").findings[0];
+  finding.source = "text = '''\n```\n# heading\n'''\n";
+  const std::string issue = report::IssueText(finding, {{"torch", "2.14.1"}});
+  EXPECT_NE(issue.find("````python\n" + finding.source + "````\n"), std::string::npos);
+  EXPECT_TRUE(issue.starts_with("# torch.compile: \\@team \\[a\\](b)\n")) << issue;
+  EXPECT_NE(issue.find("torch: 2.14.1"), std::string::npos);
 }
 
 TEST(Report, ScriptTextStaysTextInJunit) {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "harness/campaign/cause.h"
 #include "harness/campaign/corpus.h"
 #include "harness/campaign/damping.h"
 #include "harness/campaign/features.h"
@@ -20,36 +19,6 @@ TEST(Damping, BlamesTheCauseAndNotItsCompany) {
   EXPECT_EQ(percentages.at("cause"), 10);
   EXPECT_GT(percentages.at("common"), 90);
   EXPECT_GT(percentages.at("even"), 90);
-}
-
-Cause CauseOf(const char* stage, const char* title, const generators::Block& statements) {
-  Cause cause({.oracle = "outputs", .title = title}, {{stage, "", true}});
-  cause.Describe({.variables = {{"x", {"tensor"}}}, .statements = statements});
-  return cause;
-}
-
-TEST(Cause, OfABackendIsTheOperatorThatItsProgramsShare) {
-  const auto of = [](const char* title, const char* text) {
-    return CauseOf("backend", title, {{"operator", true, text}});
-  };
-  Cause cause = of("value", "@0 = $0.abs().flatten()");
-  EXPECT_TRUE(cause.Absorb(of("shape", "@0 = $0.mT.flatten()")));
-  EXPECT_EQ(cause.words, generators::Words{"flatten"});
-  EXPECT_FALSE(cause.Absorb(of("value", "@0 = $0.abs()")));
-}
-
-TEST(Cause, OfCaptureIsItsConstructsAndItsSymptom) {
-  const generators::Statement dict{"dict", false, "pass"};
-  Cause cause = CauseOf("capture", "value", {dict, {"branch", false, "pass"}});
-  EXPECT_TRUE(cause.Absorb(CauseOf("capture", "value", {dict, {"closure", false, "pass"}})));
-  EXPECT_FALSE(cause.Absorb(CauseOf("capture", "order", {dict})));
-  EXPECT_FALSE(cause.Absorb(CauseOf("capture", "value", {{"deque", false, "pass"}})));
-}
-
-TEST(Cause, ThatNeedsNothingSwallowsNoOther) {
-  Cause cause = CauseOf("backend", "value", {});
-  EXPECT_FALSE(cause.Absorb(CauseOf("backend", "value", {{"operator", true, "@0 = $0.abs()"}})));
-  EXPECT_TRUE(cause.Absorb(CauseOf("backend", "value", {})));
 }
 
 TEST(Cover, KeepsEveryFeatureWithFewSets) {

@@ -1,9 +1,9 @@
-"""How long a campaign takes to find each planted fault.
+"""What a one-minute campaign reports of each planted fault, and how soon.
 
-Usage: PYTHON time_to_find.py MODULE_FILE SEED [NAME...] [-- FUZZ_OPTIONS]
+Usage: PYTHON planted_findings.py MODULE_FILE SEED [NAME...] [-- FUZZ_OPTIONS]
 
-The module lists its backends in FAULTY. Each gets `fuzz --time 60` from an empty corpus. The time
-is from the start of the search until a finding at the stage `backend` has been confirmed.
+The module lists its backends in FAULTY. Each gets `fuzz --time 60` in an empty folder. The time is
+from the start of the search until the first finding at the stage `backend` has been confirmed.
 """
 
 import os
@@ -17,7 +17,8 @@ from pathlib import Path
 DRIVER = os.environ.get("BRANCHSMITH_DRIVER") or Path(__file__).parents[2] / "branchsmith"
 
 
-def first_finding(module, name, options):
+def campaign(module, name, options):
+    """The headlines of the backend's own findings, each with its time."""
     command = [DRIVER, "fuzz", "--time", "60", "--backend", f"{module.stem}:{name}", *options]
     with (
         tempfile.TemporaryDirectory() as folder,
@@ -34,12 +35,8 @@ def first_finding(module, name, options):
         for line in fuzz.stdout:
             if "fuzzing the backend" in line:
                 start = time.monotonic()
-            if "[backend]" in line:
-                seconds = time.monotonic() - start
-                fuzz.terminate()
-                fuzz.communicate()
-                return f"{seconds:3.0f} s  {line.strip()}"
-        return f"not found: {line.strip()}"
+            if "[backend]" in line and not line.startswith(" "):
+                yield f"{time.monotonic() - start:3.0f} s  {line.strip()}"
 
 
 def main():
@@ -47,8 +44,8 @@ def main():
     module, seed, *names = sys.argv[1:split]
     module = Path(module).resolve()
     for name in names or runpy.run_path(str(module))["FAULTY"]:
-        outcome = first_finding(module, name, ["--seed", seed, *sys.argv[split + 1 :]])
-        print(f"{name:30}{outcome}", flush=True)
+        found = list(campaign(module, name, ["--seed", seed, *sys.argv[split + 1 :]]))
+        print(f"{name}: {len(found)}", *found, sep="\n  ", flush=True)
 
 
 if __name__ == "__main__":

@@ -6,11 +6,11 @@
 #include "harness/files.h"
 #include "harness/records.h"
 
-namespace branchsmith::gate {
+namespace branchsmith {
 
 // Throws Error with the file, the line and the cause.
 Json ReadToml(const fs::path& path);
 // Each item of an array gets a line of its own. Only the names of nested tables are quoted.
 std::string TomlOf(const Json& tables);
 
-}  // namespace branchsmith::gate
+}  // namespace branchsmith

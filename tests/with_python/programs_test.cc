@@ -5,7 +5,6 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <map>
 #include <set>
 
@@ -14,16 +13,13 @@
 #include "generators/generate.h"
 #include "generators/printer.h"
 #include "generators/snippet.h"
+#include "tests/with_python/worker.h"
 
 namespace branchsmith::generators {
 namespace {
 
 const Probe& EagerRun() {
-  static const char* const python = std::getenv("BRANCHSMITH_PYTHON");
-  static const Scratch scratch;
-  static pool::Worker worker(python != nullptr ? python : "python3", "", scratch.path() / "worker",
-                             [](const std::string&) {});
-  static const Probe probe = campaign::ProbeOn(worker, "cpu");
+  static const Probe probe = campaign::ProbeOn(SharedWorker(), "cpu");
   return probe;
 }
 

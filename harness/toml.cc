@@ -1,4 +1,4 @@
-#include "harness/gate/toml.h"
+#include "harness/toml.h"
 
 #include <fmt/format.h>
 #include <toml++/toml.h>
@@ -7,7 +7,7 @@
 
 #include "harness/error.h"
 
-namespace branchsmith::gate {
+namespace branchsmith {
 namespace {
 
 // JSON's strings, numbers and indented arrays are valid TOML, and wrap the same way every time.
@@ -45,4 +45,4 @@ std::string TomlOf(const Json& tables) {
   return out;
 }
 
-}  // namespace branchsmith::gate
+}  // namespace branchsmith

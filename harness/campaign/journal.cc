@@ -1,0 +1,117 @@
+#include "harness/campaign/journal.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <random>
+#include <sstream>
+#include <utility>
+
+#include "harness/error.h"
+
+namespace branchsmith::campaign {
+namespace {
+
+constexpr double kSecondsBetweenWrites = 2;
+constexpr int kMostShards = 1'000'000;
+
+}  // namespace
+
+Shard Shard::Parse(const std::string& text) {
+  if (text.empty()) return {};
+  int number = -1;
+  int count = 0;
+  char slash = 0;
+  std::istringstream stream(text);
+  const bool is_read = (stream >> number >> slash >> count) && stream.eof() && slash == '/';
+  if (!is_read || number < 0 || number > count || count < 1 || count > kMostShards)
+    throw Error(fmt::format("--shard: '{}' is not I/N with I from 1 to N, as in 2/8", text));
+  return {static_cast<std::uint64_t>(number == 0 ? count : number),
+          static_cast<std::uint64_t>(count)};
+}
+
+std::string Shard::Name() const { return fmt::format("shard-{}-of-{}", number, count); }
+
+Journal::Journal(Plan plan)
+    : plan_(std::move(plan)), history_(plan_.out), next_index_(plan_.shard.number - 1) {
+  history_.KeepOnly(plan_.search);
+  std::random_device random;
+  run_ = {.id = fmt::format("{:08x}{:08x}", random(), random()),
+          .search = plan_.search,
+          .shard = plan_.shard.Name(),
+          .seed = plan_.seed.value_or(random()),
+          .started = store::Now()};
+  for (const store::Run& earlier : history_.runs) {
+    if (earlier.shard != run_.shard) continue;
+    run_.before += earlier.seconds;
+    if (plan_.seed && earlier.seed != *plan_.seed) continue;
+    if (earlier.is_finished || (!interrupted_.empty() && interrupted_[0].seed != earlier.seed))
+      interrupted_.clear();
+    if (!earlier.is_finished) interrupted_.push_back(earlier);
+  }
+  if (!interrupted_.empty()) run_.seed = interrupted_[0].seed;
+}
+
+void Journal::Begin(const pool::Facts& facts) {
+  run_.environment = facts;
+  // What agreed under another torch has not been checked under this one.
+  const auto is_comparable = [&](const store::Run& earlier) {
+    const auto torch = earlier.environment.find("torch");
+    return earlier.seed == run_.seed && torch != earlier.environment.end() &&
+           torch->second == facts.at("torch");
+  };
+  std::set<std::string> comparable;
+  for (const store::Run& earlier : history_.runs) {
+    if (is_comparable(earlier)) comparable.insert(earlier.id);
+  }
+  earlier_programs_ = history_.programs.size();
+  for (store::Program& program : std::exchange(history_.programs, {})) {
+    if (!comparable.contains(program.run) || !plan_.shard.Has(program.index)) continue;
+    const bool is_inherited = std::ranges::count(interrupted_, program.run, &store::Run::id) > 0;
+    if (is_inherited || !plan_.is_counted) {
+      done_.insert(program.index);
+    } else {
+      --earlier_programs_;  // It is run again, and its row replaced.
+    }
+    if (is_inherited) inherited_.push_back(std::move(program.judged));
+  }
+  stopwatch_ = {};
+  Flush();
+}
+
+std::vector<store::Entry> Journal::Findings() const {
+  std::vector<store::Entry> entries = history_.entries;
+  std::erase_if(entries, [](const store::Entry& entry) { return entry.is_fixed; });
+  return entries;
+}
+
+std::uint64_t Journal::NextIndex() {
+  while (done_.contains(next_index_)) next_index_ += plan_.shard.count;
+  return std::exchange(next_index_, next_index_ + plan_.shard.count);
+}
+
+void Journal::Add(store::Program program) {
+  program.run = run_.id;
+  unwritten_.push_back(RowOf(program, run_));
+  if (since_flush_.Seconds() > kSecondsBetweenWrites) Flush();
+}
+
+void Journal::Add(const store::Entry& entry) {
+  unwritten_.push_back(RowOf(entry));
+  Flush();
+}
+
+void Journal::End(bool is_finished) {
+  run_.is_finished = is_finished;
+  if (!run_.environment.empty()) Flush();
+}
+
+void Journal::Flush() {
+  run_.seconds = stopwatch_.Seconds();
+  unwritten_.push_back(RowOf(run_));
+  store::AddRows(store::ShardFile(plan_.out, run_.shard), unwritten_);
+  unwritten_.clear();
+  since_flush_ = {};
+}
+
+}  // namespace branchsmith::campaign

@@ -1,0 +1,79 @@
+// One run's writes to its shard, and what it takes over from the runs before it. Not thread-safe.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "harness/clock.h"
+#include "harness/pool/worker.h"
+#include "harness/store/history.h"
+
+namespace branchsmith::campaign {
+
+// The programs whose index leaves one remainder.
+struct Shard {
+  // From "I/N", where I counts from 0 or from 1. Empty text is the whole. Throws Error.
+  static Shard Parse(const std::string& text);
+
+  [[nodiscard]] std::string Name() const;
+  [[nodiscard]] bool Has(std::uint64_t index) const { return index % count == number - 1; }
+  // Of the programs below that index.
+  [[nodiscard]] std::uint64_t ShareOf(std::uint64_t programs) const {
+    return programs / count + (programs % count >= number ? 1 : 0);
+  }
+
+  std::uint64_t number = 1;
+  std::uint64_t count = 1;
+};
+
+struct Plan {
+  fs::path out;
+  std::string search;  // as in store::Run
+  Shard shard;
+  std::optional<std::uint64_t> seed;  // by default that of an interrupted run, or at random
+  bool is_counted = false;            // it runs a number of programs, the same every time
+};
+
+class Journal {
+ public:
+  // Reads the campaign. Throws Error if it cannot.
+  explicit Journal(Plan plan);
+  // Once it is known what is being tested.
+  void Begin(const pool::Facts& facts);
+
+  [[nodiscard]] const store::Run& run() const { return run_; }
+  // The findings of this search that have not been fixed.
+  [[nodiscard]] std::vector<store::Entry> Findings() const;
+  // The programs of the interrupted runs that this one completes.
+  [[nodiscard]] const std::vector<triage::Case>& inherited() const { return inherited_; }
+  [[nodiscard]] std::size_t earlier_programs() const { return earlier_programs_; }
+  [[nodiscard]] double Now() const { return run_.before + stopwatch_.Seconds(); }
+
+  // Skips the other shards' programs and those that are done.
+  std::uint64_t NextIndex();
+
+  // Written within a few seconds.
+  void Add(store::Program program);
+  // On the disk when it returns.
+  void Add(const store::Entry& entry);
+  void Flush();
+  void End(bool is_finished);
+
+ private:
+  Plan plan_;
+  store::History history_;
+  store::Run run_;
+  std::vector<store::Run> interrupted_;
+  std::vector<triage::Case> inherited_;
+  std::size_t earlier_programs_ = 0;
+  std::set<std::uint64_t> done_;
+  std::uint64_t next_index_;
+  std::vector<store::Row> unwritten_;
+  Stopwatch stopwatch_;
+  Stopwatch since_flush_;
+};
+
+}  // namespace branchsmith::campaign

@@ -1,0 +1,18 @@
+// What makes a reduced program useful when it is run by itself. No line changes its number.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "oracles/evidence.h"
+
+namespace branchsmith::campaign {
+
+// Reduction takes away the `print`, which the comparison does not need.
+std::string PrintingItsResult(std::string source, const oracles::Evidence& evidence);
+// Programs say "eager", and the worker puts the backend under test in its place.
+std::string NamingItsBackend(std::string source, const std::string& backend);
+
+std::string ReplaceAll(std::string text, std::string_view part, std::string_view by);
+
+}  // namespace branchsmith::campaign

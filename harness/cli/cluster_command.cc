@@ -1,0 +1,158 @@
+// `fuzz --scheduler`: each shard runs on a Dask worker, a slice of its time after another, and its
+// file travels to and fro with the task. A worker that dies costs one slice.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <random>
+
+#include "harness/campaign/journal.h"
+#include "harness/cli/options.h"
+#include "harness/error.h"
+#include "harness/records.h"
+#include "harness/report/console.h"
+#include "harness/report/text.h"
+
+namespace branchsmith::cli {
+namespace {
+
+constexpr double kSliceSeconds = 600;
+
+class Cluster {
+ public:
+  explicit Cluster(const Options& options)
+      : options_(options),
+        console_(options.json),
+        known_(KnownOf(options)),
+        search_(SearchOf(options)),
+        seed_(options.seed.value_or(std::random_device()())) {
+    PolicyOf(options);
+    for (const store::Entry& entry : History().entries) {
+      if (!entry.is_fixed) announced_.insert(entry.finding.id);
+    }
+  }
+
+  int Run() && {
+    pool::Process client({options_.python, PackageFolder() / "cluster.py", options_.scheduler}, {},
+                         scratch_.path() / "stderr");
+    const std::uint64_t threads = Receive(client).at("threads");
+    const std::uint64_t count = std::min(options_.has_jobs ? options_.jobs : threads,
+                                         options_.runs.value_or(threads + options_.jobs));
+    console_.Notice(fmt::format("fuzzing {} shards with seed {}", count, seed_));
+    // A number of runs is not cut into slices.
+    left_.assign(count, options_.seconds.value_or(options_.runs ? 0 : kDefaultFuzzSeconds));
+    bool is_interrupted = false;
+    try {
+      for (std::size_t shard = 0; shard < count; ++shard) Submit(client, shard);
+      for (std::size_t running = count; running > 0;) {
+        const std::size_t shard = Gather(Receive(client));
+        if (left_[shard] > 0) {
+          Submit(client, shard);
+        } else {
+          --running;
+        }
+      }
+    } catch (const Interrupted&) {
+      is_interrupted = true;
+    }
+    store::History history = History();
+    std::set<std::string> runs;
+    for (const store::Run& run : history.runs) {
+      if (run.seed == seed_) runs.insert(run.id);
+    }
+    std::erase_if(history.programs, [&](const auto& each) { return !runs.contains(each.run); });
+    triage::Results results = history.Results(options_.out, known_);
+    results.is_unfinished = results.is_unfinished || is_interrupted;
+    results.counts["shards"] = count;
+    results.seconds = 0;
+    return console_.Finish(results);
+  }
+
+ private:
+  [[nodiscard]] store::History History() const {
+    store::History history(options_.out);
+    history.KeepOnly(search_);
+    return history;
+  }
+
+  [[nodiscard]] campaign::Shard ShardAt(std::size_t index) const {
+    return {index + 1, left_.size()};
+  }
+
+  Json Receive(pool::Process& client) const {
+    const std::optional<std::string> line = client.ReadLine();
+    if (!line) throw Error("the Dask client died: " + ReadFile(scratch_.path() / "stderr"));
+    Json message = Json::parse(*line);
+    if (message.contains("error")) throw Error(message["error"].get<std::string>());
+    return message;
+  }
+
+  [[nodiscard]] std::vector<std::string> Arguments(std::size_t shard, double seconds) const {
+    std::vector<std::string> arguments = {"fuzz", "--no-settings", "--jobs=1"};
+    const auto add = [&](const char* flag, const auto& value) {
+      const std::string text = fmt::format("{}", value);
+      if (!text.empty()) arguments.push_back(fmt::format("{}={}", flag, text));
+    };
+    add("--shard", fmt::format("{}/{}", shard + 1, left_.size()));
+    add("--seed", seed_);
+    add("--backend", options_.backend);
+    add("--device", options_.device);
+    for (const auto& [flag, names] : {std::pair("--focus", options_.focus),
+                                      {"--without", options_.without},
+                                      {"--operators", options_.operators},
+                                      {"--dtypes", options_.dtypes}}) {
+      for (const std::string& name : names) add(flag, name);
+    }
+    if (seconds > 0) add("--time", seconds);
+    if (options_.runs) add("--runs", *options_.runs);
+    if (options_.timeout) add("--timeout", *options_.timeout);
+    if (options_.guided) arguments.emplace_back(*options_.guided ? "--guided" : "--unguided");
+    if (options_.no_triage) arguments.emplace_back("--no-triage");
+    return arguments;
+  }
+
+  void Submit(const pool::Process& client, std::size_t shard) {
+    const double seconds = options_.runs ? left_[shard] : std::min(left_[shard], kSliceSeconds);
+    left_[shard] -= seconds;
+    // With every shard's findings, it need not reduce those again.
+    const std::string name = ShardAt(shard).Name();
+    const fs::path own = store::ShardFile(options_.out, name);
+    const fs::path sent = store::ShardFile(scratch_.path(), name);
+    std::vector<store::Row> rows = store::ReadCampaign(options_.out);
+    std::erase_if(rows, [](const store::Row& row) { return row.kind != "finding"; });
+    store::AddRows(sent, rows);
+    if (fs::exists(own)) store::AddRows(sent, store::ReadRows(own));
+    client.WriteLine(
+        Dump({{"shard", shard}, {"file", sent}, {"arguments", Arguments(shard, seconds)}}));
+  }
+
+  std::size_t Gather(const Json& done) {
+    const std::size_t shard = done.at("shard");
+    const std::string name = ShardAt(shard).Name();
+    store::AddRows(store::ShardFile(options_.out, name),
+                   store::ReadRows(store::ShardFile(scratch_.path(), name)));
+    if (done.contains("failure"))
+      throw Error(
+          fmt::format("shard {} failed: {}", shard + 1, done["failure"].get<std::string>()));
+    const triage::Results results = History().Results(options_.out, known_);
+    for (const triage::Finding& finding : results.findings) {
+      if (announced_.insert(finding.id).second) console_.Print(report::FindingText(finding) + "\n");
+    }
+    return shard;
+  }
+
+  const Options& options_;
+  report::Console console_;
+  triage::KnownList known_;
+  std::string search_;
+  std::uint64_t seed_;
+  Scratch scratch_;
+  std::vector<double> left_;  // seconds, for each shard
+  std::set<std::string> announced_;
+};
+
+}  // namespace
+
+int RunFuzzOnCluster(const Options& options) { return Cluster(options).Run(); }
+
+}  // namespace branchsmith::cli

@@ -1,0 +1,143 @@
+#include <fmt/format.h>
+
+#include <iostream>
+
+#include "harness/cli/options.h"
+#include "harness/error.h"
+#include "harness/gate/check.h"
+#include "harness/records.h"
+#include "harness/reduce/script.h"
+#include "harness/report/console.h"
+#include "harness/report/formats.h"
+#include "harness/report/text.h"
+#include "harness/triage/confirm.h"
+#include "harness/triage/reduction.h"
+
+namespace branchsmith::cli {
+namespace {
+
+constexpr double kReduceTimeout = 600;
+constexpr double kReduceSeconds = 1800;
+
+class Reducer {
+ public:
+  explicit Reducer(const Options& options) : options_(options), console_(options.json) {
+    const fs::path named = options.paths.front();
+    if (fs::is_directory(named)) throw Error("reduce takes one script, and not a folder");
+    script_ = gate::FindScripts({named}, {}).front().path;
+    source_ = ReadFile(script_);
+    written_ = options.written.empty()
+                   ? named.parent_path() / (named.stem().string() + "_reduced.py")
+                   : fs::path(options.written);
+    if (fs::is_directory(written_)) throw Error("--out names the smaller script, and not a folder");
+    if (std::error_code absent; fs::equivalent(written_, script_, absent))
+      throw Error("--out is the script itself, which would be lost");
+  }
+
+  int Run() && {
+    const pool::Facts facts = pool::OnWorkers(
+        1, options_.python, options_.backend, [&](const auto& line) { console_.Notice(line); },
+        [&](pool::Worker& worker, const auto& /*should_stop*/) { Reduce(worker); });
+    const int before = reduce::CountLines(source_);
+    const int after = reduce::CountLines(finding_.source);
+    console_.Print(fmt::format("{}\n{}\n{}\n", report::FindingText(finding_), finding_.source,
+                               report::Printable(fmt::format("wrote {}: {} lines, from {}",
+                                                             written_.string(), after, before))));
+    if (!options_.json) return 0;
+    // The finding is what was asked for here, and fails nothing.
+    Json json = Json::parse(
+        report::JsonOf({.cases = {case_}, .findings = {finding_}, .environment = facts}));
+    json["reduced"] = {{"path", written_.string()},
+                       {"lines", after},
+                       {"original_lines", before},
+                       {"finding", json["findings"][0]}};
+    json["findings"].clear();
+    std::cout << Dump(json, 2) << "\n";
+    return 0;
+  }
+
+ private:
+  void Reduce(pool::Worker& worker) {
+    triage::Trials trials(worker);
+    const pool::Request request{.script = script_,
+                                .arguments = options_.script_arguments,
+                                .backend = options_.backend,
+                                .timeout = options_.timeout.value_or(kReduceTimeout)};
+    const auto [standing, shown] = Confirm(trials, trials.Run(request));
+    if (shown.empty()) {
+      const triage::Case summary = standing.Summary();
+      throw Error(fmt::format("nothing to reduce: the verdict on {} is {}{}", Displayed(script_),
+                              NameOf(summary.verdict),
+                              summary.why.empty() ? "" : ": " + summary.why));
+    }
+    const oracles::Evidence& seen = standing.judgement.findings.front();
+    console_.Notice("keeping this failure: " + shown.front().title);
+    worker.PrepareForMany(seen.site.backend);
+
+    triage::ReductionGoal goal{
+        .settings = triage::WithoutDocumented(standing.settings, seen),
+        .is_same_failure =
+            [&](auto& other) { return triage::SymptomOf(other) == triage::SymptomOf(seen); },
+        .seconds = options_.seconds.value_or(kReduceSeconds),
+        .on_step = [&](const std::string& source) { ShowStep(source); }};
+    goal.settings.keeps_guards = false;
+    const triage::Reduction reduction = triage::Reduce(source_, goal, trials);
+    if (!reduction.is_complete && !reduction.steps.empty())
+      console_.Notice("the time is up; reduce the result to go on");
+
+    const std::string title = shown.front().title;
+    const int kept = triage::LastThatHolds(std::ssize(reduction.steps), [&](int step) {
+      return IsFlagged(reduction.steps[step].source, request, title, trials);
+    });
+    if (kept < 0) {
+      throw Error(
+          "the difference does not show once the script is spelled anew, without its "
+          "comments and docstrings");
+    }
+    WriteFile(written_, finding_.source);
+  }
+
+  void ShowStep(const std::string& source) {
+    const double lines = reduce::CountLines(source);
+    console_.Progress(1 - lines / reduce::CountLines(source_), fmt::format("{} lines", lines));
+    // So that Ctrl-C loses nothing.
+    if (!fs::is_other(written_)) WriteFile(written_, source);
+  }
+
+  // As `check` would.
+  bool IsFlagged(const std::string& source, pool::Request request, const std::string& title,
+                 triage::Trials& trials) {
+    request.home = script_;
+    request.script = trials.worker().folder() / "reduced.py";
+    WriteFile(request.script, source);
+    trials.ForgetRecording();
+    const auto [standing, shown] = Confirm(trials, trials.Run(request));
+    if (shown.empty() || shown.front().title != title) return false;
+    const std::vector<triage::Rung> rungs = Locate(trials, standing);
+    finding_ = {.id = triage::IdOf(source),
+                .evidence = shown.front(),
+                .script = written_,
+                .source = source,
+                .stage = StageOf(rungs),
+                .rungs = rungs,
+                .is_confirmed = true};
+    finding_.evidence.site.file = fs::absolute(written_);
+    case_ = standing.Summary();
+    case_.path = written_;
+    return true;
+  }
+
+  const Options& options_;
+  report::Console console_;
+  fs::path script_;
+  std::string source_;
+  fs::path written_;
+  triage::Finding finding_;
+  triage::Case case_;
+};
+
+}  // namespace
+
+int RunReduce(const Options& options) { return Reducer(options).Run(); }
+
+}  // namespace branchsmith::cli

@@ -1,0 +1,61 @@
+#include <iostream>
+#include <ranges>
+#include <set>
+
+#include "harness/cli/options.h"
+#include "harness/error.h"
+#include "harness/records.h"
+#include "harness/report/console.h"
+#include "harness/report/formats.h"
+#include "harness/report/page.h"
+#include "harness/report/text.h"
+#include "harness/store/history.h"
+
+namespace branchsmith::cli {
+namespace {
+
+report::Progress ProgressOf(const store::History& history) {
+  report::Progress progress;
+  std::set<std::uint32_t> lines;
+  for (const store::Program& program : history.programs) {
+    lines.insert(program.lines.begin(), program.lines.end());
+    if (!program.lines.empty()) progress.lines.push_back({program.at, lines.size()});
+  }
+  std::set<std::string> ids;
+  for (const store::Entry& entry : history.entries) {
+    if (ids.insert(entry.finding.id).second) progress.findings.push_back({entry.at, ids.size()});
+  }
+  return progress;
+}
+
+}  // namespace
+
+int RunReport(const Options& options) {
+  const fs::path folder = options.paths.front();
+  const store::History history(folder);
+  const std::optional<triage::Results> checked = store::LoadChecked(folder);
+  if (history.runs.empty() && !checked)
+    throw Error("there are no results of fuzz or check in " + folder.string());
+  std::vector<triage::Results> parts;
+  if (!history.runs.empty()) parts.push_back(history.Results(folder, KnownOf(options)));
+  if (checked) parts.push_back(*checked);
+
+  const fs::path page = options.written.empty() ? folder / "report.html"
+                        : fs::is_directory(options.written)
+                            ? fs::path(options.written) / "report.html"
+                            : fs::path(options.written);
+  WriteFile(page, report::PageOf(parts, ProgressOf(history)));
+  report::Console(options.json).Print(report::Printable("wrote " + page.string()) + "\n");
+  if (!options.json) return 0;
+  triage::Results all = parts.front();
+  for (const triage::Results& more : parts | std::views::drop(1)) {
+    all.cases.insert(all.cases.end(), more.cases.begin(), more.cases.end());
+    all.findings.insert(all.findings.end(), more.findings.begin(), more.findings.end());
+  }
+  Json json = Json::parse(report::JsonOf(all));
+  json["report"] = page.string();
+  std::cout << Dump(json, 2) << "\n";
+  return 0;
+}
+
+}  // namespace branchsmith::cli

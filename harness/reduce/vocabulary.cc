@@ -1,0 +1,212 @@
+#include "harness/reduce/vocabulary.h"
+
+#include <algorithm>
+#include <map>
+
+#include "generators/operators.h"
+#include "generators/support.h"
+
+namespace branchsmith::reduce {
+namespace {
+
+using Spellings = std::map<std::string_view, std::string_view>;
+using Names = std::set<std::string_view>;
+
+std::string_view Find(const Spellings& spellings, std::string_view key) {
+  const auto found = spellings.find(key);
+  return found == spellings.end() ? "" : found->second;
+}
+
+// Every script has these.
+bool SaysNothing(std::string_view word) {
+  static const Names words = {"__init__",  "__name__",    "_dynamo",     "arange",
+                              "backend",   "compile",     "compiler",    "default_generator",
+                              "dtype",     "float32",     "functional",  "Generator",
+                              "generator", "graph_break", "manual_seed", "nn",
+                              "ones",      "overrides",   "print",       "tensor",
+                              "tolist",    "utils",       "zeros"};
+  return word.empty() || words.contains(word);
+}
+
+bool IsScaffolding(std::string_view word) {
+  static const Names words = {"append",        "assignment operator",
+                              "class",         "closure",
+                              "comprehension", "dict",
+                              "Exception",     "for",
+                              "forward",       "get",
+                              "global",        "in",
+                              "isinstance",    "items",
+                              "keys",          "lambda",
+                              "len",           "list",
+                              "Module",        "nonlocal",
+                              "Parameter",     "range",
+                              "setattr",       "setitem",
+                              "shape",         "size",
+                              "starred",       "super",
+                              "Tensor",        "tuple",
+                              "values",        "while",
+                              "with",          "int",
+                              "float",         "dim",
+                              "is_tensor",     "subclass",
+                              "requires_grad", "requires_grad_",
+                              "backward",      "autograd",
+                              "classmethod",   "getattr",
+                              "next"};
+  // Any one of these does as well as another, to change a container or to draw a number.
+  static const Names interchangeable = {"appendleft", "choice",     "clear",     "extend",
+                                        "extendleft", "gauss",      "insert",    "pop",
+                                        "randint",    "random",     "randrange", "remove",
+                                        "reverse",    "setdefault", "uniform",   "update"};
+  return words.contains(word) || interchangeable.contains(word) || word.ends_with("Error") ||
+         generators::DtypeNamed(word).has_value();
+}
+
+std::string_view WordForSyntax(const Syntax& syntax, const Node& node) {
+  static const Spellings kinds = {{"Assert", "assert"},     {"AugAssign", "assignment operator"},
+                                  {"ClassDef", "class"},    {"comprehension", "comprehension"},
+                                  {"Delete", "del"},        {"Dict", "dict"},
+                                  {"DictComp", "dict"},     {"ExceptHandler", "except"},
+                                  {"For", "for"},           {"GeneratorExp", "yield"},
+                                  {"Global", "global"},     {"JoinedStr", "f-string"},
+                                  {"Lambda", "lambda"},     {"Match", "match"},
+                                  {"Nonlocal", "nonlocal"}, {"Raise", "raise"},
+                                  {"Set", "set"},           {"SetComp", "set"},
+                                  {"Starred", "starred"},   {"While", "while"},
+                                  {"With", "with"},         {"Yield", "yield"},
+                                  {"YieldFrom", "yield"}};
+  static const Spellings comparisons = {
+      {"Is", "is"}, {"IsNot", "is"}, {"In", "in"}, {"NotIn", "in"}};
+  if (node.kind == "Compare") return Find(comparisons, node.name);
+  if (node.field == "finalbody") return "finally";
+  if (node.field == "bases" && syntax.IsOwn(node)) return "subclass";
+  if (node.kind == "FunctionDef" && node.Scope().kind == "FunctionDef") return "closure";
+  if (node.kind == "Attribute" && node.is_target) return "setattr";
+  if (node.kind == "Subscript" && node.is_target) return "setitem";
+  // A tensor's data is no list of the program's.
+  const bool is_data =
+      node.owner != nullptr && (node.owner->kind == "List" || node.field == "args");
+  return node.kind == "List" && !is_data ? "list" : Find(kinds, node.kind);
+}
+
+std::string_view OperatorForSyntax(const Node& node) {
+  static const Spellings symbols = {{"Add", "add"},
+                                    {"Sub", "sub"},
+                                    {"Mult", "mul"},
+                                    {"Div", "div"},
+                                    {"Pow", "pow"},
+                                    {"FloorDiv", "floor_divide"},
+                                    {"Mod", "remainder"},
+                                    {"MatMult", "matmul"},
+                                    {"BitAnd", "bitwise_and"},
+                                    {"BitOr", "bitwise_or"},
+                                    {"BitXor", "bitwise_xor"},
+                                    {"Invert", "bitwise_not"},
+                                    {"LShift", "bitwise_left_shift"},
+                                    {"RShift", "bitwise_right_shift"},
+                                    {"Gt", "gt"},
+                                    {"GtE", "ge"},
+                                    {"Lt", "lt"},
+                                    {"LtE", "le"},
+                                    {"Eq", "eq"},
+                                    {"NotEq", "ne"},
+                                    {"USub", "neg"}};
+  if (node.kind == "Subscript" && !node.is_target) return "getitem";
+  const bool is_number = node.kind == "UnaryOp" && node.children[0]->kind == "Constant";
+  const bool has_symbol =
+      node.kind.ends_with("Op") || node.kind == "Compare" || node.kind == "AugAssign";
+  return has_symbol && !is_number ? Find(symbols, node.name) : "";
+}
+
+// The attributes and keywords that the script has made up.
+Names OwnNames(const Syntax& syntax) {
+  Names names;
+  for (const Node& node : syntax.nodes()) {
+    const bool is_member = node.binds && node.Scope().kind == "ClassDef";
+    if (is_member || node.kind == "arg" || (node.kind == "Attribute" && node.is_target)) {
+      if (!node.name.starts_with("__")) names.insert(node.name);
+    }
+    // As in namedtuple("Pair", "left right").
+    if (node.kind == "Constant" && node.name == "str") {
+      for (const std::string_view word : generators::Identifiers(node.text)) names.insert(word);
+    }
+  }
+  return names;
+}
+
+// What it takes from Python or a library, or a special method that it defines.
+std::string_view BorrowedName(const Syntax& syntax, const Node& node, const Names& own) {
+  if (node.kind == "FunctionDef")
+    return node.name.starts_with("__") ? node.name : std::string_view();
+  if (node.kind == "Name") {
+    const bool is_module = node.variable >= 0 && node.owner->kind == "Attribute";
+    return syntax.IsOwn(node) || is_module ? std::string_view() : node.name;
+  }
+  const std::string_view callee =
+      node.kind == "keyword" && node.owner->kind == "Call" ? node.owner->Child("func")->text : "";
+  const bool is_key = callee == "dict" || callee.ends_with("Dict") || callee.ends_with("Namespace");
+  const bool has_name = node.kind == "Attribute" || (node.kind == "keyword" && !is_key);
+  return has_name && !own.contains(node.name) ? node.name : std::string_view();
+}
+
+}  // namespace
+
+Words Vocabulary::All() const {
+  Words all = features;
+  all.insert(operators.begin(), operators.end());
+  all.insert(scaffolding.begin(), scaffolding.end());
+  return all;
+}
+
+std::string OperatorNamed(std::string_view spelling) {
+  static const Spellings aliases = {{"truediv", "div"},
+                                    {"floordiv", "floor_divide"},
+                                    {"mod", "remainder"},
+                                    {"and", "bitwise_and"},
+                                    {"or", "bitwise_or"},
+                                    {"xor", "bitwise_xor"},
+                                    {"invert", "bitwise_not"},
+                                    {"lshift", "bitwise_left_shift"},
+                                    {"rshift", "bitwise_right_shift"}};
+  while (spelling.starts_with('_')) spelling.remove_prefix(1);
+  while (spelling.ends_with('_')) spelling.remove_suffix(1);
+  const bool may_have_prefix = spelling.starts_with('i') || spelling.starts_with('r');
+  for (const std::string_view name : {spelling, spelling.substr(may_have_prefix ? 1 : 0)}) {
+    if (generators::OperatorNames().contains(name)) return std::string(name);
+    if (aliases.contains(name)) return std::string(aliases.at(name));
+  }
+  return std::string(spelling);
+}
+
+Vocabulary VocabularyOf(const Syntax& syntax) {
+  Vocabulary vocabulary;
+  const Names own = OwnNames(syntax);
+  const auto add = [&](std::string_view word) {
+    static const Spellings synonyms = {{"delattr", "del"}, {"suppress", "except"}};
+    if (synonyms.contains(word)) word = synonyms.at(word);
+    if (SaysNothing(word)) return;
+    (IsScaffolding(word) ? vocabulary.scaffolding : vocabulary.features).emplace(word);
+  };
+  for (const Node& node : syntax.nodes()) {
+    add(WordForSyntax(syntax, node));
+    if (const std::string_view name = OperatorForSyntax(node); !name.empty())
+      vocabulary.operators.emplace(name);
+    const std::string_view name = BorrowedName(syntax, node, own);
+    // `max(a, b)` is Python's, and `a.max()` torch's.
+    const bool is_operator = node.kind == "Attribute" && !SaysNothing(name) &&
+                             generators::OperatorNames().contains(OperatorNamed(name));
+    if (is_operator) {
+      vocabulary.operators.insert(OperatorNamed(name));
+    } else {
+      add(name);
+    }
+    if (node.kind == "With" && node.Scope().owner == nullptr) vocabulary.has_outer_context = true;
+  }
+  return vocabulary;
+}
+
+Vocabulary VocabularyOf(const std::string& source, pool::Worker& worker) {
+  const std::unique_ptr<Syntax> syntax = Parse(source, worker);
+  return syntax ? VocabularyOf(*syntax) : Vocabulary();
+}
+
+}  // namespace branchsmith::reduce

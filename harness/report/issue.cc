@@ -1,0 +1,60 @@
+#include "harness/report/issue.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "harness/report/text.h"
+
+namespace branchsmith::report {
+namespace {
+
+// With a fence that nothing inside can close.
+std::string Block(std::string_view language, const std::string& text) {
+  std::string fence = "```";
+  while (text.find(fence) != std::string::npos) fence += '`';
+  return fmt::format("{0}{1}\n{2}{3}{0}\n\n", fence, language, text,
+                     text.ends_with('\n') ? "" : "\n");
+}
+
+std::string Escaped(const std::string& text) {
+  std::string escaped;
+  for (const char c : Printable(text)) {
+    if (std::strchr("\\`*_[]<>#&@~$|", c) != nullptr) escaped += '\\';
+    escaped += c;
+  }
+  return escaped;
+}
+
+}  // namespace
+
+std::string IssueText(const triage::Finding& finding,
+                      const std::map<std::string, std::string>& environment) {
+  const oracles::Evidence& evidence = finding.evidence;
+  std::string details;
+  for (const auto& [label, value] : DetailsOf(finding)) {
+    if (label != "at" && label != "eager" && label != "compiled" && label != "replay")
+      details += fmt::format("{:<9} {}\n", label, value);
+  }
+  std::string versions = "backend: " + evidence.site.backend + "\n";
+  for (const auto& [name, value] : environment) versions += name + ": " + value + "\n";
+  const std::string place =
+      evidence.site.line > 0 ? fmt::format(" on line {}", evidence.site.line) : "";
+  return fmt::format("# torch.compile: {}\n\n", Escaped(finding.Title())) +
+         fmt::format("The {}{} behaves differently when it is compiled.\n\n",
+                     evidence.site.kind == "call"       ? "call"
+                     : evidence.site.kind == "backward" ? "backward pass"
+                                                        : "script",
+                     place) +
+         Block("python", finding.source) + "Expected, as in eager mode:\n\n" +
+         Block("text", Printable(evidence.eager)) + "Actual, compiled:\n\n" +
+         Block("text", Printable(evidence.compiled)) +
+         (details.empty() ? "" : "Details:\n\n" + Block("text", details)) +
+         (finding.repro.empty()
+              ? ""
+              : "`repro.py` runs it both ways, and exits with 1 while they differ.\n\n") +
+         "Versions:\n\n" + Block("text", versions);
+}
+
+}  // namespace branchsmith::report

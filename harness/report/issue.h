@@ -1,0 +1,14 @@
+// A finding as Markdown that can be pasted into a bug tracker.
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "harness/triage/results.h"
+
+namespace branchsmith::report {
+
+std::string IssueText(const triage::Finding& finding,
+                      const std::map<std::string, std::string>& environment);
+
+}  // namespace branchsmith::report

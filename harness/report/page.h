@@ -1,0 +1,20 @@
+// Results as one HTML page that needs no other file and no network.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "harness/report/pictures.h"
+#include "harness/triage/results.h"
+
+namespace branchsmith::report {
+
+struct Progress {
+  std::vector<Point> lines;
+  std::vector<Point> findings;
+};
+
+// A section for each of the results. A campaign's has the plots.
+std::string PageOf(const std::vector<triage::Results>& parts, const Progress& progress);
+
+}  // namespace branchsmith::report

@@ -1,0 +1,142 @@
+#include "harness/store/history.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cctype>
+#include <chrono>
+#include <set>
+
+#include "harness/error.h"
+#include "harness/records.h"
+
+namespace branchsmith::store {
+namespace {
+
+constexpr int kCheckedFormat = 1;
+
+// A campaign may come from elsewhere, and must not name a file outside its folder.
+bool IsPlainName(const std::string& name) {
+  return !name.empty() && !name.starts_with('.') && std::ranges::all_of(name, [](unsigned char c) {
+    return std::isalnum(c) != 0 || c == '.' || c == '_';
+  });
+}
+
+}  // namespace
+
+std::int64_t Now() {
+  // A later row of this process is later even within one tick, or if the clock is put back.
+  static std::atomic<std::int64_t> latest = 0;
+  const auto since = std::chrono::system_clock::now().time_since_epoch();
+  const std::int64_t now = std::chrono::duration_cast<std::chrono::milliseconds>(since).count();
+  std::int64_t before = latest;
+  while (!latest.compare_exchange_weak(before, std::max(now, before + 1))) {
+  }
+  return std::max(now, before + 1);
+}
+
+Row RowOf(const Run& run) { return {"run", run.id, Now(), Dump(ToJson(run))}; }
+
+Row RowOf(const Program& program, const Run& run) {
+  return {"program", fmt::format("{}/{}/{}", run.search, run.seed, program.index), Now(),
+          Dump(ToJson(program))};
+}
+
+Row RowOf(const Entry& entry) {
+  return {"finding", entry.search + "/" + entry.finding.id, Now(), Dump(ToJson(entry))};
+}
+
+triage::Finding Unpack(const Entry& entry, const fs::path& out) {
+  triage::Finding finding = entry.finding;
+  const fs::path folder = triage::FolderOf(finding, out);
+  for (const auto& [name, text] : entry.files) {
+    if (!fs::exists(folder / name)) WriteFile(folder / name, text);
+  }
+  finding.evidence.site.file = folder / fs::path(finding.script).filename();
+  finding.script = Displayed(finding.evidence.site.file);
+  if (!finding.repro.empty()) finding.repro = folder / "repro.py";
+  return finding;
+}
+
+History::History(const fs::path& folder) {
+  for (const Row& row : ReadCampaign(folder)) {
+    try {
+      const Json value = Json::parse(row.value);
+      if (row.kind == "run") runs.push_back(FromJson<Run>(value));
+      if (row.kind == "program") programs.push_back(FromJson<Program>(value));
+      if (row.kind == "finding") entries.push_back(FromJson<Entry>(value));
+    } catch (const Json::exception& error) {
+      throw Error(fmt::format("the campaign in {} has a damaged {}: {}", Displayed(folder),
+                              row.kind, error.what()));
+    }
+  }
+  std::ranges::stable_sort(runs, {}, &Run::started);
+  std::ranges::stable_sort(programs, {}, &Program::at);
+  std::ranges::stable_sort(entries, {}, &Entry::at);
+  std::map<std::string, int> counts;
+  for (const Program& program : programs) ++counts[program.finding];
+  for (Entry& entry : entries) {
+    const auto is_plain = [](const auto& file) { return IsPlainName(file.first); };
+    if (!IsPlainName(entry.finding.id) || !std::ranges::all_of(entry.files, is_plain))
+      throw Error(fmt::format("the campaign in {} has a damaged finding", Displayed(folder)));
+    entry.finding.programs = std::max(1, counts[entry.finding.id]);
+  }
+}
+
+void History::KeepOnly(const std::string& search) {
+  std::erase_if(runs, [&](const Run& run) { return run.search != search; });
+  std::erase_if(entries, [&](const Entry& entry) { return entry.search != search; });
+  std::set<std::string> ids;
+  for (const Run& run : runs) ids.insert(run.id);
+  std::erase_if(programs, [&](const Program& program) { return !ids.contains(program.run); });
+}
+
+triage::Results History::Results(const fs::path& out, const triage::KnownList& known) const {
+  triage::Results results{.is_campaign = true};
+  std::set<std::uint32_t> lines;
+  for (const Program& program : programs) {
+    results.cases.push_back(program.judged);
+    lines.insert(program.lines.begin(), program.lines.end());
+  }
+  results.counts["compiler_lines"] = lines.size();
+  std::set<std::string> listed;
+  for (const bool fixed : {false, true}) {
+    for (const Entry& entry : entries) {
+      if (entry.is_fixed != fixed || !listed.insert(entry.finding.id).second) continue;
+      if (fixed) results.fixed.push_back({entry.finding.id, entry.finding.Title()});
+      if (!fixed) known.JudgeFuzzed(results.findings.emplace_back(Unpack(entry, out)), entry.torch);
+    }
+  }
+  // A shard whose last run was cut off may have seen a difference that it never got to.
+  std::map<std::string, bool> is_finished;
+  for (const Run& run : runs) {
+    is_finished[run.search + run.shard] = run.is_finished;
+    results.seconds = std::max(results.seconds, run.before + run.seconds);
+    for (const auto& [name, value] : run.environment) results.environment[name] = value;
+  }
+  results.is_unfinished =
+      std::ranges::any_of(is_finished, [](auto& shard) { return !shard.second; });
+  return results;
+}
+
+void SaveChecked(const triage::Results& results, const fs::path& out) {
+  WriteFile(out / "check.json", Dump({{"format", kCheckedFormat}, {"results", ToJson(results)}}));
+}
+
+std::optional<triage::Results> LoadChecked(const fs::path& folder) {
+  const fs::path file = folder / "check.json";
+  if (!fs::exists(file)) return std::nullopt;
+  try {
+    const Json stored = Json::parse(ReadFile(file));
+    if (const int format = stored.at("format"); format > kCheckedFormat) {
+      throw Error(fmt::format("{} has format {}, and this branchsmith reads up to {}; upgrade it",
+                              Displayed(file), format, kCheckedFormat));
+    }
+    return FromJson<triage::Results>(stored.at("results"));
+  } catch (const Json::exception& error) {
+    throw Error(fmt::format("{} is not as check writes it: {}", Displayed(file), error.what()));
+  }
+}
+
+}  // namespace branchsmith::store

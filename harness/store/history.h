@@ -1,0 +1,79 @@
+// What a campaign's rows say. The fields of these records, and of those inside them, are the stored
+// format: add to them, and rename none.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/store/shard.h"
+#include "harness/triage/known.h"
+
+namespace branchsmith::store {
+
+// One start of `fuzz`.
+struct Run {
+  std::string id;
+  // The backend and the options that shape programs. Only runs with the same resume one another.
+  std::string search;
+  std::string shard;
+  std::uint64_t seed = 0;
+  std::int64_t started = 0;  // in milliseconds since 1970
+  double before = 0;         // the seconds that the shard's earlier runs took
+  double seconds = 0;
+  bool is_finished = false;  // and not interrupted
+  std::map<std::string, std::string> environment;
+  BRANCHSMITH_FIELDS(id, search, shard, seed, started, before, seconds, is_finished, environment)
+};
+
+struct Program {
+  std::string run;
+  std::uint64_t index = 0;
+  double at = 0;  // seconds into the shard's campaign
+  triage::Case judged;
+  std::string finding;               // that it is counted to
+  std::vector<std::uint32_t> lines;  // of the compiler, that the run had not reached before
+  BRANCHSMITH_FIELDS(run, index, at, judged, finding, lines)
+};
+
+struct Entry {
+  std::string search;
+  std::string torch;  // that it was last run with
+  double at = 0;
+  bool is_fixed = false;
+  triage::Finding finding;
+  std::map<std::string, std::string> files;  // of its folder
+  BRANCHSMITH_FIELDS(search, torch, at, is_fixed, finding, files)
+};
+
+std::int64_t Now();
+
+// With the time as its revision.
+Row RowOf(const Run& run);
+Row RowOf(const Program& program, const Run& run);
+Row RowOf(const Entry& entry);
+
+// Writes the entry's files to its folder in `out`, unless they are there, and returns its finding
+// with their paths.
+triage::Finding Unpack(const Entry& entry, const fs::path& out);
+
+struct History {
+  // Throws Error as shard.h says.
+  explicit History(const fs::path& folder);
+
+  void KeepOnly(const std::string& search);
+  // Of every run. A finding that several searches have is listed once.
+  [[nodiscard]] triage::Results Results(const fs::path& out, const triage::KnownList& known) const;
+
+  std::vector<Run> runs;          // the earliest first
+  std::vector<Program> programs;  // likewise
+  std::vector<Entry> entries;     // likewise, and each with the count of its programs
+};
+
+// What `check` leaves for `report`.
+void SaveChecked(const triage::Results& results, const fs::path& out);
+std::optional<triage::Results> LoadChecked(const fs::path& folder);
+
+}  // namespace branchsmith::store

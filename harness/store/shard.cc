@@ -1,0 +1,116 @@
+#include "harness/store/shard.h"
+
+#include <SQLiteCpp/SQLiteCpp.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <functional>
+#include <ranges>
+
+#include "harness/error.h"
+
+namespace branchsmith::store {
+namespace {
+
+constexpr int kApplication = 0x6272736d;  // "brsm"
+constexpr int kFormat = 1;
+constexpr int kBusyMilliseconds = 60'000;
+
+// `use` is told whether the file is still empty, as after a kill during its first write.
+void InTransaction(const fs::path& shard, bool writes,
+                   const std::function<void(SQLite::Database&, bool is_empty)>& use) {
+  try {
+    // Even a reader may have to roll back what a killed writer left.
+    SQLite::Database database(shard.string(),
+                              SQLite::OPEN_READWRITE | (writes ? SQLite::OPEN_CREATE : 0),
+                              kBusyMilliseconds);
+    database.exec(writes ? "BEGIN IMMEDIATE" : "BEGIN");
+    const auto number = [&](const char* query) { return database.execAndGet(query).getInt(); };
+    const bool is_empty = number("SELECT count(*) FROM sqlite_master") == 0;
+    if (!is_empty && number("PRAGMA application_id") != kApplication)
+      throw Error(Displayed(shard) + " is not a campaign of branchsmith's");
+    if (const int format = number("PRAGMA user_version"); format > kFormat) {
+      throw Error(fmt::format("{} has format {}, and this branchsmith reads up to {}; upgrade it",
+                              Displayed(shard), format, kFormat));
+    }
+    use(database, is_empty);
+    database.exec("COMMIT");
+  } catch (const SQLite::Exception& error) {
+    throw Error(
+        fmt::format("cannot {} {}: {}", writes ? "write" : "read", Displayed(shard), error.what()));
+  }
+}
+
+}  // namespace
+
+void AddRows(const fs::path& shard, const std::vector<Row>& rows) {
+  std::error_code reported_by_sqlite;
+  fs::create_directories(shard.parent_path(), reported_by_sqlite);
+  InTransaction(shard, /*writes=*/true, [&](SQLite::Database& database, bool is_empty) {
+    if (is_empty) {
+      database.exec(fmt::format(
+          "PRAGMA application_id = {}; PRAGMA user_version = {};"
+          "CREATE TABLE records (kind TEXT NOT NULL, key TEXT NOT NULL, revision INTEGER NOT NULL,"
+          " value TEXT NOT NULL, PRIMARY KEY (kind, key))",
+          kApplication, kFormat));
+    }
+    SQLite::Statement add(
+        database,
+        "INSERT INTO records VALUES (?, ?, ?, ?) ON CONFLICT (kind, key) DO UPDATE"
+        " SET revision = excluded.revision, value = excluded.value"
+        " WHERE (excluded.revision, excluded.value) > (revision, value)");
+    for (const Row& row : rows) {
+      add.bind(1, row.kind);
+      add.bind(2, row.key);
+      add.bind(3, row.revision);
+      add.bind(4, row.value);
+      add.exec();
+      add.reset();
+    }
+  });
+}
+
+std::vector<Row> ReadRows(const fs::path& shard) {
+  std::vector<Row> rows;
+  InTransaction(shard, /*writes=*/false, [&](SQLite::Database& database, bool is_empty) {
+    if (is_empty) return;
+    SQLite::Statement all(database,
+                          "SELECT kind, key, revision, value FROM records ORDER BY kind, key");
+    while (all.executeStep()) {
+      rows.push_back({all.getColumn(0).getString(), all.getColumn(1).getString(),
+                      all.getColumn(2).getInt64(), all.getColumn(3).getString()});
+    }
+  });
+  return rows;
+}
+
+fs::path ShardFile(const fs::path& folder, const std::string& name) {
+  return folder / "campaign" / (name + ".sqlite");
+}
+
+std::vector<fs::path> ShardsIn(const fs::path& folder) {
+  std::vector<fs::path> shards;
+  const fs::path home = ShardFile(folder, "").parent_path();
+  if (!fs::is_directory(home)) return shards;
+  for (const fs::directory_entry& file : fs::directory_iterator(home)) {
+    // An archive made on macOS has a hidden file beside each of its own.
+    const std::string name = file.path().filename();
+    if (name.ends_with(".sqlite") && !name.starts_with('.')) shards.push_back(file.path());
+  }
+  std::ranges::sort(shards);
+  return shards;
+}
+
+std::vector<Row> ReadCampaign(const fs::path& folder) {
+  std::vector<Row> rows;
+  for (const fs::path& shard : ShardsIn(folder))
+    std::ranges::move(ReadRows(shard), std::back_inserter(rows));
+  std::ranges::sort(rows, std::greater());
+  const auto outdated = std::ranges::unique(
+      rows, [](const Row& a, const Row& b) { return a.kind == b.kind && a.key == b.key; });
+  rows.erase(outdated.begin(), outdated.end());
+  std::ranges::reverse(rows);
+  return rows;
+}
+
+}  // namespace branchsmith::store

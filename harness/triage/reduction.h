@@ -1,0 +1,37 @@
+// Reduces a script that differs, by running what the passes make of it.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "harness/reduce/search.h"
+#include "harness/triage/trial.h"
+
+namespace branchsmith::triage {
+
+struct Reduction {
+  struct Step {
+    std::string source;
+    oracles::Evidence evidence;
+    std::vector<oracles::Frame> frames;
+  };
+  std::vector<Step> steps;  // each simpler than the one before; empty if not even the first differs
+  bool is_complete = false;
+};
+
+struct ReductionGoal {
+  // Those of a trial that differs. Unless they are `fresh`, the script is a generated one.
+  pool::Request settings;
+  std::function<bool(const oracles::Evidence&)> is_same_failure;
+  double seconds = 0;
+  std::function<void(const std::string& source)> on_step = [](const std::string&) {};
+};
+
+Reduction Reduce(const std::string& source, const ReductionGoal& goal, Trials& trials);
+
+// The last index below `count` for which `holds` is true, or -1. A step may have slipped from a bug
+// into something harmless, and then so have all after it. Asks last about the one that it returns.
+int LastThatHolds(int count, const std::function<bool(int)>& holds);
+
+}  // namespace branchsmith::triage

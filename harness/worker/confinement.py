@@ -1,0 +1,56 @@
+"""Keeps a script that reduction has cut about from touching what the original left alone.
+
+`rmtree(root + "/tmp")` is one edit away from `rmtree(root)`. Only what goes through Python's audit
+events is seen.
+"""
+
+import os
+import sys
+import tempfile
+from typing import Any
+
+_WRITES = os.O_WRONLY | os.O_RDWR | os.O_TRUNC | os.O_CREAT
+# With the arguments that are paths.
+_CHANGES = {
+    "open": (0,),
+    "os.chmod": (0,),
+    "os.mkdir": (0,),
+    "os.remove": (0,),
+    "os.rename": (0, 1),
+    "os.rmdir": (0,),
+    "os.truncate": (0,),
+    "shutil.rmtree": (0,),
+}
+_COMMANDS = {"os.system": 0, "os.exec": 1, "os.posix_spawn": 1, "subprocess.Popen": 1}
+
+
+def confine(permitted: list[str] | None) -> set[str]:
+    """For the rest of this process. Returns the set that its actions are added to."""
+    actions: set[str] = set()
+    temporary = os.path.join(os.path.realpath(tempfile.gettempdir()), "")
+    made: list[str] = []
+
+    def is_scratch(path: str) -> bool:
+        """Temporary files have other names in every run."""
+        if path.startswith(temporary) and not os.path.lexists(path):
+            made.append(os.path.join(path, ""))
+        return os.path.join(path, "").startswith(tuple(made))
+
+    def act(action: str) -> None:
+        if permitted is not None and action not in permitted:
+            os._exit(1)
+        actions.add(action)
+
+    def audit(event: str, arguments: tuple[Any, ...]) -> None:
+        if event in _COMMANDS:
+            act(f"run {arguments[_COMMANDS[event]]!a}")
+        elif event in _CHANGES and (event != "open" or arguments[2] & _WRITES):
+            for index in _CHANGES[event]:
+                if not isinstance(arguments[index], int):
+                    path = os.path.realpath(os.fsdecode(arguments[index]))
+                    if not is_scratch(path):
+                        act(f"{event} {path!a}")
+
+    sys.dont_write_bytecode = True
+    sys.addaudithook(audit)
+    return actions

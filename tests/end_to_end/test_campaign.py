@@ -1,0 +1,163 @@
+"""Triage of a backend's faults, and campaigns that are stored, resumed, sharded and merged."""
+
+import json
+import random
+import shutil
+import signal
+import sqlite3
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from conftest import PROGRAM
+
+HERE = Path(__file__).parent
+# Short programs, most of which meet one of the two faults.
+SMALL = ("--without", "control,overrides,state,calls", "--operators", "add,sub,neg,abs,mul")
+SMALL += ("--dtypes", "float32", "--backend", "mine:backend")
+
+BACKEND = """
+import torch
+def backend(graph, inputs):
+    for node in graph.graph.nodes:
+        name = getattr(node.target, "__name__", node.target)
+        if name in {faulty} and not node.kwargs:
+            node.op, node.target = "call_function", torch.clone
+    graph.recompile()
+    return graph
+"""
+
+
+def project(folder, faulty=("neg", "abs")):
+    (folder / "mine.py").write_text(BACKEND.format(faulty=faulty))
+    return folder
+
+
+def ids(outcome):
+    return {finding["id"] for finding in outcome.json["findings"]}
+
+
+@pytest.fixture(scope="module")
+def shards(run, tmp_path_factory):
+    folder = project(tmp_path_factory.mktemp("shards"))
+    arguments = ("fuzz", *SMALL, "--seed", "1", "--runs", "16", "--json", "-j1")
+    return folder, [
+        run(*arguments, "--shard", f"{i}/2", "--out", f"s{i}", cwd=folder) for i in (1, 2)
+    ]
+
+
+@pytest.fixture(scope="module")
+def merged(run, shards):
+    return run("merge", "s1", "s2", "--out", "all", "--json", cwd=shards[0])
+
+
+def test_two_faults_come_out_once_each_with_their_node(merged):
+    findings = merged.json["findings"]
+    assert sorted(found["diverges"]["operator"] for found in findings) == ["abs", "neg"]
+    assert {(found["stage"], found["fails"]) for found in findings} == {("backend", True)}
+    assert sum(found["programs"] for found in findings) > 2
+    assert merged.status == 1
+
+
+def test_shards_give_a_fault_one_id_and_share_no_program(shards, merged):
+    first, second = shards[1]
+    assert ids(first) & ids(second)
+    assert ids(first) | ids(second) == ids(merged)
+    assert len({case["path"] for case in merged.json["cases"]}) == 16
+
+
+def test_merged_folder_has_short_programs_and_working_reproducers(shards, merged):
+    finding = merged.json["findings"][0]
+    folder = Path(finding["repro"]).parent
+    assert folder.is_relative_to(shards[0] / "all")
+    reduced = (folder / "reduced.py").read_text()
+    assert len([line for line in reduced.splitlines() if line]) <= 6
+    assert len((folder / "program.py").read_text()) > 2 * len(reduced)
+    issue = (folder / "issue.md").read_text()
+    for part in (reduced, finding["eager"], finding["compiled"], "torch: ", "device: cpu"):
+        assert part in issue
+    assert subprocess.run([sys.executable, finding["repro"]]).returncode == 1
+
+
+def test_merging_again_changes_nothing(run, shards, merged):
+    again = run("merge", "s2", "all", "s1", "--out", "all", "--json", cwd=shards[0])
+    assert again.json == merged.json
+
+
+def test_resumed_campaign_says_what_is_fixed_and_what_is_known(run, shards, merged, tmp_path):
+    shutil.copytree(shards[0] / "all", tmp_path / "out")
+    by_operator = {found["diverges"]["operator"]: found for found in merged.json["findings"]}
+    entry = Path(by_operator["abs"]["repro"]).with_name("known.toml")
+    arguments = ("fuzz", *SMALL, "--runs", "2", "--seed", "1", "--out", "out", "--known", entry)
+    outcome = run(*arguments, "--json", "-j1", cwd=project(tmp_path, faulty=("abs",)))
+    assert [bug["name"] for bug in outcome.json["fixed"]] == [by_operator["neg"]["id"]]
+    (left,) = outcome.json["findings"]
+    assert (left["id"], left["known"], outcome.status) == (by_operator["abs"]["id"], True, 0)
+
+
+@pytest.mark.parametrize("kills", [2, pytest.param(20, marks=pytest.mark.slow)])
+def test_killed_campaign_resumes_with_all_its_findings(run, environment, tmp_path, kills):
+    many = ("neg", "abs", "relu", "sin", "cos", "exp", "tanh", "floor", "ceil", "sign", "square")
+    arguments = ("fuzz", "--backend", "mine:backend", "--without", "control,overrides,state,calls")
+    arguments += ("--operators", ",".join(("add", *many)), "--dtypes", "float32", "-j1")
+    project(tmp_path, many)
+    moments, shown = random.Random(1), set()
+    for kill in range(kills):
+        with subprocess.Popen(
+            [PROGRAM, *arguments, "--time", "600"],
+            cwd=tmp_path,
+            env={**environment, "TMPDIR": str(tmp_path)},
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+        ) as driver:
+            awaited = "replay" if kill == 0 else "fuzzing the backend"
+            output = next(line for line in driver.stdout if awaited in line)
+            time.sleep(moments.uniform(0, 3))
+            driver.send_signal(signal.SIGINT if kill % 4 == 1 else signal.SIGKILL)
+            output += driver.stdout.read()
+        shown |= {line.split("/")[-2] for line in output.splitlines() if "replay" in line}
+    shutil.rmtree(tmp_path / "branchsmith-out" / "findings")
+    outcome = run(*arguments, "--time", "0.01", "--json", cwd=tmp_path)
+    assert shown
+    assert shown <= ids(outcome)
+    assert "resuming after" in outcome.stderr
+    assert all(Path(found["repro"]).exists() for found in outcome.json["findings"])
+
+
+def test_campaign_of_format_1_opens_whole(run, tmp_path):
+    (tmp_path / "campaign").mkdir()
+    with sqlite3.connect(tmp_path / "campaign" / "shard-1-of-1.sqlite") as shard:
+        shard.executescript((HERE / "stored" / "campaign_format_1.sql").read_text())
+        (stored,) = shard.execute("SELECT value FROM records WHERE kind = 'finding'").fetchone()
+    outcome = run("merge", tmp_path, "--out", tmp_path / "merged", "--json")
+    (finding,) = outcome.json["findings"]
+    assert [case["verdict"] for case in outcome.json["cases"]] == ["differ", "agree"]
+    assert (finding["stage"], finding["cause"], finding["fails"]) == ("backend", ["neg"], True)
+    assert finding["diverges"]["operator"] == "neg"
+    for name, text in json.loads(stored)["files"].items():
+        assert Path(finding["repro"]).with_name(name).read_text() == text
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        ("PRAGMA user_version = 2", "has format 2"),
+        ("PRAGMA application_id = 1", "is not a campaign"),
+        ("UPDATE records SET value = '{' WHERE kind = 'finding'", "damaged finding"),
+    ],
+)
+def test_unreadable_campaign_is_refused_and_left_alone(run, shards, tmp_path, damage, cause):
+    shutil.copytree(shards[0] / "s1", tmp_path / "out")
+    (file,) = (tmp_path / "out" / "campaign").iterdir()
+    with sqlite3.connect(file) as shard:
+        shard.execute(damage)
+    before = file.read_bytes()
+    for command in (("fuzz", "--out", "out"), ("report", "out"), ("merge", "out", "--out", "new")):
+        outcome = run(*command, cwd=tmp_path)
+        assert (outcome.status, outcome.stderr.count("\n")) == (2, 1)
+        assert cause in outcome.stderr
+    assert file.read_bytes() == before
+    assert not (tmp_path / "new").exists()

@@ -1,0 +1,89 @@
+"""What `check` says about known bugs, and about the node that diverges."""
+
+import textwrap
+from pathlib import Path
+
+import pytest
+
+HERE = str(Path(__file__).parent)
+
+SCRIPTS = {
+    # A shipped bug, among things that have nothing to do with it.
+    "shipped": """
+        import collections, torch
+        @torch.compile(backend="eager")
+        def step(x):
+            recent = collections.deque(maxlen=0)
+            recent.append(1)
+            return x.relu() * sorted([2, 1])[0] + len(recent)
+        step(torch.ones(2))
+    """,
+    # All that the same bug needs, and a difference that comes from another.
+    "lookalike": """
+        import collections, torch
+        @torch.compile(backend="eager")
+        def step(x, a, b):
+            recent = collections.deque(maxlen=2)
+            recent.append(1)
+            max(a, b).add_(10)
+            return x + len(recent) + b
+        step(torch.ones(2), torch.tensor(1.0), torch.tensor(2.0))
+    """,
+    "second_graph": """
+        import faults, torch
+        @torch.compile(backend=faults.adds_into_subtracts)
+        def step(x):
+            x = x.cos()
+            torch._dynamo.graph_break()
+            for _ in range(6):
+                x = x.sin() * 2
+            return (x + 3).tanh().exp()
+        step(torch.ones(2))
+    """,
+}
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("known")
+    for name, source in SCRIPTS.items():
+        (folder / f"{name}.py").write_text(textwrap.dedent(source))
+    return folder
+
+
+@pytest.fixture(scope="module")
+def outcome(run, folder):
+    (folder / "known.toml").write_text('accept = ["builtin_max_of_tensors_identity", "gone"]')
+    (folder / "pyproject.toml").write_text('[tool.branchsmith]\nknown = "known.toml"')
+    return run("check", ".", "--json", "-j1", cwd=folder, PYTHONPATH=HERE)
+
+
+def test_known_bug_still_fails_with_its_link(outcome):
+    (finding,) = outcome.case("shipped")["findings"]
+    assert (finding["known"], finding["fails"], outcome.status) == (True, True, 1)
+    assert finding["known_as"]["name"] == "builtin_deque_maxlen_zero"
+    assert finding["known_as"]["link"] in outcome.stderr
+
+
+def test_other_bug_is_not_taken_for_it_and_passes_if_accepted(outcome):
+    findings = outcome.case("lookalike")["findings"]
+    assert {(f["known_as"]["name"], f["fails"]) for f in findings} == {
+        ("builtin_max_of_tensors_identity", False)
+    }
+
+
+def test_acceptance_that_is_not_needed_is_named(outcome):
+    assert "'gone' is accepted but did not show" in outcome.stderr
+
+
+def test_node_is_found_in_a_later_graph(outcome):
+    (finding,) = outcome.case("second_graph")["findings"]
+    diverges = finding["diverges"]
+    assert (diverges["graph"], diverges["operator"], diverges["exact"]) == (2, "add", True)
+    assert diverges["source"] == "return (x + 3).tanh().exp()"
+    assert not finding["known"]
+
+
+def test_node_is_found_in_capture(outcome):
+    (finding,) = outcome.case("shipped")["findings"]
+    assert (finding["stage"], finding["diverges"]["operator"]) == ("capture", "add")

@@ -1,0 +1,150 @@
+#include "harness/triage/cause.h"
+
+#include <gtest/gtest.h>
+
+#include "harness/error.h"
+#include "harness/triage/known.h"
+
+namespace branchsmith::triage {
+namespace {
+
+const oracles::Evidence kValue{
+    .oracle = "outputs", .title = "result has another value", .event = 0, .site = {"call"}};
+const oracles::Evidence kEffect{
+    .oracle = "effects", .title = "argument has other members", .event = 0, .site = {"call"}};
+
+oracles::Evidence Raising(const std::string& type, const std::string& message) {
+  return {.oracle = "errors",
+          .title = "call raises " + type + " only when compiled",
+          .event = 0,
+          .site = {"call"},
+          .compiled = type + ": " + message};
+}
+
+Cause AtNode(const oracles::Evidence& evidence, const char* target) {
+  return ReducedCause({evidence, "backend", {}, {}},
+                      {.graph = 0, .aspect = "value", .target = target});
+}
+
+Cause InCapture(const oracles::Evidence& evidence, const Words& features,
+                const char* outcome = "whole") {
+  Cause cause =
+      ReducedCause({evidence, "capture", {{.outcome = outcome}}, {.features = features}}, {});
+  cause.is_minimal = true;
+  return cause;
+}
+
+TEST(Cause, OfABackendIsItsOperatorThroughAnyOracleAndSpelling) {
+  const Cause cause = AtNode(kValue, "mul");
+  for (const Cause& same :
+       {AtNode(kEffect, "mul_"), AtNode(Raising("RuntimeError", "size"), "imul")}) {
+    EXPECT_TRUE(cause.IsSameAs(same));
+    EXPECT_EQ(cause.Id("mine"), same.Id("mine"));
+  }
+  EXPECT_FALSE(cause.IsSameAs(AtNode(kValue, "sub")));
+  EXPECT_NE(cause.Id("mine"), cause.Id("theirs"));
+}
+
+TEST(Cause, OfCaptureIsItsFeaturesAndItsSituation) {
+  const Cause cause = InCapture(kValue, {"deque"});
+  EXPECT_TRUE(cause.IsSameAs(InCapture(kEffect, {"deque", "pop"})));
+  EXPECT_FALSE(cause.IsSameAs(InCapture(kValue, {"deque"}, "break")));
+  EXPECT_FALSE(cause.IsSameAs(InCapture(kValue, {"reversed"})));
+  EXPECT_FALSE(InCapture(kValue, {}).IsSameAs(cause));
+  EXPECT_EQ(cause.Id("eager"), cause.Id("inductor"));
+}
+
+TEST(Cause, OfTheCompilersOwnErrorIsItsMessageWithoutNames) {
+  const auto of = [](const char* message) {
+    return InCapture(Raising("AssertionError", message), {"iter"});
+  };
+  EXPECT_EQ(of("no guard for 'x' at 0x7f3a").Id(""), of("no guard for 'total' at 0x55").Id(""));
+  EXPECT_FALSE(of("no guard for 'x'").IsSameAs(of("a cell is empty")));
+}
+
+class Known : public testing::Test {
+ protected:
+  KnownList With(const std::string& own) {
+    WriteFile(scratch_.path() / "shipped.toml", R"(
+versions = ["2.8", "2.14"]
+[bugs.lost_maxlen]
+title = "a deque loses its maxlen"
+versions = ["2.14"]
+stage = "capture"
+needs = ["deque", "maxlen|extend"]
+unless = ["rotate"]
+)");
+    WriteFile(scratch_.path() / "own.toml", own);
+    return {scratch_.path() / "shipped.toml", scratch_.path() / "own.toml"};
+  }
+  static Finding Needing(const Words& features, const oracles::Evidence& evidence = kValue) {
+    return {.id = "0a1b2c3d",
+            .evidence = evidence,
+            .stage = "capture",
+            .cause = InCapture(evidence, features)};
+  }
+
+ private:
+  Scratch scratch_;
+};
+
+TEST_F(Known, BugFailsNoCampaignOnTheVersionsThatHaveIt) {
+  const KnownList list = With("");
+  for (const auto& [torch, fails] :
+       {std::pair("2.14.1+cpu", false), {"2.8.0", true}, {"2.16.0", false}, {"2.7.1", true}}) {
+    Finding finding = Needing({"deque", "maxlen"});
+    list.JudgeFuzzed(finding, torch);
+    EXPECT_EQ(finding.fails, fails) << torch;
+    EXPECT_EQ(finding.known.name, fails ? "" : "lost_maxlen");
+    EXPECT_FALSE(list.Accepts(finding));
+  }
+}
+
+TEST_F(Known, SignatureSwallowsNoOtherBug) {
+  Finding of_a_backend = Needing({"deque", "maxlen"});
+  of_a_backend.stage = "backend";
+  Finding unreduced = Needing({"deque", "maxlen"});
+  unreduced.cause.is_minimal = false;
+  for (const Finding& other : {of_a_backend, unreduced, Needing({"deque"}),
+                               Needing({"deque", "maxlen", "copy", "iter", "next", "pop"}),
+                               Needing({"deque", "maxlen", "rotate"}),
+                               Needing({"deque", "maxlen"}, Raising("TypeError", "no"))}) {
+    EXPECT_EQ(With("").Recognise(other, "2.14.1"), nullptr);
+  }
+}
+
+TEST_F(Known, ProjectAcceptsByNameByIdOrWithTheEntryThatAFindingOffers) {
+  Finding shipped = Needing({"deque", "extend"});
+  With("").JudgeFuzzed(shipped, "2.14.1");
+  EXPECT_TRUE(With("accept = ['lost_maxlen']").Accepts(shipped));
+  for (Finding finding :
+       {Needing({"reversed"}),
+        Needing({"iter"},
+                Raising("AssertionError", "a \"cell\" of the resume function is empty"))}) {
+    EXPECT_TRUE(With("accept = ['0a1b2c3d']").Accepts(finding));
+    const KnownList list = With(KnownEntryFor(finding));
+    list.JudgeFuzzed(finding, "2.14.1");
+    EXPECT_TRUE(list.Accepts(finding));
+    EXPECT_FALSE(list.Accepts(Needing({"sorted"})));
+  }
+}
+
+TEST_F(Known, WrongListNamesItsFault) {
+  for (const auto& [list, fault] :
+       {std::pair("format = 2", "upgrade"),
+        {"accept = 'x'", "accept has a value of the wrong type"},
+        {"accepts = []", "accepts is not one of"},
+        {"bugs = 3", "wrong type"},
+        {"[bugs.a]\ntitle='t'\nstage='capture'", "would match any bug"},
+        {"[bugs.a]\ntitle='t'\nstage='capture'\nneed=['x']", "unknown key 'need'"}}) {
+    try {
+      With(list);
+      ADD_FAILURE() << list;
+    } catch (const Error& error) {
+      EXPECT_NE(std::string(error.what()).find(fault), std::string::npos) << error.what();
+    }
+  }
+}
+
+}  // namespace
+}  // namespace branchsmith::triage

@@ -1,0 +1,91 @@
+// The passes on Python syntax and the words of a script, with Python's own parser.
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+#include "generators/code.h"
+#include "harness/reduce/script.h"
+#include "harness/reduce/vocabulary.h"
+#include "harness/triage/known.h"
+#include "tests/with_python/worker.h"
+
+namespace branchsmith::reduce {
+namespace {
+
+// The smallest script that still ends with this error.
+std::string SmallestThatRaises(const std::string& source, const std::string& error) {
+  pool::Worker& worker = SharedWorker();
+  const Parser parse = [&](const std::string& text) { return Parse(text, worker); };
+  std::string smallest;
+  ReduceScript(parse(source), parse, [&](const std::string& text) {
+    const fs::path file = worker.folder() / "tried.py";
+    WriteFile(file, text);
+    const pool::Reply run = worker.Run({.role = "plain", .script = file, .fresh = false});
+    if (run.raised.type + ": " + run.raised.message != error) return Answer::kRefused;
+    smallest = text;
+    return Answer::kKept;
+  });
+  return smallest;
+}
+
+TEST(ScriptReduction, GetsThroughBlocksFunctionsAndVariables) {
+  EXPECT_EQ(SmallestThatRaises(R"(
+import math, contextlib
+def pick(table, unused, key):
+    """A docstring."""
+    scaled = [math.sqrt(x) for x in (1, 4)]  # and a comment
+    with contextlib.nullcontext():
+        for _ in scaled:
+            if not key:
+                return None
+            elif len(scaled) > 5:
+                return scaled
+            else:
+                try:
+                    return table[key], scaled
+                finally:
+                    scaled.clear()
+options = {"a": 1, "größe": 2}
+print(pick(options, [1, 2, 3], "a"), pick(options, None, "missing"))
+)",
+                               "KeyError: 'missing'"),
+            "{}['missing']\n");
+}
+
+TEST(ScriptReduction, ReadsAScriptAsAnEditorSavedIt) {
+  for (const char* source : {"\xef\xbb\xbfx = 1\r\nraise OSError('é')\r\n",
+                             "# coding: latin-1\nx = 1\nraise OSError('\xe9')"}) {
+    EXPECT_EQ(SmallestThatRaises(source, "OSError: é"), "raise OSError('é')\n");
+  }
+}
+
+TEST(Vocabulary, HasWhatAScriptBorrowsAndNotWhatItNames) {
+  const Vocabulary words = VocabularyOf(R"(
+import collections, torch
+class Box:
+    def grow(self, by): self.size_now = by
+@torch.compile(backend="eager")
+def step(x, queue):
+    Box().grow(by=2)
+    return max(x.sub_(1), x ** 2), reversed(queue)
+with torch.no_grad():
+    print(step(torch.ones(2), collections.deque(maxlen=2)))
+)",
+                                        SharedWorker());
+  EXPECT_EQ(words.features, (Words{"deque", "max", "maxlen", "no_grad", "reversed"}));
+  EXPECT_EQ(words.operators, (Words{"pow", "sub"}));
+  EXPECT_TRUE(words.has_outer_context);
+}
+
+TEST(KnownList, EveryShippedScriptHasItsEntry) {
+  const triage::KnownList known(PackageFolder() / "corpus" / "known.toml", "");
+  for (const auto& file : fs::directory_iterator(PackageFolder() / "corpus" / "bugs")) {
+    const fs::path& script = file.path();
+    if (script.extension() != ".py") continue;
+    EXPECT_EQ(std::ranges::count(known.bugs(), script.string(), &triage::KnownBug::script), 1)
+        << script;
+  }
+}
+
+}  // namespace
+}  // namespace branchsmith::reduce
