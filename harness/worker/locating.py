@@ -154,7 +154,9 @@ class Locate(_UpToEvent):
 def _copies(inputs: tuple[Any, ...]) -> list[Any]:
     """With the same strides, and sharing memory as the originals do."""
     with compat.overrides_off():
-        copies = copy.deepcopy([x.detach() if torch.is_tensor(x) else None for x in inputs])
+        copies: list[Any] = copy.deepcopy(
+            [x.detach() if torch.is_tensor(x) else None for x in inputs]
+        )
         for index, x in enumerate(inputs):
             if copies[index] is None:
                 copies[index] = x

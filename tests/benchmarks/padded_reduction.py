@@ -20,7 +20,8 @@ DRIVER = os.environ.get("BRANCHSMITH_DRIVER") or Path(__file__).parents[2] / "br
 LINES = 200
 
 DEFINITIONS = (
-    "def helper_{n}(value, gain=2):\n    scaled = value * gain\n    return scaled.clamp(-{n} - 1, 9)",
+    "def helper_{n}(value, gain=2):\n"
+    "    scaled = value * gain\n    return scaled.clamp(-{n} - 1, 9)",
     "class Stage_{n}:\n    def __init__(self, shift):\n        self.shift = shift\n"
     "    def __call__(self, value):\n        return value - self.shift\n"
     "helper_{n} = Stage_{n}({n})",

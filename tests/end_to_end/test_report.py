@@ -29,12 +29,16 @@ READER = """
 <script>
 const table = document.querySelectorAll("table.findings")[1];
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
-const shown = () => [...table.tBodies].filter((each) => each.offsetHeight).map((each) => each.dataset.oracle);
+const shown = () =>
+  [...table.tBodies].filter((each) => each.offsetHeight).map((each) => each.dataset.oracle);
 const seen = {images: all("img").length, title: document.title};
 const heading = table.tHead.rows[0].cells[3];
 heading.click(); seen.ascending = shown();
 heading.click(); seen.descending = shown();
-const set = (control, value) => { control.value = value; control.dispatchEvent(new Event("input", {bubbles: true})); };
+const set = (control, value) => {
+  control.value = value;
+  control.dispatchEvent(new Event("input", {bubbles: true}));
+};
 const [search, , , oracle] = table.previousElementSibling.children;
 set(oracle, "errors"); seen.byOracle = shown();
 set(oracle, ""); set(search, "ONERROR"); seen.byText = shown();
