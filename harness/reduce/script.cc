@@ -16,14 +16,17 @@ namespace {
 constexpr std::size_t kStatementPasses = 3;
 
 auto Complexity(const Syntax& syntax) {
-  // However else it is done, a graph break is plainest as the call that says so.
-  const auto nodes = std::ssize(syntax.nodes()) -
-                     5 * generators::Occurrences(syntax.source(), "._dynamo.graph_break()");
-  // Where any operator will do, it is `clone`, and where any arithmetic will, `add`.
+  // Where any operator will do, it is `clone`, and where any arithmetic will, `add`. A graph break
+  // that is needed is the call that says so.
   const Vocabulary words = VocabularyOf(syntax);
-  const auto oddness = 2 * (words.features.size() + words.operators.size()) -
-                       2 * words.operators.count("clone") - words.operators.count("add");
-  return std::tuple(oddness, CountLines(syntax.source()), nodes, syntax.source().size());
+  const auto count = [&](const char* text) {
+    return generators::Occurrences(syntax.source(), text);
+  };
+  const auto oddness = 2 * (words.features.size() + words.operators.size() + count("print(")) +
+                       count(".graph_break()") - 2 * words.operators.count("clone") -
+                       words.operators.count("add");
+  return std::tuple(oddness, CountLines(syntax.source()), syntax.nodes().size(),
+                    syntax.source().size());
 }
 
 std::string Rewritten(const std::string& source, Rewrite rewrite) {

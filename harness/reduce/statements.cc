@@ -149,11 +149,10 @@ Rewrites UnwrapBlocks(const Syntax& syntax) {
 Rewrites UsePlainStatements(const Syntax& syntax) {
   Rewrites edits;
   for (const Node& node : syntax.nodes()) {
-    const bool is_replaceable = node.IsStatement() && IsInFunction(node) &&
-                                node.text != kGraphBreak && node.kind != "Pass" &&
+    const bool is_replaceable = node.IsStatement() && IsInFunction(node) && node.kind != "Pass" &&
                                 node.kind != "Return" && !IsStillRead(syntax, node, node);
     if (!is_replaceable) continue;
-    for (const std::string_view plain : {kGraphBreak, kTensor})
+    for (const std::string_view plain : {kTensor, kGraphBreak})
       edits.push_back({FirstLine(node), {Instead(node, plain)}});
   }
   return edits;

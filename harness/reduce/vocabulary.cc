@@ -50,8 +50,9 @@ bool IsScaffolding(std::string_view word) {
                               "is_tensor",     "subclass",
                               "requires_grad", "requires_grad_",
                               "backward",      "autograd",
-                              "classmethod",   "getattr",
-                              "next"};
+                              "classmethod",   "type",
+                              "config",        "patch",
+                              "getattr",       "next"};
   // Any one of these does as well as another, to change a container or to draw a number.
   static const Names interchangeable = {"appendleft", "choice",     "clear",     "extend",
                                         "extendleft", "gauss",      "insert",    "pop",
@@ -62,21 +63,32 @@ bool IsScaffolding(std::string_view word) {
 }
 
 std::string_view WordForSyntax(const Syntax& syntax, const Node& node) {
-  static const Spellings kinds = {{"Assert", "assert"},     {"AugAssign", "assignment operator"},
-                                  {"ClassDef", "class"},    {"comprehension", "comprehension"},
-                                  {"Delete", "del"},        {"Dict", "dict"},
-                                  {"DictComp", "dict"},     {"ExceptHandler", "except"},
-                                  {"For", "for"},           {"GeneratorExp", "yield"},
-                                  {"Global", "global"},     {"JoinedStr", "f-string"},
-                                  {"Lambda", "lambda"},     {"Match", "match"},
-                                  {"Nonlocal", "nonlocal"}, {"Raise", "raise"},
-                                  {"Set", "set"},           {"SetComp", "set"},
-                                  {"Starred", "starred"},   {"While", "while"},
-                                  {"With", "with"},         {"Yield", "yield"},
+  static const Spellings kinds = {{"Assert", "assert"},
+                                  {"AugAssign", "assignment operator"},
+                                  {"ClassDef", "class"},
+                                  {"comprehension", "comprehension"},
+                                  {"Delete", "del"},
+                                  {"Dict", "dict"},
+                                  {"DictComp", "dict"},
+                                  {"ExceptHandler", "except"},
+                                  {"For", "for"},
+                                  {"Global", "global"},
+                                  {"JoinedStr", "f-string"},
+                                  {"Lambda", "lambda"},
+                                  {"Match", "match"},
+                                  {"Nonlocal", "nonlocal"},
+                                  {"Raise", "raise"},
+                                  {"Set", "set"},
+                                  {"SetComp", "set"},
+                                  {"Starred", "starred"},
+                                  {"While", "while"},
+                                  {"With", "with"},
+                                  {"Yield", "yield"},
                                   {"YieldFrom", "yield"}};
   static const Spellings comparisons = {
       {"Is", "is"}, {"IsNot", "is"}, {"In", "in"}, {"NotIn", "in"}};
   if (node.kind == "Compare") return Find(comparisons, node.name);
+  if (node.kind == "alias" && node.text.starts_with("numpy")) return "numpy";
   if (node.field == "finalbody") return "finally";
   if (node.field == "bases" && syntax.IsOwn(node)) return "subclass";
   if (node.kind == "FunctionDef" && node.Scope().kind == "FunctionDef") return "closure";
@@ -145,7 +157,9 @@ std::string_view BorrowedName(const Syntax& syntax, const Node& node, const Name
       node.kind == "keyword" && node.owner->kind == "Call" ? node.owner->Child("func")->text : "";
   const bool is_key = callee == "dict" || callee.ends_with("Dict") || callee.ends_with("Namespace");
   const bool has_name = node.kind == "Attribute" || (node.kind == "keyword" && !is_key);
-  return has_name && !own.contains(node.name) ? node.name : std::string_view();
+  const Node* const of = node.kind == "Attribute" ? node.Child("value") : nullptr;
+  const bool is_of_module = of != nullptr && of->variable >= 0 && !syntax.IsOwn(*of);
+  return has_name && (is_of_module || !own.contains(node.name)) ? node.name : std::string_view();
 }
 
 }  // namespace

@@ -1,0 +1,15 @@
+"""tree_map_with_path gives the whole path to a leaf inside a deque."""
+
+from collections import deque
+
+import torch
+from torch.utils import _pytree as pytree
+
+
+@torch.compile(backend="eager")
+def run(t):
+    depths = pytree.tree_map_with_path(lambda path, _: len(path), {"a": deque([0])})
+    return t + depths["a"][0]
+
+
+print(run(torch.zeros(1)).tolist())

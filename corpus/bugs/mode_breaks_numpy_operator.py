@@ -1,0 +1,18 @@
+"""Arithmetic on a NumPy array is not the business of a function mode."""
+
+import numpy as np
+import torch
+
+
+class Forward(torch.overrides.TorchFunctionMode):
+    def __torch_function__(self, func, types, args=(), kwargs=None):
+        return func(*args, **(kwargs or {}))
+
+
+@torch.compile(backend="eager")
+def run(array):
+    return array + 1
+
+
+with Forward():
+    print(run(np.ones(1)))

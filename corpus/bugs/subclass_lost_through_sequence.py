@@ -1,0 +1,15 @@
+"""Operators that take or give several tensors keep the subclass."""
+
+import torch
+
+
+class Tagged(torch.Tensor):
+    pass
+
+
+@torch.compile(backend="eager")
+def run(t):
+    return torch.cat(t.chunk(2))
+
+
+print(type(run(torch.ones(2).as_subclass(Tagged))).__name__)
