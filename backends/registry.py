@@ -3,8 +3,11 @@
 import contextlib
 import functools
 import importlib
+import inspect
 import os
 import sys
+import zlib
+from pathlib import Path
 from typing import Any
 
 from branchsmith.backends import compat, inductor
@@ -52,6 +55,30 @@ def resolve(name: str) -> Any:
     if not callable(backend):
         raise UnknownBackend(f"the backend '{name}' is not callable")
     return backend
+
+
+def source_of(backend: str) -> str:
+    """The folder of the backend's package, or its file; empty for one of torch's."""
+    module = backend.partition(":")[0]
+    if ":" not in backend:
+        defining = inspect.getmodule(compat.lookup_backend(resolve(backend)))
+        module = getattr(defining, "__name__", "torch")
+    package = sys.modules[module.partition(".")[0]]
+    if package.__name__ == "torch":
+        return ""
+    folders = list(getattr(package, "__path__", []))
+    return os.path.join(folders[0], "") if folders else package.__file__ or ""
+
+
+def digest_of(backend: str) -> str:
+    """Changes when the backend's code does. Empty for one of torch's."""
+    if not (source := source_of(backend)):
+        return ""
+    digest = 0
+    for file in sorted(Path(source).rglob("*")) or [Path(source)]:
+        if file.suffix in (".py", ".so") and file.is_file():
+            digest = zlib.crc32(file.read_bytes(), digest)
+    return f"{digest:08x}"
 
 
 def warm_up(name: str, cache: str) -> dict[str, str]:

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "harness/campaign/programs.h"
+#include "harness/error.h"
 #include "harness/triage/confirm.h"
 
 namespace branchsmith::campaign {
@@ -51,7 +52,14 @@ std::size_t Campaign::Begin(const pool::Facts& facts) {
   return journal_.inherited().size();
 }
 
-bool Campaign::Recheck(pool::Worker& worker) {
+void Campaign::Recheck(pool::Worker& worker) {
+  for (const std::shared_lock under_way(rechecks_); RecheckOne(worker);) {
+  }
+  // A new difference must not be counted to a finding that is about to turn out fixed.
+  const std::unique_lock all_done(rechecks_);
+}
+
+bool Campaign::RecheckOne(pool::Worker& worker) {
   std::unique_lock lock(mutex_);
   if (const auto stored = std::ranges::find_if(found_, &Found::is_stored); stored != found_.end()) {
     stored->is_stored = false;
@@ -133,8 +141,7 @@ Trial Campaign::Run(const generators::Program& program, std::uint64_t index,
       IsUpstream(rungs) || (HasFailing() && std::ranges::any_of(found_, may_explain));
   if (waiting_.size() > kMostWaiting && can_be_left) {
     added.record.judged.notes.emplace_back(kUnexamined);
-    ++unexamined_;
-    Settle(added.record);
+    PassOver(added);
     waiting_.pop_back();
   }
   return trial;
@@ -143,6 +150,12 @@ Trial Campaign::Run(const generators::Program& program, std::uint64_t index,
 void Campaign::Settle(store::Program record) {
   cases_[record.index] = record.judged;
   journal_.Add(std::move(record));
+}
+
+void Campaign::PassOver(Waiting& waiting) {
+  ++unexamined_;
+  waiting.record.judged.is_cut_short = !IsUpstream(waiting.suspect.rungs);
+  Settle(waiting.record);
 }
 
 bool Campaign::HasFailing() const {
@@ -193,14 +206,18 @@ bool Campaign::IsRepeat(Waiting& waiting, Examination& examination, bool has_tim
   for (Found& found : found_) {
     const Cause cause = found.entry.finding.cause;
     if (found.entry.is_fixed || !cause.MayExplain(seen.cause)) continue;
-    // A known bug fails nothing, so it gets no repeat with a symptom that it is not known for.
-    const bool has_symptom =
-        seen.cause.symptom == cause.symptom ||
-        std::ranges::count(known_.Candidates(seen, torch_), found.entry.finding.known.name,
-                           &triage::KnownBug::name) > 0;
-    if (!found.entry.finding.known.name.empty() && !has_symptom) continue;
+    // A known bug fails nothing, so its repeats have to fit its signature.
+    const Finding& first = found.entry.finding;
+    const triage::KnownBug* const bug = known_.Recognise(first, torch_);
+    Finding alike = seen;
+    const bool has_symptom = seen.cause.symptom == cause.symptom;
+    // That code is stale comes out only when a finding is confirmed.
+    if (has_symptom) alike.evidence.title = first.evidence.title;
+    if (bug != nullptr ? !bug->Describes(alike) : !first.known.name.empty() && !has_symptom)
+      continue;
     lock.unlock();
-    const bool is_explained = examination.IsExplainedBy(cause);
+    const bool is_explained =
+        examination.IsExplainedBy(cause, bug != nullptr && !bug->IsToldByItsError());
     lock.lock();
     if (!is_explained) continue;
     // One feature can have several bugs, so ever fewer of its repeats are still reduced.
@@ -215,10 +232,9 @@ bool Campaign::IsRepeat(Waiting& waiting, Examination& examination, bool has_tim
 Campaign::Found* Campaign::SameAs(const Finding& finding) {
   const auto same = std::ranges::find_if(found_, [&](const Found& each) {
     const Finding& other = each.entry.finding;
-    if (each.entry.is_fixed) return false;
-    if (other.id == finding.id) return true;
-    return other.known.name == finding.known.name &&
-           (!other.known.name.empty() || other.cause.IsSameAs(finding.cause));
+    if (each.entry.is_fixed || other.known.name != finding.known.name) return false;
+    return !other.known.name.empty() || other.id == finding.id ||
+           other.cause.IsSameAs(finding.cause);
   });
   return same == found_.end() ? nullptr : &*same;
 }
@@ -259,22 +275,37 @@ void Campaign::Publish(Finding finding, Examination& examination, Waiting& waiti
   // A shipped bug keeps its id whichever of its forms a campaign meets first.
   const triage::KnownBug* const bug = known_.Recognise(finding, torch_);
   if (bug != nullptr && !bug->is_own) finding.id = triage::IdOf(bug->name);
+  std::unique_lock lock(mutex_);
+  // A known bug's signature may leave out a symptom of its cause.
+  const auto has_its_id = [&](const Found& each) {
+    return each.entry.finding.id == finding.id &&
+           each.entry.finding.known.name != finding.known.name;
+  };
+  if (std::ranges::any_of(found_, has_its_id))
+    finding.id = triage::IdOf(finding.id + finding.cause.symptom);
+  lock.unlock();
   store::Entry entry{.search = journal_.run().search, .torch = torch_};
   entry.files = examination.Document(finding);
   finding.seconds = since.Seconds();
   finding.programs = 0;
   entry.finding = std::move(finding);
 
-  const std::scoped_lock lock(mutex_);
+  lock.lock();
   // Another job may have been quicker.
   if (Found* const same = SameAs(entry.finding)) return CountTo(*same, waiting.record);
   entry.at = journal_.Now();
-  journal_.Add(entry);
+  try {
+    journal_.Add(entry);
+  } catch (const Error&) {
+    entry.finding.script = entry.finding.repro = entry.finding.evidence.site.file = "";
+    entry.finding.Remark("it could not be stored");
+    on_finding_(entry.finding);
+    throw;
+  }
   CountTo(found_.emplace_back(Found{entry}), waiting.record);
   journal_.Flush();
   // The folder may be that of another search's finding, or of one that had been fixed.
-  for (const auto& [name, text] : entry.files)
-    WriteFile(FolderOf(entry.finding, settings_.out) / name, text);
+  WriteFolder(entry, settings_.out);
   on_finding_(Unpack(entry, settings_.out));
 }
 
@@ -290,8 +321,7 @@ void Campaign::End(bool is_finished) {
   for (Waiting& each : std::exchange(waiting_, {})) {
     SaveUnconfirmed(each, is_finished ? kUnexamined : "");
     if (is_finished) {
-      ++unexamined_;
-      Settle(each.record);
+      PassOver(each);
       continue;
     }
     Case& judged = cases_[each.record.index] = each.record.judged;

@@ -7,6 +7,7 @@
 #include <list>
 #include <map>
 #include <mutex>
+#include <shared_mutex>
 #include <string>
 #include <unordered_set>
 
@@ -33,8 +34,8 @@ class Campaign {
   [[nodiscard]] const FuzzSettings& settings() const { return settings_; }
   // Once, before all else. Returns how many programs it takes over from an interrupted run.
   std::size_t Begin(const pool::Facts& facts);
-  // Runs one stored finding or script of the project's list again. False if none was left.
-  bool Recheck(pool::Worker& worker);
+  // Runs the stored findings and the scripts of the project's list again, shared among the jobs.
+  void Recheck(pool::Worker& worker);
   std::uint64_t NextIndex();
 
   // Runs and judges one program. `coverage` is as in pool::Request. A difference waits for Triage.
@@ -70,13 +71,16 @@ class Campaign {
   void CountTo(Found& found, store::Program record);
   void SaveUnconfirmed(Waiting& waiting, const std::string& note);
   void Settle(store::Program record);
+  void PassOver(Waiting& waiting);
 
+  bool RecheckOne(pool::Worker& worker);
   void Examine(Waiting& waiting, pool::Worker& worker, bool has_time);
   bool IsRepeat(Waiting& waiting, Examination& examination, bool has_time);
   void Publish(triage::Finding finding, Examination& examination, Waiting& waiting,
                const Stopwatch& since);
 
   mutable std::mutex mutex_;
+  std::shared_mutex rechecks_;
   Journal journal_;
   FuzzSettings settings_;
   const triage::KnownList& known_;

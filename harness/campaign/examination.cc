@@ -71,10 +71,10 @@ Examination::Examination(const FuzzSettings& settings, pool::Worker& worker, con
       steps_{{settings.SourceOf(suspect.program), suspect.evidence(),
               suspect.trial.compiled.frames}} {}
 
-bool Examination::IsExplainedBy(const Cause& cause) {
+bool Examination::IsExplainedBy(const Cause& cause, bool is_doubted) {
   if (!cause.MayExplain(suspect_.cause)) return false;
   const bool needs_nothing = cause.needs.empty() && cause.stage != "capture";
-  if (cause.basis == Cause::Basis::kSymptom || needs_nothing) return true;
+  if (needs_nothing || (cause.basis == Cause::Basis::kSymptom && !is_doubted)) return true;
   const Program rest = Without(suspect_.program, cause.needs);
   if (rest == suspect_.program) return false;
   const triage::Verdict verdict =

@@ -39,12 +39,14 @@ Journal::Journal(Plan plan)
   run_ = {.id = fmt::format("{:08x}{:08x}", random(), random()),
           .search = plan_.search,
           .shard = plan_.shard.Name(),
+          .manner =
+              fmt::format("{} {}", plan_.is_guided ? "guided" : "unguided", plan_.runs.value_or(0)),
           .seed = plan_.seed.value_or(random()),
           .started = store::Now()};
   for (const store::Run& earlier : history_.runs) {
     if (earlier.shard != run_.shard) continue;
     run_.before += earlier.seconds;
-    if (plan_.seed && earlier.seed != *plan_.seed) continue;
+    if (earlier.manner != run_.manner || (plan_.seed && earlier.seed != *plan_.seed)) continue;
     if (earlier.is_finished || (!interrupted_.empty() && interrupted_[0].seed != earlier.seed))
       interrupted_.clear();
     if (!earlier.is_finished) interrupted_.push_back(earlier);
@@ -54,11 +56,10 @@ Journal::Journal(Plan plan)
 
 void Journal::Begin(const pool::Facts& facts) {
   run_.environment = facts;
-  // What agreed under another torch has not been checked under this one.
+  // What agreed under another torch, or before the backend changed, has not been checked now.
+  const auto tested = [](pool::Facts of) { return of["torch"] + " " + of["backend_digest"]; };
   const auto is_comparable = [&](const store::Run& earlier) {
-    const auto torch = earlier.environment.find("torch");
-    return earlier.seed == run_.seed && torch != earlier.environment.end() &&
-           torch->second == facts.at("torch");
+    return earlier.seed == run_.seed && tested(earlier.environment) == tested(facts);
   };
   std::set<std::string> comparable;
   for (const store::Run& earlier : history_.runs) {
@@ -66,9 +67,11 @@ void Journal::Begin(const pool::Facts& facts) {
   }
   earlier_programs_ = history_.programs.size();
   for (store::Program& program : std::exchange(history_.programs, {})) {
-    if (!comparable.contains(program.run) || !plan_.shard.Has(program.index)) continue;
+    if (!comparable.contains(program.run) || !plan_.shard.Has(program.index) ||
+        program.judged.is_cut_short)
+      continue;
     const bool is_inherited = std::ranges::count(interrupted_, program.run, &store::Run::id) > 0;
-    if (is_inherited || !plan_.is_counted) {
+    if (is_inherited || !plan_.runs) {
       done_.insert(program.index);
     } else {
       --earlier_programs_;  // It is run again, and its row replaced.

@@ -34,7 +34,8 @@ struct Plan {
   std::string search;  // as in store::Run
   Shard shard;
   std::optional<std::uint64_t> seed;  // by default that of an interrupted run, or at random
-  bool is_counted = false;            // it runs a number of programs, the same every time
+  std::optional<std::uint64_t> runs;  // a number of programs, the same every time
+  bool is_guided = false;
 };
 
 class Journal {

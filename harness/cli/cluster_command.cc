@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <random>
+#include <utility>
 
 #include "harness/campaign/journal.h"
 #include "harness/cli/options.h"
@@ -12,6 +13,7 @@
 #include "harness/records.h"
 #include "harness/report/console.h"
 #include "harness/report/text.h"
+#include "harness/toml.h"
 
 namespace branchsmith::cli {
 namespace {
@@ -27,9 +29,18 @@ class Cluster {
         search_(SearchOf(options)),
         seed_(options.seed.value_or(std::random_device()())) {
     PolicyOf(options);
-    for (const store::Entry& entry : History().entries) {
+    const store::History history = History();
+    for (const store::Entry& entry : history.entries) {
       if (!entry.is_fixed) announced_.insert(entry.finding.id);
     }
+    if (!options.seed && !history.runs.empty() && !history.runs.back().is_finished)
+      seed_ = history.runs.back().seed;
+    if (options.known.empty()) return;
+    // The workers do not have its scripts.
+    Json list = ReadToml(options.known);
+    for (Json& bug : list["bugs"]) bug.erase("script");
+    if (list["bugs"].is_null()) list.erase("bugs");
+    known_text_ = TomlOf(list);
   }
 
   int Run() && {
@@ -41,26 +52,29 @@ class Cluster {
     console_.Notice(fmt::format("fuzzing {} shards with seed {}", count, seed_));
     // A number of runs is not cut into slices.
     left_.assign(count, options_.seconds.value_or(options_.runs ? 0 : kDefaultFuzzSeconds));
+    for (std::size_t shard = 0; shard < count; ++shard) Submit(client, shard);
     bool is_interrupted = false;
-    try {
-      for (std::size_t shard = 0; shard < count; ++shard) Submit(client, shard);
-      for (std::size_t running = count; running > 0;) {
+    for (std::size_t running = count; running > 0;) {
+      try {
         const std::size_t shard = Gather(Receive(client));
-        if (left_[shard] > 0) {
+        if (left_[shard] > 0 && !is_interrupted) {
           Submit(client, shard);
         } else {
           --running;
         }
+      } catch (const Interrupted&) {
+        if (std::exchange(is_interrupted, true)) break;
+        console_.Notice("gathering the shards; Ctrl-C again gives them up");
+        pool::ForgetInterrupt();
+        client.WriteLine(Dump({{"stop", true}}));
       }
-    } catch (const Interrupted&) {
-      is_interrupted = true;
     }
     store::History history = History();
-    std::set<std::string> runs;
-    for (const store::Run& run : history.runs) {
-      if (run.seed == seed_) runs.insert(run.id);
-    }
-    std::erase_if(history.programs, [&](const auto& each) { return !runs.contains(each.run); });
+    const std::string of_these = fmt::format("-of-{}", count);
+    std::erase_if(history.runs, [&](const store::Run& run) {
+      return run.seed != seed_ || !run.shard.ends_with(of_these);
+    });
+    history.KeepOnly(search_);
     triage::Results results = history.Results(options_.out, known_);
     results.is_unfinished = results.is_unfinished || is_interrupted;
     results.counts["shards"] = count;
@@ -122,15 +136,16 @@ class Cluster {
     std::erase_if(rows, [](const store::Row& row) { return row.kind != "finding"; });
     store::AddRows(sent, rows);
     if (fs::exists(own)) store::AddRows(sent, store::ReadRows(own));
-    client.WriteLine(
-        Dump({{"shard", shard}, {"file", sent}, {"arguments", Arguments(shard, seconds)}}));
+    client.WriteLine(Dump({{"shard", shard},
+                           {"file", sent},
+                           {"known", known_text_},
+                           {"arguments", Arguments(shard, seconds)}}));
   }
 
   std::size_t Gather(const Json& done) {
     const std::size_t shard = done.at("shard");
     const std::string name = ShardAt(shard).Name();
-    store::AddRows(store::ShardFile(options_.out, name),
-                   store::ReadRows(store::ShardFile(scratch_.path(), name)));
+    store::Absorb(options_.out, name, store::ReadRows(store::ShardFile(scratch_.path(), name)));
     if (done.contains("failure"))
       throw Error(
           fmt::format("shard {} failed: {}", shard + 1, done["failure"].get<std::string>()));
@@ -144,6 +159,7 @@ class Cluster {
   const Options& options_;
   report::Console console_;
   triage::KnownList known_;
+  std::string known_text_;
   std::string search_;
   std::uint64_t seed_;
   Scratch scratch_;

@@ -33,27 +33,21 @@ class Fuzzer {
       : options_(options),
         console_(options.json),
         known_(KnownOf(options)),
+        is_guided_(IsGuided()),
         shard_(campaign::Shard::Parse(options.shard)),
         campaign_({.backend = options.backend.empty() ? "eager" : options.backend,
                    .policy = PolicyOf(options),
                    .timeout = options.timeout.value_or(kProgramTimeout),
                    .triages = !options.no_triage,
                    .out = options.out},
-                  {options.out, SearchOf(options), shard_, options.seed, options.runs.has_value()},
-                  known_,
-                  [&](const auto& found) { console_.Print(report::FindingText(found) + "\n"); }),
+                  {options.out, SearchOf(options), shard_, options.seed, options.runs, is_guided_},
+                  known_, [&](const auto& found) { Announce(found); }),
         corpus_(options.out, campaign_.settings().backend),
         runs_(shard_.ShareOf(options.runs.value_or(std::numeric_limits<std::uint64_t>::max()))),
         seconds_(options.seconds.value_or(options.runs ? std::numeric_limits<double>::infinity()
                                                        : kDefaultFuzzSeconds)) {}
 
   int Search() {
-    // A number of runs asks for the same programs every time, whatever the corpus and the timing.
-    is_guided_ = options_.guided.value_or(!options_.runs);
-    if (is_guided_ && !campaign::CanGuide()) {
-      console_.Notice("this build has no libFuzzer, so the search is unguided");
-      is_guided_ = false;
-    }
     if (is_guided_) {
       const std::size_t stored = corpus_.Read(notify_).size();
       if (stored > 0) console_.Notice(fmt::format("going on from a corpus of {} programs", stored));
@@ -94,6 +88,20 @@ class Fuzzer {
   }
 
  private:
+  bool IsGuided() {
+    // A number of runs asks for the same programs every time, whatever the corpus and the timing.
+    const bool is_asked_for = options_.guided.value_or(!options_.runs) && !options_.minimize;
+    if (!is_asked_for || campaign::CanGuide()) return is_asked_for;
+    console_.Notice("this build has no libFuzzer, so the search is unguided");
+    return false;
+  }
+
+  void Announce(const triage::Finding& found) {
+    // If it could not be stored, this is all that there is of it.
+    console_.Print(report::FindingText(found) + "\n" +
+                   (found.script.empty() ? found.source + "\n" : ""));
+  }
+
   static bool HasLineFeedback(const pool::Worker& worker) {
     const std::string& version = worker.facts().at("python");
     return std::stoi(version.substr(version.find('.') + 1)) >= 12;
@@ -109,8 +117,7 @@ class Fuzzer {
                         worker.PrepareForMany(backend);
                         campaign::ProbeOn(worker, options_.device);
                         std::call_once(is_begun_, [&] { Begin(worker); });
-                        while (!should_stop() && campaign_.Recheck(worker)) {
-                        }
+                        campaign_.Recheck(worker);
                         job(worker, should_stop);
                         FinishTriage(worker, should_stop);
                       } catch (const Interrupted&) {
@@ -201,12 +208,12 @@ class Fuzzer {
   report::Console console_;
   pool::Notify notify_ = [this](const std::string& line) { console_.Notice(line); };
   triage::KnownList known_;
+  bool is_guided_;
   campaign::Shard shard_;
   campaign::Campaign campaign_;
   campaign::SearchCorpus corpus_;
   std::uint64_t runs_;
   double seconds_;
-  bool is_guided_ = false;
   int jobs_ = 1;
   pool::Facts environment_;
   std::once_flag is_begun_;

@@ -16,7 +16,7 @@ int RunMerge(const Options& options) {
     const store::History is_readable(folder);
     std::ranges::move(store::ReadCampaign(folder), std::back_inserter(rows));
   }
-  store::AddRows(store::ShardFile(options.out, "merged"), rows);
+  store::Absorb(options.out, "merged", rows);
   for (const fs::path folder : options.paths) {
     if (fs::equivalent(folder, options.out)) continue;
     // Their files are named by their content, or by seed and index.
@@ -26,8 +26,12 @@ int RunMerge(const Options& options) {
                fs::copy_options::recursive | fs::copy_options::skip_existing);
     }
   }
-  triage::Results results = store::History(options.out).Results(options.out, known);
-  return report::Console(options.json).Finish(results);
+  const store::History history(options.out);
+  triage::Results results = history.Results(options.out, known);
+  report::Console console(options.json);
+  if (const std::size_t missing = results.counts["missing_shards"] = history.MissingShards())
+    console.Notice("shards that are still missing: " + std::to_string(missing));
+  return console.Finish(results);
 }
 
 }  // namespace branchsmith::cli

@@ -79,6 +79,7 @@ class Reducer {
         .is_same_failure =
             [&](auto& other) { return triage::SymptomOf(other) == triage::SymptomOf(seen); },
         .seconds = options_.seconds.value_or(kReduceSeconds),
+        .may_act = true,
         .on_step = [&](const std::string& source) { ShowStep(source); }};
     goal.settings.keeps_guards = false;
     const triage::Reduction reduction = triage::Reduce(source_, goal, trials);
@@ -87,6 +88,7 @@ class Reducer {
 
     const std::string title = shown.front().title;
     const int kept = triage::LastThatHolds(std::ssize(reduction.steps), [&](int step) {
+      reduction.files->Restore();
       return IsFlagged(reduction.steps[step].source, request, title, trials);
     });
     if (kept < 0) {

@@ -26,6 +26,7 @@ using triage::Verdict;
 constexpr std::size_t kExploredFunctions = 16;
 // A variant that differs is taken out so that the later ones are compared too, this often.
 constexpr int kFindingsPerCall = 3;
+constexpr int kMostAccepted = 8;
 
 class Checker {
  public:
@@ -43,10 +44,12 @@ class Checker {
                                      .marked = is_marked,
                                      .branches = true,
                                      .counts = settings_.profiles});
-    const Trial standing = Settle(first);
+    const Trial standing = SettlePastAccepted(first);
     std::vector<Finding> findings = std::move(case_.findings);
     case_ = standing.Summary();
     case_.path = script_.name;
+    case_.graphs = std::max(case_.graphs, first.graphs);
+    case_.is_cut_short = !findings.empty() && !case_.why.empty();
     case_.findings = std::move(findings);
     outcomes_ = first.eager.outcomes;
     if (case_.verdict == Verdict::kAgree && settings_.profiles) Ratchet(first);
@@ -69,7 +72,30 @@ class Checker {
   // Adds the trial's findings if they hold up, and returns the trial that stands.
   Trial Settle(const Trial& trial) {
     auto [standing, shown] = Confirm(trials_, trial);
-    if (shown.empty()) return std::move(standing);
+    if (!shown.empty()) Report(std::move(shown), standing);
+    return std::move(standing);
+  }
+
+  // A comparison stops at its first finding, and one that is accepted must not hide the next.
+  Trial SettlePastAccepted(const Trial& first) {
+    Trial standing = Settle(first);
+    for (int passed = 0; !standing.judgement.findings.empty(); ++passed) {
+      if (std::ranges::any_of(case_.findings, &Finding::fails)) break;
+      const oracles::Evidence& accepted = standing.judgement.findings.front();
+      pool::Request settings = standing.settings;
+      const int call = triage::CallOf(accepted);
+      if (passed == kMostAccepted || std::ranges::count(settings.eager_events, call) > 0) {
+        standing.judgement.not_compared.push_back(
+            fmt::format("what follows call {}, where an accepted bug shows", accepted.event + 1));
+        break;
+      }
+      settings.eager_events.push_back(call);
+      standing = Settle(trials_.Run(settings));
+    }
+    return standing;
+  }
+
+  void Report(std::vector<oracles::Evidence> shown, const Trial& standing) {
     pool::Worker& worker = trials_.worker();
     const std::vector<triage::Rung> rungs = Locate(trials_, standing);
     const bool is_traced = !settings_.is_corpus && shown.front().oracle != "guards";
@@ -88,9 +114,16 @@ class Checker {
       for (const auto* bug : settings_.known.Candidates(finding, worker.facts().at("torch")))
         finding.could_be.push_back(bug->name);
       if (!settings_.is_corpus) LookUp(finding, standing);
-      WriteFolder(finding, standing);
+      // Each call of a function may show the accepted bug again.
+      const auto is_it = [&](const Finding& other) {
+        return other.id == finding.id && other.known.name == finding.known.name;
+      };
+      if (!finding.fails && std::ranges::count_if(case_.findings, is_it) > 1) {
+        case_.findings.pop_back();
+      } else {
+        WriteFolder(finding, standing);
+      }
     }
-    return std::move(standing);
   }
 
   void LookUp(Finding& finding, const Trial& trial) {

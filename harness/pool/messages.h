@@ -126,7 +126,8 @@ struct Reply {
   std::vector<std::uint32_t> digests;
   std::vector<Divergence> divergences;  // in the order in which they were seen
   std::vector<std::string> actions;     // under confinement
-  BRANCHSMITH_FIELDS(nodes, digests, divergences, actions, status, how, is_busy, event, site,
+  std::vector<std::string> files;       // that those change
+  BRANCHSMITH_FIELDS(nodes, digests, divergences, actions, files, status, how, is_busy, event, site,
                      raised, source, calls, backends, judgement, frames, marks, functions, outcomes,
                      first_calls, variants, samples, error_lines, lines, uses_aten, facts)
 

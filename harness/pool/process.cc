@@ -45,6 +45,8 @@ void CatchInterrupts() {
   }
 }
 
+void ForgetInterrupt() { is_interrupted = false; }
+
 Process::Process(std::vector<std::string> command, std::vector<std::string> settings,
                  const std::filesystem::path& log) {
   for (char* const* entry = environ; *entry != nullptr; ++entry) {

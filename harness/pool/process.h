@@ -13,6 +13,9 @@ namespace branchsmith::pool {
 // From now on SIGINT, SIGTERM and SIGHUP make Process::ReadLine throw Interrupted.
 void CatchInterrupts();
 
+// Until the next signal, for winding down.
+void ForgetInterrupt();
+
 class Process {
  public:
   // `settings` are NAME=VALUE on top of our environment. Its stderr goes to `log`.

@@ -31,6 +31,7 @@ Worker::Worker(std::string python, const std::string& backend, fs::path folder, 
   if (reply.status == "failed") throw Error(reply.how);
   if (!reply.IsDone())
     throw Error(fmt::format("importing the backend '{}' {}", backend, reply.status));
+  for (const Fact& fact : reply.facts) facts_[fact.name] = fact.value;
   Prepare(backend);
 }
 

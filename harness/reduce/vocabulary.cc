@@ -89,6 +89,9 @@ std::string_view WordForSyntax(const Syntax& syntax, const Node& node) {
       {"Is", "is"}, {"IsNot", "is"}, {"In", "in"}, {"NotIn", "in"}};
   if (node.kind == "Compare") return Find(comparisons, node.name);
   if (node.kind == "alias" && node.text.starts_with("numpy")) return "numpy";
+  if (node.kind == "Call" && node.Child("func")->text.ends_with("deque") &&
+      node.In("args").size() == 2)
+    return "maxlen";
   if (node.field == "finalbody") return "finally";
   if (node.field == "bases" && syntax.IsOwn(node)) return "subclass";
   if (node.kind == "FunctionDef" && node.Scope().kind == "FunctionDef") return "closure";

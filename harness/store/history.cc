@@ -47,6 +47,10 @@ Row RowOf(const Entry& entry) {
   return {"finding", entry.search + "/" + entry.finding.id, Now(), Dump(ToJson(entry))};
 }
 
+void WriteFolder(const Entry& entry, const fs::path& out) {
+  for (const auto& [name, text] : entry.files) WriteFile(FolderOf(entry.finding, out) / name, text);
+}
+
 triage::Finding Unpack(const Entry& entry, const fs::path& out) {
   triage::Finding finding = entry.finding;
   const fs::path folder = triage::FolderOf(finding, out);
@@ -100,13 +104,17 @@ triage::Results History::Results(const fs::path& out, const triage::KnownList& k
     lines.insert(program.lines.begin(), program.lines.end());
   }
   results.counts["compiler_lines"] = lines.size();
+  results.counts["unexamined"] = std::ranges::count_if(results.cases, &triage::Case::is_cut_short);
+  // What is upstream in one search may fail another.
+  std::vector<Entry> judged = entries;
+  for (Entry& entry : judged) known.JudgeFuzzed(entry.finding, entry.torch);
+  std::ranges::stable_sort(judged, {},
+                           [](const Entry& e) { return std::pair(e.is_fixed, !e.finding.fails); });
   std::set<std::string> listed;
-  for (const bool fixed : {false, true}) {
-    for (const Entry& entry : entries) {
-      if (entry.is_fixed != fixed || !listed.insert(entry.finding.id).second) continue;
-      if (fixed) results.fixed.push_back({entry.finding.id, entry.finding.Title()});
-      if (!fixed) known.JudgeFuzzed(results.findings.emplace_back(Unpack(entry, out)), entry.torch);
-    }
+  for (const Entry& entry : judged) {
+    if (!listed.insert(entry.finding.id).second) continue;
+    if (entry.is_fixed) results.fixed.push_back({entry.finding.id, entry.finding.Title()});
+    if (!entry.is_fixed) results.findings.push_back(Unpack(entry, out));
   }
   // A shard whose last run was cut off may have seen a difference that it never got to.
   std::map<std::string, bool> is_finished;
@@ -118,6 +126,28 @@ triage::Results History::Results(const fs::path& out, const triage::KnownList& k
   results.is_unfinished =
       std::ranges::any_of(is_finished, [](auto& shard) { return !shard.second; });
   return results;
+}
+
+std::size_t History::MissingShards() const {
+  std::map<std::pair<std::string, std::size_t>, std::set<std::string>> present;
+  for (const Run& run : runs) {
+    const std::size_t count =
+        std::strtoul(run.shard.c_str() + run.shard.rfind('-') + 1, nullptr, 10);
+    present[{run.search, count}].insert(run.shard);
+  }
+  std::size_t missing = 0;
+  for (const auto& [campaign, shards] : present)
+    missing += std::max(campaign.second, shards.size()) - shards.size();
+  return missing;
+}
+
+void Absorb(const fs::path& out, const std::string& shard, const std::vector<Row>& rows) {
+  std::set<std::map<std::string, std::string>> before;
+  for (const Entry& entry : History(out).entries) before.insert(entry.files);
+  AddRows(ShardFile(out, shard), rows);
+  for (const Entry& entry : History(out).entries) {
+    if (!before.contains(entry.files) && !entry.is_fixed) WriteFolder(entry, out);
+  }
 }
 
 void SaveChecked(const triage::Results& results, const fs::path& out) {

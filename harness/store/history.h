@@ -19,13 +19,15 @@ struct Run {
   // The backend and the options that shape programs. Only runs with the same resume one another.
   std::string search;
   std::string shard;
+  std::string manner;  // how it chooses its programs, and how many
   std::uint64_t seed = 0;
   std::int64_t started = 0;  // in milliseconds since 1970
   double before = 0;         // the seconds that the shard's earlier runs took
   double seconds = 0;
   bool is_finished = false;  // and not interrupted
   std::map<std::string, std::string> environment;
-  BRANCHSMITH_FIELDS(id, search, shard, seed, started, before, seconds, is_finished, environment)
+  BRANCHSMITH_FIELDS(id, search, shard, manner, seed, started, before, seconds, is_finished,
+                     environment)
 };
 
 struct Program {
@@ -55,14 +57,16 @@ Row RowOf(const Run& run);
 Row RowOf(const Program& program, const Run& run);
 Row RowOf(const Entry& entry);
 
-// Writes the entry's files to its folder in `out`, unless they are there, and returns its finding
-// with their paths.
+void WriteFolder(const Entry& entry, const fs::path& out);
+// Writes only the files that are missing, and returns the entry's finding with their paths.
 triage::Finding Unpack(const Entry& entry, const fs::path& out);
 
 struct History {
   // Throws Error as shard.h says.
   explicit History(const fs::path& folder);
 
+  // Of the campaigns that are split into shards, those of which there is no run.
+  [[nodiscard]] std::size_t MissingShards() const;
   void KeepOnly(const std::string& search);
   // Of every run. A finding that several searches have is listed once.
   [[nodiscard]] triage::Results Results(const fs::path& out, const triage::KnownList& known) const;
@@ -71,6 +75,10 @@ struct History {
   std::vector<Program> programs;  // likewise
   std::vector<Entry> entries;     // likewise, and each with the count of its programs
 };
+
+// Adds rows from elsewhere to a shard of `out`, and rewrites the folders of the findings that they
+// replace.
+void Absorb(const fs::path& out, const std::string& shard, const std::vector<Row>& rows);
 
 // What `check` leaves for `report`.
 void SaveChecked(const triage::Results& results, const fs::path& out);

@@ -24,9 +24,16 @@ bool IsError(const std::string& symptom) { return Has(symptom, "\n"); }
 bool ComesFromCompiler(const oracles::Evidence& evidence) {
   static constexpr std::array kOwn = {"InternalTorchDynamoError", "BackendCompilerFailed",
                                       "InductorError", "AssertionError", "process "};
-  // A bare assertion says nothing about which it was.
-  return std::ranges::any_of(kOwn, [&](const char* own) { return Has(evidence.title, own); }) &&
-         !evidence.compiled.ends_with(": ");
+  return std::ranges::any_of(kOwn, [&](const char* own) { return Has(evidence.title, own); });
+}
+
+// A bare assertion, or a KeyError with its key, could come from anywhere.
+bool HasTellingMessage(const oracles::Evidence& evidence) {
+  const std::string message = WithoutNames(evidence.compiled);
+  const std::size_t type = message.rfind("Error:");
+  if (type == std::string::npos) return true;
+  return std::ranges::count_if(message.substr(type + 6),
+                               [](unsigned char c) { return std::isalpha(c); }) > 3;
 }
 
 bool Overlap(const Words& a, const Words& b) {
@@ -98,11 +105,13 @@ Cause ReducedCause(const Sighting& sighting, const pool::Divergence& divergence)
   const reduce::Vocabulary& words = sighting.words;
   const std::string& oracle = sighting.evidence.oracle;
   const bool is_capture = cause.stage == "capture";
-  if (!is_capture && divergence.IsExact() && divergence.aspect != "error") {
+  const bool is_told = oracle == "errors" && HasTellingMessage(sighting.evidence);
+  if (!is_capture && divergence.IsExact() && !(is_told && divergence.aspect == "error")) {
     cause.basis = Basis::kNode;
     cause.needs = {reduce::OperatorNamed(divergence.target)};
-  } else if (ComesFromCompiler(sighting.evidence) || oracle == "breaks" ||
-             (oracle == "errors" && !is_capture)) {
+    cause.mentions.insert(*cause.needs.begin());
+  } else if (oracle == "breaks" ||
+             (is_told && (!is_capture || ComesFromCompiler(sighting.evidence)))) {
     cause.needs = is_capture ? words.features : words.operators;
   } else if (is_capture && !words.features.empty()) {
     cause.basis = Basis::kFeatures;

@@ -54,6 +54,12 @@ bool KnownBug::Describes(const Finding& finding) const {
       unasked.erase(std::string(word));
   }
   if (finding.cause.is_minimal && !IsToldByItsError() && std::ssize(unasked) > spare) return false;
+  const auto names_the_node = [&](const std::string& alternatives) {
+    return std::ranges::count(generators::Split(alternatives, '|'), *finding.cause.needs.begin()) >
+           0;
+  };
+  const bool has_node = finding.cause.basis == Cause::Basis::kNode && !finding.cause.needs.empty();
+  if (has_node && !IsToldByItsError() && std::ranges::none_of(needs, names_the_node)) return false;
   const oracles::Evidence& evidence = finding.evidence;
   const auto is_in_title = [&](std::string_view part) { return Has(evidence.title, part); };
   // An error is another bug than a wrong result, unless the entry says that it is expected.
@@ -129,7 +135,7 @@ std::vector<const KnownBug*> KnownList::Candidates(const Finding& finding,
   }
   // The one that says most is the likeliest.
   std::ranges::stable_sort(candidates, std::greater(), [](const KnownBug* bug) {
-    return std::tuple(bug->is_own, bug->IsToldByItsError(), bug->needs.size());
+    return std::tuple(bug->is_own, !bug->error.empty(), bug->needs.size());
   });
   return candidates;
 }
@@ -168,7 +174,9 @@ std::string KnownEntryFor(const Finding& finding) {
   const bool is_told_by_error = cause.basis == Cause::Basis::kSymptom && error.size() > 40;
   Words needs = cause.needs.empty() ? cause.mentions : cause.needs;
   needs.insert(cause.situation.begin(), cause.situation.end());
-  if (evidence.oracle == "errors") entry["symptom"] = evidence.title;
+  // One wrong operator has many symptoms.
+  if (evidence.oracle == "errors" || cause.basis != Cause::Basis::kNode)
+    entry["symptom"] = evidence.title;
   if (is_told_by_error) entry["error"] = error;
   entry["needs"] = needs;
   return fmt::format("[bugs.bug_{}]\n{}", finding.id, TomlOf(entry));

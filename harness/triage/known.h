@@ -13,7 +13,7 @@ struct KnownBug {
   // Whether the finding has this signature. That is proof only of a script with nothing else in it.
   [[nodiscard]] bool Describes(const Finding& finding) const;
   // Whether the signature tells it from other bugs even in a script that is not reduced.
-  [[nodiscard]] bool IsToldByItsError() const { return !error.empty(); }
+  [[nodiscard]] bool IsToldByItsError() const { return needs.empty(); }
 
   std::string name;
   bool is_own = false;  // the project's

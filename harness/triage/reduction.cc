@@ -45,9 +45,11 @@ Reduction Reduce(const std::string& source, const ReductionGoal& goal, Trials& t
   if (settings.fresh) eager.confinement = "enforce";
   eager.permitted = original.actions;
   settings.confinement.clear();
+  if (!goal.may_act && !original.actions.empty()) return {};
 
-  Reduction reduction;
+  Reduction reduction{.files = std::make_unique<KeptFiles>(original.files)};
   const auto keep_if_it_differs = [&](const std::string& text) {
+    reduction.files->Restore();
     const Trial trial = trials.Run(settings);
     const std::vector<oracles::Evidence>& found = trial.judgement.findings;
     if (found.empty() || !goal.is_same_failure(found.front())) return Answer::kLost;
@@ -58,6 +60,7 @@ Reduction Reduce(const std::string& source, const ReductionGoal& goal, Trials& t
   if (keep_if_it_differs(start->source()) != Answer::kKept) return {};
   reduction.is_complete = ReduceScript(std::move(start), parse, [&](const std::string& text) {
     if (stopwatch.Seconds() > goal.seconds) return Answer::kOutOfTime;
+    reduction.files->Restore();
     const pool::Reply& run = record(text);
     const bool ends_well = run.raised.type.empty() || run.raised.type == original.raised.type;
     return run.IsDone() && run.calls > 0 && ends_well ? keep_if_it_differs(text) : Answer::kRefused;

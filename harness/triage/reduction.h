@@ -2,10 +2,12 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "harness/reduce/search.h"
+#include "harness/triage/kept_files.h"
 #include "harness/triage/trial.h"
 
 namespace branchsmith::triage {
@@ -18,6 +20,8 @@ struct Reduction {
   };
   std::vector<Step> steps;  // each simpler than the one before; empty if not even the first differs
   bool is_complete = false;
+  // As the original left them. They are put back once more when this goes.
+  std::unique_ptr<KeptFiles> files;
 };
 
 struct ReductionGoal {
@@ -25,6 +29,8 @@ struct ReductionGoal {
   pool::Request settings;
   std::function<bool(const oracles::Evidence&)> is_same_failure;
   double seconds = 0;
+  // Otherwise a script that writes files, starts commands or uses the network is not reduced.
+  bool may_act = false;
   std::function<void(const std::string& source)> on_step = [](const std::string&) {};
 };
 

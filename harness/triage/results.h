@@ -77,7 +77,8 @@ struct Case {
 
   std::string path;
   Verdict verdict = Verdict::kAgree;
-  std::string why;  // for the last three verdicts
+  std::string why;            // for the last three verdicts, or if it is cut short
+  bool is_cut_short = false;  // it differs, and what is left to judge in it might fail
   int calls = 0;
   int graphs = 0;
   std::vector<oracles::Explanation> explained;
@@ -89,8 +90,8 @@ struct Case {
   std::vector<Finding> findings;
   std::vector<std::string> constructs;  // of a generated program
   double seconds = 0;
-  BRANCHSMITH_FIELDS(path, verdict, why, calls, graphs, explained, not_compared, notes, unreached,
-                     explored_calls, constructs, seconds)
+  BRANCHSMITH_FIELDS(path, verdict, why, is_cut_short, calls, graphs, explained, not_compared,
+                     notes, unreached, explored_calls, constructs, seconds)
 };
 
 struct Results {

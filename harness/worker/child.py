@@ -66,7 +66,7 @@ class _Run:
         self.server = server
         self.progress = progress
         self.session: Session | None = None
-        self.actions: set[str] = set()
+        self.actions: dict[str, str] = {}
 
     def finish(self) -> Record:
         try:
@@ -81,7 +81,8 @@ class _Run:
             return {"status": "done", "raised": failures.describe(script.run(*arguments))}
         if request["role"] == "resolve":
             registry.resolve(request["backend"])
-            return {"status": "done"}
+            digest = {"name": "backend_digest", "value": registry.digest_of(request["backend"])}
+            return {"status": "done", "facts": [digest] if digest["value"] else []}
         user_code.add_script(request["script"])
         _forget_sources()
         for rule in request["rules"]:
@@ -116,7 +117,8 @@ class _Run:
         for frame in frames:
             if user_code.is_user_file(frame.filename):
                 reply["site"] = {"file": frame.filename, "line": frame.lineno or 0}
-        return {**reply, **self.session.results(), "actions": list(self.actions)}
+        reply |= {"actions": list(self.actions), "files": list(set(self.actions.values()))}
+        return {**reply, **self.session.results()}
 
     def _report(self, index: int, site: Record) -> None:
         self.progress.seek(0)

@@ -1,7 +1,6 @@
 """Which lines of torch's compiler, and of the backend under test, a program runs."""
 
 import functools
-import inspect
 import mmap
 import os
 import sys
@@ -30,7 +29,7 @@ def start(which: str, backend: str) -> None:
     if not which or _monitoring is None:
         return
     if _current is None:
-        name_of = functools.partial(_name_of, _source_of(backend))
+        name_of = functools.partial(_name_of, registry.source_of(backend))
         _current = _native.LineCoverage(name_of, _monitoring.DISABLE, _tallies)
         # Debuggers, coverage tools and profilers have the ids below it.
         tool = 4
@@ -44,19 +43,6 @@ def start(which: str, backend: str) -> None:
 
 def take() -> list[int]:
     return _current.take() if _current else []
-
-
-def _source_of(backend: str) -> str:
-    """The folder of the backend's package, or its file; empty for one of torch's."""
-    module = backend.partition(":")[0]
-    if ":" not in backend:
-        defining = inspect.getmodule(compat.lookup_backend(registry.resolve(backend)))
-        module = getattr(defining, "__name__", "torch")
-    package = sys.modules[module.partition(".")[0]]
-    if package.__name__ == "torch":
-        return ""
-    folders = list(getattr(package, "__path__", []))
-    return os.path.join(folders[0], "") if folders else package.__file__ or ""
 
 
 def _name_of(backend_source: str, path: str) -> str:

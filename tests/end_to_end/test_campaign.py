@@ -97,6 +97,24 @@ def test_resumed_campaign_says_what_is_fixed_and_what_is_known(run, shards, merg
     assert (left["id"], left["known"], outcome.status) == (by_operator["abs"]["id"], True, 0)
 
 
+def test_known_error_of_one_operator_does_not_excuse_another(run, tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "def backend(graph, inputs):\n"
+        "    for node in graph.graph.nodes:\n"
+        "        name = getattr(node.target, '__name__', node.target)\n"
+        "        if name in ('neg', 'abs'):\n"
+        "            raise KeyError(name)\n"
+        "    return graph\n"
+    )
+    (tmp_path / "known.toml").write_text(
+        '[bugs.no_neg]\ntitle = "no neg"\nstage = "backend"\nbackend = "mine:backend"\n'
+        'error = "KeyError"\nneeds = ["neg"]\n'
+    )
+    arguments = ("--seed", "1", "--runs", "8", "--known", "known.toml", "--json", "-j1")
+    findings = run("fuzz", *SMALL, *arguments, cwd=tmp_path).json["findings"]
+    assert sorted((f["cause"], f["fails"]) for f in findings) == [(["abs"], True), (["neg"], False)]
+
+
 @pytest.mark.parametrize("kills", [2, pytest.param(20, marks=pytest.mark.slow)])
 def test_killed_campaign_resumes_with_all_its_findings(run, environment, tmp_path, kills):
     many = ("neg", "abs", "relu", "sin", "cos", "exp", "tanh", "floor", "ceil", "sign", "square")

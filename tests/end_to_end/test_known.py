@@ -29,6 +29,37 @@ SCRIPTS = {
             return x + len(recent) + b
         step(torch.ones(2), torch.tensor(1.0), torch.tensor(2.0))
     """,
+    "writer": """
+        import collections, torch
+        file = open("history.txt", "w")
+        file.write("kept")
+        file.close()
+        @torch.compile(backend="eager")
+        def step(x):
+            recent = collections.deque(maxlen=0)
+            recent.append(1)
+            return x.relu() + len(recent)
+        step(torch.ones(2))
+    """,
+    "after_accepted": """
+        import faults, torch
+        a, b = torch.tensor(1.0), torch.tensor(2.0)
+        torch.compile(lambda a, b: max(a, b).add_(10), backend="eager")(a, b)
+        torch.compile(lambda x: x + 1, backend=faults.off_by_one)(a)
+    """,
+    # Under the eager backend, a third oracle fires before the call that differs.
+    "obstacle": """
+        # branchsmith: breaks are marked
+        import torch
+        class Doubling(torch.overrides.TorchFunctionMode):
+            def __torch_function__(self, func, types, args=(), kwargs=None):
+                out = func(*args, **(kwargs or {}))  # may break
+                return out * 2 if func is torch.neg else out
+        step = torch.compile(lambda x: torch.neg(x), backend=lambda graph, _: graph.forward)
+        with Doubling():
+            step(torch.zeros(2))
+            step(torch.ones(2))
+    """,
     "second_graph": """
         import faults, torch
         @torch.compile(backend=faults.adds_into_subtracts)
@@ -47,7 +78,7 @@ SCRIPTS = {
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("known")
     for name, source in SCRIPTS.items():
-        (folder / f"{name}.py").write_text(textwrap.dedent(source))
+        (folder / f"{name}.py").write_text(textwrap.dedent(source).lstrip())
     return folder
 
 
@@ -72,8 +103,24 @@ def test_other_bug_is_not_taken_for_it_and_passes_if_accepted(outcome):
     }
 
 
+def test_accepted_bug_does_not_hide_a_later_one(outcome):
+    findings = outcome.case("after_accepted")["findings"]
+    assert {(f["call"], f["fails"]) for f in findings} == {(1, False), (2, True)}
+
+
+def test_script_that_writes_files_is_not_cut_about(outcome, folder):
+    (finding,) = outcome.case("writer")["findings"]
+    assert (finding["could_be"] != [], finding["known"]) == (True, False)
+    assert (folder / "history.txt").read_text() == "kept"
+
+
 def test_acceptance_that_is_not_needed_is_named(outcome):
     assert "'gone' is accepted but did not show" in outcome.stderr
+
+
+def test_backend_is_not_blamed_when_the_rung_without_it_stops_earlier(outcome):
+    (finding,) = outcome.case("obstacle")["findings"]
+    assert (finding["call"], finding["stage"]) == (2, "capture")
 
 
 def test_node_is_found_in_a_later_graph(outcome):

@@ -13,6 +13,8 @@ from helper import scale
 
 root = sys.argv[1]
 shutil.rmtree(root + "/cache", ignore_errors=True)
+log = open(root + "/log", "w")
+print("done", file=log, flush=True)
 
 class Block(torch.nn.Module):
     def forward(self, x, history):
@@ -39,6 +41,7 @@ def test_reduced_script_is_short_still_flagged_and_harms_nothing(run, tmp_path):
     assert outcome.json["reduced"]["lines"] <= 6
     assert (tmp_path / "my script.py").read_text() == SCRIPT
     assert (tmp_path / "data" / "precious").exists()
+    assert (tmp_path / "data" / "log").read_text() == "done\n"
     checked = run("check", "my script_reduced.py", *backend, cwd=tmp_path, PYTHONPATH=HERE)
     (finding,) = checked.json["findings"]
     assert (finding["title"], finding["stage"]) == ("result has another value", "backend")

@@ -92,7 +92,8 @@ TEST(Journal, CompletesAnInterruptedRunAndRepeatsAFinishedOne) {
   const Scratch out;
   // Runs one program, and returns its index.
   const auto run = [&](bool is_counted, bool finishes, const char* torch = "2.14.1") {
-    campaign::Journal journal({.out = out.path(), .seed = 7, .is_counted = is_counted});
+    campaign::Journal journal(
+        {.out = out.path(), .seed = 7, .runs = is_counted ? std::optional(9U) : std::nullopt});
     journal.Begin({{"torch", torch}});
     const std::uint64_t index = journal.NextIndex();
     journal.Add(Program{.index = index});
@@ -104,6 +105,7 @@ TEST(Journal, CompletesAnInterruptedRunAndRepeatsAFinishedOne) {
   EXPECT_EQ(run(true, true), 2U);
   EXPECT_EQ(run(true, true), 0U);
   EXPECT_EQ(run(false, false), 3U);
+  EXPECT_EQ(run(true, true), 0U);
   EXPECT_EQ(run(false, true, "2.8.0"), 0U);
 }
 

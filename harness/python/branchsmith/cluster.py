@@ -28,23 +28,32 @@ os.execv(program, [program, *sys.argv[1:], "--python", sys.executable])
 """
 
 
-def run_shard(name: str, stored: bytes, arguments: list[str]) -> tuple[bytes, str]:
+def run_shard(order: Record, stored: bytes, stop: Any) -> tuple[bytes, str]:
     """On a worker. Returns the shard's file, and why the run failed if it did."""
     with tempfile.TemporaryDirectory() as out:
-        file = Path(out, "campaign", name)
+        file, known = Path(out, "campaign", Path(order["file"]).name), Path(out, "known.toml")
         file.parent.mkdir()
         file.write_bytes(stored)
-        command = [sys.executable, "-c", _LAUNCHER]
-        done = subprocess.run([*command, *arguments, "--json", "--out", out], capture_output=True)
-        last_words = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-        return file.read_bytes(), "" if done.stdout else last_words or f"status {done.returncode}"
+        known.write_text(order["known"], encoding="utf-8")
+        command = [sys.executable, "-c", _LAUNCHER, *order["arguments"], "--json"]
+        command += ["--out", out, "--known", str(known)]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as run:
+            while run.returncode is None:
+                try:
+                    results, log = run.communicate(timeout=1)
+                except subprocess.TimeoutExpired:
+                    if stop.is_set():
+                        run.terminate()
+        last_words = log.decode(errors="replace").strip().rpartition("\n")[2]
+        has_failed = not results and not stop.is_set()
+        return file.read_bytes(), (last_words or f"status {run.returncode}") if has_failed else ""
 
 
 def send(message: Record) -> None:
     os.write(_DRIVER, json.dumps(message).encode() + b"\n")
 
 
-def submit(client: Any, order: Record) -> Any:
+def submit(client: Any, order: Record, stop: Any) -> Any:
     file = Path(order["file"])
 
     def deliver(future: Any) -> None:
@@ -55,7 +64,7 @@ def submit(client: Any, order: Record) -> Any:
             failure = f"{type(error).__name__}: {error}"
         send({"shard": order["shard"], **({"failure": failure} if failure else {})})
 
-    future = client.submit(run_shard, file.name, file.read_bytes(), order["arguments"], pure=False)
+    future = client.submit(run_shard, order, file.read_bytes(), stop, pure=False)
     future.add_done_callback(deliver)
     return future
 
@@ -76,8 +85,12 @@ def main(address: str) -> None:
         send({"threads": sum(client.nthreads().values())})
         # A task is cancelled when its future goes.
         futures = {}
+        stop = distributed.Event(client=client)
         for order in map(json.loads, driver):
-            futures[order["shard"]] = submit(client, order)
+            if "stop" in order:
+                stop.set()
+            else:
+                futures[order["shard"]] = submit(client, order, stop)
 
 
 if __name__ == "__main__":
