@@ -319,8 +319,9 @@ void Campaign::SaveUnconfirmed(Waiting& waiting, const std::string& note) {
 void Campaign::End(bool is_finished) {
   const std::scoped_lock lock(mutex_);
   for (Waiting& each : std::exchange(waiting_, {})) {
-    SaveUnconfirmed(each, is_finished ? kUnexamined : "");
-    if (is_finished) {
+    const bool is_passed_over = is_finished || IsUpstream(each.suspect.rungs);
+    SaveUnconfirmed(each, is_passed_over ? kUnexamined : "");
+    if (is_passed_over) {
       PassOver(each);
       continue;
     }

@@ -66,14 +66,14 @@ def spread(chain, block, rng):
 def padded(source, links):
     rng, tree = random.Random(0), ast.parse(source)
     function = compiled_function(tree)
-    head = "import torch\nPAD_OPTIONS = {'on': True}\nPAD_LOG = []\n"
+    head = "import torch, types\nPAD_OPTIONS = {'on': True}\nPAD_LOG = types.SimpleNamespace()\n"
     head += "\n".join(DEFINITIONS[n % 2].format(n=n) for n in range(10))
     for block, prefix, length in ((function.body, "pad", links), (tree.body, "outer", 12)):
         text = f"{prefix}_0 = torch.arange(3.0)\n"
         for i in range(length):
             old, new, earlier = (f"{prefix}_{x}" for x in (i, i + 1, rng.randint(0, i)))
             text += rng.choice(LINKS).format(n=i % 10, old=old, new=new, earlier=earlier) + "\n"
-        spread(ast.parse(f"{text}PAD_LOG.append({prefix}_{length})").body, block, rng)
+        spread(ast.parse(f"{text}PAD_LOG.{prefix} = {prefix}_{length}").body, block, rng)
     return f"{head}\n{ast.unparse(tree)}\nprint(PAD_LOG)\n"
 
 

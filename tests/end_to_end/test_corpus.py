@@ -52,6 +52,8 @@ def test_harmless_difference(outcome, name):
 
 
 def test_each_signature_fits_its_own_bug_and_no_other(outcome):
+    if not outcome.json["environment"]["torch"].startswith(EXPECTED["versions"][-1]):
+        pytest.skip("the signatures describe the symptoms on the newest version")
     fits = {
         found["known_as"]["name"]: found["could_be"] for found in reversed(outcome.json["findings"])
     }
