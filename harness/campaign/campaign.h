@@ -53,6 +53,9 @@ class Campaign {
   [[nodiscard]] triage::Results Results() const;
 
  private:
+  // Beyond this, triage is not keeping up.
+  static constexpr std::size_t kMostWaiting = 200;
+
   struct Waiting {
     store::Program record;
     Suspect suspect;

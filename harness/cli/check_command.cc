@@ -8,6 +8,7 @@
 #include "harness/cli/options.h"
 #include "harness/error.h"
 #include "harness/gate/baseline.h"
+#include "harness/gate/check.h"
 #include "harness/gate/corpus.h"
 #include "harness/report/console.h"
 #include "harness/report/formats.h"

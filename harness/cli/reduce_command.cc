@@ -4,7 +4,7 @@
 
 #include "harness/cli/options.h"
 #include "harness/error.h"
-#include "harness/gate/check.h"
+#include "harness/gate/scripts.h"
 #include "harness/records.h"
 #include "harness/reduce/script.h"
 #include "harness/report/console.h"
@@ -72,10 +72,10 @@ class Reducer {
     }
     const oracles::Evidence& seen = standing.judgement.findings.front();
     console_.Notice("keeping this failure: " + shown.front().title);
-    worker.PrepareForMany(seen.site.backend);
 
     triage::ReductionGoal goal{
         .settings = triage::WithoutDocumented(standing.settings, seen),
+        .backend = seen.site.backend,
         .is_same_failure =
             [&](auto& other) { return triage::SymptomOf(other) == triage::SymptomOf(seen); },
         .seconds = options_.seconds.value_or(kReduceSeconds),

@@ -1,23 +1,14 @@
 // Checks one brought script, from its first run to its findings' reproducers.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
-#include "harness/files.h"
+#include "harness/gate/scripts.h"
 #include "harness/pool/worker.h"
 #include "harness/triage/known.h"
 
 namespace branchsmith::gate {
-
-struct Script {
-  std::string name;  // as the user gave it
-  fs::path path;     // absolute; empty for a module
-  std::string module;
-  // What its capture is held to.
-  std::optional<std::vector<oracles::Profile>> baseline;
-};
 
 struct CheckSettings {
   std::vector<std::string> arguments;
@@ -31,9 +22,5 @@ struct CheckSettings {
 };
 
 triage::Case Check(const Script& script, const CheckSettings& settings, pool::Worker& worker);
-
-// The files themselves and the scripts anywhere below the folders, except in `out`.
-// Throws Error for a path that is missing or holds none.
-std::vector<Script> FindScripts(const std::vector<std::string>& paths, const fs::path& out);
 
 }  // namespace branchsmith::gate

@@ -38,6 +38,7 @@ const triage::KnownBug* Recognise(triage::Finding finding, const triage::Trial& 
   const triage::Reduction reduction = Reduce(
       finding.source,
       {.settings = triage::WithoutDocumented(trial.settings, evidence),
+       .backend = evidence.site.backend,
        .is_same_failure =
            [&](auto& seen) { return triage::SymptomOf(seen) == triage::SymptomOf(evidence); },
        .seconds = kReductionSeconds},

@@ -171,6 +171,7 @@ Words Vocabulary::All() const {
   Words all = features;
   all.insert(operators.begin(), operators.end());
   all.insert(scaffolding.begin(), scaffolding.end());
+  for (const std::string& word : outside) all.insert(word + " outside");
   return all;
 }
 
@@ -216,7 +217,9 @@ Vocabulary VocabularyOf(const Syntax& syntax) {
     } else {
       add(name);
     }
-    if (node.kind == "With" && node.Scope().owner == nullptr) vocabulary.has_outer_context = true;
+    if (node.Scope().owner != nullptr) continue;
+    if (node.kind == "With") vocabulary.has_outer_context = true;
+    if (vocabulary.features.contains(std::string(name))) vocabulary.outside.emplace(name);
   }
   return vocabulary;
 }

@@ -17,6 +17,7 @@ struct Vocabulary {
   Words features;     // of Python and of torch, such as "reversed", "yield" or "no_grad"
   Words operators;    // on tensors
   Words scaffolding;  // what a program of any kind may have, such as "for", "list" or "append"
+  Words outside;      // the features that are also used outside all functions
   bool has_outer_context = false;  // a `with` outside all functions
 };
 

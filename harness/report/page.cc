@@ -137,6 +137,7 @@ void AddSection(Element main, const triage::Results& results, const Progress& pr
     for (const std::string& item : items) Add(list, "li", {}, item);
   };
   std::vector<std::string> items;
+  items.reserve(results.fixed.size());
   for (const triage::Recognition& bug : results.fixed)
     items.push_back(fmt::format("{} ({})", bug.title, bug.name));
   add_list("Fixed", std::exchange(items, {}));

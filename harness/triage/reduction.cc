@@ -25,6 +25,8 @@ Reduction Reduce(const std::string& source, const ReductionGoal& goal, Trials& t
 
   pool::Request settings = goal.settings;
   if (settings.fresh) {
+    // Or each of the many forks would import the same modules.
+    worker.PrepareForMany(goal.backend);
     settings.home = settings.script;
     settings.confinement = "watch";
   }
@@ -40,7 +42,8 @@ Reduction Reduce(const std::string& source, const ReductionGoal& goal, Trials& t
   };
 
   const Stopwatch first_run;
-  const pool::Reply original = record(start->source());
+  const pool::Reply& original = record(start->source());
+  const std::string original_error = original.raised.type;  // The next run replaces the reply.
   eager.timeout = std::min(eager.timeout, kLeastPatienceSeconds + kPatience * first_run.Seconds());
   if (settings.fresh) eager.confinement = "enforce";
   eager.permitted = original.actions;
@@ -62,7 +65,7 @@ Reduction Reduce(const std::string& source, const ReductionGoal& goal, Trials& t
     if (stopwatch.Seconds() > goal.seconds) return Answer::kOutOfTime;
     reduction.files->Restore();
     const pool::Reply& run = record(text);
-    const bool ends_well = run.raised.type.empty() || run.raised.type == original.raised.type;
+    const bool ends_well = run.raised.type.empty() || run.raised.type == original_error;
     return run.IsDone() && run.calls > 0 && ends_well ? keep_if_it_differs(text) : Answer::kRefused;
   });
   trials.ForgetRecording();

@@ -27,6 +27,7 @@ struct Reduction {
 struct ReductionGoal {
   // Those of a trial that differs. Unless they are `fresh`, the script is a generated one.
   pool::Request settings;
+  std::string backend;  // that the difference shows with, if they are
   std::function<bool(const oracles::Evidence&)> is_same_failure;
   double seconds = 0;
   // Otherwise a script that writes files, starts commands or uses the network is not reduced.

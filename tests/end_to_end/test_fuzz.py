@@ -23,7 +23,8 @@ def generated(run, tmp_path_factory):
 
 def test_finds_a_wrong_result_in_torch_among_the_programs_that_generate_writes(run, generated):
     outcome = run("fuzz", *MODES, "--runs", "10", "--unguided", "--json", "-j1")
-    assert outcome.status == 1
+    # These are bugs of function modes, which the shipped list has.
+    assert (outcome.status, {found["known"] for found in outcome.json["findings"]}) == (0, {True})
     assert [case["path"] for case in outcome.json["cases"]] == sorted(generated)
     assert {case["verdict"] for case in outcome.json["cases"]} == {"agree", "differ"}
     finding = next(found for found in outcome.json["findings"] if found["oracle"] == "outputs")

@@ -42,10 +42,10 @@ SCRIPTS = {
         step(torch.ones(2))
     """,
     "after_accepted": """
-        import faults, torch
+        import torch
         a, b = torch.tensor(1.0), torch.tensor(2.0)
         torch.compile(lambda a, b: max(a, b).add_(10), backend="eager")(a, b)
-        torch.compile(lambda x: x + 1, backend=faults.off_by_one)(a)
+        torch.compile(lambda x: x + 1, backend=lambda graph, _: lambda x: (x,))(a)
     """,
     # Under the eager backend, a third oracle fires before the call that differs.
     "obstacle": """

@@ -74,6 +74,7 @@ with torch.no_grad():
                                         SharedWorker());
   EXPECT_EQ(words.features, (Words{"deque", "max", "maxlen", "no_grad", "reversed"}));
   EXPECT_EQ(words.operators, (Words{"pow", "sub"}));
+  EXPECT_EQ(words.outside, (Words{"deque", "maxlen", "no_grad"}));
   EXPECT_TRUE(words.has_outer_context);
 }
 

@@ -1,0 +1,25 @@
+// The scripts that a command line names.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/files.h"
+#include "oracles/ratchet.h"
+
+namespace branchsmith::gate {
+
+struct Script {
+  std::string name;  // as the user gave it
+  fs::path path;     // absolute; empty for a module
+  std::string module;
+  // What its capture is held to.
+  std::optional<std::vector<oracles::Profile>> baseline;
+};
+
+// The files themselves and the scripts anywhere below the folders, except in `out`.
+// Throws Error for a path that is missing or holds none.
+std::vector<Script> FindScripts(const std::vector<std::string>& paths, const fs::path& out);
+
+}  // namespace branchsmith::gate
