@@ -239,21 +239,26 @@ def _plain_settings_read_directly() -> None:
     modules = _module("utils._config_module")
     unset = modules._UNSET_SENTINEL
 
-    def reader(name: str, entry: Any) -> property:
-        def read(config: Any) -> Any:
-            if entry.user_override.get() is unset and not entry.hide:
-                return entry.default
-            return config.__getattr__(name)
+    class Override:
+        """Every write to a setting goes through this, and ends the shortcut for it."""
 
-        return property(read)
+        def __init__(self, owner: type, name: str, variable: Any) -> None:
+            self.owner, self.name, self.variable = owner, name, variable
+            self.get, self.reset = variable.get, variable.reset
+
+        def set(self, value: Any) -> Any:
+            if self.name in vars(self.owner):
+                delattr(self.owner, self.name)
+            return self.variable.set(value)
 
     for config in map(_module, ("_dynamo.config", "_functorch.config", "fx.experimental._config")):
         for name, entry in config._config.items():
-            sources = (entry.env_value_force, entry.env_value_default)
-            is_plain = not (entry.alias or entry.justknob or entry.deprecated)
-            if is_plain and sources == (unset, unset) and isinstance(entry.default, int | None):
-                entry.user_override.get()
-                setattr(type(config), name, reader(name, entry))
+            sources = (entry.env_value_force, entry.env_value_default, entry.user_override.get())
+            is_plain = not (entry.alias or entry.justknob or entry.deprecated or entry.hide)
+            is_default = all(source is unset for source in sources)
+            if is_plain and is_default and isinstance(entry.default, int | None):
+                entry.user_override = Override(type(config), name, entry.user_override)
+                setattr(type(config), name, entry.default)
 
 
 def _free_guards() -> None:

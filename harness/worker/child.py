@@ -15,8 +15,9 @@ from branchsmith.backends import compat, documented, failures, interception, reg
 from branchsmith.worker import confinement, memory, roles, script, standalone, user_code
 from branchsmith.worker.session import Record, Session
 
-_RUNS_PER_FULL_COLLECTION = 64
-_RUNS_PER_REMAPPING = 16
+_RUNS_PER_FULL_COLLECTION = 128
+_RUNS_PER_REMAPPING = 48
+_RUNS_BEFORE_REMAPPING = 16  # Many a child is replaced sooner.
 
 
 class _Stopped(BaseException):
@@ -42,7 +43,7 @@ def serve(server: Connection, progress: mmap.mmap) -> NoReturn:
             compiled_runs += 1
             # What a cache still held at one collection is seen again only by a full one.
             gc.collect(0 if compiled_runs % _RUNS_PER_FULL_COLLECTION else 2)
-            if compiled_runs % _RUNS_PER_REMAPPING == 0:
+            if compiled_runs % _RUNS_PER_REMAPPING == _RUNS_BEFORE_REMAPPING:
                 memory.use_huge_pages()
 
 

@@ -133,12 +133,13 @@ class Session:
             finally:
                 self._owner, self._in_backward = None, False
 
-    def _begin(self, site: Record, names: Record) -> list[bytes]:
+    def _begin(self, site: Record, names: Record) -> list[Any]:
         if self.observer is None:
             return []
         with self._observing(site, names) as roots:
             self._obey(self.observer.begin(site, roots), names, [])
-            return streams.read()
+            # Reading its state is slow, and no generated program draws from NumPy.
+            return streams.read(with_numpy=self.request["fresh"])
 
     def _end(
         self,
@@ -146,7 +147,7 @@ class Session:
         names: Record,
         error: BaseException | None,
         counts: list[Record],
-        drawn: list[bytes],
+        drawn: list[Any],
     ) -> None:
         if self.observer is None:
             return
@@ -166,7 +167,7 @@ class Session:
         except Exception as error:
             self.fail(error)
 
-    def _obey(self, orders: Any, names: Record, drawn: list[bytes]) -> None:
+    def _obey(self, orders: Any, names: Record, drawn: list[Any]) -> None:
         assignments, changed, stop = orders
         if stop:
             self.stop()

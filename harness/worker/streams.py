@@ -10,27 +10,27 @@ import torch
 from branchsmith.worker import _native
 
 
-def read() -> list[bytes]:
+def read(with_numpy: bool) -> list[Any]:
     generators = [_native.bytes_of(generator.get_state()) for generator in _torch_generators()]
-    numpy = sys.modules.get("numpy")
-    states = (generators, random.getstate(), numpy.random.get_state() if numpy else None)
-    return [pickle.dumps(state) for state in states]
+    numpy = sys.modules.get("numpy") if with_numpy else None
+    return [generators, random.getstate(), numpy and pickle.dumps(numpy.random.get_state())]
 
 
-def changes(before: list[bytes]) -> list[bytes]:
-    return [b"" if now == then else now for now, then in zip(read(), before, strict=True)]
+def changes(before: list[Any]) -> list[bytes]:
+    states = zip(read(with_numpy=bool(before[2])), before, strict=True)
+    return [b"" if now == then else pickle.dumps(now) for now, then in states]
 
 
-def restore(before: list[bytes], changed: list[bytes]) -> None:
+def restore(before: list[Any], changed: list[bytes]) -> None:
     generators, python, numpy = (
-        pickle.loads(new or old) for new, old in zip(changed, before, strict=True)
+        pickle.loads(new) if new else old for new, old in zip(changed, before, strict=True)
     )
     for generator, state in zip(_torch_generators(), generators, strict=False):
         with torch._C._DisableTorchDispatch():
             generator.set_state(torch.frombuffer(bytearray(state), dtype=torch.uint8))
     random.setstate(python)
     if numpy:
-        sys.modules["numpy"].random.set_state(numpy)
+        sys.modules["numpy"].random.set_state(pickle.loads(numpy))
 
 
 def _torch_generators() -> list[Any]:

@@ -65,6 +65,11 @@ def breaks_inside_blocks():
 
     for size in (2, 3, 4):
         function(torch.ones(size), size)
+    # A setting that is read directly has to follow a change, and the end of one.
+    reads = torch.compile(lambda x: x * x.sum().item(), backend="eager")
+    with torch._dynamo.config.patch(capture_scalar_outputs=True, specialize_int=True):
+        reads(torch.ones(2))
+    assert not torch._dynamo.config.specialize_int
 
 
 class Recorder:
