@@ -134,7 +134,7 @@ def test_killed_campaign_resumes_with_all_its_findings(run, environment, tmp_pat
             awaited = "replay" if kill == 0 else "fuzzing the backend"
             output = next(line for line in driver.stdout if awaited in line)
             time.sleep(moments.uniform(0, 3))
-            driver.send_signal(signal.SIGINT if kill % 4 == 1 else signal.SIGKILL)
+            driver.send_signal(signal.SIGTERM if kill % 4 == 1 else signal.SIGKILL)
             output += driver.stdout.read()
         shown |= {line.split("/")[-2] for line in output.splitlines() if "replay" in line}
     shutil.rmtree(tmp_path / "branchsmith-out" / "findings")

@@ -22,6 +22,12 @@ PLANTED = {
         one_call("off_by_a_ten_thousandth", "lambda x: (x @ x).sin()", "torch.randn(8, 8)"),
         *("outputs", "backend", "another value"),
     ),
+    "behind_getitem": (
+        "class Blind(list):\n    def __getitem__(self, _):\n        return 0\n"
+        "def fill(x, box):\n    box.append(x + 1)\n"
+        "torch.compile(fill, backend=faults.off_by_one)(torch.ones(2), Blind())",
+        *("effects", "backend", "another value"),
+    ),
     "dtype": (one_call("widens"), "outputs", "backend", "dtype"),
     "strides": (one_call("transposes_memory"), "outputs", "backend", "strides"),
     "sharing": (one_call("copies_views", "lambda x: x[0]"), "outputs", "backend", "shares memory"),

@@ -59,6 +59,16 @@ def _set(value: Any) -> Contents:
     return Contents(kind, type(value).__name__, "", items, f"members({IT})", members)
 
 
+def _container(value: Any, items: Any, **more: object) -> Contents:
+    """A reproducer has to get at the items past a `__getitem__` that the script has written."""
+    source = ""
+    if isinstance(type(value).__getitem__, types.FunctionType):
+        base = "list" if isinstance(value, list) else "__import__('collections').deque"
+        is_dict = isinstance(value, dict)
+        source = f"dict(dict.items({IT}))" if is_dict else f"list({base}.__iter__({IT}))"
+    return instance(value, items, source, **more)
+
+
 def _weak_reference(reference: Any) -> Contents:
     # Nothing is promised about when the referent dies.
     lifetimes.notice(weakref.ref.__call__(reference))
@@ -116,9 +126,9 @@ _READERS: list[tuple[type | tuple[type, ...], Callable[[Any], Contents]]] = [
     (float, lambda number: atom(number, float.__repr__(number))),
     (str, lambda text: atom(text, str.__repr__(text))),
     (tuple, lambda value: Contents(Kind.TUPLE, type(value).__name__, items=value)),
-    (collections.OrderedDict, lambda d: instance(d, dict(collections.OrderedDict.items(d)))),
-    ((list, dict), lambda value: instance(value, value)),
-    (collections.deque, lambda value: instance(value, list(value), maxlen=value.maxlen)),
+    (collections.OrderedDict, lambda d: _container(d, dict(collections.OrderedDict.items(d)))),
+    ((list, dict), lambda value: _container(value, value)),
+    (collections.deque, lambda value: _container(value, list(value), maxlen=value.maxlen)),
     ((set, frozenset), _set),
     ((type({}.keys()), type({}.values()), type({}.items())), state(f"tuple({IT})")),
     (types.MappingProxyType, state(f"tuple({IT}.items())")),
