@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(branchsmith VERSION 0.3.0 LANGUAGES CXX)
+project(branchsmith VERSION 0.4.0 LANGUAGES CXX)
 
 option(BRANCHSMITH_TESTS "Build the tests" OFF)
 

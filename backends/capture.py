@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from branchsmith.backends import compat, failures
+from branchsmith.backends import compat, failures, nesting, own_split
 
 Call = Callable[..., Any]
 Record = dict[str, Any]
@@ -23,6 +23,8 @@ class Capture:
     keeps_guards: bool = False
     on_compile: Callable[[bool], None] = lambda starts: None
     wrap_graph: Callable[[Any], Any] = lambda graph: graph
+    # Gets each recorded frame's code, and what runs in its place.
+    on_frame: Callable[[types.CodeType, types.CodeType], None] = lambda code, runs_as: None
     frames: list[Record] = field(default_factory=list)
 
 
@@ -30,7 +32,6 @@ class Capture:
 class _State:
     capture: Capture = field(default_factory=Capture)
     frame: Record = field(default_factory=dict)
-    depth: int = 0
 
 
 _state = _State()
@@ -38,7 +39,7 @@ _state = _State()
 
 def record_into(capture: Capture) -> None:
     _install()
-    _state.capture = capture
+    _state.capture, _state.frame = capture, {}
 
 
 @functools.cache
@@ -61,13 +62,15 @@ def _compile_frame(original: Call, code: types.CodeType, *args: Any, **kwargs: A
         "graphs": 0,
     }
     # A backend may use Dynamo for itself.
-    if capture.context is not None and _state.depth == 0:
-        frame.update(capture.context)
+    is_recorded = capture.context is not None and not outer and not nesting.backend_depth()
+    if is_recorded:
+        frame.update(capture.context or {})
         capture.frames.append(frame)
-    _state.depth += 1
+    runs_as = code
     capture.on_compile(True)
     try:
         result = original(code, *args, **kwargs)
+        runs_as = result.guarded_code.code if result.guarded_code else code
     except Exception as error:
         failures.mark(error, forbids_breaks=compat.forbids_graph_breaks(args[5]))
         frame["outcome"] = failures.outcome_of(error)
@@ -79,8 +82,9 @@ def _compile_frame(original: Call, code: types.CodeType, *args: Any, **kwargs: A
         raise
     finally:
         capture.on_compile(False)
-        _state.depth -= 1
         _state.frame = outer
+        if is_recorded:
+            capture.on_frame(code, runs_as)
     if capture.keeps_guards and result.guarded_code is not None:
         frame["guards"] = [
             _guard_text(part) for part in result.guarded_code.guard_manager.code_parts
@@ -122,10 +126,10 @@ def _end_graph(original: Call, output: Any, translator: Any, *args: Any, **kwarg
     return original(output, translator, *args, **kwargs)
 
 
-def _call_backend(original: Call, *args: Any, **kwargs: Any) -> Any:
+def _call_backend(original: Call, output: Any, module: Any, *args: Any) -> Any:
     # A backend can make Dynamo start the frame again, and that is still one graph.
     _state.frame["graphs"] = 1
-    return original(*args, **kwargs)
+    return own_split.compile_and_announce(lambda graph: original(output, graph, *args), module)
 
 
 def _install_global(original: Call, output: Any, name: str, value: Any) -> Any:

@@ -1,6 +1,7 @@
 """The parts of torch that have no public name, for every supported version."""
 
 import contextlib
+import dis
 import importlib
 import os
 import re
@@ -111,6 +112,14 @@ def source_name(name: str) -> str:
 def function_name(output: Any) -> str:
     """Of the frame whose graph this `OutputGraph` builds."""
     return source_name(output.root_tx.f_code.co_name)
+
+
+def first_line_run(code: types.CodeType) -> int:
+    """For a resume function, that is where its first jump goes."""
+    instructions = list(dis.get_instructions(code)) if is_resume_function(code) else []
+    jumps = [x.argval for x in instructions if x.opname in ("JUMP_FORWARD", "JUMP_ABSOLUTE")]
+    lines = [line for _, end, line in code.co_lines() if jumps and end > jumps[0] and line]
+    return lines[0] if lines else code.co_firstlineno
 
 
 def is_added_by_dynamo(attribute: str) -> bool:

@@ -1,11 +1,14 @@
-"""The beginnings of a captured graph as graphs of their own, and how to name a node."""
+"""Parts of a captured graph to run on their own, and how to name a node or a submodule."""
 
 import operator
 import re
+from collections.abc import Callable
 from typing import Any
 
 import torch
 from torch import fx
+
+from branchsmith.backends import activity, support
 
 
 def is_tensor(node: Any) -> bool:
@@ -57,3 +60,23 @@ def describe(node: Any) -> dict[str, str]:
         "node": f"{node.name} = {target}({', '.join(arguments)})",
         "source": lines[-1] if lines else "",
     }
+
+
+def summary(part: activity.Part) -> dict[str, Any]:
+    nodes = filter(support.is_operation, support.calls_of(part.module))
+    return {
+        "fallback": "" if part.is_supported else part.fallback,
+        "reason": part.reason,
+        "operators": list(map(support.operator_of, nodes)),
+    }
+
+
+def surround(root: Any, part: activity.Part, around: Callable[..., Any]) -> None:
+    """From now on the split graph calls `around(submodule, *inputs)`."""
+    submodule = getattr(root, part.attribute)
+
+    class Surrounded(torch.nn.Module):
+        def __call__(self, *inputs: Any) -> Any:
+            return around(submodule, *inputs)
+
+    setattr(root, part.attribute, Surrounded())

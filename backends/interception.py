@@ -13,7 +13,7 @@ from typing import Any, Protocol
 
 import torch
 
-from branchsmith.backends import compat, registry
+from branchsmith.backends import compat, nesting, pipeline, registry
 
 Call = Callable[..., Any]
 
@@ -68,10 +68,12 @@ def _is_torchs_own_request() -> bool:
 
 
 def _optimize(original: Call, backend: Any = "inductor", *args: Any, **kwargs: Any) -> Any:
-    if _is_torchs_own_request():
+    if _is_torchs_own_request() or nesting.backend_depth():
         return original(backend, *args, **kwargs)
     name = registry.name_of(backend)
-    if settings.backend and settings.backend != name:
+    if registry.keeps_the_scripts_own(settings.backend):
+        name, backend = settings.backend + name, pipeline.build(settings.backend, own=backend)
+    elif settings.backend and settings.backend != name:
         name, backend = settings.backend, registry.resolve(settings.backend)
     context = original(backend, *args, **kwargs)
     if hasattr(context, "callback"):

@@ -5,12 +5,18 @@ import functools
 import importlib
 import inspect
 import os
+import re
+import shlex
 import sys
 import zlib
+from collections.abc import Iterator
+from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from branchsmith.backends import compat, inductor
+import torch
+
+from branchsmith.backends import compat, inductor, own_split, pipeline, thunder_backend
 
 _START_FOLDER = os.getcwd()
 
@@ -21,6 +27,8 @@ _DYNAMO_IMPORTS = (
     "_pytest.recwarn",
 )
 _AOT_IMPORTS = ("torch._inductor.debug", "torch._inductor.lowering", "networkx")
+# What to install for a module that is missing.
+_EXTRAS = {"thunder": "lightning-thunder", "triton": "'triton>=3.6'"}
 
 
 class UnknownBackend(Exception):
@@ -36,61 +44,108 @@ def name_of(backend: Any) -> str:
     return name if isinstance(name, str) and name.isidentifier() else "the script's backend"
 
 
+def keeps_the_scripts_own(text: str) -> bool:
+    """Whether it names steps before a backend, and no backend."""
+    return text.endswith("| ")
+
+
 @functools.cache
-def resolve(name: str) -> Any:
-    """A registered name, or `module:callable` from the working folder or PYTHONPATH."""
-    if ":" not in name:
+def resolve(text: str) -> Any:
+    """What pipeline.py builds, with `module:callable` from the working folder or PYTHONPATH."""
+    name = pipeline.stages_of(text)[-1][0]
+    if name and name not in pipeline.OWN_BACKENDS and ":" not in name:
         try:
             compat.lookup_backend(name)
         except compat.errors.InvalidBackend:
-            known = ", ".join(["eager", "aot_eager", *compat.dynamo.list_backends()])
-            raise UnknownBackend(f"no backend '{name}'; try {known} or module:callable") from None
-        return name
-    module, _, path = name.partition(":")
-    sys.path.insert(0, _START_FOLDER)
+            names = ["eager", "aot_eager", *compat.dynamo.list_backends(), *pipeline.OWN_BACKENDS]
+            raise UnknownBackend(
+                f"no backend '{name}'; try {', '.join(names)} or module:callable"
+            ) from None
+    if references := _references(text):
+        sys.path.insert(0, _START_FOLDER)
+    own_split.watch()
+    for kind, reference in references:
+        with _refusing(f"no {kind} '{reference}'"):
+            found = pipeline.imported(reference)
+        if not callable(found):
+            raise UnknownBackend(f"the {kind} '{reference}' is not callable")
+    with _refusing(f"cannot use the backend '{name}'"):
+        return pipeline.build(text)
+
+
+@contextlib.contextmanager
+def _refusing(what: str) -> Iterator[None]:
     try:
-        backend = functools.reduce(getattr, path.split("."), importlib.import_module(module))
+        yield
     except Exception as error:
-        raise UnknownBackend(f"no backend '{name}': {type(error).__name__}: {error}") from None
-    if not callable(backend):
-        raise UnknownBackend(f"the backend '{name}' is not callable")
-    return backend
+        if isinstance(error, ImportError) and error.name in _EXTRAS:
+            fix = f"{shlex.quote(sys.executable)} -m pip install {_EXTRAS[error.name]}"
+            raise UnknownBackend(f"{what}: {error}; run: {fix}") from None
+        # Triton puts ptxas's complaint in the midst of its message.
+        why = re.findall(r"ptxas\S* fatal\s*: (.*)", str(error)) or [str(error)]
+        raise UnknownBackend(f"{what}: {type(error).__name__}: {why[0]}") from None
 
 
-def source_of(backend: str) -> str:
-    """The folder of the backend's package, or its file; empty for one of torch's."""
-    module = backend.partition(":")[0]
-    if ":" not in backend:
-        defining = inspect.getmodule(compat.lookup_backend(resolve(backend)))
-        module = getattr(defining, "__name__", "torch")
-    package = sys.modules[module.partition(".")[0]]
-    if package.__name__ == "torch":
-        return ""
-    folders = list(getattr(package, "__path__", []))
-    return os.path.join(folders[0], "") if folders else package.__file__ or ""
+def _references(text: str) -> list[tuple[str, str]]:
+    *steps, (backend, _) = pipeline.stages_of(text)
+    passes = [("pass", argument) for name, argument in steps if name == "pass"]
+    return passes + ([("backend", backend)] if ":" in backend else [])
 
 
-def digest_of(backend: str) -> str:
-    """Changes when the backend's code does. Empty for one of torch's."""
-    if not (source := source_of(backend)):
-        return ""
+def sources_of(text: str) -> list[str]:
+    """The packages or files of the backend and the pass, but for torch's and ours."""
+    modules = [reference.partition(":")[0] for _, reference in _references(text)][::-1]
+    name = pipeline.stages_of(text)[-1][0]
+    if name == "thunder":
+        modules.append(name)
+    elif name and name not in pipeline.OWN_BACKENDS and ":" not in name:
+        defining = inspect.getmodule(compat.lookup_backend(name))
+        modules.append(getattr(defining, "__name__", "torch"))
+    packages = [sys.modules[module.partition(".")[0]] for module in modules]
+    return [
+        os.path.join(next(iter(x.__path__)), "") if hasattr(x, "__path__") else x.__file__ or ""
+        for x in packages
+        if x.__name__ != "torch"
+    ]
+
+
+def digest_of(text: str) -> str:
+    """Changes when the code of those does. Empty if there are none."""
+    sources = list(filter(None, sources_of(text)))
     digest = 0
-    for file in sorted(Path(source).rglob("*")) or [Path(source)]:
-        if file.suffix in (".py", ".so") and file.is_file():
-            digest = zlib.crc32(file.read_bytes(), digest)
-    return f"{digest:08x}"
+    for source in sources:
+        for file in sorted(Path(source).rglob("*")) or [Path(source)]:
+            if file.suffix in (".py", ".so") and file.is_file():
+                digest = zlib.crc32(file.read_bytes(), digest)
+    return f"{digest:08x}" if sources else ""
 
 
-def warm_up(name: str, cache: str) -> dict[str, str]:
+def _uses_inductor(name: str) -> bool:
+    return name == "inductor" or name in pipeline.OWN_BACKENDS
+
+
+def warm_up(text: str, cache: str) -> dict[str, str]:
     """Does once, before forking, what each run would repeat. Returns facts worth recording."""
-    if name.startswith("aot_") or name == "inductor":
+    name, argument = pipeline.stages_of(text)[-1]
+    if name.startswith("aot_") or _uses_inductor(name):
         importlib.import_module("torch._functorch.aot_autograd")
-    return inductor.warm_up(cache) if name == "inductor" else {}
+    facts = inductor.warm_up(cache) if _uses_inductor(name) else {}
+    if name == "inductor-triton":
+        facts = {"triton": metadata.version("triton"), "arch": argument or "sm_90"}
+        importlib.import_module("branchsmith.backends.triton_backend")
+    if name == "thunder":
+        facts["thunder"] = metadata.version(_EXTRAS["thunder"])
+        # Its executors ask the GPU what it can do, which starts CUDA.
+        if not torch.cuda.is_available():
+            own_split.watch()
+            thunder_backend.import_thunder()
+    return facts
 
 
-def import_ahead(name: str) -> None:
+def import_ahead(text: str) -> None:
     """For a campaign, in which every new child would sooner or later import these again."""
-    uses_aot = name.startswith("aot_") or name == "inductor"
+    name = pipeline.stages_of(text)[-1][0]
+    uses_aot = name.startswith("aot_") or _uses_inductor(name)
     for module in _DYNAMO_IMPORTS + (_AOT_IMPORTS if uses_aot else ()):
         # If torch needs one that is missing or broken, the program that shows it will say so.
         with contextlib.suppress(Exception):

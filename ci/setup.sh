@@ -98,6 +98,17 @@ site = pathlib.Path(sysconfig.get_path("purelib"))
   fi
 }
 
+# install_extras NAME...: from PyPI in either kind of .venv, since conda-forge has no Thunder.
+install_extras() {
+  local extra
+  for extra; do
+    cmp -s "ci/extras/$extra.txt" "$stamps/$extra" && continue
+    step "installing $extra into .venv" \
+      "$venv/bin/python" -I -m pip install --requirement "ci/extras/$extra.txt"
+    cp "ci/extras/$extra.txt" "$stamps/$extra"
+  done
+}
+
 # build TARGET
 build() {
   local log

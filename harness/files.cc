@@ -42,6 +42,12 @@ void WriteFile(const fs::path& path, std::string_view text) {
   throw Error(fmt::format("cannot write {}: {}", path.string(), cause));
 }
 
+void RefuseIfNewer(const fs::path& file, int found, int known) {
+  if (found <= known) return;
+  throw Error(fmt::format("{} has format {}, and this branchsmith reads up to {}; upgrade it",
+                          Displayed(file), found, known));
+}
+
 fs::path PackageFolder() { return fs::read_symlink("/proc/self/exe").parent_path().parent_path(); }
 
 std::string Displayed(const fs::path& path) {

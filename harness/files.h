@@ -13,6 +13,9 @@ std::string ReadFile(const fs::path& path);
 // Makes the folder if need be. The old file stays whole until the new one is.
 void WriteFile(const fs::path& path, std::string_view text);
 
+// For a stored file whose format is `found`, when this release reads up to `known`.
+void RefuseIfNewer(const fs::path& file, int found, int known);
+
 // The folder of the Python package, in whose bin/ this program lies.
 fs::path PackageFolder();
 

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "harness/campaign/programs.h"
-#include "harness/triage/confirm.h"
+#include "harness/triage/stages.h"
 
 namespace branchsmith::campaign {
 namespace {
@@ -41,7 +41,7 @@ std::size_t Campaign::Begin(const pool::Facts& facts) {
     found_.push_back({.entry = std::move(entry), .is_stored = true});
   }
   for (const triage::KnownBug& bug : known_.bugs()) {
-    const bool applies = bug.stage != "backend" || bug.backend == settings_.backend;
+    const bool applies = bug.IsFoundWith(settings_.backend);
     if (bug.is_own && !bug.script.empty() && applies && known_.IsExpected(bug, torch_))
       unchecked_bugs_.push_back(&bug);
   }
@@ -73,10 +73,9 @@ bool Campaign::RecheckOne(pool::Worker& worker) {
   const triage::KnownBug& bug = *unchecked_bugs_.back();
   unchecked_bugs_.pop_back();
   lock.unlock();
-  const Trial trial =
-      triage::Trials(worker).Run({.script = bug.script,
-                                  .backend = bug.stage == "backend" ? bug.backend : "",
-                                  .timeout = kScriptTimeout});
+  const Trial trial = triage::Trials(worker).Run({.script = bug.script,
+                                                  .backend = bug.IsOfABackend() ? bug.backend : "",
+                                                  .timeout = kScriptTimeout});
   lock.lock();
   if (trial.Agrees()) fixed_.push_back({bug.name, bug.title, bug.link});
   return true;

@@ -5,7 +5,7 @@
 
 #include "harness/campaign/campaign.h"
 #include "harness/error.h"
-#include "harness/triage/confirm.h"
+#include "harness/triage/stages.h"
 
 namespace branchsmith::campaign {
 

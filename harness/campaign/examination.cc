@@ -9,10 +9,12 @@
 #include "harness/clock.h"
 #include "harness/reduce/program.h"
 #include "harness/report/issue.h"
+#include "harness/strings.h"
 #include "harness/triage/confirm.h"
 #include "harness/triage/divergence.h"
 #include "harness/triage/known.h"
 #include "harness/triage/reproducer.h"
+#include "harness/triage/stages.h"
 #include "oracles/breaks.h"
 
 namespace branchsmith::campaign {
@@ -72,7 +74,6 @@ Examination::Examination(const FuzzSettings& settings, pool::Worker& worker, con
               suspect.trial.compiled.frames}} {}
 
 bool Examination::IsExplainedBy(const Cause& cause, bool is_doubted) {
-  if (!cause.MayExplain(suspect_.cause)) return false;
   const bool needs_nothing = cause.needs.empty() && cause.stage != "capture";
   if (needs_nothing || (cause.basis == Cause::Basis::kSymptom && !is_doubted)) return true;
   const Program rest = Without(suspect_.program, cause.needs);
@@ -83,13 +84,10 @@ bool Examination::IsExplainedBy(const Cause& cause, bool is_doubted) {
 }
 
 bool Examination::IsSameFailure(const oracles::Evidence& evidence) const {
-  const auto is_about_values = [](const oracles::Evidence& each) {
-    return each.oracle == "outputs" || each.oracle == "effects";
-  };
   // One wrong operator shows as another value, shape or dtype, in a result or in an argument.
   return triage::SymptomOf(evidence) == suspect_.cause.symptom ||
-         (suspect_.cause.stage != "capture" && is_about_values(evidence) &&
-          is_about_values(suspect_.evidence()));
+         (suspect_.cause.stage != "capture" && triage::IsAboutValues(evidence) &&
+          triage::IsAboutValues(suspect_.evidence()));
 }
 
 Finding Examination::Reduce() {
@@ -132,14 +130,12 @@ void Examination::ReduceSyntax() {
 Finding Examination::Describe(const Step& step, bool is_minimal) {
   Finding finding{
       .evidence = step.evidence, .stage = suspect_.cause.stage, .cause = suspect_.cause};
-  if (&step == &steps_.front() && steps_.size() == 1 && !is_minimal) return finding;
+  if (steps_.size() == 1 && !is_minimal) return finding;
   pool::Worker& worker = runner_.trials().worker();
-  const Trial trial{.settings = runner_.Write(step.source, earliest_),
-                    .compiled = {.status = "done"},
-                    .judgement = {.findings = {step.evidence}}};
+  const pool::Request request = runner_.Write(step.source, earliest_);
   // At the stage `capture` the cause does not depend on it, and a repeat is spared the runs.
-  if (finding.stage != "capture" && step.evidence.title.find("crashes") == std::string::npos)
-    finding.divergence = FindDivergence(trial, EarliestOf(suspect_.rungs), worker);
+  if (finding.stage != "capture")
+    finding.divergence = FindDivergence(request, step.evidence, EarliestOf(suspect_.rungs), worker);
   finding.cause = triage::ReducedCause(
       {step.evidence, finding.stage, step.frames, reduce::VocabularyOf(step.source, worker)},
       finding.divergence);
@@ -213,7 +209,9 @@ std::map<std::string, std::string> Examination::Document(Finding& finding) {
     finding.Remark("upstream: it also shows without " + settings_.backend);
   }
   if (settings_.triages && finding.stage == "capture" && finding.evidence.oracle != "guards")
-    finding.divergence = FindDivergence(trial, EarliestOf(rungs_), worker);
+    finding.divergence = FindDivergence(trial.settings, trial.judgement.findings.front(),
+                                        EarliestOf(rungs_), worker);
+  if (settings_.triages) finding.submodule = FindSubmodule(trial, rungs_, worker);
   const std::string repro = MakeReproducer(finding, trial, worker, settings_.triages);
   finding.repro = repro.empty() ? "" : "repro.py";
   finding.source = NamingItsBackend(finding.source, backend.empty() ? settings_.backend : backend);

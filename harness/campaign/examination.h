@@ -33,8 +33,8 @@ class Examination {
  public:
   Examination(const FuzzSettings& settings, pool::Worker& worker, const Suspect& suspect);
 
-  // Whether the program agrees once what that cause needs has been taken out of it. Unless
-  // `is_doubted`, an error's message is enough.
+  // For a cause that may explain it: whether the program agrees once what that needs is taken out.
+  // Unless `is_doubted`, an error's message is enough.
   bool IsExplainedBy(const triage::Cause& cause, bool is_doubted);
   // Returns what is left, as a finding that is not confirmed.
   triage::Finding Reduce();

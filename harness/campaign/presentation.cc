@@ -3,7 +3,8 @@
 #include <utility>
 
 #include "generators/code.h"
-#include "harness/triage/reproducer.h"
+#include "harness/strings.h"
+#include "harness/triage/python_files.h"
 
 namespace branchsmith::campaign {
 
@@ -19,10 +20,13 @@ std::string PrintingItsResult(std::string source, const oracles::Evidence& evide
 }
 
 std::string NamingItsBackend(std::string source, const std::string& backend) {
+  // torch has no name for a backend of ours, nor for one with steps before it.
+  if (backend == "thunder" || backend.find_first_of("-|(") != std::string::npos)
+    return source + triage::Comment("This shows with the backend: " + backend);
   const std::size_t colon = backend.find(':');
   const bool is_callable = colon != std::string::npos;
   const std::string module = backend.substr(0, colon);
-  const bool is_spellable = backend.find_first_of(" -/\\'\"#;()\n") == std::string::npos;
+  const bool is_spellable = backend.find_first_of(" /\\'\"#;()\n") == std::string::npos;
   if (backend == "eager" || (is_callable && !is_spellable)) return source;
   const std::string spelled =
       is_callable ? module + "." + backend.substr(colon + 1) : triage::PythonLiteral(backend);
@@ -31,12 +35,6 @@ std::string NamingItsBackend(std::string source, const std::string& backend) {
   return is_callable
              ? ReplaceAll(std::move(source), "import torch\n", "import torch, " + module + "\n")
              : source;
-}
-
-std::string ReplaceAll(std::string text, std::string_view part, std::string_view by) {
-  for (std::size_t at = 0; (at = text.find(part, at)) != std::string::npos; at += by.size())
-    text.replace(at, part.size(), by);
-  return text;
 }
 
 }  // namespace branchsmith::campaign

@@ -13,6 +13,4 @@ std::string PrintingItsResult(std::string source, const oracles::Evidence& evide
 // Programs say "eager", and the worker puts the backend under test in its place.
 std::string NamingItsBackend(std::string source, const std::string& backend);
 
-std::string ReplaceAll(std::string text, std::string_view part, std::string_view by);
-
 }  // namespace branchsmith::campaign

@@ -2,13 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "harness/error.h"
-#include "harness/triage/reproducer.h"
-
 namespace branchsmith::campaign {
 
-generators::Probe ProbeOn(pool::Worker& worker, const std::string& device) {
-  const auto probe = [&worker](const std::string& source) {
+generators::Probe ProbeOn(pool::Worker& worker) {
+  return [&worker](const std::string& source) {
     const fs::path draft = worker.folder() / "draft.py";
     WriteFile(draft, source);
     const pool::Reply reply = worker.Run({.role = "probe", .script = draft, .fresh = false});
@@ -20,11 +17,6 @@ generators::Probe ProbeOn(pool::Worker& worker, const std::string& device) {
     }
     return result;
   };
-  const std::string error = probe(fmt::format("import torch\ntorch.ones(1).to({}).item()\n",
-                                              triage::PythonLiteral(device)))
-                                .error;
-  if (!error.empty()) throw Error(fmt::format("cannot use the device '{}': {}", device, error));
-  return probe;
 }
 
 std::string FileNameOf(std::uint64_t seed, std::uint64_t index) {

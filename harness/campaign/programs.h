@@ -9,8 +9,7 @@
 
 namespace branchsmith::campaign {
 
-// Throws Error if the worker's torch cannot use the device.
-generators::Probe ProbeOn(pool::Worker& worker, const std::string& device);
+generators::Probe ProbeOn(pool::Worker& worker);
 
 std::string FileNameOf(std::uint64_t seed, std::uint64_t index);
 

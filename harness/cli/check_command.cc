@@ -18,8 +18,6 @@
 namespace branchsmith::cli {
 namespace {
 
-constexpr double kCheckTimeout = 600;
-
 void UpdateBaseline(gate::Baseline& baseline, const std::vector<gate::Script>& scripts,
                     const triage::Results& results, report::Console& console) {
   int updated = 0;
@@ -62,7 +60,7 @@ int RunCheck(const Options& options) {
   }
   const gate::CheckSettings settings{.arguments = options.script_arguments,
                                      .backend = options.backend,
-                                     .timeout = options.timeout.value_or(kCheckTimeout),
+                                     .timeout = options.timeout.value_or(kScriptTimeout),
                                      .explores = options.explore.value_or(false),
                                      .profiles = baseline.has_value(),
                                      .is_corpus = options.corpus,
@@ -89,7 +87,7 @@ int RunCheck(const Options& options) {
     }
   };
   results.environment = pool::OnWorkers(
-      std::min<int>(options.jobs, std::ssize(scripts)), options.python, options.backend,
+      std::min<int>(options.jobs, std::ssize(scripts)), SetupOf(options),
       [&](const auto& line) { console.Notice(line); }, job);
   for (const triage::Case& checked : results.cases) {
     results.findings.insert(results.findings.end(), checked.findings.begin(),

@@ -35,7 +35,7 @@ class Fuzzer {
         known_(KnownOf(options)),
         is_guided_(IsGuided()),
         shard_(campaign::Shard::Parse(options.shard)),
-        campaign_({.backend = options.backend.empty() ? "eager" : options.backend,
+        campaign_({.backend = options.backend,
                    .policy = PolicyOf(options),
                    .timeout = options.timeout.value_or(kProgramTimeout),
                    .triages = !options.no_triage,
@@ -111,11 +111,10 @@ class Fuzzer {
     const std::string& backend = campaign_.settings().backend;
     std::atomic<bool> is_interrupted = false;
     jobs_ = static_cast<int>(std::clamp<std::uint64_t>(programs, 1, options_.jobs));
-    pool::OnWorkers(jobs_, options_.python, backend, notify_,
+    pool::OnWorkers(jobs_, SetupOf(options_), notify_,
                     [&](pool::Worker& worker, const ShouldStop& should_stop) {
                       try {
                         worker.PrepareForMany(backend);
-                        campaign::ProbeOn(worker, options_.device);
                         std::call_once(is_begun_, [&] { Begin(worker); });
                         campaign_.Recheck(worker);
                         job(worker, should_stop);
@@ -178,7 +177,7 @@ class Fuzzer {
 
   void SearchOn(pool::Worker& worker, const ShouldStop& should_stop) {
     const campaign::FuzzSettings& settings = campaign_.settings();
-    const generators::Probe probe = campaign::ProbeOn(worker, settings.policy.device);
+    const generators::Probe probe = campaign::ProbeOn(worker);
     // Setting up, which can include building the extension, is not part of the search.
     std::call_once(is_started_, [&] {
       console_.Notice(

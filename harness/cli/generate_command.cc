@@ -16,7 +16,7 @@ namespace branchsmith::cli {
 
 int RunGenerate(const Options& options) {
   const std::string backend = options.backend.empty() ? "eager" : options.backend;
-  if (backend.find(':') != std::string::npos) {
+  if (backend == "thunder" || backend.find_first_of(":-|") != std::string::npos) {
     throw Error("a standalone program needs a registered backend; give " + backend +
                 " to check or fuzz");
   }
@@ -28,7 +28,7 @@ int RunGenerate(const Options& options) {
   std::atomic<int> probes = 0;
   std::atomic<int> discarded = 0;
   const auto job = [&](pool::Worker& worker, const std::function<bool()>& should_stop) {
-    const generators::Probe probe = campaign::ProbeOn(worker, policy.device);
+    const generators::Probe probe = campaign::ProbeOn(worker);
     for (std::uint64_t index = next++; index < count && !should_stop(); index = next++) {
       const generators::Generated made = Generate({seed, index}, policy, probe);
       probes += made.probes;
@@ -40,8 +40,8 @@ int RunGenerate(const Options& options) {
     }
   };
   pool::OnWorkers(
-      static_cast<int>(std::min<std::uint64_t>(options.jobs, count)), options.python,
-      options.backend, [&](const auto& line) { console.Notice(line); }, job);
+      static_cast<int>(std::min<std::uint64_t>(options.jobs, count)), SetupOf(options),
+      [&](const auto& line) { console.Notice(line); }, job);
   console.Print(fmt::format("wrote {} programs to {}\n", count, options.out));
   if (!options.json) return 0;
   const Json stats = {{"programs", count},           {"graphs", 0},

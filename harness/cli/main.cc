@@ -21,9 +21,45 @@ void AddInterpreter(CLI::App& command, Options& options, const std::string& back
       ->type_name("NAME");
   command.add_option("--python", options.python, "The interpreter whose torch is tested")
       ->type_name("EXE");
+  command
+      .add_option("--device", options.device,
+                  "Where generated programs run; a script chooses for itself (default: cpu)")
+      ->type_name("DEVICE");
   command.add_option("-j,--jobs", options.jobs, "Workers (default: one per core)")
       ->check(CLI::Range(1, 1024).description(""))
       ->type_name("N");
+}
+
+void AddBackendSettings(CLI::App& command, Options& options) {
+  command
+      .add_option("--arch", options.arch, "What inductor-triton builds cubins for (default: sm_90)")
+      ->type_name("ARCH");
+  command
+      .add_option("--backend-option", options.backend_options,
+                  "An argument of ThunderCompiler; the value is JSON or text")
+      ->allow_extra_args(false)
+      ->type_name("NAME=VALUE");
+}
+
+CLI::Option* AddPipeline(CLI::App& command, Options& options) {
+  AddBackendSettings(command, options);
+  command.add_flag("--split", options.split,
+                   "Give the backend only what it supports, and run the rest eagerly");
+  command.add_option("--supports", options.supports, "Split by these operators instead")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->type_name("NAME,...");
+  command.add_flag_function(
+      "--random-cuts,!--no-random-cuts",
+      [&](std::int64_t count) { options.random_cuts = count > 0; },
+      "Also split at random (default: in fuzz, if it splits)");
+  return command.add_option("--pass", options.pass, "An FX pass to apply to each graph")
+      ->type_name("MODULE:CALLABLE");
+}
+
+void AddExplore(CLI::App& command, Options& options, const std::string& help) {
+  command.add_flag_function(
+      "--explore,!--no-explore", [&](std::int64_t count) { options.explore = count > 0; }, help);
 }
 
 void AddCommon(CLI::App& command, Options& options) {
@@ -71,8 +107,6 @@ void AddPolicy(CLI::App& command, Options& options) {
   add_list("--without", options.without, "Families or constructs that no program uses");
   add_list("--operators", options.operators, "The only operators that programs may use");
   add_list("--dtypes", options.dtypes, "The only dtypes that programs may use");
-  command.add_option("--device", options.device, "Where the programs' tensors are (default: cpu)")
-      ->type_name("DEVICE");
 }
 
 CLI::App* AddCheck(CLI::App& app, Options& options) {
@@ -87,15 +121,14 @@ CLI::App* AddCheck(CLI::App& app, Options& options) {
                  "Run the shipped scripts against what is expected of them")
       ->excludes(paths, module);
   module->excludes(paths);
-  check->add_flag_function(
-      "--explore,!--no-explore", [&](std::int64_t count) { options.explore = count > 0; },
-      "Also try inputs that reach missed branches or change one thing");
+  AddExplore(*check, options, "Also try inputs that reach missed branches or change one thing");
   check->add_option("--baseline", options.baseline, "Fail if capture is worse than this file says")
       ->type_name("FILE");
   check->add_flag("--update-baseline", options.update_baseline, "Write the baseline instead");
   check->add_option("--junit", options.junit, "Write JUnit XML")->type_name("FILE");
   AddKnown(*check, options);
   AddShared(*check, options, "the script's own");
+  AddPipeline(*check, options);
   AddTimeout(*check, options, "600");
   check->footer(
       "Arguments after -- go to the script:\n  branchsmith check train.py --backend inductor -- "
@@ -129,6 +162,7 @@ CLI::App* AddFuzz(CLI::App& app, Options& options) {
       ->excludes("--minimize");
   AddKnown(*fuzz, options);
   AddShared(*fuzz, options, "eager");
+  AddPipeline(*fuzz, options);
   AddTimeout(*fuzz, options, "20");
   fuzz->footer("For example:\n  branchsmith fuzz --time 600 --backend my_package:compile_graph");
   return fuzz;
@@ -161,10 +195,47 @@ CLI::App* AddReduce(CLI::App& app, Options& options) {
       ->check(kPositive)
       ->type_name("SECONDS");
   AddInterpreter(*reduce, options, "the script's own");
+  AddPipeline(*reduce, options);
   AddCommon(*reduce, options);
   AddTimeout(*reduce, options, "600");
   reduce->footer("For example:\n  branchsmith reduce train.py --out small.py -- --steps 3");
   return reduce;
+}
+
+CLI::App* AddGraphs(CLI::App& app, Options& options) {
+  CLI::App* graphs =
+      app.add_subcommand("graphs", "Write a script's graphs, and list what is in none of them");
+  graphs->add_option("SCRIPT", options.paths, "One that calls torch.compile")
+      ->required()
+      ->expected(1)
+      ->type_name("");
+  graphs->add_option("--ir", options.ir, "As captured, or in ATen operators (default: torch)")
+      ->check(CLI::IsMember({"torch", "aten"}).description(""))
+      ->type_name("torch|aten");
+  AddExplore(*graphs, options, "Also try inputs that reach missed branches");
+  graphs->add_option("--out", options.written, "The folder (default: branchsmith-out/graphs)")
+      ->type_name("DIR");
+  AddInterpreter(*graphs, options, "none; with one, its submodules are written too");
+  graphs->remove_option(AddPipeline(*graphs, options));
+  graphs->add_flag("--save-inputs", options.save_inputs,
+                   "Give the submodules their real inputs, and not random ones");
+  graphs->add_flag("--benchmarks", options.benchmarks,
+                   "Also write a pytest-benchmark file for each submodule");
+  AddCommon(*graphs, options);
+  AddTimeout(*graphs, options, "600");
+  graphs->footer("For example:\n  branchsmith graphs train.py --ir aten --explore --out graphs");
+  return graphs;
+}
+
+CLI::App* AddDoctor(CLI::App& app, Options& options) {
+  CLI::App* doctor =
+      app.add_subcommand("doctor", "Say which backends work here, and how to mend the others");
+  AddInterpreter(*doctor, options, "all that are built in");
+  AddBackendSettings(*doctor, options);
+  AddCommon(*doctor, options);
+  AddTimeout(*doctor, options, "600");
+  doctor->footer("For example:\n  branchsmith doctor --backend my_package:compile_graph");
+  return doctor;
 }
 
 CLI::App* AddMerge(CLI::App& app, Options& options) {
@@ -199,6 +270,8 @@ int Main(int argc, char** argv) {
   const CLI::App* check = AddCheck(app, options);
   const CLI::App* fuzz = AddFuzz(app, options);
   const CLI::App* reduce = AddReduce(app, options);
+  const CLI::App* graphs = AddGraphs(app, options);
+  const CLI::App* doctor = AddDoctor(app, options);
   const CLI::App* report = AddReport(app, options);
   const CLI::App* merge = AddMerge(app, options);
   const CLI::App* generate = AddGenerate(app, options);
@@ -213,18 +286,25 @@ int Main(int argc, char** argv) {
     return app.exit(request);
   }
   if (app.get_subcommands().empty())
-    throw Error("a command is needed: check, fuzz, reduce, report, merge or generate; see --help");
-  if (!check->parsed() && !reduce->parsed() && !options.script_arguments.empty())
-    throw Error("only check and reduce take arguments after --");
+    throw Error(
+        "a command is needed: check, fuzz, reduce, graphs, doctor, report, merge or generate; see "
+        "--help");
+  if (!check->parsed() && !reduce->parsed() && !graphs->parsed() &&
+      !options.script_arguments.empty())
+    throw Error("only check, reduce and graphs take arguments after --");
   // The project's `paths` are scripts.
   const bool reports_on_out = report->parsed() && options.paths.empty();
+  options.names_backend = !options.backend.empty();
   ApplySettings(options, fs::current_path());
+  options.backend = PipelineOf(options, fuzz->parsed());
   if (reports_on_out) options.paths = {options.out};
   pool::CatchInterrupts();
   if (check->parsed()) return RunCheck(options);
   if (fuzz->parsed())
     return options.scheduler.empty() ? RunFuzz(options) : RunFuzzOnCluster(options);
   if (reduce->parsed()) return RunReduce(options);
+  if (graphs->parsed()) return RunGraphs(options);
+  if (doctor->parsed()) return RunDoctor(options);
   if (report->parsed()) return RunReport(options);
   if (merge->parsed()) return RunMerge(options);
   return generate->parsed() ? RunGenerate(options) : RunConstructs(options);

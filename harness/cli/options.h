@@ -8,14 +8,23 @@
 
 #include "generators/policy.h"
 #include "harness/files.h"
+#include "harness/pool/worker.h"
 #include "harness/triage/known.h"
 
 namespace branchsmith::cli {
 
 constexpr double kDefaultFuzzSeconds = 60;
+constexpr double kScriptTimeout = 600;
 
 struct Options {
-  std::string backend;
+  std::string backend;         // once the command line is read, as PipelineOf gives it
+  bool names_backend = false;  // on the command line
+  std::string pass;
+  bool split = false;
+  std::vector<std::string> supports;
+  std::optional<bool> random_cuts;
+  std::string arch;
+  std::vector<std::string> backend_options;
   std::string python;
   std::string out;
   std::optional<double> timeout;
@@ -30,10 +39,13 @@ struct Options {
   std::vector<std::string> script_arguments;
   bool corpus = false;
   std::optional<bool> explore;
-  std::string written;  // the file that reduce or report writes
+  std::string written;  // what reduce, report or graphs writes
   std::string baseline;
   bool update_baseline = false;
   std::string junit;
+  std::string ir = "torch";
+  bool save_inputs = false;
+  bool benchmarks = false;
 
   std::optional<double> seconds;
   std::optional<std::uint64_t> runs;
@@ -54,6 +66,13 @@ struct Options {
 // and then from the defaults. Throws Error for an unknown setting or a value of the wrong type.
 void ApplySettings(Options& options, const fs::path& folder);
 
+// The backend with the steps before it, as in pool/pipeline.h. Throws Error if they do not fit.
+std::string PipelineOf(const Options& options, bool is_fuzzing);
+
+inline pool::Setup SetupOf(const Options& options) {
+  return {options.python, options.backend, options.device};
+}
+
 // What the generator may write. Throws Error for a name that it does not know.
 generators::Policy PolicyOf(const Options& options);
 
@@ -68,6 +87,8 @@ int RunCheck(const Options& options);
 int RunFuzz(const Options& options);
 int RunFuzzOnCluster(const Options& options);
 int RunReduce(const Options& options);
+int RunGraphs(const Options& options);
+int RunDoctor(const Options& options);
 int RunMerge(const Options& options);
 int RunReport(const Options& options);
 int RunGenerate(const Options& options);

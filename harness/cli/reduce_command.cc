@@ -12,11 +12,11 @@
 #include "harness/report/text.h"
 #include "harness/triage/confirm.h"
 #include "harness/triage/reduction.h"
+#include "harness/triage/stages.h"
 
 namespace branchsmith::cli {
 namespace {
 
-constexpr double kReduceTimeout = 600;
 constexpr double kReduceSeconds = 1800;
 
 class Reducer {
@@ -36,7 +36,7 @@ class Reducer {
 
   int Run() && {
     const pool::Facts facts = pool::OnWorkers(
-        1, options_.python, options_.backend, [&](const auto& line) { console_.Notice(line); },
+        1, SetupOf(options_), [&](const auto& line) { console_.Notice(line); },
         [&](pool::Worker& worker, const auto& /*should_stop*/) { Reduce(worker); });
     const int before = reduce::CountLines(source_);
     const int after = reduce::CountLines(finding_.source);
@@ -62,7 +62,7 @@ class Reducer {
     const pool::Request request{.script = script_,
                                 .arguments = options_.script_arguments,
                                 .backend = options_.backend,
-                                .timeout = options_.timeout.value_or(kReduceTimeout)};
+                                .timeout = options_.timeout.value_or(kScriptTimeout)};
     const auto [standing, shown] = Confirm(trials, trials.Run(request));
     if (shown.empty()) {
       const triage::Case summary = standing.Summary();
@@ -73,14 +73,12 @@ class Reducer {
     const oracles::Evidence& seen = standing.judgement.findings.front();
     console_.Notice("keeping this failure: " + shown.front().title);
 
-    triage::ReductionGoal goal{
-        .settings = triage::WithoutDocumented(standing.settings, seen),
-        .backend = seen.site.backend,
-        .is_same_failure =
-            [&](auto& other) { return triage::SymptomOf(other) == triage::SymptomOf(seen); },
-        .seconds = options_.seconds.value_or(kReduceSeconds),
-        .may_act = true,
-        .on_step = [&](const std::string& source) { ShowStep(source); }};
+    triage::ReductionGoal goal{.settings = triage::WithoutDocumented(standing.settings, seen),
+                               .backend = seen.site.backend,
+                               .is_same_failure = triage::HasSymptomOf(seen),
+                               .seconds = options_.seconds.value_or(kReduceSeconds),
+                               .may_act = true,
+                               .on_step = [&](const std::string& source) { ShowStep(source); }};
     goal.settings.keeps_guards = false;
     const triage::Reduction reduction = triage::Reduce(source_, goal, trials);
     if (!reduction.is_complete && !reduction.steps.empty())

@@ -11,6 +11,7 @@
 #include "harness/triage/confirm.h"
 #include "harness/triage/divergence.h"
 #include "harness/triage/reproducer.h"
+#include "harness/triage/stages.h"
 
 namespace branchsmith::gate {
 namespace {
@@ -97,20 +98,24 @@ class Checker {
     const std::vector<triage::Rung> rungs = Locate(trials_, standing);
     const bool is_traced = !settings_.is_corpus && shown.front().oracle != "guards";
     const pool::Divergence divergence =
-        is_traced ? FindDivergence(standing, EarliestOf(rungs), worker) : pool::Divergence();
+        is_traced ? FindDivergence(standing.settings, standing.judgement.findings.front(),
+                                   EarliestOf(rungs), worker)
+                  : pool::Divergence();
+    const pool::Submodule submodule = FindSubmodule(standing, rungs, worker);
     const reduce::Vocabulary words = reduce::VocabularyOf(standing.eager.source, worker);
     for (oracles::Evidence& evidence : shown) {
       Finding& finding = Add(std::move(evidence), StageOf(rungs));
       finding.source = standing.eager.source;
       finding.rungs = rungs;
       finding.divergence = divergence;
+      finding.submodule = submodule;
       finding.frames = standing.compiled.frames;
       finding.cause =
           triage::UnreducedCause({finding.evidence, finding.stage, finding.frames, words});
       finding.is_confirmed = true;
       for (const auto* bug : settings_.known.Candidates(finding, worker.facts().at("torch")))
         finding.could_be.push_back(bug->name);
-      if (!settings_.is_corpus) LookUp(finding, standing);
+      if (!settings_.is_corpus) LookUp(finding, words, standing);
       // Each call of a function may show the accepted bug again.
       const auto is_it = [&](const Finding& other) {
         return other.id == finding.id && other.known.name == finding.known.name;
@@ -123,12 +128,11 @@ class Checker {
     }
   }
 
-  void LookUp(Finding& finding, const Trial& trial) {
-    if (const triage::KnownBug* bug = Recognise(finding, trial, settings_.known, trials_))
+  void LookUp(Finding& finding, const reduce::Vocabulary& words, const Trial& trial) {
+    if (const triage::KnownBug* bug = Recognise(finding, words, trial, settings_.known, trials_))
       finding.known = {bug->name, bug->title, bug->link};
-    if (!settings_.known.Accepts(finding)) return;
+    if (!settings_.known.Accept(finding)) return;
     finding.fails = false;
-    if (finding.known.name.empty()) finding.known = {finding.id, "accepted by its id"};
     finding.Remark("the project's known list accepts it");
   }
 
@@ -141,7 +145,16 @@ class Checker {
   }
 
   void Ratchet(const Trial& trial) {
-    const pool::Reply& compiled = trial.compiled;
+    // A comparison that stopped at an accepted or documented difference saw only part of the
+    // script.
+    pool::Request whole = trial.settings;
+    whole.role = "capture";
+    const pool::Reply compiled = trial.Agrees() ? trial.compiled : trials_.worker().Run(whole);
+    if (!compiled.IsDone() || !compiled.raised.type.empty()) {
+      case_.not_compared.emplace_back(
+          "with the baseline, since the compiled script does not run to its end");
+      return;
+    }
     case_.functions = Profiles(compiled.frames, trial.eager.functions, compiled.functions);
     if (!script_.baseline) return;
     oracles::Movement movement =

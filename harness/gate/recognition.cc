@@ -21,28 +21,27 @@ bool HasNothingElse(const reduce::Vocabulary& words, const triage::KnownBug& bug
 
 }  // namespace
 
-const triage::KnownBug* Recognise(triage::Finding finding, const triage::Trial& trial,
-                                  const triage::KnownList& known, triage::Trials& trials) {
+const triage::KnownBug* Recognise(triage::Finding finding, const reduce::Vocabulary& words,
+                                  const triage::Trial& trial, const triage::KnownList& known,
+                                  triage::Trials& trials) {
   pool::Worker& worker = trials.worker();
   const std::string& torch = worker.facts().at("torch");
   if (const triage::KnownBug* bug = known.Recognise(finding, torch)) return bug;
   const std::vector<const triage::KnownBug*> candidates = known.Candidates(finding, torch);
   if (candidates.empty()) return nullptr;
-  const reduce::Vocabulary words = reduce::VocabularyOf(finding.source, worker);
   for (const triage::KnownBug* bug : candidates) {
     if (HasNothingElse(words, *bug, worker)) return bug;
   }
   if (trial.settings.explore_at >= 0) return nullptr;
 
   const oracles::Evidence& evidence = trial.judgement.findings.front();
-  const triage::Reduction reduction = Reduce(
-      finding.source,
-      {.settings = triage::WithoutDocumented(trial.settings, evidence),
-       .backend = evidence.site.backend,
-       .is_same_failure =
-           [&](auto& seen) { return triage::SymptomOf(seen) == triage::SymptomOf(evidence); },
-       .seconds = kReductionSeconds},
-      trials);
+  const triage::Reduction reduction =
+      Reduce(finding.source,
+             {.settings = triage::WithoutDocumented(trial.settings, evidence),
+              .backend = evidence.site.backend,
+              .is_same_failure = triage::HasSymptomOf(evidence),
+              .seconds = kReductionSeconds},
+             trials);
   if (!reduction.is_complete) return nullptr;
   const triage::Reduction::Step& smallest = reduction.steps.back();
   finding.cause = triage::UnreducedCause({smallest.evidence, finding.stage, smallest.frames,

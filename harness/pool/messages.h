@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "harness/pool/graph_records.h"
 #include "harness/pool/syntax_node.h"
 #include "harness/search/explorer.h"
 #include "oracles/capture.h"
@@ -49,14 +50,17 @@ struct Request {
   // "record" (run eagerly and write `trace`), "compare" (run compiled against it and write
   // `doubts`), "judge" (run eagerly again and rule on those), "probe" (report the conditions),
   // "search" (find variants of the call `explore_at`), "plain" (just run the script), "resolve"
-  // (look `backend` up), "parse" (give its syntax tree), "digest" (report the tensors that
-  // `suspicion.event` computes eagerly), "locate" (look into `suspicion`) or "prepare" (warm the
-  // server up for `backend`; unless `fresh`, for a campaign).
+  // (look `backend` up), "sources" (name the files of ours that it needs), "devices" (try `device`
+  // and list the GPUs), "capture" (run compiled and compare nothing), "graphs" (export them at
+  // `ir`), "submodules" (export those), "blame" (hold each submodule against eager), "parse" (give
+  // its syntax tree), "digest" (report the tensors that `suspicion.event` computes eagerly),
+  // "locate" (look into `suspicion`) or "prepare" (warm the server up for `backend`; unless
+  // `fresh`, for a campaign).
   std::string role;
   std::string script;
   std::string module;  // run as by `python -m`, instead of a script
   std::vector<std::string> arguments;
-  std::string backend;  // empty for the script's own
+  std::string backend;  // as in pipeline.h; empty for the script's own
   std::string trace;
   std::string doubts;
   bool fresh = true;  // in a child that runs nothing else
@@ -81,10 +85,14 @@ struct Request {
   // the first that is not among the `permitted`.
   std::string confinement;
   std::vector<std::string> permitted;
-  BRANCHSMITH_FIELDS(suspicion, home, confinement, permitted, role, script, module, arguments,
-                     backend, trace, doubts, fresh, timeout, marked, branches, counts, keeps_guards,
-                     eager_events, cold_events, rules, explore_at, variants, reached, coverage,
-                     noise)
+  std::string device;
+  std::string ir;
+  std::string folder;  // for the data of exported graphs
+  bool saves_inputs = false;
+  BRANCHSMITH_FIELDS(device, ir, folder, saves_inputs, suspicion, home, confinement, permitted,
+                     role, script, module, arguments, backend, trace, doubts, fresh, timeout,
+                     marked, branches, counts, keeps_guards, eager_events, cold_events, rules,
+                     explore_at, variants, reached, coverage, noise)
 };
 
 struct Sample {
@@ -127,7 +135,15 @@ struct Reply {
   std::vector<Divergence> divergences;  // in the order in which they were seen
   std::vector<std::string> actions;     // under confinement
   std::vector<std::string> files;       // that those change
-  BRANCHSMITH_FIELDS(nodes, digests, divergences, actions, files, status, how, is_busy, event, site,
+  std::string obstacle;                 // why the run says nothing about the compiler
+  BackendWork backend_work;
+  std::vector<search::Attempt> attempts;  // one for each of the `variants`
+  std::vector<Submodule> submodules;      // that differ, in the order in which they were seen to
+  std::vector<ExportedGraph> graphs;
+  std::vector<Place> places;       // one for each of the `frames`
+  std::vector<std::string> notes;  // on what could not be exported
+  BRANCHSMITH_FIELDS(obstacle, backend_work, attempts, submodules, graphs, places, notes, nodes,
+                     digests, divergences, actions, files, status, how, is_busy, event, site,
                      raised, source, calls, backends, judgement, frames, marks, functions, outcomes,
                      first_calls, variants, samples, error_lines, lines, uses_aten, facts)
 

@@ -22,11 +22,19 @@ std::string LastLine(std::string text) {
 
 }  // namespace
 
-Worker::Worker(std::string python, const std::string& backend, fs::path folder, Notify notify)
-    : python_(std::move(python)), folder_(std::move(folder)), notify_(std::move(notify)) {
+Worker::Worker(Setup setup, fs::path folder, Notify notify)
+    : setup_(std::move(setup)), folder_(std::move(folder)), notify_(std::move(notify)) {
   fs::create_directories(folder_);
   Prepare("");
-  if (backend.empty()) return;
+  if (setup_.device != "cpu") Use(setup_.device);
+  if (!setup_.backend.empty()) Load(setup_.backend);
+}
+
+void Worker::Use(const std::string& device) {
+  WarmUp({.role = "devices", .timeout = 600, .device = device});
+}
+
+void Worker::Load(const std::string& backend) {
   const Reply reply = Run({.role = "resolve", .backend = backend, .timeout = 600});
   if (reply.status == "failed") throw Error(reply.how);
   if (!reply.IsDone())
@@ -41,13 +49,16 @@ void Worker::Start() {
   if (std::getenv("TORCHINDUCTOR_CACHE_DIR") == nullptr) {
     settings.push_back("TORCHINDUCTOR_CACHE_DIR=" + (folder_.parent_path() / "inductor").string());
   }
+  // With "cuda:1" the user has chosen.
+  if (setup_.device == "cuda")
+    settings.push_back(fmt::format("BRANCHSMITH_GPU_TURN={}", setup_.number));
   // As if its environment were active: that is where its compiler may be.
   if (const char* path = std::getenv("PATH");
-      path != nullptr && fs::path(python_).has_parent_path()) {
+      path != nullptr && fs::path(setup_.python).has_parent_path()) {
     settings.push_back(
-        fmt::format("PATH={}:{}", fs::absolute(python_).parent_path().string(), path));
+        fmt::format("PATH={}:{}", fs::absolute(setup_.python).parent_path().string(), path));
   }
-  const std::vector<std::string> command = {python_, PackageFolder() / "worker" / "main.py"};
+  const std::vector<std::string> command = {setup_.python, PackageFolder() / "worker" / "main.py"};
   process_.emplace(command, settings, folder_ / "stderr");
 }
 
@@ -62,9 +73,9 @@ Reply Worker::Run(const Request& request) {
   process_.reset();
   prepared_.clear();
   const std::string last_words = LastLine(ReadFile(folder_ / "stderr"));
-  return {
-      .status = "failed",
-      .how = "the worker in " + python_ + " died" + (last_words.empty() ? "" : ": " + last_words)};
+  return {.status = "failed",
+          .how = "the worker in " + setup_.python + " died" +
+                 (last_words.empty() ? "" : ": " + last_words)};
 }
 
 void Worker::Prepare(const std::string& backend) {
@@ -81,8 +92,7 @@ void Worker::WarmUp(const Request& request) {
   for (const Fact& fact : reply.facts) facts_[fact.name] = fact.value;
 }
 
-Facts OnWorkers(int count, const std::string& python, const std::string& backend,
-                const Notify& notify, const Job& job) {
+Facts OnWorkers(int count, const Setup& setup, const Notify& notify, const Job& job) {
   const Scratch scratch;
   std::mutex mutex;
   std::exception_ptr failure;
@@ -90,7 +100,8 @@ Facts OnWorkers(int count, const std::string& python, const std::string& backend
   Facts facts;
   const auto work = [&](int index) {
     try {
-      Worker worker(python, backend, scratch.path() / std::to_string(index), notify);
+      Worker worker({setup.python, setup.backend, setup.device, index},
+                    scratch.path() / std::to_string(index), notify);
       job(worker, [&] { return has_failed.load(); });
       const std::scoped_lock lock(mutex);
       facts.insert(worker.facts().begin(), worker.facts().end());

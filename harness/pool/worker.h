@@ -16,14 +16,24 @@ namespace branchsmith::pool {
 using Facts = std::map<std::string, std::string>;
 using Notify = std::function<void(const std::string&)>;
 
+struct Setup {
+  std::string python;
+  std::string backend;
+  std::string device = "cpu";
+  int number = 0;  // among the workers of one command
+};
+
 class Worker {
  public:
   // Keeps its files in `folder`, and shares compile caches with the workers next to it.
-  // Throws Error if the interpreter has no torch, or torch no `backend`.
-  Worker(std::string python, const std::string& backend, fs::path folder, Notify notify);
+  // Throws Error if the interpreter has no torch, or torch not the backend or the device.
+  Worker(Setup setup, fs::path folder, Notify notify);
 
   // A server that dies gives a reply with status "failed", and is started again for the next.
   Reply Run(const Request& request);
+  // Each throws Error if it is not to be had, and otherwise adds to the facts.
+  void Load(const std::string& backend);
+  void Use(const std::string& device);
   // Loads once, in the server, what every run with this backend needs.
   void Prepare(const std::string& backend);
   // Also what some program of a campaign would sooner or later import.
@@ -37,7 +47,7 @@ class Worker {
   void Start();
   void WarmUp(const Request& request);
 
-  std::string python_;
+  Setup setup_;
   fs::path folder_;
   Notify notify_;
   std::optional<Process> process_;
@@ -48,7 +58,6 @@ class Worker {
 // Runs `job` once on each of `count` new workers, in parallel, and returns their facts. If one
 // throws, `should_stop` turns true for the others, and the exception is rethrown when all are done.
 using Job = std::function<void(Worker& worker, const std::function<bool()>& should_stop)>;
-Facts OnWorkers(int count, const std::string& python, const std::string& backend,
-                const Notify& notify, const Job& job);
+Facts OnWorkers(int count, const Setup& setup, const Notify& notify, const Job& job);
 
 }  // namespace branchsmith::pool

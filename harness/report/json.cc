@@ -21,7 +21,8 @@ Json CaseJson(const triage::Case& checked) {
     unreached.push_back({{"file", taken.file},
                          {"line", taken.line},
                          {"source", taken.text},
-                         {"never", !taken.taken}});
+                         {"never", !taken.taken},
+                         {"lines", taken.other_arm}});
   }
   return {{"path", checked.path},
           {"verdict", NameOf(checked.verdict)},
@@ -35,6 +36,10 @@ Json CaseJson(const triage::Case& checked) {
           {"unreached_branches", checked.unreached.size()},
           {"unreached", unreached},
           {"functions", ToJson(checked.functions)},
+          {"submodules", checked.backend_work.submodules},
+          {"cuts", checked.backend_work.cuts},
+          {"triton_kernels", checked.backend_work.triton_kernels},
+          {"cubins", checked.backend_work.cubins},
           {"constructs", checked.constructs},
           {"text", CaseText(checked)}};
 }
@@ -77,6 +82,9 @@ Json FindingJson(const triage::Finding& finding) {
           {"guards", evidence.guards},
           {"stages", ToJson(finding.rungs)},
           {"diverges", DivergenceJson(finding.divergence)},
+          {"submodule", finding.submodule.graph < 0
+                            ? Json()
+                            : Json(triage::NameOf(finding.submodule, evidence.site.backend))},
           {"cause", finding.cause.needs},
           {"mentions", finding.cause.mentions},
           {"triage_seconds", finding.seconds},
@@ -90,14 +98,14 @@ std::string JsonOf(const triage::Results& results) {
   for (const triage::Case& checked : results.cases) json["cases"].push_back(CaseJson(checked));
   for (const triage::Finding& found : results.findings)
     json["findings"].push_back(FindingJson(found));
-  json["stats"] = {{"programs", results.cases.size()},
-                   {"graphs", results.Graphs()},
-                   // No backend of ours interprets or builds Triton kernels.
-                   {"triton_kernels", 0},
-                   {"cubins", 0},
-                   {"seconds", results.seconds}};
+  const pool::BackendWork work = results.BackendWork();
+  json["stats"] = {{"programs", results.cases.size()},      {"graphs", results.Graphs()},
+                   {"triton_kernels", work.triton_kernels}, {"cubins", work.cubins},
+                   {"submodules", work.submodules},         {"seconds", results.seconds}};
   for (const auto& [name, count] : results.counts) json["stats"][name] = count;
   json["fixed"] = ToJson(results.fixed);
+  json["cuts"] = work.cuts;
+  json["interpreted"] = work.triton_kernels > 0;
   json["declined"] = results.Declined();
   json["stats"]["declined"] = std::ranges::count_if(results.cases, &triage::Case::IsDeclined);
   json["environment"] = results.environment;

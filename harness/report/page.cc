@@ -124,6 +124,7 @@ void AddSection(Element main, const triage::Results& results, const Progress& pr
     environment += fmt::format("{}{} {}", environment.empty() ? "" : ", ", name, value);
   Add(section, "p", {{"class", "faint"}}, environment);
   if (results.is_campaign) {
+    for (const std::string& line : WorkText(results.BackendWork())) Add(section, "p", {}, line);
     const Element plots = Add(section, "div", {{"class", "sides"}});
     AddPlot(plots, "Lines of the compiler reached", progress.lines, results.seconds);
     AddPlot(plots, "Distinct findings", progress.findings, results.seconds);

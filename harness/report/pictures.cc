@@ -19,10 +19,6 @@ void AddLabel(Element svg, double x, double y, const char* style, const std::str
   Add(svg, "text", {{"x", Px(x)}, {"y", Px(y)}, {"class", style}}, text);
 }
 
-std::string Shortened(const std::string& text, std::size_t length) {
-  return Printable(text.size() > length ? text.substr(0, length - 3) + "..." : text);
-}
-
 // 1, 2 or 5 times a power of ten, so that at most five steps reach `most`.
 double TickStep(double most) {
   const double power = std::pow(10, std::floor(std::log10(std::max(most / 5, 1.0))));

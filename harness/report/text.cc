@@ -6,8 +6,10 @@
 #include <algorithm>
 #include <cctype>
 #include <cstring>
+#include <span>
 
 #include "harness/files.h"
+#include "harness/pool/pipeline.h"
 
 namespace branchsmith::report {
 namespace {
@@ -15,10 +17,7 @@ namespace {
 using triage::Verdict;
 
 constexpr std::size_t kShownInputs = 8;
-
-std::string Counted(std::size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
+constexpr std::size_t kShownNames = 6;
 
 std::string ShellWord(const std::string& word) {
   const auto is_plain = [](unsigned char c) {
@@ -84,6 +83,40 @@ std::string Printable(std::string text) {
   return text;
 }
 
+std::string Counted(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string Shortened(const std::string& text, std::size_t length) {
+  return Printable(text.size() > length ? text.substr(0, length - 3) + "..." : text);
+}
+
+std::string Listed(const std::vector<std::string>& names) {
+  const auto shown = std::span(names).first(std::min(names.size(), kShownNames));
+  return fmt::format(
+      "{}{}", fmt::join(shown, ", "),
+      shown.size() < names.size() ? fmt::format(" and {} more", names.size() - shown.size()) : "");
+}
+
+std::vector<std::string> WorkText(const pool::BackendWork& work) {
+  std::vector<std::string> lines;
+  if (work.cubins > 0) {
+    lines.push_back(
+        fmt::format("interpreted: {} ran in Triton's interpreter, not on a GPU; {} built",
+                    Counted(work.triton_kernels, "kernel"), Counted(work.cubins, "cubin")));
+  }
+  if (work.cuts.empty()) return lines;
+  std::vector<std::pair<std::string, int>> cuts(work.cuts.begin(), work.cuts.end());
+  std::ranges::stable_sort(cuts, std::greater(), [](const auto& cut) { return cut.second; });
+  std::vector<std::string> reasons(cuts.size());
+  std::ranges::transform(cuts, reasons.begin(), [](const auto& cut) {
+    return fmt::format("{} ({})", cut.first, cut.second);
+  });
+  lines.push_back(Printable(
+      fmt::format("split: {}; cuts: {}", Counted(work.submodules, "submodule"), Listed(reasons))));
+  return lines;
+}
+
 std::string Headline(const triage::Finding& finding) {
   return Printable(
       fmt::format("{}[{}]: {}", finding.evidence.oracle, finding.stage, finding.Title()));
@@ -114,9 +147,15 @@ std::vector<std::pair<std::string, std::string>> DetailsOf(const triage::Finding
     rungs.push_back(rung.stage + (rung.differs ? " differs" : " does not"));
   }
   if (rungs.size() > 1) row("stages", fmt::format("{}", fmt::join(rungs, ", ")));
+  if (const pool::Submodule& part = finding.submodule; part.graph >= 0)
+    row("submodule",
+        fmt::format("{}: {}", triage::NameOf(part, evidence.site.backend), Listed(part.operators)));
   row("diverges", DivergenceText(finding.divergence));
   if (finding.divergence.IsExact()) row("from", finding.divergence.source);
   if (!finding.is_confirmed && !finding.is_ratchet) row("note", "not confirmed in a fresh process");
+  if (finding.stage == "backend" &&
+      pool::Pipeline::Parse(evidence.site.backend).backend == "inductor-triton")
+    row("note", "the kernels ran in Triton's interpreter, not on a GPU");
   row("note", finding.remark);
   if (!finding.repro.empty()) row("replay", "python " + ShellWord(Displayed(finding.repro)));
   return rows;
@@ -149,6 +188,7 @@ std::vector<std::string> Remarks(const triage::Case& checked) {
                                 UnreachedText(taken)));
   }
   for (const std::string& note : checked.notes) lines.push_back("note: " + note);
+  std::ranges::move(WorkText(checked.backend_work), std::back_inserter(lines));
   std::ranges::transform(lines, lines.begin(), Printable);
   return lines;
 }
@@ -172,6 +212,7 @@ std::string SummaryText(const triage::Results& results) {
     for (const auto& [reason, count] : results.Declined())
       text +=
           Printable(fmt::format("declined in {}: {}", Counted(count, "program"), reason)) + "\n";
+    for (const std::string& line : WorkText(results.BackendWork())) text += line + "\n";
     const auto unjudged = std::ranges::find_if(
         results.cases, [](const auto& c) { return !c.why.empty() && !c.IsDeclined(); });
     if (unjudged != results.cases.end()) text += "first not judged: " + CaseText(*unjudged);

@@ -11,6 +11,14 @@ namespace branchsmith::report {
 
 // Control characters become spaces, so that a script's text cannot start a line or move the cursor.
 std::string Printable(std::string text);
+std::string Shortened(const std::string& text, std::size_t length);
+// "1 graph", "2 graphs"
+std::string Counted(std::size_t count, std::string_view noun);
+// The first few.
+std::string Listed(const std::vector<std::string>& names);
+
+// What was interpreted and what was split, a line each.
+std::vector<std::string> WorkText(const pool::BackendWork& work);
 
 // "outputs[capture]: result has another value"
 std::string Headline(const triage::Finding& finding);

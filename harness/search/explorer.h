@@ -27,7 +27,8 @@ struct Outcome {
   std::string file;
   int line = 0;
   std::string text;
-  BRANCHSMITH_FIELDS(branch, taken, margin, file, line, text)
+  std::vector<int> other_arm;  // its first and last line, if it has lines of its own
+  BRANCHSMITH_FIELDS(branch, taken, margin, file, line, text, other_arm)
 };
 
 struct Attempt {

@@ -159,10 +159,7 @@ std::optional<triage::Results> LoadChecked(const fs::path& folder) {
   if (!fs::exists(file)) return std::nullopt;
   try {
     const Json stored = Json::parse(ReadFile(file));
-    if (const int format = stored.at("format"); format > kCheckedFormat) {
-      throw Error(fmt::format("{} has format {}, and this branchsmith reads up to {}; upgrade it",
-                              Displayed(file), format, kCheckedFormat));
-    }
+    RefuseIfNewer(file, stored.at("format"), kCheckedFormat);
     return FromJson<triage::Results>(stored.at("results"));
   } catch (const Json::exception& error) {
     throw Error(fmt::format("{} is not as check writes it: {}", Displayed(file), error.what()));

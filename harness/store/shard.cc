@@ -29,10 +29,7 @@ void InTransaction(const fs::path& shard, bool writes,
     const bool is_empty = number("SELECT count(*) FROM sqlite_master") == 0;
     if (!is_empty && number("PRAGMA application_id") != kApplication)
       throw Error(Displayed(shard) + " is not a campaign of branchsmith's");
-    if (const int format = number("PRAGMA user_version"); format > kFormat) {
-      throw Error(fmt::format("{} has format {}, and this branchsmith reads up to {}; upgrade it",
-                              Displayed(shard), format, kFormat));
-    }
+    RefuseIfNewer(shard, number("PRAGMA user_version"), kFormat);
     use(database, is_empty);
     database.exec("COMMIT");
   } catch (const SQLite::Exception& error) {

@@ -14,7 +14,6 @@ using oracles::Evidence;
 using pool::Request;
 
 constexpr int kMostDocumented = 16;
-constexpr int kMostObstacles = 4;
 
 Request WithRules(Request settings, const std::vector<std::string>& rules) {
   for (const std::string& rule : rules) {
@@ -39,26 +38,6 @@ bool CouldBeStale(const Trial& trial, const Evidence& evidence) {
   });
   return is_about_the_call && !failed_to_compile &&
          oracles::MayHaveReusedCode(trial.compiled.frames, evidence.event);
-}
-
-// False only if a run with these settings gets to the event and is not wrong there in that way. A
-// backend must not be blamed because another bug kept the rung without it from getting that far.
-bool MayShow(Trials& trials, Request settings, const Evidence& evidence) {
-  settings.marked = settings.marked && evidence.oracle == "breaks";
-  for (int round = 0; round < kMostObstacles; ++round) {
-    const std::vector<Evidence> found = trials.Run(settings).judgement.findings;
-    if (found.empty() || found.front().event > evidence.event) return false;
-    if (found.front().event == evidence.event) {
-      return std::ranges::any_of(found, [&](const Evidence& each) {
-        // An error leaves no values to compare.
-        return evidence.oracle == "errors"
-                   ? each.title == evidence.title
-                   : each.oracle == evidence.oracle || each.oracle == "errors";
-      });
-    }
-    settings.eager_events.push_back(CallOf(found.front()));
-  }
-  return evidence.oracle != "errors";
 }
 
 class Confirmer {
@@ -171,30 +150,6 @@ Confirmation Confirm(Trials& trials, Trial trial) {
 
 Request WithoutDocumented(Request settings, const Evidence& evidence) {
   return WithRules(std::move(settings), RulesFor(evidence));
-}
-
-std::vector<Rung> Locate(Trials& trials, const Trial& trial) {
-  const Evidence& evidence = trial.judgement.findings.front();
-  const std::string& backend = evidence.site.backend;
-  if (backend == "eager") return {{"capture", backend, true}};
-  const auto run = [&](const char* stage, const char* rung_backend) {
-    Request settings = trial.settings;
-    settings.backend = rung_backend;
-    return Rung{stage, rung_backend, MayShow(trials, settings, evidence)};
-  };
-  std::vector<Rung> rungs = {run("capture", "eager")};
-  const bool is_aten = backend == "aot_eager" || backend == "aot_eager_decomp_partition";
-  if (backend == "inductor") {
-    rungs.push_back(run("aten", "aot_eager_decomp_partition"));
-  } else if (trial.compiled.uses_aten && !is_aten) {
-    rungs.push_back(run("aten", "aot_eager"));
-  }
-  rungs.push_back({is_aten ? "aten" : "backend", backend, true});
-  return rungs;
-}
-
-const Rung& EarliestOf(const std::vector<Rung>& rungs) {
-  return *std::ranges::find(rungs, true, &Rung::differs);
 }
 
 }  // namespace branchsmith::triage

@@ -25,16 +25,4 @@ inline int CallOf(const oracles::Evidence& evidence) {
 // The settings under which no documented difference of this kind shows.
 pool::Request WithoutDocumented(pool::Request settings, const oracles::Evidence& evidence);
 
-// Runs each earlier rung of the backend's own path, since a difference can come and go along it.
-std::vector<Rung> Locate(Trials& trials, const Trial& trial);
-// The earliest at which it shows, which is also the quickest.
-const Rung& EarliestOf(const std::vector<Rung>& rungs);
-inline const std::string& StageOf(const std::vector<Rung>& rungs) {
-  return EarliestOf(rungs).stage;
-}
-// Whether it also shows without the backend under test.
-inline bool IsUpstream(const std::vector<Rung>& rungs) {
-  return !rungs.empty() && &EarliestOf(rungs) != &rungs.back();
-}
-
 }  // namespace branchsmith::triage

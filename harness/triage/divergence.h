@@ -1,4 +1,4 @@
-// Finds the first graph and node that compute something else than eager does.
+// Finds the first graph, submodule and node that compute something else than eager does.
 #pragma once
 
 #include <vector>
@@ -7,9 +7,18 @@
 
 namespace branchsmith::triage {
 
-// For the trial's first finding. Finds none if the fault lies between the graphs, or shows only
-// when a whole graph is compiled. In a large graph it may narrow the nodes down without getting to
-// one.
-pool::Divergence FindDivergence(const Trial& trial, const Rung& earliest, pool::Worker& worker);
+inline bool IsAboutValues(const oracles::Evidence& evidence) {
+  return evidence.oracle == "outputs" || evidence.oracle == "effects";
+}
+
+// Of the graphs that the trial split, the first submodule to differ from eager on its real inputs.
+pool::Submodule FindSubmodule(const Trial& trial, const std::vector<Rung>& rungs,
+                              pool::Worker& worker);
+
+// `settings` are those of the trial that gave `evidence`. Finds none if the fault lies between the
+// graphs, or shows only when a whole graph is compiled. In a large graph it may narrow the nodes
+// down without getting to one.
+pool::Divergence FindDivergence(const pool::Request& settings, const oracles::Evidence& evidence,
+                                const Rung& earliest, pool::Worker& worker);
 
 }  // namespace branchsmith::triage

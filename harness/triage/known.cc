@@ -9,6 +9,7 @@
 
 #include "generators/code.h"
 #include "harness/error.h"
+#include "harness/pool/pipeline.h"
 #include "harness/toml.h"
 
 namespace branchsmith::triage {
@@ -32,15 +33,19 @@ std::string FaultOf(const Json& entry, const KnownBug& bug) {
     if (!keys.contains(key)) return fmt::format("has the unknown key '{}'", key);
   }
   if (bug.title.empty()) return "needs a title";
-  if (!std::set<std::string>{"capture", "aten", "backend"}.contains(bug.stage))
-    return "needs a stage: capture, aten or backend";
-  if (bug.stage == "backend" && !entry.contains("backend")) return "needs the name of its backend";
+  if (!std::set<std::string>{"capture", "split", "aten", "backend"}.contains(bug.stage))
+    return "needs a stage: capture, split, aten or backend";
+  if (bug.IsOfABackend() && !entry.contains("backend")) return "needs the name of its backend";
   if (bug.needs.empty() && bug.error.empty())
     return "needs `needs` or `error`, or it would match any bug";
   return bug.script.empty() || fs::is_regular_file(bug.script) ? "" : "has no script " + bug.script;
 }
 
 }  // namespace
+
+bool KnownBug::IsFoundWith(const std::string& tested) const {
+  return !IsOfABackend() || tested == backend || pool::Pipeline::Parse(tested).backend == backend;
+}
 
 bool KnownBug::Describes(const Finding& finding) const {
   const auto is_mentioned = [&](const std::string& alternatives) {
@@ -66,8 +71,8 @@ bool KnownBug::Describes(const Finding& finding) const {
   const bool has_symptom = symptom.empty()
                                ? (evidence.oracle == "errors") == !error.empty()
                                : std::ranges::any_of(generators::Split(symptom, '|'), is_in_title);
-  return finding.stage == stage && (stage != "backend" || evidence.site.backend == backend) &&
-         has_symptom && Has(evidence.compiled, error) && std::ranges::all_of(needs, is_mentioned) &&
+  return finding.stage == stage && IsFoundWith(evidence.site.backend) && has_symptom &&
+         Has(evidence.compiled, error) && std::ranges::all_of(needs, is_mentioned) &&
          std::ranges::none_of(unless, is_mentioned);
 }
 
@@ -84,9 +89,7 @@ void KnownList::Read(const fs::path& file, bool is_own) {
   };
   try {
     place = "format";
-    if (const int format = list.value("format", kFormat); format > kFormat)
-      throw refuse(
-          fmt::format("is {}, and this branchsmith reads up to {}; upgrade it", format, kFormat));
+    RefuseIfNewer(file, list.value("format", kFormat), kFormat);
     for (const auto& [key, value] : list.items()) {
       place = key;
       if (key == "accept") {
@@ -147,18 +150,21 @@ const KnownBug* KnownList::Recognise(const Finding& finding, const std::string& 
   return nullptr;
 }
 
-bool KnownList::Accepts(const Finding& finding) const {
+bool KnownList::Accept(Finding& finding) const {
   const std::string& name = finding.known.name;
   const auto is_own = [&](const KnownBug& bug) { return bug.is_own && bug.name == name; };
-  return std::ranges::count(accepted_, finding.id) > 0 ||
-         (!name.empty() && std::ranges::count(accepted_, name) > 0) ||
+  if (std::ranges::count(accepted_, finding.id) > 0) {
+    if (name.empty()) finding.known = {finding.id, "accepted by its id"};
+    return true;
+  }
+  return (!name.empty() && std::ranges::count(accepted_, name) > 0) ||
          std::ranges::any_of(bugs_, is_own);
 }
 
 void KnownList::JudgeFuzzed(Finding& finding, const std::string& torch) const {
   const KnownBug* const bug = Recognise(finding, torch);
   finding.known = bug != nullptr ? Recognition{bug->name, bug->title, bug->link} : Recognition();
-  if (bug == nullptr && Accepts(finding)) finding.known = {finding.id, "accepted by its id"};
+  Accept(finding);
   finding.fails = !finding.is_upstream && finding.known.name.empty();
 }
 
@@ -166,7 +172,8 @@ std::string KnownEntryFor(const Finding& finding) {
   const Cause& cause = finding.cause;
   const oracles::Evidence& evidence = finding.evidence;
   Json entry = {{"title", finding.Title()}, {"stage", finding.stage}};
-  if (finding.stage == "backend") entry["backend"] = evidence.site.backend;
+  if (finding.stage == "backend" || finding.stage == "split")
+    entry["backend"] = evidence.site.backend;
   // Its first words, up to the first that is this program's own.
   const std::string message = evidence.oracle == "errors" ? evidence.compiled : "";
   const std::string common = WithoutNames(message).substr(0, 120);

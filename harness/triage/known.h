@@ -10,6 +10,9 @@
 namespace branchsmith::triage {
 
 struct KnownBug {
+  [[nodiscard]] bool IsOfABackend() const { return stage == "backend" || stage == "split"; }
+  // `tested` is as in pool/pipeline.h.
+  [[nodiscard]] bool IsFoundWith(const std::string& tested) const;
   // Whether the finding has this signature. That is proof only of a script with nothing else in it.
   [[nodiscard]] bool Describes(const Finding& finding) const;
   // Whether the signature tells it from other bugs even in a script that is not reduced.
@@ -47,8 +50,8 @@ class KnownList {
                                                         const std::string& torch) const;
   // The first of those that the finding is proved to be, or null.
   [[nodiscard]] const KnownBug* Recognise(const Finding& finding, const std::string& torch) const;
-  // Whether the project's list has its bug, or accepts its id or its bug's name.
-  [[nodiscard]] bool Accepts(const Finding& finding) const;
+  // Whether the project's list has its bug, or accepts its bug's name or its id, by which it is then known.
+  bool Accept(Finding& finding) const;
   [[nodiscard]] const std::vector<std::string>& accepted() const { return accepted_; }
 
   // Says whether a campaign's finding is known, and whether it fails.

@@ -35,6 +35,12 @@ struct ReductionGoal {
   std::function<void(const std::string& source)> on_step = [](const std::string&) {};
 };
 
+inline auto HasSymptomOf(const oracles::Evidence& seen) {
+  return [symptom = SymptomOf(seen)](const oracles::Evidence& other) {
+    return SymptomOf(other) == symptom;
+  };
+}
+
 Reduction Reduce(const std::string& source, const ReductionGoal& goal, Trials& trials);
 
 // The last index below `count` for which `holds` is true, or -1. A step may have slipped from a bug

@@ -4,49 +4,16 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <sstream>
 #include <vector>
 
-#include "harness/records.h"
+#include "harness/triage/python_files.h"
 
 namespace branchsmith::triage {
 namespace {
 
 constexpr double kLeastTimeout = 120;
 
-// Keeps the lines as they are, so that the program can be read and edited in place.
-std::string BlockLiteral(const std::string& text) {
-  const bool fits_raw = text.find("'''") == std::string::npos && text.ends_with('\n') &&
-                        text.find_first_of(std::string("\r\0", 2)) == std::string::npos;
-  if (fits_raw) return "r'''" + text + "'''";
-  std::string literal = "(\n";
-  std::istringstream lines(text);
-  for (std::string line; std::getline(lines, line);)
-    literal += "    " + PythonLiteral(line + "\n") + "\n";
-  return literal + "    ''\n)";
-}
-
-std::string ListLiteral(const std::vector<std::string>& texts) {
-  std::vector<std::string> literals(texts.size());
-  std::ranges::transform(texts, literals.begin(), PythonLiteral);
-  return fmt::format("[{}]", fmt::join(literals, ", "));
-}
-
-std::string Comment(std::string text) {
-  std::ranges::replace_if(text, [](unsigned char c) { return c < ' '; }, ' ');
-  return "# " + ValidText(text) + "\n";
-}
-
-// One of the worker's files, without its docstring and its imports of the others.
-std::string Runtime(const char* name) {
-  std::string text = ReadFile(PackageFolder() / "worker" / name);
-  text.erase(0, text.find("\"\"\"\n") + 4);
-  // They are the last block of imports.
-  const std::size_t own = text.find("\nfrom branchsmith");
-  return own == std::string::npos ? text : text.erase(own, text.find("\n\n", own) + 1 - own);
-}
-
-std::string Source(const Finding& finding, const Trial& trial, const pool::Worker& worker) {
+std::string Source(const Finding& finding, const Trial& trial, pool::Worker& worker) {
   const oracles::Evidence& evidence = finding.evidence;
   const pool::Request& settings = trial.settings;
   const std::string program =
@@ -104,14 +71,14 @@ class Case:
                      evidence.probe.watch_event, fmt::join(settings.eager_events, ", "),
                      settings.explore_at, ListLiteral(settings.variants),
                      hangs ? settings.timeout : std::max(kLeastTimeout, 2 * settings.timeout)) +
-         Runtime("standalone.py") + (settings.explore_at >= 0 ? Runtime("variants.py") : "") +
-         Runtime("reproducer.py") + "\n\nif __name__ == \"__main__\":\n    main(Case)\n";
+         Runtime("worker/standalone.py") +
+         (settings.explore_at >= 0 ? Runtime("worker/variants.py") : "") +
+         Runtime("backends/nesting.py") + Runtime("worker/carried.py") +
+         Runtime("worker/reproducer.py") + CarriedSources(settings.backend, worker) +
+         "\n\nif __name__ == \"__main__\":\n    main(Case, CARRIED)\n";
 }
 
 }  // namespace
-
-// A JSON string is one.
-std::string PythonLiteral(const std::string& text) { return Dump(text); }
 
 std::string MakeReproducer(Finding& finding, const Trial& trial, pool::Worker& worker,
                            bool verify) {

@@ -7,9 +7,6 @@
 
 namespace branchsmith::triage {
 
-// Python source for exactly this text.
-std::string PythonLiteral(const std::string& text);
-
 // Empty for a finding that no script can see. With `verify`, runs it, and says in `finding.remark`
 // if it does not fail.
 std::string MakeReproducer(Finding& finding, const Trial& trial, pool::Worker& worker, bool verify);

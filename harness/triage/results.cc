@@ -4,6 +4,9 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
+
+#include "harness/pool/pipeline.h"
 
 namespace branchsmith::triage {
 
@@ -21,6 +24,12 @@ int Results::Graphs() const {
   int graphs = 0;
   for (const Case& each : cases) graphs += each.graphs;
   return graphs;
+}
+
+pool::BackendWork Results::BackendWork() const {
+  pool::BackendWork work;
+  for (const Case& each : cases) work += each.backend_work;
+  return work;
 }
 
 std::map<std::string, int> Results::Declined() const {
@@ -43,6 +52,14 @@ int Results::ExitStatus() const {
   const int judged = Count(Verdict::kAgree) + Count(Verdict::kDiffer);
   const int unjudged = static_cast<int>(cases.size()) - judged;
   return is_unfinished || judged == 0 || unjudged > (is_campaign ? judged : 0) ? 2 : 0;
+}
+
+std::string NameOf(const pool::Submodule& submodule, const std::string& tested) {
+  std::string backend =
+      submodule.fallback.empty() ? pool::Pipeline::Parse(tested).backend : submodule.fallback;
+  backend.erase(0, backend.find_last_of(":.") + 1);
+  std::ranges::replace_if(backend, [](unsigned char c) { return std::isalnum(c) == 0; }, '_');
+  return fmt::format("graph{}_{}_{}", submodule.graph + 1, backend, submodule.number + 1);
 }
 
 fs::path FolderOf(const Finding& finding, const fs::path& out) {

@@ -52,9 +52,10 @@ struct Finding {
   oracles::Evidence evidence;
   std::string script;  // as the user named it
   std::string source;  // of the script, reduced if it was generated
-  std::string stage;   // "capture", "aten", "backend" or, without triage, "unlocated"
+  std::string stage;   // "capture", "split", "aten", "backend" or, without triage, "unlocated"
   std::vector<Rung> rungs;
   pool::Divergence divergence;
+  pool::Submodule submodule;  // the first that differs, if graphs are split
   std::vector<oracles::Frame> frames;
   Cause cause;
   bool is_confirmed = false;  // in a fresh process
@@ -67,9 +68,9 @@ struct Finding {
   std::string repro;   // empty if there is none
   int programs = 1;    // that showed it
   double seconds = 0;  // that it took to reduce and confirm
-  BRANCHSMITH_FIELDS(id, title, evidence, script, source, stage, rungs, divergence, frames, cause,
-                     is_confirmed, is_ratchet, is_upstream, known, could_be, fails, remark, repro,
-                     programs, seconds)
+  BRANCHSMITH_FIELDS(id, title, evidence, script, source, stage, rungs, divergence, submodule,
+                     frames, cause, is_confirmed, is_ratchet, is_upstream, known, could_be, fails,
+                     remark, repro, programs, seconds)
 };
 
 struct Case {
@@ -89,9 +90,10 @@ struct Case {
   std::vector<oracles::Profile> functions;  // with a baseline
   std::vector<Finding> findings;
   std::vector<std::string> constructs;  // of a generated program
+  pool::BackendWork backend_work;
   double seconds = 0;
-  BRANCHSMITH_FIELDS(path, verdict, why, is_cut_short, calls, graphs, explained, not_compared,
-                     notes, unreached, explored_calls, constructs, seconds)
+  BRANCHSMITH_FIELDS(backend_work, path, verdict, why, is_cut_short, calls, graphs, explained,
+                     not_compared, notes, unreached, explored_calls, constructs, seconds)
 };
 
 struct Results {
@@ -108,10 +110,14 @@ struct Results {
 
   [[nodiscard]] int Count(Verdict verdict) const;
   [[nodiscard]] int Graphs() const;
+  [[nodiscard]] pool::BackendWork BackendWork() const;
   // How many programs the backend declined, by the reason that it gave.
   [[nodiscard]] std::map<std::string, int> Declined() const;
   [[nodiscard]] int ExitStatus() const;
 };
+
+// "graph2_thunder_1", as its reproducer is named. `tested` is as in pool/pipeline.h.
+std::string NameOf(const pool::Submodule& submodule, const std::string& tested);
 
 // Absolute.
 fs::path FolderOf(const Finding& finding, const fs::path& out);

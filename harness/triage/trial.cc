@@ -84,7 +84,8 @@ Case Trial::Summary() const {
   Case summary{.calls = eager.calls,
                .graphs = graphs,
                .explained = judgement.explained,
-               .not_compared = judgement.not_compared};
+               .not_compared = judgement.not_compared,
+               .backend_work = compiled.backend_work};
   std::set<std::string> at_limit;
   for (const oracles::Frame& frame : compiled.frames) {
     if (frame.outcome == "failed" && judgement.findings.empty() && judgement.inconclusive.empty()) {
@@ -106,7 +107,7 @@ Case Trial::Summary() const {
     conclude(Verdict::kDiffer, "");
   } else if (eager.status == "crashed" && eager.how != "exit status 0" && eager.how != "SIGKILL") {
     conclude(Verdict::kInvalid, judgement.inconclusive);
-  } else if (!eager.raised.type.empty()) {
+  } else if (!eager.raised.type.empty() && eager.obstacle.empty()) {
     conclude(Verdict::kInvalid, EagerFailure(eager));
   } else if (!judgement.inconclusive.empty()) {
     conclude(Verdict::kInconclusive, judgement.inconclusive);
@@ -131,7 +132,8 @@ Trial Trials::Run(Request settings) {
   if (!trial.eager.IsDone()) {
     trial.judgement.inconclusive = Trouble(trial.eager, "eager run", settings.timeout);
   }
-  if (trial.eager.calls == 0) return trial;
+  if (!trial.eager.obstacle.empty()) trial.judgement.inconclusive = trial.eager.obstacle;
+  if (trial.eager.calls == 0 || !trial.eager.obstacle.empty()) return trial;
   for (const std::string& backend : trial.eager.backends) worker_.Prepare(backend);
 
   std::vector<oracles::Explanation> partings;
@@ -180,6 +182,10 @@ void Trials::Compare(Trial& trial) {
   trial.graphs = std::max(trial.graphs, graphs);
 
   oracles::Judgement& judgement = trial.judgement = trial.compiled.judgement;
+  if (!trial.compiled.obstacle.empty()) {
+    judgement = {.inconclusive = trial.compiled.obstacle};
+    return;
+  }
   if (fs::exists(request.doubts) && !fs::is_empty(request.doubts)) Judge(trial);
   if (!judgement.findings.empty() || !judgement.inconclusive.empty() || judgement.parted_at >= 0)
     return;

@@ -16,7 +16,7 @@ def outcomes(readings: list[Record], jumps: list[Record]) -> list[Record]:
             reading["file"],
             reading["line"],
             reading["position"],
-            reading["taken"],
+            reading["taken"] != _is_negated(reading["file"], reading["line"]),
             reading["margin"],
         )
         for reading in readings
@@ -39,7 +39,28 @@ def _outcome(file: str, line: int, position: int, taken: bool, margin: float) ->
         "file": file,
         "line": line,
         "text": linecache.getline(file, line).strip(),
+        "other_arm": _other_arm(file, line, taken),
     }
+
+
+@functools.lru_cache(maxsize=1024)
+def _other_arm(file: str, line: int, taken: bool) -> list[int]:
+    for parent in ast.walk(_tree(file)):
+        for block in (getattr(parent, name, None) for name in ("body", "orelse", "finalbody")):
+            for index, node in enumerate(block if isinstance(block, list) else []):
+                if isinstance(node, _Conditional) and line in _lines(node.test):
+                    return _arm_besides(node, block[index + 1 :], taken)  # type: ignore[index]
+    return []
+
+
+def _arm_besides(branch: _Conditional, rest: list[ast.stmt], taken: bool) -> list[int]:
+    test = branch.test
+    # One operand of several does not decide where the branch goes.
+    if any(isinstance(node, ast.BoolOp | ast.IfExp) for node in ast.walk(test)):
+        return []
+    leaves = isinstance(branch.body[-1], ast.Return | ast.Raise | ast.Continue | ast.Break)
+    arm = (branch.orelse or (rest if leaves else [])) if taken else branch.body
+    return [arm[0].lineno, _lines(arm[-1])[-1]] if arm else []
 
 
 @functools.lru_cache(maxsize=64)
@@ -58,6 +79,16 @@ def _lines(node: ast.stmt | ast.expr) -> range:
 def _asserted_lines(file: str) -> set[int]:
     asserts = (node for node in ast.walk(_tree(file)) if isinstance(node, ast.Assert))
     return {line for node in asserts for line in _lines(node)}
+
+
+@functools.lru_cache(maxsize=1024)
+def _is_negated(file: str, line: int) -> bool:
+    """In `if not x:` the tensor's truth is the opposite of the condition's."""
+    tests = (node.test for node in ast.walk(_tree(file)) if isinstance(node, _Conditional))
+    return any(
+        isinstance(test, ast.UnaryOp) and isinstance(test.op, ast.Not) and line in _lines(test)
+        for test in tests
+    )
 
 
 def _on_numbers(

@@ -8,13 +8,45 @@ import mmap
 import os
 import sys
 import traceback
+from collections.abc import Callable
 from multiprocessing.connection import Connection
 from typing import Any, NoReturn
 
-from branchsmith.backends import compat, documented, failures, interception, registry, shortcuts
-from branchsmith.worker import confinement, memory, roles, script, standalone, user_code
+from branchsmith.backends import (
+    activity,
+    compat,
+    documented,
+    failures,
+    interception,
+    registry,
+    shortcuts,
+)
+from branchsmith.worker import (
+    confinement,
+    devices,
+    exporting,
+    locating,
+    memory,
+    roles,
+    script,
+    standalone,
+    user_code,
+)
 from branchsmith.worker.session import Record, Session
 
+_SESSIONS: dict[str, Callable[[Record], Session]] = {
+    "record": roles.Eager,
+    "probe": roles.Probe,
+    "search": roles.Search,
+    "capture": roles.Captured,
+    "compare": roles.Compare,
+    "judge": roles.Judge,
+    "digest": locating.Digest,
+    "locate": locating.Locate,
+    "blame": locating.Blame,
+    "graphs": exporting.Graphs,
+    "submodules": exporting.Submodules,
+}
 _RUNS_PER_FULL_COLLECTION = 128
 _RUNS_PER_REMAPPING = 48
 _RUNS_BEFORE_REMAPPING = 16  # Many a child is replaced sooner.
@@ -32,7 +64,8 @@ def serve(server: Connection, progress: mmap.mmap) -> NoReturn:
     while True:
         request = server.recv()
         reply = _Run(request, server, progress).finish()
-        reply["is_spent"] = request["fresh"] or standalone.torch_state() != clean_state
+        has_changed = standalone.torch_state() != clean_state
+        reply["is_spent"] = request["fresh"] or has_changed or not devices.are_sound()
         if reply["is_spent"]:
             _leave(server, reply)
         server.send(reply)
@@ -84,6 +117,8 @@ class _Run:
             registry.resolve(request["backend"])
             digest = {"name": "backend_digest", "value": registry.digest_of(request["backend"])}
             return {"status": "done", "facts": [digest] if digest["value"] else []}
+        if request["role"] == "devices":
+            return devices.describe(request["device"])
         user_code.add_script(request["script"])
         _forget_sources()
         for rule in request["rules"]:
@@ -91,8 +126,11 @@ class _Run:
         if request["backend"]:
             registry.resolve(request["backend"])
         interception.install()
+        activity.start()
         interception.settings.backend = request["backend"]
-        interception.settings.listener = session = self.session = roles.session_for(request)
+        interception.settings.listener = session = self.session = _SESSIONS[request["role"]](
+            request
+        )
         session.stop, session.fail, session.report_progress = self._stop, self._fail, self._report
         standalone.compiled_nodes.clear()
         standalone.seed_everything(started_only=not request["fresh"])
@@ -119,6 +157,14 @@ class _Run:
             if user_code.is_user_file(frame.filename):
                 reply["site"] = {"file": frame.filename, "line": frame.lineno or 0}
         reply |= {"actions": list(self.actions), "files": list(set(self.actions.values()))}
+        done = activity.current
+        reply["obstacle"] = done.obstacle
+        reply["backend_work"] = {
+            "submodules": done.submodules,
+            "cuts": done.cuts,
+            "triton_kernels": len(done.kernels),
+            "cubins": len(done.cubins),
+        }
         return {**reply, **self.session.results()}
 
     def _report(self, index: int, site: Record) -> None:

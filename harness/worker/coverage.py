@@ -29,7 +29,7 @@ def start(which: str, backend: str) -> None:
     if not which or _monitoring is None:
         return
     if _current is None:
-        name_of = functools.partial(_name_of, registry.source_of(backend))
+        name_of = functools.partial(_name_of, registry.sources_of(backend))
         _current = _native.LineCoverage(name_of, _monitoring.DISABLE, _tallies)
         # Debuggers, coverage tools and profilers have the ids below it.
         tool = 4
@@ -45,8 +45,9 @@ def take() -> list[int]:
     return _current.take() if _current else []
 
 
-def _name_of(backend_source: str, path: str) -> str:
-    if backend_source and path.startswith(backend_source):
-        return "backend/" + path.removeprefix(backend_source)
+def _name_of(backend_sources: list[str], path: str) -> str:
+    for index, source in enumerate(backend_sources):
+        if source and path.startswith(source):
+            return f"backend{index or ''}/{path.removeprefix(source)}"
     name = path.removeprefix(compat.TORCH_FOLDER)
     return name if name.partition(os.sep)[0] in _COMPILER else ""

@@ -2,6 +2,7 @@
 
 import contextlib
 import copy
+import functools
 import itertools
 import zlib
 from collections.abc import Callable, Iterator
@@ -12,7 +13,7 @@ from torch import fx
 from torch.utils import _pytree as pytree
 from torch.utils._python_dispatch import TorchDispatchMode
 
-from branchsmith.backends import compat, graph_parts, inductor
+from branchsmith.backends import activity, compat, graph_parts, inductor, nesting, own_split
 from branchsmith.worker import _native
 from branchsmith.worker.session import Record, Session
 
@@ -94,6 +95,8 @@ class Locate(_UpToEvent):
         return {"divergences": self.divergences}
 
     def call_backend(self, original: Call, output: Any, module: Any, inputs: list[Any]) -> Any:
+        if nesting.backend_depth():
+            return original(output, module, inputs)
         nodes = graph_parts.computing_nodes(module)
         graph = {"graph": next(self.numbers), "function": compat.function_name(output)}
         # The backend may rewrite them.
@@ -151,6 +154,36 @@ class Locate(_UpToEvent):
         return lambda *inputs: Stepper(module).run(*inputs)
 
 
+class Blame(_UpToEvent):
+    """A compiled run that holds each submodule of a split graph against eager."""
+
+    def __init__(self, request: Record) -> None:
+        super().__init__(request)
+        self.runs_eagerly = False
+        self.suspects: list[Record] = []
+        self.graph = -1
+        inductor.align_random_stream()
+        compat.hook("call_backend", self.call_backend)
+        activity.current.on_split = self.on_split
+
+    def results(self) -> Record:
+        return {"submodules": self.suspects}
+
+    def call_backend(self, original: Call, output: Any, module: Any, inputs: list[Any]) -> Any:
+        self.graph += not nesting.backend_depth()
+        return own_split.compile_and_announce(lambda x: original(output, x, inputs), module)
+
+    def on_split(self, root: Any, parts: list[activity.Part]) -> None:
+        for number, part in enumerate(parts):
+            record = {"graph": self.graph, "number": number, **graph_parts.summary(part)}
+            graph_parts.surround(root, part, functools.partial(self.run_part, part, record))
+
+    def run_part(self, part: activity.Part, record: Record, compiled: Call, *inputs: Any) -> Any:
+        if _compare(part.module, compiled, inputs, self.suspicion):
+            self.suspects.append({**record, "event": self.index})
+        return compiled(*inputs)
+
+
 def _copies(inputs: tuple[Any, ...]) -> list[Any]:
     """With the same strides, and sharing memory as the originals do."""
     with compat.overrides_off():
@@ -170,7 +203,7 @@ def _observe(graph: Call, inputs: tuple[Any, ...], gradients: bool) -> tuple[lis
     """The results and the inputs afterwards, and their gradients."""
     copies = _copies(inputs)
     with torch.random.fork_rng():
-        results = list(graph(*copies))
+        results = list(filter(torch.is_tensor, pytree.tree_leaves(graph(*copies))))
     tensors = [x for x in copies if torch.is_tensor(x)]
     ends, starts = ([x for x in each if x.requires_grad] for each in (results, tensors))
     if not (gradients and ends and starts):

@@ -18,12 +18,15 @@ from typing import Any, NoReturn
 
 import torch
 
+from branchsmith.backends.nesting import backend_depth
+from branchsmith.worker.carried import backend_named, unpack
 from branchsmith.worker.standalone import (
     compiled_nodes,
     next_node,
     plain_control_flow,
     seed_everything,
     sorted_members,
+    switch_off_tf32,
 )
 
 
@@ -102,6 +105,8 @@ class Side:
         sys.modules["__main__"] = main = types.ModuleType("__main__")
         main.__file__ = case.path
         linecache.cache[case.path] = (0, None, case.program.splitlines(True), case.path)
+        if case.backend:
+            backend_named(case.backend)  # Importing it may draw random numbers.
         seed_everything()
         error: BaseException | None = None
         try:
@@ -115,19 +120,18 @@ class Side:
         if model is None:
             return functools.partial(self.compile, **options)
         caller = sys._getframe(1).f_globals.get("__name__", "")
+        if backend_depth():
+            return self.real_compile(model, **options)
         if caller.startswith("torch.") and caller not in (
             "torch.nn.modules.module",
             "torch.compiler",
         ):
             plain = plain_control_flow(model) if self.is_eager else None
             return plain or self.real_compile(model, **options)
-        if self.case.backend and self.case.backend != options.get("backend", "inductor"):
-            module, _, name = self.case.backend.partition(":")
+        own = options.get("backend", "inductor")
+        if self.case.backend and self.case.backend != own:
             options = {key: options[key] for key in options if key not in ("mode", "options")}
-            options["backend"] = module
-            if name:
-                owner = importlib.import_module(module)
-                options["backend"] = functools.reduce(getattr, name.split("."), owner)
+            options["backend"] = backend_named(self.case.backend, own)
         compiled = self.real_compile(model, **options)
         if isinstance(model, torch.nn.Module):
             eager = model.forward if compiled is model else model.__call__
@@ -165,6 +169,7 @@ class Side:
         self.names.update(names or {}, event=index, result=None, error=None)
         if case.watch and case.watch_event < 0 and index == case.event:
             self.names["watched"] = self.evaluate(case.watch)
+        switch_off_tf32()
         self.is_inside, first_node = True, next_node()
         self.is_eager = not self.is_compiled or index in case.eager_events
         try:
@@ -263,9 +268,10 @@ def run_side(case: Any, is_compiled: bool) -> Any:
         return f"dies with status {status}" if has_ended else "hangs"
 
 
-def main(case: Any) -> None:
+def main(case: Any, carried: dict[str, str]) -> None:
     importlib.import_module("torch._dynamo")
-    eager, compiled = run_side(case, False), run_side(case, True)
+    with unpack(carried):
+        eager, compiled = run_side(case, False), run_side(case, True)
     print(f"{case.probe}\n  eager     {eager!r:.400}\n  compiled  {compiled!r:.400}")
     if isinstance(eager, str) and eager.startswith(("ends early", "dies with", "hangs")):
         print("The program no longer runs eagerly.")

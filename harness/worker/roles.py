@@ -13,7 +13,7 @@ import torch
 
 from branchsmith.backends import capture, compat, inductor
 from branchsmith.backends.interception import Target
-from branchsmith.worker import _native, branches, contents, coverage, lifetimes, locating, shadow
+from branchsmith.worker import _native, branches, contents, coverage, lifetimes, shadow
 from branchsmith.worker.session import Record, Session
 from branchsmith.worker.standalone import leaves_behind
 from branchsmith.worker.user_code import is_user_file
@@ -124,25 +124,29 @@ class Search(Eager):
     def __init__(self, request: Record) -> None:
         super().__init__(request)
         self.variants: list[str] = []
+        self.attempts: dict[str, Record] = {}
 
     def explore(self, target: Target, args: tuple[Any, ...], kwargs: Record) -> None:
         saved = SavedCall(target.subject, args, kwargs)
 
         def attempt(variant: str) -> Record:
             self.take_outcomes()
+            ran = True
             try:
                 varied_args, varied_kwargs = saved.vary(variant)
                 self.observe_call(target, varied_args, varied_kwargs, variant)
             except Exception:
-                return {"ran": False, "outcomes": self.take_outcomes()}
-            return {"ran": True, "outcomes": self.take_outcomes()}
+                ran = False
+            self.attempts[variant] = {"ran": ran, "outcomes": self.take_outcomes()}
+            return self.attempts[variant]
 
         with compat.overrides_off():
             inputs = [_describe_input(value) for value in saved.inputs]
         self.variants = _native.explore(inputs, self.request["reached"], attempt, _SEARCH_SECONDS)
 
     def results(self) -> Record:
-        return {"variants": self.variants}
+        attempts = [self.attempts.get(variant, {}) for variant in self.variants]
+        return {"variants": self.variants, "attempts": attempts}
 
 
 def _describe_input(value: Any) -> Record:
@@ -154,20 +158,40 @@ def _describe_input(value: Any) -> Record:
     return {"kind": "tensor", "dtype": str(value.dtype), "sizes": sizes, "is_floating": is_floating}
 
 
-class Compare(_Watched):
-    """The compiled run."""
+class Captured(_Watched):
+    """A compiled run that records what Dynamo does. On its own, it compares nothing."""
 
-    def __init__(self, request: Record) -> None:
-        self.comparer = _native.Comparer(
-            contents, leaves_behind, request["trace"], request["doubts"], request["marked"]
-        )
-        super().__init__(request, self.comparer, reads=False)
+    def __init__(self, request: Record, observer: _native.Observer | None = None) -> None:
+        super().__init__(request, observer, reads=False)
         self.runs_eagerly = False
         self.capture = capture.Capture(None, request["keeps_guards"], self.operators.compiling)
         if request["counts"]:
             self.capture.wrap_graph = lambda graph: _native.CountedGraph(self.operators, graph)
         capture.record_into(self.capture)
         inductor.align_random_stream()
+
+    @contextlib.contextmanager
+    def around(self, site: Record, repeat_of: int = -1) -> Iterator[list[Record]]:
+        self.capture.context = {"event": self.index, "site": site, "repeat_of": repeat_of}
+        try:
+            with self.watching(site) as counts:
+                yield counts
+        finally:
+            self.capture.context = None
+
+    def results(self) -> Record:
+        extra = {"frames": self.capture.frames, "uses_aten": compat.has_used_aot_autograd()}
+        return {**super().results(), **extra}
+
+
+class Compare(Captured):
+    """The compiled run."""
+
+    def __init__(self, request: Record) -> None:
+        self.comparer = _native.Comparer(
+            contents, leaves_behind, request["trace"], request["doubts"], request["marked"]
+        )
+        super().__init__(request, self.comparer)
         self.identical_calls: dict[tuple[Any, ...], int] = {}
         self.target: Target | None = None
         self.pinned: tuple[int, ...] = ()  # the arguments for which an equal one is not the same
@@ -181,21 +205,18 @@ class Compare(_Watched):
         return super().observe_call(target, args, kwargs, variant)
 
     @contextlib.contextmanager
-    def around(self, site: Record) -> Iterator[list[Record]]:
+    def around(self, site: Record, repeat_of: int = -1) -> Iterator[list[Record]]:
         if self.index in self.request["cold_events"]:
             compat.switch_off_disk_caches()
             compat.forget_compiled_code()
         self.runs_eagerly = self.index in self.request["eager_events"]
         fingerprint = self.comparer.fingerprint() if site["kind"] == "call" else 0
         key = (self.target, self.pinned, fingerprint)
-        repeat_of = self.identical_calls.get(key, -1)
         frames_before = len(self.capture.frames)
-        self.capture.context = {"event": self.index, "site": site, "repeat_of": repeat_of}
         try:
-            with self.watching(site) as counts:
+            with super().around(site, self.identical_calls.get(key, repeat_of)) as counts:
                 yield counts
         finally:
-            self.capture.context = None
             if len(self.capture.frames) > frames_before or len(self.identical_calls) > 1024:
                 self.identical_calls.clear()
             if fingerprint and not self.runs_eagerly:
@@ -203,8 +224,7 @@ class Compare(_Watched):
             self.runs_eagerly = False
 
     def results(self) -> Record:
-        extra = {"frames": self.capture.frames, "uses_aten": compat.has_used_aot_autograd()}
-        return {**super().results(), **extra, "lines": coverage.take()}
+        return {**super().results(), "lines": coverage.take()}
 
 
 class Judge(Session):
@@ -226,10 +246,3 @@ class Judge(Session):
             if self.arbiter.needs_shadow():
                 stack.enter_context(compat.beneath_dispatch_modes(self.mode))
             yield []
-
-
-def session_for(request: Record) -> Session:
-    roles = {"record": Eager, "probe": Probe, "search": Search, "compare": Compare, "judge": Judge}
-    roles |= {"digest": locating.Digest, "locate": locating.Locate}
-    session: Session = roles[request["role"]](request)
-    return session

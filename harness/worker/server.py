@@ -18,8 +18,8 @@ from typing import Any, TextIO
 
 import torch
 
-from branchsmith.backends import compat, registry, shortcuts
-from branchsmith.worker import child, extension, processes, syntax
+from branchsmith.backends import compat, pipeline, registry, shortcuts
+from branchsmith.worker import child, devices, extension, processes, syntax
 
 Record = dict[str, Any]
 
@@ -49,6 +49,8 @@ class Server:
                 request = json.loads(line)
                 if request["role"] == "parse":
                     send(syntax.read(request["script"]))
+                elif request["role"] == "sources":
+                    send({"status": "done", "files": pipeline.files_of(request["backend"])})
                 elif request["role"] == "prepare":
                     send(self._prepare(request))
                 else:
@@ -65,6 +67,8 @@ class Server:
                 facts |= registry.warm_up(name, str(extension.cache_folder()))
                 if not request["fresh"]:
                     registry.import_ahead(name)
+        if torch.cuda.is_initialized():
+            return {"status": "failed", "how": f"importing for '{name}' has started CUDA too early"}
         return {"status": "done", "facts": [{"name": k, "value": v} for k, v in facts.items()]}
 
     def _run(self, request: Record) -> Record:
@@ -125,8 +129,7 @@ class Server:
                 os.setsid()
                 processes.die_with_parent()
                 # Or only the compiled side would have the GPU's generators.
-                if torch.cuda.is_available():
-                    torch.cuda.init()
+                devices.start()
                 if not is_fresh:
                     # Generated programs are tiny, and each core has a worker of its own.
                     torch.set_num_threads(1)

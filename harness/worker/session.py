@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 
 from branchsmith.backends import compat, failures
 from branchsmith.backends.interception import Call, Target
-from branchsmith.worker import contents, lifetimes, standalone, streams, user_code
+from branchsmith.worker import contents, devices, lifetimes, standalone, streams, user_code
 from branchsmith.worker._native import Observer, Region
 from branchsmith.worker.variants import SavedCall
 
@@ -120,10 +120,12 @@ class Session:
                 self.report_progress(self.index, site)
                 drawn = self._begin(site, names)
                 counts: list[Record] = []
+                standalone.switch_off_tf32()
                 try:
                     with self.around(site) as counts:
                         names["result"] = run()
                 except BaseException as error:
+                    devices.note(error)
                     if contents.is_user_class(type(error)) and site["kind"] != "end":
                         names["error"] = error
                     self._end(site, names, error, counts, drawn)

@@ -24,6 +24,13 @@ def seed_everything(started_only: bool = False) -> None:
         sys.modules["numpy"].random.seed(0)
 
 
+def switch_off_tf32() -> None:
+    """It keeps 10 bits of a product's inputs, and each side would choose other kernels for it."""
+    if torch.cuda.is_initialized():
+        torch.set_float32_matmul_precision("highest")
+        torch.backends.cudnn.allow_tf32 = False
+
+
 def next_node() -> int:
     return int(torch._C._autograd._get_sequence_nr())
 

@@ -96,7 +96,7 @@ TEST_F(Known, BugFailsNoCampaignOnTheVersionsThatHaveIt) {
     list.JudgeFuzzed(finding, torch);
     EXPECT_EQ(finding.fails, fails) << torch;
     EXPECT_EQ(finding.known.name, fails ? "" : "lost_maxlen");
-    EXPECT_FALSE(list.Accepts(finding));
+    EXPECT_FALSE(list.Accept(finding));
   }
 }
 
@@ -116,16 +116,17 @@ TEST_F(Known, SignatureSwallowsNoOtherBug) {
 TEST_F(Known, ProjectAcceptsByNameByIdOrWithTheEntryThatAFindingOffers) {
   Finding shipped = Needing({"deque", "extend"});
   With("").JudgeFuzzed(shipped, "2.14.1");
-  EXPECT_TRUE(With("accept = ['lost_maxlen']").Accepts(shipped));
+  EXPECT_TRUE(With("accept = ['lost_maxlen']").Accept(shipped));
   for (Finding finding :
        {Needing({"reversed"}),
         Needing({"iter"},
                 Raising("AssertionError", "a \"cell\" of the resume function is empty"))}) {
-    EXPECT_TRUE(With("accept = ['0a1b2c3d']").Accepts(finding));
+    EXPECT_TRUE(With("accept = ['0a1b2c3d']").Accept(finding));
     const KnownList list = With(KnownEntryFor(finding));
     list.JudgeFuzzed(finding, "2.14.1");
-    EXPECT_TRUE(list.Accepts(finding));
-    EXPECT_FALSE(list.Accepts(Needing({"sorted"})));
+    EXPECT_TRUE(list.Accept(finding));
+    Finding other = Needing({"sorted"});
+    EXPECT_FALSE(list.Accept(other));
   }
 }
 

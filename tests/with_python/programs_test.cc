@@ -19,7 +19,7 @@ namespace branchsmith::generators {
 namespace {
 
 const Probe& EagerRun() {
-  static const Probe probe = campaign::ProbeOn(SharedWorker(), "cpu");
+  static const Probe probe = campaign::ProbeOn(SharedWorker());
   return probe;
 }
 

@@ -11,7 +11,7 @@ namespace branchsmith {
 inline pool::Worker& SharedWorker() {
   static const char* const python = std::getenv("BRANCHSMITH_PYTHON");
   static const Scratch scratch;
-  static pool::Worker worker(python != nullptr ? python : "python3", "", scratch.path() / "worker",
+  static pool::Worker worker({python != nullptr ? python : "python3"}, scratch.path() / "worker",
                              [](const std::string&) {});
   return worker;
 }

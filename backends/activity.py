@@ -1,0 +1,43 @@
+"""What the backends of this package report about one run, beside its results."""
+
+import collections
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+
+@dataclass
+class Part:
+    """A submodule of a graph that has been split."""
+
+    attribute: str  # of the split graph, under which it is called
+    module: Any  # as it was before any compiler saw it
+    is_supported: bool
+    reason: str  # for the cut before it
+    fallback: str = "eager"  # what runs it if it is not supported
+
+
+@dataclass
+class Activity:
+    submodules: int = 0
+    cuts: collections.Counter[str] = field(default_factory=collections.Counter)
+    kernels: set[object] = field(default_factory=set)  # that were interpreted
+    cubins: set[object] = field(default_factory=set)
+    # Why the run says nothing about the compiler. A script could catch an exception.
+    obstacle: str = ""
+    # May replace the parts in the split graph.
+    on_split: Callable[[Any, list[Part]], None] = lambda root, parts: None
+
+
+current = Activity()
+
+
+def start() -> None:
+    global current
+    current = Activity()
+
+
+def announce(root: Any, parts: list[Part]) -> None:
+    current.submodules += len(parts)
+    current.cuts.update(part.reason for part in parts if part.reason)
+    current.on_split(root, parts)

@@ -1,0 +1,22 @@
+"""Inductor as `torch.compile(mode=...)` sets it up."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import torch._inductor
+
+from branchsmith.backends import pipeline
+
+
+@dataclass
+class _Mode:
+    options: dict[str, Any]
+    compiler_name = "inductor_mode"
+
+    def __call__(self, module: Any, inputs: list[Any]) -> Any:
+        inductor: Any = pipeline.callable_of("inductor")
+        return inductor(module, inputs, config_patches=self.options)
+
+
+def make(name: str, argument: str) -> _Mode:
+    return _Mode(torch._inductor.list_mode_options(name))

@@ -1,0 +1,122 @@
+"""Inductor's Triton kernels without a GPU: compiled to a cubin, and run in Triton's interpreter."""
+
+import functools
+import inspect
+import types
+from dataclasses import dataclass
+from typing import Any
+
+import triton
+from torch._inductor.async_compile import AsyncCompile
+from torch._inductor.codecache import PyCodeCache
+from torch._inductor.runtime.triton_heuristics import GridExpr
+from triton.backends.compiler import GPUTarget
+from triton.compiler import ASTSource
+
+from branchsmith.backends import activity, pipeline, triton_interpreter
+
+_OLDEST_TRITON = (3, 6)
+_WARP_SIZE = 32
+_OPTIONS = {"cpu_backend": "triton", "compile_threads": 1}
+
+
+class _NoDevice:
+    """Inductor asks Triton for a driver and a compiler for the tensors' device."""
+
+    def __init__(self, target: Any = None) -> None:
+        self.target = GPUTarget("cpu", 0, 1)
+
+    @staticmethod
+    def is_active() -> bool:
+        return not triton.backends.backends["nvidia"].driver.is_active()
+
+    @staticmethod
+    def supports_target(target: Any) -> bool:
+        return bool(target.backend == "cpu")
+
+    def get_current_target(self) -> Any:
+        return self.target
+
+    def parse_options(self, options: Any) -> Any:
+        return types.SimpleNamespace()
+
+    def hash(self) -> str:
+        return "branchsmith"
+
+
+class _Kernel:
+    """In place of Inductor's autotuner, with the first of its configurations."""
+
+    def __init__(self, tuner: Any) -> None:
+        self.tuner = tuner
+        self.config = tuner.configs[0]
+        self.types: dict[str, str] = tuner.triton_meta["signature"]
+        self.constants = {**tuner.triton_meta["constants"], **self.config.kwargs}
+
+    def build_cubin(self, capability: int) -> None:
+        attributes = self.tuner.triton_meta["configs"][0]
+        built = triton.compile(
+            ASTSource(self.tuner.fn, self.types, self.constants, attributes),
+            GPUTarget("cuda", capability, _WARP_SIZE),
+            {"num_warps": self.config.num_warps, "debug": True, "sanitize_overflow": False},
+        )
+        if not built.asm["cubin"].startswith(b"\x7fELF"):
+            raise RuntimeError(f"Triton gives no cubin for {self.tuner.fn.__name__}")
+        activity.current.cubins.add(self)
+
+    def run(self, *args: Any, **launch_options: Any) -> None:
+        function, meta = self.tuner.fn.fn, self.tuner.inductor_meta
+        parameters = inspect.signature(function).parameters
+        passed = [name for name in parameters if not _is_constant(parameters[name])]
+        values = dict(zip([*passed, *meta.get("extra_launcher_args", ())], args, strict=True))
+        grid = GridExpr.from_meta(meta, self.config).eval_slow(dict(values))
+        arguments = {name: (values | self.constants)[name] for name in parameters}
+        activity.current.kernels.add(self)
+        # An earlier program of the same process may have built it.
+        activity.current.cubins.add(self)
+        triton_interpreter.launch(function, grid, arguments, self.types)
+
+
+def _is_constant(parameter: inspect.Parameter) -> bool:
+    return "constexpr" in str(parameter.annotation)
+
+
+@dataclass
+class _InductorTriton:
+    capability: int
+    compiler_name = "inductor_triton"
+
+    def __call__(self, module: Any, inputs: list[Any]) -> Any:
+        _take_over_kernels(self.capability)
+        inductor: Any = pipeline.callable_of("inductor")
+        return inductor(module, inputs, config_patches=_OPTIONS)
+
+
+@functools.cache
+def _take_over_kernels(capability: int) -> None:
+    """For good, since a backward graph is compiled long after the backend has returned."""
+    triton.backends.backends["cpu"] = triton.backends.Backend(_NoDevice, _NoDevice)
+    original = AsyncCompile.triton
+
+    def load(self: Any, name: str, source: str, device_str: str = "cuda") -> Any:
+        if device_str != "cpu":
+            return original(self, name, source, device_str)
+        kernel = _Kernel(getattr(PyCodeCache.load(source), name))
+        kernel.build_cubin(capability)
+        return kernel
+
+    AsyncCompile.triton = load
+
+
+@triton.jit  # type: ignore[untyped-decorator]
+def _nothing():  # type: ignore[no-untyped-def]
+    pass
+
+
+def make(name: str, arch: str) -> _InductorTriton:
+    if tuple(map(int, triton.__version__.split(".")[:2])) < _OLDEST_TRITON:
+        raise ImportError(f"Triton {triton.__version__} is too old", name="triton")
+    capability = int((arch or "sm_90").removeprefix("sm_"))
+    # A missing ptxas or an architecture that it does not know must not be every kernel's fault.
+    triton.compile(ASTSource(_nothing, {}), GPUTarget("cuda", capability, _WARP_SIZE))
+    return _InductorTriton(capability)

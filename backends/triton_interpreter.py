@@ -1,0 +1,121 @@
+"""Runs one Triton kernel in Triton's interpreter, in a process that can also compile it."""
+
+import contextlib
+import functools
+import sys
+import warnings
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import torch
+import triton.language as tl
+from triton.language import core
+from triton.runtime import interpreter
+from triton.runtime.jit import JITFunction
+
+from branchsmith.backends import activity, triton_numerics
+
+_builder = interpreter.interpreter_builder
+
+
+class _KernelFault(Exception):
+    """The kernel does what would also go wrong on a GPU."""
+
+
+def launch(function: Any, grid: Any, arguments: dict[str, Any], types: dict[str, str]) -> None:
+    """Raises RuntimeError if the kernel is at fault, and also notes it if the interpreter is."""
+    try:
+        # The kernel's own arithmetic is hidden from the script's modes and from autocast.
+        with (
+            torch._C.DisableTorchFunction(),
+            torch._C._DisableTorchDispatch(),
+            torch.autocast("cpu", enabled=False),
+            _interpreting([x for x in arguments.values() if torch.is_tensor(x)]),
+        ):
+            values = {name: _value(x, types.get(name, "")) for name, x in arguments.items()}
+            _builder.set_grid_dim(*grid)
+            for index in np.ndindex(*grid):
+                _builder.set_grid_idx(*index)
+                _rewritten(function)(**values)
+    except _KernelFault as fault:
+        raise RuntimeError(str(fault)) from None
+    except Exception as error:
+        why = f"Triton's interpreter cannot run a kernel: {type(error).__name__}: {error}"
+        activity.current.obstacle = why.partition("\n")[0][:300]
+        raise RuntimeError(why) from error
+
+
+@functools.cache
+def _rewritten(function: Any) -> Any:
+    return interpreter.InterpretedFunction(function).rewrite()
+
+
+def _value(argument: Any, kind: str) -> Any:
+    if kind in ("", "constexpr"):
+        return argument
+    dtype = tl.str_to_ty(kind, None)
+    data = argument.data_ptr() if torch.is_tensor(argument) else argument
+    return tl.tensor(
+        interpreter.TensorHandle(np.array([data], interpreter._get_np_dtype(dtype)), dtype), dtype
+    )
+
+
+def _sees_the_language() -> Any:
+    """The interpreter takes over those of Triton's modules that a function's globals hold."""
+    return tl, core
+
+
+@contextlib.contextmanager
+def _interpreting(tensors: list[Any]) -> Iterator[None]:
+    scope = interpreter._patch_lang(_sees_the_language)
+    try:
+        scope.set_attr(JITFunction, "__call__", lambda f, *a, **k: _rewritten(f.fn)(*a, **k))
+        # Inductor checks indices with assertions, which only debugging keeps.
+        options = interpreter.InterpreterOptions(debug=True, sanitize_overflow=False)
+        scope.set_attr(_builder, "options", options)
+        scope.set_attr(_builder, "create_assert", _check)
+        scope.set_attr(tl.tensor, "__bool__", _truth)
+        scope.set_attr(tl.tensor, "__index__", lambda x: int(x.handle.data.item()))
+        _confine(scope, tensors)
+        triton_numerics.correct(scope)
+        with np.errstate(all="ignore"), warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            yield
+    finally:
+        scope.restore()
+
+
+def _truth(tensor: Any) -> bool:
+    """Triton's own Python only asks whether there is a tensor. A kernel asks for its value."""
+    caller = sys._getframe(1).f_globals["__name__"]
+    return caller.endswith((".semantic", ".core")) or bool(tensor.handle.data.item())
+
+
+def _check(condition: Any, message: str) -> None:
+    if not condition.data.all():
+        raise _KernelFault(message)
+
+
+def _confine(scope: Any, tensors: list[Any]) -> None:
+    """The interpreter follows raw pointers, so a wrong one would corrupt this process."""
+    storages = [x.untyped_storage() for x in tensors]
+    spans = [(x.data_ptr(), x.data_ptr() + x.nbytes()) for x in storages]
+
+    def guard(name: str, pointer_at: int, mask_at: int) -> None:
+        access = getattr(_builder, name)
+
+        def guarded(*args: Any) -> Any:
+            addresses = args[pointer_at].data
+            is_safe = ~args[mask_at].data.astype(bool)
+            for start, end in spans:
+                is_safe = is_safe | ((start <= addresses) & (addresses < end))
+            if not is_safe.all():
+                raise _KernelFault("a Triton kernel reads or writes outside its tensors")
+            return access(*args)
+
+        scope.set_attr(_builder, name, guarded)
+
+    guard("create_masked_load", 0, 1)
+    guard("create_masked_store", 0, 2)
+    guard("create_atomic_rmw", 1, 3)

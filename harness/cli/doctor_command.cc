@@ -1,0 +1,121 @@
+// `doctor`: sends a small training step through each backend, and says what would mend a failure.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <iostream>
+
+#include "generators/code.h"
+#include "harness/cli/options.h"
+#include "harness/error.h"
+#include "harness/records.h"
+#include "harness/report/console.h"
+#include "harness/report/formats.h"
+#include "harness/report/text.h"
+#include "harness/triage/python_files.h"
+#include "harness/triage/trial.h"
+
+namespace branchsmith::cli {
+namespace {
+
+constexpr const char* kProgram = R"(import torch
+x = torch.arange(8.0).to({}).requires_grad_()
+torch.compile(lambda x: (x.sin() * 2).sum())(x).backward()
+)";
+
+struct Diagnosis {
+  std::string backend;
+  std::string device;
+  bool works = false;
+  std::string why;
+  std::string fix;
+  BRANCHSMITH_FIELDS(backend, device, works, why, fix)
+};
+
+std::string FixFor(const std::string& why) {
+  static constexpr std::array<std::pair<const char*, const char*>, 7> kFixes = {{
+      {"InvalidCxxCompiler", "install a C++ compiler, or name one in CXX"},
+      {"Python.h", "install Python's headers, such as Debian's python3-dev"},
+      {"No space left", "make room in the temporary folder, or set TMPDIR"},
+      {"TritonMissing", "install the Triton that this torch asks for"},
+      {"GPUTooOldForTriton", "use a GPU of compute capability 7.0 or later"},
+      {"ptxas", "install Triton's wheel, or name a ptxas in TRITON_PTXAS_PATH"},
+      {"cannot use the device", "use a machine with a GPU and a CUDA build of torch"},
+  }};
+  for (const auto& [sign, fix] : kFixes) {
+    if (generators::Has(why, sign)) return fix;
+  }
+  return "run `branchsmith check` with this backend on any script, to see more";
+}
+
+// Empty if it works.
+std::string Ailment(const Diagnosis& subject, double timeout, pool::Worker& worker) {
+  try {
+    worker.Load(subject.backend);
+    worker.Use(subject.device);
+  } catch (const Error& error) {
+    return error.what();
+  }
+  const fs::path script = worker.folder() / "doctor.py";
+  WriteFile(script, fmt::format(kProgram, triage::PythonLiteral(subject.device)));
+  const triage::Trial trial = triage::Trials(worker).Run(
+      {.script = script, .backend = subject.backend, .timeout = timeout});
+  const std::vector<oracles::Evidence>& found = trial.judgement.findings;
+  return found.empty() ? trial.Summary().why : found.front().title + ": " + found.front().compiled;
+}
+
+Diagnosis Diagnose(Diagnosis subject, double timeout, pool::Worker& worker) {
+  constexpr std::string_view kOwnFix = "; run: ";
+  const std::string ailment = Ailment(subject, timeout, worker);
+  subject.works = ailment.empty();
+  if (subject.works) return subject;
+  const std::size_t fix = ailment.find(kOwnFix);
+  subject.why = ailment.substr(0, fix);
+  subject.fix = fix == std::string::npos ? FixFor(ailment) : ailment.substr(fix + kOwnFix.size());
+  return subject;
+}
+
+std::vector<Diagnosis> Subjects(const Options& options, bool has_gpu) {
+  if (options.names_backend) return {{options.backend, options.device}};
+  std::vector<Diagnosis> subjects;
+  for (const char* backend : {"eager", "aot_eager", "inductor", "inductor-triton", "thunder"})
+    subjects.push_back({backend, "cpu"});
+  for (const char* backend : {"inductor", "reduce-overhead", "max-autotune"})
+    subjects.push_back({backend, "cuda"});
+  if (has_gpu) subjects.push_back({"thunder", "cuda"});
+  return subjects;
+}
+
+}  // namespace
+
+int RunDoctor(const Options& options) {
+  report::Console console(options.json);
+  const auto line = [&](const std::string& label, const std::string& text) {
+    console.Print(report::Printable(fmt::format("{:<24} {}", label, text)) + "\n");
+  };
+  std::vector<Diagnosis> diagnoses;
+  pool::Facts facts = pool::OnWorkers(
+      1, {options.python, "", options.device}, [&](const auto& text) { console.Notice(text); },
+      [&](pool::Worker& worker, const auto& /*should_stop*/) {
+        worker.Use(options.device);
+        for (const Diagnosis& subject : Subjects(options, worker.facts().contains("gpus"))) {
+          const Diagnosis& found = diagnoses.emplace_back(
+              Diagnose(subject, options.timeout.value_or(kScriptTimeout), worker));
+          line(found.backend + " on " + found.device, found.works ? "works" : "no: " + found.why);
+          if (!found.works) line("", "fix: " + found.fix);
+        }
+      });
+  facts.try_emplace("gpus", "none");
+  facts["interpreter"] = options.python;
+  console.Print("\n");
+  for (const auto& [name, value] : facts) line(name, value);
+  if (options.json) {
+    Json json = Json::parse(report::JsonOf({.environment = facts}));
+    json["backends"] = ToJson(diagnoses);
+    std::cout << Dump(json, 2) << "\n";
+  }
+  // Of the whole list, only capture is needed for everything else.
+  return diagnoses.front().works ? 0 : 2;
+}
+
+}  // namespace branchsmith::cli

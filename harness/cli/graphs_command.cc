@@ -1,0 +1,60 @@
+#include <fmt/format.h>
+
+#include <iostream>
+
+#include "harness/cli/options.h"
+#include "harness/error.h"
+#include "harness/gate/scripts.h"
+#include "harness/graphs/folder.h"
+#include "harness/graphs/manifest.h"
+#include "harness/pool/pipeline.h"
+#include "harness/report/console.h"
+#include "harness/report/formats.h"
+#include "harness/report/text.h"
+
+namespace branchsmith::cli {
+
+int RunGraphs(const Options& options) {
+  const std::string& named = options.paths.front();
+  if (fs::is_directory(named)) throw Error("graphs takes one script, and not a folder");
+  pool::Pipeline pipeline = pool::Pipeline::Parse(options.backend);
+  const bool has_submodules = !pipeline.steps.empty() || options.names_backend;
+  if ((options.save_inputs || options.benchmarks) && !has_submodules)
+    throw Error("--save-inputs and --benchmarks are for the submodules of a --backend");
+  if (pipeline.backend.empty()) pipeline.backend = "eager";
+  const graphs::Settings settings{.request = {.script = gate::FindScripts({named}, {}).front().path,
+                                              .arguments = options.script_arguments,
+                                              .timeout = options.timeout.value_or(kScriptTimeout)},
+                                  .ir = options.ir,
+                                  .backend = has_submodules ? pipeline.Text() : "",
+                                  .explores = options.explore.value_or(false),
+                                  .saves_inputs = options.save_inputs,
+                                  .benchmarks = options.benchmarks};
+  const fs::path out =
+      options.written.empty() ? fs::path(options.out) / "graphs" : fs::path(options.written);
+
+  report::Console console(options.json);
+  graphs::Survey survey;
+  const pool::Facts facts = pool::OnWorkers(
+      1, {options.python, settings.backend, options.device},
+      [&](const auto& line) { console.Notice(line); },
+      [&](pool::Worker& worker, const auto& /*should_stop*/) {
+        survey = SurveyOf(settings, worker);
+        WriteFolder(survey, settings, out, worker);
+      });
+  std::size_t written = 0;
+  for (const graphs::Frame& frame : survey.frames) written += frame.graphs.size();
+  console.Print(ManifestText(survey, /*has_all_guards=*/false) + "\n" +
+                report::Printable(fmt::format("wrote {} and the manifest to {}",
+                                              report::Counted(written, "graph"), out.string())) +
+                "\n");
+  if (options.json) {
+    survey.checked.path = named;
+    Json json = Json::parse(report::JsonOf({.cases = {survey.checked}, .environment = facts}));
+    json["manifest"] = ManifestOf(survey, settings);
+    std::cout << Dump(json, 2) << "\n";
+  }
+  return survey.is_complete ? 0 : 2;
+}
+
+}  // namespace branchsmith::cli

@@ -1,0 +1,86 @@
+// The options that say what is under test.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cctype>
+#include <set>
+
+#include "harness/cli/options.h"
+#include "harness/error.h"
+#include "harness/pool/pipeline.h"
+#include "harness/records.h"
+
+namespace branchsmith::cli {
+namespace {
+
+bool IsName(std::string_view text, std::string_view also) {
+  return !text.empty() && std::ranges::all_of(text, [&](unsigned char c) {
+    return std::isalnum(c) != 0 || c == '_' || c >= 0x80 || also.find(c) != std::string::npos;
+  });
+}
+
+std::string SupportedOperators(const std::vector<std::string>& names) {
+  std::set<std::string> operators;
+  for (std::string name : names) {
+    if (!IsName(name, ".")) throw Error(fmt::format("--supports: '{}' names no operator", name));
+    // "aten.add.Tensor" and "torch.add" are "add".
+    const std::size_t aten = name.find("aten.");
+    name.erase(0, aten == std::string::npos ? name.rfind('.') + 1 : aten + 5);
+    operators.insert(name.substr(0, name.find('.')));
+  }
+  return fmt::format("{}", fmt::join(operators, ","));
+}
+
+std::string ThunderOptions(const std::vector<std::string>& assignments) {
+  nlohmann::json options = nlohmann::json::object();
+  for (const std::string& assignment : assignments) {
+    const std::size_t equals = assignment.find('=');
+    const std::string key = assignment.substr(0, equals);
+    if (equals == std::string::npos || !IsName(key, ""))
+      throw Error(fmt::format("--backend-option: '{}' is not NAME=VALUE", assignment));
+    const std::string text = assignment.substr(equals + 1);
+    static const std::map<std::string, std::string> python = {
+        {"True", "true"}, {"False", "false"}, {"None", "null"}};
+    const auto value = nlohmann::json::parse(python.contains(text) ? python.at(text) : text,
+                                             nullptr, /*allow_exceptions=*/false);
+    options[key] = value.is_discarded() ? nlohmann::json(text) : value;
+  }
+  return Dump(options);
+}
+
+}  // namespace
+
+std::string PipelineOf(const Options& options, bool is_fuzzing) {
+  pool::Pipeline pipeline = pool::Pipeline::Parse(options.backend);
+  if (is_fuzzing && pipeline.backend.empty()) pipeline.backend = "eager";
+  if (!options.pass.empty()) {
+    if (!IsName(options.pass, ".:") || std::ranges::count(options.pass, ':') != 1)
+      throw Error(fmt::format("--pass: '{}' is not module:callable", options.pass));
+    pipeline.AddStep("pass", options.pass);
+  }
+  if (options.split || !options.supports.empty() || options.random_cuts.value_or(false)) {
+    pipeline.AddStep(options.random_cuts.value_or(is_fuzzing) ? "random-split" : "split",
+                     SupportedOperators(options.supports));
+  }
+  const bool is_interpreted = pipeline.backend == "inductor-triton";
+  if (is_interpreted && options.device != "cpu")
+    throw Error("inductor-triton stands in for a GPU; on a real one, use --backend inductor");
+  if (!options.arch.empty()) {
+    const std::string number = options.arch.substr(options.arch.starts_with("sm_") ? 3 : 0);
+    if (!is_interpreted) throw Error("--arch is for --backend inductor-triton");
+    if (number.empty() ||
+        number.find_first_not_of("0123456789") < number.size() - number.ends_with('a'))
+      throw Error(fmt::format("--arch: '{}' is not an architecture such as sm_90", options.arch));
+    // Triton adds the letter by itself.
+    pipeline.settings = "sm_" + number.substr(0, number.find('a'));
+    if (pipeline.settings == "sm_90") pipeline.settings.clear();
+  }
+  if (!options.backend_options.empty()) {
+    if (pipeline.backend != "thunder") throw Error("--backend-option is for --backend thunder");
+    pipeline.settings = ThunderOptions(options.backend_options);
+  }
+  return pipeline.Text();
+}
+
+}  // namespace branchsmith::cli

@@ -1,0 +1,75 @@
+// What a worker says about graphs, their submodules and the backend's work on them.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "oracles/fields.h"
+
+namespace branchsmith::pool {
+
+struct BackendWork {
+  BackendWork& operator+=(const BackendWork& more) {
+    submodules += more.submodules;
+    for (const auto& [reason, count] : more.cuts) cuts[reason] += count;
+    triton_kernels += more.triton_kernels;
+    cubins += more.cubins;
+    return *this;
+  }
+
+  int submodules = 0;               // of the graphs that were split
+  std::map<std::string, int> cuts;  // by their reason
+  int triton_kernels = 0;           // that were run in Triton's interpreter
+  int cubins = 0;
+  BRANCHSMITH_FIELDS(submodules, cuts, triton_kernels, cubins)
+};
+
+// Graphs are numbered from 0 as they are captured, and so are the submodules of each.
+struct Submodule {
+  int graph = -1;
+  int number = 0;
+  int event = 0;
+  std::string fallback;  // what runs it instead of the backend
+  std::string reason;    // for the cut before it
+  std::vector<std::string> operators;
+  BRANCHSMITH_FIELDS(graph, number, event, fallback, reason, operators)
+};
+
+struct GraphNode {
+  std::string kind;  // "placeholder", "get", "call" or "output"
+  std::string label;
+  std::string type;
+  std::vector<int> inputs;  // earlier nodes
+  BRANCHSMITH_FIELDS(kind, label, type, inputs)
+};
+
+// A graph or a submodule that has run.
+struct ExportedGraph {
+  std::string kind;  // "forward", "backward" or "submodule"
+  int frame = 0;     // that it was captured from
+  int event = 0;     // in which it first ran
+  Submodule part;
+  std::vector<std::string> imports;
+  std::vector<std::string> classes;  // the last is Graph
+  std::vector<GraphNode> nodes;
+  // Of that first call:
+  std::vector<std::string> contexts;  // Python for the grad mode and autocast around it
+  std::vector<std::string> recipes;   // Python for a value like each input; empty if there is none
+  std::vector<int> written;           // the inputs that it changes and that require a gradient
+  std::string data;                   // with ".inputs.pt" or ".outputs.pt", a file that it may have
+  std::string trouble;                // why one is missing
+  BRANCHSMITH_FIELDS(kind, frame, event, part, imports, classes, nodes, contexts, recipes, written,
+                     data, trouble)
+};
+
+// Where a frame stands in the script.
+struct Place {
+  int parent = -1;  // the frame whose code called it
+  std::string file;
+  int first_line = 0;
+  int last_line = 0;
+  BRANCHSMITH_FIELDS(parent, file, first_line, last_line)
+};
+
+}  // namespace branchsmith::pool

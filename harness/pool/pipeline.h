@@ -1,0 +1,26 @@
+// What is under test, and the one line by which requests, findings and reproducers name it:
+//
+//   pass(my_passes:fold) | random-split(add,mul) | inductor-triton(sm_80)
+//
+// A step is `pass`, `split`, `random-split` (these two with the supported operators, if they are
+// listed) or `until-split` (the backend, stopped after its own split). backends/pipeline.py reads
+// it.
+#pragma once
+
+#include <string>
+
+namespace branchsmith::pool {
+
+struct Pipeline {
+  static Pipeline Parse(const std::string& text);
+  void AddStep(const std::string& name, const std::string& argument);
+  [[nodiscard]] std::string Text() const;
+  // The same steps before another backend.
+  [[nodiscard]] std::string Before(const std::string& other) const { return steps + other; }
+
+  std::string steps;    // each with the bar after it
+  std::string backend;  // empty for the script's own
+  std::string settings;
+};
+
+}  // namespace branchsmith::pool

@@ -1,0 +1,77 @@
+#include "harness/triage/stages.h"
+
+#include <algorithm>
+
+#include "harness/pool/pipeline.h"
+#include "harness/triage/confirm.h"
+
+namespace branchsmith::triage {
+namespace {
+
+constexpr int kMostObstacles = 4;
+
+// False only if a run with these settings gets to the event and is not wrong there in that way. A
+// backend must not be blamed because another bug kept the rung without it from getting that far.
+bool MayShow(Trials& trials, pool::Request settings, const oracles::Evidence& evidence) {
+  settings.marked = settings.marked && evidence.oracle == "breaks";
+  for (int round = 0; round < kMostObstacles; ++round) {
+    const std::vector<oracles::Evidence> found = trials.Run(settings).judgement.findings;
+    if (found.empty() || found.front().event > evidence.event) return false;
+    if (found.front().event == evidence.event) {
+      return std::ranges::any_of(found, [&](const oracles::Evidence& each) {
+        // An error leaves no values to compare.
+        return evidence.oracle == "errors"
+                   ? each.title == evidence.title
+                   : each.oracle == evidence.oracle || each.oracle == "errors";
+      });
+    }
+    settings.eager_events.push_back(CallOf(found.front()));
+  }
+  return evidence.oracle != "errors";
+}
+
+// The stages of a pipeline in the order in which it goes through them, each with what runs it
+// alone.
+std::vector<Rung> PathOf(const std::string& tested, const Trial& trial) {
+ const pool::Reply& compiled = trial.compiled;
+  const pool::Pipeline pipeline = pool::Pipeline::Parse(tested);
+  const std::string& backend = pipeline.backend;
+  std::vector<Rung> path = {{"capture", "eager"}};
+  if (!pipeline.steps.empty()) {
+    path.push_back({"split", pipeline.Before("eager")});
+  } else if (compiled.backend_work.submodules > 0) {
+    path.push_back({"split", "until-split | " + trial.settings.backend});
+  }
+  if (backend == "eager") return path;
+  if (backend == "aot_eager" || backend == "aot_eager_decomp_partition") {
+    path.push_back({"aten", tested});
+    return path;
+  }
+  const bool is_inductor = backend.starts_with("inductor") || backend == "reduce-overhead" ||
+                           backend.starts_with("max-autotune");
+  if (is_inductor || compiled.uses_aten) {
+    path.push_back(
+        {"aten", pipeline.Before(is_inductor ? "aot_eager_decomp_partition" : "aot_eager")});
+  }
+  path.push_back({"backend", tested});
+  return path;
+}
+
+}  // namespace
+
+std::vector<Rung> Locate(Trials& trials, const Trial& trial) {
+  const oracles::Evidence& evidence = trial.judgement.findings.front();
+  std::vector<Rung> rungs = PathOf(evidence.site.backend, trial);
+  for (Rung& rung : rungs) {
+    pool::Request settings = trial.settings;
+    settings.backend = rung.backend;
+    rung.differs = &rung == &rungs.back() || MayShow(trials, settings, evidence);
+  }
+  return rungs;
+}
+
+const Rung& EarliestOf(const std::vector<Rung>& rungs) {
+  return *std::ranges::find(rungs, true, &Rung::differs);
+}
+
+}  // namespace branchsmith::triage

@@ -1,0 +1,63 @@
+"""What a child has to do about GPUs. The server never starts CUDA, since it has to fork."""
+
+import os
+from typing import Any
+
+import torch
+
+from branchsmith.backends import activity
+
+# Documented limits of the set-up, which say nothing about the compiler.
+_OBSTACLES = {
+    "CUDA out of memory": "the GPU ran out of memory",
+    "CUDA error: out of memory": "the GPU ran out of memory",
+    "CUBLAS_STATUS_ALLOC_FAILED": "the GPU ran out of memory",
+    "overwritten by a subsequent run": "a result of a CUDA graph is read after the next replay",
+}
+
+
+def start() -> None:
+    if not torch.cuda.is_available():
+        return
+    if turn := int(os.environ.get("BRANCHSMITH_GPU_TURN", 0)):
+        every = ",".join(map(str, range(torch.cuda.device_count())))
+        visible = os.environ.get("CUDA_VISIBLE_DEVICES", every).split(",")
+        turn %= len(visible)
+        # All stay visible, so that a script may still name any of them.
+        os.environ["CUDA_VISIBLE_DEVICES"] = ",".join(visible[turn:] + visible[:turn])
+    torch.cuda.init()
+
+
+def note(error: BaseException) -> None:
+    """Of an error that ends an event."""
+    message = error.args[0] if isinstance(error, RuntimeError) and error.args else None
+    for words, why in _OBSTACLES.items():
+        if isinstance(message, str) and words in message:
+            activity.current.obstacle = why
+
+
+def are_sound() -> bool:
+    """After a failed assertion or a wrong address, every later CUDA call of a process fails."""
+    if "memory" in activity.current.obstacle:
+        return False
+    try:
+        if torch.cuda.is_initialized():
+            torch.cuda.synchronize()
+    except RuntimeError:
+        return False
+    return True
+
+
+def describe(wanted: str) -> dict[str, Any]:
+    """Fails if tensors cannot be put on the device that is wanted."""
+    try:
+        torch.ones(1).to(wanted).item()
+    except Exception as error:
+        why = str(error).strip().partition("\n")[0]
+        return {"status": "failed", "how": f"cannot use the device '{wanted}': {why}"}
+    gpus = [torch.cuda.get_device_properties(x) for x in range(torch.cuda.device_count())]
+    facts = {
+        "cuda": torch.version.cuda or "",
+        "gpus": ", ".join(f"{gpu.name} (sm_{gpu.major}{gpu.minor})" for gpu in gpus),
+    }
+    return {"status": "done", "facts": [{"name": k, "value": v} for k, v in facts.items() if v]}
