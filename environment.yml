@@ -29,4 +29,5 @@ dependencies:
   - gtest
   - rapidcheck
   - pytest
+  - pytest-benchmark # runs what `graphs --benchmarks` writes
   - pytest-xdist

@@ -1,5 +1,6 @@
 """Splits a captured graph into submodules for the backend and submodules that run eagerly."""
 
+import types
 import zlib
 from dataclasses import dataclass, field
 from typing import Any
@@ -73,10 +74,19 @@ class _Compiled(torch.nn.Module):
         is_symbolic = any(
             isinstance(x, torch.Tensor | torch.SymInt) and has_free_symbols(x) for x in values
         )
-        self.run = torch.compile(module.forward, backend=backend, dynamic=is_symbolic or None)
+        self.eager = module.forward
+        # Dynamo skips all code that FX generates while a frame is compiled, but not a copy of it.
+        copy = types.FunctionType(self.eager.__code__.replace(), self.eager.__globals__)
+        self.compiled = torch.compile(
+            types.MethodType(copy, module), backend=backend, dynamic=is_symbolic or None
+        )
 
     def __call__(self, *inputs: Any) -> Any:
-        return self.run(*inputs)
+        # The graph already holds what modes and subclasses do, and Dynamo would add it again.
+        is_overridden = torch.overrides._get_current_function_mode_stack() or any(
+            torch.is_tensor(x) and type(x) not in (torch.Tensor, torch.nn.Parameter) for x in inputs
+        )
+        return (self.eager if is_overridden else self.compiled)(*inputs)
 
 
 def _stretches(module: Any, objection: support.Objection, at_random: bool) -> list[_Stretch]:
@@ -149,7 +159,11 @@ def _cut(module: Any, sizes: list[int]) -> Any:
             node.target = _opaque
     with _use_lazy_graph_module(False):
         root = split_module(
-            bare, bare, lambda node: partition[node.meta["original"]], keep_original_order=True
+            bare,
+            bare,
+            lambda node: partition[node.meta["original"]],
+            keep_original_order=True,
+            keep_original_node_name=True,
         )
     for submodule in [root, *(submodule for _, submodule in _submodules(root))]:
         for node in submodule.graph.nodes:

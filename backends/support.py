@@ -14,8 +14,14 @@ Objection = Callable[[Any], str]
 
 _SPELLINGS = {
     **{f"i{name}": f"{name}_" for name in ("add", "sub", "mul", "pow")},
-    "truediv": "div", "itruediv": "div_", "floordiv": "floor_divide", "mod": "remainder",
-    "and_": "bitwise_and", "or_": "bitwise_or", "xor": "bitwise_xor", "invert": "bitwise_not",
+    "truediv": "div",
+    "itruediv": "div_",
+    "floordiv": "floor_divide",
+    "mod": "remainder",
+    "and_": "bitwise_and",
+    "or_": "bitwise_or",
+    "xor": "bitwise_xor",
+    "invert": "bitwise_not",
 }
 
 
@@ -66,7 +72,7 @@ def by_asking(backend: Any, module: Any) -> Objection:
 
     def objection(node: Any) -> str:
         graph = fx.Graph()
-        inputs = {source: graph.placeholder(source.name) for source in node.all_input_nodes}
+        inputs = {x: graph.placeholder(f"input_{x.name}") for x in node.all_input_nodes}
         for source, placeholder in inputs.items():
             placeholder.meta["example_value"] = source.meta.get("example_value")
         graph.output((graph.node_copy(node, inputs.__getitem__),))

@@ -11,7 +11,7 @@ from torch._inductor.async_compile import AsyncCompile
 from torch._inductor.codecache import PyCodeCache
 from torch._inductor.runtime.triton_heuristics import GridExpr
 from triton.backends.compiler import GPUTarget
-from triton.compiler import ASTSource
+from triton.compiler import ASTSource, CompilationError
 
 from branchsmith.backends import activity, pipeline, triton_interpreter
 
@@ -55,11 +55,19 @@ class _Kernel:
 
     def build_cubin(self, capability: int) -> None:
         attributes = self.tuner.triton_meta["configs"][0]
-        built = triton.compile(
-            ASTSource(self.tuner.fn, self.types, self.constants, attributes),
-            GPUTarget("cuda", capability, _WARP_SIZE),
-            {"num_warps": self.config.num_warps, "debug": True, "sanitize_overflow": False},
-        )
+        try:
+            built = triton.compile(
+                ASTSource(self.tuner.fn, self.types, self.constants, attributes),
+                GPUTarget("cuda", capability, _WARP_SIZE),
+                {"num_warps": self.config.num_warps, "debug": True, "sanitize_overflow": False},
+            )
+        except CompilationError as error:
+            # Its message starts with the kernel's source, and the cause is at the innermost end.
+            cause: BaseException = error
+            while cause.__cause__:
+                cause = cause.__cause__
+            why = str(cause).strip().rpartition("\n")[2]
+            raise RuntimeError(f"Triton cannot compile a kernel: {why}") from error
         if not built.asm["cubin"].startswith(b"\x7fELF"):
             raise RuntimeError(f"Triton gives no cubin for {self.tuner.fn.__name__}")
         activity.current.cubins.add(self)

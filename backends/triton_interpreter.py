@@ -1,10 +1,12 @@
 """Runs one Triton kernel in Triton's interpreter, in a process that can also compile it."""
 
+import ast
 import contextlib
 import functools
+import operator
 import sys
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -48,7 +50,44 @@ def launch(function: Any, grid: Any, arguments: dict[str, Any], types: dict[str,
 
 @functools.cache
 def _rewritten(function: Any) -> Any:
-    return interpreter.InterpretedFunction(function).rewrite()
+    rewriter = interpreter.FunctionRewriter(function)
+    rewriter.ast_transformer = _ElementwiseLogic()
+    function.__globals__["_logic"] = _logic
+    return rewriter.rewrite_ast()
+
+
+class _ElementwiseLogic(interpreter.ASTTransformer):
+    """The compiler applies `not`, `and` and `or` to each element, and Python to the whole."""
+
+    def visit_Assign(self, node: ast.Assign) -> Any:
+        return super().visit_Assign(self.generic_visit(node))
+
+    def visit_UnaryOp(self, node: ast.UnaryOp) -> ast.AST:
+        self.generic_visit(node)
+        return self._call("not", [node.operand]) if isinstance(node.op, ast.Not) else node
+
+    def visit_BoolOp(self, node: ast.BoolOp) -> ast.AST:
+        self.generic_visit(node)
+        return self._call("and" if isinstance(node.op, ast.And) else "or", node.values)
+
+    @staticmethod
+    def _call(word: str, operands: list[ast.expr]) -> ast.Call:
+        nothing = ast.arguments([], [], None, [], [], None, [])
+        lazy = [ast.Lambda(nothing, operand) for operand in operands]
+        return ast.Call(ast.Name("_logic", ast.Load()), [ast.Constant(word), *lazy], [])
+
+
+def _logic(word: str, *operands: Callable[[], Any]) -> Any:
+    tensors = []
+    for operand in operands:
+        value = operand()
+        if isinstance(value, tl.tensor):
+            tensors.append(value != 0)
+        elif word == "not" or bool(value) == (word == "or"):
+            return not value if word == "not" else value
+    if word == "not":
+        return ~tensors[0]
+    return functools.reduce(getattr(operator, f"{word}_"), tensors) if tensors else value
 
 
 def _value(argument: Any, kind: str) -> Any:

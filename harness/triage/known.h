@@ -50,7 +50,8 @@ class KnownList {
                                                         const std::string& torch) const;
   // The first of those that the finding is proved to be, or null.
   [[nodiscard]] const KnownBug* Recognise(const Finding& finding, const std::string& torch) const;
-  // Whether the project's list has its bug, or accepts its bug's name or its id, by which it is then known.
+  // Whether the project's list has its bug, or accepts its bug's name or its id, by which it is
+  // then known.
   bool Accept(Finding& finding) const;
   [[nodiscard]] const std::vector<std::string>& accepted() const { return accepted_; }
 

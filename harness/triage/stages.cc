@@ -33,7 +33,7 @@ bool MayShow(Trials& trials, pool::Request settings, const oracles::Evidence& ev
 // The stages of a pipeline in the order in which it goes through them, each with what runs it
 // alone.
 std::vector<Rung> PathOf(const std::string& tested, const Trial& trial) {
- const pool::Reply& compiled = trial.compiled;
+  const pool::Reply& compiled = trial.compiled;
   const pool::Pipeline pipeline = pool::Pipeline::Parse(tested);
   const std::string& backend = pipeline.backend;
   std::vector<Rung> path = {{"capture", "eager"}};

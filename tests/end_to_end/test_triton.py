@@ -1,0 +1,61 @@
+"""Inductor's Triton kernels, without a GPU."""
+
+import pytest
+
+MODEL = """\
+import torch, torch._inductor.config
+{}
+x = torch.linspace(-2, 2, 24).view(4, 6).requires_grad_()
+torch.compile(lambda x: (x.relu() * 3).softmax(-1))(x)[0, 1].backward()
+"""
+PLANT = "torch._inductor.config.triton.inject_relu_bug_TESTING_ONLY = {!r}"
+SCRIPTS = {
+    "correct": "",
+    "wrong_kernel": PLANT.format("accuracy"),
+    # The interpreter would accept it.
+    "uncompilable_kernel": (
+        "from torch._inductor.codegen.triton import TritonOverrides\n"
+        "TritonOverrides.relu = staticmethod(lambda x: f'{x} * {{1: 1}}[1]')"
+    ),
+    "weak_interpreter": (
+        "from triton.runtime import interpreter\n"
+        "interpreter.InterpreterBuilder.create_fmul = None"
+    ),
+}
+
+
+@pytest.fixture(scope="module")
+def outcome(run, tmp_path_factory):
+    pytest.importorskip("triton")
+    folder = tmp_path_factory.mktemp("triton")
+    for name, preamble in SCRIPTS.items():
+        (folder / f"{name}.py").write_text(MODEL.format(preamble))
+    flags = ("--backend", "inductor-triton", "--arch", "sm_80", "--json", "-j1")
+    # The caches cannot see what these scripts plant.
+    return run("check", ".", *flags, cwd=folder, TORCHINDUCTOR_FORCE_DISABLE_CACHES="1")
+
+
+def test_kernels_are_run_and_compiled(outcome):
+    case = outcome.case("correct")
+    assert (case["verdict"], outcome.json["interpreted"]) == ("agree", True)
+    assert "interpreter" in case["text"]
+    assert case["cubins"] == case["triton_kernels"] >= 2
+    assert outcome.json["environment"]["arch"] == "sm_80"
+
+
+def test_wrong_kernel_is_caught(outcome):
+    (finding,) = outcome.case("wrong_kernel")["findings"]
+    assert (finding["oracle"], finding["stage"], finding["remark"]) == ("outputs", "backend", "")
+    assert finding["diverges"]["operator"] == "relu"
+
+
+def test_kernel_that_does_not_compile_is_a_finding(outcome):
+    (finding,) = outcome.case("uncompilable_kernel")["findings"]
+    assert (finding["oracle"], finding["stage"]) == ("errors", "backend")
+    assert "Triton cannot compile a kernel" in finding["compiled"]
+
+
+def test_interpreters_shortcoming_is_inconclusive(outcome):
+    case = outcome.case("weak_interpreter")
+    assert (case["verdict"], case["findings"]) == ("inconclusive", [])
+    assert "Triton's interpreter cannot run a kernel" in case["why"]
