@@ -133,7 +133,7 @@ def _call_backend(original: Call, output: Any, module: Any, *args: Any) -> Any:
 
 
 def _install_global(original: Call, output: Any, name: str, value: Any) -> Any:
-    is_graph = name.startswith("__compiled_fn") and callable(value)
+    is_graph = compat.is_compiled_graph(name, value)
     return original(output, name, _state.capture.wrap_graph(value) if is_graph else value)
 
 

@@ -63,6 +63,13 @@ def take_place_of(wrapper: Any, compiled: Any) -> None:
         wrapper._torchdynamo_wrapper_id = id(wrapper)
 
 
+def dispatch_keys() -> str:
+    """Those that the thread has switched on and off. A failed compilation can leave some behind."""
+    return (
+        f"{torch._C._dispatch_tls_local_include_set()}{torch._C._dispatch_tls_local_exclude_set()}"
+    )
+
+
 def has_compiled() -> bool:
     return bool(convert_frame.FRAME_COUNTER)
 
@@ -98,6 +105,15 @@ def forbids_graph_breaks(one_graph: bool) -> bool:
 
 def has_used_aot_autograd() -> bool:
     return bool(torch._dynamo.utils.counters["aot_autograd"]["total"])
+
+
+def has_used_inductor() -> bool:
+    return any(torch._dynamo.utils.counters["inductor"].values())
+
+
+def is_compiled_graph(name: str, value: object) -> bool:
+    """Of a global that Dynamo installs."""
+    return name.startswith("__compiled_fn") and callable(value)
 
 
 def is_resume_function(code: types.CodeType) -> bool:

@@ -5,8 +5,8 @@ find_package(SQLiteCpp REQUIRED)
 find_package(Threads REQUIRED)
 find_package(tomlplusplus REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cc campaign/*.cc cli/*.cc gate/*.cc graphs/*.cc pool/*.cc reduce/*.cc
-     report/*.cc search/*.cc store/*.cc triage/*.cc)
+file(GLOB sources CONFIGURE_DEPENDS *.cc bench/*.cc campaign/*.cc cli/*.cc gate/*.cc graphs/*.cc pool/*.cc
+     reduce/*.cc report/*.cc search/*.cc store/*.cc triage/*.cc)
 list(FILTER sources EXCLUDE REGEX "cli/main.cc$")
 add_library(branchsmith_harness STATIC ${sources})
 target_link_libraries(
@@ -29,6 +29,7 @@ set_target_properties(branchsmith PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${package}
 
 add_subdirectory(engine)
 add_subdirectory(python)
+add_subdirectory(timer)
 if(BRANCHSMITH_TESTS)
   add_subdirectory(worker/native)
 endif()

@@ -21,4 +21,12 @@ std::optional<Evidence> FindStrayStream(const std::vector<std::string>& eager,
   return std::nullopt;
 }
 
+bool UsesInductor(const std::string& backend) {
+  const std::size_t bar = backend.rfind("| ");
+  const std::string last = backend.substr(bar == std::string::npos ? 0 : bar + 2);
+  if (last.find(':') < last.find('(')) return false;  // module:callable
+  return last.starts_with("inductor") || last == "reduce-overhead" ||
+         last.starts_with("max-autotune") || last.starts_with("thunder");
+}
+
 }  // namespace branchsmith::oracles

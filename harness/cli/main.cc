@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iostream>
 #include <string_view>
+#include <tuple>
 
 #include "harness/cli/options.h"
 #include "harness/error.h"
@@ -227,6 +228,49 @@ CLI::App* AddGraphs(CLI::App& app, Options& options) {
   return graphs;
 }
 
+CLI::App* AddBench(CLI::App& app, Options& options) {
+  CLI::App* bench =
+      app.add_subcommand("bench", "Measure compile time, run time, memory and counts");
+  bench
+      ->add_option("PATH", options.paths,
+                   "A script or a folder of scripts (default: the shipped suite)")
+      ->type_name("");
+  const auto add = [&](const char* flag, std::string& value, const char* type, const char* help) {
+    return bench->add_option(flag, value, help)->type_name(type);
+  };
+  auto* save = add("--save", options.save, "FILE", "Write a baseline");
+  auto* compare =
+      add("--compare", options.compare, "FILE", "Fail on a regression from this baseline");
+  add("--against", options.against, "PYTHON", "Fail on a regression from this interpreter")
+      ->excludes(save, compare);
+  add("--against-backend", options.against_backend, "NAME",
+      "Fail on a regression from this backend")
+      ->excludes(save, compare);
+  save->excludes(compare);
+  bench
+      ->add_option("--threshold", options.threshold,
+                   "The change that is a regression (default: 10)")
+      ->transform(
+          [](const std::string& text) { return text.substr(0, text.size() - text.ends_with('%')); })
+      ->check(kPositive)
+      ->type_name("PCT");
+  bench->add_flag("--bisect", options.bisect, "Exit as git bisect run expects");
+  bench->add_option("--time", options.seconds, "When to stop taking further samples (default: 210)")
+      ->check(kPositive)
+      ->type_name("SECONDS");
+  add("--markdown", options.markdown, "FILE", "Write a table for a pull request");
+  add("--junit", options.junit, "FILE", "Write JUnit XML");
+  add("--benchmark-json", options.benchmark_json, "FILE", "Write Google Benchmark's JSON");
+  AddKnown(*bench, options);
+  AddShared(*bench, options, "the script's own");
+  AddBackendSettings(*bench, options);
+  AddTimeout(*bench, options, "600");
+  bench->footer(
+      "For example:\n  branchsmith bench train.py --save before.json\n"
+      "  branchsmith bench train.py --compare before.json");
+  return bench;
+}
+
 CLI::App* AddDoctor(CLI::App& app, Options& options) {
   CLI::App* doctor =
       app.add_subcommand("doctor", "Say which backends work here, and how to mend the others");
@@ -250,7 +294,7 @@ CLI::App* AddMerge(CLI::App& app, Options& options) {
 
 CLI::App* AddReport(CLI::App& app, Options& options) {
   CLI::App* report =
-      app.add_subcommand("report", "Write the results of fuzz or check as one HTML page");
+      app.add_subcommand("report", "Write the results of fuzz, check or bench as one HTML page");
   report->add_option("DIR", options.paths, "Their --out (default: branchsmith-out)")
       ->expected(1)
       ->type_name("");
@@ -271,6 +315,7 @@ int Main(int argc, char** argv) {
   const CLI::App* fuzz = AddFuzz(app, options);
   const CLI::App* reduce = AddReduce(app, options);
   const CLI::App* graphs = AddGraphs(app, options);
+  const CLI::App* bench = AddBench(app, options);
   const CLI::App* doctor = AddDoctor(app, options);
   const CLI::App* report = AddReport(app, options);
   const CLI::App* merge = AddMerge(app, options);
@@ -287,23 +332,26 @@ int Main(int argc, char** argv) {
   }
   if (app.get_subcommands().empty())
     throw Error(
-        "a command is needed: check, fuzz, reduce, graphs, doctor, report, merge or generate; see "
+        "a command is needed: check, fuzz, reduce, graphs, bench, doctor, report, merge or "
+        "generate; see "
         "--help");
-  if (!check->parsed() && !reduce->parsed() && !graphs->parsed() &&
+  if (!check->parsed() && !reduce->parsed() && !graphs->parsed() && !bench->parsed() &&
       !options.script_arguments.empty())
-    throw Error("only check, reduce and graphs take arguments after --");
-  // The project's `paths` are scripts.
-  const bool reports_on_out = report->parsed() && options.paths.empty();
+    throw Error("only check, reduce, graphs and bench take arguments after --");
   options.names_backend = !options.backend.empty();
+  const Options asked = options;
   ApplySettings(options, fs::current_path());
+  // The project's scripts and its JUnit file are those of `check`.
+  if (bench->parsed()) std::tie(options.paths, options.junit) = std::tie(asked.paths, asked.junit);
   options.backend = PipelineOf(options, fuzz->parsed());
-  if (reports_on_out) options.paths = {options.out};
+  if (report->parsed() && asked.paths.empty()) options.paths = {options.out};
   pool::CatchInterrupts();
   if (check->parsed()) return RunCheck(options);
   if (fuzz->parsed())
     return options.scheduler.empty() ? RunFuzz(options) : RunFuzzOnCluster(options);
   if (reduce->parsed()) return RunReduce(options);
   if (graphs->parsed()) return RunGraphs(options);
+  if (bench->parsed()) return RunBench(options);
   if (doctor->parsed()) return RunDoctor(options);
   if (report->parsed()) return RunReport(options);
   if (merge->parsed()) return RunMerge(options);
@@ -318,6 +366,7 @@ int main(int argc, char** argv) {
     return branchsmith::cli::Main(argc, argv);
   } catch (const std::exception& error) {
     std::cerr << "branchsmith: " << branchsmith::report::Printable(error.what()) << "\n";
-    return 2;
+    // To `git bisect run`, 2 would be a bad commit. This ends the search.
+    return std::find(argv, argv + argc, std::string_view("--bisect")) == argv + argc ? 2 : 128;
   }
 }

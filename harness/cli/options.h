@@ -47,6 +47,15 @@ struct Options {
   bool save_inputs = false;
   bool benchmarks = false;
 
+  std::string save;
+  std::string compare;
+  std::string against;
+  std::string against_backend;
+  double threshold = 10;  // per cent
+  bool bisect = false;
+  std::string markdown;
+  std::string benchmark_json;
+
   std::optional<double> seconds;
   std::optional<std::uint64_t> runs;
   std::optional<std::uint64_t> seed;
@@ -88,6 +97,7 @@ int RunFuzz(const Options& options);
 int RunFuzzOnCluster(const Options& options);
 int RunReduce(const Options& options);
 int RunGraphs(const Options& options);
+int RunBench(const Options& options);
 int RunDoctor(const Options& options);
 int RunMerge(const Options& options);
 int RunReport(const Options& options);

@@ -2,6 +2,7 @@
 #include <ranges>
 #include <set>
 
+#include "harness/bench/history.h"
 #include "harness/cli/options.h"
 #include "harness/error.h"
 #include "harness/records.h"
@@ -34,8 +35,9 @@ int RunReport(const Options& options) {
   const fs::path folder = options.paths.front();
   const store::History history(folder);
   const std::optional<triage::Results> checked = store::LoadChecked(folder);
-  if (history.runs.empty() && !checked)
-    throw Error("there are no results of fuzz or check in " + folder.string());
+  const std::vector<bench::Measurement> benchmarks = bench::ReadHistory(folder);
+  if (history.runs.empty() && !checked && benchmarks.empty())
+    throw Error("there are no results of fuzz, check or bench in " + folder.string());
   std::vector<triage::Results> parts;
   if (!history.runs.empty()) parts.push_back(history.Results(folder, KnownOf(options)));
   if (checked) parts.push_back(*checked);
@@ -44,10 +46,10 @@ int RunReport(const Options& options) {
                         : fs::is_directory(options.written)
                             ? fs::path(options.written) / "report.html"
                             : fs::path(options.written);
-  WriteFile(page, report::PageOf(parts, ProgressOf(history)));
+  WriteFile(page, report::PageOf(parts, ProgressOf(history), benchmarks));
   report::Console(options.json).Print(report::Printable("wrote " + page.string()) + "\n");
   if (!options.json) return 0;
-  triage::Results all = parts.front();
+  triage::Results all = parts.empty() ? triage::Results() : parts.front();
   for (const triage::Results& more : parts | std::views::drop(1)) {
     all.cases.insert(all.cases.end(), more.cases.begin(), more.cases.end());
     all.findings.insert(all.findings.end(), more.findings.begin(), more.findings.end());

@@ -4,8 +4,12 @@
 
 namespace branchsmith::gate {
 
+fs::path SuiteFolder() { return PackageFolder() / "corpus" / "suite"; }
+
 std::vector<Script> CorpusScripts(const triage::KnownList& known) {
   std::vector<Script> scripts = FindScripts({PackageFolder() / "corpus"}, {});
+  std::erase_if(scripts,
+                [](const Script& script) { return script.path.parent_path() == SuiteFolder(); });
   for (Script& script : scripts) script.name = script.path.lexically_relative(PackageFolder());
   for (const triage::KnownBug& bug : known.bugs()) {
     if (bug.is_own && !bug.script.empty()) scripts.push_back({Displayed(bug.script), bug.script});

@@ -9,6 +9,9 @@
 
 namespace branchsmith::gate {
 
+// The scripts that `bench` measures by default, which are no part of `check --corpus`.
+fs::path SuiteFolder();
+
 // The shipped scripts, and those of the project's own list.
 std::vector<Script> CorpusScripts(const triage::KnownList& known);
 

@@ -7,6 +7,7 @@
 
 #include "harness/pool/graph_records.h"
 #include "harness/pool/syntax_node.h"
+#include "harness/pool/timing.h"
 #include "harness/search/explorer.h"
 #include "oracles/capture.h"
 #include "oracles/evidence.h"
@@ -54,8 +55,8 @@ struct Request {
   // and list the GPUs), "capture" (run compiled and compare nothing), "graphs" (export them at
   // `ir`), "submodules" (export those), "blame" (hold each submodule against eager), "parse" (give
   // its syntax tree), "digest" (report the tensors that `suspicion.event` computes eagerly),
-  // "locate" (look into `suspicion`) or "prepare" (warm the server up for `backend`; unless
-  // `fresh`, for a campaign).
+  // "locate" (look into `suspicion`), "time" (run compiled and measure) or "prepare" (warm the
+  // server up for `backend`; unless `fresh`, for a campaign).
   std::string role;
   std::string script;
   std::string module;  // run as by `python -m`, instead of a script
@@ -87,12 +88,13 @@ struct Request {
   std::vector<std::string> permitted;
   std::string device;
   std::string ir;
-  std::string folder;  // for the data of exported graphs
+  std::string folder;  // for the data of exported graphs, or a timed run's caches
   bool saves_inputs = false;
-  BRANCHSMITH_FIELDS(device, ir, folder, saves_inputs, suspicion, home, confinement, permitted,
-                     role, script, module, arguments, backend, trace, doubts, fresh, timeout,
-                     marked, branches, counts, keeps_guards, eager_events, cold_events, rules,
-                     explore_at, variants, reached, coverage, noise)
+  bool times_calls = false;  // and not only compilation
+  BRANCHSMITH_FIELDS(times_calls, device, ir, folder, saves_inputs, suspicion, home, confinement,
+                     permitted, role, script, module, arguments, backend, trace, doubts, fresh,
+                     timeout, marked, branches, counts, keeps_guards, eager_events, cold_events,
+                     rules, explore_at, variants, reached, coverage, noise)
 };
 
 struct Sample {
@@ -129,6 +131,7 @@ struct Reply {
   std::vector<int> error_lines;      // of a probe's traceback
   std::vector<std::uint32_t> lines;  // hashes
   bool uses_aten = false;
+  bool uses_inductor = false;
   std::vector<Fact> facts;
   std::vector<SyntaxNode> nodes;  // of `source`
   std::vector<std::uint32_t> digests;
@@ -142,10 +145,12 @@ struct Reply {
   std::vector<ExportedGraph> graphs;
   std::vector<Place> places;       // one for each of the `frames`
   std::vector<std::string> notes;  // on what could not be exported
-  BRANCHSMITH_FIELDS(obstacle, backend_work, attempts, submodules, graphs, places, notes, nodes,
-                     digests, divergences, actions, files, status, how, is_busy, event, site,
-                     raised, source, calls, backends, judgement, frames, marks, functions, outcomes,
-                     first_calls, variants, samples, error_lines, lines, uses_aten, facts)
+  std::vector<Timing> timings;
+  BRANCHSMITH_FIELDS(timings, uses_inductor, obstacle, backend_work, attempts, submodules, graphs,
+                     places, notes, nodes, digests, divergences, actions, files, status, how,
+                     is_busy, event, site, raised, source, calls, backends, judgement, frames,
+                     marks, functions, outcomes, first_calls, variants, samples, error_lines, lines,
+                     uses_aten, facts)
 
   [[nodiscard]] bool IsDone() const { return status == "done"; }
 };

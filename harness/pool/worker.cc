@@ -30,6 +30,11 @@ Worker::Worker(Setup setup, fs::path folder, Notify notify)
   if (!setup_.backend.empty()) Load(setup_.backend);
 }
 
+void Worker::Restart() {
+  process_.reset();
+  prepared_.clear();
+}
+
 void Worker::Use(const std::string& device) {
   WarmUp({.role = "devices", .timeout = 600, .device = device});
 }
@@ -70,8 +75,7 @@ Reply Worker::Run(const Request& request) {
     if (reply.status != "notice") return reply;
     notify_(reply.how);
   }
-  process_.reset();
-  prepared_.clear();
+  Restart();
   const std::string last_words = LastLine(ReadFile(folder_ / "stderr"));
   return {.status = "failed",
           .how = "the worker in " + setup_.python + " died" +

@@ -31,6 +31,8 @@ class Worker {
 
   // A server that dies gives a reply with status "failed", and is started again for the next.
   Reply Run(const Request& request);
+  // In a new interpreter, which is prepared for nothing.
+  void Restart();
   // Each throws Error if it is not to be had, and otherwise adds to the facts.
   void Load(const std::string& backend);
   void Use(const std::string& device);

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <fstream>
 #include <iostream>
 #include <utility>
 
@@ -55,9 +54,7 @@ int Console::Finish(triage::Results& results) {
       on != nullptr && std::string_view(on) == "true") {
     Print(GithubAnnotations(results));
   }
-  if (const char* page = std::getenv("GITHUB_STEP_SUMMARY"); page != nullptr && *page != '\0') {
-    std::ofstream(page, std::ios::app) << GithubSummary(results);
-  }
+  AddToGithubSummary(GithubSummary(results));
   if (json_) std::cout << JsonOf(results) << std::flush;
   return results.ExitStatus();
 }

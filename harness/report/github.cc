@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <cstdlib>
+#include <fstream>
 #include <string_view>
 
 #include "harness/files.h"
@@ -32,8 +33,9 @@ std::string Annotation(std::string_view level, const std::string& file, int line
                      PercentEscaped(title, kInProperty), PercentEscaped(message, "%\r\n"));
 }
 
-// As character references, which neither Markdown nor HTML reads as markup.
-std::string Literal(std::string_view text) {
+}  // namespace
+
+std::string MarkdownLiteral(std::string_view text) {
   std::string escaped;
   for (const char c : text) {
     const bool is_markup = std::string_view("&<>|`*_[]\\~$@#:!").find(c) != std::string_view::npos;
@@ -42,7 +44,10 @@ std::string Literal(std::string_view text) {
   return escaped;
 }
 
-}  // namespace
+void AddToGithubSummary(const std::string& markdown) {
+  const char* const page = std::getenv("GITHUB_STEP_SUMMARY");
+  if (page != nullptr && *page != '\0') std::ofstream(page, std::ios::app) << markdown;
+}
 
 std::string GithubAnnotations(const triage::Results& results) {
   std::string commands;
@@ -70,19 +75,20 @@ std::string GithubAnnotations(const triage::Results& results) {
 }
 
 std::string GithubSummary(const triage::Results& results) {
-  std::string page = "## branchsmith\n\n<pre>" + Literal(SummaryText(results)) + "</pre>\n\n";
+  std::string page =
+      "## branchsmith\n\n<pre>" + MarkdownLiteral(SummaryText(results)) + "</pre>\n\n";
   for (const triage::Finding& finding : results.findings) {
     if (page.size() < kLongestSummary)
-      page += "<pre>" + Literal(FindingText(finding)) + "</pre>\n\n";
+      page += "<pre>" + MarkdownLiteral(FindingText(finding)) + "</pre>\n\n";
   }
   if (results.is_campaign) return page;
   page += "| script | verdict | graphs | remarks |\n|---|---|---|---|\n";
   for (const triage::Case& checked : results.cases) {
     if (page.size() > kLongestSummary) return page + "\nThe log has the rest.\n";
-    std::string remarks = Literal(Printable(checked.why));
+    std::string remarks = MarkdownLiteral(Printable(checked.why));
     for (const std::string& line : Remarks(checked))
-      remarks += (remarks.empty() ? "" : "<br>") + Literal(line);
-    page += fmt::format("| {} | {} | {} | {} |\n", Literal(Printable(checked.path)),
+      remarks += (remarks.empty() ? "" : "<br>") + MarkdownLiteral(line);
+    page += fmt::format("| {} | {} | {} | {} |\n", MarkdownLiteral(Printable(checked.path)),
                         NameOf(checked.verdict), checked.graphs, remarks);
   }
   return page + "\n";

@@ -20,47 +20,48 @@ std::string XmlText(const std::string& text) {
   return valid;
 }
 
-void AddProblem(pugi::xml_node test, const char* kind, const std::string& type,
-                const std::string& message, const std::string& text) {
-  pugi::xml_node problem = test.append_child(kind);
-  problem.append_attribute("type") = type.c_str();
-  problem.append_attribute("message") = XmlText(Printable(message)).c_str();
-  problem.text() = XmlText(text).c_str();
-}
-
 }  // namespace
 
-std::string JunitOf(const triage::Results& results) {
+std::string JunitOf(const std::vector<JunitCase>& cases, double seconds) {
   pugi::xml_document document;
   pugi::xml_node suite = document.append_child("testsuites").append_child("testsuite");
-  int failures = 0;
-  int errors = 0;
-  for (const triage::Case& checked : results.cases) {
+  for (const JunitCase& each : cases) {
     pugi::xml_node test = suite.append_child("testcase");
     test.append_attribute("classname") = "branchsmith";
-    test.append_attribute("name") = XmlText(Printable(checked.path)).c_str();
-    test.append_attribute("time").set_value(checked.seconds, 4);
-    const std::string text = CaseText(checked);
-    const auto failing = std::ranges::find(checked.findings, true, &triage::Finding::fails);
-    if (failing != checked.findings.end()) {
-      ++failures;
-      AddProblem(test, "failure", failing->evidence.oracle, Headline(*failing), text);
-    } else if (!checked.why.empty()) {
-      ++errors;
-      AddProblem(test, "error", std::string(NameOf(checked.verdict)), checked.why, text);
-    } else {
-      test.append_child("system-out").text() = XmlText(text).c_str();
-    }
+    test.append_attribute("name") = XmlText(Printable(each.name)).c_str();
+    test.append_attribute("time").set_value(each.seconds, 4);
+    pugi::xml_node body =
+        test.append_child(each.problem.empty() ? "system-out" : each.problem.c_str());
+    body.text() = XmlText(each.text).c_str();
+    if (each.problem.empty()) continue;
+    body.append_attribute("type") = each.type.c_str();
+    body.append_attribute("message") = XmlText(Printable(each.message)).c_str();
   }
   suite.append_attribute("name") = "branchsmith";
-  suite.append_attribute("tests") = results.cases.size();
-  suite.append_attribute("failures") = failures;
-  suite.append_attribute("errors") = errors;
-  suite.append_attribute("skipped") = 0;
-  suite.append_attribute("time").set_value(results.seconds, 4);
+  suite.append_attribute("tests") = cases.size();
+  suite.append_attribute("failures") = std::ranges::count(cases, "failure", &JunitCase::problem);
+  suite.append_attribute("errors") = std::ranges::count(cases, "error", &JunitCase::problem);
+  suite.append_attribute("skipped") = std::ranges::count(cases, "skipped", &JunitCase::problem);
+  suite.append_attribute("time").set_value(seconds, 4);
   std::ostringstream xml;
   document.save(xml, "  ");
   return xml.str();
+}
+
+std::string JunitOf(const triage::Results& results) {
+  std::vector<JunitCase> cases;
+  for (const triage::Case& checked : results.cases) {
+    JunitCase test{checked.path, checked.seconds};
+    const auto failing = std::ranges::find(checked.findings, true, &triage::Finding::fails);
+    if (failing != checked.findings.end()) {
+      test = {test.name, test.seconds, "failure", failing->evidence.oracle, Headline(*failing)};
+    } else if (!checked.why.empty()) {
+      test = {test.name, test.seconds, "error", std::string(NameOf(checked.verdict)), checked.why};
+    }
+    test.text = CaseText(checked);
+    cases.push_back(std::move(test));
+  }
+  return JunitOf(cases, results.seconds);
 }
 
 }  // namespace branchsmith::report

@@ -9,6 +9,7 @@
 #include "harness/reduce/script.h"
 #include "harness/report/markup.h"
 #include "harness/report/text.h"
+#include "harness/report/trends.h"
 
 namespace branchsmith::report {
 namespace {
@@ -150,11 +151,13 @@ void AddSection(Element main, const triage::Results& results, const Progress& pr
 
 }  // namespace
 
-std::string PageOf(const std::vector<triage::Results>& parts, const Progress& progress) {
+std::string PageOf(const std::vector<triage::Results>& parts, const Progress& progress,
+                   const std::vector<bench::Measurement>& benchmarks) {
   pugi::xml_document document;
   const Element main = Add(document, "main");
   Add(main, "h1", {}, "branchsmith report");
   for (const triage::Results& results : parts) AddSection(main, results, progress);
+  AddTrends(main, benchmarks);
   std::ostringstream body;
   main.print(body, "", pugi::format_raw | pugi::format_no_empty_element_tags);
   const fs::path assets = PackageFolder() / "page";

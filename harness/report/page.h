@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "harness/bench/measurement.h"
 #include "harness/report/pictures.h"
 #include "harness/triage/results.h"
 
@@ -14,7 +15,8 @@ struct Progress {
   std::vector<Point> findings;
 };
 
-// A section for each of the results. A campaign's has the plots.
-std::string PageOf(const std::vector<triage::Results>& parts, const Progress& progress);
+// A section for each of the results, and one for the benchmarks. A campaign's has the `progress`.
+std::string PageOf(const std::vector<triage::Results>& parts, const Progress& progress,
+                   const std::vector<bench::Measurement>& benchmarks = {});
 
 }  // namespace branchsmith::report

@@ -21,7 +21,7 @@ void AddLabel(Element svg, double x, double y, const char* style, const std::str
 
 // 1, 2 or 5 times a power of ten, so that at most five steps reach `most`.
 double TickStep(double most) {
-  const double power = std::pow(10, std::floor(std::log10(std::max(most / 5, 1.0))));
+  const double power = std::pow(10, std::floor(std::log10(most / 5)));
   for (const double factor : {1, 2, 5}) {
     if (5 * factor * power >= most) return factor * power;
   }
@@ -36,42 +36,86 @@ std::string WhatFollows(const oracles::Frame& frame) {
   return frame.failed_guards.empty() ? "" : "recompiled: " + frame.failed_guards.front();
 }
 
+// A figure whose vertical axis starts at 0.
+struct Plot {
+  static constexpr double kLeft = 56;
+  static constexpr double kTop = 12;
+  static constexpr double kWidth = 440;
+  static constexpr double kHeight = 170;
+
+  Plot(Element parent, const std::string& title, double highest, double rise)
+      : top(std::ceil(highest / rise) * rise) {
+    const Element figure = Add(parent, "figure");
+    Add(figure, "figcaption", {}, title);
+    svg = Add(figure, "svg", {{"viewBox", "0 0 520 210"}, {"role", "img"}, {"aria-label", title}});
+    for (int tick = 0; tick <= std::lround(top / rise); ++tick) {
+      Add(svg, "path",
+          {{"class", "grid"}, {"d", fmt::format("M{} {}h{}", kLeft, Px(Y(tick * rise)), kWidth)}});
+      AddLabel(svg, kLeft - 8, Y(tick * rise) + 4, "faint right", fmt::format("{:g}", tick * rise));
+    }
+  }
+
+  static double X(double share) { return kLeft + (kWidth * share); }
+  [[nodiscard]] double Y(double value) const { return kTop + (kHeight * (1 - (value / top))); }
+  void AddBelow(double x, const char* style, const std::string& text) const {
+    AddLabel(svg, x, kTop + kHeight + 20, style, text);
+  }
+
+  double top;
+  Element svg;
+};
+
 }  // namespace
+
+void AddTrendPlot(Element parent, const std::string& title, const std::vector<TrendPoint>& points,
+                  double scale) {
+  const double highest = scale * std::ranges::max(points, {}, &TrendPoint::high).high;
+  const Plot plot(parent, title, highest, TickStep(highest));
+  std::string curve;
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    const TrendPoint& point = points[i];
+    const double step = 1 / static_cast<double>(points.size());
+    const double x = Plot::X(step * (static_cast<double>(i) + 0.5));
+    const std::string y = Px(plot.Y(scale * point.value));
+    curve += fmt::format("{}{} {}", i == 0 ? 'M' : 'L', Px(x), y);
+    Add(plot.svg, "path",
+        {{"class", "arrow"},
+         {"d", fmt::format("M{} {}V{}", Px(x), Px(plot.Y(scale * point.low)),
+                           Px(plot.Y(scale * point.high)))}});
+    Add(Add(plot.svg, "circle", {{"cx", Px(x)}, {"cy", y}, {"r", "4"}}), "title", {},
+        point.name + ", " + point.detail);
+    if (point.change.empty()) continue;
+    const double between = Plot::X(step * static_cast<double>(i));
+    Add(plot.svg, "path",
+        {{"class", "change"},
+         {"d", fmt::format("M{} {}v{}", Px(between), Plot::kTop, Plot::kHeight)}});
+    AddLabel(plot.svg, between + 4, plot.Y(0) - 6, "wrong", point.change);
+  }
+  Add(plot.svg, "path", {{"class", "curve"}, {"d", curve}});
+  plot.AddBelow(Plot::X(0), "faint", Shortened(points.front().name, 34));
+  if (points.size() > 1)
+    plot.AddBelow(Plot::X(1), "faint right", Shortened(points.back().name, 34));
+}
 
 void AddPlot(Element parent, const std::string& title, const std::vector<Point>& points,
              double seconds) {
-  constexpr double kLeft = 56;
-  constexpr double kTop = 12;
-  constexpr double kWidth = 440;
-  constexpr double kHeight = 170;
   const double highest = points.empty() ? 1 : static_cast<double>(points.back().count);
-  const double rise = TickStep(highest);
-  const double top = std::ceil(highest / rise) * rise;
+  const Plot plot(parent, title, highest, std::max(TickStep(highest), 1.0));
   const double end = std::max({1.0, seconds, points.empty() ? 0 : points.back().seconds});
-  const auto x = [&](double at) { return kLeft + kWidth * at / end; };
-  const auto y = [&](double count) { return kTop + kHeight * (1 - count / top); };
-
-  const Element figure = Add(parent, "figure");
-  Add(figure, "figcaption", {}, title);
-  const Element svg =
-      Add(figure, "svg", {{"viewBox", "0 0 520 210"}, {"role", "img"}, {"aria-label", title}});
-  for (int tick = 0; tick * rise <= top; ++tick) {
-    Add(svg, "path",
-        {{"class", "grid"}, {"d", fmt::format("M{} {}h{}", kLeft, Px(y(tick * rise)), kWidth)}});
-    AddLabel(svg, kLeft - 8, y(tick * rise) + 4, "faint right", fmt::format("{:.0f}", tick * rise));
-  }
+  const auto x = [&](double at) { return Plot::X(at / end); };
   const auto [unit, name] = end > 18000 ? std::pair(3600, "h")
                             : end > 300 ? std::pair(60, "min")
                                         : std::pair(1, "s");
-  const double step = TickStep(end / unit);
+  const double step = std::max(TickStep(end / unit), 1.0);
   for (int tick = 0; tick * step * unit <= end; ++tick) {
-    AddLabel(svg, x(tick * step * unit), kTop + kHeight + 20, "faint middle",
-             fmt::format("{:.0f} {}", tick * step, name));
+    plot.AddBelow(x(tick * step * unit), "faint middle",
+                  fmt::format("{:.0f} {}", tick * step, name));
   }
-  std::string path = fmt::format("M{} {}", kLeft, Px(y(0)));
+  std::string path = fmt::format("M{} {}", Plot::kLeft, Px(plot.Y(0)));
   for (const Point& point : points)
-    path += fmt::format("H{}V{}", Px(x(point.seconds)), Px(y(static_cast<double>(point.count))));
-  Add(svg, "path", {{"class", "curve"}, {"d", path + "H" + Px(x(end))}});
+    path +=
+        fmt::format("H{}V{}", Px(x(point.seconds)), Px(plot.Y(static_cast<double>(point.count))));
+  Add(plot.svg, "path", {{"class", "curve"}, {"d", path + "H" + Px(x(end))}});
 }
 
 void AddFrames(Element parent, const triage::Finding& finding) {

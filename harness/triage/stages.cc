@@ -4,6 +4,7 @@
 
 #include "harness/pool/pipeline.h"
 #include "harness/triage/confirm.h"
+#include "oracles/streams.h"
 
 namespace branchsmith::triage {
 namespace {
@@ -47,8 +48,7 @@ std::vector<Rung> PathOf(const std::string& tested, const Trial& trial) {
     path.push_back({"aten", tested});
     return path;
   }
-  const bool is_inductor = backend.starts_with("inductor") || backend == "reduce-overhead" ||
-                           backend.starts_with("max-autotune");
+  const bool is_inductor = oracles::UsesInductor(backend) && backend != "thunder";
   if (is_inductor || compiled.uses_aten) {
     path.push_back(
         {"aten", pipeline.Before(is_inductor ? "aot_eager_decomp_partition" : "aot_eager")});

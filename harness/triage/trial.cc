@@ -85,7 +85,10 @@ Case Trial::Summary() const {
                .graphs = graphs,
                .explained = judgement.explained,
                .not_compared = judgement.not_compared,
-               .backend_work = compiled.backend_work};
+               .backend_work = compiled.backend_work,
+               .backends = eager.backends};
+  if (compiled.uses_aten) summary.backends.emplace_back("aot_eager");
+  if (compiled.uses_inductor) summary.backends.emplace_back("inductor");
   std::set<std::string> at_limit;
   for (const oracles::Frame& frame : compiled.frames) {
     if (frame.outcome == "failed" && judgement.findings.empty() && judgement.inconclusive.empty()) {

@@ -30,6 +30,7 @@ from branchsmith.worker import (
     roles,
     script,
     standalone,
+    timing,
     user_code,
 )
 from branchsmith.worker.session import Record, Session
@@ -46,6 +47,7 @@ _SESSIONS: dict[str, Callable[[Record], Session]] = {
     "blame": locating.Blame,
     "graphs": exporting.Graphs,
     "submodules": exporting.Submodules,
+    "time": timing.Timed,
 }
 _RUNS_PER_FULL_COLLECTION = 128
 _RUNS_PER_REMAPPING = 48
@@ -59,12 +61,12 @@ class _Stopped(BaseException):
 def serve(server: Connection, progress: mmap.mmap) -> NoReturn:
     # Only the script's own handlers are run, such as those that remove its temporary files.
     atexit._clear()
-    clean_state = standalone.torch_state()
+    clean_state = standalone.torch_state(), compat.dispatch_keys()
     compiled_runs = 0
     while True:
         request = server.recv()
         reply = _Run(request, server, progress).finish()
-        has_changed = standalone.torch_state() != clean_state
+        has_changed = (standalone.torch_state(), compat.dispatch_keys()) != clean_state
         reply["is_spent"] = request["fresh"] or has_changed or not devices.are_sound()
         if reply["is_spent"]:
             _leave(server, reply)

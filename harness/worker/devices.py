@@ -57,6 +57,7 @@ def describe(wanted: str) -> dict[str, Any]:
         return {"status": "failed", "how": f"cannot use the device '{wanted}': {why}"}
     gpus = [torch.cuda.get_device_properties(x) for x in range(torch.cuda.device_count())]
     facts = {
+        "cpu_capability": torch.backends.cpu.get_cpu_capability(),
         "cuda": torch.version.cuda or "",
         "gpus": ", ".join(f"{gpu.name} (sm_{gpu.major}{gpu.minor})" for gpu in gpus),
     }

@@ -181,7 +181,7 @@ class Captured(_Watched):
 
     def results(self) -> Record:
         extra = {"frames": self.capture.frames, "uses_aten": compat.has_used_aot_autograd()}
-        return {**super().results(), **extra}
+        return {**super().results(), **extra, "uses_inductor": compat.has_used_inductor()}
 
 
 class Compare(Captured):

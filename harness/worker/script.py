@@ -6,7 +6,10 @@ import os
 import runpy
 import sys
 import threading
+import time
 import types
+
+_SECONDS_FOR_THREADS = 10
 
 
 def run(path: str, module: str, arguments: list[str], home: str = "") -> BaseException | None:
@@ -25,11 +28,25 @@ def run(path: str, module: str, arguments: list[str], home: str = "") -> BaseExc
     except BaseException as error:
         return error
     finally:
-        for thread in threading.enumerate():
-            if not thread.daemon and thread is not threading.current_thread():
-                thread.join(timeout=10)
+        _wait_for_threads()
         sys.path[:], sys.modules["__main__"] = search_path, main
     return None
+
+
+def _wait_for_threads() -> None:
+    """Python would end an executor's idle threads, such as Inductor's, and wait for the others."""
+
+    def is_idle(thread: threading.Thread) -> bool:
+        frame = sys._current_frames().get(thread.ident or 0)
+        place = (frame.f_globals.get("__name__"), frame.f_code.co_name) if frame else None
+        return place == ("concurrent.futures.thread", "_worker")
+
+    deadline = time.monotonic() + _SECONDS_FOR_THREADS
+    for thread in threading.enumerate():
+        is_awaited = not thread.daemon and thread is not threading.current_thread()
+        while is_awaited and thread.is_alive() and time.monotonic() < deadline:
+            thread.join(timeout=0.01)
+            is_awaited = not is_idle(thread)
 
 
 def _run_file(path: str, home: str) -> None:

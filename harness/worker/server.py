@@ -133,6 +133,7 @@ class Server:
                 if not is_fresh:
                     # Generated programs are tiny, and each core has a worker of its own.
                     torch.set_num_threads(1)
+                    compat.config_of("_inductor").compile_threads = 1
                     gc.disable()
                     shortcuts.take_for_fuzzing()
                 child.serve(theirs, self.progress)

@@ -21,6 +21,8 @@ Root = tuple[str, str, Region, object]
 class Session:
     """Subclasses say how an event runs on their side."""
 
+    allows_tf32 = False
+
     def __init__(self, request: Record, observer: Observer | None) -> None:
         self.request = request
         self.observer = observer
@@ -120,7 +122,8 @@ class Session:
                 self.report_progress(self.index, site)
                 drawn = self._begin(site, names)
                 counts: list[Record] = []
-                standalone.switch_off_tf32()
+                if not self.allows_tf32:
+                    standalone.switch_off_tf32()
                 try:
                     with self.around(site) as counts:
                         names["result"] = run()

@@ -81,6 +81,10 @@ def adds_into_subtracts(graph, _):
     return graph
 
 
+def trips_device_assertion(graph, _):
+    return lambda *inputs: torch.ones(1, device="cuda")[torch.tensor([5], device="cuda")].cpu()
+
+
 def refuses(graph, _):
     raise ValueError("planted")
 

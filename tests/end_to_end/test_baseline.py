@@ -23,6 +23,10 @@ EDITS = {
         "    for _ in name:\n        if x.sum() > 0:\n            x = x * 2\n",
     ),
     "recompile": MODEL + 'step(torch.ones(2), "ab")\n',
+    # The comparison stops at this documented difference, and the baseline must see beyond it.
+    "break_after_documented": MODEL
+    + 'torch.compile(lambda x: x + torch.compiler.is_compiling(), backend="eager")(torch.ones(1))\n'
+    + 'torch.compile(lambda x: (x + 1, print(end="")), backend="eager")(torch.ones(1))\n',
     "better": MODEL.replace(BRANCH, ""),
 }
 
@@ -70,6 +74,7 @@ def test_moved_lines_change_nothing(outcome):
     ("name", "oracle", "what", "new"),
     [
         ("new_break", "breaks", "graph breaks", "`print(end='')`"),
+        ("break_after_documented", "breaks", "graph breaks", 'print(end="")'),
         ("fallback", "breaks", "fallbacks", "`if x.sum() > 0:`"),
         ("recompile", "guards", "recompiles", "name == 'a'"),
     ],

@@ -1,5 +1,6 @@
 """What needs a GPU."""
 
+import importlib.util
 import subprocess
 import sys
 from pathlib import Path
@@ -18,6 +19,26 @@ def step(x, w):
 w = torch.randn(64, 64, device="cuda", requires_grad=True)
 for rows in (32, 32, 48):
     step(torch.randn(rows, 64, device="cuda"), w).square().sum().backward()
+"""
+ROUNDING = {
+    "tf32": """
+import torch
+torch.set_float32_matmul_precision("high")
+x = torch.randn(8, 64, 32, 32, device="cuda")
+layer = torch.nn.Conv2d(64, 64, 1).cuda()
+torch.compile(lambda x: layer(x).flatten(1) @ x.flatten(1).t())(x).sum().backward()
+""",
+    "atomics": """
+import torch
+x, index = torch.randn(100_000, device="cuda"), torch.randint(8, (100_000,), device="cuda")
+torch.compile(lambda x: torch.zeros(8, device="cuda").index_add(0, index, x.sin()))(x)
+""",
+}
+OUT_OF_MEMORY = """
+import torch
+def greedy(graph, _):
+    return lambda x: (torch.empty(1 << 45, device="cuda"),)
+torch.compile(lambda x: x + 1, backend=greedy)(torch.ones(2, device="cuda"))
 """
 
 
@@ -51,3 +72,44 @@ def test_planted_fault_is_found_in_programs_on_the_gpu(gpu, run):
     finding = next(found for found in outcome.json["findings"] if found["fails"])
     assert (finding["stage"], finding["confirmed"], finding["remark"]) == ("backend", True, "")
     assert '.to("cuda")' in Path(finding["file"]).read_text()
+
+
+@pytest.mark.parametrize("backend", ["reduce-overhead", "max-autotune", "thunder"])
+def test_other_backends_agree(gpu, run, tmp_path, backend):
+    if backend == "thunder" and not importlib.util.find_spec("thunder"):
+        pytest.skip("Thunder is not installed")
+    (tmp_path / "on_gpu.py").write_text(ON_GPU)
+    outcome = run("check", tmp_path / "on_gpu.py", "--backend", backend, "--json")
+    assert outcome.case("on_gpu")["verdict"] == "agree"
+
+
+def test_tf32_and_atomics_are_no_findings(gpu, run, tmp_path):
+    for name, source in ROUNDING.items():
+        (tmp_path / f"{name}.py").write_text(source)
+    outcome = run("check", tmp_path, "--json")
+    assert [case["verdict"] for case in outcome.json["cases"]] == ["agree", "agree"]
+
+
+def test_running_out_of_memory_is_inconclusive(gpu, run, tmp_path):
+    (tmp_path / "greedy.py").write_text(OUT_OF_MEMORY)
+    case = run("check", tmp_path, "--json").case("greedy")
+    assert (case["verdict"], case["why"]) == ("inconclusive", "the GPU ran out of memory")
+
+
+def test_sticky_error_does_not_reach_the_next_program(gpu, run):
+    arguments = ("--device", "cuda", "--seed", "1", "--runs", "6", "--focus", "arithmetic")
+    backend = ("--backend", "faults:trips_device_assertion", "--no-triage")
+    outcome = run("fuzz", *arguments, *backend, "--json", "-j1", PYTHONPATH=str(HERE))
+    # In a child that had been kept, the eager runs would fail too.
+    assert {case["verdict"] for case in outcome.json["cases"]} == {"differ"}
+
+
+def test_bench_waits_for_the_device(gpu, run, tmp_path):
+    (tmp_path / "slow.py").write_text(
+        "import torch\nx = torch.randn(4096, 4096, device='cuda')\n"
+        "torch.compile(lambda x: x @ x, backend='eager')(x)"
+    )
+    (function,) = run("bench", tmp_path, "--json").json["benchmarks"]
+    assert function["metrics"]["peak_memory"]["bytes"] >= 4 * 4096 * 4096
+    # Launching it takes microseconds.
+    assert function["metrics"]["forward"]["seconds"] > 2e-4

@@ -97,7 +97,9 @@ def test_manifest_has_the_tree_and_what_was_not_captured(aten):
 
 
 def test_picture_has_the_operators(aten):
-    assert "aten.sin.default" in "".join(ElementTree.parse(aten / "graph2.svg").getroot().itertext())
+    assert "aten.sin.default" in "".join(
+        ElementTree.parse(aten / "graph2.svg").getroot().itertext()
+    )
 
 
 def test_exploring_reaches_the_other_branches(explored):

@@ -18,8 +18,7 @@ SCRIPTS = {
         "TritonOverrides.relu = staticmethod(lambda x: f'{x} * {{1: 1}}[1]')"
     ),
     "weak_interpreter": (
-        "from triton.runtime import interpreter\n"
-        "interpreter.InterpreterBuilder.create_fmul = None"
+        "from triton.runtime import interpreter\ninterpreter.InterpreterBuilder.create_fmul = None"
     ),
 }
 

@@ -100,7 +100,7 @@ bool Arbiter::MayRedraw() const {
   // The same numbers land on other elements when they fill a tensor of another layout, and
   // Inductor chooses its own layouts.
   const bool may_reorder =
-      backend == "inductor" || (shadow_ != nullptr && shadow_->has_strided_draw());
+      oracles::UsesInductor(backend) || (shadow_ != nullptr && shadow_->has_strided_draw());
   return backend != "eager" && (stream_differs_ || may_reorder);
 }
 

@@ -86,7 +86,7 @@ void Comparer::Ended(Frozen& after, Orders& orders) {
       }
     }
   }
-  if (event_.site.backend == "inductor" && !eager_.streams.front().empty()) {
+  if (oracles::UsesInductor(event_.site.backend) && !eager_.streams.front().empty()) {
     Explain("random", "inductor-generator",
             "Inductor has its own random generator; it was set to draw from eager's");
   }

@@ -1,4 +1,5 @@
 // The extension's Python face; _native.pyi has its types.
+#include <ATen/ThreadLocalState.h>
 #include <pybind11/pybind11.h>
 #include <torch/csrc/autograd/python_variable.h>
 
@@ -11,7 +12,10 @@
 #include "harness/worker/native/line_coverage.h"
 #include "harness/worker/native/line_watch.h"
 #include "harness/worker/native/operator_watch.h"
+#include "harness/worker/native/peak_memory.h"
+#include "harness/worker/native/phase_clock.h"
 #include "harness/worker/native/recorder.h"
+#include "harness/worker/native/steady_state.h"
 #include "oracles/tensors/values.h"
 
 namespace branchsmith::worker {
@@ -133,6 +137,26 @@ void BindWatches(py::module_& module) {
       .def("take_jumps", [](LineWatch& self) { return ToPython(self.TakeJumps()); });
 }
 
+void BindTiming(py::module_& module) {
+  py::class_<timer::Timer, std::unique_ptr<timer::Timer, py::nodelete>>(module, "Timer")
+      .def(py::init([](const std::string& library) { return &LoadTimer(library); }))
+      .def("time", TimeCalls);
+  py::class_<PhaseClock>(module, "PhaseClock")
+      .def(py::init<timer::Timer&>())
+      .def("enter", &PhaseClock::Enter)
+      .def("leave", &PhaseClock::Leave)
+      .def("costs_of", [](const PhaseClock& self,
+                          const std::string& function) { return ToPython(self.CostsOf(function)); })
+      .def("yardstick_of", &PhaseClock::YardstickOf);
+  py::class_<at::ThreadLocalState>(module, "ThreadState", py::module_local())
+      .def(py::init<>())
+      .def("run", [](const at::ThreadLocalState& state, const py::object& call) {
+        const at::ThreadLocalStateGuard guard(state);
+        return call();
+      });
+  module.def("peak_bytes", PeakBytes);
+}
+
 py::object Explore(py::handle inputs, py::handle reached, const py::object& attempt,
                    double seconds) {
   return ToPython(search::Explore(
@@ -153,6 +177,7 @@ py::bytes BytesOfTensor(py::handle tensor) {
 PYBIND11_MODULE(_native, module) {  // NOLINT(misc-use-anonymous-namespace)
   branchsmith::worker::BindObservers(module);
   branchsmith::worker::BindWatches(module);
+  branchsmith::worker::BindTiming(module);
   module.def("explore", branchsmith::worker::Explore);
   module.def("bytes_of", branchsmith::worker::BytesOfTensor);
 }

@@ -1,0 +1,59 @@
+// Holds one measurement against another.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "harness/bench/measurement.h"
+#include "harness/bench/statistics.h"
+
+namespace branchsmith::bench {
+
+struct Rules {
+  double threshold = 0.1;
+  // Eager is no common measure between two builds of torch that are held against each other.
+  bool by_yardstick = false;
+  // There will be no more samples, so instructions settle what time has left open.
+  bool is_final = true;
+};
+
+// Each sample as a ratio to eager or the yardstick, which takes the machine's speed out of it.
+std::vector<double> LevelsOf(const Function& function, const Metric& metric, const Rules& rules);
+
+// A part of less than a quarter is too noisy for a verdict of its own, and counts in its whole.
+bool IsJudged(const Function& function, const Metric& metric);
+
+enum class Outcome : std::uint8_t { kSame, kBetter, kWorse, kInconclusive };
+
+std::string_view NameOf(Outcome outcome);
+// Worse only if all of the interval is beyond the threshold, and the same only if none of it is.
+Outcome OutcomeOf(const Interval& change, double threshold);
+
+struct Row {
+  std::string script;
+  std::string function;
+  std::string name;                // of the metric or the count
+  const Metric* metric = nullptr;  // null for a count
+  Sample before;                   // the medians, or the counts
+  Sample now;
+  Interval change;
+  Outcome outcome = Outcome::kSame;
+  std::string phase;  // that has grown the most, if it is worse
+  std::string note;
+};
+
+struct Comparison {
+  [[nodiscard]] int CountOf(Outcome outcome) const;
+
+  std::vector<Row> rows;
+  bool is_foreign = false;  // times were not compared, since they are from another machine
+  std::vector<std::string> notes;
+};
+
+// How the two machines differ, a line each.
+std::vector<std::string> MachineDifferences(const Measurement& before, const Measurement& now);
+
+Comparison Compare(const Measurement& before, const Measurement& now, const Rules& rules);
+
+}  // namespace branchsmith::bench

@@ -1,0 +1,114 @@
+#include "harness/bench/reading.h"
+
+#include <algorithm>
+#include <map>
+
+#include "harness/bench/statistics.h"
+#include "harness/records.h"
+
+namespace branchsmith::bench {
+namespace {
+
+// Other processes only ever add time, so a low quantile is the steadiest.
+constexpr double kUndisturbed = 0.25;
+
+// Google Benchmark's batches.
+class Batches {
+ public:
+  explicit Batches(const std::string& json) {
+    const Json report = Json::parse(json);
+    for (const Json& run : report.at("benchmarks")) {
+      const std::string name = run.at("name");
+      if (run.at("run_type") == "iteration") runs_[name.substr(0, name.find('/'))].push_back(run);
+    }
+  }
+
+  [[nodiscard]] bool Has(const std::string& name) const { return runs_.contains(name); }
+
+  [[nodiscard]] double Of(const std::string& name, const char* field) const {
+    std::vector<double> values;
+    for (const Json& run : runs_.at(name)) values.push_back(run.at(field));
+    return Quantile(values, kUndisturbed);
+  }
+
+  [[nodiscard]] double Seconds(const std::string& name) const {
+    return Of(name, "real_time") * 1e-9;
+  }
+
+ private:
+  std::map<std::string, std::vector<Json>> runs_;
+};
+
+void AddCalls(Function& function, const pool::Timing& timing) {
+  const Batches batches(timing.benchmarks);
+  const double yardstick = batches.Seconds("yardstick");
+  for (const std::string name : {"forward", "backward"}) {
+    if (!batches.Has(name)) continue;
+    function.Add(name, {batches.Seconds(name), batches.Seconds("eager " + name), yardstick,
+                        batches.Of(name, "instructions")});
+  }
+  function.Add("guard_time", {batches.Of("guards", "guard_seconds"),
+                              batches.Seconds("eager forward"), yardstick});
+  function.Add("peak_memory", {timing.peak_bytes, timing.eager_peak_bytes});
+}
+
+void AddCompilation(Function& function, const pool::Timing& timing, const std::string& prefix) {
+  if (timing.phases.empty()) return;
+  Sample whole{.yardstick = timing.yardstick};
+  for (const char* phase : {"capture", "aten", "backend"}) {
+    const auto found = std::ranges::find(timing.phases, phase, &worker::PhaseCost::phase);
+    const worker::PhaseCost cost = found == timing.phases.end() ? worker::PhaseCost() : *found;
+    function.Add(prefix + phase, {cost.seconds, 0, timing.yardstick, cost.instructions});
+    whole.value += cost.seconds;
+    whole.instructions += cost.instructions;
+  }
+  function.Add(prefix + "compile", whole);
+}
+
+void AddCounts(Function& function, const pool::Timing& timing,
+               const std::vector<oracles::Frame>& frames) {
+  const auto add = [&](const char* name, auto count_in) {
+    int count = 0;
+    for (const oracles::Frame& frame : frames)
+      count += frame.site.name == function.name ? static_cast<int>(count_in(frame)) : 0;
+    function.Add({name, count, count});
+  };
+  add("graphs", [](const oracles::Frame& frame) { return frame.graphs; });
+  add("breaks", [](const oracles::Frame& frame) { return frame.Interrupted(); });
+  add("recompiles", [](const oracles::Frame& frame) { return frame.recompile; });
+  add("guards", [](const oracles::Frame& frame) { return frame.guards.size(); });
+  function.Add({"kernels", timing.kernels, timing.kernels});
+}
+
+}  // namespace
+
+void AddRun(Script& script, const pool::Reply& reply, bool cold) {
+  for (const pool::Timing& timing : reply.timings) {
+    Function& function = script.FindOrAdd(timing.name, timing.backend);
+    AddCompilation(function, timing, cold ? "cold_" : "warm_");
+    if (cold) AddCounts(function, timing, reply.frames);
+    if (!timing.benchmarks.empty()) AddCalls(function, timing);
+    if (!timing.trouble.empty()) function.trouble = timing.trouble;
+  }
+}
+
+void AddRound(Script& script, const Script& round) {
+  for (const Function& measured : round.functions) {
+    Function& function = script.FindOrAdd(measured.name, measured.backend);
+    for (const Series& series : measured.series) {
+      Sample mean;
+      for (const Sample& sample : series.samples) {
+        const auto count = static_cast<double>(series.samples.size());
+        mean.value += sample.value / count;
+        mean.eager += sample.eager / count;
+        mean.yardstick += sample.yardstick / count;
+        mean.instructions += sample.instructions / count;
+      }
+      function.Add(series.metric, mean);
+    }
+    for (const Count& count : measured.counts) function.Add(count);
+    if (!measured.trouble.empty()) function.trouble = measured.trouble;
+  }
+}
+
+}  // namespace branchsmith::bench

@@ -1,0 +1,220 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <atomic>
+#include <iostream>
+#include <set>
+
+#include "harness/bench/baseline.h"
+#include "harness/bench/history.h"
+#include "harness/bench/sampling.h"
+#include "harness/bench/surroundings.h"
+#include "harness/cli/options.h"
+#include "harness/error.h"
+#include "harness/gate/check.h"
+#include "harness/gate/corpus.h"
+#include "harness/report/bench.h"
+#include "harness/report/console.h"
+#include "harness/report/formats.h"
+#include "harness/report/text.h"
+
+namespace branchsmith::cli {
+namespace {
+
+using bench::Need;
+using bench::Outcome;
+
+constexpr double kBenchSeconds = 210;
+// What `git bisect run` takes for a commit that cannot be tested.
+constexpr int kSkipCommit = 125;
+
+std::vector<gate::Script> BenchScripts(const Options& options) {
+  const bool is_suite = options.paths.empty();
+  std::vector<gate::Script> scripts = gate::FindScripts(
+      is_suite ? std::vector<std::string>{gate::SuiteFolder()} : options.paths, options.out);
+  for (gate::Script& script : scripts)
+    script.name = is_suite ? "suite/" + script.path.filename().string() : Displayed(script.path);
+  return scripts;
+}
+
+class Bencher {
+ public:
+  explicit Bencher(const Options& options)
+      : options_(options), console_(options.json), known_(KnownOf(options)) {
+    results_.rules = {.threshold = options.threshold / 100,
+                      .by_yardstick = !options.against.empty()};
+    if (!options.save.empty()) bench::RefuseToOverwrite(options.save);
+    if (!options.compare.empty()) results_.before = bench::LoadBaseline(options.compare);
+    sides_.push_back({SetupOf(options)});
+    if (options.against.empty() && options.against_backend.empty()) return;
+    pool::Setup& other = sides_.emplace_back(sides_.front()).setup;
+    if (!options.against.empty()) other.python = options.against;
+    if (!options.against_backend.empty()) other.backend = options.against_backend;
+  }
+
+  int Run() {
+    scripts_ = BenchScripts(options_);
+    const auto is_new = [&](const gate::Script& script) {
+      return results_.before.Find(script.name) == nullptr;
+    };
+    if (!options_.compare.empty() && std::ranges::all_of(scripts_, is_new)) {
+      throw Error(fmt::format("{} is about other scripts, such as {}", options_.compare,
+                              results_.before.scripts.front().name));
+    }
+    for (bench::Side& side : sides_) CheckFirst(side);
+    const double seconds = options_.seconds.value_or(kBenchSeconds);
+    Measure({.scripts = scripts_,
+             .arguments = options_.script_arguments,
+             .timeout = options_.timeout.value_or(kScriptTimeout),
+             .jobs = options_.jobs,
+             .need = [&](std::size_t script) { return NeedOf(script); },
+             .has_time = [&] { return stopwatch_.Seconds() < seconds; },
+             .on_round =
+                 [&](int rounds) {
+                   console_.Progress(stopwatch_.Seconds() / seconds,
+                                     report::Counted(rounds, "round"));
+                 },
+             .notify = notify_},
+            sides_);
+    results_.now = sides_.front().measurement;
+    results_.before = Before();
+    if (Compares()) results_.comparison = Compare(results_.before, results_.now, results_.rules);
+    Report();
+    return ExitStatus();
+  }
+
+ private:
+  [[nodiscard]] bool Compares() const { return !options_.compare.empty() || sides_.size() > 1; }
+
+  [[nodiscard]] const bench::Measurement& Before() const {
+    return sides_.size() > 1 ? sides_.back().measurement : results_.before;
+  }
+
+  // A fast wrong answer is no result.
+  void CheckFirst(bench::Side& side) {
+    const gate::CheckSettings settings{.arguments = options_.script_arguments,
+                                       .backend = side.setup.backend,
+                                       .timeout = options_.timeout.value_or(kScriptTimeout),
+                                       .out = options_.out,
+                                       .known = known_};
+    std::vector<triage::Case> cases(scripts_.size());
+    std::atomic<std::size_t> next = 0;
+    pool::Facts& facts = side.measurement.environment = pool::OnWorkers(
+        std::min<int>(options_.jobs, std::ssize(scripts_)), side.setup, notify_,
+        [&](pool::Worker& worker, const auto& should_stop) {
+          worker.Use(side.setup.device);
+          for (std::size_t i = next++; i < scripts_.size() && !should_stop(); i = next++)
+            cases[i] = gate::Check(scripts_[i], settings, worker);
+        });
+    facts.merge(bench::Surroundings());
+    facts["device"] = side.setup.device;
+    std::set<std::string> backends;
+    for (const triage::Case& checked : cases) {
+      const bool is_wrong = std::ranges::any_of(checked.findings, &triage::Finding::fails);
+      const std::string why = is_wrong ? "it differs from eager" : checked.why;
+      if (!why.empty()) console_.Print(report::CaseText(checked));
+      side.measurement.scripts.push_back({checked.path, why});
+      backends.insert(checked.backends.begin(), checked.backends.end());
+      checked_.findings.insert(checked_.findings.end(), checked.findings.begin(),
+                               checked.findings.end());
+    }
+    side.backends.assign(backends.begin(), backends.end());
+    if (&side == &sides_.front()) checked_.cases = std::move(cases);
+  }
+
+  [[nodiscard]] Need NeedOf(std::size_t index) const {
+    const bench::Measurement& now = sides_.front().measurement;
+    const bench::Script& script = now.scripts[index];
+    Need need = Need::kNothing;
+    const auto want = [&](const bench::Metric& metric) {
+      need = std::max(need, metric.IsCold() ? Need::kColdRunsToo : Need::kWarmRuns);
+    };
+    if (Compares()) {
+      bench::Rules rules = results_.rules;
+      rules.is_final = false;
+      for (const bench::Row& row : Compare(Before(), {now.environment, {script}}, rules).rows) {
+        if (row.outcome == Outcome::kInconclusive && row.change.middle > 0) want(*row.metric);
+      }
+    }
+    // A baseline gets no more samples later, so it may use up only a part of the threshold.
+    for (const bench::Function& function :
+         options_.save.empty() ? std::vector<bench::Function>() : script.functions) {
+      for (const bench::Metric& metric : bench::kMetrics) {
+        const bench::Interval level = bench::LevelOf(LevelsOf(function, metric, {}));
+        if (IsJudged(function, metric) &&
+            level.high / level.middle > 1 + (results_.rules.threshold / 3))
+          want(metric);
+      }
+    }
+    return need;
+  }
+
+  void Report() {
+    console_.Print(report::BenchText(results_));
+    report::AddToGithubSummary(report::BenchMarkdown(results_));
+    if (options_.json) {
+      checked_.environment = results_.now.environment;
+      checked_.seconds = stopwatch_.Seconds();
+      Json json = Json::parse(report::JsonOf(checked_));
+      json.update(report::BenchJson(results_));
+      std::cout << Dump(json, 2) << "\n";
+    }
+    // Bisecting visits commits out of their order.
+    if (!options_.bisect) Remember();
+    if (!options_.save.empty() && results_.now.IsWhole()) {
+      SaveBaseline(results_.now, options_.save);
+    } else if (!options_.save.empty()) {
+      console_.Notice(options_.save + " is not written, since a script has no result");
+    }
+    if (!options_.markdown.empty()) WriteFile(options_.markdown, report::BenchMarkdown(results_));
+    if (!options_.junit.empty()) WriteFile(options_.junit, report::BenchJunit(results_));
+    if (!options_.benchmark_json.empty())
+      WriteFile(options_.benchmark_json, report::GoogleBenchmarkJson(results_.now));
+  }
+
+  void Remember() {
+    try {
+      AddToHistory(results_.now, options_.out);
+    } catch (const Error& error) {
+      console_.Notice(fmt::format("nothing is added to the history: {}", error.what()));
+    }
+  }
+
+  [[nodiscard]] int ExitStatus() const {
+    const std::optional<bench::Comparison>& comparison = results_.comparison;
+    if (comparison && comparison->CountOf(Outcome::kWorse) > 0) return 1;
+    const bool has_result = results_.now.IsWhole() && results_.before.IsWhole() &&
+                            (!comparison || !comparison->rows.empty());
+    if (!options_.bisect) return has_result ? 0 : 2;
+    return has_result && comparison->CountOf(Outcome::kInconclusive) == 0 ? 0 : kSkipCommit;
+  }
+
+  const Options& options_;
+  report::Console console_;
+  pool::Notify notify_ = [this](const std::string& line) { console_.Notice(line); };
+  triage::KnownList known_;
+  Stopwatch stopwatch_;
+  std::vector<gate::Script> scripts_;
+  std::vector<bench::Side> sides_;
+  triage::Results checked_;
+  report::BenchResults results_;
+};
+
+}  // namespace
+
+int RunBench(const Options& options) {
+  if (options.bisect && options.compare.empty() && options.against.empty() &&
+      options.against_backend.empty())
+    throw Error("--bisect needs --compare, --against or --against-backend");
+  Bencher bencher(options);
+  try {
+    return bencher.Run();
+  } catch (const Error& error) {
+    // At this commit the script may be missing, or torch or the backend broken.
+    if (!options.bisect) throw;
+    std::cerr << "branchsmith: " << report::Printable(error.what()) << "\n";
+    return kSkipCommit;
+  }
+}
+
+}  // namespace branchsmith::cli

@@ -1,0 +1,26 @@
+// What a worker has measured of one compiled function.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "harness/worker/native/phase_cost.h"
+
+namespace branchsmith::pool {
+
+struct Timing {
+  std::string name;
+  std::string backend;
+  std::vector<worker::PhaseCost> phases;
+  double yardstick = 0;  // its time during those
+  int kernels = 0;
+  // If calls were timed:
+  std::string benchmarks;  // Google Benchmark's JSON
+  double peak_bytes = 0;
+  double eager_peak_bytes = 0;
+  std::string trouble;  // why they could not be
+  BRANCHSMITH_FIELDS(name, backend, phases, yardstick, kernels, benchmarks, peak_bytes,
+                     eager_peak_bytes, trouble)
+};
+
+}  // namespace branchsmith::pool

@@ -1,0 +1,50 @@
+// Shares the time of compilation out among functions and phases.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "harness/worker/native/phase_cost.h"
+#include "harness/worker/native/timer.h"
+
+namespace branchsmith::worker {
+
+// While a phase is open, it runs the yardstick every few milliseconds, from a signal. So there can
+// be only one in a process.
+class PhaseClock {
+ public:
+  explicit PhaseClock(timer::Timer& timer);
+
+  // A phase inside another stops the outer one's clock.
+  void Enter(const std::string& function, const std::string& phase);
+  void Leave();
+  [[nodiscard]] std::vector<PhaseCost> CostsOf(const std::string& function) const;
+  // The mean time of the yardstick during that function's phases.
+  [[nodiscard]] double YardstickOf(const std::string& function) const;
+
+ private:
+  struct Reading {
+    double awake = 0;  // wall time, but for the thread's waits for a core
+    double processor = 0;
+    double children = 0;
+    double instructions = 0;
+    double yardstick = 0;
+    double yardstick_instructions = 0;
+    int yardsticks = 0;
+  };
+  struct Account {
+    std::map<std::string, PhaseCost> phases;
+    double yardstick = 0;
+    int yardsticks = 0;
+  };
+
+  static Reading Read();
+  void Settle();
+
+  std::vector<std::pair<std::string, std::string>> open_;
+  std::map<std::string, Account> accounts_;
+  Reading last_;
+};
+
+}  // namespace branchsmith::worker
