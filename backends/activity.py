@@ -20,6 +20,8 @@ class Part:
 @dataclass
 class Activity:
     submodules: int = 0
+    withheld: bool = False  # our split has kept something from the backend
+    handed_over: bool = False  # and has let it run something
     cuts: collections.Counter[str] = field(default_factory=collections.Counter)
     kernels: set[object] = field(default_factory=set)  # that were interpreted
     cubins: set[object] = field(default_factory=set)

@@ -13,7 +13,7 @@ from typing import Any, Protocol
 
 import torch
 
-from branchsmith.backends import compat, nesting, pipeline, registry
+from branchsmith.backends import compat, nesting, own_split, pipeline, registry
 
 Call = Callable[..., Any]
 
@@ -51,6 +51,7 @@ settings = _Settings()
 def install() -> None:
     here = os.path.dirname(__file__)
     compat.hide_from_dynamo(here + os.sep, os.path.join(os.path.dirname(here), "worker", ""))
+    own_split.watch()
     compat.hook("optimize", _optimize)
     compat.hook("wrap_callable", _wrap_callable)
     compat.hook("run_backward", _run_backward)

@@ -1,15 +1,29 @@
 """A backend's own use of torch.fx's split_module: noticing it, and stopping right after it."""
 
+import contextlib
 import functools
 import importlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from branchsmith.backends import activity, pipeline, support
 
-# Gets each graph that is split, and the result.
-listeners: list[Callable[[Any, Any], None]] = []
+_listeners: list[tuple[Any, Callable[[Any], None]]] = []
+
+
+class BadSplit(AssertionError):
+    """For a listener to raise."""
+
+
+@contextlib.contextmanager
+def listening(module: Any, listener: Callable[[Any], None]) -> Iterator[None]:
+    """`listener` gets the result if `module` is split, before those of the blocks around it."""
+    _listeners.insert(0, (module, listener))
+    try:
+        yield
+    finally:
+        del _listeners[0]
 
 
 @functools.cache
@@ -21,8 +35,9 @@ def watch() -> None:
     @functools.wraps(original)
     def split_module(m: Any, *args: Any, **kwargs: Any) -> Any:
         root = original(m, *args, **kwargs)
-        for listener in listeners:
-            listener(m, root)
+        for module, listener in _listeners:
+            if module is m:
+                listener(root)
         return root
 
     passes.split_module = split_module
@@ -32,27 +47,19 @@ def compile_and_announce(backend: Callable[[Any], Any], module: Any) -> Any:
     """Reports the submodules if the backend splits `module` and has not said so itself."""
     splits: list[tuple[Any, list[activity.Part]]] = []
 
-    def note(graph: Any, root: Any) -> None:
-        if graph is module:
-            parts = [(x.target, getattr(root, x.target)) for x in _calls(root)]
-            splits.append(
-                (root, [activity.Part(name, support.copied(x), True, "") for name, x in parts])
-            )
+    def note(root: Any) -> None:
+        parts = support.submodules(root)
+        splits.append(
+            (root, [activity.Part(name, support.copied(x), True, "") for name, x in parts])
+        )
 
     announced = activity.current.submodules
-    listeners.append(note)
-    try:
+    with listening(module, note):
         compiled = backend(module)
-    finally:
-        listeners.remove(note)
     if splits and announced == activity.current.submodules:
         root, parts = splits[-1]
         activity.announce(root, [part for part in parts if hasattr(root, part.attribute)])
     return compiled
-
-
-def _calls(root: Any) -> list[Any]:
-    return list(root.graph.find_nodes(op="call_module"))
 
 
 class _HasSplit(BaseException):
@@ -67,19 +74,18 @@ class _UntilSplit:
     def __call__(self, module: Any, inputs: list[Any]) -> Any:
         unsplit = support.copied(module)
 
-        def stop(graph: Any, root: Any) -> None:
-            if graph is module:
-                raise _HasSplit(root)
+        def stop(root: Any) -> None:
+            raise _HasSplit(root)
 
-        listeners.append(stop)
         try:
-            pipeline.callable_of(self.backend)(module, inputs)
+            with listening(module, stop):
+                pipeline.callable_of(self.backend)(module, inputs)
         except _HasSplit as split:
             return split.args[0].forward
+        except BadSplit:
+            raise
         except Exception:
             pass  # What the backend does wrong without splitting belongs to a later stage.
-        finally:
-            listeners.remove(stop)
         return unsplit.forward
 
 

@@ -18,11 +18,11 @@ _SPLIT = ("split", "support", "splice", "activity")
 _MODES = ("reduce-overhead", "max-autotune", "max-autotune-no-cudagraphs")
 # The first module of each has a function `make`, and needs the others.
 _MODULES = {
-    "pass": ("user_pass",),
+    "pass": ("user_pass", "activity"),
     "split": _SPLIT,
     "random-split": _SPLIT,
     "until-split": ("own_split", "support", "activity"),
-    "thunder": ("thunder_backend", "support", "activity"),
+    "thunder": ("thunder_backend", "own_split", "support", "activity"),
     "inductor-triton": ("triton_backend", "triton_interpreter", "triton_numerics", "activity"),
     **dict.fromkeys(_MODES, ("inductor_modes",)),
 }

@@ -78,8 +78,9 @@ def _refusing(what: str) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        if isinstance(error, ImportError) and error.name in _EXTRAS:
-            fix = f"{shlex.quote(sys.executable)} -m pip install {_EXTRAS[error.name]}"
+        missing = (error.name or "").partition(".")[0] if isinstance(error, ImportError) else ""
+        if missing in _EXTRAS:
+            fix = f"{shlex.quote(sys.executable)} -m pip install {_EXTRAS[missing]}"
             raise UnknownBackend(f"{what}: {error}; run: {fix}") from None
         # Triton puts ptxas's complaint in the midst of its message.
         why = re.findall(r"ptxas\S* fatal\s*: (.*)", str(error)) or [str(error)]
@@ -137,7 +138,6 @@ def warm_up(text: str, cache: str) -> dict[str, str]:
         facts["thunder"] = metadata.version(_EXTRAS["thunder"])
         # Its executors ask the GPU what it can do, which starts CUDA.
         if not torch.cuda.is_available():
-            own_split.watch()
             thunder_backend.import_thunder()
     return facts
 

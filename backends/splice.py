@@ -26,7 +26,7 @@ def splice(
     `replace` is the path of a submodule, or the name of one node or several. Either module is
     traced with torch.fx unless it is a GraphModule already.
 
-    If a single call of a submodule is replaced, the guest gets its arguments and gives its result.
+    For each call of a replaced submodule, the guest gets its arguments and gives its result.
     Otherwise the guest gets the values that the replaced nodes read, in the order in which the
     host computes them. Its results stand in for the replaced nodes that the rest of the host
     reads, its skip connections among them, again in the order of computing.
@@ -35,14 +35,18 @@ def splice(
     any node of the guest for a replaced one. Raises ValueError if the two do not fit.
     """
     path = replace if isinstance(replace, str) else ""
+    # A stock layer stays a module, or it would not follow `train` and `eval`.
+    if fx.Tracer().is_leaf_module(guest, ""):
+        guest = torch.nn.Sequential(guest)
     host, guest = _traced(copy.deepcopy(host), leaf=path), _traced(copy.deepcopy(guest))
     region = _region(host, [path] if path else list(replace))
     result = _Copy(host)
     readers = [node for node in host.graph.nodes if node not in region and _reads(node, region)]
     place = min([*readers, list(region)[-1].next])
+    are_calls = all(node.op == "call_module" and node.target == path for node in region)
     for node in host.graph.nodes:
-        if node is place:
-            result.insert(region, guest, inputs or {}, outputs or {})
+        if node in region if are_calls else node is place:
+            result.insert({node: None} if are_calls else region, guest, inputs or {}, outputs or {})
         if node not in region:
             result.keep(node)
     return result.module(guest_name=path if _has_submodule(host, path) else "spliced")
@@ -94,6 +98,10 @@ def _region(host: Any, names: list[str]) -> dict[Any, None]:
     for name in names or [""]:
         if not any(is_named(node, name) for node in nodes):
             raise ValueError(f"the host has no node or submodule '{name}' to replace")
+        # FX numbers a submodule's later calls like this.
+        calls = [node.meta.get("nn_module_stack", {}) for node in nodes if node.target != name]
+        if any(f"{name}@1" in stack for stack in calls):
+            raise ValueError(f"the traced host calls '{name}' twice; pass it untraced")
     return {node: None for node in nodes if any(is_named(node, name) for name in names)}
 
 

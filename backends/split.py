@@ -13,6 +13,7 @@ from torch.fx.passes.split_module import split_module
 from branchsmith.backends import activity, pipeline, splice, support
 
 _NODES_PER_RANDOM_CUT = 3
+_TAKE_EVERYTHING = ("eager", "aot_eager", "aot_eager_decomp_partition", "inductor")
 
 
 @dataclass
@@ -38,7 +39,7 @@ class _Splitter:
         objection = support.stated_by(getattr(backend, "compiler_fn", backend), module)
         if self.operators:
             objection = support.against_list(self.operators)
-        elif objection is None and not isinstance(self.backend, str):
+        elif objection is None and self.backend not in _TAKE_EVERYTHING:
             try:
                 whole = backend(captured, inputs)
             except Exception as error:
@@ -49,6 +50,7 @@ class _Splitter:
                     raise
         stretches = _stretches(module, objection or (lambda node: ""), self.cuts_at_random)
         if len(stretches) <= 1 and all(stretch.is_supported for stretch in stretches):
+            activity.current.handed_over = True
             return backend(captured, inputs) if whole is None else whole
 
         sizes = [len(stretch.nodes) for stretch in stretches]
@@ -56,12 +58,13 @@ class _Splitter:
         root = _cut(splice.inline(_cut(module, sizes)), sizes)
         parts = [
             activity.Part(name, submodule, stretch.is_supported, stretch.reason)
-            for (name, submodule), stretch in zip(_submodules(root), stretches, strict=True)
+            for (name, submodule), stretch in zip(support.submodules(root), stretches, strict=True)
         ]
         for part in parts:
             if part.is_supported:
                 setattr(root, part.attribute, _Compiled(part.module, self.backend))
         activity.announce(root, parts)
+        activity.current.withheld = self.backend != "eager"
         return root.forward
 
 
@@ -83,10 +86,14 @@ class _Compiled(torch.nn.Module):
 
     def __call__(self, *inputs: Any) -> Any:
         # The graph already holds what modes and subclasses do, and Dynamo would add it again.
-        is_overridden = torch.overrides._get_current_function_mode_stack() or any(
+        modes = torch.overrides._get_current_function_mode_stack()
+        if any(type(mode).__name__ != "DeviceContext" for mode in modes) or any(
             torch.is_tensor(x) and type(x) not in (torch.Tensor, torch.nn.Parameter) for x in inputs
-        )
-        return (self.eager if is_overridden else self.compiled)(*inputs)
+        ):
+            activity.current.cuts["a mode or a tensor subclass keeps a call eager"] += 1
+            return self.eager(*inputs)
+        activity.current.handed_over = True
+        return self.compiled(*inputs)
 
 
 def _stretches(module: Any, objection: support.Objection, at_random: bool) -> list[_Stretch]:
@@ -165,18 +172,13 @@ def _cut(module: Any, sizes: list[int]) -> Any:
             keep_original_order=True,
             keep_original_node_name=True,
         )
-    for submodule in [root, *(submodule for _, submodule in _submodules(root))]:
+    for submodule in [root, *(submodule for _, submodule in support.submodules(root))]:
         for node in submodule.graph.nodes:
             if original := node.meta.get("original"):
                 node.meta = dict(original.meta)
                 node.target = original.target if node.target is _opaque else node.target
         submodule.recompile()
     return root
-
-
-def _submodules(root: Any) -> list[tuple[str, Any]]:
-    calls = root.graph.find_nodes(op="call_module")
-    return [(node.target, root.get_submodule(node.target)) for node in calls]
 
 
 def make(name: str, operators: str, backend: Any) -> _Splitter:

@@ -40,6 +40,11 @@ def calls_of(module: Any) -> list[Any]:
     return [node for node in module.graph.nodes if node.op.startswith("call")]
 
 
+def submodules(root: Any) -> list[tuple[str, Any]]:
+    calls = root.graph.find_nodes(op="call_module")
+    return [(node.target, root.get_submodule(node.target)) for node in calls]
+
+
 def holds_tensor(node: Any) -> bool:
     return any(map(torch.is_tensor, pytree.tree_leaves(node.meta.get("example_value"))))
 

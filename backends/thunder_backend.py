@@ -12,7 +12,7 @@ from typing import Any
 import torch
 from torch.fx._lazy_graph_module import _use_lazy_graph_module
 
-from branchsmith.backends import activity, support
+from branchsmith.backends import activity, own_split, support
 
 _NAMED_TENSOR_METHODS = ("align_as", "align_to", "has_names", "refine_names", "rename")
 
@@ -20,6 +20,7 @@ _NAMED_TENSOR_METHODS = ("align_as", "align_to", "has_names", "refine_names", "r
 @functools.cache
 def import_thunder() -> Any:
     """Thunder 0.2.6 reads attributes on import that torch has dropped since 2.10."""
+    own_split.watch()
     missing = [name for name in _NAMED_TENSOR_METHODS if not hasattr(torch.Tensor, name)]
     function = torch.autograd.Function
     apply = inspect.getattr_static(function, "apply")
@@ -52,17 +53,12 @@ class _Thunder:
     compiler_name = "thunder"
 
     def __call__(self, module: Any, inputs: list[Any]) -> Any:
-        captured = _operations(module)
+        check = functools.partial(_check_split, _operations(module))
         compiler = import_thunder().ThunderCompiler(**self.options)
         # Thunder would run the code generation of a lazy module in its own interpreter, and fail.
-        with _use_lazy_graph_module(False):
+        with _use_lazy_graph_module(False), own_split.listening(module, check):
             root = compiler(module, inputs)
-        parts = _parts(root, compiler.subgraph_infos[-1])
-        placed = sum((_operations(part.module) for part in parts), collections.Counter[str]())
-        if placed != captured:
-            lost, repeated = dict(captured - placed), dict(placed - captured)
-            raise AssertionError(f"Thunder's split loses {lost} and repeats {repeated}")
-        activity.announce(root, parts)
+        activity.announce(root, _parts(root, compiler.subgraph_infos[-1]))
 
         def run(*inputs: Any) -> Any:
             try:
@@ -81,6 +77,13 @@ class _Thunder:
 def _operations(module: Any) -> collections.Counter[str]:
     nodes = filter(support.holds_tensor, support.calls_of(module))
     return collections.Counter(map(support.operator_of, nodes))
+
+
+def _check_split(captured: collections.Counter[str], root: Any) -> None:
+    placed = sum((_operations(x) for _, x in support.submodules(root)), collections.Counter[str]())
+    if placed != captured:
+        lost, repeated = dict(captured - placed), dict(placed - captured)
+        raise own_split.BadSplit(f"Thunder's split loses {lost} and repeats {repeated}")
 
 
 def _parts(root: Any, info: Any) -> list[activity.Part]:

@@ -1,8 +1,10 @@
 """Inductor's Triton kernels without a GPU: compiled to a cubin, and run in Triton's interpreter."""
 
+import contextlib
 import functools
 import inspect
 import types
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -67,6 +69,9 @@ class _Kernel:
             while cause.__cause__:
                 cause = cause.__cause__
             why = str(cause).strip().rpartition("\n")[2]
+            # For a GPU, Inductor would have asked about that first.
+            if "not supported in this architecture" in why:
+                activity.current.obstacle = f"Triton has no such type for sm_{capability}: {why}"
             raise RuntimeError(f"Triton cannot compile a kernel: {why}") from error
         if not built.asm["cubin"].startswith(b"\x7fELF"):
             raise RuntimeError(f"Triton gives no cubin for {self.tuner.fn.__name__}")
@@ -74,15 +79,26 @@ class _Kernel:
 
     def run(self, *args: Any, **launch_options: Any) -> None:
         function, meta = self.tuner.fn.fn, self.tuner.inductor_meta
-        parameters = inspect.signature(function).parameters
-        passed = [name for name in parameters if not _is_constant(parameters[name])]
-        values = dict(zip([*passed, *meta.get("extra_launcher_args", ())], args, strict=True))
-        grid = GridExpr.from_meta(meta, self.config).eval_slow(dict(values))
-        arguments = {name: (values | self.constants)[name] for name in parameters}
+        with _standing_in():
+            parameters = inspect.signature(function).parameters
+            passed = [name for name in parameters if not _is_constant(parameters[name])]
+            values = dict(zip([*passed, *meta.get("extra_launcher_args", ())], args, strict=True))
+            grid = GridExpr.from_meta(meta, self.config).eval_slow(dict(values))
+            arguments = {name: (values | self.constants)[name] for name in parameters}
         activity.current.kernels.add(self)
         # An earlier program of the same process may have built it.
         activity.current.cubins.add(self)
         triton_interpreter.launch(function, grid, arguments, self.types)
+
+
+@contextlib.contextmanager
+def _standing_in() -> Iterator[None]:
+    """A failure in here is no fault of Inductor's."""
+    try:
+        yield
+    except Exception as error:
+        activity.current.obstacle = f"a kernel cannot be launched without a GPU: {error!r}"
+        raise
 
 
 def _is_constant(parameter: inspect.Parameter) -> bool:
@@ -109,7 +125,9 @@ def _take_over_kernels(capability: int) -> None:
     def load(self: Any, name: str, source: str, device_str: str = "cuda") -> Any:
         if device_str != "cpu":
             return original(self, name, source, device_str)
-        kernel = _Kernel(getattr(PyCodeCache.load(source), name))
+        tuner = getattr(PyCodeCache.load(source), name)
+        with _standing_in():
+            kernel = _Kernel(tuner)
         kernel.build_cubin(capability)
         return kernel
 

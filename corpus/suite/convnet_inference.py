@@ -1,7 +1,11 @@
 """A residual block of a convolutional network, in inference."""
 
+import sys
+
 import torch
 from torch import nn
+
+DEVICE = sys.argv[1] if sys.argv[1:] else "cpu"
 
 
 class Block(nn.Module):
@@ -17,4 +21,4 @@ class Block(nn.Module):
 
 
 with torch.no_grad():
-    torch.compile(Block(16).eval())(torch.randn(4, 16, 16, 16))
+    torch.compile(Block(16).to(DEVICE).eval())(torch.randn(4, 16, 16, 16, device=DEVICE))

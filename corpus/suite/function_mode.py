@@ -1,7 +1,11 @@
 """The same work with and without a torch function mode, which compilation should remove."""
 
+import sys
+
 import torch
 from torch.overrides import TorchFunctionMode
+
+DEVICE = sys.argv[1] if sys.argv[1:] else "cpu"
 
 
 class Forwarding(TorchFunctionMode):
@@ -19,7 +23,7 @@ def under_mode(x):
     return (x.sin() * x + 1).relu().sum(-1)
 
 
-x = torch.randn(64, 64)
+x = torch.randn(64, 64, device=DEVICE)
 plain(x)
 with Forwarding():
     under_mode(x)

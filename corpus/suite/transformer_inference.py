@@ -1,7 +1,11 @@
 """A decoder block with causal attention, in inference."""
 
+import sys
+
 import torch
 from torch import nn
+
+DEVICE = sys.argv[1] if sys.argv[1:] else "cpu"
 
 
 class Block(nn.Module):
@@ -22,4 +26,4 @@ class Block(nn.Module):
 
 
 with torch.no_grad():
-    torch.compile(Block(64, 4).eval())(torch.randn(2, 32, 64))
+    torch.compile(Block(64, 4).to(DEVICE).eval())(torch.randn(2, 32, 64, device=DEVICE))

@@ -62,6 +62,10 @@ class FunctionComparer {
     row.change = ChangeOf(LevelsOf(before_, metric, rules_), LevelsOf(now_, metric, rules_));
     row.outcome = OutcomeOf(row.change, rules_.threshold);
     if (row.outcome == Outcome::kInconclusive && rules_.is_final) SettleByInstructions(row);
+    if (row.outcome == Outcome::kWorse && HasOnlyEagerGained(metric)) {
+      row.outcome = Outcome::kInconclusive;
+      row.note = "eager seems to have become faster";
+    }
     if (row.outcome == Outcome::kWorse) row.phase = PhaseAtFault(metric);
     rows_.push_back(std::move(row));
   }
@@ -72,6 +76,13 @@ class FunctionComparer {
       return row.script == script_ && row.function == now_.name && row.name == part.whole &&
              row.outcome == Outcome::kWorse;
     });
+  }
+
+  // The yardstick is too unlike a call to prove a regression, but it can cast doubt on one.
+  [[nodiscard]] bool HasOnlyEagerGained(const Metric& metric) const {
+    const Rules direct{.by_yardstick = true};
+    return ChangeOf(LevelsOf(before_, metric, direct), LevelsOf(now_, metric, direct)).middle <
+           1 + (rules_.threshold / 4);
   }
 
   // Only in the direction to which the times lean, since waiting takes no instructions.
@@ -175,7 +186,7 @@ Comparison Compare(const Measurement& before, const Measurement& now, const Rule
   }
   for (const Script& script : now.scripts) {
     if (!script.why.empty()) continue;
-    const Script* const old = before.Find(script.name);
+    const Script* const old = before.Find(script.name, now);
     for (const Function& function : script.functions) {
       const Function* const was = old == nullptr ? nullptr : old->Find(function.name);
       if (was == nullptr) {
@@ -190,10 +201,17 @@ Comparison Compare(const Measurement& before, const Measurement& now, const Rule
       comparer.AddCounts(has_same_code);
     }
     for (const Function& was : old == nullptr ? std::vector<Function>() : old->functions) {
-      if (script.Find(was.name) == nullptr)
-        notes.push_back(fmt::format("{}: {} is no longer compiled", script.name, was.name));
+      if (script.Find(was.name) != nullptr) continue;
+      notes.push_back(fmt::format("{}: {} is no longer compiled", script.name, was.name));
+      comparison.rows.push_back({.script = script.name,
+                                 .function = was.name,
+                                 .name = "graphs",
+                                 .outcome = Outcome::kInconclusive,
+                                 .note = "it is no longer compiled"});
     }
   }
+  if (Differ(before, now, "arguments"))
+    notes.push_back(fmt::format("the scripts' arguments were {}", before.Fact("arguments")));
   return comparison;
 }
 

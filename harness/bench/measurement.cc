@@ -36,13 +36,14 @@ Function& Script::FindOrAdd(const std::string& function, const std::string& back
   return found == functions.end() ? functions.emplace_back(Function{function, backend}) : *found;
 }
 
-const Script* Measurement::Find(const std::string& script) const {
+const Script* Measurement::Find(const std::string& script, const Measurement& now) const {
   const auto found = std::ranges::find(scripts, script, &Script::name);
   if (found != scripts.end()) return &*found;
   const auto file = [](const Script& each) { return fs::path(each.name).filename(); };
   const fs::path wanted = fs::path(script).filename();
-  return std::ranges::count(scripts, wanted, file) == 1 ? &*std::ranges::find(scripts, wanted, file)
-                                                        : nullptr;
+  const bool is_unique = std::ranges::count(scripts, wanted, file) == 1 &&
+                         std::ranges::count(now.scripts, wanted, file) == 1;
+  return is_unique ? &*std::ranges::find(scripts, wanted, file) : nullptr;
 }
 
 std::string Measurement::Fact(const std::string& name) const {

@@ -82,8 +82,9 @@ struct Script {
 };
 
 struct Measurement {
-  // By its name, or else by that of its file, as after a run from another folder.
-  [[nodiscard]] const Script* Find(const std::string& script) const;
+  // The counterpart of one of `now`: by its name, or else by that of its file if there is only one
+  // on each side, as after a run from another folder.
+  [[nodiscard]] const Script* Find(const std::string& script, const Measurement& now) const;
   // Empty if it is not known.
   [[nodiscard]] std::string Fact(const std::string& name) const;
   [[nodiscard]] bool IsWhole() const;

@@ -40,11 +40,15 @@ std::vector<gate::Script> BenchScripts(const Options& options) {
 class Bencher {
  public:
   explicit Bencher(const Options& options)
-      : options_(options), console_(options.json), known_(KnownOf(options)) {
+      : options_(options),
+        console_(options.json),
+        known_(KnownOf(options)),
+        scripts_(BenchScripts(options)),
+        arguments_(options.paths.empty() ? std::vector{options.device} : options.script_arguments) {
     results_.rules = {.threshold = options.threshold / 100,
                       .by_yardstick = !options.against.empty()};
     if (!options.save.empty()) bench::RefuseToOverwrite(options.save);
-    if (!options.compare.empty()) results_.before = bench::LoadBaseline(options.compare);
+    if (!options.compare.empty()) ReadBaseline();
     sides_.push_back({SetupOf(options)});
     if (options.against.empty() && options.against_backend.empty()) return;
     pool::Setup& other = sides_.emplace_back(sides_.front()).setup;
@@ -53,18 +57,10 @@ class Bencher {
   }
 
   int Run() {
-    scripts_ = BenchScripts(options_);
-    const auto is_new = [&](const gate::Script& script) {
-      return results_.before.Find(script.name) == nullptr;
-    };
-    if (!options_.compare.empty() && std::ranges::all_of(scripts_, is_new)) {
-      throw Error(fmt::format("{} is about other scripts, such as {}", options_.compare,
-                              results_.before.scripts.front().name));
-    }
     for (bench::Side& side : sides_) CheckFirst(side);
     const double seconds = options_.seconds.value_or(kBenchSeconds);
     Measure({.scripts = scripts_,
-             .arguments = options_.script_arguments,
+             .arguments = arguments_,
              .timeout = options_.timeout.value_or(kScriptTimeout),
              .jobs = options_.jobs,
              .need = [&](std::size_t script) { return NeedOf(script); },
@@ -90,9 +86,22 @@ class Bencher {
     return sides_.size() > 1 ? sides_.back().measurement : results_.before;
   }
 
+  void ReadBaseline() {
+    const bench::Measurement& before = results_.before = bench::LoadBaseline(options_.compare);
+    bench::Measurement named;
+    for (const gate::Script& script : scripts_) named.scripts.push_back({script.name});
+    const auto is_new = [&](const gate::Script& each) {
+      return before.Find(each.name, named) == nullptr;
+    };
+    if (std::ranges::all_of(scripts_, is_new)) {
+      throw Error(fmt::format("{} is about other scripts, such as {}", options_.compare,
+                              before.scripts.front().name));
+    }
+  }
+
   // A fast wrong answer is no result.
   void CheckFirst(bench::Side& side) {
-    const gate::CheckSettings settings{.arguments = options_.script_arguments,
+    const gate::CheckSettings settings{.arguments = arguments_,
                                        .backend = side.setup.backend,
                                        .timeout = options_.timeout.value_or(kScriptTimeout),
                                        .out = options_.out,
@@ -108,6 +117,8 @@ class Bencher {
         });
     facts.merge(bench::Surroundings());
     facts["device"] = side.setup.device;
+    facts["arguments"] = Dump(arguments_);
+    facts.try_emplace("gpus", "none");
     std::set<std::string> backends;
     for (const triage::Case& checked : cases) {
       const bool is_wrong = std::ranges::any_of(checked.findings, &triage::Finding::fails);
@@ -132,8 +143,10 @@ class Bencher {
     if (Compares()) {
       bench::Rules rules = results_.rules;
       rules.is_final = false;
-      for (const bench::Row& row : Compare(Before(), {now.environment, {script}}, rules).rows) {
-        if (row.outcome == Outcome::kInconclusive && row.change.middle > 0) want(*row.metric);
+      for (const bench::Row& row : Compare(Before(), now, rules).rows) {
+        if (row.script == script.name && row.outcome == Outcome::kInconclusive &&
+            row.change.middle > 0)
+          want(*row.metric);
       }
     }
     // A baseline gets no more samples later, so it may use up only a part of the threshold.
@@ -186,6 +199,7 @@ class Bencher {
     const bool has_result = results_.now.IsWhole() && results_.before.IsWhole() &&
                             (!comparison || !comparison->rows.empty());
     if (!options_.bisect) return has_result ? 0 : 2;
+    if (comparison->is_foreign) return kEndBisection;
     return has_result && comparison->CountOf(Outcome::kInconclusive) == 0 ? 0 : kSkipCommit;
   }
 
@@ -195,6 +209,7 @@ class Bencher {
   triage::KnownList known_;
   Stopwatch stopwatch_;
   std::vector<gate::Script> scripts_;
+  std::vector<std::string> arguments_;  // the suite's scripts take their device
   std::vector<bench::Side> sides_;
   triage::Results checked_;
   report::BenchResults results_;
@@ -210,7 +225,7 @@ int RunBench(const Options& options) {
   try {
     return bencher.Run();
   } catch (const Error& error) {
-    // At this commit the script may be missing, or torch or the backend broken.
+    // At this commit, torch or the backend may be broken.
     if (!options.bisect) throw;
     std::cerr << "branchsmith: " << report::Printable(error.what()) << "\n";
     return kSkipCommit;

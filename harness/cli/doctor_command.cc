@@ -18,10 +18,10 @@
 namespace branchsmith::cli {
 namespace {
 
-constexpr const char* kProgram = R"(import torch
-x = torch.arange(8.0).to({}).requires_grad_()
-torch.compile(lambda x: (x.sin() * 2).sum())(x).backward()
-)";
+// The second is for a young backend, which declines the first.
+constexpr std::array kSteps = {
+    "torch.compile(lambda x: (x.sin() * 2).sum())(x.requires_grad_()).backward()",
+    "torch.compile(lambda x: x + x)(x)"};
 
 struct Diagnosis {
   std::string backend;
@@ -57,9 +57,14 @@ std::string Ailment(const Diagnosis& subject, double timeout, pool::Worker& work
     return error.what();
   }
   const fs::path script = worker.folder() / "doctor.py";
-  WriteFile(script, fmt::format(kProgram, triage::PythonLiteral(subject.device)));
-  const triage::Trial trial = triage::Trials(worker).Run(
-      {.script = script, .backend = subject.backend, .timeout = timeout});
+  triage::Trial trial;
+  for (const char* step : kSteps) {
+    WriteFile(script, fmt::format("import torch\nx = torch.arange(8.0).to({})\n{}\n",
+                                  triage::PythonLiteral(subject.device), step));
+    trial = triage::Trials(worker).Run(
+        {.script = script, .backend = subject.backend, .timeout = timeout});
+    if (!trial.Summary().IsDeclined()) break;
+  }
   const std::vector<oracles::Evidence>& found = trial.judgement.findings;
   return found.empty() ? trial.Summary().why : found.front().title + ": " + found.front().compiled;
 }

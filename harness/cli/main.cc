@@ -366,7 +366,8 @@ int main(int argc, char** argv) {
     return branchsmith::cli::Main(argc, argv);
   } catch (const std::exception& error) {
     std::cerr << "branchsmith: " << branchsmith::report::Printable(error.what()) << "\n";
-    // To `git bisect run`, 2 would be a bad commit. This ends the search.
-    return std::find(argv, argv + argc, std::string_view("--bisect")) == argv + argc ? 2 : 128;
+    return std::find(argv, argv + argc, std::string_view("--bisect")) == argv + argc
+               ? 2
+               : branchsmith::cli::kEndBisection;
   }
 }

@@ -15,6 +15,8 @@ namespace branchsmith::cli {
 
 constexpr double kDefaultFuzzSeconds = 60;
 constexpr double kScriptTimeout = 600;
+// The exit status of `bench --bisect` for a wrong call. To `git bisect run`, 2 is a bad commit.
+constexpr int kEndBisection = 128;
 
 struct Options {
   std::string backend;         // once the command line is read, as PipelineOf gives it

@@ -53,6 +53,10 @@ class Checker {
     if (case_.verdict == Verdict::kAgree && settings_.profiles) Ratchet(first);
     if (standing.Agrees() && settings_.explores) Explore(standing);
     case_.unreached = search::OneSided(outcomes_);
+    if (case_.verdict == Verdict::kAgree && case_.backend_work.idle_runs > 0) {
+      case_.verdict = Verdict::kInconclusive;
+      case_.why = "the split leaves nothing for the backend";
+    }
     if (!case_.findings.empty()) case_.verdict = Verdict::kDiffer;
     return std::move(case_);
   }

@@ -15,6 +15,7 @@ struct BackendWork {
     for (const auto& [reason, count] : more.cuts) cuts[reason] += count;
     triton_kernels += more.triton_kernels;
     cubins += more.cubins;
+    idle_runs += more.idle_runs;
     return *this;
   }
 
@@ -22,7 +23,8 @@ struct BackendWork {
   std::map<std::string, int> cuts;  // by their reason
   int triton_kernels = 0;           // that were run in Triton's interpreter
   int cubins = 0;
-  BRANCHSMITH_FIELDS(submodules, cuts, triton_kernels, cubins)
+  int idle_runs = 0;  // in which the split left nothing for the backend
+  BRANCHSMITH_FIELDS(submodules, cuts, triton_kernels, cubins, idle_runs)
 };
 
 // Graphs are numbered from 0 as they are captured, and so are the submodules of each.

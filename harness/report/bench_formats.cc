@@ -90,6 +90,8 @@ std::string BenchJunit(const BenchResults& results) {
         mark("skipped", "inconclusive", "it has nothing to be compared with");
     }
   }
+  for (const std::string& note : results.comparison.value_or(bench::Comparison()).notes)
+    cases.push_back({note, 0, "skipped", "not compared", note});
   return JunitOf(cases, 0);
 }
 

@@ -114,6 +114,9 @@ std::vector<std::string> WorkText(const pool::BackendWork& work) {
   });
   lines.push_back(Printable(
       fmt::format("split: {}; cuts: {}", Counted(work.submodules, "submodule"), Listed(reasons))));
+  if (work.idle_runs > 0)
+    lines.push_back(fmt::format("split: nothing was left for the backend in {}",
+                                Counted(work.idle_runs, "program")));
   return lines;
 }
 

@@ -49,7 +49,8 @@ std::map<std::string, int> Results::Declined() const {
 int Results::ExitStatus() const {
   if (std::ranges::any_of(findings, &Finding::fails)) return 1;
   if (std::ranges::any_of(cases, &Case::is_cut_short)) return 2;
-  const int judged = Count(Verdict::kAgree) + Count(Verdict::kDiffer);
+  const int judged = Count(Verdict::kAgree) + Count(Verdict::kDiffer) -
+                     (is_campaign ? BackendWork().idle_runs : 0);
   const int unjudged = static_cast<int>(cases.size()) - judged;
   return is_unfinished || judged == 0 || unjudged > (is_campaign ? judged : 0) ? 2 : 0;
 }

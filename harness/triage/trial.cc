@@ -7,6 +7,7 @@
 #include <tuple>
 #include <utility>
 
+#include "harness/pool/pipeline.h"
 #include "oracles/breaks.h"
 #include "oracles/errors.h"
 #include "oracles/guards.h"
@@ -39,8 +40,11 @@ std::string Trouble(const Reply& reply, const char* run, double timeout) {
 // What a compiled run that did not come to its end amounts to.
 void JudgeAbruptEnd(Trial& trial, double timeout) {
   const Reply& compiled = trial.compiled;
+  const bool is_slow_interpreter =
+      compiled.is_busy && pool::Pipeline::Parse(compiled.site.backend).backend == "inductor-triton";
   // SIGKILL comes from outside, as when memory runs out.
-  if (compiled.status == "failed" || compiled.how == "SIGKILL" || compiled.event < 0) {
+  if (is_slow_interpreter || compiled.status == "failed" || compiled.how == "SIGKILL" ||
+      compiled.event < 0) {
     trial.judgement.inconclusive = Trouble(compiled, "compiled run", timeout);
     return;
   }

@@ -164,6 +164,7 @@ class _Run:
         reply["backend_work"] = {
             "submodules": done.submodules,
             "cuts": done.cuts,
+            "idle_runs": int(done.withheld and not done.handed_over),
             "triton_kernels": len(done.kernels),
             "cubins": len(done.cubins),
         }

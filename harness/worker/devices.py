@@ -1,6 +1,8 @@
 """What a child has to do about GPUs. The server never starts CUDA, since it has to fork."""
 
 import os
+import re
+from collections.abc import Callable
 from typing import Any
 
 import torch
@@ -9,9 +11,7 @@ from branchsmith.backends import activity
 
 # Documented limits of the set-up, which say nothing about the compiler.
 _OBSTACLES = {
-    "CUDA out of memory": "the GPU ran out of memory",
-    "CUDA error: out of memory": "the GPU ran out of memory",
-    "CUBLAS_STATUS_ALLOC_FAILED": "the GPU ran out of memory",
+    "CUDA.* out of memory|STATUS_.*ALLOC(ATION)?_FAILED": "the GPU ran out of memory",
     "overwritten by a subsequent run": "a result of a CUDA graph is read after the next replay",
 }
 
@@ -31,9 +31,25 @@ def start() -> None:
 def note(error: BaseException) -> None:
     """Of an error that ends an event."""
     message = error.args[0] if isinstance(error, RuntimeError) and error.args else None
-    for words, why in _OBSTACLES.items():
-        if isinstance(message, str) and words in message:
+    for pattern, why in _OBSTACLES.items():
+        if isinstance(message, str) and re.search(pattern, message):
             activity.current.obstacle = why
+
+
+def in_use() -> list[int]:
+    """The GPUs on which the process has had tensors. To ask any other would start it."""
+    count = torch.cuda.device_count() if torch.cuda.is_initialized() else 0
+    return [gpu for gpu in range(count) if torch.cuda.memory_reserved(gpu)]
+
+
+def synchronizer() -> Callable[[], None] | None:
+    gpus = in_use()
+
+    def synchronize() -> None:
+        for gpu in gpus:
+            torch.cuda.synchronize(gpu)
+
+    return synchronize if gpus else None
 
 
 def are_sound() -> bool:
@@ -41,8 +57,8 @@ def are_sound() -> bool:
     if "memory" in activity.current.obstacle:
         return False
     try:
-        if torch.cuda.is_initialized():
-            torch.cuda.synchronize()
+        if synchronize := synchronizer():
+            synchronize()
     except RuntimeError:
         return False
     return True

@@ -5,6 +5,9 @@ from typing import Any
 
 import torch
 
+# As it was when the results were recorded.
+torch.backends.cudnn.allow_tf32 = False
+
 
 def real_inputs(saved: dict[str, Any], written: list[int]) -> list[Any]:
     """Also puts the random generators back to where they were before the call."""

@@ -28,6 +28,9 @@ def switch_off_tf32() -> None:
     """It keeps 10 bits of a product's inputs, and each side would choose other kernels for it."""
     if torch.cuda.is_initialized():
         torch.set_float32_matmul_precision("highest")
+        # From torch 2.9 on, cuDNN inherits this.
+        if getattr(torch.backends, "fp32_precision", "") == "tf32":
+            torch.backends.fp32_precision = "ieee"
         torch.backends.cudnn.allow_tf32 = False
 
 

@@ -50,10 +50,12 @@ def compare(graph: Any, backend: Any, inputs: Callable[[], list[Any]], run: Any)
 def measure(benchmark: Any, graph: Any, backend: Any, inputs: list[Any], run: Any) -> None:
     compiled = graph if backend == "eager" else torch.compile(graph, backend=backend)
 
+    gpus = {x.device for x in inputs if getattr(x, "is_cuda", False)}
+
     def step() -> None:
         run(compiled, inputs)
-        if torch.cuda.is_initialized():
-            torch.cuda.synchronize()
+        for gpu in gpus:
+            torch.cuda.synchronize(gpu)
 
     step()  # Compiling is not timed.
     benchmark(step)

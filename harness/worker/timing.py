@@ -13,7 +13,7 @@ from torch.utils import _pytree as pytree
 
 from branchsmith.backends import capture, compat, phases
 from branchsmith.backends.interception import Target
-from branchsmith.worker import _native
+from branchsmith.worker import _native, devices
 from branchsmith.worker.session import Record, Session
 
 _TIMER = Path(__file__).parent.parent / "bin" / "libbranchsmith-timer.so"
@@ -64,11 +64,11 @@ class _Side:
         return has_gradient
 
     def peak_bytes(self) -> int:
-        if not torch.cuda.is_initialized():
-            return _native.peak_bytes(self.step)
-        torch.cuda.reset_peak_memory_stats()
-        held = torch.cuda.memory_allocated()
-        return int(_native.peak_bytes(self.step) + torch.cuda.max_memory_allocated() - held)
+        held = {gpu: torch.cuda.memory_allocated(gpu) for gpu in devices.in_use()}
+        for gpu in held:
+            torch.cuda.reset_peak_memory_stats(gpu)
+        on_cpu = _native.peak_bytes(self.step)
+        return on_cpu + sum(int(torch.cuda.max_memory_allocated(x) - held[x]) for x in held)
 
 
 class Timed(Session):
@@ -122,18 +122,16 @@ class Timed(Session):
         # From here on, a compiled function inside another is no event.
         self._in_backward = True
         self.phases.function = ""
-        for name in self.names.values():
-            backend = self.last_calls[name].target.backend
-            timing: Record = {
+        self.timings = [
+            {
                 "name": name,
-                "backend": backend,
+                "backend": call.target.backend,
                 "kernels": self.phases.kernels[name],
-            }
-            timing |= {
                 "phases": self.clock.costs_of(name),
                 "yardstick": self.clock.yardstick_of(name),
             }
-            self.timings.append(timing)
+            for name, call in self.last_calls.items()
+        ]
         for timing in self.timings if self.request["times_calls"] else ():
             call = self.last_calls[timing["name"]]
             try:
@@ -159,7 +157,11 @@ class Timed(Session):
         call.kwargs = {name: _cut_off(value) for name, value in call.kwargs.items()}
         eager, compiled = _Side(self, call, is_eager=True), _Side(self, call, is_eager=False)
         for _ in range(_WARM_UP_CALLS):
-            has_backward = eager.step() & compiled.step()
+            eager.step()
+        # The eager side compiles too, for torch.cond and the like.
+        compilations = self.phases.frames
+        for _ in range(_WARM_UP_CALLS):
+            has_backward = compiled.step()
         subjects: list[tuple[str, Callable[[], Any] | None, Callable[[], Any]]] = [
             ("forward", None, compiled.forward),
             ("eager forward", None, eager.forward),
@@ -168,11 +170,10 @@ class Timed(Session):
         if has_backward:
             subjects.append(("backward", compiled.prepare, compiled.backward))
             subjects.append(("eager backward", eager.prepare, eager.backward))
-        compilations = self.phases.frames
-        synchronize = torch.cuda.synchronize if torch.cuda.is_initialized() else None
-        benchmarks = self.timer.time(subjects, synchronize)
+        benchmarks = self.timer.time(subjects, devices.synchronizer())
+        # What was timed is then not what was checked and counted.
         if self.phases.frames > compilations:
-            return {"trouble": "it keeps recompiling when its last call is repeated"}
+            return {"trouble": "its last call recompiles when it is repeated after the script"}
         peaks = {"peak_bytes": compiled.peak_bytes(), "eager_peak_bytes": eager.peak_bytes()}
         return {"benchmarks": benchmarks, **peaks}
 

@@ -76,6 +76,17 @@ def test_skip_connection_is_taken_from_inside_the_guest():
     assert torch.equal(spliced(X), with_backbone(host, lambda x: (guest[0](x), guest(x))))
 
 
+def test_each_call_is_replaced_and_a_stock_layer_follows_eval():
+    shared = nn.Linear(4, 4)
+    host, guest = nn.Sequential(shared, shared), nn.BatchNorm1d(4, eps=3)
+    spliced = branchsmith.splice(host, "0", guest)
+    assert torch.equal(spliced.eval()(X), X / 4)
+    assert len(list(spliced.parameters())) == 2
+    with pytest.raises(ValueError, match="calls '0' twice"):
+        inner = nn.Sequential(shared)
+        branchsmith.splice(fx.symbolic_trace(nn.Sequential(inner, inner)), "0", guest)
+
+
 def test_what_does_not_fit_is_refused():
     with pytest.raises(ValueError, match="no node or submodule 'neck'"):
         branchsmith.splice(Net(), "neck", nn.Identity())

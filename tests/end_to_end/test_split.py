@@ -5,6 +5,10 @@ import sys
 from pathlib import Path
 
 import pytest
+import torch
+from torch import fx
+
+from branchsmith.backends import user_pass
 
 HERE = Path(__file__).parent
 
@@ -54,6 +58,20 @@ def test_backend_gets_only_what_it_supports(check):
     case = check(ACROSS_CUTS, "--backend", "splitting:choosy", "--split")
     assert case["verdict"] == "agree"
     assert case["cuts"]["sin is not supported"] == 4
+
+
+def test_backend_that_gets_nothing_does_not_pass(check):
+    case = check(CHAIN, "--backend", "faults:off_by_one", "--supports", "sine")
+    assert (case["verdict"], "nothing for the backend" in case["why"]) == ("inconclusive", True)
+
+
+@pytest.mark.parametrize(
+    "wrap", [lambda x: x, lambda x: (x, True), lambda x: x.graph, fx.Transformer]
+)
+def test_what_a_pass_returns_is_what_runs(wrap):
+    other = fx.symbolic_trace(lambda x: x * 3)
+    backend = user_pass._WithPass(lambda graph: wrap(other), "eager")
+    assert backend(fx.symbolic_trace(lambda x: x + 1), [])(torch.ones(())) == 3
 
 
 def test_submodule_at_fault_is_named(check):

@@ -88,6 +88,20 @@ TEST(Bench, EachSlowdownIsBlamedOnItsPhase) {
   EXPECT_EQ(Regressions(Simulated({.run = 2, .breaks = 1}), before), Names{});
 }
 
+TEST(Bench, FasterEagerIsNoRegression) {
+  Measurement now = Simulated({}, 2);
+  for (Sample& sample : now.scripts[0].functions[0].series[0].samples) sample.eager /= 2;
+  EXPECT_EQ(Compare(Simulated({}), now, {}).rows.front().outcome, Outcome::kInconclusive);
+}
+
+TEST(Bench, ScriptIsMatchedByItsFileOnlyIfNoOtherHasThatName) {
+  Measurement now = Simulated({.breaks = 1});
+  now.scripts[0].name = "new/model.py";
+  EXPECT_EQ(Regressions(Simulated({}), now), Names{"breaks in capture"});
+  now.scripts.push_back(Simulated({}).scripts[0]);
+  EXPECT_EQ(Regressions(Simulated({}), now), Names{});
+}
+
 TEST(Bench, NoiseIsInconclusiveUnlessInstructionsAreCounted) {
   const auto forward = [](bool counts) {
     const Costs costs{.noise = 0.3, .counts_instructions = counts};
