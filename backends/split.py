@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import torch
+from torch._dynamo.exc import InternalTorchDynamoError
 from torch.fx._lazy_graph_module import _use_lazy_graph_module
 from torch.fx.experimental.symbolic_shapes import has_free_symbols
 from torch.fx.passes.split_module import split_module
@@ -92,8 +93,14 @@ class _Compiled(torch.nn.Module):
         ):
             activity.current.cuts["a mode or a tensor subclass keeps a call eager"] += 1
             return self.eager(*inputs)
+        try:
+            results = self.compiled(*inputs)
+        except InternalTorchDynamoError:
+            # Its own graphs hold objects that it would not take from a program.
+            activity.current.cuts["Dynamo cannot capture a submodule"] += 1
+            return self.eager(*inputs)
         activity.current.handed_over = True
-        return self.compiled(*inputs)
+        return results
 
 
 def _stretches(module: Any, objection: support.Objection, at_random: bool) -> list[_Stretch]:
@@ -162,6 +169,8 @@ def _cut(module: Any, sizes: list[int]) -> Any:
     bare = support.copied(module)
     for node, original in zip(bare.graph.nodes, module.graph.nodes, strict=True):
         node.meta = {"original": original}
+        # As an input's annotation, it would have to be reachable by its name.
+        node.type = None
         if node.op == "call_function":
             node.target = _opaque
     with _use_lazy_graph_module(False):

@@ -21,6 +21,13 @@ std::vector<double> InstructionsOf(const std::vector<Sample>& samples) {
   return counts;
 }
 
+// A part of less than a quarter is too noisy for a verdict of its own, and counts in its whole.
+bool IsJudged(const Function& function, const Metric& metric) {
+  if (function.Of(metric.name).empty()) return false;
+  return metric.whole.empty() ||
+         4 * MiddleOf(function.Of(metric.name)).value >= MiddleOf(function.Of(metric.whole)).value;
+}
+
 class FunctionComparer {
  public:
   FunctionComparer(const std::string& script, const Function& before, const Function& now,
@@ -60,6 +67,8 @@ class FunctionComparer {
     }
     if (!IsJudged(before_, metric) || !IsJudged(now_, metric) || HasWorseWhole(metric)) return;
     row.change = ChangeOf(LevelsOf(before_, metric, rules_), LevelsOf(now_, metric, rules_));
+    // The whole's verdict covers a part that shows no sign of being worse.
+    if (!metric.whole.empty() && row.change.middle <= 1 + rules_.threshold) return;
     row.outcome = OutcomeOf(row.change, rules_.threshold);
     if (row.outcome == Outcome::kInconclusive && rules_.is_final) SettleByInstructions(row);
     if (row.outcome == Outcome::kWorse && HasOnlyEagerGained(metric)) {
@@ -103,9 +112,8 @@ class FunctionComparer {
 
   [[nodiscard]] std::string PhaseAtFault(const Metric& metric) const {
     if (!metric.whole.empty()) return std::string(metric.label);
-    const bool is_compilation = metric.name.ends_with("compile");
     std::string_view phase = "run";
-    double most = is_compilation ? 0 : GrowthOf(metric) / 2;
+    double most = metric.IsCompilation() ? 0 : GrowthOf(metric) / 2;
     for (const Metric& part : kMetrics) {
       if (part.whole != metric.name || GrowthOf(part) <= most) continue;
       most = GrowthOf(part);
@@ -137,12 +145,6 @@ std::vector<double> LevelsOf(const Function& function, const Metric& metric, con
                                      : sample.value + kNegligibleBytes);
   }
   return levels;
-}
-
-bool IsJudged(const Function& function, const Metric& metric) {
-  if (function.Of(metric.name).empty()) return false;
-  return metric.whole.empty() ||
-         4 * MiddleOf(function.Of(metric.name)).value >= MiddleOf(function.Of(metric.whole)).value;
 }
 
 std::string_view NameOf(Outcome outcome) {
@@ -196,6 +198,7 @@ Comparison Compare(const Measurement& before, const Measurement& now, const Rule
       }
       FunctionComparer comparer(script.name, *was, function, rules, comparison.rows);
       for (const Metric& metric : kMetrics) {
+        if (metric.IsCompilation() && Differ(before, now, "yardstick")) continue;
         if (metric.IsTime() ? !comparison.is_foreign : has_same_code) comparer.Add(metric);
       }
       comparer.AddCounts(has_same_code);
@@ -210,6 +213,10 @@ Comparison Compare(const Measurement& before, const Measurement& now, const Rule
                                  .note = "it is no longer compiled"});
     }
   }
+  if (Differ(before, now, "yardstick"))
+    notes.emplace_back(
+        "compile times are not compared, since the baseline's branchsmith was built with another "
+        "compiler");
   if (Differ(before, now, "arguments"))
     notes.push_back(fmt::format("the scripts' arguments were {}", before.Fact("arguments")));
   return comparison;

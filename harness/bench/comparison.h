@@ -21,9 +21,6 @@ struct Rules {
 // Each sample as a ratio to eager or the yardstick, which takes the machine's speed out of it.
 std::vector<double> LevelsOf(const Function& function, const Metric& metric, const Rules& rules);
 
-// A part of less than a quarter is too noisy for a verdict of its own, and counts in its whole.
-bool IsJudged(const Function& function, const Metric& metric);
-
 enum class Outcome : std::uint8_t { kSame, kBetter, kWorse, kInconclusive };
 
 std::string_view NameOf(Outcome outcome);

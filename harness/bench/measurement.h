@@ -14,6 +14,7 @@ namespace branchsmith::bench {
 struct Metric {
   [[nodiscard]] bool IsTime() const { return name != "peak_memory"; }
   [[nodiscard]] bool IsCold() const { return name.starts_with("cold_"); }
+  [[nodiscard]] bool IsCompilation() const { return IsCold() || name.starts_with("warm_"); }
 
   std::string_view name;
   std::string_view label;

@@ -6,6 +6,8 @@
 #include <ctime>
 #include <fstream>
 
+#include "harness/timer/yardstick.h"
+
 namespace branchsmith::bench {
 namespace {
 
@@ -26,6 +28,7 @@ std::string ProcessorName() {
 pool::Facts Surroundings() {
   const char* const threads = std::getenv("OMP_NUM_THREADS");
   pool::Facts facts = {{"processor", ProcessorName()},
+                       {"yardstick", timer::kYardstickName},
                        {"threads", threads == nullptr ? "1" : threads},
                        {"date", fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)))}};
   pool::Process git({"sh", "-c", "git describe --always --dirty --exclude='*' >&3"}, {},

@@ -154,7 +154,7 @@ class Bencher {
          options_.save.empty() ? std::vector<bench::Function>() : script.functions) {
       for (const bench::Metric& metric : bench::kMetrics) {
         const bench::Interval level = bench::LevelOf(LevelsOf(function, metric, {}));
-        if (IsJudged(function, metric) &&
+        if (metric.whole.empty() && !function.Of(metric.name).empty() &&
             level.high / level.middle > 1 + (results_.rules.threshold / 3))
           want(metric);
       }

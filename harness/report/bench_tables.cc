@@ -37,14 +37,13 @@ std::string VerdictText(const bench::Row& row) {
          (row.note.empty() ? "" : ": " + row.note);
 }
 
-// Counts and parts that are the same would bury the rest.
+// Counts that are the same would bury the rest.
 std::vector<Cells> ComparisonCells(const bench::Comparison& comparison, const bench::Script& script,
                                    const bench::Function& function) {
   std::vector<Cells> lines;
   for (const bench::Row& row : comparison.rows) {
-    const bool is_detail = row.metric == nullptr || !row.metric->whole.empty();
     if (row.script != script.name || row.function != function.name ||
-        (is_detail && row.outcome == bench::Outcome::kSame))
+        (row.metric == nullptr && row.outcome == bench::Outcome::kSame))
       continue;
     lines.push_back({LabelOf(row), SideText(row, row.before), SideText(row, row.now),
                      ChangeText(row), VerdictText(row)});

@@ -1,6 +1,6 @@
 find_package(benchmark REQUIRED)
 
-add_library(branchsmith-timer MODULE timer.cc)
+add_library(branchsmith-timer MODULE timer.cc yardstick.cc)
 # The same in every kind of build, or the yardstick of a stored baseline would be another.
 target_compile_options(branchsmith-timer PRIVATE -O1)
 target_link_libraries(branchsmith-timer PRIVATE benchmark::benchmark)

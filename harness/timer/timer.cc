@@ -3,10 +3,11 @@
 #include <benchmark/benchmark.h>
 
 #include <array>
-#include <cstdint>
 #include <span>
 #include <sstream>
 #include <string>
+
+#include "harness/timer/yardstick.h"
 
 namespace branchsmith::timer {
 namespace {
@@ -61,23 +62,10 @@ class GoogleTimer : public Timer {
     return (json_ = text.str()).c_str();
   }
 
-  // Like an interpreter, it keeps several short chains of loads, stores and branches going at once.
-  // A loop that waits on one chain would hardly notice a busy sibling thread. Changing it
-  // changes the meaning of every stored compile time.
-  void RunYardstick() override {
-    std::array<std::uint32_t, 4> lanes = {1, 2, 3, 4};
-    for (std::uint32_t step = 0; step < 20'000; ++step) {
-      for (std::uint32_t& lane : lanes) {
-        lane = (lane * 5) + step;
-        volatile std::uint32_t& cell = cells_[(lane >> 3) % cells_.size()];
-        cell = (step & 3) == 0 ? cell ^ lane : cell + 1;
-      }
-    }
-  }
+  void RunYardstick() override { timer::RunYardstick(); }
 
  private:
   std::string json_;
-  std::array<std::uint32_t, 1 << 13> cells_{};
 };
 
 }  // namespace

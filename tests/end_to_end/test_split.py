@@ -24,15 +24,17 @@ def step(x):
     return y * 2
 torch.compile(step)(torch.ones(3))
 """
-# A view, a write, a symbolic size and an autocast region, each of which crosses a cut.
+# A view, a write, a symbolic size and an autocast region, each of which crosses a cut, as do
+# the objects of an opaque call.
 ACROSS_CUTS = """\
 import torch
+opaque = torch._dynamo.nonstrict_trace(lambda x: x + 1)
 def step(x, w):
     row = x[0]
     with torch.autocast("cpu"):
         h = (x @ w).sin() @ w
     row.mul_(2)
-    return h.reshape(x.size(0) * 2, -1), row.sin(), x + 1
+    return h.reshape(x.size(0) * 2, -1), row.sin(), opaque(x)
 w = torch.eye(4, requires_grad=True)
 for rows in (2, 3, 5):
     torch.compile(step)(torch.ones(rows, 4), w)

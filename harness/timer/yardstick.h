@@ -1,0 +1,11 @@
+// A fixed piece of work that a busy machine slows down about as much as it does Python.
+#pragma once
+
+namespace branchsmith::timer {
+
+// Compile times carry over only between equal names, so any change to the work needs a new number.
+inline constexpr const char* kYardstickName = "1, built by " __VERSION__;
+
+void RunYardstick();
+
+}  // namespace branchsmith::timer
