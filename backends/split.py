@@ -1,12 +1,13 @@
 """Splits a captured graph into submodules for the backend and submodules that run eagerly."""
 
+import traceback
 import types
 import zlib
 from dataclasses import dataclass, field
 from typing import Any
 
 import torch
-from torch._dynamo.exc import InternalTorchDynamoError
+from torch._dynamo.exc import BackendCompilerFailed
 from torch.fx._lazy_graph_module import _use_lazy_graph_module
 from torch.fx.experimental.symbolic_shapes import has_free_symbols
 from torch.fx.passes.split_module import split_module
@@ -95,12 +96,21 @@ class _Compiled(torch.nn.Module):
             return self.eager(*inputs)
         try:
             results = self.compiled(*inputs)
-        except InternalTorchDynamoError:
-            # Its own graphs hold objects that it would not take from a program.
+        except Exception as error:
+            # Capturing it again is our doing, so a failure of that is nobody's finding.
+            if not _is_from_capture(error):
+                raise
             activity.current.cuts["Dynamo cannot capture a submodule"] += 1
             return self.eager(*inputs)
         activity.current.handed_over = True
         return results
+
+
+def _is_from_capture(error: Exception) -> bool:
+    modules = {
+        frame.f_globals.get("__name__") for frame, _ in traceback.walk_tb(error.__traceback__)
+    }
+    return "torch._dynamo.convert_frame" in modules and not isinstance(error, BackendCompilerFailed)
 
 
 def _stretches(module: Any, objection: support.Objection, at_random: bool) -> list[_Stretch]:

@@ -62,6 +62,14 @@ def test_backend_gets_only_what_it_supports(check):
     assert case["cuts"]["sin is not supported"] == 4
 
 
+def test_submodule_that_dynamo_cannot_capture_again_runs_eagerly(check):
+    source = (
+        "import torch\ntorch.compile(lambda x: x.to().unsqueeze_(0).squeeze_())(torch.ones(4, 4))"
+    )
+    case = check(source, "--backend", "eager", "--supports", "to,unsqueeze_")
+    assert case["verdict"] == "agree"
+
+
 def test_backend_that_gets_nothing_does_not_pass(check):
     case = check(CHAIN, "--backend", "faults:off_by_one", "--supports", "sine")
     assert (case["verdict"], "nothing for the backend" in case["why"]) == ("inconclusive", True)
