@@ -179,11 +179,18 @@ bool Examination::Stands(int step) {
     rungs_ = suspect_.rungs;
   } else {
     const std::string source = PrintingItsResult(steps_[step].source, steps_[step].evidence);
-    standing_ = trials.Run(runner_.Write(source, settings_.backend, "reduced.py"));
-    if (standing_.judgement.findings.empty()) return false;
-    rungs_ = Locate(trials, standing_);
-    // Reducing may have led to another stage's bug.
-    if (StageOf(rungs_) != suspect_.cause.stage) return false;
+    const auto shows_with = [&](const std::string& backend) {
+      standing_ = trials.Run(runner_.Write(source, backend, "reduced.py"));
+      if (standing_.judgement.findings.empty()) return false;
+      rungs_ = Locate(trials, standing_);
+      // Reducing may have led to another stage's bug.
+      return StageOf(rungs_) == suspect_.cause.stage;
+    };
+    if (!shows_with(settings_.backend)) {
+      // A backend may send only some graphs through the stage that has the bug.
+      if (!IsUpstream(suspect_.rungs) || !shows_with(earliest_)) return false;
+      rungs_ = suspect_.rungs;
+    }
   }
   const oracles::Evidence first = standing_.judgement.findings.front();
   triage::Confirmation confirmed{standing_, {first}};

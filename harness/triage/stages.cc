@@ -10,6 +10,7 @@ namespace branchsmith::triage {
 namespace {
 
 constexpr int kMostObstacles = 4;
+constexpr const char* kInductorsLowering = "aot_eager_decomp_partition";
 
 // False only if a run with these settings gets to the event and is not wrong there in that way. A
 // backend must not be blamed because another bug kept the rung without it from getting that far.
@@ -44,14 +45,14 @@ std::vector<Rung> PathOf(const std::string& tested, const Trial& trial) {
     path.push_back({"split", "until-split | " + trial.settings.backend});
   }
   if (backend == "eager") return path;
-  if (backend == "aot_eager" || backend == "aot_eager_decomp_partition") {
+  if (backend == "aot_eager" || backend == kInductorsLowering) {
     path.push_back({"aten", tested});
     return path;
   }
   const bool is_inductor = oracles::UsesInductor(backend) && backend != "thunder";
   if (is_inductor || compiled.uses_aten) {
     path.push_back(
-        {"aten", pipeline.Before(is_inductor ? "aot_eager_decomp_partition" : "aot_eager")});
+        {"aten", pipeline.Before(is_inductor ? kInductorsLowering : "aot_eager")});
   }
   path.push_back({"backend", tested});
   return path;
@@ -66,6 +67,10 @@ std::vector<Rung> Locate(Trials& trials, const Trial& trial) {
     pool::Request settings = trial.settings;
     settings.backend = rung.backend;
     rung.differs = &rung == &rungs.back() || MayShow(trials, settings, evidence);
+    if (rung.differs || !rung.backend.ends_with(kInductorsLowering)) continue;
+    // Like Inductor, and unlike that one, this keeps writes to the inputs inside the graph.
+    settings.backend = pool::Pipeline::Parse(rung.backend).Before("aot_eager");
+    if (MayShow(trials, settings, evidence)) rung = {rung.stage, settings.backend, true};
   }
   return rungs;
 }

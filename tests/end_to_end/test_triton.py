@@ -21,6 +21,16 @@ SCRIPTS = {
         "from triton.runtime import interpreter\ninterpreter.InterpreterBuilder.create_fmul = None"
     ),
 }
+# Stands for a bug that needs what only `aot_eager` and Inductor ask of AOTAutograd.
+FAULT_IN_LOWERING = """\
+import torch
+from torch._dynamo.backends import common
+def lower(graph, inputs, stock=common.aot_module_simplified, **options):
+    is_wrong = options.get("keep_inference_input_mutations")
+    return (lambda x: (x + 1,)) if is_wrong else stock(graph, inputs, **options)
+common.aot_module_simplified = lower
+torch.compile(lambda x: x * 3)(torch.ones(2))
+"""
 
 
 @pytest.fixture(scope="module")
@@ -29,6 +39,7 @@ def outcome(run, tmp_path_factory):
     folder = tmp_path_factory.mktemp("triton")
     for name, preamble in SCRIPTS.items():
         (folder / f"{name}.py").write_text(MODEL.format(preamble))
+    (folder / "fault_in_lowering.py").write_text(FAULT_IN_LOWERING)
     flags = ("--backend", "inductor-triton", "--arch", "sm_80", "--json", "-j1")
     # The caches cannot see what these scripts plant.
     return run("check", ".", *flags, cwd=folder, TORCHINDUCTOR_FORCE_DISABLE_CACHES="1")
@@ -52,6 +63,11 @@ def test_kernel_that_does_not_compile_is_a_finding(outcome):
     (finding,) = outcome.case("uncompilable_kernel")["findings"]
     assert (finding["oracle"], finding["stage"]) == ("errors", "backend")
     assert "Triton cannot compile a kernel" in finding["compiled"]
+
+
+def test_inductor_is_not_blamed_for_its_lowering(outcome):
+    (finding,) = outcome.case("fault_in_lowering")["findings"]
+    assert finding["stage"] == "aten"
 
 
 def test_interpreters_shortcoming_is_inconclusive(outcome):
