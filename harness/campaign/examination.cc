@@ -173,24 +173,22 @@ std::optional<Finding> Examination::Confirm() {
 
 bool Examination::Stands(int step) {
   triage::Trials& trials = runner_.trials();
-  if (step == 0) {
+  // An upstream bug is shown without the backend, so its values must not come from there.
+  const bool is_upstream = IsUpstream(suspect_.rungs);
+  if (step == 0 && !is_upstream) {
     standing_ = suspect_.trial;
     standing_.settings.script = runner_.Write(steps_[0].source, settings_.backend).script;
     rungs_ = suspect_.rungs;
   } else {
-    const std::string source = PrintingItsResult(steps_[step].source, steps_[step].evidence);
-    const auto shows_with = [&](const std::string& backend) {
-      standing_ = trials.Run(runner_.Write(source, backend, "reduced.py"));
-      if (standing_.judgement.findings.empty()) return false;
-      rungs_ = Locate(trials, standing_);
-      // Reducing may have led to another stage's bug.
-      return StageOf(rungs_) == suspect_.cause.stage;
-    };
-    if (!shows_with(settings_.backend)) {
-      // A backend may send only some graphs through the stage that has the bug.
-      if (!IsUpstream(suspect_.rungs) || !shows_with(earliest_)) return false;
-      rungs_ = suspect_.rungs;
-    }
+    const std::string source = step == 0
+                                   ? steps_[0].source
+                                   : PrintingItsResult(steps_[step].source, steps_[step].evidence);
+    standing_ = trials.Run(runner_.Write(source, is_upstream ? earliest_ : settings_.backend,
+                                         step == 0 ? "program.py" : "reduced.py"));
+    if (standing_.judgement.findings.empty()) return false;
+    rungs_ = Locate(trials, standing_);
+    // Reducing may have led to another stage's bug.
+    if (step > 0 && StageOf(rungs_) != suspect_.cause.stage) return false;
   }
   const oracles::Evidence first = standing_.judgement.findings.front();
   triage::Confirmation confirmed{standing_, {first}};
@@ -203,6 +201,10 @@ bool Examination::Stands(int step) {
   shown_ = confirmed.shown.front();
   // A documented difference stood before it, and that is what was located.
   if (!standing_.Shows(first)) rungs_ = Locate(trials, standing_);
+  // The later rungs are those of the program as it was generated.
+  for (const triage::Rung& rung : is_upstream ? suspect_.rungs : std::vector<triage::Rung>()) {
+    if (std::ranges::count(rungs_, rung.stage, &triage::Rung::stage) == 0) rungs_.push_back(rung);
+  }
   return true;
 }
 

@@ -179,3 +179,37 @@ def test_unreadable_campaign_is_refused_and_left_alone(run, shards, tmp_path, da
         assert cause in outcome.stderr
     assert file.read_bytes() == before
     assert not (tmp_path / "new").exists()
+
+
+FAULT_IN_CAPTURE = """
+import torch
+from torch._dynamo.output_graph import OutputGraph
+def call_user_compiler(self, graph, inputs, stock=OutputGraph.call_user_compiler):
+    for node in graph.graph.nodes:
+        if getattr(node.target, "__name__", node.target) == "neg" and not node.kwargs:
+            node.op, node.target = "call_function", torch.clone
+    graph.recompile()
+    return stock(self, graph, inputs)
+OutputGraph.call_user_compiler = call_user_compiler
+"""
+# It is right on any graph that a correct capture gives it, and makes the fault far larger.
+MAGNIFYING = """
+import torch
+def backend(graph, inputs):
+    for node in graph.graph.find_nodes(op="call_function", target=torch.clone):
+        node.target, node.args = torch.mul, (node.args[0], 1e6)
+    graph.recompile()
+    return graph
+"""
+
+
+def test_upstream_bug_fails_nothing_and_is_shown_without_the_backend(run, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(FAULT_IN_CAPTURE)
+    (tmp_path / "mine.py").write_text(MAGNIFYING)
+    arguments = ("fuzz", *SMALL, "--seed", "1", "--runs", "3", "--json", "-j1")
+    outcome = run(*arguments, cwd=tmp_path, PYTHONPATH=str(tmp_path))
+    finding = outcome.json["findings"][0]
+    assert (outcome.status, finding["upstream"], finding["stage"]) == (0, True, "capture")
+    assert [rung["stage"] for rung in finding["stages"]] == ["capture", "backend"]
+    assert finding["remark"] == "upstream: it also shows without mine:backend"
+    assert "e+0" not in finding["compiled"] and "000000" not in finding["compiled"]
