@@ -50,7 +50,7 @@ class Phases:
 
     def _lower(self, original: Call, *args: Any, **kwargs: Any) -> Any:
         for name in ("fw_compiler", "bw_compiler", "inference_compiler"):
-            compiler = kwargs.get(name)
+            compiler: Any = kwargs.get(name)
             # The cache goes by the type of Inductor's.
             if hasattr(compiler, "compiler_fn"):
                 kwargs[name] = timed = copy.copy(compiler)

@@ -134,7 +134,7 @@ def _take_over_kernels(capability: int) -> None:
     AsyncCompile.triton = load
 
 
-@triton.jit  # type: ignore[untyped-decorator]
+@triton.jit
 def _nothing():  # type: ignore[no-untyped-def]
     pass
 

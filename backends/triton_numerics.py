@@ -56,7 +56,9 @@ def correct(scope: Any) -> None:
         scope.set_attr(libdevice, name, functools.partial(_call_libdevice, function))
     scope.set_attr(_builder, "cast_impl", _cast)
     scope.set_attr(_builder, "create_fp_to_fp", lambda source, to, rounding: _cast(source, to))
-    scope.set_attr(_builder, "get_bf16", lambda x: _narrowed(np.float32([x]), tl.bfloat16))
+    scope.set_attr(
+        _builder, "get_bf16", lambda x: _narrowed(np.array([x], np.float32), tl.bfloat16)
+    )
     scope.set_attr(_builder, "unary_op", lambda x, op: _narrowed(op(_widened(x)), x.dtype.scalar))
     scope.set_attr(_builder, "binary_op", _binary)
     scope.set_attr(_builder, "create_fma", _fma)

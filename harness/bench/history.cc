@@ -92,10 +92,11 @@ std::vector<std::size_t> PointsOfChange(const std::vector<std::vector<double>>& 
   bounds.insert(bounds.end(), {0, levels.size()});
   std::ranges::sort(bounds);
   // The finest cuts go first, so that the later ones have more runs on each side.
-  for (auto cut = candidates.rbegin(); cut != candidates.rend(); ++cut) {
-    const auto at = std::ranges::lower_bound(bounds, *cut);
-    const Outcome outcome = OutcomeOf(ChangeOf(Pooled(Runs(levels).subspan(at[-1], *cut - at[-1])),
-                                               Pooled(Runs(levels).subspan(*cut, at[1] - *cut))),
+  std::ranges::reverse(candidates);
+  for (const std::size_t cut : candidates) {
+    const auto at = std::ranges::lower_bound(bounds, cut);
+    const Outcome outcome = OutcomeOf(ChangeOf(Pooled(Runs(levels).subspan(at[-1], cut - at[-1])),
+                                               Pooled(Runs(levels).subspan(cut, at[1] - cut))),
                                       threshold);
     if (outcome != Outcome::kWorse && outcome != Outcome::kBetter) bounds.erase(at);
   }

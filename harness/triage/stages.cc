@@ -41,7 +41,7 @@ std::vector<Rung> PathOf(const std::string& tested, const Trial& trial) {
   std::vector<Rung> path = {{"capture", "eager"}};
   if (!pipeline.steps.empty()) {
     path.push_back({"split", pipeline.Before("eager")});
-  } else if (compiled.backend_work.submodules > 0) {
+  } else if (compiled.backend_work.submodules > 0 || backend == "thunder") {
     path.push_back({"split", "until-split | " + trial.settings.backend});
   }
   if (backend == "eager") return path;
@@ -51,8 +51,7 @@ std::vector<Rung> PathOf(const std::string& tested, const Trial& trial) {
   }
   const bool is_inductor = oracles::UsesInductor(backend) && backend != "thunder";
   if (is_inductor || compiled.uses_aten) {
-    path.push_back(
-        {"aten", pipeline.Before(is_inductor ? kInductorsLowering : "aot_eager")});
+    path.push_back({"aten", pipeline.Before(is_inductor ? kInductorsLowering : "aot_eager")});
   }
   path.push_back({"backend", tested});
   return path;
