@@ -43,8 +43,8 @@ def slowed(phase, function):
         return result
     return wrapped
 
-# Of the whole compilation, when each plant is reached.
-SHARE_SO_FAR = {"aten": 0.8, "backend": 0.86, "capture": 0.95}
+# Of the whole compilation or call, what each plant can see when it is reached.
+SHARE_SO_FAR = {"aten": 0.8, "backend": 0.86, "capture": 0.95, "run": 0.9}
 translator = symbolic_convert.InstructionTranslator
 translator.run = slowed("start", translator.run)
 guards.CheckFunctionManager.__init__ = slowed("capture", guards.CheckFunctionManager.__init__)
@@ -57,7 +57,7 @@ def backend(graph, inputs):
         bw_compiler=compiler,
         partition_fn=slowed("aten", default_partition),
     )(graph, inputs)
-    share = 0.2 * ("run" in PLANTS)
+    share = 0.2 * ("run" in PLANTS) / SHARE_SO_FAR["run"]
     def run(*inputs):
         start = time.perf_counter()
         results = compiled(*inputs)
