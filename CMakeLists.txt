@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(branchsmith VERSION 0.4.0 LANGUAGES CXX)
+project(branchsmith VERSION 0.5.0 LANGUAGES CXX)
 
 option(BRANCHSMITH_TESTS "Build the tests" OFF)
 
@@ -15,7 +15,7 @@ endif()
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 include_directories(${PROJECT_SOURCE_DIR})
 
-find_package(fmt REQUIRED)
+include(cmake/libraries.cmake)
 
 set(package ${PROJECT_BINARY_DIR}/python/branchsmith)
 

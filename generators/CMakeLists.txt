@@ -1,5 +1,3 @@
-find_package(nlohmann_json REQUIRED)
-
 file(GLOB sources CONFIGURE_DEPENDS *.cc)
 file(GLOB constructs CONFIGURE_DEPENDS constructs/*/*.cc)
 add_library(generator_objects OBJECT ${sources} ${constructs})

@@ -1,10 +1,3 @@
-find_package(CLI11 REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_package(pugixml REQUIRED)
-find_package(SQLiteCpp REQUIRED)
-find_package(Threads REQUIRED)
-find_package(tomlplusplus REQUIRED)
-
 file(GLOB sources CONFIGURE_DEPENDS *.cc bench/*.cc campaign/*.cc cli/*.cc gate/*.cc graphs/*.cc pool/*.cc
      reduce/*.cc report/*.cc search/*.cc store/*.cc triage/*.cc)
 list(FILTER sources EXCLUDE REGEX "cli/main.cc$")
@@ -28,8 +21,8 @@ target_link_libraries(branchsmith PRIVATE branchsmith_harness CLI11::CLI11)
 set_target_properties(branchsmith PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${package}/bin)
 
 add_subdirectory(engine)
-add_subdirectory(python)
 add_subdirectory(timer)
+add_subdirectory(python)
 if(BRANCHSMITH_TESTS)
   add_subdirectory(worker/native)
 endif()

@@ -1,8 +1,7 @@
 # libFuzzer comes with Clang's runtime and links with g++ as well. Without it, fuzz is unguided.
 set(archive linux/libclang_rt.fuzzer-${CMAKE_SYSTEM_PROCESSOR}.a)
-list(TRANSFORM CMAKE_PREFIX_PATH APPEND /lib/clang/*/lib/${archive} OUTPUT_VARIABLE in_prefixes)
-foreach(pattern IN LISTS in_prefixes ITEMS /usr/lib/llvm-*/lib/clang/*/lib/${archive})
-  file(GLOB found ${pattern})
+foreach(prefix IN LISTS CMAKE_PREFIX_PATH ITEMS $ENV{CONDA_PREFIX} /usr)
+  file(GLOB found ${prefix}/lib/clang/*/lib/${archive} ${prefix}/lib/llvm-*/lib/clang/*/lib/${archive})
   if(found AND NOT BRANCHSMITH_LIBFUZZER)
     list(GET found -1 BRANCHSMITH_LIBFUZZER)
   endif()

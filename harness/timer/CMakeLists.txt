@@ -1,5 +1,3 @@
-find_package(benchmark REQUIRED)
-
 add_library(branchsmith-timer MODULE timer.cc yardstick.cc)
 # The same in every kind of build, or the yardstick of a stored baseline would be another.
 target_compile_options(branchsmith-timer PRIVATE -O1)

@@ -1,5 +1,3 @@
-find_package(pugixml REQUIRED)
-
 file(GLOB sources CONFIGURE_DEPENDS *.cc)
 add_executable(units_test ${sources})
 target_link_libraries(units_test PRIVATE branchsmith_harness GTest::gtest_main pugixml::pugixml

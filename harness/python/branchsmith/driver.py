@@ -10,12 +10,12 @@ from typing import Any
 
 Record = dict[str, Any]
 
-_PROGRAM = Path(__file__).parent / "bin" / "branchsmith"
+PROGRAM = Path(__file__).parent / "bin" / "branchsmith"
 
 
 def check(scripts: Sequence[Path], backend: str | None, explore: bool) -> list[Record]:
     """One case per script, on this interpreter. Raises RuntimeError if nothing could be checked."""
-    command: list[str | Path] = [_PROGRAM, "check", *scripts, "--json", "--python", sys.executable]
+    command: list[str | Path] = [PROGRAM, "check", *scripts, "--json", "--python", sys.executable]
     # These scripts are made up on the spot, so the project's baseline and report are not for them.
     command += ["--no-settings", *(["--backend", backend] if backend else [])]
     command += ["--explore"] if explore else []
