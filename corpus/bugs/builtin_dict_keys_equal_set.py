@@ -1,0 +1,11 @@
+"""The keys of a dict, passed as an argument, can be compared with a set."""
+
+import torch
+
+
+@torch.compile(backend="eager")
+def run(t, keys):
+    return t + 1, keys == {"a", "b"}
+
+
+print(run(torch.zeros(1), {"a": 1, "b": 2}.keys())[1])

@@ -1,0 +1,15 @@
+"""random.sample draws anew on each call."""
+
+import random
+
+import torch
+
+
+@torch.compile(backend="eager")
+def run(t):
+    return t + 1, random.sample(range(100), 3)
+
+
+random.seed(0)
+print(run(torch.zeros(1))[1])
+print(run(torch.zeros(1))[1])

@@ -1,0 +1,13 @@
+"""fill_diagonal_ works on an argument that starts in the middle of its storage."""
+
+import torch
+
+
+@torch.compile(backend="aot_eager")
+def run(t):
+    t.fill_diagonal_(2.0)
+
+
+batch = torch.zeros(2, 2, 2)
+run(batch[1])
+print(batch.tolist())

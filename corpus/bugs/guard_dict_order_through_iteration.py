@@ -1,0 +1,17 @@
+"""Each call must see the order that a global OrderedDict has then."""
+
+from collections import OrderedDict
+
+import torch
+
+table = OrderedDict(a=1, b=2)
+
+
+@torch.compile(backend="eager")
+def run(t):
+    return t + 1, list(table)
+
+
+print(run(torch.zeros(1))[1])
+table["a"] = table.pop("a")
+print(run(torch.zeros(1))[1])
