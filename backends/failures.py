@@ -2,6 +2,7 @@
 
 import errno
 import re
+import traceback
 from collections.abc import Iterator
 from typing import Any
 
@@ -40,13 +41,24 @@ def describe(error: BaseException | None) -> dict[str, Any]:
     # The first line of the compiler's errors only says where it failed.
     has_preamble = bool(lines) and lines[0].endswith((":", "fake tensor call"))
     message = " ".join(lines[: 1 + has_preamble])
+    shown = re.sub(r".*failed to run FX node.*?\): got ", "", message)[:400]
     return {
         "type": type(error).__name__,
-        "message": re.sub(r".*failed to run FX node.*?\): got ", "", message)[:400],
+        "message": f"{shown} {_place_of_bare_assertion(error)}".strip(),
         "bases": [base.__name__ for base in type(error).__mro__],
         "origin": _origin(error),
         "cause": _cause(error, message),
     }
+
+
+def _place_of_bare_assertion(error: BaseException) -> str:
+    """In a library, that is all there is to tell it from the others."""
+    failed = vars(error).get("inner_exception") or error
+    if type(failed) is not AssertionError or failed.args or failed.__traceback__ is None:
+        return ""
+    code = [frame.f_code for frame, _ in traceback.walk_tb(failed.__traceback__)][-1]
+    _, is_library, file = code.co_filename.rpartition("-packages/")
+    return f"raised in {file}, {code.co_name}" if is_library else ""
 
 
 def _cause(error: BaseException, message: str) -> str:

@@ -1,5 +1,7 @@
 #include "harness/pool/pipeline.h"
 
+#include "oracles/streams.h"
+
 namespace branchsmith::pool {
 namespace {
 
@@ -22,6 +24,8 @@ Pipeline Pipeline::Parse(const std::string& text) {
 void Pipeline::AddStep(const std::string& name, const std::string& argument) {
   steps += Called(name, argument) + " | ";
 }
+
+bool Pipeline::IsInductor() const { return oracles::UsesInductor(backend) && backend != "thunder"; }
 
 std::string Pipeline::Text() const { return steps + Called(backend, settings); }
 

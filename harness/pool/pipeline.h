@@ -15,6 +15,8 @@ struct Pipeline {
   static Pipeline Parse(const std::string& text);
   void AddStep(const std::string& name, const std::string& argument);
   [[nodiscard]] std::string Text() const;
+  // In any of its modes, or with Triton's interpreter.
+  [[nodiscard]] bool IsInductor() const;
   // The same steps before another backend.
   [[nodiscard]] std::string Before(const std::string& other) const { return steps + other; }
 

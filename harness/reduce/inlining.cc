@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <optional>
 #include <ranges>
 
 #include "harness/reduce/passes.h"
@@ -39,6 +40,30 @@ std::vector<const Node*> ReadsOf(const Syntax& syntax, const Node& assignment) {
 
 std::size_t LineLengthAt(const Syntax& syntax, const Node& node) {
   return syntax.source().find('\n', node.begin) - syntax.source().rfind('\n', node.begin);
+}
+
+// The lambda's body with this call's arguments in it, or nothing if they do not plainly fit.
+std::optional<std::string> Applied(const Node& lambda, const Node& call) {
+  const std::vector<const Node*> parameters = lambda.Child("args")->In("args");
+  const std::vector<const Node*> defaults = lambda.Child("args")->In("defaults");
+  std::vector<const Node*> values = call.In("args");
+  const std::ptrdiff_t left_out = std::ssize(parameters) - std::ssize(values);
+  if (left_out < 0 || left_out > std::ssize(defaults)) return std::nullopt;
+  values.insert(values.end(), defaults.end() - left_out, defaults.end());
+
+  const Node& body = *lambda.Child("body");
+  std::vector<const Node*> parts = body.Subtree();
+  std::ranges::sort(parts, std::greater(), &Node::begin);
+  std::string text(body.text);
+  for (const Node* part : parts) {
+    const auto parameter = std::ranges::find(parameters, part->name, &Node::name);
+    if (part->kind != "Name" || parameter == parameters.end()) continue;
+    // As inside an f-string before Python 3.12.
+    if (part->begin < body.begin || part->end > body.end) return std::nullopt;
+    text.replace(part->begin - body.begin, part->text.size(),
+                 InBrackets(*values[parameter - parameters.begin()]));
+  }
+  return "(" + text + ")";
 }
 
 }  // namespace
@@ -81,6 +106,27 @@ Rewrites InlineVariables(const Syntax& syntax) {
     const bool fits = reads.size() == 1 &&
                       LineLengthAt(syntax, *reads[0]) + value.text.size() <= kLongestInlinedLine;
     if (fits || value.children.empty()) offer(value);
+  }
+  return edits;
+}
+
+Rewrites InlineLambdas(const Syntax& syntax) {
+  Rewrites edits;
+  for (const Node& node : syntax.nodes()) {
+    if (node.kind == "Lambda" && node.field == "func") {
+      if (const auto body = Applied(node, *node.owner))
+        edits.push_back({std::string(node.owner->text), {Instead(*node.owner, *body)}});
+    }
+    if (node.kind != "Assign" || node.Child("targets")->variable < 0) continue;
+    const Node& lambda = *node.Child("value");
+    if (lambda.kind != "Lambda") continue;
+    const std::vector<const Node*> reads = ReadsOf(syntax, node);
+    Rewrite rewrite = {Instead(node, "pass")};
+    for (const Node* read : reads) {
+      const auto body = read->field == "func" ? Applied(lambda, *read->owner) : std::nullopt;
+      if (body) rewrite.push_back(Instead(*read->owner, *body));
+    }
+    if (rewrite.size() == reads.size() + 1) edits.push_back({std::string(node.text), rewrite});
   }
   return edits;
 }

@@ -36,6 +36,7 @@ Rewrites UsePlainOperators(const Syntax& syntax);
 // inlining.cc
 Rewrites DropParameters(const Syntax& syntax);
 Rewrites InlineVariables(const Syntax& syntax);
+Rewrites InlineLambdas(const Syntax& syntax);
 Rewrites InlineFunctions(const Syntax& syntax);
 
 // Takes the items [begin, end) out of a list with commas.

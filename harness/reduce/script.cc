@@ -54,9 +54,9 @@ bool ReduceScript(std::unique_ptr<Syntax> start, const Parser& parse,
   std::unique_ptr<Syntax> best = std::move(start);
   std::set<std::string> tried = {best->source()};
   std::vector<std::function<Rewrites()>> passes;
-  for (const auto pass :
-       {DropUnused, DropStatements, UnwrapBlocks, DropParameters, InlineFunctions, DropItems,
-        KeepOperands, UsePlainStatements, SimplifyData, UsePlainOperators, InlineVariables}) {
+  for (const auto pass : {DropUnused, DropStatements, UnwrapBlocks, DropParameters, InlineFunctions,
+                          DropItems, KeepOperands, UsePlainStatements, SimplifyData,
+                          UsePlainOperators, InlineVariables, InlineLambdas}) {
     passes.emplace_back([&best, pass] { return pass(*best); });
   }
   return Search<Rewrite>(passes, kStatementPasses, [&](const Rewrite& rewrite) {

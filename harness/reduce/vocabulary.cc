@@ -1,6 +1,7 @@
 #include "harness/reduce/vocabulary.h"
 
 #include <algorithm>
+#include <array>
 #include <map>
 
 #include "generators/operators.h"
@@ -158,11 +159,37 @@ std::string_view BorrowedName(const Syntax& syntax, const Node& node, const Name
   }
   const std::string_view callee =
       node.kind == "keyword" && node.owner->kind == "Call" ? node.owner->Child("func")->text : "";
-  const bool is_key = callee == "dict" || callee.ends_with("Dict") || callee.ends_with("Namespace");
+  const bool is_key =
+      std::ranges::any_of(std::array{"dict", "Dict", "Counter", "Namespace", ".update"},
+                          [&](const char* end) { return callee.ends_with(end); });
   const bool has_name = node.kind == "Attribute" || (node.kind == "keyword" && !is_key);
   const Node* const of = node.kind == "Attribute" ? node.Child("value") : nullptr;
   const bool is_of_module = of != nullptr && of->variable >= 0 && !syntax.IsOwn(*of);
   return has_name && (is_of_module || !own.contains(node.name)) ? node.name : std::string_view();
+}
+
+std::string_view TraitOf(const Node& node) {
+  const bool is_keyword = node.kind == "keyword";
+  if (node.name.starts_with("requires_grad") || node.name == "Parameter" || node.name == "backward")
+    return "gradient";
+  const bool is_writing_method =
+      node.kind == "Attribute" && node.name.ends_with('_') && !node.name.starts_with('_');
+  if (is_writing_method || node.kind == "AugAssign" ||
+      (node.kind == "Subscript" && node.is_target) ||
+      (is_keyword && (node.name == "out" || node.name == "inplace")))
+    return "in place";
+  if (node.kind == "UnaryOp" && node.text == "-0.0") return "negative zero";
+  if (node.kind == "Constant" && node.text == "0") {
+    const Node* const call = node.owner->kind == "Call" ? node.owner : node.owner->owner;
+    const std::string_view callee =
+        call != nullptr && call->kind == "Call" ? call->Child("func")->text : "";
+    if (callee == "torch.zeros" || callee == "torch.ones") return "no elements";
+  }
+  const bool is_dict = node.kind == "Dict" || node.name == "dict";
+  if (node.Scope().owner != nullptr) return "";
+  return is_dict                                        ? "dict outside"
+         : node.kind == "List" && node.field == "value" ? "list outside"
+                                                        : "";
 }
 
 }  // namespace
@@ -206,6 +233,8 @@ Vocabulary VocabularyOf(const Syntax& syntax) {
   };
   for (const Node& node : syntax.nodes()) {
     add(WordForSyntax(syntax, node));
+    if (const std::string_view trait = TraitOf(node); !trait.empty())
+      vocabulary.traits.emplace(trait);
     if (const std::string_view name = OperatorForSyntax(node); !name.empty())
       vocabulary.operators.emplace(name);
     const std::string_view name = BorrowedName(syntax, node, own);

@@ -18,6 +18,8 @@ struct Vocabulary {
   Words operators;    // on tensors
   Words scaffolding;  // what a program of any kind may have, such as "for", "list" or "append"
   Words outside;      // the features that are also used outside all functions
+  // Such as "in place". They are no part of a cause, but a known bug may ask for them.
+  Words traits;
   bool has_outer_context = false;  // a `with` outside all functions
 };
 

@@ -18,6 +18,18 @@ using generators::Has;
 
 constexpr std::size_t kMessageLength = 90;
 
+// backends/failures.py ends a bare assertion with this and its place.
+constexpr std::string_view kPlace = "raised in ";
+
+std::size_t PlaceIn(const std::string& error) {
+  const std::size_t at = error.find(fmt::format("AssertionError: {}", kPlace));
+  return at == std::string::npos ? error.size() : error.find(kPlace, at);
+}
+
+std::string ErrorOf(const oracles::Evidence& evidence) {
+  return evidence.compiled.substr(0, PlaceIn(evidence.compiled));
+}
+
 bool IsError(const std::string& symptom) { return Has(symptom, "\n"); }
 
 // Any other error may be no more than the consequence of a wrong value.
@@ -29,7 +41,7 @@ bool ComesFromCompiler(const oracles::Evidence& evidence) {
 
 // A bare assertion, or a KeyError with its key, could come from anywhere.
 bool HasTellingMessage(const oracles::Evidence& evidence) {
-  const std::string message = WithoutNames(evidence.compiled);
+  const std::string message = WithoutNames(ErrorOf(evidence));
   const std::size_t type = message.rfind("Error:");
   if (type == std::string::npos) return true;
   return std::ranges::count_if(message.substr(type + 6),
@@ -43,6 +55,13 @@ bool Overlap(const Words& a, const Words& b) {
 // The larger of two reduced scripts often needs a little more only to get at the same thing.
 bool AreNested(const Words& a, const Words& b) {
   return a.empty() == b.empty() && (std::ranges::includes(a, b) || std::ranges::includes(b, a));
+}
+
+// `x + 0` and `x * 1` that come back as `x` itself are one simplification.
+bool DropsNeutralArithmetic(const Cause& cause) {
+  static const Words arithmetic = {"add", "div", "mul", "sub"};
+  return cause.basis == Basis::kNode && Has(cause.symptom, "shares memory differently") &&
+         Overlap(cause.needs, arithmetic);
 }
 
 Words SituationOf(const Sighting& sighting) {
@@ -86,7 +105,7 @@ std::string SymptomOf(const oracles::Evidence& evidence) {
   if (evidence.oracle != "errors") return evidence.title;
   // The type is in the title. A list of sizes or arguments is as long as the program made it.
   const std::string message =
-      WithoutNames(evidence.compiled.substr(evidence.compiled.find(':') + 1));
+      WithoutNames(ErrorOf(evidence).substr(evidence.compiled.find(':') + 1));
   return evidence.title + "\n" +
          message.substr(0, std::min(kMessageLength, message.find_first_of("([{", 20)));
 }
@@ -95,7 +114,9 @@ Cause UnreducedCause(const Sighting& sighting) {
   Cause cause{.stage = sighting.stage,
               .symptom = SymptomOf(sighting.evidence),
               .mentions = sighting.words.All(),
-              .features = sighting.words.features};
+              .features = sighting.words.features,
+              .place = sighting.evidence.compiled.substr(PlaceIn(sighting.evidence.compiled))};
+  cause.mentions.insert(sighting.words.traits.begin(), sighting.words.traits.end());
   cause.mentions.merge(SituationOf(sighting));
   return cause;
 }
@@ -126,7 +147,10 @@ Cause ReducedCause(const Sighting& sighting, const pool::Divergence& divergence)
 }
 
 bool Cause::IsSameAs(const Cause& other) const {
-  if (stage != other.stage || situation != other.situation) return false;
+  if (stage != other.stage) return false;
+  if (!place.empty() && !other.place.empty()) return place == other.place;
+  if (DropsNeutralArithmetic(*this) && DropsNeutralArithmetic(other)) return true;
+  if (situation != other.situation) return false;
   if (basis == Basis::kSymptom || other.basis == Basis::kSymptom)
     return basis == other.basis && symptom == other.symptom;
   // One wrong operator shows as a value, a shape, an error or a gradient.

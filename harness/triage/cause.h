@@ -33,11 +33,12 @@ struct Cause {
   std::string stage;
   std::string symptom;
   Words needs;
-  Words situation;  // "graph break", "eager fallback", "second call", "backward", "outer context"
-  Words mentions;   // every word of the script, and its situation
-  Words features;   // those of them that are features
+  Words situation;    // "graph break", "eager fallback", "second call", "backward", "outer context"
+  Words mentions;     // every word of the script, and its situation
+  Words features;     // those of them that are features
+  std::string place;  // where in a library an assertion without a message has failed
   bool is_minimal = false;  // the reduction came to its end
-  BRANCHSMITH_FIELDS(basis, stage, symptom, needs, situation, mentions, features, is_minimal)
+  BRANCHSMITH_FIELDS(basis, stage, symptom, needs, situation, mentions, features, is_minimal, place)
 };
 
 // What was seen of a script that differs.

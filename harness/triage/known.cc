@@ -36,6 +36,9 @@ std::string FaultOf(const Json& entry, const KnownBug& bug) {
   if (!std::set<std::string>{"capture", "split", "aten", "backend"}.contains(bug.stage))
     return "needs a stage: capture, split, aten or backend";
   if (bug.IsOfABackend() && !entry.contains("backend")) return "needs the name of its backend";
+  if (std::ranges::count(bug.other_errors, "") > 0 ||
+      (bug.error.empty() && !bug.other_errors.empty()))
+    return "has `other_errors` that would match any error";
   if (bug.needs.empty() && bug.error.empty())
     return "needs `needs` or `error`, or it would match any bug";
   return bug.script.empty() || fs::is_regular_file(bug.script) ? "" : "has no script " + bug.script;
@@ -44,7 +47,9 @@ std::string FaultOf(const Json& entry, const KnownBug& bug) {
 }  // namespace
 
 bool KnownBug::IsFoundWith(const std::string& tested) const {
-  return !IsOfABackend() || tested == backend || pool::Pipeline::Parse(tested).backend == backend;
+  const pool::Pipeline pipeline = pool::Pipeline::Parse(tested);
+  return !IsOfABackend() || tested == backend || pipeline.backend == backend ||
+         (backend == "inductor" && pipeline.IsInductor());
 }
 
 bool KnownBug::Describes(const Finding& finding) const {
@@ -64,16 +69,23 @@ bool KnownBug::Describes(const Finding& finding) const {
            0;
   };
   const bool has_node = finding.cause.basis == Cause::Basis::kNode && !finding.cause.needs.empty();
-  if (has_node && !IsToldByItsError() && std::ranges::none_of(needs, names_the_node)) return false;
+  if (has_node && !any_operator && !IsToldByItsError() &&
+      std::ranges::none_of(needs, names_the_node))
+    return false;
   const oracles::Evidence& evidence = finding.evidence;
   const auto is_in_title = [&](std::string_view part) { return Has(evidence.title, part); };
   // An error is another bug than a wrong result, unless the entry says that it is expected.
   const bool has_symptom = symptom.empty()
                                ? (evidence.oracle == "errors") == !error.empty()
                                : std::ranges::any_of(generators::Split(symptom, '|'), is_in_title);
-  return finding.stage == stage && IsFoundWith(evidence.site.backend) && has_symptom &&
-         Has(evidence.compiled, error) && std::ranges::all_of(needs, is_mentioned) &&
-         std::ranges::none_of(unless, is_mentioned);
+  const auto is_in_error = [&](const std::string& part) { return Has(evidence.compiled, part); };
+  // Another backend may hand part of a graph to Inductor.
+  const std::string& met = Has(evidence.title, "InductorError") && backend == "inductor"
+                               ? backend
+                               : evidence.site.backend;
+  return finding.stage == stage && IsFoundWith(met) && has_symptom &&
+         (is_in_error(error) || std::ranges::any_of(other_errors, is_in_error)) &&
+         std::ranges::all_of(needs, is_mentioned) && std::ranges::none_of(unless, is_mentioned);
 }
 
 KnownList::KnownList(const fs::path& shipped, const fs::path& own) {

@@ -28,11 +28,13 @@ struct KnownBug {
   std::string stage;
   std::string symptom;  // part of the finding's title
   std::string error;    // part of the compiled side's error
+  std::vector<std::string> other_errors;
+  bool any_operator = false;  // the node that diverges need not be among `needs`
   std::vector<std::string> needs;
   std::vector<std::string> unless;
   int spare = 3;  // how many features the reduced script may have beyond `needs`
   BRANCHSMITH_FIELDS(title, link, versions, script, backend, stage, symptom, error, needs, unless,
-                     spare)
+                     spare, other_errors, any_operator)
 };
 
 class KnownList {

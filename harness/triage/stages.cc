@@ -4,7 +4,6 @@
 
 #include "harness/pool/pipeline.h"
 #include "harness/triage/confirm.h"
-#include "oracles/streams.h"
 
 namespace branchsmith::triage {
 namespace {
@@ -49,7 +48,7 @@ std::vector<Rung> PathOf(const std::string& tested, const Trial& trial) {
     path.push_back({"aten", tested});
     return path;
   }
-  const bool is_inductor = oracles::UsesInductor(backend) && backend != "thunder";
+  const bool is_inductor = pipeline.IsInductor();
   if (is_inductor || compiled.uses_aten) {
     path.push_back({"aten", pipeline.Before(is_inductor ? kInductorsLowering : "aot_eager")});
   }

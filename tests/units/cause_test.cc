@@ -45,6 +45,41 @@ TEST(Cause, OfABackendIsItsOperatorThroughAnyOracleAndSpelling) {
   EXPECT_NE(cause.Id("mine"), cause.Id("theirs"));
 }
 
+TEST(Cause, OfABareAssertionIsItsPlace) {
+  const auto at = [](const char* place, const char* target) {
+    return AtNode(Raising("AssertionError", std::string("raised in ") + place), target);
+  };
+  EXPECT_TRUE(at("lib/a.py, f", "mul").IsSameAs(at("lib/a.py, f", "maximum")));
+  EXPECT_FALSE(at("lib/a.py, f", "mul").IsSameAs(at("lib/a.py, g", "mul")));
+  // An id that a project has accepted stays what it was.
+  const Cause bare = AtNode(Raising("AssertionError", ""), "mul");
+  EXPECT_EQ(at("lib/a.py, f", "mul").Id("mine"), bare.Id("mine"));
+  EXPECT_EQ(at("lib/a.py, f", "mul").symptom, bare.symptom);
+}
+
+TEST(Cause, OfNeutralArithmeticThatReturnsItsInputIsOne) {
+  oracles::Evidence shares = kValue;
+  shares.title = "result shares memory differently";
+  EXPECT_TRUE(AtNode(shares, "add").IsSameAs(AtNode(shares, "div")));
+  EXPECT_FALSE(AtNode(shares, "add").IsSameAs(AtNode(shares, "diagonal")));
+  EXPECT_FALSE(AtNode(shares, "add").IsSameAs(AtNode(kValue, "div")));
+}
+
+TEST(KnownBug, OfInductorIsKnownInItsModesAndMayTakeAnyOperatorOrAnotherError) {
+  KnownBug bug{.backend = "inductor", .stage = "backend", .error = "first", .needs = {"in place"}};
+  Finding finding{.evidence = Raising("KeyError", "second"),
+                  .stage = "backend",
+                  .cause = AtNode(kValue, "mul")};
+  finding.cause.mentions.insert("in place");
+  finding.evidence.site.backend = "inductor-triton(sm_80)";
+  bug.other_errors = {"second"};
+  EXPECT_FALSE(bug.Describes(finding));
+  bug.any_operator = true;
+  EXPECT_TRUE(bug.Describes(finding));
+  finding.evidence.site.backend = "thunder";
+  EXPECT_FALSE(bug.Describes(finding));
+}
+
 TEST(Cause, OfCaptureIsItsFeaturesAndItsSituation) {
   const Cause cause = InCapture(kValue, {"deque"});
   EXPECT_TRUE(cause.IsSameAs(InCapture(kEffect, {"deque", "pop"})));

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "generators/code.h"
+#include "harness/reduce/passes.h"
 #include "harness/reduce/script.h"
 #include "harness/reduce/vocabulary.h"
 #include "harness/triage/known.h"
@@ -50,6 +51,30 @@ print(pick(options, [1, 2, 3], "a"), pick(options, None, "missing"))
 )",
                                "KeyError: 'missing'"),
             "{}['missing']\n");
+}
+
+TEST(ScriptReduction, InlinesALambdaWithSeveralCalls) {
+  EXPECT_EQ(
+      SmallestThatRaises("at = lambda key, of={}: of[key]\ntry:\n at(1)\nfinally:\n at('b')\n",
+                         "KeyError: 'b'"),
+      "{}['b']\n");
+  const auto syntax =
+      Parse("get = lambda a, b=table: b[a]\nget(1).add(get(x + 1, other))", SharedWorker());
+  const Rewrites edits = InlineLambdas(*syntax);
+  ASSERT_EQ(edits.size(), 1);
+  EXPECT_EQ(edits[0].change[1].text, "((table)[(1)])");
+  EXPECT_EQ(edits[0].change[2].text, "((other)[(x + 1)])");
+}
+
+TEST(Vocabulary, HasTraitsThatAreNoPartOfACause) {
+  const Vocabulary words =
+      VocabularyOf("table = {}\ntable.update(c=-0.0)\ntorch.zeros([0, 2]).requires_grad_().add_(1)",
+                   SharedWorker());
+  EXPECT_EQ(words.traits,
+            (Words{"dict outside", "gradient", "in place", "negative zero", "no elements"}));
+  EXPECT_FALSE(words.All().contains("in place") || words.All().contains("c"));
+  EXPECT_EQ(VocabularyOf("torch.zeros(2).requires_grad_().sum(0)", SharedWorker()).traits,
+            Words{"gradient"});
 }
 
 TEST(ScriptReduction, ReadsAScriptAsAnEditorSavedIt) {
