@@ -8,6 +8,8 @@ dependencies:
   - python=3.13
   - pytorch-cpu=2.14.1
   - cloudpickle
+  - ipython
+  - nbformat
   - numpy
   - pybind11
   - pip

@@ -2,6 +2,7 @@
 
 import contextlib
 import dis
+import functools
 import importlib
 import os
 import re
@@ -12,7 +13,7 @@ from typing import Any
 
 import torch
 import torch._dynamo
-from torch._dynamo import convert_frame, eval_frame, output_graph, symbolic_convert, trace_rules
+from torch._dynamo import convert_frame, eval_frame, symbolic_convert, trace_rules
 from torch._dynamo.backends.registry import lookup_backend as lookup_backend
 
 dynamo: Any = torch._dynamo
@@ -23,23 +24,29 @@ _LIBRARIES = (TORCH_FOLDER, os.path.dirname(os.__file__))
 
 Hook = Callable[..., Any]
 
-_HOOK_POINTS: dict[str, tuple[Any, str]] = {
-    "optimize": (torch._dynamo, "optimize"),
-    "wrap_callable": (eval_frame.OptimizeContext, "__call__"),
-    "run_backward": (torch.autograd, "_engine_run_backward"),
-    "compile_frame": (convert_frame, "_compile"),
-    "trace_frame": (symbolic_convert.InstructionTranslator, "run"),
-    "end_graph": (output_graph.OutputGraph, "compile_subgraph"),
-    "call_backend": (output_graph.OutputGraph, "call_user_compiler"),
-    "install_global": (output_graph.OutputGraph, "install_global_unsafe"),
-    "explain_recompile": (convert_frame, "get_and_maybe_log_recompilation_reasons"),
-    "call_torch_function": (torch._dynamo.variables.TorchInGraphFunctionVariable, "call_function"),
+HOOK_POINTS = {
+    "optimize": "torch._dynamo.optimize",
+    "wrap_callable": "torch._dynamo.eval_frame.OptimizeContext.__call__",
+    "run_backward": "torch.autograd._engine_run_backward",
+    "compile_frame": "torch._dynamo.convert_frame._compile",
+    "trace_frame": "torch._dynamo.symbolic_convert.InstructionTranslator.run",
+    "end_graph": "torch._dynamo.output_graph.OutputGraph.compile_subgraph",
+    "call_backend": "torch._dynamo.output_graph.OutputGraph.call_user_compiler",
+    "install_global": "torch._dynamo.output_graph.OutputGraph.install_global_unsafe",
+    "explain_recompile": "torch._dynamo.convert_frame.get_and_maybe_log_recompilation_reasons",
+    "call_torch_function": "torch._dynamo.variables.TorchInGraphFunctionVariable.call_function",
 }
+# Those that this torch does not have. The worker's self-test says what is lost with each.
+moved: set[str] = set()
 
 
 def hook(point: str, around: Hook) -> None:
     """From now on torch calls `around(original, *args, **kwargs)` at that point."""
-    patch(*_HOOK_POINTS[point], around)
+    _, *owners, name = HOOK_POINTS[point].split(".")
+    try:
+        patch(functools.reduce(getattr, owners, torch), name, around)
+    except AttributeError:
+        moved.add(HOOK_POINTS[point])
 
 
 def patch(owner: Any, name: str, around: Hook) -> None:

@@ -11,31 +11,36 @@ from typing import Any
 from branchsmith.backends import compat
 
 Call = Callable[..., Any]
+IsUserFile = Callable[[str], bool]
 
 
-def switch_on(rule: str, is_user_file: Callable[[str], bool]) -> None:
-    config = compat.dynamo.config
-    if rule == "late-hook":
-        config.skip_nnmodule_hook_guards = False
-    elif rule == "aliased-parameters":
-        config.skip_no_tensor_aliasing_guards_on_parameters = False
-    elif rule == "numpy-random":
-        config.use_numpy_random_stream = True
-    elif rule == "assert-rewritten":
-        config.rewrite_assert_with_torch_assert = False
-    elif rule == "backward-autocast":
-        if hasattr(compat.config_of("_functorch"), "backward_pass_autocast"):
-            compat.config_of("_functorch").backward_pass_autocast = "off"
-    elif rule == "opted-in":
-        _ignore_promises(is_user_file)
-    elif rule == "is-compiling":
-        compat.hook("call_torch_function", _deny_compiling)
-    elif rule == "lru-cache":
-        _cache_nothing(is_user_file)
-    elif rule == "set-order":
-        _order_sets_as_python_does(compat.set_variable())
-    elif rule == "sets-run-eagerly":
-        compat.patch(compat.set_variable(), "__init__", _skip_frame)
+def _setting(name: str, value: bool) -> Callable[[IsUserFile], None]:
+    return lambda _: setattr(compat.dynamo.config, name, value)
+
+
+RULES: dict[str, Callable[[IsUserFile], None]] = {
+    "aliased-parameters": _setting("skip_no_tensor_aliasing_guards_on_parameters", False),
+    "assert-rewritten": _setting("rewrite_assert_with_torch_assert", False),
+    "backward-autocast": lambda _: _leave_autocast_out_of_backward(),
+    "is-compiling": lambda _: compat.hook("call_torch_function", _deny_compiling),
+    "late-hook": _setting("skip_nnmodule_hook_guards", False),
+    "lru-cache": lambda is_user_file: _cache_nothing(is_user_file),
+    "numpy-random": _setting("use_numpy_random_stream", True),
+    "opted-in": lambda is_user_file: _ignore_promises(is_user_file),
+    "set-order": lambda _: _order_sets_as_python_does(compat.set_variable()),
+    "sets-run-eagerly": lambda _: compat.patch(compat.set_variable(), "__init__", _skip_frame),
+}
+
+
+def switch_on(rule: str, is_user_file: IsUserFile) -> None:
+    """Any other rule is for the session to follow."""
+    if rule in RULES:
+        RULES[rule](is_user_file)
+
+
+def _leave_autocast_out_of_backward() -> None:
+    if hasattr(compat.config_of("_functorch"), "backward_pass_autocast"):
+        compat.config_of("_functorch").backward_pass_autocast = "off"
 
 
 def _deny_compiling(original: Call, variable: Any, translator: Any, *args: Any) -> Any:
@@ -46,7 +51,7 @@ def _deny_compiling(original: Call, variable: Any, translator: Any, *args: Any) 
     return original(variable, translator, *args)
 
 
-def _ignore_promises(is_user_file: Callable[[str], bool]) -> None:
+def _ignore_promises(is_user_file: IsUserFile) -> None:
     """Those by which a script allows Dynamo to run a function once, later or not at all."""
 
     def promise(original: Call, function: Any, *args: Any, **kwargs: Any) -> Any:
@@ -64,7 +69,7 @@ def _ignore_promises(is_user_file: Callable[[str], bool]) -> None:
     compat.hook("compile_frame", compile_frame)
 
 
-def _cache_nothing(is_user_file: Callable[[str], bool]) -> None:
+def _cache_nothing(is_user_file: IsUserFile) -> None:
     def lru_cache(original: Call, maxsize: Any = 128, typed: bool = False) -> Any:
         def decorate(function: Any, size: int | None = maxsize) -> Any:
             code = getattr(function, "__code__", None)

@@ -2,15 +2,34 @@
 
 import importlib
 import os
+import shutil
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
 from unittest import mock
+
+import torch
 
 from branchsmith.backends import compat
 
+# From a kind, a key and what fills a folder, to the folder as that once left it.
+Keep = Callable[[str, str, Callable[[Path], Any]], Path]
 
-def warm_up(cache: str) -> dict[str, str]:
+
+def warm_up(keep: Keep) -> dict[str, str]:
     importlib.import_module("torch._inductor.compile_fx")
     # Probing the processor takes several compilations, and depends on no program.
-    with mock.patch.dict(os.environ, TORCHINDUCTOR_CACHE_DIR=os.path.join(cache, "isa-probes")):
+    compiler = shutil.which(os.environ.get("CXX") or "g++")
+    key = (torch.__file__, torch.__config__.show(), compiler, os.environ.get("LD_PRELOAD"))
+    kept = keep("probes", repr(key), _probe)
+    # Inductor writes to its cache even when it has everything.
+    with tempfile.TemporaryDirectory() as copy:
+        return _probe(shutil.copytree(kept, Path(copy), dirs_exist_ok=True))
+
+
+def _probe(cache: Path) -> dict[str, str]:
+    with mock.patch.dict(os.environ, TORCHINDUCTOR_CACHE_DIR=str(cache)):
         try:
             isa = importlib.import_module("torch._inductor.cpu_vec_isa").pick_vec_isa()
         except RuntimeError:  # No C++ compiler, which the first graph for the CPU reports.

@@ -125,12 +125,12 @@ def _uses_inductor(name: str) -> bool:
     return name == "inductor" or name in pipeline.OWN_BACKENDS
 
 
-def warm_up(text: str, cache: str) -> dict[str, str]:
+def warm_up(text: str, keep: inductor.Keep) -> dict[str, str]:
     """Does once, before forking, what each run would repeat. Returns facts worth recording."""
     name, argument = pipeline.stages_of(text)[-1]
     if name.startswith("aot_") or _uses_inductor(name):
         importlib.import_module("torch._functorch.aot_autograd")
-    facts = inductor.warm_up(cache) if _uses_inductor(name) else {}
+    facts = inductor.warm_up(keep) if _uses_inductor(name) else {}
     if name == "inductor-triton":
         facts = {"triton": metadata.version("triton"), "arch": argument or "sm_90"}
         importlib.import_module("branchsmith.backends.triton_backend")

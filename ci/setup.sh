@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Brings .venv/ and build/ up to date. Sourced by ./branchsmith, ci/test and ci/lint.
+# Brings .venv/ and build/ up to date. Sourced by ./branchsmith and the scripts beside this file.
 
 root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
 venv=$root/.venv
@@ -73,6 +73,13 @@ install_packages() {
   fi
 }
 
+# add_package_to ENVIRONMENT: lets its Python import the package as the build lays it out.
+add_package_to() {
+  "$1/bin/python" -I -c 'import os, pathlib, sysconfig
+site = pathlib.Path(sysconfig.get_path("purelib"))
+(site / "branchsmith.pth").write_text(os.path.relpath("build/python", site) + "\n")'
+}
+
 update_venv() {
   local location
   location=$(readlink -f "$venv")
@@ -91,9 +98,7 @@ update_venv() {
   mkdir -p "$stamps"
   install_packages packages environment.yml requirements.txt ci/debian-packages.txt
   if [[ ! -s $stamps/location ]]; then
-    "$venv/bin/python" -I -c 'import os, pathlib, sysconfig
-site = pathlib.Path(sysconfig.get_path("purelib"))
-(site / "branchsmith.pth").write_text(os.path.relpath("build/python", site) + "\n")'
+    add_package_to "$venv"
     echo "$location" >"$stamps/location"
   fi
 }

@@ -19,6 +19,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Program, variables, statements, results, call
 namespace {
 
 constexpr int kLargestSize = 1024;
+// Three levels for each block, of which Python allows 100.
+constexpr int kDeepestValue = 320;
 constexpr std::size_t kLargestRank = 8;
 
 void Require(bool holds, const char* what) {
@@ -69,7 +71,11 @@ std::string Encode(const Program& program) {
 
 Program Decode(std::string_view text) {
   try {
-    const nlohmann::json json = nlohmann::json::parse(text);
+    const auto is_shallow = [](int depth, auto /*event*/, auto& /*value*/) {
+      Require(depth <= kDeepestValue, "it is nested too deeply");
+      return true;
+    };
+    const nlohmann::json json = nlohmann::json::parse(text, is_shallow);
     Require(json.at("format") <= kProgramFormat, "a newer branchsmith wrote it");
     const Program program = json.at("program");
     Validate(program);

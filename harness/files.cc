@@ -48,6 +48,12 @@ void RefuseIfNewer(const fs::path& file, int found, int known) {
                           Displayed(file), found, known));
 }
 
+fs::path InputFile() {
+  std::error_code closed;
+  const fs::path input = "/proc/self/fd/0";
+  return fs::is_regular_file(input, closed) ? fs::read_symlink(input) : fs::path();
+}
+
 fs::path PackageFolder() { return fs::read_symlink("/proc/self/exe").parent_path().parent_path(); }
 
 std::string Displayed(const fs::path& path) {

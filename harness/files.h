@@ -16,6 +16,12 @@ void WriteFile(const fs::path& path, std::string_view text);
 // For a stored file whose format is `found`, when this release reads up to `known`.
 void RefuseIfNewer(const fs::path& file, int found, int known);
 
+inline bool IsNotebook(const fs::path& path) { return path.extension() == ".ipynb"; }
+
+// The file that this program's stdin comes from, which every run of a script then reads. Empty for
+// a terminal or a pipe.
+fs::path InputFile();
+
 // The folder of the Python package, in whose bin/ this program lies.
 fs::path PackageFolder();
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "harness/error.h"
+#include "harness/limits.h"
 #include "harness/records.h"
 
 namespace branchsmith::bench {
@@ -30,7 +31,8 @@ Measurement LoadBaseline(const fs::path& file) {
   const auto refuse = [&](const std::string& why) { return Error(Displayed(file) + why); };
   if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff"))
     throw refuse(" is in UTF-16; save it as UTF-8");
-  const Json json = Json::parse(text, nullptr, /*allow_exceptions=*/false);
+  const Json json =
+      Json::parse(Shallow(text, Displayed(file)), nullptr, /*allow_exceptions=*/false);
   constexpr const char* kDamaged = " is cut short or damaged; write it again with bench --save";
   if (!json.contains(kFormatKey))
     throw refuse(StartsLikeBaseline(text) || text.empty() ? kDamaged
@@ -53,7 +55,8 @@ Measurement LoadBaseline(const fs::path& file) {
 void RefuseToOverwrite(const fs::path& file) {
   if (fs::is_directory(file)) throw Error("--save: " + Displayed(file) + " is a folder");
   const std::string text = fs::is_regular_file(file) ? ReadFile(file) : "";
-  const Json json = Json::parse(text, nullptr, /*allow_exceptions=*/false);
+  const Json json =
+      Json::parse(Shallow(text, Displayed(file)), nullptr, /*allow_exceptions=*/false);
   if (json.contains(kFormatKey) && json[kFormatKey].is_number_integer())
     return RefuseIfNewer(file, json[kFormatKey], kBaselineFormat);
   if (!text.empty() && !StartsLikeBaseline(text))

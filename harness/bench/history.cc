@@ -8,6 +8,7 @@
 #include <span>
 
 #include "harness/bench/comparison.h"
+#include "harness/limits.h"
 #include "harness/records.h"
 #include "harness/store/shard.h"
 
@@ -60,7 +61,8 @@ std::vector<Measurement> ReadHistory(const fs::path& out) {
   std::vector<Measurement> history;
   if (!fs::exists(HistoryFile(out))) return history;
   for (const store::Row& row : store::ReadRows(HistoryFile(out)))
-    history.push_back(FromJson<Measurement>(Json::parse(row.value)));
+    history.push_back(
+        FromJson<Measurement>(Json::parse(Shallow(row.value, "a record of the history"))));
   return history;
 }
 

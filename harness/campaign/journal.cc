@@ -44,7 +44,7 @@ Journal::Journal(Plan plan)
           .seed = plan_.seed.value_or(random()),
           .started = store::Now()};
   for (const store::Run& earlier : history_.runs) {
-    if (earlier.shard != run_.shard) continue;
+    if (earlier.shard != run_.shard || store::IsPresent(plan_.out, earlier.id)) continue;
     run_.before += earlier.seconds;
     if (earlier.manner != run_.manner || (plan_.seed && earlier.seed != *plan_.seed)) continue;
     if (earlier.is_finished || (!interrupted_.empty() && interrupted_[0].seed != earlier.seed))
@@ -79,6 +79,7 @@ void Journal::Begin(const pool::Facts& facts) {
     if (is_inherited) inherited_.push_back(std::move(program.judged));
   }
   stopwatch_ = {};
+  presence_.emplace(plan_.out, run_.id);
   Flush();
 }
 

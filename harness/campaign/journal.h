@@ -10,6 +10,7 @@
 #include "harness/clock.h"
 #include "harness/pool/worker.h"
 #include "harness/store/history.h"
+#include "harness/store/presence.h"
 
 namespace branchsmith::campaign {
 
@@ -67,6 +68,7 @@ class Journal {
   Plan plan_;
   store::History history_;
   store::Run run_;
+  std::optional<store::Presence> presence_;
   std::vector<store::Run> interrupted_;
   std::vector<triage::Case> inherited_;
   std::size_t earlier_programs_ = 0;

@@ -119,6 +119,7 @@ class Cluster {
     }
     if (seconds > 0) add("--time", seconds);
     if (options_.runs) add("--runs", *options_.runs);
+    if (options_.memory) add("--memory", *options_.memory);
     if (options_.timeout) add("--timeout", *options_.timeout);
     if (options_.guided) arguments.emplace_back(*options_.guided ? "--guided" : "--unguided");
     if (options_.no_triage) arguments.emplace_back("--no-triage");

@@ -100,7 +100,7 @@ int RunDoctor(const Options& options) {
   };
   std::vector<Diagnosis> diagnoses;
   pool::Facts facts = pool::OnWorkers(
-      1, {options.python, "", options.device}, [&](const auto& text) { console.Notice(text); },
+      1, SetupOf(options, ""), [&](const auto& text) { console.Notice(text); },
       [&](pool::Worker& worker, const auto& /*should_stop*/) {
         worker.Use(options.device);
         for (const Diagnosis& subject : Subjects(options, worker.facts().contains("gpus"))) {

@@ -36,8 +36,7 @@ int RunGraphs(const Options& options) {
   report::Console console(options.json);
   graphs::Survey survey;
   const pool::Facts facts = pool::OnWorkers(
-      1, {options.python, settings.backend, options.device},
-      [&](const auto& line) { console.Notice(line); },
+      1, SetupOf(options, settings.backend), [&](const auto& line) { console.Notice(line); },
       [&](pool::Worker& worker, const auto& /*should_stop*/) {
         survey = SurveyOf(settings, worker);
         WriteFolder(survey, settings, out, worker);

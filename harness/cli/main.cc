@@ -86,12 +86,15 @@ void AddKnown(CLI::App& command, Options& options) {
       ->type_name("FILE");
 }
 
-void AddTimeout(CLI::App& command, Options& options, const std::string& seconds) {
+void AddLimits(CLI::App& command, Options& options, const std::string& seconds) {
   command
       .add_option("--timeout", options.timeout,
                   "For one run of one program (default: " + seconds + ")")
       ->check(kPositive)
       ->type_name("SECONDS");
+  command.add_option("--memory", options.memory, "For one run (default: 90% of the machine's)")
+      ->check(kPositive)
+      ->type_name("GIB");
 }
 
 CLI::Option* AddSeed(CLI::App& command, Options& options, const std::string& help) {
@@ -114,7 +117,8 @@ CLI::App* AddCheck(CLI::App& app, Options& options) {
   CLI::App* check =
       app.add_subcommand("check", "Run scripts eagerly and compiled, and compare them");
   auto* paths =
-      check->add_option("PATH", options.paths, "A script or a folder of scripts")->type_name("");
+      check->add_option("PATH", options.paths, "A script, a notebook or a folder of scripts")
+          ->type_name("");
   auto* module = check->add_option("-m", options.module, "Run a module, as python -m does")
                      ->type_name("MODULE");
   check
@@ -130,10 +134,11 @@ CLI::App* AddCheck(CLI::App& app, Options& options) {
   AddKnown(*check, options);
   AddShared(*check, options, "the script's own");
   AddPipeline(*check, options);
-  AddTimeout(*check, options, "600");
+  AddLimits(*check, options, "600");
   check->footer(
-      "Arguments after -- go to the script:\n  branchsmith check train.py --backend inductor -- "
-      "--steps 3");
+      "For example:\n  branchsmith check train.py\n"
+      "  branchsmith check train.py --backend inductor -- --steps 3\n\n"
+      "Arguments after -- go to the script.");
   return check;
 }
 
@@ -164,7 +169,7 @@ CLI::App* AddFuzz(CLI::App& app, Options& options) {
   AddKnown(*fuzz, options);
   AddShared(*fuzz, options, "eager");
   AddPipeline(*fuzz, options);
-  AddTimeout(*fuzz, options, "20");
+  AddLimits(*fuzz, options, "20");
   fuzz->footer("For example:\n  branchsmith fuzz --time 600 --backend my_package:compile_graph");
   return fuzz;
 }
@@ -198,7 +203,7 @@ CLI::App* AddReduce(CLI::App& app, Options& options) {
   AddInterpreter(*reduce, options, "the script's own");
   AddPipeline(*reduce, options);
   AddCommon(*reduce, options);
-  AddTimeout(*reduce, options, "600");
+  AddLimits(*reduce, options, "600");
   reduce->footer("For example:\n  branchsmith reduce train.py --out small.py -- --steps 3");
   return reduce;
 }
@@ -223,7 +228,7 @@ CLI::App* AddGraphs(CLI::App& app, Options& options) {
   graphs->add_flag("--benchmarks", options.benchmarks,
                    "Also write a pytest-benchmark file for each submodule");
   AddCommon(*graphs, options);
-  AddTimeout(*graphs, options, "600");
+  AddLimits(*graphs, options, "600");
   graphs->footer("For example:\n  branchsmith graphs train.py --ir aten --explore --out graphs");
   return graphs;
 }
@@ -264,7 +269,7 @@ CLI::App* AddBench(CLI::App& app, Options& options) {
   AddKnown(*bench, options);
   AddShared(*bench, options, "the script's own");
   AddBackendSettings(*bench, options);
-  AddTimeout(*bench, options, "600");
+  AddLimits(*bench, options, "600");
   bench->footer(
       "For example:\n  branchsmith bench train.py --save before.json\n"
       "  branchsmith bench train.py --compare before.json");
@@ -277,7 +282,7 @@ CLI::App* AddDoctor(CLI::App& app, Options& options) {
   AddInterpreter(*doctor, options, "all that are built in");
   AddBackendSettings(*doctor, options);
   AddCommon(*doctor, options);
-  AddTimeout(*doctor, options, "600");
+  AddLimits(*doctor, options, "600");
   doctor->footer("For example:\n  branchsmith doctor --backend my_package:compile_graph");
   return doctor;
 }
@@ -320,7 +325,11 @@ int Main(int argc, char** argv) {
   const CLI::App* report = AddReport(app, options);
   const CLI::App* merge = AddMerge(app, options);
   const CLI::App* generate = AddGenerate(app, options);
+  app.footer(
+      "For example:\n  branchsmith check train.py\n  branchsmith fuzz --time 60\n\n"
+      "`branchsmith COMMAND --help` has each command's options.");
   app.add_subcommand("constructs", "List the families, constructs, operators and dtypes")
+      ->footer("For example:\n  branchsmith constructs --json")
       ->add_flag("--json", options.json, "Print one JSON object");
 
   char** const separator = std::find(argv, argv + argc, std::string_view("--"));

@@ -30,6 +30,7 @@ struct Options {
   std::string python;
   std::string out;
   std::optional<double> timeout;
+  std::optional<double> memory;  // GiB
   int jobs = 0;
   bool has_jobs = false;  // or they are one for each core
   std::string known;
@@ -80,9 +81,11 @@ void ApplySettings(Options& options, const fs::path& folder);
 // The backend with the steps before it, as in pool/pipeline.h. Throws Error if they do not fit.
 std::string PipelineOf(const Options& options, bool is_fuzzing);
 
-inline pool::Setup SetupOf(const Options& options) {
-  return {options.python, options.backend, options.device};
+inline pool::Setup SetupOf(const Options& options, const std::string& backend) {
+  return {options.python, backend, options.device, options.memory.value_or(DefaultMemoryGiB())};
 }
+
+inline pool::Setup SetupOf(const Options& options) { return SetupOf(options, options.backend); }
 
 // What the generator may write. Throws Error for a name that it does not know.
 generators::Policy PolicyOf(const Options& options);

@@ -25,7 +25,6 @@ class Reducer {
     const fs::path named = options.paths.front();
     if (fs::is_directory(named)) throw Error("reduce takes one script, and not a folder");
     script_ = gate::FindScripts({named}, {}).front().path;
-    source_ = ReadFile(script_);
     written_ = options.written.empty()
                    ? named.parent_path() / (named.stem().string() + "_reduced.py")
                    : fs::path(options.written);
@@ -70,6 +69,7 @@ class Reducer {
                               NameOf(summary.verdict),
                               summary.why.empty() ? "" : ": " + summary.why));
     }
+    source_ = standing.eager.source;
     const oracles::Evidence& seen = standing.judgement.findings.front();
     console_.Notice("keeping this failure: " + shown.front().title);
 

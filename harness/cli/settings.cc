@@ -46,9 +46,10 @@ class Settings {
       // The project's baseline says nothing about our corpus.
       std::string unused;
       fill(options.corpus ? unused : options.baseline, true);
-    } else if (key == "timeout") {
+    } else if (key == "timeout" || key == "memory") {
       expect(value.is_number() && value > 0, "must be a positive number");
-      options.timeout = options.timeout.value_or(value.get<double>());
+      std::optional<double>& limit = key == "timeout" ? options.timeout : options.memory;
+      limit = limit.value_or(value.get<double>());
     } else if (key == "jobs") {
       expect(value.is_number_integer() && value > 0 && value <= 1024, "must be from 1 to 1024");
       if (options.jobs == 0) options.jobs = value;
@@ -62,7 +63,8 @@ class Settings {
       for (const Json& path : value) options.paths.push_back(Resolved(path));
     } else {
       expect(false,
-             "is not one of backend, baseline, explore, jobs, junit, known, out, paths, python, "
+             "is not one of backend, baseline, explore, jobs, junit, known, memory, out, paths, "
+             "python, "
              "timeout");
     }
   }

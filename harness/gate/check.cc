@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <fstream>
 #include <utility>
 
 #include "harness/clock.h"
@@ -10,6 +11,7 @@
 #include "harness/report/issue.h"
 #include "harness/triage/confirm.h"
 #include "harness/triage/divergence.h"
+#include "harness/triage/notebook.h"
 #include "harness/triage/reproducer.h"
 #include "harness/triage/stages.h"
 
@@ -26,20 +28,24 @@ constexpr std::size_t kExploredFunctions = 16;
 constexpr int kFindingsPerCall = 3;
 constexpr int kMostAccepted = 8;
 
+bool IsMarked(const fs::path& script) {
+  std::string start(288, ' ');
+  std::ifstream(script).read(start.data(), std::ssize(start));
+  return start.find("# branchsmith: breaks are marked") != std::string::npos;
+}
+
 class Checker {
  public:
   Checker(const Script& script, const CheckSettings& settings, pool::Worker& worker)
       : script_(script), settings_(settings), trials_(worker) {}
 
   Case Run() && {
-    const bool is_marked = script_.module.empty() &&
-                           ReadFile(script_.path).find("# branchsmith: breaks are marked") < 256;
     const Trial first = trials_.Run({.script = script_.path,
                                      .module = script_.module,
                                      .arguments = settings_.arguments,
                                      .backend = settings_.backend,
                                      .timeout = settings_.timeout,
-                                     .marked = is_marked,
+                                     .marked = IsMarked(script_.path),
                                      .branches = true,
                                      .counts = settings_.profiles});
     const Trial standing = SettlePastAccepted(first);
@@ -117,6 +123,9 @@ class Checker {
       finding.cause =
           triage::UnreducedCause({finding.evidence, finding.stage, finding.frames, words});
       finding.is_confirmed = true;
+      if (const std::string cell = triage::CellOf(finding.evidence.site, finding.source);
+          !cell.empty())
+        finding.Remark("it is in " + cell + "; lines are counted as in program.py");
       for (const auto* bug : settings_.known.Candidates(finding, worker.facts().at("torch")))
         finding.could_be.push_back(bug->name);
       if (!settings_.is_corpus) LookUp(finding, words, standing);
@@ -144,7 +153,7 @@ class Checker {
     const fs::path folder = FolderOf(finding, settings_.out);
     const std::string repro = MakeReproducer(finding, trial, trials_.worker(), /*verify=*/true);
     if (!repro.empty()) WriteFile(finding.repro = folder / "repro.py", repro);
-    if (!finding.source.empty()) WriteFile(folder / "program.py", ReadFile(script_.path));
+    if (!finding.source.empty()) WriteFile(folder / "program.py", finding.source);
     WriteFile(folder / "issue.md", report::IssueText(finding, trials_.worker().facts()));
   }
 

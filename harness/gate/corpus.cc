@@ -22,7 +22,9 @@ const triage::KnownBug* JudgeCorpusCase(triage::Case& checked, const Script& scr
                                         const std::string& backend) {
   const auto bug = std::ranges::find(known.bugs(), script.path.string(), &triage::KnownBug::script);
   if (bug == known.bugs().end() || !known.IsExpected(*bug, torch)) return nullptr;
-  const bool is_own_backend = backend.empty() || backend == bug->backend;
+  // A script cannot ask for a backend that only branchsmith has.
+  const bool needs_flag = bug->backend == "thunder" || bug->backend == "inductor-triton";
+  const bool is_own_backend = backend.empty() ? !needs_flag : backend == bug->backend;
   for (triage::Finding& finding : checked.findings) {
     // PyTorch's bug is no excuse for a fault that another backend adds.
     if ((finding.stage == "backend" || finding.stage == "split") && !is_own_backend) continue;

@@ -36,7 +36,7 @@ std::vector<Script> FindScripts(const std::vector<std::string>& paths, const fs:
     if (!fs::exists(path)) throw Error("no such file or folder: " + path);
     const std::vector<fs::path> files =
         fs::is_directory(path) ? ScriptsBelow(path, out) : std::vector<fs::path>{path};
-    if (files.empty()) throw Error("no Python scripts in " + path);
+    if (files.empty()) throw Error("no .py files in " + path + "; a notebook has to be named");
     for (const fs::path& file : files) {
       // A folder's `..` is resolved, but not a link's own name, which the script may look at.
       const fs::path absolute = fs::absolute(file);

@@ -10,6 +10,7 @@
 #include "harness/graphs/manifest.h"
 #include "harness/graphs/picture.h"
 #include "harness/graphs/sources.h"
+#include "harness/limits.h"
 #include "harness/pool/pipeline.h"
 #include "harness/triage/python_files.h"
 
@@ -68,7 +69,8 @@ Files FilesOf(const Survey& survey, const Settings& settings, pool::Worker& work
 
 std::set<std::string> WrittenEarlier(const fs::path& out) {
   if (!fs::exists(out / kManifest)) return {};
-  const Json manifest = Json::parse(ReadFile(out / kManifest), nullptr, /*allow_exceptions=*/false);
+  const Json manifest = Json::parse(Shallow(ReadFile(out / kManifest), Displayed(out / kManifest)),
+                                    nullptr, /*allow_exceptions=*/false);
   std::set<std::string> names;
   if (!manifest.contains("not_captured") || !manifest.contains("files")) return names;
   for (const Json& name : manifest["files"]) {

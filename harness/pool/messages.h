@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "harness/pool/graph_records.h"
@@ -55,8 +56,8 @@ struct Request {
   // and list the GPUs), "capture" (run compiled and compare nothing), "graphs" (export them at
   // `ir`), "submodules" (export those), "blame" (hold each submodule against eager), "parse" (give
   // its syntax tree), "digest" (report the tensors that `suspicion.event` computes eagerly),
-  // "locate" (look into `suspicion`), "time" (run compiled and measure) or "prepare" (warm the
-  // server up for `backend`; unless `fresh`, for a campaign).
+  // "locate" (look into `suspicion`), "time" (run compiled and measure), "self-test" (try the hooks
+  // into torch) or "prepare" (warm the server up for `backend`; unless `fresh`, for a campaign).
   std::string role;
   std::string script;
   std::string module;  // run as by `python -m`, instead of a script
@@ -66,6 +67,7 @@ struct Request {
   std::string doubts;
   bool fresh = true;  // in a child that runs nothing else
   double timeout = 60;
+  double memory = 0;      // in GiB; the worker fills in its own
   bool marked = false;    // the script marks where it may break
   bool branches = false;  // report which way its data-dependent branches went
   bool counts = false;    // count the operations outside graphs
@@ -91,10 +93,10 @@ struct Request {
   std::string folder;  // for the data of exported graphs, or a timed run's caches
   bool saves_inputs = false;
   bool times_calls = false;  // and not only compilation
-  BRANCHSMITH_FIELDS(times_calls, device, ir, folder, saves_inputs, suspicion, home, confinement,
-                     permitted, role, script, module, arguments, backend, trace, doubts, fresh,
-                     timeout, marked, branches, counts, keeps_guards, eager_events, cold_events,
-                     rules, explore_at, variants, reached, coverage, noise)
+  BRANCHSMITH_FIELDS(memory, times_calls, device, ir, folder, saves_inputs, suspicion, home,
+                     confinement, permitted, role, script, module, arguments, backend, trace,
+                     doubts, fresh, timeout, marked, branches, counts, keeps_guards, eager_events,
+                     cold_events, rules, explore_at, variants, reached, coverage, noise)
 };
 
 struct Sample {
@@ -144,15 +146,20 @@ struct Reply {
   std::vector<Submodule> submodules;      // that differ, in the order in which they were seen to
   std::vector<ExportedGraph> graphs;
   std::vector<Place> places;       // one for each of the `frames`
-  std::vector<std::string> notes;  // on what could not be exported
+  std::vector<std::string> notes;  // on what could not be exported or run
   std::vector<Timing> timings;
-  BRANCHSMITH_FIELDS(timings, uses_inductor, obstacle, backend_work, attempts, submodules, graphs,
-                     places, notes, nodes, digests, divergences, actions, files, status, how,
-                     is_busy, event, site, raised, source, calls, backends, judgement, frames,
-                     marks, functions, outcomes, first_calls, variants, samples, error_lines, lines,
-                     uses_aten, facts)
+  bool lacked_input = false;  // the script read stdin, which was empty
+  BRANCHSMITH_FIELDS(lacked_input, timings, uses_inductor, obstacle, backend_work, attempts,
+                     submodules, graphs, places, notes, nodes, digests, divergences, actions, files,
+                     status, how, is_busy, event, site, raised, source, calls, backends, judgement,
+                     frames, marks, functions, outcomes, first_calls, variants, samples,
+                     error_lines, lines, uses_aten, facts)
 
   [[nodiscard]] bool IsDone() const { return status == "done"; }
 };
+
+std::string Encode(const Request& request);
+// Throws Error.
+Reply DecodeReply(std::string_view line);
 
 }  // namespace branchsmith::pool

@@ -16,6 +16,7 @@
 #include <string_view>
 
 #include "harness/error.h"
+#include "harness/limits.h"
 
 namespace branchsmith::pool {
 namespace {
@@ -61,7 +62,7 @@ Process::Process(std::vector<std::string> command, std::vector<std::string> sett
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
   posix_spawn_file_actions_adddup2(&files, ends[1], 3);
-  posix_spawn_file_actions_addopen(&files, 0, "/dev/null", O_RDONLY, 0);
+  if (InputFile().empty()) posix_spawn_file_actions_addopen(&files, 0, "/dev/null", O_RDONLY, 0);
   posix_spawn_file_actions_addopen(&files, 1, "/dev/null", O_WRONLY, 0);
   posix_spawn_file_actions_addopen(&files, 2, log.c_str(), O_WRONLY | O_CREAT | O_APPEND, 0600);
   // In a group of its own, so that Ctrl-C reaches only us.
@@ -107,6 +108,9 @@ std::optional<std::string> Process::ReadLine() {
     const ssize_t count = read(socket_, bytes.data(), bytes.size());
     if (count <= 0) return std::nullopt;
     unread_.append(bytes.data(), count);
+    if (unread_.size() > kLargestMessage)
+      throw Error(
+          fmt::format("a message is larger than the limit of {} MiB", kLargestMessage / kMiB));
     end = unread_.find('\n', unread_.size() - count);
   }
   std::string line = unread_.substr(0, end);

@@ -27,7 +27,7 @@ class Process {
   ~Process();
 
   void WriteLine(const std::string& line) const;
-  // Nothing once it has hung up.
+  // Nothing once it has hung up. Throws Error for a line that is too long.
   std::optional<std::string> ReadLine();
 
  private:

@@ -10,7 +10,6 @@
 #include <utility>
 
 #include "harness/error.h"
-#include "harness/records.h"
 
 namespace branchsmith::pool {
 namespace {
@@ -26,6 +25,8 @@ Worker::Worker(Setup setup, fs::path folder, Notify notify)
     : setup_(std::move(setup)), folder_(std::move(folder)), notify_(std::move(notify)) {
   fs::create_directories(folder_);
   Prepare("");
+  WarmUp({.role = "self-test", .timeout = 600});
+  if (setup_.number == 0 && !Loss().empty()) notify_(Loss());
   if (setup_.device != "cpu") Use(setup_.device);
   if (!setup_.backend.empty()) Load(setup_.backend);
 }
@@ -63,23 +64,50 @@ void Worker::Start() {
     settings.push_back(
         fmt::format("PATH={}:{}", fs::absolute(setup_.python).parent_path().string(), path));
   }
-  const std::vector<std::string> command = {setup_.python, PackageFolder() / "worker" / "main.py"};
+  const std::vector<std::string> command = {setup_.python, PackageFolder() / "worker" / "main.py",
+                                            folder_.parent_path()};
   process_.emplace(command, settings, folder_ / "stderr");
 }
 
-Reply Worker::Run(const Request& request) {
+std::optional<Reply> Worker::Ask(const Request& request) {
   if (!process_) Start();
-  process_->WriteLine(Dump(ToJson(request)));
+  process_->WriteLine(Encode(request));
   while (const std::optional<std::string> line = process_->ReadLine()) {
-    auto reply = FromJson<Reply>(Json::parse(*line));
+    Reply reply = DecodeReply(*line);
     if (reply.status != "notice") return reply;
     notify_(reply.how);
   }
   Restart();
+  return std::nullopt;
+}
+
+Reply Worker::Run(Request request) {
+  request.memory = setup_.memory;
+  try {
+    RefuseIfTooLarge(request.script);
+  } catch (const Error& error) {
+    return {.status = "failed", .how = error.what()};
+  }
+  std::optional<Reply> reply;
+  try {
+    reply = Ask(request);
+    if (!reply || reply->how == "SIGKILL" || reply->how == "SIGTERM") reply = Ask(request);
+  } catch (const Error& error) {
+    if (!process_) throw;
+    Restart();
+    return {.status = "failed", .how = error.what()};
+  }
+  if (reply) return *std::move(reply);
   const std::string last_words = LastLine(ReadFile(folder_ / "stderr"));
   return {.status = "failed",
           .how = "the worker in " + setup_.python + " died" +
                  (last_words.empty() ? "" : ": " + last_words)};
+}
+
+std::string Worker::Loss() const {
+  if (!facts_.contains("lost")) return "";
+  return fmt::format("with torch {}, branchsmith has lost: {}", facts_.at("torch"),
+                     facts_.at("lost"));
 }
 
 void Worker::Prepare(const std::string& backend) {
@@ -92,7 +120,9 @@ void Worker::PrepareForMany(const std::string& backend) {
 
 void Worker::WarmUp(const Request& request) {
   const Reply reply = Run(request);
-  if (!reply.IsDone()) throw Error(reply.how);
+  if (reply.status == "failed") throw Error(reply.how);
+  if (!reply.IsDone())
+    throw Error(fmt::format("the worker's {} step {} {}", request.role, reply.status, reply.how));
   for (const Fact& fact : reply.facts) facts_[fact.name] = fact.value;
 }
 
@@ -104,8 +134,9 @@ Facts OnWorkers(int count, const Setup& setup, const Notify& notify, const Job& 
   Facts facts;
   const auto work = [&](int index) {
     try {
-      Worker worker({setup.python, setup.backend, setup.device, index},
-                    scratch.path() / std::to_string(index), notify);
+      Setup numbered = setup;
+      numbered.number = index;
+      Worker worker(numbered, scratch.path() / std::to_string(index), notify);
       job(worker, [&] { return has_failed.load(); });
       const std::scoped_lock lock(mutex);
       facts.insert(worker.facts().begin(), worker.facts().end());

@@ -8,6 +8,7 @@
 #include <string>
 
 #include "harness/files.h"
+#include "harness/limits.h"
 #include "harness/pool/messages.h"
 #include "harness/pool/process.h"
 
@@ -20,17 +21,20 @@ struct Setup {
   std::string python;
   std::string backend;
   std::string device = "cpu";
-  int number = 0;  // among the workers of one command
+  double memory = DefaultMemoryGiB();  // for one run
+  int number = 0;                      // among the workers of one command
 };
 
 class Worker {
  public:
-  // Keeps its files in `folder`, and shares compile caches with the workers next to it.
+  // Keeps its files in `folder`, and shares compile caches with the workers next to it. If this
+  // program is killed, the worker removes the folder around `folder`.
   // Throws Error if the interpreter has no torch, or torch not the backend or the device.
   Worker(Setup setup, fs::path folder, Notify notify);
 
-  // A server that dies gives a reply with status "failed", and is started again for the next.
-  Reply Run(const Request& request);
+  // A run that is killed from outside gets a second try. A server that dies in that one too gives a
+  // reply with status "failed", and is started again for the next.
+  Reply Run(Request request);
   // In a new interpreter, which is prepared for nothing.
   void Restart();
   // Each throws Error if it is not to be had, and otherwise adds to the facts.
@@ -44,9 +48,13 @@ class Worker {
   [[nodiscard]] const fs::path& folder() const { return folder_; }
   // Such as the version of torch.
   [[nodiscard]] const Facts& facts() const { return facts_; }
+  // What the self-test found that this torch does not let us do, as a sentence. Usually empty.
+  [[nodiscard]] std::string Loss() const;
 
  private:
   void Start();
+  // Nothing if the server has died.
+  std::optional<Reply> Ask(const Request& request);
   void WarmUp(const Request& request);
 
   Setup setup_;

@@ -9,6 +9,7 @@
 #include <set>
 
 #include "harness/error.h"
+#include "harness/limits.h"
 #include "harness/records.h"
 
 namespace branchsmith::store {
@@ -66,7 +67,7 @@ triage::Finding Unpack(const Entry& entry, const fs::path& out) {
 History::History(const fs::path& folder) {
   for (const Row& row : ReadCampaign(folder)) {
     try {
-      const Json value = Json::parse(row.value);
+      const Json value = Json::parse(Shallow(row.value, "a record of the campaign"));
       if (row.kind == "run") runs.push_back(FromJson<Run>(value));
       if (row.kind == "program") programs.push_back(FromJson<Program>(value));
       if (row.kind == "finding") entries.push_back(FromJson<Entry>(value));
@@ -158,7 +159,7 @@ std::optional<triage::Results> LoadChecked(const fs::path& folder) {
   const fs::path file = folder / "check.json";
   if (!fs::exists(file)) return std::nullopt;
   try {
-    const Json stored = Json::parse(ReadFile(file));
+    const Json stored = Json::parse(Shallow(ReadFile(file), Displayed(file)));
     RefuseIfNewer(file, stored.at("format"), kCheckedFormat);
     return FromJson<triage::Results>(stored.at("results"));
   } catch (const Json::exception& error) {

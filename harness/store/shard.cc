@@ -81,13 +81,15 @@ std::vector<Row> ReadRows(const fs::path& shard) {
   return rows;
 }
 
+fs::path FolderOfShards(const fs::path& folder) { return folder / "campaign"; }
+
 fs::path ShardFile(const fs::path& folder, const std::string& name) {
-  return folder / "campaign" / (name + ".sqlite");
+  return FolderOfShards(folder) / (name + ".sqlite");
 }
 
 std::vector<fs::path> ShardsIn(const fs::path& folder) {
   std::vector<fs::path> shards;
-  const fs::path home = ShardFile(folder, "").parent_path();
+  const fs::path home = FolderOfShards(folder);
   if (!fs::is_directory(home)) return shards;
   for (const fs::directory_entry& file : fs::directory_iterator(home)) {
     // An archive made on macOS has a hidden file beside each of its own.

@@ -32,6 +32,7 @@ std::vector<Row> ReadRows(const fs::path& shard);
 std::vector<fs::path> ShardsIn(const fs::path& folder);
 // The union of their rows.
 std::vector<Row> ReadCampaign(const fs::path& folder);
+fs::path FolderOfShards(const fs::path& folder);
 fs::path ShardFile(const fs::path& folder, const std::string& name);
 
 }  // namespace branchsmith::store

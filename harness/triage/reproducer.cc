@@ -48,6 +48,7 @@ class Case:
     program = PROGRAM
     path = {}
     arguments = {}
+    stdin = {}
     folders = {}
     backend = {}  # empty for the program's own
     event = {}  # counts compiled calls and backward passes from 0; -1 for the end
@@ -65,7 +66,8 @@ class Case:
 # The rest runs the program eagerly and compiled, and is the same in every reproducer.
 )",
                      BlockLiteral(program), PythonLiteral(script), ListLiteral(settings.arguments),
-                     ListLiteral(folders), PythonLiteral(settings.backend), event,
+                     PythonLiteral(is_generated ? "" : InputFile()), ListLiteral(folders),
+                     PythonLiteral(settings.backend), event,
                      PythonLiteral(evidence.probe.expression), evidence.probe.tolerance,
                      evidence.probe.limit, PythonLiteral(evidence.probe.watch),
                      evidence.probe.watch_event, fmt::join(settings.eager_events, ", "),

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "harness/pool/pipeline.h"
+#include "harness/triage/notebook.h"
 #include "oracles/breaks.h"
 #include "oracles/errors.h"
 #include "oracles/guards.h"
@@ -23,6 +24,8 @@ constexpr std::size_t kMostPartings = 8;
 // The second eager run repeats each operator several times, in float64.
 constexpr double kJudgeSlowdown = 10;
 constexpr double kLeastPatience = 120;
+constexpr const char* kLacksInput =
+    "it reads stdin, which is empty unless you give a file with `< FILE`";
 
 Request As(const char* role, Request settings) {
   settings.role = role;
@@ -33,6 +36,7 @@ std::string Trouble(const Reply& reply, const char* run, double timeout) {
   if (reply.status == "hung") {
     return fmt::format("the {} takes longer than {:g} s; see --timeout", run, timeout);
   }
+  if (reply.how == "SIGKILL") return fmt::format("the {} is killed, as when memory runs out", run);
   if (reply.status == "crashed") return fmt::format("the {} ends abruptly with {}", run, reply.how);
   return fmt::format("the {} could not be observed: {}", run, reply.how);
 }
@@ -56,6 +60,7 @@ void JudgeAbruptEnd(Trial& trial, double timeout) {
 }
 
 void JudgeCapture(Trial& trial) {
+  if (!trial.loss.empty()) return;
   const std::vector<oracles::Frame>& frames = trial.compiled.frames;
   std::optional<Evidence> evidence = oracles::FindNeedlessRecompile(frames);
   if (!evidence && trial.settings.marked) {
@@ -68,7 +73,10 @@ std::string EagerFailure(const Reply& eager) {
   const std::string place =
       eager.site.line > 0 ? fmt::format(" at {}:{}", Displayed(eager.site.file), eager.site.line)
                           : "";
-  return fmt::format("fails eagerly{}: {}: {}", place, eager.raised.type, eager.raised.message);
+  const std::string cell = CellOf(eager.site, eager.source);
+  return fmt::format("fails eagerly{}{}: {}: {}{}", place, cell.empty() ? "" : " in " + cell,
+                     eager.raised.type, eager.raised.message,
+                     eager.lacked_input ? std::string("; ") + kLacksInput : "");
 }
 
 }  // namespace
@@ -93,6 +101,8 @@ Case Trial::Summary() const {
                .backends = eager.backends};
   if (compiled.uses_aten) summary.backends.emplace_back("aot_eager");
   if (compiled.uses_inductor) summary.backends.emplace_back("inductor");
+  summary.notes = eager.notes;
+  if (eager.lacked_input && eager.raised.type.empty()) summary.notes.emplace_back(kLacksInput);
   std::set<std::string> at_limit;
   for (const oracles::Frame& frame : compiled.frames) {
     if (frame.outcome == "failed" && judgement.findings.empty() && judgement.inconclusive.empty()) {
@@ -121,6 +131,8 @@ Case Trial::Summary() const {
   } else if (compiled.frames.empty() && settings.eager_events.empty()) {
     conclude(Verdict::kNotCompiled,
              eager.calls == 0 ? "it never calls compiled code" : "Dynamo never tried a frame");
+  } else if (!loss.empty()) {
+    conclude(Verdict::kInconclusive, "no difference was seen, but " + loss);
   } else if (settings.eager_events.empty() && judgement.explained.empty() &&
              std::ranges::count(compiled.frames, "failed", &oracles::Frame::outcome) ==
                  std::ssize(compiled.frames)) {
@@ -135,7 +147,7 @@ Case Trial::Summary() const {
 Trial Trials::Run(Request settings) {
   settings.trace = worker_.folder() / "trace";
   settings.doubts = worker_.folder() / "doubts";
-  Trial trial{.settings = settings, .eager = Record(settings)};
+  Trial trial{.settings = settings, .eager = Record(settings), .loss = worker_.Loss()};
   if (!trial.eager.IsDone()) {
     trial.judgement.inconclusive = Trouble(trial.eager, "eager run", settings.timeout);
   }

@@ -15,6 +15,7 @@ struct Trial {
   pool::Reply compiled;
   oracles::Judgement judgement;
   int graphs = 0;
+  std::string loss;  // the worker's, with which nothing can be said to agree
 
   // Whether the same oracle fires in the same way at the same event.
   [[nodiscard]] bool Shows(const oracles::Evidence& evidence) const;

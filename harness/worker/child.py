@@ -6,7 +6,6 @@ import json
 import linecache
 import mmap
 import os
-import sys
 import traceback
 from collections.abc import Callable
 from multiprocessing.connection import Connection
@@ -27,9 +26,12 @@ from branchsmith.worker import (
     exporting,
     locating,
     memory,
+    notebook,
     roles,
     script,
+    self_test,
     standalone,
+    standard_streams,
     timing,
     user_code,
 )
@@ -58,16 +60,15 @@ class _Stopped(BaseException):
     """Unwinds a generated program once the comparison has seen enough."""
 
 
-def serve(server: Connection, progress: mmap.mmap) -> NoReturn:
+def serve(server: Connection, progress: mmap.mmap, is_fresh: bool) -> NoReturn:
     # Only the script's own handlers are run, such as those that remove its temporary files.
     atexit._clear()
-    clean_state = standalone.torch_state(), compat.dispatch_keys()
+    clean_state = None if is_fresh else _global_state()
     compiled_runs = 0
     while True:
         request = server.recv()
         reply = _Run(request, server, progress).finish()
-        has_changed = (standalone.torch_state(), compat.dispatch_keys()) != clean_state
-        reply["is_spent"] = request["fresh"] or has_changed or not devices.are_sound()
+        reply["is_spent"] = is_fresh or _global_state() != clean_state or not devices.are_sound()
         if reply["is_spent"]:
             _leave(server, reply)
         server.send(reply)
@@ -80,6 +81,10 @@ def serve(server: Connection, progress: mmap.mmap) -> NoReturn:
             gc.collect(0 if compiled_runs % _RUNS_PER_FULL_COLLECTION else 2)
             if compiled_runs % _RUNS_PER_REMAPPING == _RUNS_BEFORE_REMAPPING:
                 memory.use_huge_pages()
+
+
+def _global_state() -> tuple[dict[str, str], str]:
+    return standalone.torch_state(), compat.dispatch_keys()
 
 
 def _leave(server: Connection, reply: Record) -> NoReturn:
@@ -103,6 +108,7 @@ class _Run:
         self.progress = progress
         self.session: Session | None = None
         self.actions: dict[str, str] = {}
+        self.notes: list[str] = []
 
     def finish(self) -> Record:
         try:
@@ -121,8 +127,16 @@ class _Run:
             return {"status": "done", "facts": [digest] if digest["value"] else []}
         if request["role"] == "devices":
             return devices.describe(request["device"])
+        if request["role"] == "self-test":
+            return self_test.run()
         user_code.add_script(request["script"])
         _forget_sources()
+        if notebook.is_one(request["script"]):
+            try:
+                left_out = dict.fromkeys(notebook.as_script(request["script"]).left_out)
+            except notebook.Unreadable as error:
+                return {"status": "done", "obstacle": str(error)}
+            self.notes = [f"not run: {', '.join(left_out)}"] if left_out else []
         for rule in request["rules"]:
             documented.switch_on(rule, user_code.is_user_file)
         if request["backend"]:
@@ -159,6 +173,7 @@ class _Run:
             if user_code.is_user_file(frame.filename):
                 reply["site"] = {"file": frame.filename, "line": frame.lineno or 0}
         reply |= {"actions": list(self.actions), "files": list(set(self.actions.values()))}
+        reply |= {"notes": self.notes, "lacked_input": standard_streams.lacked_input()}
         done = activity.current
         reply["obstacle"] = done.obstacle
         reply["backend_work"] = {
@@ -181,6 +196,5 @@ class _Run:
         raise _Stopped
 
     def _fail(self, error: Any) -> NoReturn:
-        traceback.print_exception(error, file=sys.__stderr__)
         kind = "" if isinstance(error, registry.UnknownBackend) else f"{type(error).__name__}: "
         _leave(self.server, {"status": "failed", "how": f"{kind}{error}".partition("\n")[0]})

@@ -1,7 +1,5 @@
 """Builds the extension against the torch under test, once, and loads it."""
 
-import fcntl
-import hashlib
 import importlib.util
 import os
 import shlex
@@ -10,11 +8,12 @@ import subprocess
 import sys
 import sysconfig
 import tempfile
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import torch
+
+from branchsmith.worker.cache import Cache
 
 NAME = "branchsmith.worker._native"
 SOURCES = Path(__file__).parent.parent / "sources"
@@ -24,24 +23,14 @@ class BuildError(Exception):
     pass
 
 
-def cache_folder() -> Path:
-    default = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "branchsmith"
-    return Path(os.environ.get("BRANCHSMITH_CACHE") or default)
+def load(cache: Cache) -> None:
+    def build(folder: Path) -> None:
+        cache.announce(f"building the extension for torch {torch.__version__}, once")
+        _build(folder / "native.so")
 
-
-def load(announce: Callable[[str], None]) -> None:
-    key = hashlib.sha256(repr((torch.__config__.show(), _flags(), _libraries())).encode())
-    for source in sorted(_sources("h") + _sources("cc")):
-        key.update(source.read_bytes())
-    library = cache_folder() / f"native-{key.hexdigest()[:16]}.so"
-    if not library.exists():
-        library.parent.mkdir(parents=True, exist_ok=True)
-        # Unlike a lock file's existence, flock ends with the process that holds it.
-        with open(library.parent / "lock", "w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
-            if not library.exists():
-                announce(f"building the extension for torch {torch.__version__}, once")
-                _build(library)
+    sources = [source.read_bytes() for source in _sources("h") + _sources("cc")]
+    key = (torch.__config__.show(), torch.version.git_version, _flags(), _libraries(), sources)
+    library = cache.folder("native", repr(key), build) / "native.so"
     spec = importlib.util.spec_from_file_location(NAME, library)
     assert spec is not None and spec.loader is not None
     sys.modules[NAME] = importlib.util.module_from_spec(spec)
@@ -97,5 +86,4 @@ def _build(library: Path) -> None:
             run(f"-I{SOURCES}", *_flags(), "-c", "-xc++", "-", "-o", output, text=text)
 
         list(threads.map(compile_batch, batches, objects))
-        run("-shared", *objects, *_libraries(), "-o", Path(folder, library.name))
-        os.replace(Path(folder, library.name), library)
+        run("-shared", *objects, *_libraries(), "-o", library)

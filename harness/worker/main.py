@@ -1,21 +1,31 @@
 """The worker's entry point. The driver is at the other end of descriptor 3."""
 
+from __future__ import annotations
+
 import contextlib
 import gc
 import importlib.util
 import json
 import os
 import sys
-from typing import Any
+from pathlib import Path
+from typing import Any, NoReturn
 from unittest import mock
 
 DRIVER = 3
+OLDEST_PYTHON = (3, 10)
+OLDEST_TORCH = (2, 7)
 
 
 def send(message: dict[str, Any]) -> None:
     line = json.dumps(message, ensure_ascii=False) + "\n"
     with open(DRIVER, "wb", closefd=False) as driver:
         driver.write(line.encode(errors="replace"))
+
+
+def fail(how: str) -> NoReturn:
+    send({"status": "failed", "how": how})
+    sys.exit(1)
 
 
 def import_own_package() -> None:
@@ -27,39 +37,54 @@ def import_own_package() -> None:
     spec.loader.exec_module(sys.modules["branchsmith"])
 
 
-def import_torch() -> None:
+def import_torch() -> str:
+    """Returns its version."""
     # filelock's audit hook, which only refuses a fork in the midst of locking, would be called for
     # every id() and eval() in Dynamo, and cannot be taken away later.
     with mock.patch("sys.addaudithook"), contextlib.suppress(ImportError):
         importlib.import_module("filelock")
-    importlib.import_module("torch")
+    return str(importlib.import_module("torch").__version__)
 
 
-def main() -> None:
-    os.set_inheritable(DRIVER, False)
+def serve(scratch: Path) -> None:
     # torch then counts the GPUs without starting CUDA, after which the server could not fork.
     os.environ.setdefault("PYTORCH_NVML_BASED_CUDA_CHECK", "1")
     # Importing torch makes no garbage. The server switches collection on again.
     gc.disable()
+    try:
+        version = import_torch()
+    except Exception as error:
+        fail(f"{sys.executable} cannot import torch: {error}")
+    if tuple(map(int, version.split(".")[:2])) < OLDEST_TORCH:
+        fail(f"{sys.executable} has torch {version}, and branchsmith needs 2.7 or later")
+    from branchsmith.worker import cache, extension
+
+    kept = cache.Cache(scratch, lambda text: send({"status": "notice", "how": text}))
+    try:
+        extension.load(kept)
+    except (extension.BuildError, ImportError, OSError) as error:
+        fail(str(error))
+    try:
+        from branchsmith.worker.server import Server
+    except (ImportError, AttributeError) as error:
+        fail(f"with torch {version}, branchsmith has lost: hooking into the compiler ({error})")
+    Server(open(DRIVER, encoding="utf-8"), kept).serve(send)  # noqa: SIM115
+
+
+def main() -> None:
+    os.set_inheritable(DRIVER, False)
+    if sys.version_info < OLDEST_PYTHON:
+        version = sys.version.split()[0]
+        fail(f"{sys.executable} is Python {version}, and branchsmith needs 3.10 or later")
     # Python put this folder first, where its modules would hide the script's own.
     here = os.path.dirname(os.path.realpath(__file__))
     sys.path[:] = [folder for folder in sys.path if folder != here]
-    try:
-        import_torch()
-    except Exception as error:
-        send({"status": "failed", "how": f"{sys.executable} cannot import torch: {error}"})
-        return
     import_own_package()
-    from branchsmith.worker import extension
+    from branchsmith.worker import warden
 
-    try:
-        extension.load(lambda text: send({"status": "notice", "how": text}))
-    except (extension.BuildError, ImportError, OSError) as error:
-        send({"status": "failed", "how": str(error)})
-        return
-    from branchsmith.worker.server import Server
-
-    Server(open(DRIVER, encoding="utf-8")).serve(send)  # noqa: SIM115
+    scratch = Path(sys.argv[1])
+    warden.go_on_in_a_child(DRIVER, scratch)
+    serve(scratch)
 
 
 if __name__ == "__main__":

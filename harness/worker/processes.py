@@ -43,6 +43,14 @@ def _has_children() -> bool:
     return True
 
 
+def own_bytes(pid: int) -> int:
+    """The memory that it holds, without mapped files."""
+    with contextlib.suppress(OSError), open(f"/proc/{pid}/statm") as pages:
+        _, resident, of_files, *_ = map(int, pages.read().split())
+        return (resident - of_files) * os.sysconf("SC_PAGE_SIZE")
+    return 0
+
+
 def descendants_are_busy() -> bool:
     before = _descendants()
     time.sleep(0.5)

@@ -27,6 +27,7 @@ from branchsmith.worker.standalone import (
     seed_everything,
     sorted_members,
     switch_off_tf32,
+    wait_for_threads,
 )
 
 
@@ -79,9 +80,10 @@ def frozen(value: Any, depth: int = 0) -> Any:
 def close(a: Any, b: Any, tolerance: float) -> bool:
     if isinstance(a, list) and isinstance(b, list):
         return len(a) == len(b) and all(close(x, y, tolerance) for x, y in zip(a, b, strict=True))
-    if tolerance and isinstance(a, float) and isinstance(b, float) and abs(a - b) <= tolerance:
-        return True
-    return repr(a) == repr(b)
+    are_floats = isinstance(a, float) and isinstance(b, float)
+    # The tolerance is half of the gap that was seen, and garbage gives another gap each time.
+    is_near = are_floats and abs(a - b) <= min(tolerance, max(1, abs(a)) / 4)
+    return bool(tolerance and is_near) or repr(a) == repr(b)
 
 
 class Side:
@@ -113,6 +115,7 @@ class Side:
             exec(compile(case.program, case.path, "exec"), vars(main))
         except BaseException as raised:
             error = None if isinstance(raised, SystemExit) and not raised.code else raised
+        wait_for_threads()
         self.names.update(event=self.names["event"] + 1, error=error)
         self.probe(is_early=self.names["event"] < case.event)
 
@@ -254,6 +257,8 @@ def run_side(case: Any, is_compiled: bool) -> Any:
             try:
                 os.setsid()
                 os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+                if os.path.exists(case.stdin):
+                    os.dup2(os.open(case.stdin, os.O_RDONLY), 0)
                 Side(case, is_compiled, answer).run()
             except BaseException:
                 traceback.print_exc()

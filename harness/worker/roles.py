@@ -5,6 +5,7 @@ import collections
 import contextlib
 import linecache
 import math
+import re
 import traceback
 from collections.abc import Iterator
 from typing import Any
@@ -84,11 +85,17 @@ class Eager(_Watched):
     def results(self) -> Record:
         return {
             **super().results(),
-            "source": "".join(self.source),
+            "source": _in_utf8(self.source),
             "marks": self.lines.marks(),
             "outcomes": self.take_outcomes(),
             "first_calls": list(self.first_calls.values()),
         }
+
+
+def _in_utf8(lines: list[str]) -> str:
+    """The driver writes it as that, whatever its coding line said."""
+    start = [re.sub(r"^(\s*#.*?coding[:=]\s*)[-\w.]+", r"\1utf-8", line) for line in lines[:2]]
+    return "".join(start + lines[2:])
 
 
 class Probe(Session):

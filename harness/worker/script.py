@@ -5,11 +5,11 @@ import marshal
 import os
 import runpy
 import sys
-import threading
-import time
 import types
+from pathlib import Path
 
-_SECONDS_FOR_THREADS = 10
+from branchsmith.worker import notebook
+from branchsmith.worker.standalone import wait_for_threads
 
 
 def run(path: str, module: str, arguments: list[str], home: str = "") -> BaseException | None:
@@ -28,37 +28,20 @@ def run(path: str, module: str, arguments: list[str], home: str = "") -> BaseExc
     except BaseException as error:
         return error
     finally:
-        _wait_for_threads()
+        wait_for_threads()
         sys.path[:], sys.modules["__main__"] = search_path, main
     return None
-
-
-def _wait_for_threads() -> None:
-    """Python would end an executor's idle threads, such as Inductor's, and wait for the others."""
-
-    def is_idle(thread: threading.Thread) -> bool:
-        frame = sys._current_frames().get(thread.ident or 0)
-        place = (frame.f_globals.get("__name__"), frame.f_code.co_name) if frame else None
-        return place == ("concurrent.futures.thread", "_worker")
-
-    deadline = time.monotonic() + _SECONDS_FOR_THREADS
-    for thread in threading.enumerate():
-        is_awaited = not thread.daemon and thread is not threading.current_thread()
-        while is_awaited and thread.is_alive() and time.monotonic() < deadline:
-            thread.join(timeout=0.01)
-            is_awaited = not is_idle(thread)
 
 
 def _run_file(path: str, home: str) -> None:
     # runpy.run_path would give the script a `__package__` and take its globals away at the end.
     sys.modules["__main__"] = main = types.ModuleType("__main__")
     main.__file__ = home
-    with open(path, "rb") as source:
-        code = marshal.loads(_compiled(source.read(), path))
-    exec(code, vars(main))
+    source = notebook.as_script(path).text if notebook.is_one(path) else Path(path).read_bytes()
+    exec(marshal.loads(_compiled(source, path)), vars(main))
 
 
 @functools.lru_cache(maxsize=1)
-def _compiled(source: bytes, path: str) -> bytes:
+def _compiled(source: bytes | str, path: str) -> bytes:
     """Each run needs code objects of its own, since Dynamo keeps its state on them."""
     return marshal.dumps(compile(source, path, "exec", dont_inherit=True))

@@ -19,7 +19,8 @@ from typing import Any, TextIO
 import torch
 
 from branchsmith.backends import compat, pipeline, registry, shortcuts
-from branchsmith.worker import child, devices, extension, processes, syntax
+from branchsmith.worker import child, devices, processes, standard_streams, syntax
+from branchsmith.worker.cache import Cache
 
 Record = dict[str, Any]
 
@@ -35,7 +36,8 @@ class _Child:
 
 
 class Server:
-    def __init__(self, driver: TextIO) -> None:
+    def __init__(self, driver: TextIO, cache: Cache) -> None:
+        self.cache = cache
         self.driver = driver
         self.progress = mmap.mmap(-1, 1 << 16)
         self.warm: _Child | None = None
@@ -64,7 +66,7 @@ class Server:
         facts["platform"] = f"{platform.system()} {platform.machine()}"
         if name := request["backend"]:
             with _kept_for_good():
-                facts |= registry.warm_up(name, str(extension.cache_folder()))
+                facts |= registry.warm_up(name, self.cache.folder)
                 if not request["fresh"]:
                     registry.import_ahead(name)
         if torch.cuda.is_initialized():
@@ -75,9 +77,9 @@ class Server:
         runner = self._fork(is_fresh=True) if request["fresh"] else self._warm_child()
         runner.runs += 1
         self.progress[:3] = b"{}\n"
-        os.ftruncate(sys.stderr.fileno(), 0)
-        runner.connection.send(request)
-        reply = self._await(runner, time.monotonic() + request["timeout"])
+        with contextlib.suppress(ConnectionError):  # How it died is found out next.
+            runner.connection.send(request)
+        reply = self._await(runner, time.monotonic() + request["timeout"], request["memory"])
         is_spent = reply.pop("is_spent", True)
         if runner is not self.warm:
             processes.end_descendants(spare=self.warm.pid if self.warm else None)
@@ -93,7 +95,7 @@ class Server:
         self.warm = self.warm or self._fork(is_fresh=False)
         return self.warm
 
-    def _await(self, runner: _Child, deadline: float) -> Record:
+    def _await(self, runner: _Child, deadline: float, gibibytes: float) -> Record:
         connection = runner.connection
         while time.monotonic() < deadline:
             ready = wait([connection, self.driver.fileno()], timeout=0.2)
@@ -111,6 +113,9 @@ class Server:
                 code = os.waitstatus_to_exitcode(status)
                 how = signal.Signals(-code).name if code < 0 else f"exit status {code}"
                 return {"status": "crashed", "how": how, **self._last_event()}
+            if processes.own_bytes(runner.pid) > gibibytes * 2**30:
+                how = f"it uses more than {gibibytes:.3g} GiB of memory; see --memory"
+                return {"status": "failed", "how": how}
         return {"status": "hung", "is_busy": processes.descendants_are_busy(), **self._last_event()}
 
     def _last_event(self) -> Record:
@@ -128,6 +133,7 @@ class Server:
                     self.warm.connection.close()
                 os.setsid()
                 processes.die_with_parent()
+                standard_streams.take_over()
                 # Or only the compiled side would have the GPU's generators.
                 devices.start()
                 if not is_fresh:
@@ -136,10 +142,12 @@ class Server:
                     compat.config_of("_inductor").compile_threads = 1
                     gc.disable()
                     shortcuts.take_for_fuzzing()
-                child.serve(theirs, self.progress)
-            except BaseException:
-                traceback.print_exc()
-            os._exit(1)
+                child.serve(theirs, self.progress, is_fresh)
+            except BaseException as error:
+                how = traceback.format_exception_only(error)[-1].strip()
+                theirs.send({"status": "failed", "how": how})
+            finally:
+                os._exit(1)
         theirs.close()
         return _Child(pid, ours)
 
@@ -167,7 +175,8 @@ def _warm_up() -> None:
     def branch(x: Any) -> Any:
         return x + 1 if x.sum() > 0 else x
 
-    with _kept_for_good():
+    # If this fails, the self-test says why.
+    with _kept_for_good(), contextlib.suppress(Exception):
         # Where there is a GPU, Dynamo starts CUDA for any frame, to save its random state.
         if not torch.cuda.is_available():
             torch.compile(branch, backend="eager")(torch.ones(2, device="cpu"))

@@ -2,6 +2,8 @@
 
 import random
 import sys
+import threading
+import time
 from collections import deque
 from collections.abc import Callable
 from enum import EnumMeta
@@ -9,6 +11,8 @@ from typing import Any
 
 import torch
 from torch.utils import _pytree as pytree
+
+_SECONDS_FOR_THREADS = 10
 
 # The numbers of the autograd nodes made inside compiled calls, which differ between the sides.
 compiled_nodes: deque[range] = deque(maxlen=4096)
@@ -32,6 +36,22 @@ def switch_off_tf32() -> None:
         if getattr(torch.backends, "fp32_precision", "") == "tf32":
             torch.backends.fp32_precision = "ieee"
         torch.backends.cudnn.allow_tf32 = False
+
+
+def wait_for_threads() -> None:
+    """Python would end an executor's idle threads, such as Inductor's, and wait for the others."""
+
+    def is_idle(thread: threading.Thread) -> bool:
+        frame = sys._current_frames().get(thread.ident or 0)
+        place = (frame.f_globals.get("__name__"), frame.f_code.co_name) if frame else None
+        return place == ("concurrent.futures.thread", "_worker")
+
+    deadline = time.monotonic() + _SECONDS_FOR_THREADS
+    for thread in threading.enumerate():
+        is_awaited = not thread.daemon and thread is not threading.current_thread()
+        while is_awaited and thread.is_alive() and time.monotonic() < deadline:
+            thread.join(timeout=0.01)
+            is_awaited = not is_idle(thread)
 
 
 def next_node() -> int:

@@ -43,11 +43,12 @@ def environment(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def run(environment, tmp_path_factory):
-    def run(*arguments, cwd=None, **variables):
+    def run(*arguments, cwd=None, stdin=subprocess.DEVNULL, **variables):
         done = subprocess.run(
             [PROGRAM, *arguments],
             cwd=cwd or tmp_path_factory.mktemp("run"),
             env={**environment, **variables},
+            stdin=stdin,
             capture_output=True,
             text=True,
         )

@@ -3,10 +3,15 @@
 from pathlib import Path
 
 import pytest
-import tomllib
+
+try:
+    import tomllib
+except ImportError:  # Before Python 3.11, pytest brings it.
+    import tomli as tomllib
 
 CORPUS = Path(__file__).parents[2] / "corpus"
 EXPECTED = tomllib.loads((CORPUS / "known.toml").read_text())
+NAMED_BY_FLAG = ("thunder", "inductor-triton")
 REASONS = {
     "bf16_intermediate_kept_wide": "rounding",
     "cancelling_sum_order": "rounding",
@@ -36,7 +41,8 @@ def test_bug(outcome, name):
     if version not in EXPECTED["versions"]:
         pytest.skip(f"the corpus has no verdicts for torch {version}")
     case = outcome.case(name)
-    is_live = version in EXPECTED["bugs"][name]["versions"]
+    bug = EXPECTED["bugs"][name]
+    is_live = version in bug["versions"] and bug.get("backend") not in NAMED_BY_FLAG
     assert case["verdict"] == ("differ" if is_live else "agree"), case["text"]
     assert not any("reproducer" in finding["remark"] for finding in case["findings"])
     if is_live and "guard" in name:
@@ -52,8 +58,8 @@ def test_harmless_difference(outcome, name):
 
 
 def test_each_signature_fits_its_own_bug_and_no_other(outcome):
-    if not outcome.json["environment"]["torch"].startswith(EXPECTED["versions"][-1]):
-        pytest.skip("the signatures describe the symptoms on the newest version")
+    if not outcome.json["environment"]["torch"].startswith("2.14."):
+        pytest.skip("the signatures describe the symptoms on torch 2.14")
     fits = {
         found["known_as"]["name"]: found["could_be"] for found in reversed(outcome.json["findings"])
     }
@@ -63,6 +69,15 @@ def test_each_signature_fits_its_own_bug_and_no_other(outcome):
 
 def test_expected_findings_pass(outcome):
     assert outcome.status == 0
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("backend", NAMED_BY_FLAG)
+def test_bugs_of_a_backend_that_only_the_flag_names(run, backend):
+    bugs = {name: bug for name, bug in EXPECTED["bugs"].items() if bug.get("backend") == backend}
+    scripts = [CORPUS / bug["script"] for bug in bugs.values()]
+    outcome = run("check", *scripts, "--backend", backend, "--json")
+    assert {name: outcome.case(name)["verdict"] for name in bugs} == dict.fromkeys(bugs, "differ")
 
 
 @pytest.mark.slow

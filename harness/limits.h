@@ -1,0 +1,28 @@
+// Sizes past which work is refused. docs/limits.md lists these and the others.
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+
+#include "harness/files.h"
+
+namespace branchsmith {
+
+constexpr std::size_t kMiB = std::size_t{1} << 20;
+
+constexpr std::size_t kLargestScript = 8 * kMiB;
+// Most of one is the pictures in its outputs.
+constexpr std::size_t kLargestNotebook = 256 * kMiB;
+constexpr std::size_t kLargestMessage = 512 * kMiB;
+// Of JSON. Copying a value takes a frame of the stack for each level.
+constexpr int kDeepestNesting = 256;
+// What one run may use unless --memory is given.
+constexpr double kShareOfMemory = 0.9;
+
+// Both throw Error past the limit.
+void RefuseIfTooLarge(const fs::path& script);
+std::string_view Shallow(std::string_view json, std::string_view origin);
+
+double DefaultMemoryGiB();
+
+}  // namespace branchsmith

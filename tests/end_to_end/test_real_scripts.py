@@ -1,0 +1,120 @@
+"""Scripts as people have them give the finding of the clean one, or a message with the cause."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+STEP = "import faults, torch\nstep = torch.compile(lambda x: x * 2, backend=faults.off_by_one)\n"
+CALL = "step(torch.ones(2))\n"
+LIBRARY = "site-packages/fast.py"
+
+
+def notebook(*cells, language="python"):
+    def cell(source):
+        if source.startswith("## "):
+            return {"cell_type": "markdown", "metadata": {}, "source": source}
+        rest = {"metadata": {}, "outputs": [], "execution_count": None}
+        return {"cell_type": "code", "source": source.splitlines(keepends=True), **rest}
+
+    metadata = {"kernelspec": {"name": language, "display_name": language, "language": language}}
+    whole = {"cells": list(map(cell, cells)), "metadata": metadata}
+    return json.dumps({**whole, "nbformat": 4, "nbformat_minor": 4}, indent=1)
+
+
+WRONG = {
+    "argparse_.py": f"""{STEP}import argparse
+parser = argparse.ArgumentParser()
+parser.add_argument("--size", type=int, required=True)
+step(torch.ones(parser.parse_args().size))
+""",
+    "reads_stdin.py": f"{STEP}step(torch.ones(int(input())))\n",
+    "changes_folder.py": f"import os\nos.chdir('/')\n{STEP}{CALL}",
+    "thread.py": f"""{STEP}import threading
+threading.Thread(target=step, args=[torch.ones(2)]).start()
+""",
+    "data_loader.py": f"""{STEP}
+for batch in torch.utils.data.DataLoader(torch.ones(4), batch_size=2, num_workers=2):
+    step(batch)
+""",
+    "imports_compile.py": "from torch import compile\n" + STEP.replace("torch.c", "c") + CALL,
+    "uses_library.py": f"import torch\nfrom fast import step\n{CALL}",
+    "floods.py": f"""{STEP}import os, sys
+for _ in range(200):
+    print("x" * 2**20), os.write(2, b"\\xff" * 2**20)
+assert os.fstat(2).st_size == 0
+{CALL}""",
+    "模型 тест.ipynb": "\ufeff"
+    + notebook(
+        "## A title",
+        "%matplotlib inline\n!pip install torch",
+        f"from __future__ import annotations\n{STEP}",
+        "%%writefile size.txt\n2",
+        "%env SCALE=1\nsize = %time int(open('size.txt').read())\nif size:\n    !ls\ndisplay(size)",
+        "%%time\n%timeit -n 10 -r1 step(torch.ones(size) * int(os.environ['SCALE']))",
+    ).replace("\n", "\r\n"),
+}
+REFUSED = {
+    "cut_off.ipynb": (notebook(CALL)[:50], "it is not a notebook"),
+    "other_language.ipynb": (notebook(CALL, language="R"), "the notebook is in R"),
+    "uses_shell.ipynb": (notebook("files = !ls"), "uses the result of !ls"),
+    "failing_cell.ipynb": (notebook("x = 0", "## Text", "1 / x"), "in cell 3: ZeroDivisionError"),
+    "too_large.py": ("#" * (8 * 2**20 + 1), "larger than the limit of 8 MiB"),
+    "too_deep.py": ("(" * 300 + ")" * 300, "too many nested parentheses"),
+    "too_hungry.py": ("import time\nx = b'x' * 2**31\ntime.sleep(60)", "more than 2 GiB of memory"),
+}
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("проект")
+    (folder / LIBRARY).parent.mkdir()
+    shutil.copy(Path(__file__).with_name("faults.py"), folder)
+    others = {LIBRARY: STEP, "input.txt": "2\n"}
+    for name, source in {**WRONG, **{k: v[0] for k, v in REFUSED.items()}, **others}.items():
+        (folder / name).write_bytes(source.encode())
+    return folder
+
+
+@pytest.fixture(scope="module")
+def outcome(run, folder):
+    with open(folder / "input.txt") as stdin:
+        return run(
+            *("check", *(folder / name for name in [*WRONG, *REFUSED]), "--json", "--memory", "2"),
+            *("--", "--size", "2"),
+            stdin=stdin,
+            PYTHONPATH=str((folder / LIBRARY).parent),
+        )
+
+
+@pytest.mark.parametrize("name", WRONG)
+def test_same_finding_with_a_working_reproducer(outcome, name):
+    case = outcome.case(Path(name).stem)
+    assert case["verdict"] == "differ", case["text"]
+    (found,) = case["findings"]
+    assert (found["eager"], found["compiled"]) == ("float32(2,) [2, 2]", "float32(2,) [3, 3]")
+    assert "reproducer" not in found["remark"]
+
+
+@pytest.mark.parametrize("name", REFUSED)
+def test_message_names_the_cause(outcome, name):
+    case = outcome.case(Path(name).stem)
+    assert case["verdict"] in ("invalid", "inconclusive")
+    assert REFUSED[name][1] in case["why"]
+
+
+def test_notebook_names_the_cell_and_what_was_not_run(outcome):
+    case = outcome.case("模型 тест")
+    assert case["notes"] == ["not run: %matplotlib, !pip, !ls"]
+    (found,) = case["findings"]
+    assert "cell 6" in found["remark"]
+    program = Path(found["repro"]).with_name("program.py").read_text()
+    assert program.splitlines()[found["line"] - 1].startswith("step(torch.ones(size)")
+    assert "get_ipython" not in program
+
+
+def test_missing_input_is_named(run, folder):
+    case = run("check", folder / "reads_stdin.py", "--json").case("reads_stdin")
+    assert case["verdict"] == "invalid"
+    assert "it reads stdin" in case["why"]
