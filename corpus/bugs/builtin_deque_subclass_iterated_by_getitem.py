@@ -1,0 +1,18 @@
+"""Iterating over a deque does not call a subclass's __getitem__."""
+
+from collections import deque
+
+import torch
+
+
+class Masked(deque):
+    def __getitem__(self, index):
+        return 0
+
+
+@torch.compile(backend="eager")
+def run(t, queue):
+    return t + 1, list(queue)
+
+
+print(run(torch.zeros(1), Masked([3]))[1])
