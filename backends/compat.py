@@ -42,11 +42,20 @@ moved: set[str] = set()
 
 def hook(point: str, around: Hook) -> None:
     """From now on torch calls `around(original, *args, **kwargs)` at that point."""
+    if point == "call_backend":
+        around = functools.partial(_with_example_inputs, around)
     _, *owners, name = HOOK_POINTS[point].split(".")
     try:
         patch(functools.reduce(getattr, owners, torch), name, around)
     except AttributeError:
         moved.add(HOOK_POINTS[point])
+
+
+def _with_example_inputs(around: Hook, original: Hook, output: Any, module: Any, *rest: Any) -> Any:
+    if rest:
+        return around(original, output, module, *rest)
+    # torch 2.7 does not pass them.
+    return around(lambda *given: original(*given[:2]), output, module, output.example_inputs())
 
 
 def patch(owner: Any, name: str, around: Hook) -> None:

@@ -1,6 +1,7 @@
 #include "oracles/wording.h"
 
 #include <algorithm>
+#include <span>
 
 #include "oracles/layout.h"
 
@@ -46,20 +47,32 @@ std::string RenderTo(int depth, const Snapshot& snapshot, int index, const ShowV
   return (node.type == "tuple" ? "" : node.type) + "(" + inside + ")";
 }
 
+std::span<const Node> ChildrenOf(const Snapshot& snapshot, int parent) {
+  const Node& node = snapshot.nodes[parent];
+  return std::span(snapshot.nodes).subspan(node.first_child, node.child_count);
+}
+
 // The labels of `node`'s children that `other` lacks.
 std::string ExtraMembers(const Snapshot& snapshot, int node, const Snapshot& other, int partner) {
-  const auto children = [](const Snapshot& of, int parent) {
-    const auto first = of.nodes.begin() + of.nodes[parent].first_child;
-    return std::ranges::subrange(first, first + of.nodes[parent].child_count);
-  };
   std::string extra;
   int shown = 0;
-  for (const Node& child : children(snapshot, node)) {
-    if (std::ranges::count(children(other, partner), child.label, &Node::label) > 0) continue;
+  for (const Node& child : ChildrenOf(snapshot, node)) {
+    if (std::ranges::count(ChildrenOf(other, partner), child.label, &Node::label) > 0) continue;
     extra += (extra.empty() ? ", alone in having " : ", ") + child.label;
     if (++shown == kShownChildren) break;
   }
   return extra;
+}
+
+// For members that are too far back to be shown, or that are never shown.
+void NameFirstMisplaced(Evidence& evidence, Difference at, const Snapshot& eager,
+                        const Snapshot& compiled) {
+  const auto ours = ChildrenOf(eager, at.left);
+  const auto theirs = ChildrenOf(compiled, at.right);
+  const auto [first, second] = std::ranges::mismatch(ours, theirs, {}, &Node::label, &Node::label);
+  if (first == ours.end() || second == theirs.end()) return;
+  evidence.eager += ", with " + first->label + " before " + second->label;
+  evidence.compiled += ", with " + second->label + " before " + first->label;
 }
 
 // Python that lists the members of the node in order.
@@ -143,6 +156,8 @@ Evidence Describe(const Difference& difference, const Snapshot& eager, const Sna
       break;
     case Aspect::kOrder:
       word("has its members in another order", "members(" + access + ")", value);
+      if (evidence.eager == evidence.compiled)
+        NameFirstMisplaced(evidence, difference, eager, compiled);
       break;
     case Aspect::kIdentity:
       word("is another object", access + " is " + eager.Access(difference.other_left),

@@ -5,9 +5,15 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 
 namespace branchsmith::bench {
 namespace {
+
+// The first ones change only times, and the rest also the code that is generated.
+constexpr std::array kMachineFacts = {"processor", "platform", "cpu_capability", "vector_isa",
+                                      "device",    "gpus",     "threads"};
+constexpr std::size_t kFactsOfTimeAlone = 2;
 
 // Added to each level, so that none is zero, and a scalar more is no regression.
 constexpr double kNegligibleBytes = 4096;
@@ -163,8 +169,7 @@ int Comparison::CountOf(Outcome outcome) const {
 
 std::vector<std::string> MachineDifferences(const Measurement& before, const Measurement& now) {
   std::vector<std::string> lines;
-  for (const char* fact :
-       {"processor", "platform", "cpu_capability", "vector_isa", "device", "gpus", "threads"}) {
+  for (const char* fact : kMachineFacts) {
     if (Differ(before, now, fact))
       lines.push_back(fmt::format("{} was {} and is {}", fact, before.Fact(fact), now.Fact(fact)));
   }
@@ -179,7 +184,7 @@ Comparison Compare(const Measurement& before, const Measurement& now, const Rule
   comparison.is_foreign = !differences.empty() && !rules.by_yardstick;
   const bool has_same_code =
       !comparison.is_foreign ||
-      std::ranges::none_of(std::array{"cpu_capability", "vector_isa", "device", "gpus", "threads"},
+      std::ranges::none_of(std::span(kMachineFacts).subspan(kFactsOfTimeAlone),
                            [&](const char* fact) { return Differ(before, now, fact); });
   if (comparison.is_foreign) {
     notes.push_back(fmt::format("the baseline is from another machine, so {} not compared: {}",

@@ -1,12 +1,12 @@
 // Measures scripts round after round, each in new interpreters, until the data is enough.
 #pragma once
 
-#include <cstdint>
 #include <functional>
 #include <string>
 #include <vector>
 
 #include "harness/bench/measurement.h"
+#include "harness/bench/need.h"
 #include "harness/gate/scripts.h"
 #include "harness/pool/worker.h"
 
@@ -18,8 +18,6 @@ struct Side {
   std::vector<std::string> backends;  // that the scripts turn out to use
   Measurement measurement;            // with one entry for each script
 };
-
-enum class Need : std::uint8_t { kNothing, kWarmRuns, kColdRunsToo };
 
 struct Plan {
   std::vector<gate::Script> scripts;

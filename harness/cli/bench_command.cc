@@ -136,30 +136,8 @@ class Bencher {
   [[nodiscard]] Need NeedOf(std::size_t index) const {
     const bench::Measurement& now = sides_.front().measurement;
     const bench::Script& script = now.scripts[index];
-    Need need = Need::kNothing;
-    const auto want = [&](const bench::Metric& metric) {
-      need = std::max(need, metric.IsCold() ? Need::kColdRunsToo : Need::kWarmRuns);
-    };
-    if (Compares()) {
-      bench::Rules rules = results_.rules;
-      rules.is_final = false;
-      for (const bench::Row& row : Compare(Before(), now, rules).rows) {
-        if (row.script == script.name && row.outcome == Outcome::kInconclusive &&
-            row.change.middle > 0)
-          want(*row.metric);
-      }
-    }
-    // A baseline gets no more samples later, so it may use up only a part of the threshold.
-    for (const bench::Function& function :
-         options_.save.empty() ? std::vector<bench::Function>() : script.functions) {
-      for (const bench::Metric& metric : bench::kMetrics) {
-        const bench::Interval level = bench::LevelOf(LevelsOf(function, metric, {}));
-        if (metric.whole.empty() && !function.Of(metric.name).empty() &&
-            level.high / level.middle > 1 + (results_.rules.threshold / 3))
-          want(metric);
-      }
-    }
-    return need;
+    if (Compares()) return NeedToCompare(script, Before(), now, results_.rules);
+    return options_.save.empty() ? Need::kNothing : NeedToSave(script, results_.rules);
   }
 
   void Report() {

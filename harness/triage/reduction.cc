@@ -13,6 +13,8 @@ using reduce::Answer;
 // An edit may leave a loop without its end. It gets this many times what the original took.
 constexpr double kPatience = 5;
 constexpr double kLeastPatienceSeconds = 2;
+// A child that is kept has nothing left to import.
+constexpr double kLeastWarmPatienceSeconds = 0.4;
 
 }  // namespace
 
@@ -44,7 +46,8 @@ Reduction Reduce(const std::string& source, const ReductionGoal& goal, Trials& t
   const Stopwatch first_run;
   const pool::Reply& original = record(start->source());
   const std::string original_error = original.raised.type;  // The next run replaces the reply.
-  eager.timeout = std::min(eager.timeout, kLeastPatienceSeconds + kPatience * first_run.Seconds());
+  const double least = settings.fresh ? kLeastPatienceSeconds : kLeastWarmPatienceSeconds;
+  eager.timeout = std::min(eager.timeout, least + kPatience * first_run.Seconds());
   if (settings.fresh) eager.confinement = "enforce";
   eager.permitted = original.actions;
   settings.confinement.clear();

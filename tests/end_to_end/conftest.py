@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 from dataclasses import dataclass
+from importlib import metadata
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,16 @@ import pytest
 import branchsmith
 
 PROGRAM = Path(branchsmith.__file__).parent / "bin" / "branchsmith"
+
+
+def version_of(package):
+    return tuple(map(int, metadata.version(package).split(".")[:2]))
+
+
+def skip_on_torch_2_7(is_affected=True):
+    """It has neither guard_filter_fn, by which tests plant weak guards, nor compile regions."""
+    if is_affected and version_of("torch") < (2, 8):
+        pytest.skip("needs torch 2.8")
 
 
 @dataclass

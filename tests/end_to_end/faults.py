@@ -21,6 +21,7 @@ def first_output(change):
 
 
 off_by_one = first_output(lambda x: x + 1)
+doubles = first_output(lambda x: x * 2)
 off_by_a_ten_thousandth = first_output(lambda x: x * 1.0002)
 reverses = first_output(lambda x: x.flip(0))
 widens = first_output(torch.Tensor.double)

@@ -184,12 +184,12 @@ def test_unreadable_campaign_is_refused_and_left_alone(run, shards, tmp_path, da
 FAULT_IN_CAPTURE = """
 import torch
 from torch._dynamo.output_graph import OutputGraph
-def call_user_compiler(self, graph, inputs, stock=OutputGraph.call_user_compiler):
+def call_user_compiler(self, graph, *inputs, stock=OutputGraph.call_user_compiler):
     for node in graph.graph.nodes:
         if getattr(node.target, "__name__", node.target) == "neg" and not node.kwargs:
             node.op, node.target = "call_function", torch.clone
     graph.recompile()
-    return stock(self, graph, inputs)
+    return stock(self, graph, *inputs)
 OutputGraph.call_user_compiler = call_user_compiler
 """
 # It is right on any graph that a correct capture gives it, and makes the fault far larger.

@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from conftest import skip_on_torch_2_7
 
 SCRIPTS = {
     "deep": """\
@@ -89,6 +90,7 @@ def test_reaches_nested_branches(plain, explored):
     [("hidden_fault", "moved("), ("stale_size", "resize("), ("stale_mode", "switch_training(")],
 )
 def test_finds_what_the_scripts_own_inputs_miss(explored, name, variant):
+    skip_on_torch_2_7(name == "stale_mode")
     finding = explored.case(name)["findings"][0]
     assert variant in finding["explored"]
     assert finding["remark"] == ""

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+from conftest import skip_on_torch_2_7
 
 CORRECT = Path(__file__).with_name("correct")
 
@@ -14,11 +15,13 @@ def outcome(run):
 
 @pytest.mark.parametrize("name", sorted(path.stem for path in CORRECT.glob("*.py")))
 def test_agrees(outcome, name):
+    skip_on_torch_2_7(name == "behind_a_decorator")
     case = outcome.case(name)
     assert case["verdict"] == "agree", case["text"]
 
 
 def test_agreement_exits_0(outcome):
+    skip_on_torch_2_7()
     assert outcome.status == 0
 
 
@@ -50,6 +53,7 @@ def test_counts_graphs(outcome, name, graphs):
     ],
 )
 def test_gives_the_reason(outcome, name, reason, rule):
+    skip_on_torch_2_7(name == "rebound_defaults")
     assert (reason, rule) in [
         (why["reason"], why["rule"]) for why in outcome.case(name)["explained"]
     ]

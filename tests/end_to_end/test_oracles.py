@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from conftest import skip_on_torch_2_7
 
 HEADER = "import torch\nimport faults\n"
 MARKED = "# branchsmith: breaks are marked\n"
@@ -42,8 +43,7 @@ PLANTED = {
         *("outputs", "backend", "gradient"),
     ),
     "sparse": (
-        "f = torch.compile(lambda x: (x * 2).to_sparse(), backend=faults.off_by_one)\n"
-        "f(torch.eye(3))",
+        "f = torch.compile(lambda x: (x * 2).to_sparse(), backend=faults.doubles)\nf(torch.eye(3))",
         *("outputs", "backend", "another value"),
     ),
     "argument": (
@@ -141,6 +141,7 @@ def outcome(run, tmp_path_factory):
 
 @pytest.mark.parametrize("name", PLANTED)
 def test_fault_is_found(outcome, name):
+    skip_on_torch_2_7(name == "weak_guard")
     _, oracle, stage, words = PLANTED[name]
     case = outcome.case(f"planted_{name}")
     assert case["verdict"] == "differ", case["text"]
@@ -169,6 +170,7 @@ def test_harmless_differences_come_before_the_real_one(outcome):
 
 
 def test_guard_finding_names_the_change(outcome):
+    skip_on_torch_2_7()
     assert outcome.case("planted_weak_guard")["findings"][0]["changes"] == ["up: True -> False"]
 
 

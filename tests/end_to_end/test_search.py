@@ -1,6 +1,7 @@
 """The guided search, its corpus, and the options that say what programs are made of."""
 
 import json
+import sys
 
 import pytest
 
@@ -41,6 +42,9 @@ def test_corpus_persists_survives_damage_and_is_minimised(run, tmp_path):
     assert "cut is not used" in second.stderr
     assert second.json["stats"]["programs"] == 3
 
+    if sys.version_info < (3, 12):
+        assert "lines guide the search only from Python 3.12 on" in second.stderr
+        return
     before = second.json["stats"]["corpus"]
     minimised = run("fuzz", "--minimize", "--no-triage", "--json", "--out", tmp_path).json["stats"]
     assert minimised["programs"] == before > minimised["corpus"]

@@ -109,4 +109,4 @@ def test_random_cuts_change_nothing(run):
     programs = ("--seed", "2", "--runs", "15", "--focus", "tensors")
     outcome = run("fuzz", *programs, "--split", "--json", "-j1")
     assert [found for found in outcome.json["findings"] if found["stage"] == "split"] == []
-    assert outcome.json["stats"]["submodules"] > outcome.json["stats"]["graphs"]
+    assert outcome.json["stats"]["submodules"] > outcome.json["cuts"]["at random"] > 2 * 15

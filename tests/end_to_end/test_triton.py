@@ -35,7 +35,7 @@ torch.compile(lambda x: x * 3)(torch.ones(2))
 
 @pytest.fixture(scope="module")
 def outcome(run, tmp_path_factory):
-    pytest.importorskip("triton")
+    pytest.importorskip("triton", minversion="3.6")
     folder = tmp_path_factory.mktemp("triton")
     for name, preamble in SCRIPTS.items():
         (folder / f"{name}.py").write_text(MODEL.format(preamble))

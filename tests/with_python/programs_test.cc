@@ -77,9 +77,15 @@ TEST(Programs, EveryConstructSurvivesIntoValidPrograms) {
   std::uint64_t index = 0;
   for (const Construct& construct : Constructs()) {
     const std::string name(construct.name);
-    const Program program = Generate({2, ++index}, {.focus = {name}}, EagerRun()).program;
-    EXPECT_TRUE(ConstructsIn(program).contains(name)) << name;
-    ExpectValid(program);
+    try {
+      const Program program = Generate({2, ++index}, {.focus = {name}}, EagerRun()).program;
+      EXPECT_TRUE(ConstructsIn(program).contains(name)) << name;
+      ExpectValid(program);
+    } catch (const std::runtime_error& error) {
+      // An older torch lacks what some are about. The one that the project pins has it all.
+      EXPECT_TRUE(Has(error.what(), "AttributeError: module 'torch")) << error.what();
+      EXPECT_FALSE(SharedWorker().facts().at("torch").starts_with("2.14.")) << error.what();
+    }
   }
 }
 

@@ -100,7 +100,8 @@ class PythonCall : public timer::Subject {
 }  // namespace
 
 timer::Timer& LoadTimer(const std::string& library) {
-  void* const handle = dlopen(library.c_str(), RTLD_NOW);
+  // Apart from the interpreter's libraries, whose libstdc++ may be older than the one it needs.
+  void* const handle = dlmopen(LM_ID_NEWLM, library.c_str(), RTLD_NOW);
   if (handle == nullptr) throw std::runtime_error(dlerror());
   return *reinterpret_cast<decltype(&branchsmith_timer)>(dlsym(handle, "branchsmith_timer"))();
 }
