@@ -150,7 +150,10 @@ def first_line_run(code: types.CodeType) -> int:
     """For a resume function, that is where its first jump goes."""
     instructions = list(dis.get_instructions(code)) if is_resume_function(code) else []
     jumps = [x.argval for x in instructions if x.opname in ("JUMP_FORWARD", "JUMP_ABSOLUTE")]
-    lines = [line for _, end, line in code.co_lines() if jumps and end > jumps[0] and line]
+    # From Python 3.14 on, a branch's arm starts with a marker on the line of its condition.
+    run = [x.offset for x in instructions if x.opname != "NOT_TAKEN"]
+    starts = [offset for offset in run if jumps and offset >= jumps[0]]
+    lines = [line for _, end, line in code.co_lines() if starts and end > starts[0] and line]
     return lines[0] if lines else code.co_firstlineno
 
 

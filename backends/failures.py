@@ -56,9 +56,10 @@ def _place_of_bare_assertion(error: BaseException) -> str:
     failed = vars(error).get("inner_exception") or error
     if type(failed) is not AssertionError or failed.args or failed.__traceback__ is None:
         return ""
-    code = [frame.f_code for frame, _ in traceback.walk_tb(failed.__traceback__)][-1]
+    *_, (frame, line) = traceback.walk_tb(failed.__traceback__)
+    code = frame.f_code
     _, is_library, file = code.co_filename.rpartition("-packages/")
-    return f"raised in {file}, {code.co_name}" if is_library else ""
+    return f"raised in {file}, {code.co_name}, line {line}" if is_library else ""
 
 
 def _cause(error: BaseException, message: str) -> str:

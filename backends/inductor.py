@@ -25,7 +25,10 @@ def warm_up(keep: Keep) -> dict[str, str]:
     kept = keep("probes", repr(key), _probe)
     # Inductor writes to its cache even when it has everything.
     with tempfile.TemporaryDirectory() as copy:
-        return _probe(shutil.copytree(kept, Path(copy), dirs_exist_ok=True))
+        shutil.copytree(kept, copy, dirs_exist_ok=True)
+        for path in (Path(copy), *Path(copy).rglob("*")):
+            path.chmod(0o700)
+        return _probe(Path(copy))
 
 
 def _probe(cache: Path) -> dict[str, str]:

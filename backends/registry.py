@@ -73,6 +73,15 @@ def resolve(text: str) -> Any:
         return pipeline.build(text)
 
 
+def try_out(text: str) -> None:
+    """Only a backend that rests on stand-ins of ours can fail for a reason that is not its own."""
+    name, arch = pipeline.stages_of(text)[-1]
+    if name == "inductor-triton":
+        with _refusing(f"cannot use the backend '{name}' with torch {torch.__version__}"):
+            module = importlib.import_module("branchsmith.backends.triton_backend")
+            module.try_out(module.make(name, arch))
+
+
 @contextlib.contextmanager
 def _refusing(what: str) -> Iterator[None]:
     try:

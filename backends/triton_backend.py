@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+import torch
 import triton
 from torch._inductor.async_compile import AsyncCompile
 from torch._inductor.codecache import PyCodeCache
@@ -123,7 +124,8 @@ def _take_over_kernels(capability: int) -> None:
     original = AsyncCompile.triton
 
     def load(self: Any, name: str, source: str, device_str: str = "cuda") -> Any:
-        if device_str != "cpu":
+        # From torch 2.16 on, only the kernel itself may say what it is for.
+        if device_str != "cpu" and "DeviceProperties(type='cpu'" not in source:
             return original(self, name, source, device_str)
         tuner = getattr(PyCodeCache.load(source), name)
         with _standing_in():
@@ -132,6 +134,14 @@ def _take_over_kernels(capability: int) -> None:
         return kernel
 
     AsyncCompile.triton = load
+
+
+def try_out(backend: _InductorTriton) -> None:
+    """Raises if this torch or Triton no longer takes the stand-ins, as every kernel then would."""
+    x = torch.arange(4.0, device="cpu")
+    torch.compile(eval("lambda x: x + 1", {}), backend=backend)(x)
+    if not activity.current.kernels:
+        raise RuntimeError("Inductor's kernels no longer reach the interpreter")
 
 
 @triton.jit

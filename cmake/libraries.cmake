@@ -1,7 +1,7 @@
 # Finds the C++ libraries. pip cannot install them, so a package build on Debian or Ubuntu unpacks
 # those that are missing into its build folder, which needs no root.
 set(libraries benchmark CLI11 fmt nlohmann_json pugixml SQLiteCpp tomlplusplus)
-set(debian_packages libbenchmark-dev libclang-rt-dev libcli11-dev libfmt-dev libpugixml-dev
+set(debian_packages libbenchmark-dev libcli11-dev libfmt-dev libpugixml-dev
                     libsqlite3-dev libsqlitecpp-dev libtomlplusplus-dev nlohmann-json3-dev)
 
 macro(find_libraries)
@@ -14,31 +14,49 @@ macro(find_libraries)
   endforeach()
 endmacro()
 
-function(unpack_debian_packages folder)
+# libFuzzer comes with Clang's runtime and links with g++ as well. Without it, fuzz is unguided.
+macro(find_libfuzzer)
+  set(archive lib/linux/libclang_rt.fuzzer-${CMAKE_SYSTEM_PROCESSOR}.a)
+  foreach(prefix IN LISTS CMAKE_PREFIX_PATH ITEMS $ENV{CONDA_PREFIX} /usr)
+    file(GLOB found ${prefix}/lib/clang/*/${archive} ${prefix}/lib/llvm-*/lib/clang/*/${archive})
+    if(found AND NOT BRANCHSMITH_LIBFUZZER)
+      list(GET found -1 BRANCHSMITH_LIBFUZZER)
+    endif()
+  endforeach()
+endmacro()
+
+function(unpack_debian_packages)
+  set(folder ${PROJECT_BINARY_DIR}/debian)
   file(MAKE_DIRECTORY ${folder}/lists/partial)
   set(own_lists -o Dir::State::Lists=${folder}/lists -o Dir::Cache=${folder})
   execute_process(COMMAND apt-get -qq ${own_lists} update)
   # Their CMake files look for the shared libraries beside them, even for those that are installed.
   execute_process(COMMAND ${CMAKE_COMMAND} -E env LC_ALL=C apt-cache ${own_lists} depends --important
-                          ${debian_packages} OUTPUT_VARIABLE needs)
+                          ${ARGN} OUTPUT_VARIABLE needs)
   string(REGEX MATCHALL "Depends: lib[^\n]+" needs "${needs}")
   list(TRANSFORM needs REPLACE "^Depends: " "")
   list(FILTER needs EXCLUDE REGEX "^lib(c6|gcc|stdc)")
-  execute_process(COMMAND apt-get -qq ${own_lists} download ${debian_packages} ${needs}
+  execute_process(COMMAND apt-get -qq ${own_lists} download ${ARGN} ${needs}
                   WORKING_DIRECTORY ${folder})
   file(GLOB archives ${folder}/*.deb)
   foreach(archive IN LISTS archives)
     execute_process(COMMAND dpkg-deb --extract ${archive} ${folder} COMMAND_ERROR_IS_FATAL ANY)
+    file(REMOVE ${archive})
   endforeach()
+  set(CMAKE_PREFIX_PATH ${CMAKE_PREFIX_PATH} ${folder}/usr PARENT_SCOPE)
 endfunction()
 
 find_package(Threads REQUIRED)
 find_libraries()
 find_program(APT_GET apt-get)
 if(missing AND SKBUILD AND APT_GET)
-  unpack_debian_packages(${PROJECT_BINARY_DIR}/debian)
-  list(APPEND CMAKE_PREFIX_PATH ${PROJECT_BINARY_DIR}/debian/usr)
+  unpack_debian_packages(${debian_packages})
   find_libraries()
+endif()
+find_libfuzzer()
+if(NOT BRANCHSMITH_LIBFUZZER AND SKBUILD AND APT_GET)
+  unpack_debian_packages(libclang-rt-dev)
+  find_libfuzzer()
 endif()
 if(missing)
   list(JOIN missing ", " missing)

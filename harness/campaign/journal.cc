@@ -44,12 +44,15 @@ Journal::Journal(Plan plan)
           .seed = plan_.seed.value_or(random()),
           .started = store::Now()};
   for (const store::Run& earlier : history_.runs) {
-    if (earlier.shard != run_.shard || store::IsPresent(plan_.out, earlier.id)) continue;
-    run_.before += earlier.seconds;
+    if (earlier.shard != run_.shard) continue;
+    // One that is still going has taken over whatever was interrupted before it.
+    const bool is_present = store::IsPresent(plan_.out, earlier.id);
+    if (!is_present) run_.before += earlier.seconds;
     if (earlier.manner != run_.manner || (plan_.seed && earlier.seed != *plan_.seed)) continue;
-    if (earlier.is_finished || (!interrupted_.empty() && interrupted_[0].seed != earlier.seed))
+    const bool is_interrupted = !earlier.is_finished && !is_present;
+    if (!is_interrupted || (!interrupted_.empty() && interrupted_[0].seed != earlier.seed))
       interrupted_.clear();
-    if (!earlier.is_finished) interrupted_.push_back(earlier);
+    if (is_interrupted) interrupted_.push_back(earlier);
   }
   if (!interrupted_.empty()) run_.seed = interrupted_[0].seed;
 }

@@ -148,14 +148,17 @@ struct Reply {
   std::vector<Place> places;       // one for each of the `frames`
   std::vector<std::string> notes;  // on what could not be exported or run
   std::vector<Timing> timings;
+  int threads = 0;            // that made compiled calls
   bool lacked_input = false;  // the script read stdin, which was empty
-  BRANCHSMITH_FIELDS(lacked_input, timings, uses_inductor, obstacle, backend_work, attempts,
-                     submodules, graphs, places, notes, nodes, digests, divergences, actions, files,
-                     status, how, is_busy, event, site, raised, source, calls, backends, judgement,
-                     frames, marks, functions, outcomes, first_calls, variants, samples,
-                     error_lines, lines, uses_aten, facts)
+  BRANCHSMITH_FIELDS(threads, lacked_input, timings, uses_inductor, obstacle, backend_work,
+                     attempts, submodules, graphs, places, notes, nodes, digests, divergences,
+                     actions, files, status, how, is_busy, event, site, raised, source, calls,
+                     backends, judgement, frames, marks, functions, outcomes, first_calls, variants,
+                     samples, error_lines, lines, uses_aten, facts)
 
   [[nodiscard]] bool IsDone() const { return status == "done"; }
+  // From outside, as when memory runs out.
+  [[nodiscard]] bool WasKilled() const { return how == "SIGKILL" || how == "SIGTERM"; }
 };
 
 std::string Encode(const Request& request);

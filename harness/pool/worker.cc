@@ -91,7 +91,7 @@ Reply Worker::Run(Request request) {
   std::optional<Reply> reply;
   try {
     reply = Ask(request);
-    if (!reply || reply->how == "SIGKILL" || reply->how == "SIGTERM") reply = Ask(request);
+    if (!reply || reply->WasKilled()) reply = Ask(request);
   } catch (const Error& error) {
     if (!process_) throw;
     Restart();

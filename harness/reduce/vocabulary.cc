@@ -149,6 +149,14 @@ Names OwnNames(const Syntax& syntax) {
   return names;
 }
 
+// A keyword that names an item, as in `dict(size=2)`.
+bool IsKey(const Node& node) {
+  if (node.kind != "keyword" || node.owner->kind != "Call") return false;
+  const std::string_view callee = node.owner->Child("func")->text;
+  return std::ranges::any_of(std::array{"dict", "Dict", "Counter", "Namespace", ".update"},
+                             [&](const char* end) { return callee.ends_with(end); });
+}
+
 // What it takes from Python or a library, or a special method that it defines.
 std::string_view BorrowedName(const Syntax& syntax, const Node& node, const Names& own) {
   if (node.kind == "FunctionDef")
@@ -157,12 +165,7 @@ std::string_view BorrowedName(const Syntax& syntax, const Node& node, const Name
     const bool is_module = node.variable >= 0 && node.owner->kind == "Attribute";
     return syntax.IsOwn(node) || is_module ? std::string_view() : node.name;
   }
-  const std::string_view callee =
-      node.kind == "keyword" && node.owner->kind == "Call" ? node.owner->Child("func")->text : "";
-  const bool is_key =
-      std::ranges::any_of(std::array{"dict", "Dict", "Counter", "Namespace", ".update"},
-                          [&](const char* end) { return callee.ends_with(end); });
-  const bool has_name = node.kind == "Attribute" || (node.kind == "keyword" && !is_key);
+  const bool has_name = node.kind == "Attribute" || (node.kind == "keyword" && !IsKey(node));
   const Node* const of = node.kind == "Attribute" ? node.Child("value") : nullptr;
   const bool is_of_module = of != nullptr && of->variable >= 0 && !syntax.IsOwn(*of);
   return has_name && (is_of_module || !own.contains(node.name)) ? node.name : std::string_view();
@@ -170,6 +173,8 @@ std::string_view BorrowedName(const Syntax& syntax, const Node& node, const Name
 
 std::string_view TraitOf(const Node& node) {
   const bool is_keyword = node.kind == "keyword";
+  // Entries in projects' lists ask for these.
+  if (IsKey(node)) return node.name;
   if (node.name.starts_with("requires_grad") || node.name == "Parameter" || node.name == "backward")
     return "gradient";
   const bool is_writing_method =

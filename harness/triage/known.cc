@@ -58,6 +58,10 @@ bool KnownBug::Describes(const Finding& finding) const {
       return finding.cause.mentions.contains(std::string(word));
     });
   };
+  // Projects' entries may ask for a lambda that reduction can inline.
+  const auto is_met = [&](const std::string& need) {
+    return is_mentioned(need) || (is_own && need == "lambda" && needs.size() > 1);
+  };
   Words unasked = finding.cause.features;
   for (const std::string& alternatives : needs) {
     for (const std::string_view word : generators::Split(alternatives, '|'))
@@ -85,7 +89,7 @@ bool KnownBug::Describes(const Finding& finding) const {
                                : evidence.site.backend;
   return finding.stage == stage && IsFoundWith(met) && has_symptom &&
          (is_in_error(error) || std::ranges::any_of(other_errors, is_in_error)) &&
-         std::ranges::all_of(needs, is_mentioned) && std::ranges::none_of(unless, is_mentioned);
+         std::ranges::all_of(needs, is_met) && std::ranges::none_of(unless, is_mentioned);
 }
 
 KnownList::KnownList(const fs::path& shipped, const fs::path& own) {

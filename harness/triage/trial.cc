@@ -36,7 +36,7 @@ std::string Trouble(const Reply& reply, const char* run, double timeout) {
   if (reply.status == "hung") {
     return fmt::format("the {} takes longer than {:g} s; see --timeout", run, timeout);
   }
-  if (reply.how == "SIGKILL") return fmt::format("the {} is killed, as when memory runs out", run);
+  if (reply.WasKilled()) return fmt::format("the {} is killed, as when memory runs out", run);
   if (reply.status == "crashed") return fmt::format("the {} ends abruptly with {}", run, reply.how);
   return fmt::format("the {} could not be observed: {}", run, reply.how);
 }
@@ -46,8 +46,7 @@ void JudgeAbruptEnd(Trial& trial, double timeout) {
   const Reply& compiled = trial.compiled;
   const bool is_slow_interpreter =
       compiled.is_busy && pool::Pipeline::Parse(compiled.site.backend).backend == "inductor-triton";
-  // SIGKILL comes from outside, as when memory runs out.
-  if (is_slow_interpreter || compiled.status == "failed" || compiled.how == "SIGKILL" ||
+  if (is_slow_interpreter || compiled.status == "failed" || compiled.WasKilled() ||
       compiled.event < 0) {
     trial.judgement.inconclusive = Trouble(compiled, "compiled run", timeout);
     return;
@@ -67,6 +66,21 @@ void JudgeCapture(Trial& trial) {
     evidence = oracles::FindUnexpectedBreak(trial.settings.script, trial.eager.marks, frames);
   }
   if (evidence) trial.judgement.findings.push_back(*std::move(evidence));
+}
+
+// Calls are paired by their order, and each is given its partner's inputs. Where threads race, that
+// can upset the script around them.
+void ExcuseRacingThreads(Trial& trial) {
+  if (trial.eager.threads < 2) return;
+  oracles::Judgement& judgement = trial.judgement;
+  const bool got_other_inputs =
+      std::ranges::count(judgement.explained, "inputs", &oracles::Explanation::rule) > 0;
+  const bool is_upset = got_other_inputs && !judgement.findings.empty() &&
+                        judgement.findings.front().title.starts_with("script ");
+  if (!is_upset && judgement.inconclusive.empty()) return;
+  judgement.findings.clear();
+  judgement.inconclusive = "compiled calls come from several threads, whose order can change" +
+                           (is_upset ? "" : ": " + judgement.inconclusive);
 }
 
 std::string EagerFailure(const Reply& eager) {
@@ -122,7 +136,7 @@ Case Trial::Summary() const {
   };
   if (!judgement.findings.empty()) {
     conclude(Verdict::kDiffer, "");
-  } else if (eager.status == "crashed" && eager.how != "exit status 0" && eager.how != "SIGKILL") {
+  } else if (eager.status == "crashed" && eager.how != "exit status 0" && !eager.WasKilled()) {
     conclude(Verdict::kInvalid, judgement.inconclusive);
   } else if (!eager.raised.type.empty() && eager.obstacle.empty()) {
     conclude(Verdict::kInvalid, EagerFailure(eager));
@@ -167,6 +181,7 @@ Trial Trials::Run(Request settings) {
       break;
     }
   }
+  ExcuseRacingThreads(trial);
   for (const oracles::Explanation& parting : partings) Tally(trial.judgement.explained, parting);
   for (const int event : trial.settings.eager_events) {
     trial.judgement.not_compared.push_back(

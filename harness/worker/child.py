@@ -123,6 +123,7 @@ class _Run:
             return {"status": "done", "raised": failures.describe(script.run(*arguments))}
         if request["role"] == "resolve":
             registry.resolve(request["backend"])
+            registry.try_out(request["backend"])
             digest = {"name": "backend_digest", "value": registry.digest_of(request["backend"])}
             return {"status": "done", "facts": [digest] if digest["value"] else []}
         if request["role"] == "devices":
@@ -172,6 +173,8 @@ class _Run:
         for frame in frames:
             if user_code.is_user_file(frame.filename):
                 reply["site"] = {"file": frame.filename, "line": frame.lineno or 0}
+        if isinstance(error, SyntaxError) and error.filename == self.request["script"]:
+            reply["site"] = {"file": error.filename, "line": error.lineno or 0}
         reply |= {"actions": list(self.actions), "files": list(set(self.actions.values()))}
         reply |= {"notes": self.notes, "lacked_input": standard_streams.lacked_input()}
         done = activity.current

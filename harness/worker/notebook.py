@@ -9,13 +9,20 @@ import sys
 import warnings
 from dataclasses import dataclass, field
 
-_MAGIC = re.compile(r"(\s*)(?:(.+?) *= *)?get_ipython\(\)\.(\w+)\((['\"].*)\)")
+_MAGIC = re.compile(r"(\s*)(?:(.+?) *= *)?get_ipython\(\)\.(system|getoutput|\w+_magic)\((.*)\)")
+_SIGNS = {"run_line_magic": "%", "run_cell_magic": "%%"}
+# A cell of one line may leave the sign out.
+_AUTOMAGIC = re.compile(r"(cd|conda|ls|matplotlib|pip|run) +[\w./~'\"].*|ls|pwd")
 # These only measure or silence the code that follows them.
 _WRAPPERS = ("capture", "lprun", "memit", "mprun", "prun", "time", "timeit")
 _WRAPPERS_OPTIONS = re.compile(r"^(\s*(-[DTfilnprs] ?\S+|--?[\w-]+)(\s+|$))*")
 _FUTURE = "from __future__ "
-# As in Jupyter, whose kernel starts in the notebook's folder.
-_PRELUDE = ("import os", "os.chdir(os.path.dirname(os.path.abspath(__file__)))", "display = print")
+# Jupyter's kernel starts in the notebook's folder. A spawned process would run a `__file__`.
+_PRELUDE = (
+    "import os",
+    "os.chdir(os.path.dirname(os.path.abspath(globals().pop('__file__'))))",
+    "display = get_ipython = lambda *args, **kwargs: None",
+)
 
 
 class Unreadable(Exception):
@@ -72,18 +79,18 @@ def _code_cells(path: str) -> list[tuple[int, str]]:
 def _plain_lines(cell: str, left_out: list[str]) -> list[str]:
     from IPython.core.inputtransformer2 import TransformerManager
 
+    cell = f"%{cell.strip()}" if _AUTOMAGIC.fullmatch(cell.strip()) else cell
     lines: list[str] = []
     for line in re.split("\r?\n", TransformerManager().transform_cell(cell).rstrip()):
         if not (found := _MAGIC.fullmatch(line)):
             lines.append(line)
             continue
-        indent, target, method, literals = found.groups()
-        name, *rest = ast.literal_eval(f"[{literals}]")
-        sign = {"run_line_magic": "%", "run_cell_magic": "%%"}.get(method, "!")
-        spelled = sign + name.strip().partition(" ")[0]
+        indent, target, method, arguments = found.groups()
+        name, *rest = _literals(arguments, is_magic=method in _SIGNS)
+        spelled = _SIGNS.get(method, "!") + name.strip().partition(" ")[0]
         if target and spelled != "%time":
             raise Unreadable(f"the notebook uses the result of {spelled}, which only IPython has")
-        plain = _in_place_of(spelled, rest, left_out)
+        plain = _in_place_of(spelled, rest, left_out) if method in _SIGNS else None
         if plain is None:
             left_out.append(spelled)
         start = f"{indent}{target} = " if target else indent
@@ -91,20 +98,44 @@ def _plain_lines(cell: str, left_out: list[str]) -> list[str]:
     return lines
 
 
+def _literals(arguments: str, is_magic: bool) -> list[str]:
+    try:
+        return list(ast.literal_eval(f"[{arguments}]"))
+    except (SyntaxError, ValueError):
+        if is_magic:
+            raise Unreadable(f"the notebook builds a magic as it runs: {arguments}") from None
+        return ["command"]
+
+
 def _in_place_of(magic: str, arguments: list[str], left_out: list[str]) -> list[str] | None:
-    if magic.startswith("!"):
-        return None
     line, *body = arguments
     if magic.lstrip("%") in _WRAPPERS:
         code = "" if magic == "%%capture" else _WRAPPERS_OPTIONS.sub("", line)
         return [each for text in (code, *body) for each in _plain_lines(text, left_out)]
-    word = line.strip().strip("'\"")
+    if magic not in ("%cd", "%env", "%set_env", "%run", "%%writefile"):
+        return None
+    # The cells after one of these depend on it, so it is never left out.
+    plain = None if re.search(r"[${]", line) else _with_effect(magic, line.strip(), "".join(body))
+    if plain is None:
+        raise Unreadable(f"the notebook has `{magic} {line}`, which only IPython can run")
+    return plain
+
+
+def _with_effect(magic: str, line: str, body: str) -> list[str] | None:
+    if magic in ("%env", "%set_env"):
+        setting = re.fullmatch(r"(\w+)\s*[= ]\s*(.*)", line)
+        return [f"os.environ[{setting[1]!r}] = {setting[2]!r}"] if setting else []
+    rest = re.sub(r"^(-[iq]|-a|--append)\s+", "", line)
+    path = rest.strip("'\"")
+    if rest.startswith("-"):
+        return None
     if magic == "%cd":
-        return [f"os.chdir(os.path.expanduser({word!r}))"]
-    if magic in ("%env", "%set_env") and (setting := re.fullmatch(r"(\w+)\s*[= ]\s*(.*)", line)):
-        return [f"os.environ[{setting[1]!r}] = {setting[2]!r}"]
-    if magic == "%run" and word.endswith(".py") and not word.startswith("-"):
-        return [f"exec(compile(open({word!r}, 'rb').read(), os.path.abspath({word!r}), 'exec'))"]
-    if magic == "%%writefile" and not word.startswith("-"):
-        return [f"with open({word!r}, 'w', encoding='utf-8') as _: _.write({body[0]!r})"]
-    return None
+        return [f"os.chdir(os.path.expanduser({path or '~'!r}))"]
+    if magic == "%%writefile":
+        mode = "w" if rest == line else "a"
+        return [f"with open({path!r}, {mode!r}, encoding='utf-8') as _: _.write({body!r})"]
+    words = [word.strip("'\"") for word in re.findall(r"\"[^\"]*\"|'[^']*'|\S+", rest)]
+    if not words or not words[0].endswith(".py"):
+        return None
+    code = f"compile(open({words[0]!r}, 'rb').read(), os.path.abspath({words[0]!r}), 'exec')"
+    return [f"__import__('sys').argv = {words!r}; exec({code})"]

@@ -1,5 +1,6 @@
 """Runs a script as `python script.py` or `python -m module` would."""
 
+import codecs
 import functools
 import marshal
 import os
@@ -44,4 +45,6 @@ def _run_file(path: str, home: str) -> None:
 @functools.lru_cache(maxsize=1)
 def _compiled(source: bytes | str, path: str) -> bytes:
     """Each run needs code objects of its own, since Dynamo keeps its state on them."""
+    if source[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
+        raise SyntaxError("Python does not read UTF-16; save the script as UTF-8")
     return marshal.dumps(compile(source, path, "exec", dont_inherit=True))

@@ -28,6 +28,7 @@ class Session:
         self.observer = observer
         self.index = -1
         self.calls = 0
+        self.threads: set[int] = set()
         self.backends: dict[str, None] = {}
         self.runs_eagerly = True
         # Set by whoever runs the script.
@@ -46,7 +47,8 @@ class Session:
 
     def results(self) -> Record:
         judgement = self.observer.judgement() if self.observer else {}
-        return {"calls": self.calls, "backends": list(self.backends), "judgement": judgement}
+        counts = {"calls": self.calls, "threads": len(self.threads)}
+        return {**counts, "backends": list(self.backends), "judgement": judgement}
 
     def instead_of_internal(self, function: Call) -> Call | None:
         is_plain = self.runs_eagerly and "control-flow-limits" not in self.request["rules"]
@@ -75,6 +77,7 @@ class Session:
         self, target: Target, args: list[Any], kwargs: Record, variant: str = ""
     ) -> Any:
         self.calls += 1
+        self.threads.add(threading.get_ident())
         if "object-lifetime" in self.request["rules"]:
             lifetimes.switch_on(target.subject)
         self._backend = target.backend

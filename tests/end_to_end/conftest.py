@@ -19,6 +19,11 @@ def version_of(package):
     return tuple(map(int, metadata.version(package).split(".")[:2]))
 
 
+needs_live_bugs = pytest.mark.skipif(
+    version_of("torch") > (2, 14), reason="shows bugs of torch that later versions have fixed"
+)
+
+
 def skip_on_torch_2_7(is_affected=True):
     """It has neither guard_filter_fn, by which tests plant weak guards, nor compile regions."""
     if is_affected and version_of("torch") < (2, 8):

@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 
 import pytest
-from conftest import PROGRAM
+from conftest import PROGRAM, needs_live_bugs
 
 HERE = str(Path(__file__).parent)
 SEED = "1"
@@ -21,6 +21,7 @@ def generated(run, tmp_path_factory):
     return {path.name: path.read_text() for path in folder.iterdir()}
 
 
+@needs_live_bugs
 def test_finds_a_wrong_result_in_torch_among_the_programs_that_generate_writes(run, generated):
     outcome = run("fuzz", *MODES, "--runs", "10", "--unguided", "--json", "-j1")
     # These are bugs of function modes, which the shipped list has.

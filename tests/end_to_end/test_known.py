@@ -4,6 +4,7 @@ import textwrap
 from pathlib import Path
 
 import pytest
+from conftest import needs_live_bugs
 
 HERE = str(Path(__file__).parent)
 
@@ -89,6 +90,7 @@ def outcome(run, folder):
     return run("check", ".", "--json", "-j1", cwd=folder, PYTHONPATH=HERE)
 
 
+@needs_live_bugs
 def test_known_bug_still_fails_with_its_link(outcome):
     (finding,) = outcome.case("shipped")["findings"]
     assert (finding["known"], finding["fails"], outcome.status) == (True, True, 1)
@@ -108,6 +110,7 @@ def test_accepted_bug_does_not_hide_a_later_one(outcome):
     assert {(f["call"], f["fails"]) for f in findings} == {(1, False), (2, True)}
 
 
+@needs_live_bugs
 def test_script_that_writes_files_is_not_cut_about(outcome, folder):
     (finding,) = outcome.case("writer")["findings"]
     assert (finding["could_be"] != [], finding["known"]) == (True, False)
@@ -118,6 +121,7 @@ def test_acceptance_that_is_not_needed_is_named(outcome):
     assert "'gone' is accepted but did not show" in outcome.stderr
 
 
+@needs_live_bugs
 def test_backend_is_not_blamed_when_the_rung_without_it_stops_earlier(outcome):
     (finding,) = outcome.case("obstacle")["findings"]
     assert (finding["call"], finding["stage"]) == (2, "capture")
@@ -131,6 +135,7 @@ def test_node_is_found_in_a_later_graph(outcome):
     assert not finding["known"]
 
 
+@needs_live_bugs
 def test_node_is_found_in_capture(outcome):
     (finding,) = outcome.case("shipped")["findings"]
     assert (finding["stage"], finding["diverges"]["operator"]) == ("capture", "add")

@@ -35,8 +35,9 @@ step(torch.ones(parser.parse_args().size))
 threading.Thread(target=step, args=[torch.ones(2)]).start()
 """,
     "data_loader.py": f"""{STEP}
-for batch in torch.utils.data.DataLoader(torch.ones(4), batch_size=2, num_workers=2):
-    step(batch)
+if __name__ == "__main__":
+    for batch in torch.utils.data.DataLoader(torch.ones(4), batch_size=2, num_workers=1):
+        step(batch)
 """,
     "imports_compile.py": "from torch import compile\n" + STEP.replace("torch.c", "c") + CALL,
     "uses_library.py": f"import torch\nfrom fast import step\n{CALL}",
@@ -45,6 +46,11 @@ for _ in range(200):
     print("x" * 2**20), os.write(2, b"\\xff" * 2**20)
 assert os.fstat(2).st_size == 0
 {CALL}""",
+    "runs_a_script.ipynb": notebook(
+        "pip install torch",
+        "if 'colab' in str(get_ipython()):\n    get_ipython().system('pip install ' + name)",
+        "assert '__file__' not in globals()\n%cd -q .\n%run -i argparse_.py --size 2",
+    ),
     "模型 тест.ipynb": "\ufeff"
     + notebook(
         "## A title",
@@ -60,6 +66,25 @@ REFUSED = {
     "other_language.ipynb": (notebook(CALL, language="R"), "the notebook is in R"),
     "uses_shell.ipynb": (notebook("files = !ls"), "uses the result of !ls"),
     "failing_cell.ipynb": (notebook("x = 0", "## Text", "1 / x"), "in cell 3: ZeroDivisionError"),
+    "runs_a_notebook.ipynb": (notebook(STEP, "%run other.ipynb"), "`%run other.ipynb`"),
+    "awaits.ipynb": (notebook("x = 0", "await x"), "in cell 2: SyntaxError"),
+    "wide.py": (CALL.encode("utf-16"), "save the script as UTF-8"),
+    "terminated.py": (
+        "import os, torch\ntorch.compile(torch.sin, backend=lambda *_: os.kill(os.getpid(), 15))"
+        "(torch.ones(2))",
+        "is killed",
+    ),
+    # Its threads run in another order in every run but the first.
+    "races.py": (
+        """import os, threading, torch
+step, x = torch.compile(lambda x: x * 2, backend="eager"), [torch.ones(2), torch.zeros(2)]
+order = [1, 0] if os.path.exists("ran") else os.mkdir("ran") or [0, 1]
+thread = threading.Thread(target=step, args=[x[order[0]]])
+thread.start(), thread.join()
+assert step(x[order[1]])[0] == 2 - 2 * order[1]
+""",
+        "several threads",
+    ),
     "too_large.py": ("#" * (8 * 2**20 + 1), "larger than the limit of 8 MiB"),
     "too_deep.py": ("(" * 300 + ")" * 300, "too many nested parentheses"),
     "too_hungry.py": ("import time\nx = b'x' * 2**31\ntime.sleep(60)", "more than 2 GiB of memory"),
@@ -73,7 +98,7 @@ def folder(tmp_path_factory):
     shutil.copy(Path(__file__).with_name("faults.py"), folder)
     others = {LIBRARY: STEP, "input.txt": "2\n"}
     for name, source in {**WRONG, **{k: v[0] for k, v in REFUSED.items()}, **others}.items():
-        (folder / name).write_bytes(source.encode())
+        (folder / name).write_bytes(source if isinstance(source, bytes) else source.encode())
     return folder
 
 

@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 from conftest import PROGRAM
 
+from branchsmith.backends import inductor
 from branchsmith.worker.cache import Cache
 
 HERE = Path(__file__).parent
@@ -100,14 +101,26 @@ def test_driver_killed_during_the_build_leaves_no_compiler(start, tmp_path, temp
 
 
 def test_two_campaigns_share_a_folder(start, run, tmp_path):
+    def seed_of(driver):
+        return next(line for line in driver.stdout if "with seed" in line).split()[-1]
+
+    with start("fuzz", *SMALL, "--time", "600") as killed:
+        first_seed = seed_of(killed)
+        killed.kill()
     with start("fuzz", *SMALL, "--time", "600") as first:
-        first_seed = next(line for line in first.stdout if "with seed" in line).split()[-1]
+        assert seed_of(first) == first_seed
         second = run("fuzz", *SMALL, "--time", "1", "--json", cwd=tmp_path)
         first.terminate()
     assert second.json["environment"]["seed"] != first_seed
     assert "resuming" not in second.stderr
     merged = run("merge", "branchsmith-out", "--out", "all", "--json", cwd=tmp_path)
     assert merged.json["stats"]["programs"] > second.json["stats"]["programs"] > 0
+
+
+def test_probes_are_made_in_a_copy_that_can_be_written(tmp_path, monkeypatch):
+    (tmp_path / "locks").mkdir(mode=0o500)
+    monkeypatch.setattr(inductor, "_probe", lambda copy: (copy / "locks").stat().st_mode)
+    assert inductor.warm_up(lambda *_: tmp_path) & 0o200
 
 
 class TestCache:

@@ -53,6 +53,15 @@ def test_kernels_are_run_and_compiled(outcome):
     assert outcome.json["environment"]["arch"] == "sm_80"
 
 
+def test_stand_ins_that_no_longer_fit_are_no_finding(run, outcome, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(
+        "from torch._inductor.runtime.triton_heuristics import GridExpr\ndel GridExpr.from_meta"
+    )
+    refusal = run("fuzz", "--backend", "inductor-triton", "-j1", PYTHONPATH=str(tmp_path))
+    assert refusal.status == 2
+    assert "cannot use the backend 'inductor-triton' with torch" in refusal.stderr
+
+
 def test_wrong_kernel_is_caught(outcome):
     (finding,) = outcome.case("wrong_kernel")["findings"]
     assert (finding["oracle"], finding["stage"], finding["remark"]) == ("outputs", "backend", "")

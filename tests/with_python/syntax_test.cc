@@ -71,7 +71,7 @@ TEST(Vocabulary, HasTraitsThatAreNoPartOfACause) {
       VocabularyOf("table = {}\ntable.update(c=-0.0)\ntorch.zeros([0, 2]).requires_grad_().add_(1)",
                    SharedWorker());
   EXPECT_EQ(words.traits,
-            (Words{"dict outside", "gradient", "in place", "negative zero", "no elements"}));
+            (Words{"c", "dict outside", "gradient", "in place", "negative zero", "no elements"}));
   EXPECT_FALSE(words.All().contains("in place") || words.All().contains("c"));
   EXPECT_EQ(VocabularyOf("torch.zeros(2).requires_grad_().sum(0)", SharedWorker()).traits,
             Words{"gradient"});

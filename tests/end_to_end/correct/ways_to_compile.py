@@ -29,5 +29,6 @@ torch.autograd.grad(inner(x).sum(), x)
 thread = threading.Thread(target=lambda: inner(x))
 thread.start()
 thread.join()
-for batch in DataLoader(torch.randn(4, 2), batch_size=2, shuffle=True, num_workers=1):
+workers = {"num_workers": 1, "multiprocessing_context": "fork"}
+for batch in DataLoader(torch.randn(4, 2), batch_size=2, shuffle=True, **workers):
     in_place(batch)
