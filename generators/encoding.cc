@@ -71,11 +71,15 @@ std::string Encode(const Program& program) {
 
 Program Decode(std::string_view text) {
   try {
-    const auto is_shallow = [](int depth, auto /*event*/, auto& /*value*/) {
+    bool is_threshold = false;
+    const auto check = [&](int depth, nlohmann::json::parse_event_t event,
+                           const nlohmann::json& value) {
       Require(depth <= kDeepestValue, "it is nested too deeply");
+      Require(is_threshold || !value.is_number_float(), "a whole number is not one");
+      is_threshold = event == nlohmann::json::parse_event_t::key && value == "threshold";
       return true;
     };
-    const nlohmann::json json = nlohmann::json::parse(text, is_shallow);
+    const nlohmann::json json = nlohmann::json::parse(text, check);
     Require(json.at("format") <= kProgramFormat, "a newer branchsmith wrote it");
     const Program program = json.at("program");
     Validate(program);

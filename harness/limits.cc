@@ -18,6 +18,7 @@ void RefuseIfTooLarge(const fs::path& script) {
       fmt::format("{} is larger than the limit of {} MiB", Displayed(script), limit / kMiB));
 }
 
+// The parser's own callback could count, but with one it takes quadratic time over long arrays.
 std::string_view Shallow(std::string_view json, std::string_view origin) {
   int depth = 0;
   bool is_text = false;

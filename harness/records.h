@@ -1,6 +1,8 @@
 // Records to and from JSON.
 #pragma once
 
+#include <algorithm>
+#include <cstdint>
 #include <nlohmann/json.hpp>
 #include <string>
 #include <string_view>
@@ -44,7 +46,14 @@ T FromJson(const Json& json) {
       if (found != json.end()) member = FromJson<Member>(*found);
     });
   } else if constexpr (kIsPlainJson<T>) {
-    value = json.get<T>();
+    // Converting a float that no integer can hold is undefined.
+    const bool is_converted = json.is_number_float() && !std::is_floating_point_v<T>;
+    constexpr double kLargest = 0x1p62;
+    value =
+        is_converted
+            ? Json(static_cast<std::int64_t>(std::clamp(json.get<double>(), -kLargest, kLargest)))
+                  .get<T>()
+            : json.get<T>();
   } else {
     for (const Json& item : json.get_ref<const Json::array_t&>())
       value.insert(value.end(), FromJson<typename T::value_type>(item));

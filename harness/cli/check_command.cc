@@ -102,6 +102,12 @@ int RunCheck(const Options& options) {
   } else if (baseline && baseline->torch() != results.environment.at("torch")) {
     console.Notice("the baseline was made with torch " + baseline->torch());
   }
+  for (std::size_t i = scripts.size(); options.corpus && i-- > 0;) {
+    if (!NeedsAnotherTorch(results.cases[i], scripts[i], known, results.environment.at("torch")))
+      continue;
+    console.Notice(scripts[i].name + " needs another torch, and is not counted");
+    results.cases.erase(results.cases.begin() + static_cast<std::ptrdiff_t>(i));
+  }
   const int status = console.Finish(results);
   if (!options.junit.empty()) WriteFile(options.junit, report::JunitOf(results));
   try {

@@ -37,4 +37,11 @@ const triage::KnownBug* JudgeCorpusCase(triage::Case& checked, const Script& scr
   return &*bug;
 }
 
+bool NeedsAnotherTorch(const triage::Case& checked, const Script& script,
+                       const triage::KnownList& known, const std::string& torch) {
+  const auto bug = std::ranges::find(known.bugs(), script.path.string(), &triage::KnownBug::script);
+  return checked.verdict == triage::Verdict::kInvalid && bug != known.bugs().end() &&
+         !bug->is_own && !known.IsExpected(*bug, torch);
+}
+
 }  // namespace branchsmith::gate

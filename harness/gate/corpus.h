@@ -20,4 +20,8 @@ const triage::KnownBug* JudgeCorpusCase(triage::Case& checked, const Script& scr
                                         const triage::KnownList& known, const std::string& torch,
                                         const std::string& backend);
 
+// Whether it is a shipped script that fails eagerly on a torch which is not listed for its bug.
+bool NeedsAnotherTorch(const triage::Case& checked, const Script& script,
+                       const triage::KnownList& known, const std::string& torch);
+
 }  // namespace branchsmith::gate

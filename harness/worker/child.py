@@ -24,8 +24,8 @@ from branchsmith.worker import (
     confinement,
     devices,
     exporting,
+    huge_pages,
     locating,
-    memory,
     notebook,
     roles,
     script,
@@ -80,7 +80,7 @@ def serve(server: Connection, progress: mmap.mmap, is_fresh: bool) -> NoReturn:
             # What a cache still held at one collection is seen again only by a full one.
             gc.collect(0 if compiled_runs % _RUNS_PER_FULL_COLLECTION else 2)
             if compiled_runs % _RUNS_PER_REMAPPING == _RUNS_BEFORE_REMAPPING:
-                memory.use_huge_pages()
+                huge_pages.use()
 
 
 def _global_state() -> tuple[dict[str, str], str]:

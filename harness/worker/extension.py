@@ -42,9 +42,14 @@ def _sources(suffix: str) -> list[Path]:
     return [file for folder in folders for file in sorted((SOURCES / folder).glob(f"*.{suffix}"))]
 
 
+def _homes() -> list[Path]:
+    """conda-forge keeps torch's headers and libraries in the prefix, which a venv may be above."""
+    is_conda = Path(sys.base_prefix, "conda-meta").is_dir()
+    return [Path(torch.__file__).parent, Path(sys.base_prefix if is_conda else sys.prefix)]
+
+
 def _flags() -> list[str]:
-    # conda-forge keeps torch's headers, and pybind11's, in the prefix.
-    roots = (Path(torch.__file__).parent / "include", Path(sys.prefix) / "include")
+    roots = [home / "include" for home in _homes()]
     folders = [*roots, *(root / "torch/csrc/api/include" for root in roots)]
     folders.append(Path(sysconfig.get_path("include")))
     return [
@@ -57,8 +62,7 @@ def _flags() -> list[str]:
 
 
 def _libraries() -> list[str]:
-    folders = (Path(torch.__file__).parent / "lib", Path(sys.prefix) / "lib")
-    return [*(f"-L{folder}" for folder in folders), "-lc10", "-ltorch_cpu", "-ltorch_python"]
+    return [*(f"-L{home / 'lib'}" for home in _homes()), "-lc10", "-ltorch_cpu", "-ltorch_python"]
 
 
 def _build(library: Path) -> None:

@@ -134,7 +134,9 @@ def _with_effect(magic: str, line: str, body: str) -> list[str] | None:
     if magic == "%%writefile":
         mode = "w" if rest == line else "a"
         return [f"with open({path!r}, {mode!r}, encoding='utf-8') as _: _.write({body!r})"]
-    words = [word.strip("'\"") for word in re.findall(r"\"[^\"]*\"|'[^']*'|\S+", rest)]
+    from IPython.utils.process import arg_split
+
+    words = arg_split(rest, posix=True, strict=False)
     if not words or not words[0].endswith(".py"):
         return None
     code = f"compile(open({words[0]!r}, 'rb').read(), os.path.abspath({words[0]!r}), 'exec')"

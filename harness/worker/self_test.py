@@ -6,7 +6,7 @@ from typing import Any
 import torch
 
 from branchsmith.backends import capture, compat, documented, interception
-from branchsmith.worker import shadow, standalone, streams
+from branchsmith.worker import random_streams, shadow, standalone
 
 Record = dict[str, Any]
 
@@ -56,6 +56,10 @@ class _Witness:
         return any(all(map(frame.get, fields)) for frame in self.capture.frames)
 
 
+def _align_streams() -> None:
+    random_streams.restore(random_streams.read(with_numpy=False), [b""] * 3)
+
+
 def _run_beneath_modes() -> None:
     with compat.beneath_dispatch_modes(shadow.ShadowMode(None)):  # type: ignore[arg-type]
         pass
@@ -73,7 +77,7 @@ def run() -> Record:
     for capability, attempt in {
         "observing compiled calls": witness.watch,
         "reading torch's global state": lambda: (standalone.torch_state(), compat.dispatch_keys()),
-        "aligning random streams": lambda: streams.restore(streams.read(False), [b""] * 3),
+        "aligning random streams": _align_streams,
         "resetting Dynamo": compat.forget_compiled_code,
         "computing a float64 reference": _run_beneath_modes,
         "recognising documented differences": _switch_on_every_rule,

@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 
 from branchsmith.backends import compat, failures
 from branchsmith.backends.interception import Call, Target
-from branchsmith.worker import contents, devices, lifetimes, standalone, streams, user_code
+from branchsmith.worker import contents, devices, lifetimes, random_streams, standalone, user_code
 from branchsmith.worker._native import Observer, Region
 from branchsmith.worker.variants import SavedCall
 
@@ -147,7 +147,7 @@ class Session:
         with self._observing(site, names) as roots:
             self._obey(self.observer.begin(site, roots), names, [])
             # Reading its state is slow, and no generated program draws from NumPy.
-            return streams.read(with_numpy=self.request["fresh"])
+            return random_streams.read(with_numpy=self.request["fresh"])
 
     def _end(
         self,
@@ -161,7 +161,7 @@ class Session:
             return
         with self._observing(site, names) as roots:
             orders = self.observer.end(
-                roots, failures.describe(error), counts, streams.changes(drawn)
+                roots, failures.describe(error), counts, random_streams.changes(drawn)
             )
             self._obey(orders, names, drawn)
 
@@ -184,7 +184,7 @@ class Session:
             with contextlib.suppress(Exception):
                 exec(f"{access} = value", {"value": value, "unwrap": inspect.unwrap}, names)
         if changed:
-            streams.restore(drawn, changed)
+            random_streams.restore(drawn, changed)
 
 
 def _caller() -> Record:

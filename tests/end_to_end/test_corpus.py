@@ -40,6 +40,9 @@ def test_bug(outcome, name):
     version = ".".join(outcome.json["environment"]["torch"].split(".")[:2])
     if version not in EXPECTED["versions"]:
         pytest.skip(f"the corpus has no verdicts for torch {version}")
+    if f"/{name}.py needs another torch" in outcome.stderr:
+        assert version != "2.14"
+        pytest.skip(f"torch {version} cannot run the script")
     case = outcome.case(name)
     bug = EXPECTED["bugs"][name]
     is_live = version in bug["versions"] and bug.get("backend") not in NAMED_BY_FLAG

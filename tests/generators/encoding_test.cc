@@ -48,6 +48,8 @@ TEST(Encoding, RefusesWhatCannotBePrinted) {
   EXPECT_EQ(Refusal("$0.sum", "$9.sum"), "it mentions a variable that it lacks");
   EXPECT_EQ(Refusal("[[]]", "[]"), "a statement does not match its text");
   EXPECT_EQ(Refusal("\"dtype\": 8", "\"dtype\": 99"), "a variable has no valid type");
+  EXPECT_EQ(Refusal("\"dtype\": 8", "\"dtype\": 1e300"), "a whole number is not one");
+  EXPECT_EQ(Refusal("[[]]", std::string(100'000, '[')), "it is nested too deeply");
   EXPECT_THAT(Refusal("}]}}", ""), testing::HasSubstr("parse error"));
 }
 

@@ -5,7 +5,7 @@ import ctypes
 _COLLAPSE = 25  # MADV_COLLAPSE; a kernel before 6.1 refuses it, which does no harm
 
 
-def use_huge_pages() -> None:
+def use() -> None:
     """Dynamo's objects lie all over a few hundred megabytes, more than the TLB covers."""
     advise = ctypes.CDLL(None).madvise
     with open("/proc/self/maps", "rb") as maps:
