@@ -5,6 +5,7 @@ import ctypes
 import os
 import signal
 import time
+from pathlib import Path
 
 _SET_PARENT_DEATH_SIGNAL = 1
 _SET_CHILD_SUBREAPER = 36
@@ -21,11 +22,13 @@ def die_with_parent() -> None:
 
 def end_descendants(spare: int | None = None) -> None:
     """All but the child `spare` and its own descendants."""
+    unfinished: set[bytes] = set()
     while True:
         found = _descendants(spare)
         # Unlike a walk through /proc, waiting cannot miss a process that keeps forking.
         if not found and (spare or not _has_children()):
-            return
+            break
+        unfinished.update(filter(None, map(_compilers_output, found)))
         for pid in found:
             with contextlib.suppress(ProcessLookupError):
                 os.kill(pid, signal.SIGKILL)
@@ -33,6 +36,19 @@ def end_descendants(spare: int | None = None) -> None:
         for pid in found:
             with contextlib.suppress(ChildProcessError):
                 os.waitpid(pid, os.WNOHANG)
+    # Inductor takes a file that exists for one that is whole.
+    for file in unfinished:
+        with contextlib.suppress(OSError):
+            os.unlink(file)
+
+
+def _compilers_output(pid: int) -> bytes | None:
+    with contextlib.suppress(OSError, ValueError, IndexError):
+        words = Path(f"/proc/{pid}/cmdline").read_bytes().split(b"\0")
+        file = words[words.index(b"-o") + 1]
+        if os.path.isabs(file) and file.endswith((b".so", b".o", b".gch", b".pch")):
+            return file
+    return None
 
 
 def _has_children() -> bool:

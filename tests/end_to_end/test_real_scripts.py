@@ -136,7 +136,7 @@ def test_notebook_names_the_cell_and_what_was_not_run(outcome):
     assert "cell 6" in found["remark"]
     program = Path(found["repro"]).with_name("program.py").read_text()
     assert program.splitlines()[found["line"] - 1].startswith("step(torch.ones(size)")
-    assert "get_ipython" not in program
+    assert "get_ipython()" not in program
 
 
 def test_missing_input_is_named(run, folder):

@@ -60,11 +60,14 @@ def test_killed_child_and_killed_server_change_no_verdict(run, tmp_path, tempora
             f"if not os.path.exists('{victim}'):\n"
             f"    os.mkdir('{victim}')\n"
             "    subprocess.Popen(['sleep', '600'], start_new_session=True)\n"
+            "    kernel = os.path.abspath('kernel.so')\n"
+            "    open(kernel, 'w'), subprocess.Popen(['sh', '-c', 'sleep 600; :', '-o', kernel])\n"
             f"    os.kill(os.{victim}(), 9), subprocess.run(['sleep', '600'])\n{CALL}"
         )
     outcome = run("check", "getpid.py", "getppid.py", "-j1", cwd=tmp_path, TMPDIR=str(temporary))
     assert outcome.status == 0, outcome.stdout
     assert processes_of(temporary) == []
+    assert not (tmp_path / "kernel.so").exists()
 
 
 @pytest.mark.slow
