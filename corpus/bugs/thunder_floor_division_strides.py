@@ -1,0 +1,12 @@
+"""An elementwise result must follow the layout of its transposed first argument. Needs `--backend thunder`."""
+
+import torch
+
+
+@torch.compile(backend="eager")
+def run(a, b):
+    return torch.div(a, b, rounding_mode="floor")
+
+
+a = torch.ones(2, 2).mT.requires_grad_()
+print(run(a, torch.ones(2, 2, requires_grad=True)).stride())
