@@ -70,7 +70,8 @@ def _code_cells(path: str) -> list[tuple[int, str]]:
         language = notebook.metadata.get("kernelspec", {}).get("language", "python")
         cells = [(n, x.source) for n, x in enumerate(notebook.cells, 1) if x.cell_type == "code"]
     except Exception as error:
-        raise Unreadable(f"it is not a notebook in UTF-8: {error}".partition("\n")[0]) from None
+        why = f"{type(error).__name__}: {error}".partition("\n")[0]
+        raise Unreadable(f"it is not a notebook that nbformat can read: {why}") from None
     if not language.lower().startswith(("python", "ipython")):
         raise Unreadable(f"the notebook is in {language}, and not in Python")
     return cells
