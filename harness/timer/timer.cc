@@ -6,6 +6,7 @@
 #include <span>
 #include <sstream>
 #include <string>
+#include <vector>
 
 #include "harness/timer/yardstick.h"
 
@@ -31,6 +32,15 @@ void Iterate(benchmark::State& state, Subject& subject) {
   state.counters["guard_seconds"] = {tally.guard_seconds, benchmark::Counter::kAvgIterations};
 }
 
+// The spread of a counter that stays at 0 is NaN, which older versions write and JSON does not
+// have.
+class WithoutAggregates : public benchmark::JSONReporter {
+ public:
+  void ReportRuns(const std::vector<Run>& runs) override {
+    if (!runs.empty() && runs.front().run_type == Run::RT_Iteration) JSONReporter::ReportRuns(runs);
+  }
+};
+
 class GoogleTimer : public Timer {
  public:
   GoogleTimer() {
@@ -55,7 +65,7 @@ class GoogleTimer : public Timer {
       while (state.KeepRunning()) RunYardstick();
     });
     std::ostringstream text;
-    benchmark::JSONReporter reporter;
+    WithoutAggregates reporter;
     reporter.SetOutputStream(&text);
     benchmark::RunSpecifiedBenchmarks(&reporter, ".");
     benchmark::ClearRegisteredBenchmarks();
