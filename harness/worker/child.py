@@ -135,8 +135,8 @@ class _Run:
         if notebook.is_one(request["script"]):
             try:
                 left_out = dict.fromkeys(notebook.as_script(request["script"]).left_out)
-            except notebook.Unreadable as error:
-                return {"status": "done", "obstacle": str(error)}
+            except notebook.Unreadable as refusal:
+                return {"status": "done", "obstacle": str(refusal)}
             self.notes = [f"not run: {', '.join(left_out)}"] if left_out else []
         for rule in request["rules"]:
             documented.switch_on(rule, user_code.is_user_file)

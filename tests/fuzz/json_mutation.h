@@ -1,8 +1,8 @@
 // Changes one value of a JSON text, since most changes to its bytes get no further than the parser.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
-#include <cstring>
 #include <functional>
 #include <nlohmann/json.hpp>
 #include <string>
@@ -52,7 +52,7 @@ inline std::size_t Mutate(std::uint8_t* data, std::size_t size, std::size_t room
   ChangeOneValue(json, rng);
   const std::string text = json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
   if (text.size() > room) return size;
-  std::memcpy(data, text.data(), text.size());
+  std::ranges::copy(text, data);
   return text.size();
 }
 

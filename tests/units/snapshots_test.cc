@@ -116,13 +116,20 @@ TEST(Wording, TheRegionDecidesOracleAndTitle) {
 TEST(Wording, NamesAMisplacedMemberThatItDoesNotShow) {
   const auto box = [](const char* first, const char* second) {
     const auto member = [](const std::string& label) {
-      return Node{.kind = label == ".apply" ? Kind::kScope : Kind::kAtom, .parent = 0, .label = label, .text = "2"};
+      return Node{.kind = label == ".apply" ? Kind::kScope : Kind::kAtom,
+                  .parent = 0,
+                  .label = label,
+                  .text = "2"};
     };
-    return Snapshot{.root_count = 1,
-                    .nodes = {{.kind = Kind::kOrdered, .first_child = 1, .child_count = 2, .type = "Box"}, member(first), member(second)}};
+    return Snapshot{
+        .root_count = 1,
+        .nodes = {{.kind = Kind::kOrdered, .first_child = 1, .child_count = 2, .type = "Box"},
+                  member(first),
+                  member(second)}};
   };
   const Snapshot eager = box(".size", ".apply");
-  const Evidence evidence = Describe({.aspect = Aspect::kOrder}, eager, box(".apply", ".size"), eager, ShowContent);
+  const Evidence evidence =
+      Describe({.aspect = Aspect::kOrder}, eager, box(".apply", ".size"), eager, ShowContent);
   EXPECT_EQ(evidence.compiled, "Box(size=2), with .apply before .size");
 }
 
