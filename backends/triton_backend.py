@@ -112,6 +112,9 @@ class _InductorTriton:
     compiler_name = "inductor_triton"
 
     def __call__(self, module: Any, inputs: list[Any]) -> Any:
+        graphs = [part.graph for part in module.modules() if hasattr(part, "graph")]
+        if any(str(node.target) == "flex_attention" for graph in graphs for node in graph.nodes):
+            raise NotImplementedError("flex_attention has no Triton template for the CPU")
         _take_over_kernels(self.capability)
         inductor: Any = pipeline.callable_of("inductor")
         return inductor(module, inputs, config_patches=_OPTIONS)

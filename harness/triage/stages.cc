@@ -26,6 +26,8 @@ bool MayShow(Trials& trials, pool::Request settings, const oracles::Evidence& ev
                    : each.oracle == evidence.oracle || each.oracle == "errors";
       });
     }
+    // Run eagerly, the call would leave this stage no backward pass to get wrong.
+    if (CallOf(found.front()) == CallOf(evidence)) return true;
     settings.eager_events.push_back(CallOf(found.front()));
   }
   return evidence.oracle != "errors";

@@ -40,6 +40,10 @@ def outcome(run, tmp_path_factory):
     for name, preamble in SCRIPTS.items():
         (folder / f"{name}.py").write_text(MODEL.format(preamble))
     (folder / "fault_in_lowering.py").write_text(FAULT_IN_LOWERING)
+    (folder / "flex.py").write_text(
+        "import torch\nfrom torch.nn.attention.flex_attention import flex_attention\n"
+        "torch.compile(flex_attention)(*[torch.ones(1, 1, 4, 16) for _ in range(3)])"
+    )
     flags = ("--backend", "inductor-triton", "--arch", "sm_80", "--json", "-j1")
     # The caches cannot see what these scripts plant.
     return run("check", ".", *flags, cwd=folder, TORCHINDUCTOR_FORCE_DISABLE_CACHES="1")
@@ -60,6 +64,10 @@ def test_stand_ins_that_no_longer_fit_are_no_finding(run, outcome, tmp_path):
     refusal = run("fuzz", "--backend", "inductor-triton", "-j1", PYTHONPATH=str(tmp_path))
     assert refusal.status == 2
     assert "cannot use the backend 'inductor-triton' with torch" in refusal.stderr
+
+
+def test_template_that_only_a_gpu_has_is_declined(outcome):
+    assert "no Triton template" in outcome.case("flex")["why"]
 
 
 def test_wrong_kernel_is_caught(outcome):

@@ -59,7 +59,8 @@ def _cells(function: Any) -> list[Member]:
     return [
         (names[index], f"{IT}.__closure__[{index}].cell_contents", cell.cell_contents)
         for index, cell in enumerate(function.__closure__ or ())
-        if cell != types.CellType()
+        # The class of an annotation's scope is read as a class, without Python's own entries.
+        if cell != types.CellType() and names[index] != "__classdict__"
     ]
 
 

@@ -1,0 +1,16 @@
+"""A __getattr__ may hand on to object.__getattribute__, which does not call it again."""
+
+import torch
+
+
+class Gauge:
+    def __getattr__(self, name):
+        return object.__getattribute__(self, name)
+
+
+@torch.compile(backend="eager")
+def run(x, gauge):
+    return x + hasattr(gauge, "missing")
+
+
+print(run(torch.ones(2), Gauge()).tolist())

@@ -1,0 +1,15 @@
+"""Code under dont_skip_tracing may call a builtin that Dynamo cannot trace."""
+
+import warnings
+
+import torch
+
+
+@torch.compile(backend="eager")
+def run(x):
+    with torch._dynamo.dont_skip_tracing():
+        warnings.warn("note")
+    return x + 1
+
+
+print(run(torch.ones(2)).tolist())

@@ -1,0 +1,13 @@
+"""vars() of a SimpleNamespace has its attributes."""
+
+import types
+
+import torch
+
+
+@torch.compile(backend="eager")
+def run(x):
+    return x + 1, vars(types.SimpleNamespace(size=2))
+
+
+print(run(torch.ones(2))[1])

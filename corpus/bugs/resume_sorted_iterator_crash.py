@@ -1,0 +1,17 @@
+"""An iterator that was made before a graph break can be sorted after it."""
+
+import torch
+
+
+@torch.compile(backend="eager")
+def run(x):
+    seen = []
+    cursor = iter([2])
+    if x.sum():
+        pass
+    ordered = sorted(cursor)
+    x.sum()
+    seen.append(ordered)
+
+
+print(run(torch.ones(2)))
