@@ -76,8 +76,7 @@ int RunCheck(const Options& options) {
     for (std::size_t i = next++; i < scripts.size() && !should_stop(); i = next++) {
       triage::Case& checked = results.cases[i] = gate::Check(scripts[i], settings, worker);
       if (options.corpus) {
-        fixed[i] = JudgeCorpusCase(checked, scripts[i], known, worker.facts().at("torch"),
-                                   options.backend);
+        fixed[i] = JudgeCorpusCase(checked, scripts[i], known, worker.facts(), options.backend);
       }
       console.Print(report::CaseText(checked));
       const std::size_t count = ++done;

@@ -18,9 +18,10 @@ std::vector<Script> CorpusScripts(const triage::KnownList& known) {
 }
 
 const triage::KnownBug* JudgeCorpusCase(triage::Case& checked, const Script& script,
-                                        const triage::KnownList& known, const std::string& torch,
+                                        const triage::KnownList& known, const pool::Facts& versions,
                                         const std::string& backend) {
   const auto bug = std::ranges::find(known.bugs(), script.path.string(), &triage::KnownBug::script);
+  const std::string& torch = versions.at("torch");
   if (bug == known.bugs().end() || !known.IsExpected(*bug, torch)) return nullptr;
   // A script cannot ask for a backend that only branchsmith has.
   const bool needs_flag = bug->backend == "thunder" || bug->backend == "inductor-triton";
@@ -32,7 +33,9 @@ const triage::KnownBug* JudgeCorpusCase(triage::Case& checked, const Script& scr
     finding.fails = false;
     finding.Remark("expected with torch " + torch + (bug->link.empty() ? "" : ": " + bug->link));
   }
-  if (checked.verdict != triage::Verdict::kAgree || !is_own_backend) return nullptr;
+  if (checked.verdict != triage::Verdict::kAgree || !is_own_backend ||
+      !bug->CanShowOn(versions.at("python")))
+    return nullptr;
   checked.notes.emplace_back("the bug that this script is expected to show seems to be fixed");
   return &*bug;
 }

@@ -17,7 +17,7 @@ std::vector<Script> CorpusScripts(const triage::KnownList& known);
 
 // Lets the findings pass that are expected of the script. Returns its bug if that did not show.
 const triage::KnownBug* JudgeCorpusCase(triage::Case& checked, const Script& script,
-                                        const triage::KnownList& known, const std::string& torch,
+                                        const triage::KnownList& known, const pool::Facts& versions,
                                         const std::string& backend);
 
 // Whether it is a shipped script that fails eagerly on a torch which is not listed for its bug.

@@ -52,6 +52,10 @@ bool KnownBug::IsFoundWith(const std::string& tested) const {
          (backend == "inductor" && pipeline.IsInductor());
 }
 
+bool KnownBug::CanShowOn(const std::string& python) const {
+  return MajorAndMinor(python) >= MajorAndMinor(oldest_python);
+}
+
 bool KnownBug::Describes(const Finding& finding) const {
   const auto is_mentioned = [&](const std::string& alternatives) {
     return std::ranges::any_of(generators::Split(alternatives, '|'), [&](std::string_view word) {

@@ -13,6 +13,7 @@ struct KnownBug {
   [[nodiscard]] bool IsOfABackend() const { return stage == "backend" || stage == "split"; }
   // `tested` is as in pool/pipeline.h.
   [[nodiscard]] bool IsFoundWith(const std::string& tested) const;
+  [[nodiscard]] bool CanShowOn(const std::string& python) const;
   // Whether the finding has this signature. That is proof only of a script with nothing else in it.
   [[nodiscard]] bool Describes(const Finding& finding) const;
   // Whether the signature tells it from other bugs even in a script that is not reduced.
@@ -23,6 +24,7 @@ struct KnownBug {
   std::string title;
   std::string link;
   std::vector<std::string> versions;  // that have it
+  std::string oldest_python;          // on which its script shows it
   std::string script;                 // absolute
   std::string backend = "eager";      // that the script asks for
   std::string stage;
@@ -34,7 +36,7 @@ struct KnownBug {
   std::vector<std::string> unless;
   int spare = 3;  // how many features the reduced script may have beyond `needs`
   BRANCHSMITH_FIELDS(title, link, versions, script, backend, stage, symptom, error, needs, unless,
-                     spare, other_errors, any_operator)
+                     spare, other_errors, any_operator, oldest_python)
 };
 
 class KnownList {

@@ -46,6 +46,9 @@ def test_bug(outcome, name):
     case = outcome.case(name)
     bug = EXPECTED["bugs"][name]
     is_live = version in bug["versions"] and bug.get("backend") not in NAMED_BY_FLAG
+    if "oldest_python" in bug and outcome.json["environment"]["python"] < bug["oldest_python"]:
+        assert not any("fixed" in note for note in case["notes"])
+        return
     assert case["verdict"] == ("differ" if is_live else "agree"), case["text"]
     assert not any("reproducer" in finding["remark"] for finding in case["findings"])
     if is_live and "guard" in name:
