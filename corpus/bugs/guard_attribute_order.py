@@ -1,0 +1,22 @@
+"""vars() lists an object's attributes in their present order, on every call."""
+
+import torch
+
+
+class Box:
+    def __init__(self):
+        self.size = 2
+        self.other = None
+
+
+box = Box()
+
+
+@torch.compile(backend="eager")
+def run(x):
+    return x + 1, list(vars(box))
+
+
+run(torch.ones(2))
+box.size = vars(box).pop("size")
+print(run(torch.ones(2))[1])

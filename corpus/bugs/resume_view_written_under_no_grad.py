@@ -1,0 +1,16 @@
+"""A view that was made and written to under no_grad can be used after a graph break."""
+
+import torch
+
+
+@torch.compile(backend="eager")
+def run(x):
+    rest = x[1:]
+    rest.sub_(1)
+    torch._dynamo.graph_break()
+    return rest
+
+
+x = torch.ones(2, requires_grad=True)
+with torch.no_grad():
+    print(run(x).tolist())

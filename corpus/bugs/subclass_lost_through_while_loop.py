@@ -1,0 +1,15 @@
+"""while_loop returns what its body last returned, with its subclass."""
+
+import torch
+
+
+class Tagged(torch.Tensor):
+    pass
+
+
+@torch.compile(backend="eager")
+def run(x, tagged):
+    return torch.while_loop(lambda k, v: k < 3, lambda k, v: (k + 1, tagged + 1), (x.new_zeros(()), x))
+
+
+print(type(run(torch.ones(2), torch.ones(2).as_subclass(Tagged))[1]).__name__)
