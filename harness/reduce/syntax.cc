@@ -18,11 +18,15 @@ bool BindsItsName(const Node& node) {
   return node.kind == "Name" ? node.is_target : kinds.contains(node.kind) && !node.name.empty();
 }
 
-bool DeclaresOuter(const Node& scope, const std::string& name) {
-  return std::ranges::any_of(scope.children, [&](const Node* each) {
-    return (each->kind == "Global" || each->kind == "Nonlocal") &&
-           std::ranges::count(generators::Split(each->name, ' '), name) > 0;
-  });
+// Each scope with each name that it declares global or nonlocal.
+std::set<std::pair<const Node*, std::string_view>> DeclaredOuter(const std::vector<Node>& nodes) {
+  std::set<std::pair<const Node*, std::string_view>> declared;
+  for (const Node& node : nodes) {
+    if (node.kind != "Global" && node.kind != "Nonlocal") continue;
+    for (const std::string_view name : generators::Split(node.name, ' '))
+      declared.emplace(node.owner, name);
+  }
+  return declared;
 }
 
 }  // namespace
@@ -98,9 +102,10 @@ void Syntax::Place(Node& node) {
 
 void Syntax::FindVariables() {
   std::map<std::pair<const Node*, std::string>, int> numbers;
+  const auto outer = DeclaredOuter(nodes_);
   for (Node& node : nodes_) {
     node.binds = BindsItsName(node);
-    if (node.binds && !DeclaresOuter(node.Scope(), node.name)) {
+    if (node.binds && !outer.contains({&node.Scope(), node.name})) {
       numbers.emplace(std::pair(&node.Scope(), node.name), static_cast<int>(numbers.size()));
     }
   }
