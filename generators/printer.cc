@@ -112,7 +112,7 @@ class Printer {
 
     std::string code;
     for (const Line& line : all) code += line.text + "\n";
-    const std::string head = (script_.is_marked ? "# branchsmith: breaks are marked\n" : "") +
+    const std::string head = (script_.is_marked ? std::string(kMarkedHeading) + "\n" : "") +
                              Imports(code, settings_.device == "cpu");
     script_.source = head + code;
     script_.lines.resize(Occurrences(head, "\n"));

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "generators/ir.h"
@@ -17,6 +18,9 @@ struct PrintSettings {
   // passes, because AOTAutograd traces one whether or not the program asks for it.
   bool is_probe = false;
 };
+
+// The first line of a script that says where it may break.
+inline constexpr std::string_view kMarkedHeading = "# branchsmith: breaks are marked";
 
 // What a line of the script was printed for.
 struct Origin {

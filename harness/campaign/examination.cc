@@ -7,6 +7,7 @@
 #include "generators/without.h"
 #include "harness/campaign/presentation.h"
 #include "harness/clock.h"
+#include "harness/reduce/early_returns.h"
 #include "harness/reduce/program.h"
 #include "harness/report/issue.h"
 #include "harness/strings.h"
@@ -28,6 +29,7 @@ using triage::Trial;
 
 // For each set of passes. A program that is half reduced by then is still worth having.
 constexpr double kReductionSeconds = 90;
+constexpr double kExposureSeconds = 10;
 
 // The one difference that is about no event.
 bool IsUnsteadyCapture(const oracles::Evidence& evidence) { return evidence.event < 0; }
@@ -90,12 +92,16 @@ bool Examination::IsSameFailure(const oracles::Evidence& evidence) const {
           triage::IsAboutValues(suspect_.evidence()));
 }
 
+bool Examination::CanReduce() const {
+  return settings_.triages && suspect_.trial.compiled.status != "hung" &&
+         !IsUnsteadyCapture(suspect_.evidence());
+}
+
 Finding Examination::Reduce() {
-  const bool can_reduce = settings_.triages && suspect_.trial.compiled.status != "hung" &&
-                          !IsUnsteadyCapture(suspect_.evidence());
-  if (can_reduce) ReduceProgram();
+  if (CanReduce()) ReduceProgram();
   // That oracle goes by comments.
-  if (can_reduce && suspect_.evidence().oracle != "breaks") ReduceSyntax();
+  if (CanReduce() && suspect_.evidence().oracle != "breaks")
+    ReduceSyntax({.is_same_failure = [&](const auto& seen) { return IsSameFailure(seen); }});
   return smallest_ = Describe(steps_.back(), is_complete_);
 }
 
@@ -115,16 +121,48 @@ void Examination::ReduceProgram() {
   is_complete_ = stopwatch.Seconds() <= kReductionSeconds;
 }
 
-void Examination::ReduceSyntax() {
+void Examination::ReduceSyntax(triage::ReductionGoal goal) {
   const std::string source = steps_.back().source;
-  const triage::Reduction reduction =
-      triage::Reduce(source,
-                     {.settings = runner_.Write(source, earliest_),
-                      .is_same_failure = [&](const auto& seen) { return IsSameFailure(seen); },
-                      .seconds = kReductionSeconds},
-                     runner_.trials());
+  goal.settings = runner_.Write(source, earliest_);
+  goal.seconds = std::max(goal.seconds, kReductionSeconds);
+  const triage::Reduction reduction = triage::Reduce(source, goal, runner_.trials());
   steps_.insert(steps_.end(), reduction.steps.begin(), reduction.steps.end());
   is_complete_ = reduction.is_complete;
+}
+
+bool Examination::ReduceFurther() {
+  if (!CanReduce() || smallest_.evidence.oracle == "breaks") return false;
+  const bool has_slipped = confirmed_step_ + 1 < std::ssize(steps_);
+  steps_.resize(confirmed_step_ + 1);
+  ReduceSyntax({.is_same_failure = [&](const auto& seen) { return IsSameFailure(seen); },
+                .seconds = 2 * kReductionSeconds,
+                .confirms_steps = has_slipped});
+  smallest_ = Describe(steps_.back(), is_complete_);
+  return is_complete_;
+}
+
+bool Examination::ExposeValue() {
+  if (!CanReduce() || suspect_.cause.stage != "capture") return false;
+  steps_.resize(confirmed_step_ + 1);
+  pool::Worker& worker = runner_.trials().worker();
+  const auto syntax = reduce::Parse(steps_.back().source, worker);
+  if (!syntax) return false;
+  const Stopwatch stopwatch;
+  for (const std::string& source : reduce::EarlyReturns(*syntax)) {
+    if (stopwatch.Seconds() > kExposureSeconds) break;
+    pool::Request request = runner_.Write(source, earliest_);
+    request.timeout = std::min(request.timeout, kExposureSeconds);
+    if (!runner_.trials().Record(request).raised.type.empty()) continue;
+    const Trial trial = runner_.trials().Run(request);
+    const std::vector<oracles::Evidence>& found = trial.judgement.findings;
+    if (found.empty() || found.front().oracle != "outputs") continue;
+    steps_.push_back({source, found.front(), trial.compiled.frames});
+    ReduceSyntax({.is_same_failure = triage::HasSymptomOf(found.front())});
+    smallest_ = Describe(steps_.back(), is_complete_);
+    return reduce::VocabularyOf(steps_.back().source, worker).All().size() <
+           VocabularyOf(*syntax).All().size();
+  }
+  return false;
 }
 
 Finding Examination::Describe(const Step& step, bool is_minimal) {
@@ -155,6 +193,7 @@ std::optional<Finding> Examination::Confirm() {
   const int last = static_cast<int>(steps_.size()) - 1;
   const int step = triage::LastThatHolds(last + 1, [&](int each) { return Stands(each); });
   if (step < 0) return std::nullopt;
+  confirmed_step_ = step;
   Finding finding = step == last ? smallest_ : Describe(steps_[step], /*is_minimal=*/false);
   finding.evidence = shown_;
   finding.source = standing_.eager.source;

@@ -40,6 +40,11 @@ class Examination {
   triage::Finding Reduce();
   // Empty if the difference does not stand.
   std::optional<triage::Finding> Confirm();
+  // For a confirmed finding that is not minimal: goes on from the step that stands.
+  bool ReduceFurther();
+  // For a confirmed finding in capture: looks for a wrong value behind it, which needs less to
+  // show. These two return whether there is something new to confirm.
+  bool ExposeValue();
   // Verifies the confirmed finding's reproducer, and returns the files of its folder.
   std::map<std::string, std::string> Document(triage::Finding& finding);
   // After Confirm, the trial that stands.
@@ -48,9 +53,10 @@ class Examination {
  private:
   using Step = triage::Reduction::Step;
 
+  [[nodiscard]] bool CanReduce() const;
   [[nodiscard]] bool IsSameFailure(const oracles::Evidence& evidence) const;
   void ReduceProgram();
-  void ReduceSyntax();
+  void ReduceSyntax(triage::ReductionGoal goal);
   triage::Finding Describe(const Step& step, bool is_minimal);
   bool TakesAnyOperator(const Step& step);
   bool Stands(int step);
@@ -60,6 +66,7 @@ class Examination {
   const Suspect& suspect_;
   std::string earliest_;     // the backend of the first stage at which it differs
   std::vector<Step> steps_;  // the first is the program as it was generated
+  int confirmed_step_ = 0;
   bool is_complete_ = false;
   triage::Finding smallest_;
   triage::Trial standing_;

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "generators/code.h"
+#include "harness/pool/pipeline.h"
 #include "harness/strings.h"
 #include "harness/triage/python_files.h"
 
@@ -20,8 +21,7 @@ std::string PrintingItsResult(std::string source, const oracles::Evidence& evide
 }
 
 std::string NamingItsBackend(std::string source, const std::string& backend) {
-  // torch has no name for a backend of ours, nor for one with steps before it.
-  if (backend == "thunder" || backend.find_first_of("-|(") != std::string::npos)
+  if (!pool::Pipeline::Parse(backend).HasNameInTorch())
     return source + triage::Comment("This shows with the backend: " + backend);
   const std::size_t colon = backend.find(':');
   const bool is_callable = colon != std::string::npos;

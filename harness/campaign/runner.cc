@@ -17,7 +17,7 @@ pool::Request Runner::Write(const std::string& source, const std::string& backen
           .backend = backend,
           .fresh = false,
           .timeout = settings_.timeout,
-          .marked = source.starts_with("# branchsmith: breaks are marked")};
+          .marked = source.starts_with(generators::kMarkedHeading)};
 }
 
 }  // namespace branchsmith::campaign

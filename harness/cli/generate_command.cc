@@ -9,6 +9,7 @@
 #include "harness/campaign/programs.h"
 #include "harness/cli/options.h"
 #include "harness/error.h"
+#include "harness/pool/pipeline.h"
 #include "harness/records.h"
 #include "harness/report/console.h"
 
@@ -16,7 +17,7 @@ namespace branchsmith::cli {
 
 int RunGenerate(const Options& options) {
   const std::string backend = options.backend.empty() ? "eager" : options.backend;
-  if (backend == "thunder" || backend.find_first_of(":-|") != std::string::npos) {
+  if (!pool::Pipeline::Parse(backend).HasNameInTorch() || backend.find(':') != std::string::npos) {
     throw Error("a standalone program needs a registered backend; give " + backend +
                 " to check or fuzz");
   }

@@ -6,6 +6,7 @@
 #include <fstream>
 #include <utility>
 
+#include "generators/printer.h"
 #include "harness/clock.h"
 #include "harness/gate/recognition.h"
 #include "harness/report/issue.h"
@@ -31,7 +32,7 @@ constexpr int kMostAccepted = 8;
 bool IsMarked(const fs::path& script) {
   std::string start(288, ' ');
   std::ifstream(script).read(start.data(), std::ssize(start));
-  return start.find("# branchsmith: breaks are marked") != std::string::npos;
+  return start.find(generators::kMarkedHeading) != std::string::npos;
 }
 
 class Checker {

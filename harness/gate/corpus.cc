@@ -20,9 +20,9 @@ std::vector<Script> CorpusScripts(const triage::KnownList& known) {
 const triage::KnownBug* JudgeCorpusCase(triage::Case& checked, const Script& script,
                                         const triage::KnownList& known, const pool::Facts& versions,
                                         const std::string& backend) {
-  const auto bug = std::ranges::find(known.bugs(), script.path.string(), &triage::KnownBug::script);
+  const triage::KnownBug* const bug = known.WithScript(script.path);
   const std::string& torch = versions.at("torch");
-  if (bug == known.bugs().end() || !known.IsExpected(*bug, torch)) return nullptr;
+  if (bug == nullptr || !known.IsExpected(*bug, torch)) return nullptr;
   // A script cannot ask for a backend that only branchsmith has.
   const bool needs_flag = bug->backend == "thunder" || bug->backend == "inductor-triton";
   const bool is_own_backend = backend.empty() ? !needs_flag : backend == bug->backend;
@@ -37,13 +37,13 @@ const triage::KnownBug* JudgeCorpusCase(triage::Case& checked, const Script& scr
       !bug->CanShowOn(versions.at("python")))
     return nullptr;
   checked.notes.emplace_back("the bug that this script is expected to show seems to be fixed");
-  return &*bug;
+  return bug;
 }
 
 bool NeedsAnotherTorch(const triage::Case& checked, const Script& script,
                        const triage::KnownList& known, const std::string& torch) {
-  const auto bug = std::ranges::find(known.bugs(), script.path.string(), &triage::KnownBug::script);
-  return checked.verdict == triage::Verdict::kInvalid && bug != known.bugs().end() &&
+  const triage::KnownBug* const bug = known.WithScript(script.path);
+  return checked.verdict == triage::Verdict::kInvalid && bug != nullptr &&
          !bug->is_own && !known.IsExpected(*bug, torch);
 }
 

@@ -27,6 +27,11 @@ void Pipeline::AddStep(const std::string& name, const std::string& argument) {
 
 bool Pipeline::IsInductor() const { return oracles::UsesInductor(backend) && backend != "thunder"; }
 
+bool Pipeline::HasNameInTorch() const {
+  return steps.empty() && settings.empty() && backend != "thunder" &&
+         backend.find('-') == std::string::npos;
+}
+
 std::string Pipeline::Text() const { return steps + Called(backend, settings); }
 
 }  // namespace branchsmith::pool

@@ -17,6 +17,8 @@ struct Pipeline {
   [[nodiscard]] std::string Text() const;
   // In any of its modes, or with Triton's interpreter.
   [[nodiscard]] bool IsInductor() const;
+  // Whether `torch.compile(backend="...")` could ask for it without branchsmith.
+  [[nodiscard]] bool HasNameInTorch() const;
   // The same steps before another backend.
   [[nodiscard]] std::string Before(const std::string& other) const { return steps + other; }
 

@@ -137,6 +137,11 @@ void KnownList::Read(const fs::path& file, bool is_own) {
   }
 }
 
+const KnownBug* KnownList::WithScript(const fs::path& script) const {
+  const auto bug = std::ranges::find(bugs_, script.string(), &KnownBug::script);
+  return bug == bugs_.end() ? nullptr : &*bug;
+}
+
 bool KnownList::Covers(const std::string& torch) const {
   return std::ranges::count(versions_, MajorAndMinor(torch), MajorAndMinor) > 0;
 }
@@ -185,6 +190,10 @@ void KnownList::JudgeFuzzed(Finding& finding, const std::string& torch) const {
   const KnownBug* const bug = Recognise(finding, torch);
   finding.known = bug != nullptr ? Recognition{bug->name, bug->title, bug->link} : Recognition();
   Accept(finding);
+  finding.could_be.clear();
+  if (finding.known.name.empty()) {
+    for (const KnownBug* each : Candidates(finding, torch)) finding.could_be.push_back(each->name);
+  }
   finding.fails = !finding.is_upstream && finding.known.name.empty();
 }
 

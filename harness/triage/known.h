@@ -46,6 +46,8 @@ class KnownList {
 
   // The project's come first.
   [[nodiscard]] const std::vector<KnownBug>& bugs() const { return bugs_; }
+  // Null if it is no bug's script.
+  [[nodiscard]] const KnownBug* WithScript(const fs::path& script) const;
   // A torch that the shipped list does not know may behave as either neighbour.
   [[nodiscard]] bool IsExpected(const KnownBug& bug, const std::string& torch) const;
   [[nodiscard]] bool Covers(const std::string& torch) const;

@@ -4,6 +4,7 @@
 
 #include "harness/clock.h"
 #include "harness/reduce/script.h"
+#include "harness/triage/confirm.h"
 
 namespace branchsmith::triage {
 namespace {
@@ -59,6 +60,7 @@ Reduction Reduce(const std::string& source, const ReductionGoal& goal, Trials& t
     const Trial trial = trials.Run(settings);
     const std::vector<oracles::Evidence>& found = trial.judgement.findings;
     if (found.empty() || !goal.is_same_failure(found.front())) return Answer::kLost;
+    if (goal.confirms_steps && Confirm(trials, trial).shown.empty()) return Answer::kLost;
     reduction.steps.push_back({text, found.front(), trial.compiled.frames});
     goal.on_step(text);
     return Answer::kKept;

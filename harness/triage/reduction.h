@@ -32,6 +32,8 @@ struct ReductionGoal {
   double seconds = 0;
   // Otherwise a script that writes files, starts commands or uses the network is not reduced.
   bool may_act = false;
+  // Each step is confirmed before it is kept, so that none slips into something harmless.
+  bool confirms_steps = false;
   std::function<void(const std::string& source)> on_step = [](const std::string&) {};
 };
 

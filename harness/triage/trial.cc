@@ -77,7 +77,7 @@ void ExcuseRacingThreads(Trial& trial) {
       std::ranges::count(judgement.explained, "inputs", &oracles::Explanation::rule) > 0;
   const bool is_upset = got_other_inputs && !judgement.findings.empty() &&
                         judgement.findings.front().title.starts_with("script ");
-  if (!is_upset && judgement.inconclusive.empty()) return;
+  if (!is_upset && !judgement.is_out_of_step) return;
   judgement.findings.clear();
   judgement.inconclusive = "compiled calls come from several threads, whose order can change" +
                            (is_upset ? "" : ": " + judgement.inconclusive);
@@ -249,6 +249,7 @@ void Trials::Judge(Trial& trial) {
   if (!ruled.findings.empty() || !ruled.inconclusive.empty() || ruled.parted_at >= 0) {
     judgement.findings = ruled.findings;
     judgement.inconclusive = ruled.inconclusive;
+    judgement.is_out_of_step = ruled.is_out_of_step;
     judgement.parted_at = ruled.parted_at;
     const int last = ruled.findings.empty() ? ruled.parted_at : ruled.findings.front().event;
     std::erase_if(judgement.explained,

@@ -140,5 +140,8 @@ def _with_effect(magic: str, line: str, body: str) -> list[str] | None:
     words = arg_split(rest, posix=True, strict=False)
     if not words or not words[0].endswith(".py"):
         return None
-    code = f"compile(open({words[0]!r}, 'rb').read(), os.path.abspath({words[0]!r}), 'exec')"
-    return [f"__import__('sys').argv = {words!r}; exec({code})"]
+    return [
+        f"__import__('sys').argv, __file__ = {words!r}, os.path.abspath({words[0]!r})",
+        "exec(compile(open(__file__, 'rb').read(), __file__, 'exec'))",
+        "del __file__",
+    ]

@@ -8,6 +8,15 @@ import pytest
 LAYERS = Path(__file__).parents[2] / "ci" / "layers"
 
 
+def check(tree, files):
+    for folder in ("backends", "generators", "harness/explore", "harness/worker/native", "oracles"):
+        (tree / folder).mkdir(parents=True)
+    for file, line in files.items():
+        (tree / file).parent.mkdir(parents=True, exist_ok=True)
+        (tree / file).write_text(line + "\n")
+    return subprocess.run([LAYERS, tree], capture_output=True, text=True)
+
+
 @pytest.mark.parametrize(
     ("file", "line", "status"),
     [
@@ -18,12 +27,28 @@ LAYERS = Path(__file__).parents[2] / "ci" / "layers"
         ("oracles/a.cc", "#include <fstream>", 1),
         ("backends/a.py", "    from branchsmith.worker import child", 1),
         ("backends/a.py", "from ..worker import child", 1),
+        ("backends/a.py", "import os, branchsmith.worker", 1),
+        ("backends/a.py", "importlib.import_module('branchsmith.worker')", 1),
         ("harness/a.cc", "#include <ATen/core/Tensor.h>", 1),
+        ("harness/a.cc", "#include <oracles/tensors/values.h>", 1),
+        ("generators/constructs/tensors/a.cc", "#include <ATen/core/Tensor.h>", 1),
+        ("generators/a.cc", "#include <fstream>", 1),
+        ("harness/worker/native/a.cc", "#include <ATen/core/Tensor.h>", 0),
+        ("harness/worker/native/a.cc", "#include <fmt/format.h>", 1),
+        ("harness/explore/a.cc", '#include "harness/files.h"', 1),
     ],
 )
 def test_rule(tmp_path, file, line, status):
-    for folder in ("backends", "generators", "harness", "oracles"):
-        (tmp_path / folder).mkdir()
-    (tmp_path / file).write_text(line + "\n")
-    done = subprocess.run([LAYERS, tmp_path], capture_output=True, text=True)
+    done = check(tmp_path, {file: line})
     assert (done.returncode, line in done.stderr) == (status, status == 1)
+
+
+@pytest.mark.parametrize(("header", "status"), [("files.h", 0), ("gate/check.h", 1)])
+def test_circle(tmp_path, header, status):
+    files = {
+        "harness/gate/check.cc": '#include "harness/report/text.h"',
+        "harness/report/text.cc": '#include "harness/error.h"',
+        "harness/error.h": f'#include "harness/{header}"',
+    }
+    done = check(tmp_path, files)
+    assert (done.returncode, "circle" in done.stderr) == (status, status == 1)

@@ -85,6 +85,14 @@ assert step(x[order[1]])[0] == 2 - 2 * order[1]
 """,
         "several threads",
     ),
+    "thread_and_refusal.py": (
+        '''import threading, torch
+step = torch.compile(lambda x: print() or x * 2, backend="eager", fullgraph=True)
+step(torch.ones(2))
+threading.Thread(target=step, args=[torch.ones(2)]).start()
+''',
+        "the script asked torch to refuse this",
+    ),
     "too_large.py": ("#" * (8 * 2**20 + 1), "larger than the limit of 8 MiB"),
     "too_deep.py": ("(" * 300 + ")" * 300, "too many nested parentheses"),
     "too_hungry.py": ("import time\nx = b'x' * 2**31\ntime.sleep(60)", "more than 2 GiB of memory"),

@@ -66,15 +66,15 @@ void Arbiter::Began(Frozen& before, Orders& orders) {
   Follower::Began(before, orders);
   orders.stop = !doubt_;
   if (doubt_ && !InStep()) {
-    judgement_.inconclusive = "run eagerly again, " + DescribeDetour(eager_.site, event_.site);
+    judgement_.FallOutOfStep("run eagerly again, " + DescribeDetour(eager_.site, event_.site));
     orders.stop = true;
   }
 }
 
 void Arbiter::Ended(Frozen& after, Orders& orders) {
   if (event_.raised.type != eager_.raised.type) {
-    judgement_.inconclusive = "two eager runs of " + event_.site.name +
-                              " end differently: " + event_.raised.type + eager_.raised.type;
+    judgement_.FallOutOfStep("two eager runs of " + event_.site.name +
+                              " end differently: " + event_.raised.type + eager_.raised.type);
     orders.stop = true;
     return;
   }
@@ -132,7 +132,7 @@ void Arbiter::Judge(const oracles::Comparison& with_eager, const Frozen& after) 
     Explain(unsteady, "decision", event_.site.name + " makes a decision that can go either way");
     judgement_.parted_at = index_;
   } else if (const std::string path = UnevenStart(); !path.empty()) {
-    judgement_.inconclusive = "the sides reach " + event_.site.name + " with different " + path;
+    judgement_.FallOutOfStep("the sides reach " + event_.site.name + " with different " + path);
   } else {
     for (Evidence& evidence : real) Report(std::move(evidence));
   }

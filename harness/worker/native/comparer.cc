@@ -49,7 +49,7 @@ void Comparer::Began(Frozen& before, Orders& orders) {
   }
   // An early end may be an error, which is known only once the event is over.
   if (!InStep() && event_.site.kind != "end") {
-    judgement_.inconclusive = "compiled, " + oracles::DescribeDetour(eager_.site, event_.site);
+    judgement_.FallOutOfStep("compiled, " + oracles::DescribeDetour(eager_.site, event_.site));
     orders.stop = true;
   }
 }
@@ -58,7 +58,7 @@ void Comparer::Ended(Frozen& after, Orders& orders) {
   Doubt doubt{.index = index_};
   if (!InStep()) {
     if (event_.raised.type.empty()) {
-      judgement_.inconclusive = "compiled, " + oracles::DescribeDetour(eager_.site, event_.site);
+      judgement_.FallOutOfStep("compiled, " + oracles::DescribeDetour(eager_.site, event_.site));
     } else {
       doubt.claims.push_back(oracles::DescribeEarlyEnd(eager_.site, event_.raised));
       Record(std::move(doubt), after);
