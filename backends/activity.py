@@ -1,6 +1,7 @@
 """What the backends of this package report about one run, beside its results."""
 
 import collections
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
@@ -43,3 +44,8 @@ def announce(root: Any, parts: list[Part]) -> None:
     current.submodules += len(parts)
     current.cuts.update(part.reason for part in parts if part.reason)
     current.on_split(root, parts)
+
+
+def headline(message: str) -> str:
+    """The first line, as it reads in every run."""
+    return re.sub(r" at 0x[0-9a-f]+", "", message.strip().partition("\n")[0])[:200]

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from branchsmith.backends import compat, failures, nesting, own_split
+from branchsmith.backends import activity, compat, failures, nesting, own_split
 
 Call = Callable[..., Any]
 Record = dict[str, Any]
@@ -146,7 +146,7 @@ def _explain_recompile(original: Call, *args: Any, **kwargs: Any) -> Any:
 def _headline(message: str) -> str:
     if message.startswith("generic_jump"):
         return "Data-dependent branching"
-    return re.sub(r" at 0x[0-9a-f]+", "", message.strip().partition("\n")[0])[:200]
+    return activity.headline(message)
 
 
 def _guard_text(text: str) -> str:

@@ -1,6 +1,6 @@
 """Switches that each take away one difference which PyTorch intends.
 
-A difference that goes away under a switch is that documented one. harness/triage/rules.cc says
+A difference that goes away under a switch is that documented one. harness/triage/documented.cc says
 what each is; a process that has thrown a switch is not used again.
 """
 

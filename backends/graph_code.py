@@ -11,7 +11,7 @@ from typing import Any
 import torch
 from torch import fx
 
-from branchsmith.backends import support
+from branchsmith.backends import fx_nodes
 
 
 class Code:
@@ -87,10 +87,10 @@ def nodes_of(module: Any) -> list[dict[str, Any]]:
 def _label(node: Any) -> str:
     if not node.op.startswith("call"):
         return str(node.name)
-    if node.target is operator.getitem and not support.is_operation(node):
+    if node.target is operator.getitem and not fx_nodes.is_operation(node):
         return f"[{node.args[1]}]"
     is_operator = isinstance(node.target, torch._ops.OpOverload)
-    return str(node.target) if is_operator else support.operator_of(node)
+    return str(node.target) if is_operator else fx_nodes.operator_of(node)
 
 
 def _type(value: Any) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 import torch
 from torch import fx
 
-from branchsmith.backends import activity, support
+from branchsmith.backends import activity, fx_nodes
 
 
 def is_tensor(node: Any) -> bool:
@@ -63,11 +63,11 @@ def describe(node: Any) -> dict[str, str]:
 
 
 def summary(part: activity.Part) -> dict[str, Any]:
-    nodes = filter(support.is_operation, support.calls_of(part.module))
+    nodes = filter(fx_nodes.is_operation, fx_nodes.calls_of(part.module))
     return {
         "fallback": "" if part.is_supported else part.fallback,
         "reason": part.reason,
-        "operators": list(map(support.operator_of, nodes)),
+        "operators": list(map(fx_nodes.operator_of, nodes)),
     }
 
 

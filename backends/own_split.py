@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from branchsmith.backends import activity, pipeline, support
+from branchsmith.backends import activity, fx_nodes, pipeline
 
 _listeners: list[tuple[Any, Callable[[Any], None]]] = []
 
@@ -48,9 +48,9 @@ def compile_and_announce(backend: Callable[[Any], Any], module: Any) -> Any:
     splits: list[tuple[Any, list[activity.Part]]] = []
 
     def note(root: Any) -> None:
-        parts = support.submodules(root)
+        parts = fx_nodes.submodules(root)
         splits.append(
-            (root, [activity.Part(name, support.copied(x), True, "") for name, x in parts])
+            (root, [activity.Part(name, fx_nodes.copied(x), True, "") for name, x in parts])
         )
 
     announced = activity.current.submodules
@@ -72,7 +72,7 @@ class _UntilSplit:
     compiler_name = "until_split"
 
     def __call__(self, module: Any, inputs: list[Any]) -> Any:
-        unsplit = support.copied(module)
+        unsplit = fx_nodes.copied(module)
 
         def stop(root: Any) -> None:
             raise _HasSplit(root)

@@ -14,15 +14,15 @@ Backend = Callable[[Any, list[Any]], Any]
 _STEP = re.compile(r"(pass|split|random-split|until-split)(?:\(([^()]*)\))? \| (.*)", re.DOTALL)
 _BACKEND = re.compile(r"([^(]*)(?:\((.*)\))?", re.DOTALL)
 
-_SPLIT = ("split", "support", "splice", "activity")
+_SPLIT = ("split", "operator_support", "fx_nodes", "splice", "activity")
 _MODES = ("reduce-overhead", "max-autotune", "max-autotune-no-cudagraphs")
 # The first module of each has a function `make`, and needs the others.
 _MODULES = {
     "pass": ("user_pass", "activity"),
     "split": _SPLIT,
     "random-split": _SPLIT,
-    "until-split": ("own_split", "support", "activity"),
-    "thunder": ("thunder_backend", "own_split", "support", "activity"),
+    "until-split": ("own_split", "fx_nodes", "activity"),
+    "thunder": ("thunder_backend", "own_split", "fx_nodes", "activity"),
     "inductor-triton": ("triton_backend", "triton_interpreter", "triton_numerics", "activity"),
     **dict.fromkeys(_MODES, ("inductor_modes",)),
 }

@@ -12,7 +12,7 @@ from torch.fx._lazy_graph_module import _use_lazy_graph_module
 from torch.fx.experimental.symbolic_shapes import has_free_symbols
 from torch.fx.passes.split_module import split_module
 
-from branchsmith.backends import activity, pipeline, splice, support
+from branchsmith.backends import activity, fx_nodes, operator_support, pipeline, splice
 
 _NODES_PER_RANDOM_CUT = 3
 _TAKE_EVERYTHING = ("eager", "aot_eager", "aot_eager_decomp_partition", "inductor")
@@ -35,20 +35,22 @@ class _Splitter:
     def __call__(self, captured: Any, inputs: list[Any]) -> Any:
         backend = pipeline.callable_of(self.backend)
         # A backend may rewrite the graph before it declines.
-        module = support.copied(captured)
+        module = fx_nodes.copied(captured)
         whole = None
         # torch.compile has wrapped the script's own.
-        objection = support.stated_by(getattr(backend, "compiler_fn", backend), module)
+        objection = operator_support.stated_by(getattr(backend, "compiler_fn", backend), module)
         if self.operators:
-            objection = support.against_list(self.operators)
+            objection = operator_support.against_list(self.operators)
         elif objection is None and self.backend not in _TAKE_EVERYTHING:
             try:
                 whole = backend(captured, inputs)
             except Exception as error:
-                if not support.is_declining(error):
+                if not operator_support.is_declining(error):
                     raise
-                objection = support.by_asking(backend, module)
-                if not any(map(objection, filter(support.is_operation, support.calls_of(module)))):
+                objection = operator_support.by_asking(backend, module)
+                if not any(
+                    map(objection, filter(fx_nodes.is_operation, fx_nodes.calls_of(module)))
+                ):
                     raise
         stretches = _stretches(module, objection or (lambda node: ""), self.cuts_at_random)
         if len(stretches) <= 1 and all(stretch.is_supported for stretch in stretches):
@@ -60,7 +62,7 @@ class _Splitter:
         root = _cut(splice.inline(_cut(module, sizes)), sizes)
         parts = [
             activity.Part(name, submodule, stretch.is_supported, stretch.reason)
-            for (name, submodule), stretch in zip(support.submodules(root), stretches, strict=True)
+            for (name, submodule), stretch in zip(fx_nodes.submodules(root), stretches, strict=True)
         ]
         for part in parts:
             if part.is_supported:
@@ -113,10 +115,12 @@ def _is_from_capture(error: Exception) -> bool:
     return "torch._dynamo.convert_frame" in modules and not isinstance(error, BackendCompilerFailed)
 
 
-def _stretches(module: Any, objection: support.Objection, at_random: bool) -> list[_Stretch]:
+def _stretches(
+    module: Any, objection: operator_support.Objection, at_random: bool
+) -> list[_Stretch]:
     """Runs of consecutive nodes. Nothing is reordered, since any node may write to a view."""
-    nodes = support.calls_of(module)
-    reasons = {node: objection(node) for node in nodes if support.is_operation(node)}
+    nodes = fx_nodes.calls_of(module)
+    reasons = {node: objection(node) for node in nodes if fx_nodes.is_operation(node)}
     cuts = {node for node in list(reasons)[1:] if at_random and _is_drawn(node)}
     if not cuts and not any(reasons.values()):
         return [_Stretch(True, "", nodes)]
@@ -142,19 +146,19 @@ def _is_drawn(node: Any) -> bool:
     """By the node and its neighbours alone, so that a cut stays while a program is reduced."""
     value = node.meta.get("example_value")
     kind = (value.dtype, value.dim()) if torch.is_tensor(value) else None
-    sources = [support.operator_of(x) for x in node.all_input_nodes if x.op.startswith("call")]
-    key = f"{support.operator_of(node)}{kind}{sources}"
+    sources = [fx_nodes.operator_of(x) for x in node.all_input_nodes if x.op.startswith("call")]
+    key = f"{fx_nodes.operator_of(node)}{kind}{sources}"
     return zlib.crc32(key.encode()) % _NODES_PER_RANDOM_CUT == 0
 
 
 def _bound_to_eager(nodes: list[Any]) -> dict[Any, str]:
     """The nodes that mean something else in a graph of their own."""
-    if any(support.operator_of(node) in ("grad", "_autograd_grad") for node in nodes):
+    if any(fx_nodes.operator_of(node) in ("grad", "_autograd_grad") for node in nodes):
         return dict.fromkeys(nodes, "the graph differentiates its own intermediates")
     reasons = {}
     depth = 0
     for node in nodes:
-        name = support.operator_of(node)
+        name = fx_nodes.operator_of(node)
         depth += name.endswith(("increment_nesting", "enter_dual_level"))
         if depth > 0:
             reasons[node] = "it is inside a function transform"
@@ -173,10 +177,10 @@ def _opaque() -> None:
 def _cut(module: Any, sizes: list[int]) -> Any:
     """Into submodules with these numbers of calls."""
     numbers = [number for number, size in enumerate(sizes) for _ in range(size)]
-    partition = dict(zip(support.calls_of(module), numbers, strict=True))
+    partition = dict(zip(fx_nodes.calls_of(module), numbers, strict=True))
     # split_module would repeat autocast and grad switches in every submodule and add symbols to
     # their inputs. Here the state and the sizes are those of the real call.
-    bare = support.copied(module)
+    bare = fx_nodes.copied(module)
     for node, original in zip(bare.graph.nodes, module.graph.nodes, strict=True):
         node.meta = {"original": original}
         # As an input's annotation, it would have to be reachable by its name.
@@ -191,7 +195,7 @@ def _cut(module: Any, sizes: list[int]) -> Any:
             keep_original_order=True,
             keep_original_node_name=True,
         )
-    for submodule in [root, *(submodule for _, submodule in support.submodules(root))]:
+    for submodule in [root, *(submodule for _, submodule in fx_nodes.submodules(root))]:
         for node in submodule.graph.nodes:
             if original := node.meta.get("original"):
                 node.meta = dict(original.meta)

@@ -12,7 +12,7 @@ from typing import Any
 import torch
 from torch.fx._lazy_graph_module import _use_lazy_graph_module
 
-from branchsmith.backends import activity, own_split, support
+from branchsmith.backends import activity, fx_nodes, own_split
 
 _NAMED_TENSOR_METHODS = ("align_as", "align_to", "has_names", "refine_names", "rename")
 
@@ -67,7 +67,8 @@ class _Thunder:
                 # Thunder compiles at the first call, so that is where it declines.
                 vars(error)["branchsmith_origin"] = "declined"
                 activity.current.obstacle = (
-                    f"the backend declined a graph: NotImplementedError: {_headline(str(error))}"
+                    "the backend declined a graph: NotImplementedError: "
+                    + activity.headline(str(error))
                 )
                 raise
 
@@ -75,12 +76,12 @@ class _Thunder:
 
 
 def _operations(module: Any) -> collections.Counter[str]:
-    nodes = filter(support.holds_tensor, support.calls_of(module))
-    return collections.Counter(map(support.operator_of, nodes))
+    nodes = filter(fx_nodes.holds_tensor, fx_nodes.calls_of(module))
+    return collections.Counter(map(fx_nodes.operator_of, nodes))
 
 
 def _check_split(captured: collections.Counter[str], root: Any) -> None:
-    placed = sum((_operations(x) for _, x in support.submodules(root)), collections.Counter[str]())
+    placed = sum((_operations(x) for _, x in fx_nodes.submodules(root)), collections.Counter[str]())
     if placed != captured:
         lost, repeated = dict(captured - placed), dict(placed - captured)
         raise own_split.BadSplit(f"Thunder's split loses {lost} and repeats {repeated}")
@@ -100,18 +101,14 @@ def _parts(root: Any, info: Any) -> list[activity.Part]:
 
 def _reason(module: Any, reasons: list[Any]) -> str:
     """Thunder's reasons are one list for the graph, and name their node."""
-    for node in support.calls_of(module):
+    for node in fx_nodes.calls_of(module):
         for reason in reasons:
             if re.search(rf"name: {re.escape(node.name)}\b", reason.info or ""):
                 kind = reason.reason_type.name.lower().replace("_", " ")
-                return f"{support.operator_of(node)}: {kind}"
-    first = next(map(support.operator_of, support.calls_of(module)), "an empty submodule")
+                return f"{fx_nodes.operator_of(node)}: {kind}"
+    first = next(map(fx_nodes.operator_of, fx_nodes.calls_of(module)), "an empty submodule")
     kinds = {reason.reason_type.name.lower().replace("_", " ") for reason in reasons}
     return f"{first}: {' or '.join(sorted(kinds)) or 'Thunder gives no reason'}"
-
-
-def _headline(message: str) -> str:
-    return re.sub(r" at 0x[0-9a-f]+", "", message.strip().partition("\n")[0])[:200]
 
 
 def make(name: str, options: str) -> _Thunder:

@@ -8,6 +8,7 @@
 #include <map>
 
 #include "generators/snippet.h"
+#include "generators/strings.h"
 #include "generators/values.h"
 
 namespace branchsmith::generators {

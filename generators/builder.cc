@@ -7,6 +7,8 @@
 #include <ranges>
 #include <utility>
 
+#include "generators/strings.h"
+
 namespace branchsmith::generators {
 namespace {
 

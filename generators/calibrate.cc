@@ -8,6 +8,7 @@
 
 #include "generators/edits.h"
 #include "generators/printer.h"
+#include "generators/strings.h"
 
 namespace branchsmith::generators {
 namespace {

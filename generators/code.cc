@@ -5,6 +5,8 @@
 #include <cctype>
 #include <charconv>
 
+#include "generators/strings.h"
+
 namespace branchsmith::generators {
 namespace {
 
@@ -52,24 +54,6 @@ std::vector<Mention> Mentions(std::string_view code) {
     return Code();
   });
   return mentions;
-}
-
-std::vector<std::string_view> Split(std::string_view text, char separator) {
-  std::vector<std::string_view> parts;
-  for (std::size_t at = text.find(separator); at != std::string_view::npos;
-       at = text.find(separator)) {
-    parts.push_back(text.substr(0, at));
-    text.remove_prefix(at + 1);
-  }
-  parts.push_back(text);
-  return parts;
-}
-
-std::size_t Occurrences(std::string_view text, std::string_view part) {
-  std::size_t count = 0;
-  for (std::size_t at = text.find(part); at != std::string_view::npos; at = text.find(part, at + 1))
-    ++count;
-  return count;
 }
 
 std::optional<BlockKind> BlockKindOf(std::string_view line) {

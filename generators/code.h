@@ -48,12 +48,6 @@ struct Mention {
 
 std::vector<Mention> Mentions(std::string_view code);
 
-std::vector<std::string_view> Split(std::string_view text, char separator);
-std::size_t Occurrences(std::string_view text, std::string_view part);
-inline bool Has(std::string_view text, std::string_view part) {
-  return text.find(part) != std::string_view::npos;
-}
-
 enum class BlockKind : std::uint8_t {
   kBranch,    // may not run, or not to its end
   kLoop,      // may hold `break` and `continue`

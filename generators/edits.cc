@@ -4,6 +4,8 @@
 #include <set>
 #include <utility>
 
+#include "generators/strings.h"
+
 namespace branchsmith::generators {
 namespace {
 

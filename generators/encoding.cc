@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "generators/strings.h"
+
 namespace branchsmith::generators {
 
 // Enumerators are stored by number, so new ones go at the end.

@@ -1,5 +1,6 @@
 #include "generators/graft.h"
 
+#include "generators/strings.h"
 #include "generators/values.h"
 
 namespace branchsmith::generators {

@@ -7,6 +7,8 @@
 #include <string>
 #include <string_view>
 
+#include "generators/strings.h"
+
 namespace branchsmith::generators {
 
 // The result's dtype, unless the arguments name one.

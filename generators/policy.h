@@ -8,7 +8,7 @@
 
 #include "generators/construct.h"
 #include "generators/rng.h"
-#include "generators/support.h"
+#include "generators/supported_operators.h"
 
 namespace branchsmith::generators {
 

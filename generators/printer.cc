@@ -11,6 +11,7 @@
 #include "generators/construct.h"
 #include "generators/data.h"
 #include "generators/names.h"
+#include "generators/strings.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -5,6 +5,7 @@
 #include <cctype>
 #include <stdexcept>
 
+#include "generators/strings.h"
 #include "generators/values.h"
 
 namespace branchsmith::generators {

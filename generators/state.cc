@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "generators/strings.h"
 #include "generators/values.h"
 
 namespace branchsmith::generators {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "generators/edits.h"
-#include "generators/support.h"
+#include "generators/supported_operators.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -1,5 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cc bench/*.cc campaign/*.cc cli/*.cc gate/*.cc graphs/*.cc pool/*.cc
-     reduce/*.cc report/*.cc search/*.cc store/*.cc triage/*.cc)
+     reduce/*.cc report/*.cc explore/*.cc store/*.cc triage/*.cc)
 list(FILTER sources EXCLUDE REGEX "cli/main.cc$")
 add_library(branchsmith_harness STATIC ${sources})
 target_link_libraries(
@@ -11,7 +11,7 @@ set_target_properties(branchsmith_harness PROPERTIES UNITY_BUILD ON UNITY_BUILD_
 foreach(source IN LISTS sources)
   cmake_path(GET source PARENT_PATH folder)
   cmake_path(GET folder FILENAME folder)
-  string(REGEX REPLACE "^(gate|graphs|pool|search|store)$" harness group ${folder})
+  string(REGEX REPLACE "^(gate|graphs|pool|explore|store)$" harness group ${folder})
   set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
 endforeach()
 

@@ -8,6 +8,8 @@
 
 namespace branchsmith {
 
+// Seconds for one run of a user's script, unless --timeout says otherwise.
+inline constexpr double kScriptTimeout = 600;
 constexpr std::size_t kMiB = std::size_t{1} << 20;
 
 constexpr std::size_t kLargestScript = 8 * kMiB;

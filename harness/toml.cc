@@ -4,23 +4,31 @@
 #include <toml++/toml.h>
 
 #include <sstream>
+#include <utility>
 
 #include "harness/error.h"
 
 namespace branchsmith {
 namespace {
 
-// JSON's strings, numbers and indented arrays are valid TOML, and wrap the same way every time.
-// Only DEL needs an escape that JSON does without.
-void WriteTable(const std::string& header, const Json& table, std::string& out) {
-  std::string values;
-  for (const auto& [key, value] : table.items()) {
-    if (!value.is_object()) values += key + " = " + Dump(value, 2) + "\n";
+toml::table TableOf(const Json& object) {
+  toml::table table;
+  for (const auto& [key, value] : object.items()) {
+    if (value.is_object()) {
+      table.insert(key, TableOf(value));
+    } else if (value.is_array()) {
+      toml::array texts;
+      for (const Json& text : value) texts.push_back(text.get<std::string>());
+      table.insert(key, std::move(texts));
+    } else if (value.is_boolean()) {
+      table.insert(key, value.get<bool>());
+    } else if (value.is_string()) {
+      table.insert(key, value.get<std::string>());
+    } else {
+      table.insert(key, value.get<std::int64_t>());
+    }
   }
-  if (!values.empty()) out += header.empty() ? values : "\n[" + header + "]\n" + values;
-  for (const auto& [key, value] : table.items()) {
-    if (value.is_object()) WriteTable(header.empty() ? key : header + "." + Dump(key), value, out);
-  }
+  return table;
 }
 
 }  // namespace
@@ -37,12 +45,11 @@ Json ReadToml(const fs::path& path) {
 }
 
 std::string TomlOf(const Json& tables) {
-  std::string out;
-  WriteTable("", tables, out);
-  for (std::size_t at = 0; (at = out.find('\x7f', at)) != std::string::npos;) {
-    out.replace(at, 1, "\\u007F");
-  }
-  return out;
+  std::ostringstream out;
+  out << toml::toml_formatter(TableOf(tables), toml::format_flags::allow_unicode_strings |
+                                                   toml::format_flags::indent_array_elements)
+      << "\n";
+  return out.str();
 }
 
 }  // namespace branchsmith

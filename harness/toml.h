@@ -10,7 +10,7 @@ namespace branchsmith {
 
 // Throws Error with the file, the line and the cause.
 Json ReadToml(const fs::path& path);
-// Each item of an array gets a line of its own. Only the names of nested tables are quoted.
+// Takes objects of strings, integers, booleans and arrays of strings.
 std::string TomlOf(const Json& tables);
 
 }  // namespace branchsmith

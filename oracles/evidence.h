@@ -68,13 +68,14 @@ struct Judgement {
   std::vector<Evidence> findings;  // the first real difference of each oracle that fired
   std::vector<Explanation> explained;
   std::vector<std::string> not_compared;
-  std::string inconclusive;  // why the comparison stopped short, if it did
+  std::string inconclusive;     // why the comparison stopped short, if it did
   bool is_out_of_step = false;  // that reason is that the runs make other calls
-  int doubts = 0;            // events that only a second eager run can judge
+  int doubts = 0;               // events that only a second eager run can judge
   // An event after which the sides have harmlessly parted. Running it eagerly on both sides lets
   // the rest of the script be compared.
   int parted_at = -1;
-  BRANCHSMITH_FIELDS(findings, explained, not_compared, inconclusive, is_out_of_step, doubts, parted_at)
+  BRANCHSMITH_FIELDS(findings, explained, not_compared, inconclusive, is_out_of_step, doubts,
+                     parted_at)
 };
 
 }  // namespace branchsmith::oracles

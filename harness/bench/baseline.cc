@@ -29,14 +29,13 @@ bool IsSound(const Function& function) {
 Measurement LoadBaseline(const fs::path& file) {
   const std::string text = ReadFile(file);
   const auto refuse = [&](const std::string& why) { return Error(Displayed(file) + why); };
-  if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff"))
-    throw refuse(" is in UTF-16; save it as UTF-8");
   const Json json =
       Json::parse(Shallow(text, Displayed(file)), nullptr, /*allow_exceptions=*/false);
   constexpr const char* kDamaged = " is cut short or damaged; write it again with bench --save";
   if (!json.contains(kFormatKey))
-    throw refuse(StartsLikeBaseline(text) || text.empty() ? kDamaged
-                                                          : " is not a baseline of bench --save");
+    throw refuse(StartsLikeBaseline(text) || text.empty()
+                     ? kDamaged
+                     : " is not a baseline of bench --save, or not in UTF-8");
   try {
     RefuseIfNewer(file, json[kFormatKey], kBaselineFormat);
     auto measurement = FromJson<Measurement>(json);

@@ -56,8 +56,8 @@ void AddCompilation(Function& function, const pool::Timing& timing, const std::s
   if (timing.phases.empty()) return;
   Sample whole{.yardstick = timing.yardstick};
   for (const char* phase : {"capture", "aten", "backend"}) {
-    const auto found = std::ranges::find(timing.phases, phase, &worker::PhaseCost::phase);
-    const worker::PhaseCost cost = found == timing.phases.end() ? worker::PhaseCost() : *found;
+    const auto found = std::ranges::find(timing.phases, phase, &timer::PhaseCost::phase);
+    const timer::PhaseCost cost = found == timing.phases.end() ? timer::PhaseCost() : *found;
     function.Add(prefix + phase, {cost.seconds, 0, timing.yardstick, cost.instructions});
     whole.value += cost.seconds;
     whole.instructions += cost.instructions;

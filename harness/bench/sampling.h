@@ -7,8 +7,8 @@
 
 #include "harness/bench/measurement.h"
 #include "harness/bench/need.h"
-#include "harness/gate/scripts.h"
 #include "harness/pool/worker.h"
+#include "harness/scripts.h"
 
 namespace branchsmith::bench {
 
@@ -20,7 +20,7 @@ struct Side {
 };
 
 struct Plan {
-  std::vector<gate::Script> scripts;
+  std::vector<branchsmith::Script> scripts;
   std::vector<std::string> arguments;
   double timeout = 0;
   int jobs = 1;

@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "harness/campaign/programs.h"
+#include "harness/campaign/presentation.h"
+#include "harness/campaign/probe.h"
+#include "harness/limits.h"
 #include "harness/triage/stages.h"
 
 namespace branchsmith::campaign {
@@ -18,7 +20,6 @@ using triage::Trial;
 
 // A second cold run doubles a program's cost.
 constexpr std::uint64_t kProgramsPerSecondRun = 64;
-constexpr double kScriptTimeout = 600;
 constexpr const char* kUnexamined = "triage had no time for it";
 
 }  // namespace

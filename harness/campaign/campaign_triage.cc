@@ -115,16 +115,16 @@ void Campaign::Examine(Waiting& waiting, pool::Worker& worker, bool has_time) {
   if (std::optional<Finding> finding = examination.Confirm()) {
     if (is_counted(*finding)) return;
     // Before it is called new: it may be an earlier finding or a known bug in disguise.
-    Examination further = examination;
-    const bool may_be_known = !finding->could_be.empty();
-    const bool has_more = finding->known.name.empty() &&
-                          (further.ExposeValue() || (may_be_known && further.ReduceFurther()));
-    std::optional<Finding> plainer = has_more ? further.Confirm() : std::nullopt;
-    if (!plainer || !plainer->cause.is_minimal) {
-      Publish(*std::move(finding), examination, waiting, stopwatch);
-    } else if (!is_counted(*plainer)) {
-      Publish(*std::move(plainer), further, waiting, stopwatch);
-    }
+    const auto settles = [&](bool (Examination::*simplify)()) {
+      Examination further = examination;
+      std::optional<Finding> plainer = (further.*simplify)() ? further.Confirm() : std::nullopt;
+      if (!plainer || !plainer->cause.is_minimal) return false;
+      if (!is_counted(*plainer)) Publish(*std::move(plainer), further, waiting, stopwatch);
+      return true;
+    };
+    if (finding->known.name.empty() && settles(&Examination::ExposeValue)) return;
+    if (!finding->could_be.empty() && settles(&Examination::ReduceFurther)) return;
+    Publish(*std::move(finding), examination, waiting, stopwatch);
     return;
   }
   Case standing = examination.trial().Summary();

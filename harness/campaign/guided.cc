@@ -8,6 +8,7 @@
 #include "generators/encoding.h"
 #include "generators/generate.h"
 #include "generators/mutate.h"
+#include "generators/strings.h"
 #include "harness/engine/protocol.h"
 #include "harness/error.h"
 

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <random>
-#include <sstream>
 #include <utility>
 
 #include "harness/error.h"
@@ -13,24 +12,8 @@ namespace branchsmith::campaign {
 namespace {
 
 constexpr double kSecondsBetweenWrites = 2;
-constexpr int kMostShards = 1'000'000;
 
 }  // namespace
-
-Shard Shard::Parse(const std::string& text) {
-  if (text.empty()) return {};
-  int number = -1;
-  int count = 0;
-  char slash = 0;
-  std::istringstream stream(text);
-  const bool is_read = (stream >> number >> slash >> count) && stream.eof() && slash == '/';
-  if (!is_read || number < 0 || number > count || count < 1 || count > kMostShards)
-    throw Error(fmt::format("--shard: '{}' is not I/N with I from 1 to N, as in 2/8", text));
-  return {static_cast<std::uint64_t>(number == 0 ? count : number),
-          static_cast<std::uint64_t>(count)};
-}
-
-std::string Shard::Name() const { return fmt::format("shard-{}-of-{}", number, count); }
 
 Journal::Journal(Plan plan)
     : plan_(std::move(plan)), history_(plan_.out), next_index_(plan_.shard.number - 1) {

@@ -1,8 +1,10 @@
 #include "harness/campaign/presentation.h"
 
+#include <fmt/format.h>
+
 #include <utility>
 
-#include "generators/code.h"
+#include "generators/strings.h"
 #include "harness/pool/pipeline.h"
 #include "harness/strings.h"
 #include "harness/triage/python_files.h"
@@ -35,6 +37,10 @@ std::string NamingItsBackend(std::string source, const std::string& backend) {
   return is_callable
              ? ReplaceAll(std::move(source), "import torch\n", "import torch, " + module + "\n")
              : source;
+}
+
+std::string FileNameOf(std::uint64_t seed, std::uint64_t index) {
+  return fmt::format("program_{}_{:06}.py", seed, index);
 }
 
 }  // namespace branchsmith::campaign

@@ -28,11 +28,11 @@ constexpr double kBenchSeconds = 210;
 // What `git bisect run` takes for a commit that cannot be tested.
 constexpr int kSkipCommit = 125;
 
-std::vector<gate::Script> BenchScripts(const Options& options) {
+std::vector<Script> BenchScripts(const Options& options) {
   const bool is_suite = options.paths.empty();
-  std::vector<gate::Script> scripts = gate::FindScripts(
+  std::vector<Script> scripts = FindScripts(
       is_suite ? std::vector<std::string>{gate::SuiteFolder()} : options.paths, options.out);
-  for (gate::Script& script : scripts)
+  for (Script& script : scripts)
     script.name = is_suite ? "suite/" + script.path.filename().string() : Displayed(script.path);
   return scripts;
 }
@@ -89,8 +89,8 @@ class Bencher {
   void ReadBaseline() {
     const bench::Measurement& before = results_.before = bench::LoadBaseline(options_.compare);
     bench::Measurement named;
-    for (const gate::Script& script : scripts_) named.scripts.push_back({script.name});
-    const auto is_new = [&](const gate::Script& each) {
+    for (const Script& script : scripts_) named.scripts.push_back({script.name});
+    const auto is_new = [&](const Script& each) {
       return before.Find(each.name, named) == nullptr;
     };
     if (std::ranges::all_of(scripts_, is_new)) {
@@ -146,7 +146,7 @@ class Bencher {
     if (options_.json) {
       checked_.environment = results_.now.environment;
       checked_.seconds = stopwatch_.Seconds();
-      Json json = Json::parse(report::JsonOf(checked_));
+      Json json = report::JsonOf(checked_);
       json.update(report::BenchJson(results_));
       std::cout << Dump(json, 2) << "\n";
     }
@@ -186,7 +186,7 @@ class Bencher {
   pool::Notify notify_ = [this](const std::string& line) { console_.Notice(line); };
   triage::KnownList known_;
   Stopwatch stopwatch_;
-  std::vector<gate::Script> scripts_;
+  std::vector<Script> scripts_;
   std::vector<std::string> arguments_;  // the suite's scripts take their device
   std::vector<bench::Side> sides_;
   triage::Results checked_;

@@ -13,12 +13,12 @@
 #include "harness/report/console.h"
 #include "harness/report/formats.h"
 #include "harness/report/text.h"
-#include "harness/store/history.h"
+#include "harness/store/check_results.h"
 
 namespace branchsmith::cli {
 namespace {
 
-void UpdateBaseline(gate::Baseline& baseline, const std::vector<gate::Script>& scripts,
+void UpdateBaseline(gate::Baseline& baseline, const std::vector<Script>& scripts,
                     const triage::Results& results, report::Console& console) {
   int updated = 0;
   for (std::size_t i = 0; i < scripts.size(); ++i) {
@@ -46,8 +46,8 @@ void NoteIdleAcceptances(const triage::KnownList& known, const triage::Results& 
 
 int RunCheck(const Options& options) {
   const triage::KnownList known = KnownOf(options);
-  std::vector<gate::Script> scripts =
-      options.corpus ? gate::CorpusScripts(known) : gate::FindScripts(options.paths, options.out);
+  std::vector<Script> scripts =
+      options.corpus ? gate::CorpusScripts(known) : FindScripts(options.paths, options.out);
   if (!options.module.empty())
     scripts.push_back({.name = options.module, .module = options.module});
   if (scripts.empty()) throw Error("check needs a script, a folder, -m MODULE or --corpus");
@@ -56,7 +56,7 @@ int RunCheck(const Options& options) {
   std::optional<gate::Baseline> baseline;
   if (!options.baseline.empty()) baseline.emplace(options.baseline, options.update_baseline);
   if (baseline && !options.update_baseline) {
-    for (gate::Script& script : scripts) script.baseline = baseline->Of(script);
+    for (Script& script : scripts) script.baseline = baseline->Of(script);
   }
   const gate::CheckSettings settings{.arguments = options.script_arguments,
                                      .backend = options.backend,
@@ -76,7 +76,8 @@ int RunCheck(const Options& options) {
     for (std::size_t i = next++; i < scripts.size() && !should_stop(); i = next++) {
       triage::Case& checked = results.cases[i] = gate::Check(scripts[i], settings, worker);
       if (options.corpus) {
-        fixed[i] = JudgeCorpusCase(checked, scripts[i], known, worker.facts(), options.backend);
+        fixed[i] =
+            gate::JudgeCorpusCase(checked, scripts[i], known, worker.facts(), options.backend);
       }
       console.Print(report::CaseText(checked));
       const std::size_t count = ++done;
@@ -102,7 +103,8 @@ int RunCheck(const Options& options) {
     console.Notice("the baseline was made with torch " + baseline->torch());
   }
   for (std::size_t i = scripts.size(); options.corpus && i-- > 0;) {
-    if (!NeedsAnotherTorch(results.cases[i], scripts[i], known, results.environment.at("torch")))
+    if (!gate::NeedsAnotherTorch(results.cases[i], scripts[i], known,
+                                 results.environment.at("torch")))
       continue;
     console.Notice(scripts[i].name + " needs another torch, and is not counted");
     results.cases.erase(results.cases.begin() + static_cast<std::ptrdiff_t>(i));

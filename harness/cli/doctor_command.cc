@@ -5,7 +5,7 @@
 #include <array>
 #include <iostream>
 
-#include "generators/code.h"
+#include "generators/strings.h"
 #include "harness/cli/options.h"
 #include "harness/error.h"
 #include "harness/records.h"
@@ -115,7 +115,7 @@ int RunDoctor(const Options& options) {
   console.Print("\n");
   for (const auto& [name, value] : facts) line(name, value);
   if (options.json) {
-    Json json = Json::parse(report::JsonOf({.environment = facts}));
+    Json json = report::JsonOf({.environment = facts});
     json["backends"] = ToJson(diagnoses);
     std::cout << Dump(json, 2) << "\n";
   }

@@ -7,7 +7,7 @@
 
 #include "generators/generate.h"
 #include "harness/campaign/guided.h"
-#include "harness/campaign/programs.h"
+#include "harness/campaign/probe.h"
 #include "harness/cli/options.h"
 #include "harness/error.h"
 #include "harness/report/console.h"

@@ -6,7 +6,8 @@
 
 #include "generators/generate.h"
 #include "generators/printer.h"
-#include "harness/campaign/programs.h"
+#include "harness/campaign/presentation.h"
+#include "harness/campaign/probe.h"
 #include "harness/cli/options.h"
 #include "harness/error.h"
 #include "harness/pool/pipeline.h"

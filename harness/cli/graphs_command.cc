@@ -4,13 +4,13 @@
 
 #include "harness/cli/options.h"
 #include "harness/error.h"
-#include "harness/gate/scripts.h"
 #include "harness/graphs/folder.h"
 #include "harness/graphs/manifest.h"
 #include "harness/pool/pipeline.h"
 #include "harness/report/console.h"
 #include "harness/report/formats.h"
 #include "harness/report/text.h"
+#include "harness/scripts.h"
 
 namespace branchsmith::cli {
 
@@ -22,7 +22,7 @@ int RunGraphs(const Options& options) {
   if ((options.save_inputs || options.benchmarks) && !has_submodules)
     throw Error("--save-inputs and --benchmarks are for the submodules of a --backend");
   if (pipeline.backend.empty()) pipeline.backend = "eager";
-  const graphs::Settings settings{.request = {.script = gate::FindScripts({named}, {}).front().path,
+  const graphs::Settings settings{.request = {.script = FindScripts({named}, {}).front().path,
                                               .arguments = options.script_arguments,
                                               .timeout = options.timeout.value_or(kScriptTimeout)},
                                   .ir = options.ir,
@@ -49,7 +49,7 @@ int RunGraphs(const Options& options) {
                 "\n");
   if (options.json) {
     survey.checked.path = named;
-    Json json = Json::parse(report::JsonOf({.cases = {survey.checked}, .environment = facts}));
+    Json json = report::JsonOf({.cases = {survey.checked}, .environment = facts});
     json["manifest"] = ManifestOf(survey, settings);
     std::cout << Dump(json, 2) << "\n";
   }

@@ -50,17 +50,14 @@ CLI::Option* AddPipeline(CLI::App& command, Options& options) {
       ->delimiter(',')
       ->allow_extra_args(false)
       ->type_name("NAME,...");
-  command.add_flag_function(
-      "--random-cuts,!--no-random-cuts",
-      [&](std::int64_t count) { options.random_cuts = count > 0; },
-      "Also split at random (default: in fuzz, if it splits)");
+  command.add_flag("--random-cuts,!--no-random-cuts", options.random_cuts,
+                   "Also split at random (default: in fuzz, if it splits)");
   return command.add_option("--pass", options.pass, "An FX pass to apply to each graph")
       ->type_name("MODULE:CALLABLE");
 }
 
 void AddExplore(CLI::App& command, Options& options, const std::string& help) {
-  command.add_flag_function(
-      "--explore,!--no-explore", [&](std::int64_t count) { options.explore = count > 0; }, help);
+  command.add_flag("--explore,!--no-explore", options.explore, help);
 }
 
 void AddCommon(CLI::App& command, Options& options) {
@@ -151,8 +148,8 @@ CLI::App* AddFuzz(CLI::App& app, Options& options) {
       ->check(kPositive)
       ->type_name("N");
   AddSeed(*fuzz, options, "Chooses the programs (default: at random)");
-  fuzz->add_flag_function(
-      "--guided,!--unguided", [&](std::int64_t count) { options.guided = count > 0; },
+  fuzz->add_flag(
+      "--guided,!--unguided", options.guided,
       "Search by coverage, or run exactly the programs that generate writes (default: guided, "
       "unless --runs)");
   AddPolicy(*fuzz, options);

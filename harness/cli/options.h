@@ -8,13 +8,13 @@
 
 #include "generators/policy.h"
 #include "harness/files.h"
+#include "harness/limits.h"
 #include "harness/pool/worker.h"
 #include "harness/triage/known.h"
 
 namespace branchsmith::cli {
 
 constexpr double kDefaultFuzzSeconds = 60;
-constexpr double kScriptTimeout = 600;
 // The exit status of `bench --bisect` for a wrong call. To `git bisect run`, 2 is a bad commit.
 constexpr int kEndBisection = 128;
 
@@ -108,5 +108,8 @@ int RunMerge(const Options& options);
 int RunReport(const Options& options);
 int RunGenerate(const Options& options);
 int RunConstructs(const Options& options);
+
+// "aten.add.Tensor" and "torch.add" are "add".
+std::string Unqualified(std::string name);
 
 }  // namespace branchsmith::cli

@@ -22,12 +22,9 @@ bool IsName(std::string_view text, std::string_view also) {
 
 std::string SupportedOperators(const std::vector<std::string>& names) {
   std::set<std::string> operators;
-  for (std::string name : names) {
+  for (const std::string& name : names) {
     if (!IsName(name, ".")) throw Error(fmt::format("--supports: '{}' names no operator", name));
-    // "aten.add.Tensor" and "torch.add" are "add".
-    const std::size_t aten = name.find("aten.");
-    name.erase(0, aten == std::string::npos ? name.rfind('.') + 1 : aten + 5);
-    operators.insert(name.substr(0, name.find('.')));
+    operators.insert(Unqualified(name));
   }
   return fmt::format("{}", fmt::join(operators, ","));
 }

@@ -4,12 +4,12 @@
 
 #include "harness/cli/options.h"
 #include "harness/error.h"
-#include "harness/gate/scripts.h"
 #include "harness/records.h"
 #include "harness/reduce/script.h"
 #include "harness/report/console.h"
 #include "harness/report/formats.h"
 #include "harness/report/text.h"
+#include "harness/scripts.h"
 #include "harness/triage/confirm.h"
 #include "harness/triage/reduction.h"
 #include "harness/triage/stages.h"
@@ -24,7 +24,7 @@ class Reducer {
   explicit Reducer(const Options& options) : options_(options), console_(options.json) {
     const fs::path named = options.paths.front();
     if (fs::is_directory(named)) throw Error("reduce takes one script, and not a folder");
-    script_ = gate::FindScripts({named}, {}).front().path;
+    script_ = FindScripts({named}, {}).front().path;
     written_ = options.written.empty()
                    ? named.parent_path() / (named.stem().string() + "_reduced.py")
                    : fs::path(options.written);
@@ -44,8 +44,7 @@ class Reducer {
                                                              written_.string(), after, before))));
     if (!options_.json) return 0;
     // The finding is what was asked for here, and fails nothing.
-    Json json = Json::parse(
-        report::JsonOf({.cases = {case_}, .findings = {finding_}, .environment = facts}));
+    Json json = report::JsonOf({.cases = {case_}, .findings = {finding_}, .environment = facts});
     json["reduced"] = {{"path", written_.string()},
                        {"lines", after},
                        {"original_lines", before},

@@ -10,6 +10,7 @@
 #include "harness/report/formats.h"
 #include "harness/report/page.h"
 #include "harness/report/text.h"
+#include "harness/store/check_results.h"
 #include "harness/store/history.h"
 
 namespace branchsmith::cli {
@@ -54,7 +55,7 @@ int RunReport(const Options& options) {
     all.cases.insert(all.cases.end(), more.cases.begin(), more.cases.end());
     all.findings.insert(all.findings.end(), more.findings.begin(), more.findings.end());
   }
-  Json json = Json::parse(report::JsonOf(all));
+  Json json = report::JsonOf(all);
   json["report"] = page.string();
   std::cout << Dump(json, 2) << "\n";
   return 0;

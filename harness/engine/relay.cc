@@ -28,12 +28,11 @@ std::string Field(const std::uint8_t* data, std::size_t size) {
 std::string Ask(const std::string& question) {
   static std::FILE* const answers = fdopen(kDriver, "r");
   if (answers == nullptr || dprintf(kDriver, "%s\n", question.c_str()) < 0) std::_Exit(0);
-  std::string answer;
-  for (int c = std::getc(answers); c != '\n'; c = std::getc(answers)) {
-    if (c == EOF) std::_Exit(0);
-    answer += static_cast<char>(c);
-  }
-  return answer;
+  static char* line = nullptr;
+  static std::size_t room = 0;
+  const ssize_t size = getline(&line, &room, answers);
+  if (size <= 0 || line[size - 1] != '\n') std::_Exit(0);
+  return {line, line + size - 1};
 }
 
 std::size_t Deliver(const std::string& input, std::uint8_t* out, std::size_t room) {

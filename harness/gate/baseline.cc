@@ -41,10 +41,7 @@ Baseline::Baseline(fs::path file, bool may_be_missing) : file_(std::move(file)) 
   const Json format = json.value("baseline_format", Json());
   if (!format.is_number_integer() || format < 1)
     throw Error(name + " is not a baseline: it has no baseline_format");
-  if (format > kFormat) {
-    throw Error(
-        fmt::format("{} has format {}, which needs a newer branchsmith", name, Dump(format)));
-  }
+  RefuseIfNewer(file_, format, kFormat);
   try {
     torch_ = json.value("torch", "");
     const Json scripts = json.value("scripts", Json::object());

@@ -59,7 +59,7 @@ class Checker {
     outcomes_ = first.eager.outcomes;
     if (case_.verdict == Verdict::kAgree && settings_.profiles) Ratchet(first);
     if (standing.Agrees() && settings_.explores) Explore(standing);
-    case_.unreached = search::OneSided(outcomes_);
+    case_.unreached = explore::OneSided(outcomes_);
     if (case_.verdict == Verdict::kAgree && case_.backend_work.idle_runs > 0) {
       case_.verdict = Verdict::kInconclusive;
       case_.why = "the split leaves nothing for the backend";
@@ -237,7 +237,7 @@ class Checker {
   const CheckSettings& settings_;
   triage::Trials trials_;
   Case case_;
-  std::vector<search::Outcome> outcomes_;
+  std::vector<explore::Outcome> outcomes_;
 };
 
 }  // namespace

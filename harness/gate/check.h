@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "harness/gate/scripts.h"
 #include "harness/pool/worker.h"
+#include "harness/scripts.h"
 #include "harness/triage/known.h"
 
 namespace branchsmith::gate {

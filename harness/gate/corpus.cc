@@ -43,8 +43,8 @@ const triage::KnownBug* JudgeCorpusCase(triage::Case& checked, const Script& scr
 bool NeedsAnotherTorch(const triage::Case& checked, const Script& script,
                        const triage::KnownList& known, const std::string& torch) {
   const triage::KnownBug* const bug = known.WithScript(script.path);
-  return checked.verdict == triage::Verdict::kInvalid && bug != nullptr &&
-         !bug->is_own && !known.IsExpected(*bug, torch);
+  return checked.verdict == triage::Verdict::kInvalid && bug != nullptr && !bug->is_own &&
+         !known.IsExpected(*bug, torch);
 }
 
 }  // namespace branchsmith::gate

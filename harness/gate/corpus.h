@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/gate/scripts.h"
+#include "harness/scripts.h"
 #include "harness/triage/known.h"
 
 namespace branchsmith::gate {

@@ -41,7 +41,7 @@ class Surveyor {
     Collect(request);
     for (const int call : settings_.explores ? first.eager.first_calls : std::vector<int>())
       Explore(request, call);
-    checked.unreached = search::OneSided(outcomes_);
+    checked.unreached = explore::OneSided(outcomes_);
     checked.graphs = graphs_;
     ListGaps();
     return std::move(survey_);
@@ -54,14 +54,14 @@ class Surveyor {
     request.reached = outcomes_;
     const pool::Reply found = worker_.Run(request);
     if (!found.IsDone()) Note(fmt::format("the search for inputs of call {}", call + 1), found);
-    const auto is_new = [&](const search::Outcome& outcome) {
-      return std::ranges::none_of(outcomes_, [&](const search::Outcome& seen) {
+    const auto is_new = [&](const explore::Outcome& outcome) {
+      return std::ranges::none_of(outcomes_, [&](const explore::Outcome& seen) {
         return seen.branch == outcome.branch && seen.taken == outcome.taken;
       });
     };
     // The other variants would only have the same code compiled again.
     for (std::size_t i = 0; i < found.attempts.size(); ++i) {
-      const std::vector<search::Outcome>& outcomes = found.attempts[i].outcomes;
+      const std::vector<explore::Outcome>& outcomes = found.attempts[i].outcomes;
       if (std::ranges::none_of(outcomes, is_new)) continue;
       request.variants.push_back(found.variants[i]);
       outcomes_.insert(outcomes_.end(), outcomes.begin(), outcomes.end());
@@ -148,7 +148,7 @@ class Surveyor {
       }
       gaps.push_back(std::move(gap));
     }
-    for (const search::Outcome& taken : survey_.checked.unreached) {
+    for (const explore::Outcome& taken : survey_.checked.unreached) {
       gaps.push_back({"unreached", taken.file, taken.line, taken.text, taken.other_arm,
                       report::UnreachedText(taken)});
     }
@@ -162,7 +162,7 @@ class Surveyor {
   const Settings& settings_;
   pool::Worker& worker_;
   Survey survey_;
-  std::vector<search::Outcome> outcomes_;
+  std::vector<explore::Outcome> outcomes_;
   int graphs_ = 0;
   int exports_ = 0;
 };

@@ -6,10 +6,10 @@
 #include <string_view>
 #include <vector>
 
+#include "harness/explore/explorer.h"
 #include "harness/pool/graph_records.h"
 #include "harness/pool/syntax_node.h"
 #include "harness/pool/timing.h"
-#include "harness/search/explorer.h"
 #include "oracles/capture.h"
 #include "oracles/evidence.h"
 #include "oracles/fields.h"
@@ -77,7 +77,7 @@ struct Request {
   std::vector<std::string> rules;
   int explore_at = -1;  // this event is followed by `variants` instead of the rest of the script
   std::vector<std::string> variants;
-  std::vector<search::Outcome> reached;
+  std::vector<explore::Outcome> reached;
   // Which lines of the compiler and the backend to report, from a child that is not fresh: "new"
   // (that it has not run before), "rare" (that few programs have run), "all", or none if empty.
   std::string coverage;
@@ -126,7 +126,7 @@ struct Reply {
   std::vector<oracles::Frame> frames;
   std::vector<oracles::MarkReached> marks;
   std::vector<oracles::FunctionTotals> functions;
-  std::vector<search::Outcome> outcomes;
+  std::vector<explore::Outcome> outcomes;
   std::vector<int> first_calls;  // one event per compiled function
   std::vector<std::string> variants;
   std::vector<Sample> samples;
@@ -142,8 +142,8 @@ struct Reply {
   std::vector<std::string> files;       // that those change
   std::string obstacle;                 // why the run says nothing about the compiler
   BackendWork backend_work;
-  std::vector<search::Attempt> attempts;  // one for each of the `variants`
-  std::vector<Submodule> submodules;      // that differ, in the order in which they were seen to
+  std::vector<explore::Attempt> attempts;  // one for each of the `variants`
+  std::vector<Submodule> submodules;       // that differ, in the order in which they were seen to
   std::vector<ExportedGraph> graphs;
   std::vector<Place> places;       // one for each of the `frames`
   std::vector<std::string> notes;  // on what could not be exported or run

@@ -1,6 +1,6 @@
 #include "harness/pool/pipeline.h"
 
-#include "oracles/streams.h"
+#include "oracles/uses_inductor.h"
 
 namespace branchsmith::pool {
 namespace {
@@ -12,9 +12,7 @@ std::string Called(const std::string& name, const std::string& argument) {
 }  // namespace
 
 Pipeline Pipeline::Parse(const std::string& text) {
-  // Only Thunder's options, which are a JSON object, can hold a bar of their own.
-  const std::size_t bar = text.rfind(" | ", text.find('{'));
-  const std::size_t start = bar == std::string::npos ? 0 : bar + 3;
+  const std::size_t start = text.size() - oracles::BackendOf(text).size();
   const std::size_t open = text.ends_with(')') ? text.find('(', start) : std::string::npos;
   if (open == std::string::npos) return {text.substr(0, start), text.substr(start)};
   return {text.substr(0, start), text.substr(start, open - start),

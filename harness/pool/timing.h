@@ -4,14 +4,14 @@
 #include <string>
 #include <vector>
 
-#include "harness/worker/native/phase_cost.h"
+#include "harness/timer/phase_cost.h"
 
 namespace branchsmith::pool {
 
 struct Timing {
   std::string name;
   std::string backend;
-  std::vector<worker::PhaseCost> phases;
+  std::vector<timer::PhaseCost> phases;
   double yardstick = 0;  // its time during those
   int kernels = 0;
   // If calls were timed:

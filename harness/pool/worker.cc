@@ -144,10 +144,10 @@ Facts OnWorkers(int count, const Setup& setup, const Notify& notify, const Job& 
       if (!has_failed.exchange(true)) failure = std::current_exception();
     }
   };
-  std::vector<std::thread> threads;
+  std::vector<std::jthread> threads;
   threads.reserve(count);
   for (int index = 0; index < count; ++index) threads.emplace_back(work, index);
-  for (std::thread& thread : threads) thread.join();
+  threads.clear();  // joins them
   if (failure) std::rethrow_exception(failure);
   return facts;
 }

@@ -25,7 +25,7 @@ add_to_package(backends backends)
 add_to_package(corpus corpus)
 add_to_package(harness/report/page page)
 # The worker compiles these against the user's torch.
-foreach(folder oracles harness/search harness/worker/native)
+foreach(folder oracles harness/explore harness/timer harness/worker/native)
   add_to_package(${folder} sources/${folder})
 endforeach()
 

@@ -5,7 +5,7 @@
 #include <tuple>
 #include <utility>
 
-#include "generators/code.h"
+#include "generators/strings.h"
 #include "harness/reduce/passes.h"
 #include "harness/reduce/vocabulary.h"
 

@@ -3,7 +3,7 @@
 #include <ranges>
 #include <set>
 
-#include "generators/code.h"
+#include "generators/strings.h"
 #include "harness/reduce/passes.h"
 
 namespace branchsmith::reduce {

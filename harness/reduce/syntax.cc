@@ -6,7 +6,7 @@
 #include <set>
 #include <utility>
 
-#include "generators/code.h"
+#include "generators/strings.h"
 
 namespace branchsmith::reduce {
 namespace {

@@ -5,7 +5,7 @@
 #include <map>
 
 #include "generators/operators.h"
-#include "generators/support.h"
+#include "generators/supported_operators.h"
 
 namespace branchsmith::reduce {
 namespace {

@@ -55,7 +55,7 @@ int Console::Finish(triage::Results& results) {
     Print(GithubAnnotations(results));
   }
   AddToGithubSummary(GithubSummary(results));
-  if (json_) std::cout << JsonOf(results) << std::flush;
+  if (json_) std::cout << Dump(JsonOf(results), 2) << "\n" << std::flush;
   return results.ExitStatus();
 }
 

@@ -5,11 +5,12 @@
 #include <string_view>
 #include <vector>
 
+#include "harness/records.h"
 #include "harness/triage/results.h"
 
 namespace branchsmith::report {
 
-std::string JsonOf(const triage::Results& results);
+Json JsonOf(const triage::Results& results);
 
 struct JunitCase {
   std::string name;

@@ -66,7 +66,7 @@ std::string GithubAnnotations(const triage::Results& results) {
     for (const std::string& note : checked.notes) {
       commands += Annotation("warning", checked.path, 1, "branchsmith", note);
     }
-    for (const search::Outcome& taken : checked.unreached) {
+    for (const explore::Outcome& taken : checked.unreached) {
       commands +=
           Annotation("notice", taken.file, taken.line, "unreached branch", UnreachedText(taken));
     }

@@ -17,7 +17,7 @@ Json CaseJson(const triage::Case& checked) {
                          {"count", explanation.count}});
   }
   Json unreached = Json::array();
-  for (const search::Outcome& taken : checked.unreached) {
+  for (const explore::Outcome& taken : checked.unreached) {
     unreached.push_back({{"file", taken.file},
                          {"line", taken.line},
                          {"source", taken.text},
@@ -93,7 +93,7 @@ Json FindingJson(const triage::Finding& finding) {
 
 }  // namespace
 
-std::string JsonOf(const triage::Results& results) {
+Json JsonOf(const triage::Results& results) {
   Json json = {{"format", 1}, {"cases", Json::array()}, {"findings", Json::array()}};
   for (const triage::Case& checked : results.cases) json["cases"].push_back(CaseJson(checked));
   for (const triage::Finding& found : results.findings)
@@ -109,7 +109,7 @@ std::string JsonOf(const triage::Results& results) {
   json["declined"] = results.Declined();
   json["stats"]["declined"] = std::ranges::count_if(results.cases, &triage::Case::IsDeclined);
   json["environment"] = results.environment;
-  return Dump(json, 2) + "\n";
+  return json;
 }
 
 }  // namespace branchsmith::report

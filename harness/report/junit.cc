@@ -5,19 +5,14 @@
 #include "harness/records.h"
 #include "harness/report/formats.h"
 #include "harness/report/text.h"
+#include "harness/strings.h"
 
 namespace branchsmith::report {
 namespace {
 
 // XML forbids invalid UTF-8, which text that was cut short can hold, and two valid characters.
 std::string XmlText(const std::string& text) {
-  std::string valid = ValidText(text);
-  for (const char* forbidden : {"\uFFFE", "\uFFFF"}) {
-    for (std::size_t at = 0; (at = valid.find(forbidden, at)) != std::string::npos;) {
-      valid.replace(at, 3, "\uFFFD");
-    }
-  }
-  return valid;
+  return ReplaceAll(ReplaceAll(ValidText(text), "\uFFFE", "\uFFFD"), "\uFFFF", "\uFFFD");
 }
 
 }  // namespace

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <sstream>
 
-#include "generators/code.h"
+#include "generators/strings.h"
 #include "harness/reduce/script.h"
 #include "harness/report/markup.h"
 #include "harness/report/text.h"

@@ -10,6 +10,7 @@
 
 #include "harness/files.h"
 #include "harness/pool/pipeline.h"
+#include "harness/strings.h"
 
 namespace branchsmith::report {
 namespace {
@@ -24,9 +25,7 @@ std::string ShellWord(const std::string& word) {
     return std::isalnum(c) != 0 || std::strchr("_./-", c);
   };
   if (std::ranges::all_of(word, is_plain)) return word;
-  std::string quoted = "'";
-  for (const char c : word) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
-  return quoted + "'";
+  return "'" + ReplaceAll(word, "'", "'\\''") + "'";
 }
 
 std::string Place(const triage::Finding& finding) {
@@ -173,7 +172,7 @@ std::string FindingText(const triage::Finding& finding) {
   return text;
 }
 
-std::string UnreachedText(const search::Outcome& taken) {
+std::string UnreachedText(const explore::Outcome& taken) {
   return fmt::format("the condition in `{}` was never {}", taken.text,
                      taken.taken ? "false" : "true");
 }
@@ -188,7 +187,7 @@ std::vector<std::string> Remarks(const triage::Case& checked) {
                     explained.count > 1 ? fmt::format("; {} like it", explained.count - 1) : ""));
   }
   for (const std::string& what : checked.not_compared) lines.push_back("not compared: " + what);
-  for (const search::Outcome& taken : checked.unreached) {
+  for (const explore::Outcome& taken : checked.unreached) {
     lines.push_back(fmt::format("unreached: {}:{}: {}", Displayed(taken.file), taken.line,
                                 UnreachedText(taken)));
   }

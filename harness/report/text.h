@@ -27,7 +27,7 @@ std::vector<std::pair<std::string, std::string>> DetailsOf(const triage::Finding
 std::string FindingText(const triage::Finding& finding);
 
 // "the condition `if x.sum() > 0:` was never false"
-std::string UnreachedText(const search::Outcome& taken);
+std::string UnreachedText(const explore::Outcome& taken);
 // What there is to say about a case besides its verdict and its findings, a line each.
 std::vector<std::string> Remarks(const triage::Case& checked);
 std::string CaseText(const triage::Case& checked);

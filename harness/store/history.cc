@@ -15,8 +15,6 @@
 namespace branchsmith::store {
 namespace {
 
-constexpr int kCheckedFormat = 1;
-
 // A campaign may come from elsewhere, and must not name a file outside its folder.
 bool IsPlainName(const std::string& name) {
   return !name.empty() && !name.starts_with('.') && std::ranges::all_of(name, [](unsigned char c) {
@@ -148,22 +146,6 @@ void Absorb(const fs::path& out, const std::string& shard, const std::vector<Row
   AddRows(ShardFile(out, shard), rows);
   for (const Entry& entry : History(out).entries) {
     if (!before.contains(entry.files) && !entry.is_fixed) WriteFolder(entry, out);
-  }
-}
-
-void SaveChecked(const triage::Results& results, const fs::path& out) {
-  WriteFile(out / "check.json", Dump({{"format", kCheckedFormat}, {"results", ToJson(results)}}));
-}
-
-std::optional<triage::Results> LoadChecked(const fs::path& folder) {
-  const fs::path file = folder / "check.json";
-  if (!fs::exists(file)) return std::nullopt;
-  try {
-    const Json stored = Json::parse(Shallow(ReadFile(file), Displayed(file)));
-    RefuseIfNewer(file, stored.at("format"), kCheckedFormat);
-    return FromJson<triage::Results>(stored.at("results"));
-  } catch (const Json::exception& error) {
-    throw Error(fmt::format("{} is not as check writes it: {}", Displayed(file), error.what()));
   }
 }
 

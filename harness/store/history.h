@@ -80,8 +80,4 @@ struct History {
 // replace.
 void Absorb(const fs::path& out, const std::string& shard, const std::vector<Row>& rows);
 
-// What `check` leaves for `report`.
-void SaveChecked(const triage::Results& results, const fs::path& out);
-std::optional<triage::Results> LoadChecked(const fs::path& folder);
-
 }  // namespace branchsmith::store

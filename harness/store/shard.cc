@@ -24,14 +24,15 @@ void InTransaction(const fs::path& shard, bool writes,
     SQLite::Database database(shard.string(),
                               SQLite::OPEN_READWRITE | (writes ? SQLite::OPEN_CREATE : 0),
                               kBusyMilliseconds);
-    database.exec(writes ? "BEGIN IMMEDIATE" : "BEGIN");
+    SQLite::Transaction transaction(database, writes ? SQLite::TransactionBehavior::IMMEDIATE
+                                                     : SQLite::TransactionBehavior::DEFERRED);
     const auto number = [&](const char* query) { return database.execAndGet(query).getInt(); };
     const bool is_empty = number("SELECT count(*) FROM sqlite_master") == 0;
     if (!is_empty && number("PRAGMA application_id") != kApplication)
       throw Error(Displayed(shard) + " is not a campaign of branchsmith's");
     RefuseIfNewer(shard, number("PRAGMA user_version"), kFormat);
     use(database, is_empty);
-    database.exec("COMMIT");
+    transaction.commit();
   } catch (const SQLite::Exception& error) {
     throw Error(
         fmt::format("cannot {} {}: {}", writes ? "write" : "read", Displayed(shard), error.what()));

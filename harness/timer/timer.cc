@@ -1,4 +1,4 @@
-#include "harness/worker/native/timer.h"
+#include "harness/timer/timer.h"
 
 #include <benchmark/benchmark.h>
 

@@ -7,7 +7,7 @@
 #include <array>
 #include <cctype>
 
-#include "generators/code.h"
+#include "generators/strings.h"
 #include "harness/triage/results.h"
 
 namespace branchsmith::triage {

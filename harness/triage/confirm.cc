@@ -4,7 +4,7 @@
 #include <optional>
 #include <utility>
 
-#include "harness/triage/rules.h"
+#include "harness/triage/documented.h"
 #include "oracles/guards.h"
 
 namespace branchsmith::triage {

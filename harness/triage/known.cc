@@ -7,7 +7,7 @@
 #include <sstream>
 #include <utility>
 
-#include "generators/code.h"
+#include "generators/strings.h"
 #include "harness/error.h"
 #include "harness/pool/pipeline.h"
 #include "harness/toml.h"

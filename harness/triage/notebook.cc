@@ -1,6 +1,6 @@
 #include "harness/triage/notebook.h"
 
-#include "generators/code.h"
+#include "generators/strings.h"
 #include "harness/files.h"
 
 namespace branchsmith::triage {

@@ -73,7 +73,7 @@ class Case:
                      evidence.probe.watch_event, fmt::join(settings.eager_events, ", "),
                      settings.explore_at, ListLiteral(settings.variants),
                      hangs ? settings.timeout : std::max(kLeastTimeout, 2 * settings.timeout)) +
-         Runtime("worker/standalone.py") +
+         Runtime("worker/shared_with_reproducer.py") +
          (settings.explore_at >= 0 ? Runtime("worker/variants.py") : "") +
          Runtime("backends/nesting.py") + Runtime("worker/carried.py") +
          Runtime("worker/reproducer.py") + CarriedSources(settings.backend, worker) +

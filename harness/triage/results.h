@@ -7,9 +7,9 @@
 #include <string_view>
 #include <vector>
 
+#include "harness/explore/explorer.h"
 #include "harness/files.h"
 #include "harness/pool/messages.h"
-#include "harness/search/explorer.h"
 #include "harness/triage/cause.h"
 #include "oracles/evidence.h"
 #include "oracles/fields.h"
@@ -85,7 +85,7 @@ struct Case {
   std::vector<oracles::Explanation> explained;
   std::vector<std::string> not_compared;
   std::vector<std::string> notes;
-  std::vector<search::Outcome> unreached;  // each holds the way that was taken
+  std::vector<explore::Outcome> unreached;  // each holds the way that was taken
   int explored_calls = 0;
   std::vector<oracles::Profile> functions;  // with a baseline
   std::vector<Finding> findings;

@@ -1,4 +1,4 @@
-"""Which way the script's data-dependent branches went, as harness/search/explorer.h has it."""
+"""Which way the script's data-dependent branches went, as harness/explore/explorer.h has it."""
 
 import ast
 import functools

@@ -30,11 +30,11 @@ from branchsmith.worker import (
     roles,
     script,
     self_test,
-    standalone,
     standard_streams,
     timing,
     user_code,
 )
+from branchsmith.worker import shared_with_reproducer as shared
 from branchsmith.worker.session import Record, Session
 
 _SESSIONS: dict[str, Callable[[Record], Session]] = {
@@ -84,7 +84,7 @@ def serve(server: Connection, progress: mmap.mmap, is_fresh: bool) -> NoReturn:
 
 
 def _global_state() -> tuple[dict[str, str], str]:
-    return standalone.torch_state(), compat.dispatch_keys()
+    return shared.torch_state(), compat.dispatch_keys()
 
 
 def _leave(server: Connection, reply: Record) -> NoReturn:
@@ -149,8 +149,8 @@ class _Run:
             request
         )
         session.stop, session.fail, session.report_progress = self._stop, self._fail, self._report
-        standalone.compiled_nodes.clear()
-        standalone.seed_everything(started_only=not request["fresh"])
+        shared.compiled_nodes.clear()
+        shared.seed_everything(started_only=not request["fresh"])
         if request["confinement"] and request["role"] == "record":
             permitted = request["permitted"] if request["confinement"] == "enforce" else None
             self.actions = confinement.confine(permitted)

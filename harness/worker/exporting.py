@@ -12,7 +12,7 @@ import torch
 from torch._dynamo.backends.common import aot_autograd
 from torch._functorch.aot_autograd import make_boxed_func
 
-from branchsmith.backends import activity, compat, graph_code, graph_parts, nesting, support
+from branchsmith.backends import activity, compat, fx_nodes, graph_code, graph_parts, nesting
 from branchsmith.worker import roles
 from branchsmith.worker.session import Record
 
@@ -138,7 +138,7 @@ class Submodules(_Exporting):
                 run = export(part, number)
                 graph_parts.surround(root, part, lambda _, *inputs, run=run: run(*inputs))
 
-        whole = export(activity.Part("", support.copied(module), True, ""), 0)
+        whole = export(activity.Part("", fx_nodes.copied(module), True, ""), 0)
         activity.current.on_split = on_split
         announced = activity.current.submodules
         try:

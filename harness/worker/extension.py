@@ -28,7 +28,8 @@ def load(cache: Cache) -> None:
         cache.announce(f"building the extension for torch {torch.__version__}, once")
         _build(folder / "native.so")
 
-    sources = [source.read_bytes() for source in _sources("h") + _sources("cc")]
+    headers = _sources("h") + sorted((SOURCES / "harness/timer").glob("*.h"))
+    sources = [source.read_bytes() for source in headers + _sources("cc")]
     key = (torch.__config__.show(), torch.version.git_version, _flags(), _libraries(), sources)
     library = cache.folder("native", repr(key), build) / "native.so"
     spec = importlib.util.spec_from_file_location(NAME, library)
@@ -38,7 +39,7 @@ def load(cache: Cache) -> None:
 
 
 def _sources(suffix: str) -> list[Path]:
-    folders = ("oracles", "oracles/tensors", "harness/search", "harness/worker/native")
+    folders = ("oracles", "oracles/tensors", "harness/explore", "harness/worker/native")
     return [file for folder in folders for file in sorted((SOURCES / folder).glob(f"*.{suffix}"))]
 
 

@@ -43,10 +43,13 @@ def end_descendants(spare: int | None = None) -> None:
 
 
 def _compilers_output(pid: int) -> bytes | None:
-    with contextlib.suppress(OSError, ValueError, IndexError):
+    with contextlib.suppress(OSError, ValueError, LookupError):
         words = Path(f"/proc/{pid}/cmdline").read_bytes().split(b"\0")
         file = words[words.index(b"-o") + 1]
-        if os.path.isabs(file) and file.endswith((b".so", b".o", b".gch", b".pch")):
+        # Its precompiled headers are in the default cache, wherever the kernels are.
+        cache = os.path.abspath(os.environ["TORCHINDUCTOR_CACHE_DIR"])
+        is_cached = file.startswith(os.fsencode(cache)) or b"/torchinductor_" in file
+        if is_cached and file.endswith((b".so", b".o", b".gch", b".pch")):
             return file
     return None
 

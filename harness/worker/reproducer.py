@@ -1,4 +1,4 @@
-"""The end of every reproducer, which holds a copy of this file after standalone.py's."""
+"""The end of every reproducer, which holds a copy of this after shared_with_reproducer.py."""
 
 import copy
 import functools
@@ -20,7 +20,7 @@ import torch
 
 from branchsmith.backends.nesting import backend_depth
 from branchsmith.worker.carried import backend_named, unpack
-from branchsmith.worker.standalone import (
+from branchsmith.worker.shared_with_reproducer import (
     compiled_nodes,
     next_node,
     plain_control_flow,

@@ -16,7 +16,7 @@ from branchsmith.backends import capture, compat, inductor
 from branchsmith.backends.interception import Target
 from branchsmith.worker import _native, branches, contents, coverage, lifetimes, shadow
 from branchsmith.worker.session import Record, Session
-from branchsmith.worker.standalone import leaves_behind
+from branchsmith.worker.shared_with_reproducer import leaves_behind
 from branchsmith.worker.user_code import is_user_file
 from branchsmith.worker.variants import SavedCall
 

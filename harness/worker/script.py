@@ -1,7 +1,7 @@
 """Runs a script as `python script.py` or `python -m module` would."""
 
-import codecs
 import functools
+import importlib.util
 import marshal
 import os
 import runpy
@@ -10,7 +10,7 @@ import types
 from pathlib import Path
 
 from branchsmith.worker import notebook
-from branchsmith.worker.standalone import wait_for_threads
+from branchsmith.worker.shared_with_reproducer import wait_for_threads
 
 
 def run(path: str, module: str, arguments: list[str], home: str = "") -> BaseException | None:
@@ -38,13 +38,18 @@ def _run_file(path: str, home: str) -> None:
     # runpy.run_path would give the script a `__package__` and take its globals away at the end.
     sys.modules["__main__"] = main = types.ModuleType("__main__")
     main.__file__ = home
-    source = notebook.as_script(path).text if notebook.is_one(path) else Path(path).read_bytes()
+    source = notebook.as_script(path).text if notebook.is_one(path) else _text_of(path)
     exec(marshal.loads(_compiled(source, path)), vars(main))
 
 
+def _text_of(path: str) -> str:
+    try:
+        return importlib.util.decode_source(Path(path).read_bytes())
+    except (SyntaxError, UnicodeDecodeError) as error:
+        raise SyntaxError(f"{error}; save the script as UTF-8") from None
+
+
 @functools.lru_cache(maxsize=1)
-def _compiled(source: bytes | str, path: str) -> bytes:
+def _compiled(source: str, path: str) -> bytes:
     """Each run needs code objects of its own, since Dynamo keeps its state on them."""
-    if source[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
-        raise SyntaxError("Python does not read UTF-16; save the script as UTF-8")
     return marshal.dumps(compile(source, path, "exec", dont_inherit=True))

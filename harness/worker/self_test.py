@@ -6,7 +6,8 @@ from typing import Any
 import torch
 
 from branchsmith.backends import capture, compat, documented, interception
-from branchsmith.worker import random_streams, shadow, standalone
+from branchsmith.worker import random_streams, shadow
+from branchsmith.worker import shared_with_reproducer as shared
 
 Record = dict[str, Any]
 
@@ -29,7 +30,7 @@ class _Witness:
         self.seen.add("backward")
 
     def instead_of_internal(self, function: interception.Call) -> interception.Call | None:
-        if plain := standalone.plain_control_flow(function):
+        if plain := shared.plain_control_flow(function):
             self.seen.add("cond")
         return plain
 
@@ -76,7 +77,7 @@ def run() -> Record:
     vital: list[str] = []
     for capability, attempt in {
         "observing compiled calls": witness.watch,
-        "reading torch's global state": lambda: (standalone.torch_state(), compat.dispatch_keys()),
+        "reading torch's global state": lambda: (shared.torch_state(), compat.dispatch_keys()),
         "aligning random streams": _align_streams,
         "resetting Dynamo": compat.forget_compiled_code,
         "computing a float64 reference": _run_beneath_modes,

@@ -10,7 +10,8 @@ from typing import Any, NoReturn
 
 from branchsmith.backends import compat, failures
 from branchsmith.backends.interception import Call, Target
-from branchsmith.worker import contents, devices, lifetimes, random_streams, standalone, user_code
+from branchsmith.worker import contents, devices, lifetimes, random_streams, user_code
+from branchsmith.worker import shared_with_reproducer as shared
 from branchsmith.worker._native import Observer, Region
 from branchsmith.worker.variants import SavedCall
 
@@ -52,7 +53,7 @@ class Session:
 
     def instead_of_internal(self, function: Call) -> Call | None:
         is_plain = self.runs_eagerly and "control-flow-limits" not in self.request["rules"]
-        return standalone.plain_control_flow(function) if is_plain else None
+        return shared.plain_control_flow(function) if is_plain else None
 
     def call(self, target: Target, args: tuple[Any, ...], kwargs: Record) -> Any:
         if self._is_nested():
@@ -84,12 +85,12 @@ class Session:
         self.backends[target.backend] = None
 
         def run() -> Any:
-            first_node = standalone.next_node()
+            first_node = shared.next_node()
             try:
                 return self._side_of(target)(*args, **kwargs)
             finally:
-                if standalone.next_node() > first_node:
-                    standalone.compiled_nodes.append(range(first_node, standalone.next_node()))
+                if shared.next_node() > first_node:
+                    shared.compiled_nodes.append(range(first_node, shared.next_node()))
 
         site = {"kind": "call", "name": target.name, "variant": variant}
         return self._observe(
@@ -126,7 +127,7 @@ class Session:
                 drawn = self._begin(site, names)
                 counts: list[Record] = []
                 if not self.allows_tf32:
-                    standalone.switch_off_tf32()
+                    shared.switch_off_tf32()
                 try:
                     with self.around(site) as counts:
                         names["result"] = run()
@@ -169,7 +170,7 @@ class Session:
     def _observing(self, site: Record, names: Record) -> Iterator[list[Root]]:
         """A failure in here is ours, and must not reach the script's handlers."""
         try:
-            state = standalone.torch_state()
+            state = shared.torch_state()
             with compat.overrides_off():
                 yield _roots(site, names, state)
         except Exception as error:
@@ -210,7 +211,7 @@ def _roots(site: Record, names: Record, state: dict[str, str]) -> list[Root]:
         for name, value in names["kwargs"].items():
             roots.append((name, f"kwargs[{name!r}]", Region.ARGUMENT, value))
         roots.append((site["name"].rpartition(".")[2] + "()", "function", Region.STATE, function))
-        for modes in (standalone.function_modes, standalone.dispatch_modes):
+        for modes in (shared.function_modes, shared.dispatch_modes):
             for index, mode in enumerate(modes()):
                 access = f"{modes.__name__}()[{index}]"
                 roots.append((access, access, Region.STATE, mode))

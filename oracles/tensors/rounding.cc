@@ -63,7 +63,7 @@ bool AccumulateExactly(const std::vector<at::Tensor>& widened) {
     bits += BitSpan(tensor);
     terms = std::max<std::uint64_t>(terms, tensor.numel());
   }
-  return bits + (64 - std::countl_zero(terms)) <= kFloatBits;
+  return bits + static_cast<int>(std::bit_width(terms)) <= kFloatBits;
 }
 
 template <class Change>

@@ -11,10 +11,6 @@ namespace {
 constexpr std::size_t kBytesBetweenSweeps = std::size_t{16} << 20;
 constexpr std::size_t kBytesPerEntry = 16 << 10;
 
-std::int64_t StorageLength(const at::Tensor& tensor) {
-  return static_cast<std::int64_t>(tensor.storage().nbytes() / tensor.itemsize());
-}
-
 at::Tensor WholeStorage(const at::Tensor& tensor) {
   return tensor.as_strided({StorageLength(tensor)}, {1}, 0);
 }

@@ -48,7 +48,7 @@ at::Tensor WriteCounts(const OperatorCall& call) {
 
 // Where in its storage each element lies.
 at::Tensor Addresses(const at::Tensor& tensor) {
-  const auto length = static_cast<std::int64_t>(tensor.storage().nbytes() / tensor.itemsize());
+  const auto length = StorageLength(tensor);
   return at::arange(length, tensor.options().dtype(at::kLong))
       .as_strided(tensor.sizes(), tensor.strides(), tensor.storage_offset());
 }
@@ -65,7 +65,7 @@ at::Tensor OverlappingWrites(const OperatorCall& call, const at::Tensor& target)
   }
   if (aliases.empty() && target.is_non_overlapping_and_dense()) return {};
   const at::Tensor written = Addresses(target).contiguous();
-  const auto length = static_cast<std::int64_t>(target.storage().nbytes() / target.itemsize());
+  const auto length = StorageLength(target);
   const at::Tensor writes = written.reshape({-1}).bincount({}, length);
   for (const at::Tensor& alias : aliases) {
     const at::Tensor read = Addresses(alias);

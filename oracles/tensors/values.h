@@ -40,4 +40,9 @@ void Overwrite(const at::Tensor& destination, const at::Tensor& source);
 // "[1, 2, ...]": a few values in logical order, from the flat index `first` on.
 std::string ShowFrom(const at::Tensor& tensor, std::int64_t first);
 
+// In elements of the tensor's dtype.
+inline std::int64_t StorageLength(const at::Tensor& tensor) {
+  return static_cast<std::int64_t>(tensor.storage().nbytes() / tensor.itemsize());
+}
+
 }  // namespace branchsmith::oracles

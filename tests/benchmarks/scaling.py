@@ -3,12 +3,13 @@
 python tests/benchmarks/scaling.py [KIND...]
 """
 
-import json
 import resource
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
+
+from nbformat import v4
 
 from branchsmith.driver import PROGRAM
 
@@ -19,10 +20,8 @@ CALL = "step(torch.ones(2))\n"
 
 
 def notebook(cells):
-    rest = {"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": None}
     sources = [RIGHT, *(f"%time x{n} = {n}" for n in range(cells)), CALL]
-    cells = [{"source": source, **rest} for source in sources]
-    return json.dumps({"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4})
+    return v4.writes(v4.new_notebook(cells=list(map(v4.new_code_cell, sources))))
 
 
 def functions(count):

@@ -213,3 +213,15 @@ def test_upstream_bug_fails_nothing_and_is_shown_without_the_backend(run, tmp_pa
     assert [rung["stage"] for rung in finding["stages"]] == ["capture", "backend"]
     assert finding["remark"] == "upstream: it also shows without mine:backend"
     assert "e+0" not in finding["compiled"] and "000000" not in finding["compiled"]
+
+
+@pytest.mark.slow
+def test_one_fault_in_capture_is_one_finding_whatever_it_leads_to(run, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(FAULT_IN_CAPTURE)
+    # With branches, the wrong value also shows as another arm's result.
+    programs = ("--without", "overrides,state,calls", "--operators", "add,sub,neg,mul")
+    arguments = ("fuzz", *programs, "--dtypes", "float32", "--seed", "1", "--runs", "40", "--json")
+    outcome = run(*arguments, "-j1", cwd=tmp_path, PYTHONPATH=str(tmp_path))
+    new = [finding for finding in outcome.json["findings"] if finding["fails"]]
+    assert [(finding["stage"], "neg" in finding["title"]) for finding in new] == [("capture", True)]
+    assert outcome.status == 1

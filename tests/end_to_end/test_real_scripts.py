@@ -1,10 +1,10 @@
 """Scripts as people have them give the finding of the clean one, or a message with the cause."""
 
-import json
 import shutil
 from pathlib import Path
 
 import pytest
+from nbformat import v4
 
 STEP = "import faults, torch\nstep = torch.compile(lambda x: x * 2, backend=faults.off_by_one)\n"
 CALL = "step(torch.ones(2))\n"
@@ -12,19 +12,14 @@ LIBRARY = "site-packages/fast.py"
 
 
 def notebook(*cells, language="python"):
-    def cell(source):
-        if source.startswith("## "):
-            return {"cell_type": "markdown", "metadata": {}, "source": source}
-        rest = {"metadata": {}, "outputs": [], "execution_count": None}
-        return {"cell_type": "code", "source": source.splitlines(keepends=True), **rest}
-
+    cells = [(v4.new_markdown_cell if x.startswith("## ") else v4.new_code_cell)(x) for x in cells]
     metadata = {"kernelspec": {"name": language, "display_name": language, "language": language}}
-    whole = {"cells": list(map(cell, cells)), "metadata": metadata}
-    return json.dumps({**whole, "nbformat": 4, "nbformat_minor": 4}, indent=1)
+    return v4.writes(v4.new_notebook(cells=cells, metadata=metadata))
 
 
 WRONG = {
     "argparse_.py": f"""{STEP}import argparse
+assert __file__.endswith(".py")
 parser = argparse.ArgumentParser()
 parser.add_argument("--size", type=int, required=True)
 step(torch.ones(parser.parse_args().size))
@@ -69,6 +64,7 @@ REFUSED = {
     "runs_a_notebook.ipynb": (notebook(STEP, "%run other.ipynb"), "`%run other.ipynb`"),
     "awaits.ipynb": (notebook("x = 0", "await x"), "in cell 2: SyntaxError"),
     "wide.py": (CALL.encode("utf-16"), "save the script as UTF-8"),
+    "windows.py": ("x = 1\ny = 2\nname = 'é'".encode("cp1252"), "save the script as UTF-8"),
     "terminated.py": (
         "import os, torch\ntorch.compile(torch.sin, backend=lambda *_: os.kill(os.getpid(), 15))"
         "(torch.ones(2))",
@@ -86,11 +82,12 @@ assert step(x[order[1]])[0] == 2 - 2 * order[1]
         "several threads",
     ),
     "thread_and_refusal.py": (
-        '''import threading, torch
+        """import threading, torch
 step = torch.compile(lambda x: print() or x * 2, backend="eager", fullgraph=True)
+thread = threading.Thread(target=torch.compile(torch.sin, backend="eager"), args=[torch.ones(2)])
+thread.start(), thread.join()
 step(torch.ones(2))
-threading.Thread(target=step, args=[torch.ones(2)]).start()
-''',
+""",
         "the script asked torch to refuse this",
     ),
     "too_large.py": ("#" * (8 * 2**20 + 1), "larger than the limit of 8 MiB"),
@@ -135,6 +132,7 @@ def test_message_names_the_cause(outcome, name):
     case = outcome.case(Path(name).stem)
     assert case["verdict"] in ("invalid", "inconclusive")
     assert REFUSED[name][1] in case["why"]
+    assert ("several threads" in case["why"]) == (name == "races.py")
 
 
 def test_notebook_names_the_cell_and_what_was_not_run(outcome):

@@ -60,14 +60,16 @@ def test_killed_child_and_killed_server_change_no_verdict(run, tmp_path, tempora
             f"if not os.path.exists('{victim}'):\n"
             f"    os.mkdir('{victim}')\n"
             "    subprocess.Popen(['sleep', '600'], start_new_session=True)\n"
-            "    kernel = os.path.abspath('kernel.so')\n"
-            "    open(kernel, 'w'), subprocess.Popen(['sh', '-c', 'sleep 600; :', '-o', kernel])\n"
+            "    for out in map(os.path.abspath, ['cache/kernel.so', 'own.so']):\n"
+            "        open(out, 'w'), subprocess.Popen(['sh', '-c', 'sleep 600; :', '-o', out])\n"
             f"    os.kill(os.{victim}(), 9), subprocess.run(['sleep', '600'])\n{CALL}"
         )
-    outcome = run("check", "getpid.py", "getppid.py", "-j1", cwd=tmp_path, TMPDIR=str(temporary))
+    (tmp_path / "cache").mkdir()
+    folders = {"TMPDIR": str(temporary), "TORCHINDUCTOR_CACHE_DIR": str(tmp_path / "cache")}
+    outcome = run("check", "getpid.py", "getppid.py", "-j1", cwd=tmp_path, **folders)
     assert outcome.status == 0, outcome.stdout
     assert processes_of(temporary) == []
-    assert not (tmp_path / "kernel.so").exists()
+    assert [file.name for file in tmp_path.rglob("*.so")] == ["own.so"]
 
 
 @pytest.mark.slow

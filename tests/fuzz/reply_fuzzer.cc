@@ -36,7 +36,7 @@ void Judge(const pool::Reply& reply) {
   oracles::FindNeedlessRecompile(reply.frames);
   oracles::FindUnexpectedBreak("", reply.marks, reply.frames);
   CompareProfiles({}, Profiles(reply.frames, reply.functions, reply.functions), reply.frames);
-  search::OneSided(reply.outcomes);
+  explore::OneSided(reply.outcomes);
   for (const oracles::Evidence& evidence : reply.judgement.findings) {
     for (const pool::Divergence& divergence : reply.divergences)
       triage::ReducedCause({evidence, "backend", reply.frames, {}}, divergence);

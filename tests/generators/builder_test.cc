@@ -7,6 +7,7 @@
 #include "generators/mutate.h"
 #include "generators/operators.h"
 #include "generators/printer.h"
+#include "generators/strings.h"
 #include "tests/generators/programs.h"
 
 namespace branchsmith::generators {

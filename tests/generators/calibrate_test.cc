@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "generators/strings.h"
 #include "tests/generators/programs.h"
 
 namespace branchsmith::generators {

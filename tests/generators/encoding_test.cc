@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "generators/printer.h"
+#include "generators/strings.h"
 #include "tests/generators/programs.h"
 
 namespace branchsmith::generators {

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "generators/builder.h"
+#include "generators/strings.h"
 
 namespace branchsmith::generators {
 

@@ -53,7 +53,7 @@ TEST(Baseline, RefusesNewerDamagedAndForeignFilesEvenWhenUpdating) {
           << error.what();
     }
   };
-  expect("baseline_format = 2", " has format 2, which needs a newer branchsmith");
+  expect("baseline_format = 2", " has format 2, and this branchsmith reads up to 1");
   expect("[project]\nname = 'x'", " is not a baseline");
   expect("baseline_format = 1\n<<<<<<< HEAD", ":2: ");
   expect("baseline_format = 1\n[scripts.a.f]\ngraphs = 1", " is damaged: f has no valid 'breaks'");

@@ -1,11 +1,11 @@
-#include "harness/search/explorer.h"
+#include "harness/explore/explorer.h"
 
 #include <gtest/gtest.h>
 
 #include <algorithm>
 #include <cmath>
 
-namespace branchsmith::search {
+namespace branchsmith::explore {
 namespace {
 
 // A call on one float, 0 at first: `if x > 1000:`, and inside it `if abs(x - 1500) < 5:`.
@@ -57,4 +57,4 @@ TEST(OneSided, ListsEachBranchOnceInSourceOrder) {
 }
 
 }  // namespace
-}  // namespace branchsmith::search
+}  // namespace branchsmith::explore

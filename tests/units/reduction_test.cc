@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "generators/printer.h"
+#include "generators/strings.h"
 #include "harness/reduce/program.h"
 #include "tests/generators/programs.h"
 

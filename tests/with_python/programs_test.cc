@@ -1,6 +1,4 @@
 // The generator against a real torch.
-#include "harness/campaign/programs.h"
-
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
@@ -13,6 +11,8 @@
 #include "generators/generate.h"
 #include "generators/printer.h"
 #include "generators/snippet.h"
+#include "generators/strings.h"
+#include "harness/campaign/probe.h"
 #include "tests/with_python/worker.h"
 
 namespace branchsmith::generators {

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "generators/code.h"
+#include "harness/reduce/early_returns.h"
 #include "harness/reduce/passes.h"
 #include "harness/reduce/script.h"
 #include "harness/reduce/vocabulary.h"
@@ -64,6 +65,19 @@ TEST(ScriptReduction, InlinesALambdaWithSeveralCalls) {
   ASSERT_EQ(edits.size(), 1);
   EXPECT_EQ(edits[0].change[1].text, "((table)[(1)])");
   EXPECT_EQ(edits[0].change[2].text, "((other)[(x + 1)])");
+}
+
+TEST(EarlyReturns, GiveEachValueInTheOrderOfComputing) {
+  const auto syntax =
+      Parse("def f(x):\n if x.abs() > 1:\n  x[0] = g(x)\n return h(x)\nf(k())", SharedWorker());
+  const std::string head = "def f(x):\n    ";
+  const std::vector<std::string> scripts = EarlyReturns(*syntax);
+  ASSERT_EQ(scripts.size(), 3);
+  EXPECT_TRUE(scripts[0].starts_with(head + "return x.abs()\nf(k())")) << scripts[0];
+  EXPECT_TRUE(scripts[1].starts_with(head + "return x.abs() > 1\nf(k())")) << scripts[1];
+  EXPECT_TRUE(
+      scripts[2].starts_with(head + "if x.abs() > 1:\n        return g(x)\n    return h(x)"))
+      << scripts[2];
 }
 
 TEST(Vocabulary, HasTraitsThatAreNoPartOfACause) {

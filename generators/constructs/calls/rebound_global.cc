@@ -1,6 +1,7 @@
 // A global, or an attribute of the entry point, is bound to a new object.
 #include <fmt/format.h>
 
+#include "generators/strings.h"
 #include "generators/values.h"
 
 namespace branchsmith::generators {

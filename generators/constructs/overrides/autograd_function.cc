@@ -1,5 +1,6 @@
 // A custom `autograd.Function`, whose backward is not the derivative of its forward.
 #include "generators/snippet.h"
+#include "generators/strings.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "generators/builder.h"
+#include "generators/strings.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -40,7 +40,7 @@ from branchsmith.worker.contents.iterators import (
     read_sequence_iterator,
 )
 from branchsmith.worker.contents.models import read_module, read_optimizer
-from branchsmith.worker.standalone import sorted_members
+from branchsmith.worker.shared_with_reproducer import sorted_members
 
 
 def of(value: Any) -> Contents:

@@ -7,8 +7,9 @@
 #include <utility>
 
 #include "oracles/errors.h"
-#include "oracles/streams.h"
+#include "oracles/random_streams.h"
 #include "oracles/tensors/values.h"
+#include "oracles/uses_inductor.h"
 #include "oracles/wording.h"
 
 namespace branchsmith::worker {
@@ -74,7 +75,7 @@ void Arbiter::Began(Frozen& before, Orders& orders) {
 void Arbiter::Ended(Frozen& after, Orders& orders) {
   if (event_.raised.type != eager_.raised.type) {
     judgement_.FallOutOfStep("two eager runs of " + event_.site.name +
-                              " end differently: " + event_.raised.type + eager_.raised.type);
+                             " end differently: " + event_.raised.type + eager_.raised.type);
     orders.stop = true;
     return;
   }

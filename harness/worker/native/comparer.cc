@@ -9,8 +9,9 @@
 #include "oracles/breaks.h"
 #include "oracles/errors.h"
 #include "oracles/overwrites.h"
-#include "oracles/streams.h"
+#include "oracles/random_streams.h"
 #include "oracles/tensors/numeric.h"
+#include "oracles/uses_inductor.h"
 
 namespace branchsmith::worker {
 namespace {

@@ -6,7 +6,7 @@
 #include <memory>
 #include <utility>
 
-#include "harness/search/explorer.h"
+#include "harness/explore/explorer.h"
 #include "harness/worker/native/arbiter.h"
 #include "harness/worker/native/comparer.h"
 #include "harness/worker/native/line_coverage.h"
@@ -159,10 +159,10 @@ void BindTiming(py::module_& module) {
 
 py::object Explore(py::handle inputs, py::handle reached, const py::object& attempt,
                    double seconds) {
-  return ToPython(search::Explore(
-      FromPython<std::vector<search::Input>>(inputs),
-      FromPython<std::vector<search::Outcome>>(reached),
-      [&](const std::string& variant) { return FromPython<search::Attempt>(attempt(variant)); },
+  return ToPython(explore::Explore(
+      FromPython<std::vector<explore::Input>>(inputs),
+      FromPython<std::vector<explore::Outcome>>(reached),
+      [&](const std::string& variant) { return FromPython<explore::Attempt>(attempt(variant)); },
       seconds));
 }
 

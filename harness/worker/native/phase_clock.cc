@@ -83,7 +83,7 @@ void PhaseClock::Settle() {
   // How long another program, such as the C++ compiler, has waited for a core is not known.
   const double seconds =
       children > 0 ? last_.processor - before.processor + children : last_.awake - before.awake;
-  PhaseCost& cost = account.phases[phase];
+  timer::PhaseCost& cost = account.phases[phase];
   cost.phase = phase;
   cost.seconds += std::max(seconds - yardstick, 0.0);
   cost.instructions += last_.instructions - before.instructions -
@@ -104,8 +104,8 @@ void PhaseClock::Leave() {
   open_.pop_back();
 }
 
-std::vector<PhaseCost> PhaseClock::CostsOf(const std::string& function) const {
-  std::vector<PhaseCost> costs;
+std::vector<timer::PhaseCost> PhaseClock::CostsOf(const std::string& function) const {
+  std::vector<timer::PhaseCost> costs;
   if (!accounts_.contains(function)) return costs;
   for (const auto& [phase, cost] : accounts_.at(function).phases) costs.push_back(cost);
   return costs;

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "harness/worker/native/phase_cost.h"
-#include "harness/worker/native/timer.h"
+#include "harness/timer/phase_cost.h"
+#include "harness/timer/timer.h"
 
 namespace branchsmith::worker {
 
@@ -19,7 +19,7 @@ class PhaseClock {
   // A phase inside another stops the outer one's clock.
   void Enter(const std::string& function, const std::string& phase);
   void Leave();
-  [[nodiscard]] std::vector<PhaseCost> CostsOf(const std::string& function) const;
+  [[nodiscard]] std::vector<timer::PhaseCost> CostsOf(const std::string& function) const;
   // The mean time of the yardstick during that function's phases.
   [[nodiscard]] double YardstickOf(const std::string& function) const;
 
@@ -34,7 +34,7 @@ class PhaseClock {
     int yardsticks = 0;
   };
   struct Account {
-    std::map<std::string, PhaseCost> phases;
+    std::map<std::string, timer::PhaseCost> phases;
     double yardstick = 0;
     int yardsticks = 0;
   };

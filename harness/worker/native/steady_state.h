@@ -3,8 +3,8 @@
 
 #include <string>
 
+#include "harness/timer/timer.h"
 #include "harness/worker/native/python.h"
-#include "harness/worker/native/timer.h"
 
 namespace branchsmith::worker {
 

@@ -8,8 +8,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "harness/worker/native/content.h"
 #include "harness/worker/native/python.h"
+#include "harness/worker/native/value_hashes.h"
 #include "oracles/event.h"
 #include "oracles/snapshot.h"
 

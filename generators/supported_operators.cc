@@ -1,4 +1,4 @@
-#include "generators/support.h"
+#include "generators/supported_operators.h"
 
 #include <algorithm>
 #include <array>
@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "generators/operators.h"
+#include "generators/strings.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -17,7 +17,4 @@ std::optional<Evidence> FindStrayStream(const std::vector<std::string>& eager,
                                         const std::vector<std::string>& compiled,
                                         const std::string& backend);
 
-// Alone, in one of its modes, after a split or as Thunder's fallback.
-bool UsesInductor(const std::string& backend);
-
 }  // namespace branchsmith::oracles

@@ -1,9 +1,9 @@
-#include "harness/search/one_change.h"
+#include "harness/explore/one_change.h"
 
 #include <algorithm>
 #include <cstdint>
 
-namespace branchsmith::search {
+namespace branchsmith::explore {
 namespace {
 
 // Every variant is compiled, so a call with many arguments gets only its first few changed.
@@ -67,4 +67,4 @@ std::vector<std::string> OneThingChanged(const std::vector<Input>& inputs) {
   return changes;
 }
 
-}  // namespace branchsmith::search
+}  // namespace branchsmith::explore

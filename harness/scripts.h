@@ -8,7 +8,7 @@
 #include "harness/files.h"
 #include "oracles/ratchet.h"
 
-namespace branchsmith::gate {
+namespace branchsmith {
 
 struct Script {
   std::string name;  // as the user gave it
@@ -22,4 +22,4 @@ struct Script {
 // Throws Error for a path that is missing or holds none.
 std::vector<Script> FindScripts(const std::vector<std::string>& paths, const fs::path& out);
 
-}  // namespace branchsmith::gate
+}  // namespace branchsmith

@@ -9,7 +9,7 @@
 
 #include "oracles/fields.h"
 
-namespace branchsmith::search {
+namespace branchsmith::explore {
 
 struct Input {
   std::string kind;  // "tensor", "int", "float", "bool" or "other"
@@ -48,4 +48,4 @@ std::vector<std::string> Explore(const std::vector<Input>& inputs,
 // The outcomes whose branch never went the other way, one per branch, in source order.
 std::vector<Outcome> OneSided(const std::vector<Outcome>& outcomes);
 
-}  // namespace branchsmith::search
+}  // namespace branchsmith::explore

@@ -1,4 +1,4 @@
-#include "harness/triage/rules.h"
+#include "harness/triage/documented.h"
 
 #include <algorithm>
 #include <map>

@@ -1,4 +1,4 @@
-#include "harness/gate/scripts.h"
+#include "harness/scripts.h"
 
 #include <algorithm>
 #include <set>
@@ -6,7 +6,7 @@
 #include "harness/error.h"
 #include "harness/records.h"
 
-namespace branchsmith::gate {
+namespace branchsmith {
 namespace {
 
 std::vector<fs::path> ScriptsBelow(const fs::path& folder, const fs::path& out) {
@@ -51,4 +51,4 @@ std::vector<Script> FindScripts(const std::vector<std::string>& paths, const fs:
   return scripts;
 }
 
-}  // namespace branchsmith::gate
+}  // namespace branchsmith

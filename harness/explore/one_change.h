@@ -4,12 +4,12 @@
 #include <string>
 #include <vector>
 
-#include "harness/search/explorer.h"
+#include "harness/explore/explorer.h"
 
-namespace branchsmith::search {
+namespace branchsmith::explore {
 
 // Size, stride, dtype, requires_grad, aliasing, scalar values, and last of all train or eval,
 // which outlasts the call. Some may not be valid inputs.
 std::vector<std::string> OneThingChanged(const std::vector<Input>& inputs);
 
-}  // namespace branchsmith::search
+}  // namespace branchsmith::explore

@@ -1,4 +1,4 @@
-// What the library in harness/timer offers. It is built with the driver, so that building the
+// What this folder's library offers. It is built with the driver, so that building the
 // extension needs no Google Benchmark, and so that two interpreters have the same yardstick.
 #pragma once
 

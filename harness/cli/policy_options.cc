@@ -1,14 +1,12 @@
-// The options that say what programs are made of, and the command that lists their values.
+// The options that say what programs are made of.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <iostream>
 
 #include "generators/operators.h"
 #include "harness/cli/options.h"
 #include "harness/error.h"
-#include "harness/records.h"
 
 namespace branchsmith::cli {
 namespace {
@@ -28,10 +26,13 @@ std::set<std::string> ConstructNames(const char* flag, const std::vector<std::st
   return {names.begin(), names.end()};
 }
 
-// "torch.add" and "aten.add" are "add".
-std::string Unqualified(const std::string& name) { return name.substr(name.rfind('.') + 1); }
-
 }  // namespace
+
+std::string Unqualified(std::string name) {
+  const std::size_t aten = name.find("aten.");
+  name.erase(0, aten == std::string::npos ? name.rfind('.') + 1 : aten + 5);
+  return name.substr(0, name.find('.'));
+}
 
 generators::Policy PolicyOf(const Options& options) {
   generators::Policy policy{.focus = ConstructNames("--focus", options.focus),
@@ -70,30 +71,6 @@ std::string SearchOf(const Options& options) {
   for (const auto& names : {options.focus, options.without, options.operators, options.dtypes})
     text += fmt::format("; {}", fmt::join(std::set(names.begin(), names.end()), ","));
   return triage::IdOf(text);
-}
-
-int RunConstructs(const Options& options) {
-  Json lists = Json::object();
-  for (const std::string_view family : generators::kFamilies) {
-    for (const generators::Construct& construct : generators::Constructs()) {
-      if (construct.family == family) lists[std::string(family)].push_back(construct.name);
-    }
-  }
-  if (options.json) {
-    const Json all = {{"format", 1},
-                      {"families", lists},
-                      {"operators", generators::OperatorNames()},
-                      {"dtypes", generators::kDtypeNames}};
-    std::cout << Dump(all, 2) << "\n";
-    return 0;
-  }
-  lists["--operators"] = generators::OperatorNames();
-  lists["--dtypes"] = generators::kDtypeNames;
-  for (const auto& [title, names] : lists.items()) {
-    std::cout << fmt::format("{}:\n  {}\n", title,
-                             fmt::join(names.get<std::vector<std::string>>(), " "));
-  }
-  return 0;
 }
 
 }  // namespace branchsmith::cli

@@ -1,4 +1,4 @@
-#include "harness/search/explorer.h"
+#include "harness/explore/explorer.h"
 
 #include <algorithm>
 #include <array>
@@ -11,9 +11,9 @@
 #include <tuple>
 #include <utility>
 
-#include "harness/search/one_change.h"
+#include "harness/explore/one_change.h"
 
-namespace branchsmith::search {
+namespace branchsmith::explore {
 namespace {
 
 constexpr int kAttemptsPerBranch = 400;
@@ -158,4 +158,4 @@ std::vector<Outcome> OneSided(const std::vector<Outcome>& outcomes) {
   return one_sided;
 }
 
-}  // namespace branchsmith::search
+}  // namespace branchsmith::explore

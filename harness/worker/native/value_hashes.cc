@@ -1,4 +1,4 @@
-#include "harness/worker/native/content.h"
+#include "harness/worker/native/value_hashes.h"
 
 #include <c10/util/hash.h>
 
@@ -21,8 +21,7 @@ std::uint64_t ParameterHashes::Of(const at::Tensor& parameter) {
     return HashValues(parameter);
   }
   // A write through `.data` leaves the version alone, hence the sample.
-  const auto length =
-      static_cast<std::int64_t>(parameter.storage().nbytes() / parameter.itemsize());
+  const auto length = oracles::StorageLength(parameter);
   const std::int64_t step = (length / 4096) | 1;
   const std::uint64_t signs = c10::get_hash(
       parameter._version(), reinterpret_cast<std::uintptr_t>(parameter.const_data_ptr()),

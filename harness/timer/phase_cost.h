@@ -5,7 +5,7 @@
 
 #include "oracles/fields.h"
 
-namespace branchsmith::worker {
+namespace branchsmith::timer {
 
 struct PhaseCost {
   std::string phase;  // "capture", "aten" or "backend"
@@ -14,4 +14,4 @@ struct PhaseCost {
   BRANCHSMITH_FIELDS(phase, seconds, instructions)
 };
 
-}  // namespace branchsmith::worker
+}  // namespace branchsmith::timer

@@ -1,6 +1,6 @@
 """Each faulty backend is wrong where its docstring says, and right next door."""
 
-import faulty_backends
+import narrow_faults
 import pytest
 import torch
 
@@ -60,7 +60,7 @@ def compare(name, function):
     gradients = name.endswith("gradient")
     compiled = torch.compile(
         function,
-        backend=getattr(faulty_backends, name),
+        backend=getattr(narrow_faults, name),
         fullgraph=True,
         dynamic=name == "keeps_mean_count",
     )
@@ -68,7 +68,7 @@ def compare(name, function):
 
 
 def test_every_fault_has_a_case():
-    assert tuple(CASES) == faulty_backends.FAULTY
+    assert tuple(CASES) == narrow_faults.FAULTY
 
 
 @pytest.mark.parametrize("name", CASES)

@@ -1,4 +1,4 @@
-#include "oracles/streams.h"
+#include "oracles/random_streams.h"
 
 namespace branchsmith::oracles {
 
@@ -19,14 +19,6 @@ std::optional<Evidence> FindStrayStream(const std::vector<std::string>& eager,
     return describe(0, "torch's", "torch.get_rng_state().tolist()");
   }
   return std::nullopt;
-}
-
-bool UsesInductor(const std::string& backend) {
-  const std::size_t bar = backend.rfind("| ");
-  const std::string last = backend.substr(bar == std::string::npos ? 0 : bar + 2);
-  if (last.find(':') < last.find('(')) return false;  // module:callable
-  return last.starts_with("inductor") || last == "reduce-overhead" ||
-         last.starts_with("max-autotune") || last.starts_with("thunder");
 }
 
 }  // namespace branchsmith::oracles

@@ -1,6 +1,4 @@
-#include "harness/campaign/programs.h"
-
-#include <fmt/format.h>
+#include "harness/campaign/probe.h"
 
 namespace branchsmith::campaign {
 
@@ -17,10 +15,6 @@ generators::Probe ProbeOn(pool::Worker& worker) {
     }
     return result;
   };
-}
-
-std::string FileNameOf(std::uint64_t seed, std::uint64_t index) {
-  return fmt::format("program_{}_{:06}.py", seed, index);
 }
 
 }  // namespace branchsmith::campaign

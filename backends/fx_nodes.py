@@ -1,0 +1,54 @@
+"""What the nodes of a captured graph are."""
+
+import copy
+import operator
+from typing import Any
+
+import torch
+from torch import fx
+from torch.utils import _pytree as pytree
+
+_SPELLINGS = {
+    **{f"i{name}": f"{name}_" for name in ("add", "sub", "mul", "pow")},
+    "truediv": "div",
+    "itruediv": "div_",
+    "floordiv": "floor_divide",
+    "mod": "remainder",
+    "and_": "bitwise_and",
+    "or_": "bitwise_or",
+    "xor": "bitwise_xor",
+    "invert": "bitwise_not",
+}
+
+
+def operator_of(node: Any) -> str:
+    """`x + y`, `x.add(y)` and `torch.ops.aten.add.Tensor(x, y)` are all "add"."""
+    name = str(getattr(node.target, "__name__", node.target)).partition(".")[0]
+    return _SPELLINGS.get(name, name)
+
+
+def copied(module: Any) -> Any:
+    """With a graph of its own, and the same attributes."""
+    return fx.GraphModule(module, copy.deepcopy(module.graph))
+
+
+def calls_of(module: Any) -> list[Any]:
+    return [node for node in module.graph.nodes if node.op.startswith("call")]
+
+
+def submodules(root: Any) -> list[tuple[str, Any]]:
+    calls = root.graph.find_nodes(op="call_module")
+    return [(node.target, root.get_submodule(node.target)) for node in calls]
+
+
+def holds_tensor(node: Any) -> bool:
+    return any(map(torch.is_tensor, pytree.tree_leaves(node.meta.get("example_value"))))
+
+
+def is_operation(node: Any) -> bool:
+    """Rather than arithmetic on sizes, or the choice of one of an operator's results."""
+    if node.target is operator.getitem:
+        source = node.args[0]
+        return isinstance(source, fx.Node) and torch.is_tensor(source.meta.get("example_value"))
+    asks_for_size = operator_of(node) in ("size", "sym_size", "stride", "numel", "sym_numel")
+    return not asks_for_size and any(map(holds_tensor, [node, *node.all_input_nodes]))

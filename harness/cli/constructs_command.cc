@@ -1,0 +1,36 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <iostream>
+
+#include "generators/operators.h"
+#include "harness/cli/options.h"
+#include "harness/records.h"
+
+namespace branchsmith::cli {
+
+int RunConstructs(const Options& options) {
+  Json lists = Json::object();
+  for (const std::string_view family : generators::kFamilies) {
+    for (const generators::Construct& construct : generators::Constructs()) {
+      if (construct.family == family) lists[std::string(family)].push_back(construct.name);
+    }
+  }
+  if (options.json) {
+    const Json all = {{"format", 1},
+                      {"families", lists},
+                      {"operators", generators::OperatorNames()},
+                      {"dtypes", generators::kDtypeNames}};
+    std::cout << Dump(all, 2) << "\n";
+    return 0;
+  }
+  lists["--operators"] = generators::OperatorNames();
+  lists["--dtypes"] = generators::kDtypeNames;
+  for (const auto& [title, names] : lists.items()) {
+    std::cout << fmt::format("{}:\n  {}\n", title,
+                             fmt::join(names.get<std::vector<std::string>>(), " "));
+  }
+  return 0;
+}
+
+}  // namespace branchsmith::cli
