@@ -52,15 +52,13 @@ def outcome(run, project):
 
 def test_file_reads_well(project):
     expected = """
-[scripts."models/moved.py"."step"]
-graphs = 2
-breaks = [
-  "step: `if x.sum() > 0:`: Data-dependent branching"
-]
-fallbacks = []
-recompiles = []
+[scripts."models/moved.py".step]
+breaks = [ "step: `if x.sum() > 0:`: Data-dependent branching" ]
 captured_percent = 85
+fallbacks = []
+graphs = 2
 hits_recompile_limit = false
+recompiles = []
 """
     assert expected in (project / "capture.toml").read_text()
 

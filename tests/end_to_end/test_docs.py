@@ -56,7 +56,10 @@ def run_all(lines, run, folder, is_thorough):
         ]
         words = [SHORTER.get(flag, word) for flag, word in zip(["", *words], words, strict=False)]
         if words[0] == "fuzz":
-            words += ["--no-triage", "-j1", *([] if "--time" in words else ["--time", "0.5"])]
+            words += ["--no-triage", "-j1"]
+            words += [] if {"--time", "--runs"} & {*words} else ["--runs", "2"]
+            # So few programs may all miss a narrow backend, and that is exit status 2.
+            words += [] if "--seed" in words else ["--seed", "1"]
         is_run = not NEEDS_ANOTHER_MACHINE.search(line) and (is_thorough or not COSTLY.search(line))
         with open(folder / (input_file or "input.txt")) as stdin:
             python = {} if is_run else {"BRANCHSMITH_PYTHON": "absent"}

@@ -39,6 +39,26 @@ TEST(Baseline, MovesWithItsCheckoutAndKeepsScriptsThatWereNotRun) {
   EXPECT_TRUE(moved.Of({.path = root / "new/b.py"}).empty());
 }
 
+TEST(Baseline, OpensFormatOneAsItWasFirstLaidOut) {
+  const Scratch scratch;
+  const fs::path file = scratch.path() / "baseline.toml";
+  WriteFile(file, R"(baseline_format = 1
+torch = "2.14.1"
+
+[scripts."a.py"."step"]
+graphs = 2
+breaks = [
+  "a break"
+]
+fallbacks = []
+recompiles = []
+captured_percent = 85
+hits_recompile_limit = false
+)");
+  const std::vector<oracles::Profile> functions = {{"step", 2, {"a break"}, {}, {}, 85, false}};
+  EXPECT_EQ(Baseline(file, false).Of({.path = scratch.path() / "a.py"}), functions);
+}
+
 TEST(Baseline, RefusesNewerDamagedAndForeignFilesEvenWhenUpdating) {
   const Scratch scratch;
   const fs::path file = scratch.path() / "baseline.toml";

@@ -73,8 +73,8 @@ TEST(EarlyReturns, GiveEachValueInTheOrderOfComputing) {
   const std::string head = "def f(x):\n    ";
   const std::vector<std::string> scripts = EarlyReturns(*syntax);
   ASSERT_EQ(scripts.size(), 3);
-  EXPECT_TRUE(scripts[0].starts_with(head + "return x.abs()\nf(k())")) << scripts[0];
-  EXPECT_TRUE(scripts[1].starts_with(head + "return x.abs() > 1\nf(k())")) << scripts[1];
+  EXPECT_TRUE(scripts[0].starts_with(head + "return x.abs()\n\nf(k())")) << scripts[0];
+  EXPECT_TRUE(scripts[1].starts_with(head + "return x.abs() > 1\n\nf(k())")) << scripts[1];
   EXPECT_TRUE(
       scripts[2].starts_with(head + "if x.abs() > 1:\n        return g(x)\n    return h(x)"))
       << scripts[2];
