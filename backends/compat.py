@@ -86,6 +86,15 @@ def dispatch_keys() -> str:
     )
 
 
+def has_open_dual_level() -> bool:
+    """Only C++ knows of a level that a graph has opened, and it allows no second one."""
+    try:
+        with torch.autograd.forward_ad.dual_level():
+            return False
+    except RuntimeError:
+        return True
+
+
 def has_compiled() -> bool:
     return bool(convert_frame.FRAME_COUNTER)
 

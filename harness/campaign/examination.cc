@@ -142,7 +142,8 @@ bool Examination::ReduceFurther() {
 }
 
 bool Examination::ExposeValue() {
-  if (!CanReduce() || suspect_.cause.stage != "capture") return false;
+  if (!CanReduce() || suspect_.cause.stage != "capture" || !triage::MayFollowFromValue(shown_))
+    return false;
   steps_.resize(confirmed_step_ + 1);
   pool::Worker& worker = runner_.trials().worker();
   const auto syntax = reduce::Parse(steps_.back().source, worker);

@@ -1,15 +1,17 @@
 #include "harness/reduce/early_returns.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 namespace branchsmith::reduce {
 
 std::vector<std::string> EarlyReturns(const Syntax& syntax) {
+  static constexpr std::array kComputing = {"Call", "UnaryOp", "BinOp", "Compare", "Subscript"};
   std::vector<const Node*> values = syntax.nodes().front().Subtree();
   std::erase_if(values, [](const Node* node) {
-    const bool computes = node->kind == "Call" || node->kind == "BinOp" ||
-                          node->kind == "Compare" || node->kind == "Subscript";
+    const bool is_literal = node->kind == "UnaryOp" && node->Subtree()[1]->kind == "Constant";
+    const bool computes = std::ranges::count(kComputing, node->kind) > 0 && !is_literal;
     return !computes || node->is_target || node->Scope().kind != "FunctionDef" ||
            node->Statement().IsScope() || node->owner->kind == "Return" ||
            node->Statement().text.starts_with("elif ");

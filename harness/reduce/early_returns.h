@@ -9,7 +9,7 @@
 
 namespace branchsmith::reduce {
 
-// For each value that a function computes, in the order of computing, the script that returns it.
+// For each call and operator in a function, in the order of computing, the script that returns it.
 std::vector<std::string> EarlyReturns(const Syntax& syntax);
 
 }  // namespace branchsmith::reduce

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 
 #include "harness/report/text.h"
@@ -32,9 +33,11 @@ std::string Escaped(const std::string& text) {
 std::string IssueText(const triage::Finding& finding,
                       const std::map<std::string, std::string>& environment) {
   const oracles::Evidence& evidence = finding.evidence;
+  // These stand elsewhere in the text, or mean nothing to another project.
+  static constexpr std::array kLeftOut = {"at", "eager", "compiled", "replay", "could be"};
   std::string details;
   for (const auto& [label, value] : DetailsOf(finding)) {
-    if (label != "at" && label != "eager" && label != "compiled" && label != "replay")
+    if (std::ranges::count(kLeftOut, label) == 0)
       details += fmt::format("{:<9} {}\n", label, value);
   }
   std::string versions = "backend: " + evidence.site.backend + "\n";

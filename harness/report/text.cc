@@ -159,7 +159,7 @@ std::vector<std::pair<std::string, std::string>> DetailsOf(const triage::Finding
       pool::Pipeline::Parse(evidence.site.backend).backend == "inductor-triton")
     row("note", "the kernels ran in Triton's interpreter, not on a GPU");
   if (finding.known.name.empty() && !finding.could_be.empty() && !finding.title.empty())
-    row("could be", finding.could_be.front() + ", but it could not be reduced far enough to tell");
+    row("could be", finding.could_be.front() + ", but it was not reduced far enough to tell");
   row("note", finding.remark);
   if (!finding.repro.empty()) row("replay", "python " + ShellWord(Displayed(finding.repro)));
   return rows;

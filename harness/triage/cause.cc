@@ -110,6 +110,10 @@ std::string SymptomOf(const oracles::Evidence& evidence) {
          message.substr(0, std::min(kMessageLength, message.find_first_of("([{", 20)));
 }
 
+bool MayFollowFromValue(const oracles::Evidence& evidence) {
+  return evidence.oracle != "breaks" && evidence.oracle != "guards" && !ComesFromCompiler(evidence);
+}
+
 Cause UnreducedCause(const Sighting& sighting) {
   Cause cause{.stage = sighting.stage,
               .symptom = SymptomOf(sighting.evidence),

@@ -54,6 +54,9 @@ Cause ReducedCause(const Sighting& sighting, const pool::Divergence& divergence)
 
 // An evidence's title and, for an error, how its message begins.
 std::string SymptomOf(const oracles::Evidence& evidence);
+// Whether a wrong value could have led to it, as it cannot to a stale guard or the compiler's
+// crash.
+bool MayFollowFromValue(const oracles::Evidence& evidence);
 // Without numbers and quoted names, which are one program's own.
 std::string WithoutNames(std::string_view message);
 

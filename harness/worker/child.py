@@ -83,8 +83,8 @@ def serve(server: Connection, progress: mmap.mmap, is_fresh: bool) -> NoReturn:
                 huge_pages.use()
 
 
-def _global_state() -> tuple[dict[str, str], str]:
-    return shared.torch_state(), compat.dispatch_keys()
+def _global_state() -> tuple[dict[str, str], str, bool]:
+    return shared.torch_state(), compat.dispatch_keys(), compat.has_open_dual_level()
 
 
 def _leave(server: Connection, reply: Record) -> NoReturn:

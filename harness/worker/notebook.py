@@ -142,6 +142,9 @@ def _with_effect(magic: str, line: str, body: str) -> list[str] | None:
         return None
     return [
         f"__import__('sys').argv, __file__ = {words!r}, os.path.abspath({words[0]!r})",
-        "exec(compile(open(__file__, 'rb').read(), __file__, 'exec'))",
-        "del __file__",
+        # With -i, the file shares the notebook's names. Its functions keep their `__file__`.
+        f"_ran = {'globals()' if line.startswith('-i') else 'dict(globals())'}",
+        "exec(compile(open(__file__, 'rb').read(), __file__, 'exec'), _ran)",
+        "globals().update(_ran)",
+        "del __file__, _ran",
     ]

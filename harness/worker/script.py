@@ -45,8 +45,11 @@ def _run_file(path: str, home: str) -> None:
 def _text_of(path: str) -> str:
     try:
         return importlib.util.decode_source(Path(path).read_bytes())
-    except (SyntaxError, UnicodeDecodeError) as error:
-        raise SyntaxError(f"{error}; save the script as UTF-8") from None
+    except SyntaxError as error:
+        raise SyntaxError(f"{error}; save the script as UTF-8, with no coding line") from None
+    except UnicodeDecodeError as error:
+        place = (path, error.object.count(b"\n", 0, error.start) + 1, None, None)
+        raise SyntaxError(f"{error}; save the script as UTF-8", place) from None
 
 
 @functools.lru_cache(maxsize=1)

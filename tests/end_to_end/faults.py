@@ -104,3 +104,8 @@ def sleeps(graph, _):
     with open(os.environ["PLANTED_PIDS"], "a") as pids:
         print(os.getpid(), child.pid, file=pids)
     time.sleep(600)
+
+
+def leaves_a_dual_level_open(graph, _):
+    torch._C._enter_dual_level()
+    raise NotImplementedError("gave up halfway")

@@ -225,3 +225,31 @@ def test_one_fault_in_capture_is_one_finding_whatever_it_leads_to(run, tmp_path)
     new = [finding for finding in outcome.json["findings"] if finding["fails"]]
     assert [(finding["stage"], "neg" in finding["title"]) for finding in new] == [("capture", True)]
     assert outcome.status == 1
+
+
+CRASH_BESIDE_A_WRONG_PRODUCT = """
+import operator
+from torch._dynamo.output_graph import OutputGraph
+def name(node):
+    return getattr(node.target, "__name__", node.target)
+def call_user_compiler(self, graph, *inputs, stock=OutputGraph.call_user_compiler):
+    for node in graph.graph.nodes:
+        if name(node) == "mul" and not node.kwargs:
+            if "neg" in map(name, node.users):
+                raise RuntimeError("cannot negate a product")
+            node.op, node.target = "call_function", operator.add
+    graph.recompile()
+    return stock(self, graph, *inputs)
+OutputGraph.call_user_compiler = call_user_compiler
+"""
+
+
+def test_known_wrong_value_does_not_hide_a_new_crash_that_needs_it(run, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(CRASH_BESIDE_A_WRONG_PRODUCT)
+    known = "[bugs.sum]\ntitle = 'mul adds'\nstage = 'capture'\nneeds = ['mul']\n"
+    (tmp_path / "known.toml").write_text(known)
+    programs = ("--without", "overrides,state,calls", "--operators", "neg,mul", "--seed", "1")
+    arguments = ("fuzz", *programs, "--dtypes", "float32", "--runs", "4", "--known", "known.toml")
+    outcome = run(*arguments, "-j1", "--json", cwd=tmp_path, PYTHONPATH=str(tmp_path))
+    (new,) = [finding for finding in outcome.json["findings"] if finding["fails"]]
+    assert "cannot negate a product" in new["compiled"]

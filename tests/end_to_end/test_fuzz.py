@@ -92,3 +92,11 @@ def test_no_process_outlives_the_driver(environment, tmp_path, how):
 def test_backend_that_declines_everything_is_not_a_pass(run):
     outcome = fuzz(run, "declines", "--runs", "3")
     assert (outcome.status, outcome.json["findings"]) == (2, [])
+
+
+def test_state_that_a_backend_leaves_behind_spoils_no_later_program(run):
+    programs = ("--focus", "inner_gradient", "--without", "control,overrides,state,calls")
+    outcome = fuzz(run, "leaves_a_dual_level_open", *programs, "--runs", "8")
+    assert {case["why"].partition(":")[0] for case in outcome.json["cases"]} == {
+        "the backend declined a graph"
+    }

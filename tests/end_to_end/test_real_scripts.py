@@ -46,6 +46,7 @@ assert os.fstat(2).st_size == 0
         "if 'colab' in str(get_ipython()):\n    get_ipython().system('pip install ' + name)",
         "assert '__file__' not in globals()\n%cd -q .\n%run -i argparse_.py --size 2",
     ),
+    "calls_what_it_ran.ipynb": notebook("%run helper.py", f"{STEP}step(torch.ones(size()))"),
     "模型 тест.ipynb": "\ufeff"
     + notebook(
         "## A title",
@@ -64,7 +65,7 @@ REFUSED = {
     "runs_a_notebook.ipynb": (notebook(STEP, "%run other.ipynb"), "`%run other.ipynb`"),
     "awaits.ipynb": (notebook("x = 0", "await x"), "in cell 2: SyntaxError"),
     "wide.py": (CALL.encode("utf-16"), "save the script as UTF-8"),
-    "windows.py": ("x = 1\ny = 2\nname = 'é'".encode("cp1252"), "save the script as UTF-8"),
+    "windows.py": ("x = 1\ny = 2\nname = 'é'".encode("cp1252"), "windows.py:3: SyntaxError"),
     "terminated.py": (
         "import os, torch\ntorch.compile(torch.sin, backend=lambda *_: os.kill(os.getpid(), 15))"
         "(torch.ones(2))",
@@ -101,7 +102,7 @@ def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("проект")
     (folder / LIBRARY).parent.mkdir()
     shutil.copy(Path(__file__).with_name("faults.py"), folder)
-    others = {LIBRARY: STEP, "input.txt": "2\n"}
+    others = {LIBRARY: STEP, "input.txt": "2\n", "helper.py": "size = lambda: len(__file__[:2])"}
     for name, source in {**WRONG, **{k: v[0] for k, v in REFUSED.items()}, **others}.items():
         (folder / name).write_bytes(source if isinstance(source, bytes) else source.encode())
     return folder

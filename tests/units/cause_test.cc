@@ -148,6 +148,17 @@ TEST_F(Known, SignatureSwallowsNoOtherBug) {
   }
 }
 
+TEST_F(Known, UnreducedFindingIsNewAndNamesWhatItCouldBe) {
+  Finding finding = Needing({"deque", "maxlen"});
+  finding.cause.is_minimal = false;
+  With("").JudgeFuzzed(finding, "2.14.1");
+  EXPECT_TRUE(finding.fails);
+  EXPECT_EQ(finding.could_be, std::vector<std::string>{"lost_maxlen"});
+  finding.cause.is_minimal = true;
+  With("").JudgeFuzzed(finding, "2.14.1");
+  EXPECT_TRUE(finding.could_be.empty());
+}
+
 TEST_F(Known, ProjectAcceptsByNameByIdOrWithTheEntryThatAFindingOffers) {
   Finding shipped = Needing({"deque", "extend"});
   With("").JudgeFuzzed(shipped, "2.14.1");

@@ -80,6 +80,13 @@ TEST(EarlyReturns, GiveEachValueInTheOrderOfComputing) {
       << scripts[2];
 }
 
+TEST(EarlyReturns, GiveANegatedValueButNoNegativeLiteral) {
+  const auto syntax = Parse("def f(x):\n return -2 * -x", SharedWorker());
+  const std::vector<std::string> scripts = EarlyReturns(*syntax);
+  ASSERT_EQ(scripts.size(), 1);
+  EXPECT_TRUE(scripts[0].starts_with("def f(x):\n    return -x")) << scripts[0];
+}
+
 TEST(Vocabulary, HasTraitsThatAreNoPartOfACause) {
   const Vocabulary words =
       VocabularyOf("table = {}\ntable.update(c=-0.0)\ntorch.zeros([0, 2]).requires_grad_().add_(1)",

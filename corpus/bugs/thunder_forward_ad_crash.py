@@ -1,0 +1,13 @@
+"""Forward-mode differentiation compiles. Needs `--backend thunder`."""
+
+import torch
+from torch.autograd import forward_ad
+
+
+@torch.compile(backend="eager")
+def run(t):
+    with forward_ad.dual_level():
+        return forward_ad.unpack_dual(forward_ad.make_dual(t, t.clone()).square()).tangent
+
+
+print(run(torch.ones(2)).tolist())
