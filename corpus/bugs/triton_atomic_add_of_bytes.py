@@ -1,0 +1,12 @@
+"""index_put accumulates into a tensor of bytes. Needs `--backend inductor-triton`."""
+
+import torch
+
+
+@torch.compile(backend="eager")
+def run(counts, index, amounts):
+    return torch.index_put(counts, (index,), amounts, accumulate=True)
+
+
+counts = torch.zeros(4, dtype=torch.uint8)
+print(run(counts, torch.tensor([1, 1, 2]), torch.ones(3, dtype=torch.uint8)).tolist())

@@ -1,0 +1,15 @@
+"""A view of a tensor that was written to through an unfold shares that tensor's memory."""
+
+import torch
+
+
+@torch.compile(backend="inductor")
+def run(t):
+    windows = (t + 1).unfold(-1, 1, 3)
+    windows.add_(1)
+    return windows, windows.unfold(1, 2, 3)
+
+
+windows, pairs = run(torch.ones(2, 4))
+windows.zero_()
+print(pairs.tolist())
