@@ -53,7 +53,8 @@ bool KnownBug::IsFoundWith(const std::string& tested) const {
 }
 
 bool KnownBug::CanShowOn(const std::string& python) const {
-  return MajorAndMinor(python) >= MajorAndMinor(oldest_python);
+  return MajorAndMinor(python) >= MajorAndMinor(oldest_python) &&
+         (newest_python.empty() || MajorAndMinor(python) <= MajorAndMinor(newest_python));
 }
 
 bool KnownBug::Describes(const Finding& finding) const {

@@ -25,8 +25,9 @@ struct KnownBug {
   std::string link;
   std::vector<std::string> versions;  // that have it
   std::string oldest_python;          // on which its script shows it
-  std::string script;                 // absolute
-  std::string backend = "eager";      // that the script asks for
+  std::string newest_python;
+  std::string script;             // absolute
+  std::string backend = "eager";  // that the script asks for
   std::string stage;
   std::string symptom;  // part of the finding's title
   std::string error;    // part of the compiled side's error
@@ -36,7 +37,7 @@ struct KnownBug {
   std::vector<std::string> unless;
   int spare = 3;  // how many features the reduced script may have beyond `needs`
   BRANCHSMITH_FIELDS(title, link, versions, script, backend, stage, symptom, error, needs, unless,
-                     spare, other_errors, any_operator, oldest_python)
+                     spare, other_errors, any_operator, oldest_python, newest_python)
 };
 
 class KnownList {

@@ -46,7 +46,8 @@ def test_bug(outcome, name):
     case = outcome.case(name)
     bug = EXPECTED["bugs"][name]
     is_live = version in bug["versions"] and bug.get("backend") not in NAMED_BY_FLAG
-    if "oldest_python" in bug and outcome.json["environment"]["python"] < bug["oldest_python"]:
+    python = outcome.json["environment"]["python"][:4]
+    if not bug.get("oldest_python", python) <= python <= bug.get("newest_python", python):
         assert not any("fixed" in note for note in case["notes"])
         return
     assert case["verdict"] == ("differ" if is_live else "agree"), case["text"]

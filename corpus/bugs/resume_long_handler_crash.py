@@ -1,0 +1,28 @@
+"""A graph break in two nested try blocks compiles. The bug needs bytecode of just this length."""
+
+import torch
+
+@torch.compile(backend='eager')
+def step(x, x2):
+    try:
+        x.sum().clone()
+        try:
+            torch._dynamo.graph_break()
+        except Exception:
+            if x.sum():
+                cursor = map(sum)
+                torch.ones()
+                list(cursor.clone())
+                torch.ones()
+                torch.ones()
+            else:
+                torch.ones(2)
+                torch._dynamo.graph_break()
+                torch.ones(2)
+                x2.sum()
+                torch.ones(2)
+    except Exception as e:
+        pass
+    ()
+
+print(step(torch.ones(2), 2))
