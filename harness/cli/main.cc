@@ -42,6 +42,12 @@ void AddBackendSettings(CLI::App& command, Options& options) {
       ->type_name("NAME=VALUE");
 }
 
+// Given the optional itself, CLI11 2.1 would set it to false when neither flag is there.
+void AddSwitch(CLI::App& command, const std::string& flags, std::optional<bool>& value,
+               const std::string& help) {
+  command.add_flag_function(flags, [&value](std::int64_t count) { value = count > 0; }, help);
+}
+
 CLI::Option* AddPipeline(CLI::App& command, Options& options) {
   AddBackendSettings(command, options);
   command.add_flag("--split", options.split,
@@ -50,14 +56,14 @@ CLI::Option* AddPipeline(CLI::App& command, Options& options) {
       ->delimiter(',')
       ->allow_extra_args(false)
       ->type_name("NAME,...");
-  command.add_flag("--random-cuts,!--no-random-cuts", options.random_cuts,
-                   "Also split at random (default: in fuzz, if it splits)");
+  AddSwitch(command, "--random-cuts,!--no-random-cuts", options.random_cuts,
+            "Also split at random (default: in fuzz, if it splits)");
   return command.add_option("--pass", options.pass, "An FX pass to apply to each graph")
       ->type_name("MODULE:CALLABLE");
 }
 
 void AddExplore(CLI::App& command, Options& options, const std::string& help) {
-  command.add_flag("--explore,!--no-explore", options.explore, help);
+  AddSwitch(command, "--explore,!--no-explore", options.explore, help);
 }
 
 void AddCommon(CLI::App& command, Options& options) {
@@ -148,8 +154,8 @@ CLI::App* AddFuzz(CLI::App& app, Options& options) {
       ->check(kPositive)
       ->type_name("N");
   AddSeed(*fuzz, options, "Chooses the programs (default: at random)");
-  fuzz->add_flag(
-      "--guided,!--unguided", options.guided,
+  AddSwitch(
+      *fuzz, "--guided,!--unguided", options.guided,
       "Search by coverage, or run exactly the programs that generate writes (default: guided, "
       "unless --runs)");
   AddPolicy(*fuzz, options);
