@@ -156,7 +156,7 @@ bool Examination::ExposeValue() {
     if (!runner_.trials().Record(request).raised.type.empty()) continue;
     const Trial trial = runner_.trials().Run(request);
     const std::vector<oracles::Evidence>& found = trial.judgement.findings;
-    if (found.empty() || found.front().oracle != "outputs") continue;
+    if (found.empty() || !triage::IsWrongValue(found.front())) continue;
     steps_.push_back({source, found.front(), trial.compiled.frames});
     ReduceSyntax({.is_same_failure = triage::HasSymptomOf(found.front())});
     smallest_ = Describe(steps_.back(), is_complete_);

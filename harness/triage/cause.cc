@@ -110,6 +110,10 @@ std::string SymptomOf(const oracles::Evidence& evidence) {
          message.substr(0, std::min(kMessageLength, message.find_first_of("([{", 20)));
 }
 
+bool IsWrongValue(const oracles::Evidence& evidence) {
+  return evidence.oracle == "outputs" && evidence.title.ends_with("has another value");
+}
+
 bool MayFollowFromValue(const oracles::Evidence& evidence) {
   return evidence.oracle != "breaks" && evidence.oracle != "guards" && !ComesFromCompiler(evidence);
 }

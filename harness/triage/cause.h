@@ -54,6 +54,9 @@ Cause ReducedCause(const Sighting& sighting, const pool::Divergence& divergence)
 
 // An evidence's title and, for an error, how its message begins.
 std::string SymptomOf(const oracles::Evidence& evidence);
+// Not a result of another type: Dynamo has stand-ins for iterators and wrappers, which do no harm
+// inside a function.
+bool IsWrongValue(const oracles::Evidence& evidence);
 // Whether a wrong value could have led to it, as it cannot to a stale guard or the compiler's
 // crash.
 bool MayFollowFromValue(const oracles::Evidence& evidence);

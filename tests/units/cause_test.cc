@@ -45,6 +45,14 @@ TEST(Cause, OfABackendIsItsOperatorThroughAnyOracleAndSpelling) {
   EXPECT_NE(cause.Id("mine"), cause.Id("theirs"));
 }
 
+TEST(WrongValue, IsNoOtherTypeAndLeadsToNoCrashOfTheCompiler) {
+  EXPECT_TRUE(IsWrongValue(kValue));
+  EXPECT_FALSE(IsWrongValue({.oracle = "outputs", .title = "result has another type"}));
+  EXPECT_TRUE(MayFollowFromValue(Raising("IndexError", "out of range")));
+  EXPECT_FALSE(MayFollowFromValue(Raising("InternalTorchDynamoError", "no cell")));
+  EXPECT_FALSE(MayFollowFromValue({.oracle = "guards", .title = "stale code is reused"}));
+}
+
 TEST(Cause, OfABareAssertionIsItsPlace) {
   const auto at = [](const char* place, const char* target) {
     return AtNode(Raising("AssertionError", std::string("raised in ") + place), target);
