@@ -5,6 +5,8 @@ namespace branchsmith::generators {
 namespace {
 
 bool WriteCompileRegion(Builder& b) {
+  // Some versions of torch hand the region to the backend as an operator, invoke_subgraph.
+  if (!b.policy().support.operators.empty()) return false;
   Snippet s(b);
   s.Declare("gain", Home::kGlobal, "2");
   s.Offer("rebound_attribute", "@gain = 3");
