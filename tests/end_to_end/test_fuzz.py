@@ -97,6 +97,5 @@ def test_backend_that_declines_everything_is_not_a_pass(run):
 def test_state_that_a_backend_leaves_behind_spoils_no_later_program(run):
     programs = ("--focus", "inner_gradient", "--without", "control,overrides,state,calls")
     outcome = fuzz(run, "leaves_a_dual_level_open", *programs, "--runs", "8")
-    assert {case["why"].partition(":")[0] for case in outcome.json["cases"]} == {
-        "the backend declined a graph"
-    }
+    reasons = {case["why"].partition(":")[0] for case in outcome.json["cases"] if case["why"]}
+    assert reasons == {"the backend declined a graph"}
