@@ -5,6 +5,7 @@
 #include <cmath>
 #include <limits>
 #include <span>
+#include <utility>
 
 #include "oracles/tensors/values.h"
 
@@ -63,7 +64,7 @@ bool AccumulateExactly(const std::vector<at::Tensor>& widened) {
     bits += BitSpan(tensor);
     terms = std::max<std::uint64_t>(terms, tensor.numel());
   }
-  return bits + static_cast<int>(std::bit_width(terms)) <= kFloatBits;
+  return std::cmp_less_equal(bits + std::bit_width(terms), kFloatBits);
 }
 
 template <class Change>

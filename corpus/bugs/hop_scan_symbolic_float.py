@@ -1,0 +1,18 @@
+"""A scan's body may use a Python float and a parameter from around it, with dynamic shapes."""
+
+import torch
+from torch import nn
+w = nn.Parameter()
+
+@torch.compile(backend='eager', dynamic=True)
+def step(x, scale):
+    torch._dynamo.graph_break()
+
+    def body(x):
+        torch.where(torch.tensor([False]), scale, w)
+        return x.clone()
+    rows = torch.stack([x])
+    torch._higher_order_ops.scan(lambda a, v: (body(a), a * 2), rows, rows)
+
+step(torch.ones(2), -0.25)
+print("done")
