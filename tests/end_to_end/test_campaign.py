@@ -222,7 +222,8 @@ def test_one_fault_in_capture_is_one_finding_whatever_it_leads_to(run, tmp_path)
     programs = ("--without", "overrides,state,calls", "--operators", "add,sub,neg,mul")
     arguments = ("fuzz", *programs, "--dtypes", "float32", "--seed", "1", "--runs", "40", "--json")
     outcome = run(*arguments, "-j1", cwd=tmp_path, PYTHONPATH=str(tmp_path))
-    new = [finding for finding in outcome.json["findings"] if finding["fails"]]
+    # These programs also meet errors that torch raises without the fault.
+    new = [x for x in outcome.json["findings"] if x["fails"] and x["oracle"] != "errors"]
     assert [(finding["stage"], "neg" in finding["title"]) for finding in new] == [("capture", True)]
     assert outcome.status == 1
 
