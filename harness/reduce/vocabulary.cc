@@ -171,6 +171,14 @@ std::string_view BorrowedName(const Syntax& syntax, const Node& node, const Name
   return has_name && (is_of_module || !own.contains(node.name)) ? node.name : std::string_view();
 }
 
+// As `out` in `torch.gather(x, 0, index, out=y)`.
+bool IsKeywordOfOperator(const Syntax& syntax, const Node& node, const Names& own) {
+  if (node.kind != "keyword" || node.owner->kind != "Call") return false;
+  const Node& callee = *node.owner->Child("func");
+  return callee.kind == "Attribute" &&
+         generators::OperatorNames().contains(OperatorNamed(BorrowedName(syntax, callee, own)));
+}
+
 std::string_view TraitOf(const Node& node) {
   const bool is_keyword = node.kind == "keyword";
   // Entries in projects' lists ask for these.
@@ -240,6 +248,9 @@ Vocabulary VocabularyOf(const Syntax& syntax) {
     add(WordForSyntax(syntax, node));
     if (const std::string_view trait = TraitOf(node); !trait.empty())
       vocabulary.traits.emplace(trait);
+    // It is still torch's if the script has a parameter of that name.
+    if (own.contains(node.name) && IsKeywordOfOperator(syntax, node, own))
+      vocabulary.traits.emplace(node.name);
     if (const std::string_view name = OperatorForSyntax(node); !name.empty())
       vocabulary.operators.emplace(name);
     const std::string_view name = BorrowedName(syntax, node, own);

@@ -98,6 +98,17 @@ TEST(Vocabulary, HasTraitsThatAreNoPartOfACause) {
             Words{"gradient"});
 }
 
+TEST(Vocabulary, KeepsAnOperatorsKeywordThatIsAlsoAParameter) {
+  const Vocabulary words = VocabularyOf(R"(
+import functools, torch
+def step(x, out, alpha, by):
+    torch.gather(x, 0, x, out=out).add(x, alpha=alpha)
+functools.partial(step, by=2)
+)",
+                                        SharedWorker());
+  EXPECT_EQ(words.traits, (Words{"alpha", "in place", "out"}));
+}
+
 TEST(ScriptReduction, ReadsAScriptAsAnEditorSavedIt) {
   for (const char* source : {"\xef\xbb\xbfx = 1\r\nraise OSError('é')\r\n",
                              "# coding: latin-1\nx = 1\nraise OSError('\xe9')"}) {
