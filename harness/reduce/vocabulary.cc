@@ -179,6 +179,13 @@ bool IsKeywordOfOperator(const Syntax& syntax, const Node& node, const Names& ow
          generators::OperatorNames().contains(OperatorNamed(BorrowedName(syntax, callee, own)));
 }
 
+// As `verbose` in `torch._dynamo.config.verbose = True`.
+bool IsInsideModule(const Syntax& syntax, const Node& node) {
+  const Node* root = &node;
+  while (root->kind == "Attribute") root = root->Child("value");
+  return root != &node && root->variable >= 0 && !syntax.IsOwn(*root);
+}
+
 std::string_view TraitOf(const Node& node) {
   const bool is_keyword = node.kind == "keyword";
   // Entries in projects' lists ask for these.
@@ -248,8 +255,9 @@ Vocabulary VocabularyOf(const Syntax& syntax) {
     add(WordForSyntax(syntax, node));
     if (const std::string_view trait = TraitOf(node); !trait.empty())
       vocabulary.traits.emplace(trait);
-    // It is still torch's if the script has a parameter of that name.
-    if (own.contains(node.name) && IsKeywordOfOperator(syntax, node, own))
+    // These are still a library's when the script sets them, or has a parameter of that name.
+    if (own.contains(node.name) &&
+        (IsKeywordOfOperator(syntax, node, own) || IsInsideModule(syntax, node)))
       vocabulary.traits.emplace(node.name);
     if (const std::string_view name = OperatorForSyntax(node); !name.empty())
       vocabulary.operators.emplace(name);

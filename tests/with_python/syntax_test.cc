@@ -98,15 +98,16 @@ TEST(Vocabulary, HasTraitsThatAreNoPartOfACause) {
             Words{"gradient"});
 }
 
-TEST(Vocabulary, KeepsAnOperatorsKeywordThatIsAlsoAParameter) {
+TEST(Vocabulary, KeepsALibrarysNameThatTheScriptAlsoBinds) {
   const Vocabulary words = VocabularyOf(R"(
 import functools, torch
 def step(x, out, alpha, by):
     torch.gather(x, 0, x, out=out).add(x, alpha=alpha)
-functools.partial(step, by=2)
+functools.partial(step, by=2).label = step.state.count = 1
+torch._dynamo.config.verbose = True
 )",
                                         SharedWorker());
-  EXPECT_EQ(words.traits, (Words{"alpha", "in place", "out"}));
+  EXPECT_EQ(words.traits, (Words{"alpha", "in place", "out", "verbose"}));
 }
 
 TEST(ScriptReduction, ReadsAScriptAsAnEditorSavedIt) {
