@@ -199,6 +199,7 @@ std::string_view TraitOf(const Node& node) {
       (is_keyword && (node.name == "out" || node.name == "inplace")))
     return "in place";
   if (node.kind == "UnaryOp" && node.text == "-0.0") return "negative zero";
+  if (node.kind == "ClassDef" && node.Scope().kind == "FunctionDef") return "local class";
   if (node.kind == "Constant" && node.text == "0") {
     const Node* const call = node.owner->kind == "Call" ? node.owner : node.owner->owner;
     const std::string_view callee =

@@ -96,6 +96,8 @@ TEST(Vocabulary, HasTraitsThatAreNoPartOfACause) {
   EXPECT_FALSE(words.All().contains("in place") || words.All().contains("c"));
   EXPECT_EQ(VocabularyOf("torch.zeros(2).requires_grad_().sum(0)", SharedWorker()).traits,
             Words{"gradient"});
+  EXPECT_EQ(VocabularyOf("def f():\n  class A: pass", SharedWorker()).traits, Words{"local class"});
+  EXPECT_EQ(VocabularyOf("class A:\n  def f(): pass", SharedWorker()).traits, Words{});
 }
 
 TEST(Vocabulary, KeepsALibrarysNameThatTheScriptAlsoBinds) {
