@@ -94,6 +94,14 @@ def test_report_has_the_history(run, broken, project):
     assert "breaks from 0 to 1 at" in (project / "branchsmith-out" / "report.html").read_text()
 
 
+def test_script_may_set_environment_variables(run, tmp_path):
+    setting = "import os\nos.environ.update({f'SETTING_{n}': 'on' for n in range(500)})\n"
+    (tmp_path / "model.py").write_text(setting + MODEL)
+    # glibc then overwrites what is freed, such as the environment that has been outgrown.
+    outcome = run("bench", "model.py", *QUICK, cwd=tmp_path, MALLOC_PERTURB_="165")
+    assert (outcome.status, len(outcome.json["benchmarks"])) == (0, 2), outcome.stdout
+
+
 def test_wrong_answer_is_no_result(run, tmp_path):
     (tmp_path / "wrong.py").write_text("import torch\ntorch.compile(torch.sin)(torch.ones(2))")
     flags = ("wrong.py", "--backend", "faults:off_by_one", "--save", "base.json", "--json")

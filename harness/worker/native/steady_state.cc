@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cstdlib>
 #include <deque>
 #include <exception>
 #include <stdexcept>
@@ -103,6 +104,8 @@ timer::Timer& LoadTimer(const std::string& library) {
   // Apart from the interpreter's libraries, whose libstdc++ may be older than the one it needs.
   void* const handle = dlmopen(LM_ID_NEWLM, library.c_str(), RTLD_NOW);
   if (handle == nullptr) throw std::runtime_error(dlerror());
+  // Its own libc points at the interpreter's environment, which moves when a variable is added.
+  reinterpret_cast<decltype(&clearenv)>(dlsym(handle, "clearenv"))();
   return *reinterpret_cast<decltype(&branchsmith_timer)>(dlsym(handle, "branchsmith_timer"))();
 }
 
