@@ -41,10 +41,20 @@ Json FunctionsJson(const bench::Measurement& measurement) {
   return functions;
 }
 
+Json NoResultJson(const bench::Measurement& measurement) {
+  Json scripts = Json::array();
+  for (const bench::Script& script : measurement.scripts) {
+    if (!script.why.empty()) scripts.push_back({{"path", script.name}, {"why", script.why}});
+  }
+  return scripts;
+}
+
 }  // namespace
 
 Json BenchJson(const BenchResults& results) {
-  Json json = {{"benchmarks", FunctionsJson(results.now)}, {"regressions", Json::array()}};
+  Json json = {{"benchmarks", FunctionsJson(results.now)},
+               {"no_result", NoResultJson(results.now)},
+               {"regressions", Json::array()}};
   if (!results.comparison) return json;
   Json rows = Json::array();
   for (const bench::Row& row : results.comparison->rows) {
@@ -63,6 +73,7 @@ Json BenchJson(const BenchResults& results) {
       {"threshold", 100 * results.rules.threshold}, {"foreign", results.comparison->is_foreign},
       {"notes", results.comparison->notes},         {"rows", rows},
       {"environment", results.before.environment},  {"benchmarks", FunctionsJson(results.before)}};
+  json["comparison"]["no_result"] = NoResultJson(results.before);
   return json;
 }
 

@@ -99,7 +99,15 @@ def test_script_may_set_environment_variables(run, tmp_path):
     (tmp_path / "model.py").write_text(setting + MODEL)
     # glibc then overwrites what is freed, such as the environment that has been outgrown.
     outcome = run("bench", "model.py", *QUICK, cwd=tmp_path, MALLOC_PERTURB_="165")
-    assert (outcome.status, len(outcome.json["benchmarks"])) == (0, 2), outcome.stdout
+    assert (outcome.json["no_result"], len(outcome.json["benchmarks"])) == ([], 2)
+
+
+def test_json_says_why_a_timed_run_has_no_result(run, tmp_path):
+    dies = "import os\nif 'caches-' in os.environ['TORCHINDUCTOR_CACHE_DIR']:\n    os.abort()\n"
+    (tmp_path / "model.py").write_text(MODEL + dies)
+    outcome = run("bench", "model.py", *QUICK, cwd=tmp_path)
+    assert outcome.status == 2
+    assert outcome.json["no_result"] == [{"path": "model.py", "why": "a timed run crashed: SIGABRT"}]
 
 
 def test_wrong_answer_is_no_result(run, tmp_path):
