@@ -1,5 +1,6 @@
 """Builds the extension against the torch under test, once, and loads it."""
 
+import ctypes
 import importlib.util
 import os
 import shlex
@@ -92,3 +93,10 @@ def _build(library: Path) -> None:
 
         list(threads.map(compile_batch, batches, objects))
         run("-shared", *objects, *_libraries(), "-o", library)
+    # One that cannot be loaded must not be kept, or another compiler would get no turn.
+    try:
+        ctypes.CDLL(str(library))
+    except OSError as error:
+        advice = f"set CXX to a compiler that suits {sys.executable}"
+        built_by = shutil.which(compiler[0])
+        raise BuildError(f"what {built_by} builds does not load: {error}; {advice}") from error

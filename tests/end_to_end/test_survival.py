@@ -105,6 +105,20 @@ def test_driver_killed_during_the_build_leaves_no_compiler(start, tmp_path, temp
     assert eventually(lambda: not processes_of(temporary))
 
 
+def test_extension_that_does_not_load_is_not_kept(run, tmp_path):
+    (tmp_path / "script.py").write_text(CALL)
+
+    def complaint_with(compiler):
+        cache = str(tmp_path / "cache")
+        outcome = run("check", "script.py", cwd=tmp_path, CXX=compiler, BRANCHSMITH_CACHE=cache)
+        assert outcome.status == 2
+        return outcome.stderr
+
+    writes_rubbish = "sh -c 'for output; do :; done; echo rubbish > $output' sh"
+    assert "set CXX to a compiler that suits" in complaint_with(writes_rubbish)
+    assert "no C++ compiler 'another'" in complaint_with("another")
+
+
 def test_two_campaigns_share_a_folder(start, run, tmp_path):
     def seed_of(driver):
         return next(line for line in driver.stdout if "with seed" in line).split()[-1]
