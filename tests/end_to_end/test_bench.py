@@ -107,7 +107,9 @@ def test_json_says_why_a_timed_run_has_no_result(run, tmp_path):
     (tmp_path / "model.py").write_text(MODEL + dies)
     outcome = run("bench", "model.py", *QUICK, cwd=tmp_path)
     assert outcome.status == 2
-    assert outcome.json["no_result"] == [{"path": "model.py", "why": "a timed run crashed: SIGABRT"}]
+    assert outcome.json["no_result"] == [
+        {"path": "model.py", "why": "a timed run crashed: SIGABRT"}
+    ]
 
 
 def test_wrong_answer_is_no_result(run, tmp_path):
