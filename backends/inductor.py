@@ -21,7 +21,10 @@ def warm_up(keep: Keep) -> dict[str, str]:
     importlib.import_module("torch._inductor.compile_fx")
     # Probing the processor takes several compilations, and depends on no program.
     compiler = shutil.which(os.environ.get("CXX") or "g++")
-    key = (torch.__file__, torch.__config__.show(), compiler, os.environ.get("LD_PRELOAD"))
+    # Not torch.__config__.show(), which starts CUDA.
+    build_of_torch = (torch.__file__, torch.__version__, torch.version.git_version)
+    processor = torch.backends.cpu.get_cpu_capability()
+    key = (build_of_torch, processor, compiler, os.environ.get("LD_PRELOAD"))
     kept = keep("probes", repr(key), _probe)
     # Inductor writes to its cache even when it has everything.
     with tempfile.TemporaryDirectory() as copy:

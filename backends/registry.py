@@ -16,7 +16,7 @@ from typing import Any
 
 import torch
 
-from branchsmith.backends import compat, inductor, own_split, pipeline, thunder_backend
+from branchsmith.backends import compat, cuda_driver, inductor, own_split, pipeline, thunder_backend
 
 _START_FOLDER = os.getcwd()
 
@@ -146,7 +146,7 @@ def warm_up(text: str, keep: inductor.Keep) -> dict[str, str]:
     if name == "thunder":
         facts["thunder"] = metadata.version(_EXTRAS["thunder"])
         # Its executors ask the GPU what it can do, which starts CUDA.
-        if not torch.cuda.is_available():
+        if not cuda_driver.is_installed():
             thunder_backend.import_thunder()
     return facts
 

@@ -64,6 +64,7 @@ std::string Imports(const std::string& code, bool is_on_cpu) {
   for (const auto& [word, line] : kFromTorch) {
     if (uses(word)) text += line + std::string("\n");
   }
+  if (!is_on_cpu) text += fmt::format("\n{}\n", fmt::join(kTf32Off, "\n"));
   // Layers draw their weights.
   if (uses("nn.") || Has(code, "rand_like") || Has(code, "dropout")) {
     text += is_on_cpu ? "\ntorch.default_generator.manual_seed(0)\n" : "\ntorch.manual_seed(0)\n";

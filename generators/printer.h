@@ -1,6 +1,7 @@
 // From the IR to a standalone Python script.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <optional>
 #include <string>
@@ -21,6 +22,12 @@ struct PrintSettings {
 
 // The first line of a script that says where it may break.
 inline constexpr std::string_view kMarkedHeading = "# branchsmith: breaks are marked";
+
+// How a program for a GPU starts. TF32 would widen the rounding bound a thousandfold, and torch has
+// an older and a newer way to switch it off, neither of which sets all that the other does.
+inline constexpr std::array<std::string_view, 3> kTf32Off = {
+    "torch.set_float32_matmul_precision('highest')", "torch.backends.cudnn.allow_tf32 = False",
+    "torch.backends.cudnn.fp32_precision = 'ieee'"};
 
 // What a line of the script was printed for.
 struct Origin {

@@ -56,7 +56,7 @@ struct ExportedGraph {
   std::vector<std::string> classes;  // the last is Graph
   std::vector<GraphNode> nodes;
   // Of that first call:
-  std::vector<std::string> contexts;  // Python for the grad mode and autocast around it
+  std::vector<std::string> contexts;  // Python for its grad mode, autocast and precision
   std::vector<std::string> recipes;   // Python for a value like each input; empty if there is none
   std::vector<int> written;           // the inputs that it changes and that require a gradient
   std::string data;                   // with ".inputs.pt" or ".outputs.pt", a file that it may have

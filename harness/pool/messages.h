@@ -89,11 +89,12 @@ struct Request {
   std::string confinement;
   std::vector<std::string> permitted;
   std::string device;
+  std::vector<std::string> visible_gpus;  // in the run's order; the worker fills in its own
   std::string ir;
   std::string folder;  // for the data of exported graphs, or a timed run's caches
   bool saves_inputs = false;
   bool times_calls = false;  // and not only compilation
-  BRANCHSMITH_FIELDS(memory, times_calls, device, ir, folder, saves_inputs, suspicion, home,
+  BRANCHSMITH_FIELDS(memory, times_calls, device, visible_gpus, ir, folder, saves_inputs, suspicion, home,
                      confinement, permitted, role, script, module, arguments, backend, trace,
                      doubts, fresh, timeout, marked, branches, counts, keeps_guards, eager_events,
                      cold_events, rules, explore_at, variants, reached, coverage, noise)
@@ -150,7 +151,9 @@ struct Reply {
   std::vector<Timing> timings;
   int threads = 0;            // that made compiled calls
   bool lacked_input = false;  // the script read stdin, which was empty
-  BRANCHSMITH_FIELDS(threads, lacked_input, timings, uses_inductor, obstacle, backend_work,
+  bool uses_gpu = false;
+  std::vector<std::string> visible_gpus;
+  BRANCHSMITH_FIELDS(uses_gpu, visible_gpus, threads, lacked_input, timings, uses_inductor, obstacle, backend_work,
                      attempts, submodules, graphs, places, notes, nodes, digests, divergences,
                      actions, files, status, how, is_busy, event, site, raised, source, calls,
                      backends, judgement, frames, marks, functions, outcomes, first_calls, variants,

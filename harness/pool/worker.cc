@@ -24,7 +24,9 @@ std::string LastLine(std::string text) {
 Worker::Worker(Setup setup, fs::path folder, Notify notify)
     : setup_(std::move(setup)), folder_(std::move(folder)), notify_(std::move(notify)) {
   fs::create_directories(folder_);
-  Prepare("");
+  const Reply started = WarmUp({.role = "prepare"});
+  // With "cuda:1" the user has chosen.
+  if (setup_.device == "cuda") gpu_.emplace(started.visible_gpus);
   WarmUp({.role = "self-test", .timeout = 600});
   if (setup_.number == 0 && !Loss().empty()) notify_(Loss());
   if (setup_.device != "cpu") Use(setup_.device);
@@ -55,9 +57,6 @@ void Worker::Start() {
   if (std::getenv("TORCHINDUCTOR_CACHE_DIR") == nullptr) {
     settings.push_back("TORCHINDUCTOR_CACHE_DIR=" + (folder_.parent_path() / "inductor").string());
   }
-  // With "cuda:1" the user has chosen.
-  if (setup_.device == "cuda")
-    settings.push_back(fmt::format("BRANCHSMITH_GPU_TURN={}", setup_.number));
   // As if its environment were active: that is where its compiler may be.
   if (const char* path = std::getenv("PATH");
       path != nullptr && fs::path(setup_.python).has_parent_path()) {
@@ -83,6 +82,7 @@ std::optional<Reply> Worker::Ask(const Request& request) {
 
 Reply Worker::Run(Request request) {
   request.memory = setup_.memory;
+  if (gpu_) request.visible_gpus = gpu_->order();
   try {
     RefuseIfTooLarge(request.script);
   } catch (const Error& error) {
@@ -118,12 +118,13 @@ void Worker::PrepareForMany(const std::string& backend) {
   WarmUp({.role = "prepare", .backend = backend, .fresh = false});
 }
 
-void Worker::WarmUp(const Request& request) {
-  const Reply reply = Run(request);
+Reply Worker::WarmUp(const Request& request) {
+  Reply reply = Run(request);
   if (reply.status == "failed") throw Error(reply.how);
   if (!reply.IsDone())
     throw Error(fmt::format("the worker's {} step {} {}", request.role, reply.status, reply.how));
   for (const Fact& fact : reply.facts) facts_[fact.name] = fact.value;
+  return reply;
 }
 
 Facts OnWorkers(int count, const Setup& setup, const Notify& notify, const Job& job) {

@@ -9,6 +9,7 @@
 
 #include "harness/files.h"
 #include "harness/limits.h"
+#include "harness/pool/gpu_claim.h"
 #include "harness/pool/messages.h"
 #include "harness/pool/process.h"
 
@@ -55,11 +56,12 @@ class Worker {
   void Start();
   // Nothing if the server has died.
   std::optional<Reply> Ask(const Request& request);
-  void WarmUp(const Request& request);
+  Reply WarmUp(const Request& request);
 
   Setup setup_;
   fs::path folder_;
   Notify notify_;
+  std::optional<GpuClaim> gpu_;
   std::optional<Process> process_;
   std::set<std::string> prepared_;
   Facts facts_;

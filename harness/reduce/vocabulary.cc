@@ -5,6 +5,7 @@
 #include <map>
 
 #include "generators/operators.h"
+#include "generators/printer.h"
 #include "generators/supported_operators.h"
 
 namespace branchsmith::reduce {
@@ -186,6 +187,14 @@ bool IsInsideModule(const Syntax& syntax, const Node& node) {
   return root != &node && root->variable >= 0 && !syntax.IsOwn(*root);
 }
 
+// A bug that needs these lines needs only a tight bound.
+bool SwitchesTf32Off(const Node& node) {
+  const Node* statement = &node;
+  while (statement->owner != nullptr && statement->owner->owner != nullptr)
+    statement = statement->owner;
+  return std::ranges::count(generators::kTf32Off, statement->text) > 0;
+}
+
 std::string_view TraitOf(const Node& node) {
   const bool is_keyword = node.kind == "keyword";
   // Entries in projects' lists ask for these.
@@ -253,6 +262,7 @@ Vocabulary VocabularyOf(const Syntax& syntax) {
     (IsScaffolding(word) ? vocabulary.scaffolding : vocabulary.features).emplace(word);
   };
   for (const Node& node : syntax.nodes()) {
+    if (SwitchesTf32Off(node)) continue;
     add(WordForSyntax(syntax, node));
     if (const std::string_view trait = TraitOf(node); !trait.empty())
       vocabulary.traits.emplace(trait);

@@ -68,7 +68,8 @@ def serve(server: Connection, progress: mmap.mmap, is_fresh: bool) -> NoReturn:
     while True:
         request = server.recv()
         reply = _Run(request, server, progress).finish()
-        reply["is_spent"] = is_fresh or _global_state() != clean_state or not devices.are_sound()
+        is_unsound = "memory" in activity.current.obstacle or bool(shared.gpu_fault())
+        reply["is_spent"] = is_fresh or is_unsound or _global_state() != clean_state
         if reply["is_spent"]:
             _leave(server, reply)
         server.send(reply)
@@ -109,6 +110,7 @@ class _Run:
         self.session: Session | None = None
         self.actions: dict[str, str] = {}
         self.notes: list[str] = []
+        self.last_event: Record = {}
 
     def finish(self) -> Record:
         try:
@@ -118,6 +120,7 @@ class _Run:
 
     def _run(self) -> Record:
         request = self.request
+        devices.put_in_order(request["visible_gpus"])
         arguments = (request["script"], request["module"], request["arguments"], request["home"])
         if request["role"] == "plain":
             return {"status": "done", "raised": failures.describe(script.run(*arguments))}
@@ -149,8 +152,9 @@ class _Run:
             request
         )
         session.stop, session.fail, session.report_progress = self._stop, self._fail, self._report
+        session.crash = self._crash
         shared.compiled_nodes.clear()
-        shared.seed_everything(started_only=not request["fresh"])
+        shared.seed_everything(cpu_and_cuda_only=not request["fresh"])
         if request["confinement"] and request["role"] == "record":
             permitted = request["permitted"] if request["confinement"] == "enforce" else None
             self.actions = confinement.confine(permitted)
@@ -189,8 +193,12 @@ class _Run:
         return {**reply, **self.session.results()}
 
     def _report(self, index: int, site: Record) -> None:
+        self.last_event = {"event": index, "site": site}
         self.progress.seek(0)
-        self.progress.write(json.dumps({"event": index, "site": site}).encode() + b"\n")
+        self.progress.write(json.dumps(self.last_event).encode() + b"\n")
+
+    def _crash(self, how: str) -> NoReturn:
+        _leave(self.server, {"status": "crashed", "how": how, **self.last_event})
 
     def _stop(self) -> NoReturn:
         # A brought script may catch anything that is thrown at it.

@@ -1,8 +1,7 @@
-"""What a child has to do about GPUs. The server never starts CUDA, since it has to fork."""
+"""Which GPUs a run sees and uses, and what their errors mean."""
 
 import os
 import re
-from collections.abc import Callable
 from typing import Any
 
 import torch
@@ -16,16 +15,22 @@ _OBSTACLES = {
 }
 
 
-def start() -> None:
-    if not torch.cuda.is_available():
-        return
-    if turn := int(os.environ.get("BRANCHSMITH_GPU_TURN", 0)):
-        every = ",".join(map(str, range(torch.cuda.device_count())))
-        visible = os.environ.get("CUDA_VISIBLE_DEVICES", every).split(",")
-        turn %= len(visible)
-        # All stay visible, so that a script may still name any of them.
-        os.environ["CUDA_VISIBLE_DEVICES"] = ",".join(visible[turn:] + visible[:turn])
-    torch.cuda.init()
+def visible_gpus() -> list[str]:
+    """As CUDA_VISIBLE_DEVICES names them."""
+    count = torch.cuda.device_count() if torch.cuda.is_available() else 0
+    every = ",".join(map(str, range(count)))
+    return [name.strip() for name in os.environ.get("CUDA_VISIBLE_DEVICES", every).split(",")][:count]
+
+
+def put_in_order(gpus: list[str]) -> None:
+    """The first becomes "cuda". All stay visible, so that a script may still name any of them."""
+    if gpus:
+        os.environ["CUDA_VISIBLE_DEVICES"] = ",".join(gpus)
+
+
+def is_capturing() -> bool:
+    """While a script records a CUDA graph of its own, kernels do not run and nothing may be read."""
+    return bool(torch.cuda.default_generators and torch.cuda.is_current_stream_capturing())
 
 
 def note(error: BaseException) -> None:
@@ -36,34 +41,6 @@ def note(error: BaseException) -> None:
             activity.current.obstacle = why
 
 
-def in_use() -> list[int]:
-    """The GPUs on which the process has had tensors. To ask any other would start it."""
-    count = torch.cuda.device_count() if torch.cuda.is_initialized() else 0
-    return [gpu for gpu in range(count) if torch.cuda.memory_reserved(gpu)]
-
-
-def synchronizer() -> Callable[[], None] | None:
-    gpus = in_use()
-
-    def synchronize() -> None:
-        for gpu in gpus:
-            torch.cuda.synchronize(gpu)
-
-    return synchronize if gpus else None
-
-
-def are_sound() -> bool:
-    """After a failed assertion or a wrong address, every later CUDA call of a process fails."""
-    if "memory" in activity.current.obstacle:
-        return False
-    try:
-        if synchronize := synchronizer():
-            synchronize()
-    except RuntimeError:
-        return False
-    return True
-
-
 def describe(wanted: str) -> dict[str, Any]:
     """Fails if tensors cannot be put on the device that is wanted."""
     try:
@@ -71,7 +48,7 @@ def describe(wanted: str) -> dict[str, Any]:
     except Exception as error:
         why = str(error).strip().partition("\n")[0]
         return {"status": "failed", "how": f"cannot use the device '{wanted}': {why}"}
-    gpus = [torch.cuda.get_device_properties(x) for x in range(torch.cuda.device_count())]
+    gpus = list(map(torch.cuda.get_device_properties, range(len(visible_gpus()))))
     facts = {
         "cpu_capability": torch.backends.cpu.get_cpu_capability(),
         "cuda": torch.version.cuda or "",

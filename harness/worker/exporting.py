@@ -12,7 +12,15 @@ import torch
 from torch._dynamo.backends.common import aot_autograd
 from torch._functorch.aot_autograd import make_boxed_func
 
-from branchsmith.backends import activity, compat, fx_nodes, graph_code, graph_parts, nesting
+from branchsmith.backends import (
+    activity,
+    compat,
+    fx_nodes,
+    graph_code,
+    graph_parts,
+    nesting,
+    precision,
+)
 from branchsmith.worker import roles
 from branchsmith.worker.session import Record
 
@@ -63,6 +71,7 @@ class _Exporting(roles.Captured):
                 changed = [i for i, x in enumerate(inputs) if _version(x) != versions[i]]
                 record["written"] = [i for i in changed if inputs[i].requires_grad]
             if facts["kind"] != "submodule":
+                record["contexts"] += _precision_contexts()
                 _save(record, "outputs", outputs=outputs)
             return outputs
 
@@ -165,6 +174,15 @@ def _contexts() -> list[str]:
         for device in ("cpu", "cuda")
         if torch.is_autocast_enabled(device)
     ]
+
+
+def _precision_contexts() -> list[str]:
+    """None for torch's defaults."""
+    matmul = "high" if precision.permitted("matmul", "cuda") == "tf32" else "highest"
+    matmul = "medium" if precision.permitted("matmul", "cpu") == "bf16" else matmul
+    cudnn_tf32 = precision.permitted("conv", "cuda") == "tf32"
+    is_default = matmul == "highest" and cudnn_tf32
+    return [] if is_default else [f"float32_precision({matmul!r}, {cudnn_tf32=})"]
 
 
 def _random_state() -> list[Any]:

@@ -31,7 +31,9 @@ def load(cache: Cache) -> None:
 
     headers = _sources("h") + sorted((SOURCES / "harness/timer").glob("*.h"))
     sources = [source.read_bytes() for source in headers + _sources("cc")]
-    key = (torch.__config__.show(), torch.version.git_version, _flags(), _libraries(), sources)
+    # Not torch.__config__.show(), which starts CUDA.
+    build_of_torch = (torch.__version__, torch.version.git_version, torch.version.cuda)
+    key = (build_of_torch, sys.version, _flags(), _libraries(), sources)
     library = cache.folder("native", repr(key), build) / "native.so"
     spec = importlib.util.spec_from_file_location(NAME, library)
     assert spec is not None and spec.loader is not None

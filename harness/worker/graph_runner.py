@@ -1,12 +1,22 @@
 """The end of every graph's file, which holds a copy of this one."""
 
 import contextlib
+from collections.abc import Iterator
 from typing import Any
 
 import torch
 
-# As it was when the results were recorded.
-torch.backends.cudnn.allow_tf32 = False
+
+@contextlib.contextmanager
+def float32_precision(matmul: str, cudnn_tf32: bool) -> Iterator[None]:
+    before = torch.get_float32_matmul_precision(), torch.backends.cudnn.allow_tf32
+    torch.set_float32_matmul_precision(matmul)
+    torch.backends.cudnn.allow_tf32 = cudnn_tf32
+    try:
+        yield
+    finally:
+        torch.set_float32_matmul_precision(before[0])
+        torch.backends.cudnn.allow_tf32 = before[1]
 
 
 def real_inputs(saved: dict[str, Any], written: list[int]) -> list[Any]:

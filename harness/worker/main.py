@@ -47,8 +47,6 @@ def import_torch() -> str:
 
 
 def serve(scratch: Path) -> None:
-    # torch then counts the GPUs without starting CUDA, after which the server could not fork.
-    os.environ.setdefault("PYTORCH_NVML_BASED_CUDA_CHECK", "1")
     # Importing torch makes no garbage. The server switches collection on again.
     gc.disable()
     try:
@@ -57,8 +55,10 @@ def serve(scratch: Path) -> None:
         fail(f"{sys.executable} cannot import torch: {error}")
     if tuple(map(int, version.split(".")[:2])) < OLDEST_TORCH:
         fail(f"{sys.executable} has torch {version}, and branchsmith needs 2.7 or later")
+    from branchsmith.backends import cuda_driver
     from branchsmith.worker import cache, extension
 
+    allow_cuda = cuda_driver.answer_without_starting()
     kept = cache.Cache(scratch, lambda text: send({"status": "notice", "how": text}))
     try:
         extension.load(kept)
@@ -68,7 +68,7 @@ def serve(scratch: Path) -> None:
         from branchsmith.worker.server import Server
     except (ImportError, AttributeError) as error:
         fail(f"with torch {version}, branchsmith has lost: hooking into the compiler ({error})")
-    Server(open(DRIVER, encoding="utf-8"), kept).serve(send)  # noqa: SIM115
+    Server(open(DRIVER, encoding="utf-8"), kept, allow_cuda).serve(send)  # noqa: SIM115
 
 
 def main() -> None:

@@ -22,11 +22,11 @@ from branchsmith.backends.nesting import backend_depth
 from branchsmith.worker.carried import backend_named, unpack
 from branchsmith.worker.shared_with_reproducer import (
     compiled_nodes,
+    gpu_fault,
     next_node,
     plain_control_flow,
     seed_everything,
     sorted_members,
-    switch_off_tf32,
     wait_for_threads,
 )
 
@@ -97,6 +97,7 @@ class Side:
         self.is_eager = not is_compiled
 
     def run(self) -> None:
+        importlib.import_module("torch._dynamo")
         torch.compile = self.compile
         engine = torch.autograd._engine_run_backward
         torch.autograd._engine_run_backward = lambda *a, **k: self.event(lambda: engine(*a, **k))
@@ -166,13 +167,13 @@ class Side:
         return wrapper
 
     def event(self, run: Callable[[], Any], names: dict[str, Any] | None = None) -> Any:
-        if self.is_inside:
+        is_capturing = torch.cuda.default_generators and torch.cuda.is_current_stream_capturing()
+        if self.is_inside or is_capturing:
             return run()
         case, index = self.case, self.names["event"] + 1
         self.names.update(names or {}, event=index, result=None, error=None)
         if case.watch and case.watch_event < 0 and index == case.event:
             self.names["watched"] = self.evaluate(case.watch)
-        switch_off_tf32()
         self.is_inside, first_node = True, next_node()
         self.is_eager = not self.is_compiled or index in case.eager_events
         try:
@@ -184,6 +185,8 @@ class Side:
             raise
         finally:
             self.is_inside = False
+            if fault := gpu_fault():
+                self.answer(f"dies with {fault}")
             compiled_nodes.append(range(first_node, next_node() if names else first_node))
             if index == case.watch_event and self.names["error"] is None:
                 self.names["watched"] = self.evaluate(case.watch)
@@ -274,7 +277,9 @@ def run_side(case: Any, is_compiled: bool) -> Any:
 
 
 def main(case: Any, carried: dict[str, str]) -> None:
-    importlib.import_module("torch._dynamo")
+    # This saves each side the import, but could start CUDA, which does not survive a fork.
+    if not torch.backends.cuda.is_built():
+        importlib.import_module("torch._dynamo")
     with unpack(carried):
         eager, compiled = run_side(case, False), run_side(case, True)
     print(f"{case.probe}\n  eager     {eager!r:.400}\n  compiled  {compiled!r:.400}")

@@ -18,7 +18,7 @@ from typing import Any, TextIO
 
 import torch
 
-from branchsmith.backends import compat, pipeline, registry, shortcuts
+from branchsmith.backends import compat, cuda_driver, pipeline, registry, shortcuts
 from branchsmith.worker import child, devices, processes, standard_streams, syntax
 from branchsmith.worker.cache import Cache
 
@@ -36,8 +36,9 @@ class _Child:
 
 
 class Server:
-    def __init__(self, driver: TextIO, cache: Cache) -> None:
+    def __init__(self, driver: TextIO, cache: Cache, allow_cuda: Callable[[], object]) -> None:
         self.cache = cache
+        self.allow_cuda = allow_cuda
         self.driver = driver
         self.progress = mmap.mmap(-1, 1 << 16)
         self.warm: _Child | None = None
@@ -69,11 +70,13 @@ class Server:
                 facts |= registry.warm_up(name, self.cache.folder)
                 if not request["fresh"]:
                     registry.import_ahead(name)
-        if torch.cuda.is_initialized():
-            return {"status": "failed", "how": f"importing for '{name}' has started CUDA too early"}
-        return {"status": "done", "facts": [{"name": k, "value": v} for k, v in facts.items()]}
+        described = [{"name": name, "value": value} for name, value in facts.items()]
+        return {"status": "done", "facts": described, "visible_gpus": devices.visible_gpus()}
 
     def _run(self, request: Record) -> Record:
+        if cuda_driver.has_started():
+            how = f"an import has started CUDA before any script, with torch {torch.__version__}"
+            return {"status": "failed", "how": how}
         runner = self._fork(is_fresh=True) if request["fresh"] else self._warm_child()
         runner.runs += 1
         self.progress[:3] = b"{}\n"
@@ -134,8 +137,10 @@ class Server:
                 os.setsid()
                 processes.die_with_parent()
                 standard_streams.take_over()
-                # Or only the compiled side would have the GPU's generators.
-                devices.start()
+                self.allow_cuda()
+                # Inductor's compile pool asks for the GPU, and then forks its own workers.
+                if cuda_driver.is_installed() and "TORCHINDUCTOR_COMPILE_THREADS" not in os.environ:
+                    compat.config_of("_inductor").compile_threads = 1
                 if not is_fresh:
                     # Generated programs are tiny, and each core has a worker of its own.
                     torch.set_num_threads(1)
@@ -178,6 +183,6 @@ def _warm_up() -> None:
     # If this fails, the self-test says why.
     with _kept_for_good(), contextlib.suppress(Exception):
         # Where there is a GPU, Dynamo starts CUDA for any frame, to save its random state.
-        if not torch.cuda.is_available():
+        if not cuda_driver.is_installed():
             torch.compile(branch, backend="eager")(torch.ones(2, device="cpu"))
             compat.forget_compiled_code()

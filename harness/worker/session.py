@@ -22,8 +22,6 @@ Root = tuple[str, str, Region, object]
 class Session:
     """Subclasses say how an event runs on their side."""
 
-    allows_tf32 = False
-
     def __init__(self, request: Record, observer: Observer | None) -> None:
         self.request = request
         self.observer = observer
@@ -35,11 +33,13 @@ class Session:
         # Set by whoever runs the script.
         self.stop: Callable[[], NoReturn] = sys.exit
         self.fail: Callable[[Exception], NoReturn] = lambda error: sys.exit()
+        self.crash: Callable[[str], NoReturn] = lambda how: sys.exit()
         self.report_progress: Callable[[int, Record], None] = lambda index, site: None
         self._backend = ""
         self._lock = threading.Lock()
         self._owner: int | None = None
         self._in_backward = False
+        self._captured: dict[str, None] = {}
 
     @contextlib.contextmanager
     def around(self, site: Record) -> Iterator[list[Record]]:
@@ -48,7 +48,11 @@ class Session:
 
     def results(self) -> Record:
         judgement = self.observer.judgement() if self.observer else {}
+        for name in self._captured:
+            omission = f"{name}, inside a CUDA graph that the script captures itself"
+            judgement.setdefault("not_compared", []).append(omission)
         counts = {"calls": self.calls, "threads": len(self.threads)}
+        counts["uses_gpu"] = bool(shared.gpus_in_use())
         return {**counts, "backends": list(self.backends), "judgement": judgement}
 
     def instead_of_internal(self, function: Call) -> Call | None:
@@ -56,7 +60,7 @@ class Session:
         return shared.plain_control_flow(function) if is_plain else None
 
     def call(self, target: Target, args: tuple[Any, ...], kwargs: Record) -> Any:
-        if self._is_nested():
+        if self._is_nested() or self._is_captured(target.name):
             return self._side_of(target)(*args, **kwargs)
         if self.index + 1 == self.request["explore_at"]:
             self.explore(target, args, kwargs)
@@ -64,7 +68,6 @@ class Session:
         return self.observe_call(target, list(args), kwargs)
 
     def explore(self, target: Target, args: tuple[Any, ...], kwargs: Record) -> None:
-
         saved = SavedCall(target.subject, args, kwargs)
         compat.raise_recompile_limit(by=len(self.request["variants"]))
         with contextlib.suppress(Exception):
@@ -98,7 +101,7 @@ class Session:
         )
 
     def backward(self, run: Callable[[], Any]) -> Any:
-        if self._is_nested():
+        if self._is_nested() or self._is_captured("a backward pass"):
             return run()
         return self._observe({"kind": "backward", "name": "backward"}, run, {})
 
@@ -117,6 +120,16 @@ class Session:
         # Autograd has threads of its own.
         return self._in_backward or self._owner == threading.get_ident()
 
+    def _is_captured(self, name: str) -> bool:
+        if is_captured := devices.is_capturing():
+            self._captured[name] = None
+        return is_captured
+
+    def _wait_for_gpus(self) -> None:
+        """A kernel's fault would otherwise surface in whichever CUDA call comes next."""
+        if fault := shared.gpu_fault():
+            self.crash(fault)
+
     def _observe(self, site: Record, run: Callable[[], Any], names: Record) -> Any:
         with self._lock:
             self._owner, self._in_backward = threading.get_ident(), site["kind"] == "backward"
@@ -126,8 +139,6 @@ class Session:
                 self.report_progress(self.index, site)
                 drawn = self._begin(site, names)
                 counts: list[Record] = []
-                if not self.allows_tf32:
-                    shared.switch_off_tf32()
                 try:
                     with self.around(site) as counts:
                         names["result"] = run()
@@ -143,6 +154,7 @@ class Session:
                 self._owner, self._in_backward = None, False
 
     def _begin(self, site: Record, names: Record) -> list[Any]:
+        self._wait_for_gpus()
         if self.observer is None:
             return []
         with self._observing(site, names) as roots:
@@ -158,6 +170,7 @@ class Session:
         counts: list[Record],
         drawn: list[Any],
     ) -> None:
+        self._wait_for_gpus()
         if self.observer is None:
             return
         with self._observing(site, names) as roots:

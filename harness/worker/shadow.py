@@ -6,6 +6,7 @@ import torch
 from torch.utils._python_dispatch import TorchDispatchMode
 
 from branchsmith.backends import compat
+from branchsmith.backends.precision import permitted as permitted
 from branchsmith.worker._native import ShadowRun
 
 GeneratorStates = list[tuple[Any, Any]]

@@ -18,24 +18,30 @@ _SECONDS_FOR_THREADS = 10
 compiled_nodes: deque[range] = deque(maxlen=4096)
 
 
-def seed_everything(started_only: bool = False) -> None:
-    # For a device that has not started, torch queues the seed with a traceback that it never frees.
-    started = [torch.default_generator, *torch.cuda.default_generators]
-    for generator in started if started_only else [torch]:
-        generator.manual_seed(0)
+def seed_everything(cpu_and_cuda_only: bool = False) -> None:
+    # For other devices, torch queues each seed with a traceback that it never frees.
+    (torch.default_generator if cpu_and_cuda_only else torch).manual_seed(0)
+    if cpu_and_cuda_only and torch.backends.cuda.is_built():
+        torch.cuda.manual_seed_all(0)
     random.seed(0)
     if "numpy" in sys.modules:
         sys.modules["numpy"].random.seed(0)
 
 
-def switch_off_tf32() -> None:
-    """It keeps 10 bits of a product's inputs, and each side would choose other kernels for it."""
-    if torch.cuda.is_initialized():
-        torch.set_float32_matmul_precision("highest")
-        # From torch 2.9 on, cuDNN inherits this.
-        if getattr(torch.backends, "fp32_precision", "") == "tf32":
-            torch.backends.fp32_precision = "ieee"
-        torch.backends.cudnn.allow_tf32 = False
+def gpus_in_use() -> list[int]:
+    """Those on which the process has had tensors. To ask any other would start it."""
+    count = torch.cuda.device_count() if torch.cuda.is_initialized() else 0
+    return [gpu for gpu in range(count) if torch.cuda.memory_reserved(gpu)]
+
+
+def gpu_fault() -> str:
+    """Waits for the kernels. After a wrong address or a failed assertion, no CUDA call works."""
+    try:
+        for gpu in gpus_in_use():
+            torch.cuda.synchronize(gpu)
+    except RuntimeError as error:
+        return str(error).strip().partition("\n")[0] or type(error).__name__
+    return ""
 
 
 def wait_for_threads() -> None:

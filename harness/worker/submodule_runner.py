@@ -7,6 +7,9 @@ import torch._inductor.config
 from torch.testing import assert_close, make_tensor
 from torch.utils import _pytree as pytree
 
+# `compare` has the tolerances of float32.
+torch.backends.cudnn.allow_tf32 = False
+
 
 def like(
     shape: tuple[int, ...],

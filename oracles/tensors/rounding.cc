@@ -111,6 +111,19 @@ void Disturbance::Shake(const at::Tensor& values, double relative) {
   Apply(values, [relative](double value, double draw) { return value * (1 + (relative * draw)); });
 }
 
+void Disturbance::Shorten(const at::Tensor& values, int mantissa_bits) {
+  const double half_step = std::ldexp(1, -mantissa_bits - 1);
+  const int dropped = std::numeric_limits<double>::digits - 1 - mantissa_bits;
+  // Triton truncates, which shrinks every product. That is no matter of chance, so a quarter of it
+  // is enough once the judge has applied its margin.
+  const double pull = strength_ > 0 ? 0.25 : 0;
+  Apply(values, [=](double value, double draw) {
+    const auto cut = std::bit_cast<double>(std::bit_cast<std::uint64_t>(value) >> dropped << dropped);
+    if (cut == value || !std::isfinite(value)) return value;
+    return (value * (1 + (half_step * draw))) + (pull * (cut - value));
+  });
+}
+
 void Disturbance::ShakeInexact(const at::Tensor& values, double relative) {
   Apply(values, [relative](double value, double draw) {
     const bool is_short = std::abs(value) <= 256 && value * 16 == std::round(value * 16);

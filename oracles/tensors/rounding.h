@@ -29,6 +29,9 @@ class Disturbance {
   void Shake(const at::Tensor& values, double relative);
   // The same for values computed in a narrow dtype, where only short ones can be taken as exact.
   void ShakeInexact(const at::Tensor& values, double relative);
+  // Moves the elements that need more than `mantissa_bits`, as a kernel that rounds or truncates
+  // its factors to that many does.
+  void Shorten(const at::Tensor& values, int mantissa_bits);
 
  private:
   template <class Change>

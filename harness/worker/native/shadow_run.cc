@@ -7,6 +7,7 @@
 #include <string_view>
 #include <utility>
 
+#include "oracles/tensors/products.h"
 #include "oracles/tensors/undefined.h"
 #include "oracles/tensors/values.h"
 
@@ -64,7 +65,7 @@ class ShadowRun::Call {
  public:
   Call(ShadowRun& run, const OperatorFacts& facts, const py::object& op, const py::tuple& args,
        const py::dict& kwargs)
-      : run_(run), memory_(run.memory_), facts_(facts), op_(op), args_(args), kwargs_(kwargs) {
+      : run_(run), memory_(run.memory_), facts_(facts), op_(op), args_(args), kwargs_(kwargs), family_(oracles::ProductFamilyOf(facts.name)) {
     call_.name = facts.name;
     for (std::size_t i = 0; i < args.size(); ++i) Read(facts.arguments.at(i), args[i]);
     for (const auto& [name, value] : kwargs) Read(TextOf(name), value);
@@ -130,6 +131,7 @@ class ShadowRun::Call {
   void Read(const std::string& name, py::handle value) {
     if (name != "out") CollectTensors(value, call_.inputs);
     if (std::ranges::count(facts_.written, name) > 0) CollectTensors(value, call_.written);
+    if (!family_.empty() && oracles::IsFactor(facts_.name, name)) CollectTensors(value, factors_);
     if (name == "dim" && PyLong_Check(value.ptr())) call_.dim = value.cast<std::int64_t>();
     if (name == "accumulate" || name == "reduce")
       call_.combines = PyObject_IsTrue(value.ptr()) == 1;
@@ -176,6 +178,19 @@ class ShadowRun::Call {
     return *accumulation_error_;
   }
 
+  // How many bits of its mantissa the script lets a kernel cut this input down to; 0 if it may not.
+  [[nodiscard]] int PermittedBits(const at::Tensor& input) const {
+    const auto is_it = [&](const at::Tensor& factor) { return factor.is_same(input); };
+    if (input.scalar_type() != at::kFloat || std::ranges::none_of(factors_, is_it)) return 0;
+    const auto bits_for = [&](std::string_view family) {
+      const std::string device = c10::DeviceTypeName(input.device().type(), /*lower_case=*/true);
+      return oracles::MantissaBitsOf(TextOf(run_.helpers_.attr("permitted")(family, device)));
+    };
+    // A convolution or a recurrent layer may be computed by matrix products.
+    const int own = bits_for(family_);
+    return own > 0 ? own : bits_for("matmul");
+  }
+
   py::object ToLane(py::handle value, int lane, bool widen) {
     if (IsSequence(value)) {
       py::list items;
@@ -188,6 +203,10 @@ class ShadowRun::Call {
     }
     const at::Tensor& tensor = TensorOf(value);
     at::Tensor values = IsWritten(tensor) ? memory_.Open(tensor, lane) : memory_.Read(tensor, lane);
+    if (const int bits = IsRounded(lane) && !IsWritten(tensor) ? PermittedBits(tensor) : 0) {
+      values = values.clone();
+      run_.disturbances_[lane - kRoundedUp].Shorten(values, bits);
+    }
     if (!widen) {
       at::Tensor narrow = values.to(tensor.scalar_type(), /*non_blocking=*/false, /*copy=*/true);
       if (IsWritten(tensor)) narrowed_.emplace_back(values, narrow);
@@ -314,6 +333,8 @@ class ShadowRun::Call {
   const py::object& op_;
   const py::tuple& args_;
   const py::dict& kwargs_;
+  std::string_view family_;
+  std::vector<at::Tensor> factors_;
   oracles::OperatorCall call_;
   py::object generators_;
   std::optional<double> accumulation_error_;
