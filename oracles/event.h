@@ -38,7 +38,8 @@ struct EarlierResult {
   int event = 0;
   std::string access;
   bool changed = false;  // by this event
-  BRANCHSMITH_FIELDS(event, access, changed)
+  int serial = -1;       // as TensorInfo::serial
+  BRANCHSMITH_FIELDS(event, access, changed, serial)
 };
 
 struct OperationCount {
@@ -65,7 +66,9 @@ struct Event {
   // The state of each random generator afterwards, empty if the event drew nothing:
   // torch's, Python's and NumPy's.
   std::vector<std::string> streams;
-  BRANCHSMITH_FIELDS(site, limits, before, after, raised, earlier, operations, streams)
+  // The serials of the storages that operators have used since the previous event ended.
+  std::vector<int> used;
+  BRANCHSMITH_FIELDS(site, limits, before, after, raised, earlier, operations, streams, used)
 };
 
 }  // namespace branchsmith::oracles

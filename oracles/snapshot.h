@@ -52,10 +52,11 @@ struct TensorInfo {
   std::int32_t item_size = 0;
   std::int32_t scalar_type = 0;
   std::int32_t storage = -1;  // equal for tensors on one storage; -1 for a copy made to be compared
+  std::int32_t serial = -1;   // the same for the whole run, counted up as storages are first seen
   bool requires_grad = false;
   std::uint64_t content = 0;  // hash of the values in logical order
   std::int64_t blob = -1;     // where the trace keeps the values, if it does
-  BRANCHSMITH_FIELDS(dtype, device, sizes, strides, offset, item_size, scalar_type, storage,
+  BRANCHSMITH_FIELDS(dtype, device, sizes, strides, offset, item_size, scalar_type, storage, serial,
                      requires_grad, content, blob)
 };
 

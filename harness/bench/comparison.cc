@@ -72,6 +72,12 @@ class FunctionComparer {
       return rows_.push_back(std::move(row));
     }
     if (!IsJudged(before_, metric) || !IsJudged(now_, metric) || HasWorseWhole(metric)) return;
+    if (before_.is_on_gpu != now_.is_on_gpu && !metric.IsCompilation()) {
+      row.outcome = Outcome::kInconclusive;
+      row.note = "only one of the two was measured on a GPU";
+      if (metric.whole.empty()) rows_.push_back(std::move(row));
+      return;
+    }
     row.change = ChangeOf(LevelsOf(before_, metric, rules_), LevelsOf(now_, metric, rules_));
     // The whole's verdict covers a part that shows no sign of being worse.
     if (!metric.whole.empty() && row.change.middle <= 1 + rules_.threshold) return;
@@ -145,8 +151,12 @@ bool Differ(const Measurement& before, const Measurement& now, const std::string
 
 std::vector<double> LevelsOf(const Function& function, const Metric& metric, const Rules& rules) {
   std::vector<double> levels;
+  // How fast the processor is just now says nothing about a GPU.
+  const bool is_unscaled = function.is_on_gpu && !metric.IsCompilation();
   for (const Sample& sample : function.Of(metric.name)) {
-    const double unit = sample.eager > 0 && !rules.by_yardstick ? sample.eager : sample.yardstick;
+    const double unit = sample.eager > 0 && !rules.by_yardstick ? sample.eager
+                        : is_unscaled                           ? 1
+                                                                : sample.yardstick;
     levels.push_back(metric.IsTime() ? (sample.value + kNegligibleSeconds) / unit
                                      : sample.value + kNegligibleBytes);
   }

@@ -74,7 +74,7 @@ std::vector<Trend> TrendsOf(const std::vector<Measurement>& history) {
         const auto same = std::ranges::find_if(trends, [&](const Trend& trend) {
           const Function& last = *trend.functions.back();
           return trend.script == script.name && last.name == function.name &&
-                 last.backend == function.backend &&
+                 last.backend == function.backend && last.is_on_gpu == function.is_on_gpu &&
                  MachineDifferences(*trend.runs.back(), run).empty();
         });
         Trend& trend = same == trends.end() ? trends.emplace_back(Trend{script.name}) : *same;

@@ -66,10 +66,11 @@ struct Function {
 
   std::string name;
   std::string backend;
-  std::string trouble;  // why its calls were not timed
+  std::string trouble;     // why its calls were not timed
+  bool is_on_gpu = false;  // where its calls were timed, and their memory measured
   std::vector<Series> series;
   std::vector<Count> counts;
-  BRANCHSMITH_FIELDS(name, backend, trouble, series, counts)
+  BRANCHSMITH_FIELDS(name, backend, trouble, is_on_gpu, series, counts)
 };
 
 struct Script {

@@ -42,13 +42,18 @@ class Batches {
 void AddCalls(Function& function, const pool::Timing& timing) {
   const Batches batches(timing.benchmarks);
   const double yardstick = batches.Seconds("yardstick");
+  function.is_on_gpu = timing.is_on_gpu;
+  const auto seconds = [&](const std::string& name) {
+    return timing.is_on_gpu ? batches.Of(name, "gpu_seconds") : batches.Seconds(name);
+  };
   for (const std::string name : {"forward", "backward"}) {
     if (!batches.Has(name)) continue;
-    function.Add(name, {batches.Seconds(name), batches.Seconds("eager " + name), yardstick,
-                        batches.Of(name, "instructions")});
+    // The processor's instructions say nothing about a GPU's work.
+    function.Add(name, {seconds(name), seconds("eager " + name), yardstick,
+                        timing.is_on_gpu ? 0 : batches.Of(name, "instructions")});
   }
-  function.Add("guard_time", {batches.Of("guards", "guard_seconds"),
-                              batches.Seconds("eager forward"), yardstick});
+  function.Add("guard_time",
+               {batches.Of("guards", "guard_seconds"), seconds("eager forward"), yardstick});
   function.Add("peak_memory", {timing.peak_bytes, timing.eager_peak_bytes});
 }
 
@@ -95,6 +100,7 @@ void AddRun(Script& script, const pool::Reply& reply, bool cold) {
 void AddRound(Script& script, const Script& round) {
   for (const Function& measured : round.functions) {
     Function& function = script.FindOrAdd(measured.name, measured.backend);
+    function.is_on_gpu = function.is_on_gpu || measured.is_on_gpu;
     for (const Series& series : measured.series) {
       Sample mean;
       for (const Sample& sample : series.samples) {

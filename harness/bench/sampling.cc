@@ -26,9 +26,11 @@ class Sampler {
   void Work(pool::Worker& first, const std::function<bool()>& should_stop) {
     std::deque<pool::Worker> others;
     std::vector<pool::Worker*> workers = {&first};
-    if (sides_.size() > 1)
+    if (sides_.size() > 1) {
       workers.push_back(
           &others.emplace_back(sides_[1].setup, first.folder() / "other", plan_.notify));
+      workers.back()->ShareGpuWith(first);
+    }
     for (bool is_new = true; !should_stop(); is_new = false) {
       const int round = NextRound();
       if (round < 0) return;

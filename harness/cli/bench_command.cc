@@ -59,10 +59,12 @@ class Bencher {
   int Run() {
     for (bench::Side& side : sides_) CheckFirst(side);
     const double seconds = options_.seconds.value_or(kBenchSeconds);
+    // Rounds side by side would slow each other down, and a script may pick any of the GPUs.
+    const bool uses_gpu = std::ranges::any_of(checked_.cases, &triage::Case::uses_gpu);
     Measure({.scripts = scripts_,
              .arguments = arguments_,
              .timeout = options_.timeout.value_or(kScriptTimeout),
-             .jobs = options_.jobs,
+             .jobs = uses_gpu ? 1 : options_.jobs,
              .need = [&](std::size_t script) { return NeedOf(script); },
              .has_time = [&] { return stopwatch_.Seconds() < seconds; },
              .on_round =

@@ -10,7 +10,8 @@ namespace branchsmith::pool {
 // A place on the GPU that has the fewest. It lasts until this object or the process ends.
 class GpuClaim {
  public:
-  // `visible` names the GPUs as CUDA_VISIBLE_DEVICES does. Of equally busy ones, the first is taken.
+  // `visible` names the GPUs as CUDA_VISIBLE_DEVICES does. Of equally busy ones, the first is
+  // taken.
   explicit GpuClaim(std::vector<std::string> visible);
   GpuClaim(const GpuClaim&) = delete;
   GpuClaim& operator=(const GpuClaim&) = delete;

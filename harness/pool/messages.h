@@ -94,8 +94,8 @@ struct Request {
   std::string folder;  // for the data of exported graphs, or a timed run's caches
   bool saves_inputs = false;
   bool times_calls = false;  // and not only compilation
-  BRANCHSMITH_FIELDS(memory, times_calls, device, visible_gpus, ir, folder, saves_inputs, suspicion, home,
-                     confinement, permitted, role, script, module, arguments, backend, trace,
+  BRANCHSMITH_FIELDS(memory, times_calls, device, visible_gpus, ir, folder, saves_inputs, suspicion,
+                     home, confinement, permitted, role, script, module, arguments, backend, trace,
                      doubts, fresh, timeout, marked, branches, counts, keeps_guards, eager_events,
                      cold_events, rules, explore_at, variants, reached, coverage, noise)
 };
@@ -153,11 +153,11 @@ struct Reply {
   bool lacked_input = false;  // the script read stdin, which was empty
   bool uses_gpu = false;
   std::vector<std::string> visible_gpus;
-  BRANCHSMITH_FIELDS(uses_gpu, visible_gpus, threads, lacked_input, timings, uses_inductor, obstacle, backend_work,
-                     attempts, submodules, graphs, places, notes, nodes, digests, divergences,
-                     actions, files, status, how, is_busy, event, site, raised, source, calls,
-                     backends, judgement, frames, marks, functions, outcomes, first_calls, variants,
-                     samples, error_lines, lines, uses_aten, facts)
+  BRANCHSMITH_FIELDS(uses_gpu, visible_gpus, threads, lacked_input, timings, uses_inductor,
+                     obstacle, backend_work, attempts, submodules, graphs, places, notes, nodes,
+                     digests, divergences, actions, files, status, how, is_busy, event, site,
+                     raised, source, calls, backends, judgement, frames, marks, functions, outcomes,
+                     first_calls, variants, samples, error_lines, lines, uses_aten, facts)
 
   [[nodiscard]] bool IsDone() const { return status == "done"; }
   // From outside, as when memory runs out.

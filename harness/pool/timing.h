@@ -16,10 +16,11 @@ struct Timing {
   int kernels = 0;
   // If calls were timed:
   std::string benchmarks;  // Google Benchmark's JSON
+  bool is_on_gpu = false;
   double peak_bytes = 0;
   double eager_peak_bytes = 0;
   std::string trouble;  // why they could not be
-  BRANCHSMITH_FIELDS(name, backend, phases, yardstick, kernels, benchmarks, peak_bytes,
+  BRANCHSMITH_FIELDS(name, backend, phases, yardstick, kernels, benchmarks, is_on_gpu, peak_bytes,
                      eager_peak_bytes, trouble)
 };
 

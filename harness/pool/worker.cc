@@ -26,7 +26,7 @@ Worker::Worker(Setup setup, fs::path folder, Notify notify)
   fs::create_directories(folder_);
   const Reply started = WarmUp({.role = "prepare"});
   // With "cuda:1" the user has chosen.
-  if (setup_.device == "cuda") gpu_.emplace(started.visible_gpus);
+  if (setup_.device == "cuda") gpu_ = std::make_shared<GpuClaim>(started.visible_gpus);
   WarmUp({.role = "self-test", .timeout = 600});
   if (setup_.number == 0 && !Loss().empty()) notify_(Loss());
   if (setup_.device != "cpu") Use(setup_.device);

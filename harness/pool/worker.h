@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
@@ -51,6 +52,7 @@ class Worker {
   [[nodiscard]] const Facts& facts() const { return facts_; }
   // What the self-test found that this torch does not let us do, as a sentence. Usually empty.
   [[nodiscard]] std::string Loss() const;
+  void ShareGpuWith(const Worker& other) { gpu_ = other.gpu_; }
 
  private:
   void Start();
@@ -61,7 +63,7 @@ class Worker {
   Setup setup_;
   fs::path folder_;
   Notify notify_;
-  std::optional<GpuClaim> gpu_;
+  std::shared_ptr<const GpuClaim> gpu_;
   std::optional<Process> process_;
   std::set<std::string> prepared_;
   Facts facts_;

@@ -27,9 +27,10 @@ Json FunctionsJson(const bench::Measurement& measurement) {
   Json functions = Json::array();
   for (const bench::Script& script : measurement.scripts) {
     for (const bench::Function& function : script.functions) {
-      Json json = {{"path", script.name},         {"function", function.name},
-                   {"backend", function.backend}, {"why", function.trouble},
-                   {"metrics", Json::object()},   {"counts", Json::object()}};
+      Json json = {{"path", script.name},          {"function", function.name},
+                   {"backend", function.backend},  {"why", function.trouble},
+                   {"on_gpu", function.is_on_gpu}, {"metrics", Json::object()},
+                   {"counts", Json::object()}};
       for (const bench::Metric& metric : bench::kMetrics) {
         if (!function.Of(metric.name).empty())
           json["metrics"][std::string(metric.name)] = MetricJson(function, metric);

@@ -30,6 +30,7 @@ void Iterate(benchmark::State& state, Subject& subject) {
   const Tally tally = subject.EndBatch();
   state.counters["instructions"] = {tally.instructions, benchmark::Counter::kAvgIterations};
   state.counters["guard_seconds"] = {tally.guard_seconds, benchmark::Counter::kAvgIterations};
+  state.counters["gpu_seconds"] = {tally.gpu_seconds, benchmark::Counter::kAvgIterations};
 }
 
 // The spread of a counter that stays at 0 is NaN, which older versions write and JSON does not

@@ -9,6 +9,7 @@ namespace branchsmith::timer {
 struct Tally {
   double instructions = 0;
   double guard_seconds = 0;
+  double gpu_seconds = 0;
 };
 
 // One benchmark. Its iterations come in batches. Nothing here may throw.

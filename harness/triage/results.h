@@ -92,6 +92,7 @@ struct Case {
   std::vector<std::string> constructs;  // of a generated program
   pool::BackendWork backend_work;
   std::vector<std::string> backends;  // that it names, and torch's that those rest on
+  bool uses_gpu = false;
   double seconds = 0;
   BRANCHSMITH_FIELDS(backend_work, path, verdict, why, is_cut_short, calls, graphs, explained,
                      not_compared, notes, unreached, explored_calls, constructs, seconds)

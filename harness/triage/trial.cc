@@ -112,7 +112,8 @@ Case Trial::Summary() const {
                .explained = judgement.explained,
                .not_compared = judgement.not_compared,
                .backend_work = compiled.backend_work,
-               .backends = eager.backends};
+               .backends = eager.backends,
+               .uses_gpu = eager.uses_gpu};
   if (compiled.uses_aten) summary.backends.emplace_back("aot_eager");
   if (compiled.uses_inductor) summary.backends.emplace_back("inductor");
   summary.notes = eager.notes;

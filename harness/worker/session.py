@@ -8,7 +8,7 @@ import types
 from collections.abc import Callable, Iterator
 from typing import Any, NoReturn
 
-from branchsmith.backends import compat, failures
+from branchsmith.backends import compat, cuda_graphs, failures
 from branchsmith.backends.interception import Call, Target
 from branchsmith.worker import contents, devices, lifetimes, random_streams, user_code
 from branchsmith.worker import shared_with_reproducer as shared
@@ -155,6 +155,7 @@ class Session:
 
     def _begin(self, site: Record, names: Record) -> list[Any]:
         self._wait_for_gpus()
+        cuda_graphs.watch()
         if self.observer is None:
             return []
         with self._observing(site, names) as roots:
@@ -171,9 +172,11 @@ class Session:
         drawn: list[Any],
     ) -> None:
         self._wait_for_gpus()
+        expired = cuda_graphs.take_expired()
         if self.observer is None:
             return
         with self._observing(site, names) as roots:
+            self.observer.note_expired(expired)
             orders = self.observer.end(
                 roots, failures.describe(error), counts, random_streams.changes(drawn)
             )

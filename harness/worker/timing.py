@@ -11,10 +11,11 @@ from typing import Any
 import torch
 from torch.utils import _pytree as pytree
 
-from branchsmith.backends import capture, compat, phases
+from branchsmith.backends import capture, compat, cuda_graphs, phases
 from branchsmith.backends.interception import Target
-from branchsmith.worker import _native, devices
+from branchsmith.worker import _native, gpu_meter
 from branchsmith.worker.session import Record, Session
+from branchsmith.worker.shared_with_reproducer import leaves_behind
 
 _TIMER = Path(__file__).parent.parent / "bin" / "libbranchsmith-timer.so"
 # CUDA graphs are recorded at the second call, and replayed from the third.
@@ -49,6 +50,13 @@ class _Side:
         if len(self.weights) != len(self.ends):
             self.weights = list(map(torch.ones_like, self.ends))
 
+    def forget_gradients(self) -> None:
+        """A CUDA graph takes back the memory of its gradients, so nothing may be added to them."""
+        self.prepare()
+        for end in self.ends:
+            for leaf in leaves_behind(end):
+                leaf.grad = None
+
     def backward(self) -> None:
         torch.autograd.backward(self.ends, self.weights)
         self.ends = []
@@ -63,18 +71,14 @@ class _Side:
         self.backward()
         return has_gradient
 
-    def peak_bytes(self) -> int:
-        held = {gpu: torch.cuda.memory_allocated(gpu) for gpu in devices.in_use()}
-        for gpu in held:
-            torch.cuda.reset_peak_memory_stats(gpu)
-        on_cpu = _native.peak_bytes(self.step)
-        return on_cpu + sum(int(torch.cuda.max_memory_allocated(x) - held[x]) for x in held)
+    def is_on_gpu(self) -> bool:
+        arguments = pytree.tree_leaves((self.call.args, self.call.kwargs))
+        has_gpu_input = any(torch.is_tensor(x) and x.is_cuda for x in arguments)
+        return has_gpu_input or gpu_meter.peak_bytes(self.step) > 0
 
 
 class Timed(Session):
     """Runs the script compiled, and then times the last call of each compiled function."""
-
-    allows_tf32 = True
 
     def __init__(self, request: Record) -> None:
         super().__init__(request, None)
@@ -156,8 +160,11 @@ class Timed(Session):
         call.args = list(map(_cut_off, call.args))
         call.kwargs = {name: _cut_off(value) for name, value in call.kwargs.items()}
         eager, compiled = _Side(self, call, is_eager=True), _Side(self, call, is_eager=False)
+        if call.has_backward and cuda_graphs.runs():
+            eager.forget_gradients()
         for _ in range(_WARM_UP_CALLS):
             eager.step()
+        is_on_gpu = eager.is_on_gpu()
         # The eager side compiles too, for torch.cond and the like.
         compilations = self.phases.frames
         for _ in range(_WARM_UP_CALLS):
@@ -170,12 +177,17 @@ class Timed(Session):
         if has_backward:
             subjects.append(("backward", compiled.prepare, compiled.backward))
             subjects.append(("eager backward", eager.prepare, eager.backward))
-        benchmarks = self.timer.time(subjects, devices.synchronizer())
+        benchmarks = self.timer.time(subjects, gpu_meter.Stopwatch() if is_on_gpu else None)
         # What was timed is then not what was checked and counted.
         if self.phases.frames > compilations:
             return {"trouble": "its last call recompiles when it is repeated after the script"}
-        peaks = {"peak_bytes": compiled.peak_bytes(), "eager_peak_bytes": eager.peak_bytes()}
-        return {"benchmarks": benchmarks, **peaks}
+        peak_bytes = gpu_meter.peak_bytes if is_on_gpu else _native.peak_bytes
+        return {
+            "benchmarks": benchmarks,
+            "is_on_gpu": is_on_gpu,
+            "peak_bytes": peak_bytes(compiled.step),
+            "eager_peak_bytes": peak_bytes(eager.step),
+        }
 
 
 def _cut_off(value: Any) -> Any:

@@ -13,15 +13,16 @@ bool HasAnyOf(std::string_view name, std::initializer_list<std::string_view> par
 }  // namespace
 
 std::string_view ProductFamilyOf(std::string_view operator_name) {
-  if (HasAnyOf(operator_name, {"convolution", "conv1d", "conv2d", "conv3d", "conv_"})) return "conv";
+  if (HasAnyOf(operator_name, {"convolution", "conv1d", "conv2d", "conv3d", "conv_"}))
+    return "conv";
   if (HasAnyOf(operator_name, {"rnn", "lstm", "gru"})) return "rnn";
   // Under inference mode, composite operators such as `linear` arrive whole.
   const bool multiplies_matrices =
       operator_name.ends_with("mm") || operator_name.ends_with("mm_") ||
       operator_name == "linear" || operator_name == "bilinear" ||
-      HasAnyOf(operator_name, {"addmm", "matmul", "einsum", "tensordot", "attention", "_encoder",
-                               "multi_dot", "matrix_power", "matrix_exp", "affine_grid",
-                               "euclidean_dist"}) ||
+      HasAnyOf(operator_name,
+               {"addmm", "matmul", "einsum", "tensordot", "attention", "_encoder", "multi_dot",
+                "matrix_power", "matrix_exp", "affine_grid", "euclidean_dist"}) ||
       operator_name == "_trilinear";
   return multiplies_matrices ? "matmul" : "";
 }

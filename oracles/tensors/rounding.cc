@@ -118,7 +118,8 @@ void Disturbance::Shorten(const at::Tensor& values, int mantissa_bits) {
   // is enough once the judge has applied its margin.
   const double pull = strength_ > 0 ? 0.25 : 0;
   Apply(values, [=](double value, double draw) {
-    const auto cut = std::bit_cast<double>(std::bit_cast<std::uint64_t>(value) >> dropped << dropped);
+    const auto cut =
+        std::bit_cast<double>(std::bit_cast<std::uint64_t>(value) >> dropped << dropped);
     if (cut == value || !std::isfinite(value)) return value;
     return (value * (1 + (half_step * draw))) + (pull * (cut - value));
   });

@@ -18,6 +18,17 @@ c10::DispatchKeySet ObservingKeys() {
                               DispatchKey::FuncTorchDynamicLayerBackMode, DispatchKey::Tracer});
 }
 
+bool IsStrided(const at::Tensor& tensor) {
+  using c10::DispatchKey;
+  const c10::DispatchKeySet keys = tensor.key_set();
+  if (keys.has(DispatchKey::Python) || keys.has(DispatchKey::Functionalize) ||
+      keys.has(DispatchKey::FuncTorchBatched) || keys.has(DispatchKey::FuncTorchGradWrapper)) {
+    return false;
+  }
+  return tensor.layout() == at::kStrided && !tensor.is_nested() && !tensor.is_quantized() &&
+         tensor.has_storage();
+}
+
 template <class Number>
 std::string Shortest(Number number) {
   std::array<char, 32> text{};
@@ -39,15 +50,26 @@ std::string ShowElement(const at::Tensor& element) {
 
 Unobserved::Unobserved() : guard_(ObservingKeys()) {}
 
-bool IsPlain(const at::Tensor& tensor) {
-  using c10::DispatchKey;
-  const c10::DispatchKeySet keys = tensor.key_set();
-  if (keys.has(DispatchKey::Python) || keys.has(DispatchKey::Functionalize) ||
-      keys.has(DispatchKey::FuncTorchBatched) || keys.has(DispatchKey::FuncTorchGradWrapper)) {
-    return false;
+bool IsInvalidated(const c10::Storage& storage) {
+  try {
+    static_cast<void>(storage.data_ptr());
+  } catch (const c10::Error&) {
+    return true;
   }
-  return tensor.layout() == at::kStrided && !tensor.is_nested() && !tensor.is_quantized() &&
-         tensor.has_storage() &&
+  return false;
+}
+
+bool IsInvalidated(const at::Tensor& tensor) {
+  if (!IsStrided(tensor)) return false;
+  try {
+    return IsInvalidated(tensor.storage());
+  } catch (const c10::Error&) {
+    return true;
+  }
+}
+
+bool IsPlain(const at::Tensor& tensor) {
+  return IsStrided(tensor) && !IsInvalidated(tensor) &&
          (tensor.is_meta() || tensor.numel() == 0 || tensor.storage().data() != nullptr);
 }
 

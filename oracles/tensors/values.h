@@ -2,6 +2,7 @@
 #pragma once
 
 #include <ATen/core/Tensor.h>
+#include <ATen/record_function.h>
 #include <c10/core/impl/LocalDispatchKeySet.h>
 
 #include <cstdint>
@@ -19,7 +20,12 @@ class Unobserved {
 
  private:
   c10::impl::ExcludeDispatchKeyGuard guard_;
+  at::DisableRecordFunctionGuard unrecorded_;
 };
+
+// Whether torch refuses to let it be read, as with a result of a CUDA graph from an earlier step.
+bool IsInvalidated(const c10::Storage& storage);
+bool IsInvalidated(const at::Tensor& tensor);
 
 // Whether it is an ordinary strided tensor, with values of its own or on the meta device.
 bool IsPlain(const at::Tensor& tensor);

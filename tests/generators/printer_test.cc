@@ -19,6 +19,10 @@ TEST(Printer, WritesAStandaloneScript) {
 
 import torch
 
+torch.set_float32_matmul_precision('highest')
+torch.backends.cudnn.allow_tf32 = False
+torch.backends.cudnn.fp32_precision = 'ieee'
+
 
 total = 0
 

@@ -43,7 +43,14 @@ Comparer::Comparer(py::object contents, py::object leaves_behind, const std::str
       counts_operations_(counts_operations) {}
 
 void Comparer::Began(Frozen& before, Orders& orders) {
+  expiry_.Hide(eager_.before);
   Follower::Began(before, orders);
+  if (const std::string read = expiry_.FindRead(eager_.used); !read.empty()) {
+    judgement_.inconclusive =
+        "a result of a CUDA graph is read after the next replay: " + read + " needs a clone()";
+    orders.stop = true;
+    return;
+  }
   if (!aligned_inputs_.empty()) {
     Explain("nondeterministic", "inputs",
             aligned_inputs_.front() + " differed before the call and was given its eager value");
@@ -66,7 +73,14 @@ void Comparer::Ended(Frozen& after, Orders& orders) {
     }
     return;
   }
-  const oracles::Comparison comparison = Compare(eager_.after, after.snapshot, same_start_);
+  for (const int node : after.invalidated) {
+    if (after.snapshot.nodes[node].region != oracles::Region::kResult) continue;
+    judgement_.inconclusive = "torch refuses to read " + after.snapshot.Path(node) + " of " +
+                              event_.site.name + ", whose memory has been taken back";
+    orders.stop = true;
+    return;
+  }
+  const oracles::Comparison comparison = CompareUnexpired(after);
   if (CompareErrors(doubt, !comparison.differences.empty(), orders)) {
     for (const Difference& difference : comparison.differences) {
       if (WasThereBefore(difference, after) || IsHarmless(difference, after)) continue;
@@ -93,6 +107,31 @@ void Comparer::Ended(Frozen& after, Orders& orders) {
   }
   if (!doubt.differences.empty() || !doubt.claims.empty()) Record(std::move(doubt), after);
   AlignAll(comparison, after, orders);
+}
+
+oracles::Comparison Comparer::CompareUnexpired(const Frozen& after) {
+  expiry_.Expire(expired_);
+  HideExpired();
+  oracles::Comparison comparison = Compare(eager_.after, after.snapshot, same_start_);
+  // Only Inductor's graphs report what expires. Another backend that has shown that its results do
+  // may hand out their memory again; for any other, that is a fault.
+  backend_invalidates_ =
+      backend_invalidates_ || earlier_.has_seen_invalidation() || !after.invalidated.empty();
+  if (backend_invalidates_ &&
+      expiry_.Expire(expiry_.HandedOutAgain(eager_.after, after.snapshot, comparison))) {
+    HideExpired();
+    comparison = Compare(eager_.after, after.snapshot, same_start_);
+  }
+  expiry_.Pair(eager_.after, after.snapshot, comparison, index_);
+  return comparison;
+}
+
+void Comparer::HideExpired() {
+  const bool in_state = expiry_.Hide(eager_.after);
+  if (expiry_.Hide(eager_.earlier) || in_state) {
+    Explain("documented", "cuda-graphs",
+            "a CUDA graph has taken back the memory of a result that is no longer read");
+  }
 }
 
 bool Comparer::CompareErrors(Doubt& doubt, bool state_differs, Orders& orders) {

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "harness/worker/native/follower.h"
+#include "oracles/expiry.h"
 
 namespace branchsmith::worker {
 
@@ -17,6 +18,9 @@ class Comparer : public Follower {
   void Ended(Frozen& after, Orders& orders) override;
 
  private:
+  // Compares the snapshots after the event, without the results that have expired by now.
+  oracles::Comparison CompareUnexpired(const Frozen& after);
+  void HideExpired();
   // Returns whether the snapshots are still worth comparing.
   bool CompareErrors(Doubt& doubt, bool state_differs, Orders& orders);
   [[nodiscard]] bool WasThereBefore(const oracles::Difference& difference,
@@ -28,6 +32,8 @@ class Comparer : public Follower {
 
   SpoolWriter doubts_;
   bool counts_operations_;
+  oracles::Expiry expiry_;
+  bool backend_invalidates_ = false;
 };
 
 }  // namespace branchsmith::worker

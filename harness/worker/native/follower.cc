@@ -37,8 +37,7 @@ void Follower::Began(Frozen& before, Orders& orders) {
       }
     }
   }
-  saved_values_.NoteInputs(before);
-  if (event_.site.kind == "backward") saved_values_.ShowOwn(true);
+  saved_values_.BeginEvent(before);
   event_.before = std::move(before.snapshot);
 }
 
@@ -70,13 +69,13 @@ bool Follower::Align(const oracles::Difference& difference, const oracles::Snaps
 
 void Follower::AlignAll(const oracles::Comparison& comparison, const Frozen& after,
                         Orders& orders) {
-  if (event_.site.kind == "backward") saved_values_.ShowOwn(false);
   for (const auto& difference : comparison.differences) {
-    if (difference.aspect == Aspect::kValues) saved_values_.Protect(after, difference.right);
+    if (difference.aspect == Aspect::kValues) saved_values_.Keep(after.TensorAt(difference.right));
   }
   for (const auto& difference : comparison.differences) {
     Align(difference, eager_.after, after, orders);
   }
+  saved_values_.NoteAligned();
   if (event_.streams != eager_.streams) orders.streams = eager_.streams;
 }
 

@@ -30,6 +30,7 @@ class Follower : public Observer {
  protected:
   oracles::Limits Prepare() override;
   void Began(Frozen& before, Orders& orders) override;
+  void Ending() override { saved_values_.EndEvent(); }
 
   [[nodiscard]] bool InStep() const;
   // Gives `mine` the eager value at one difference, if that can be done.

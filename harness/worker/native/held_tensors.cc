@@ -103,15 +103,20 @@ std::vector<oracles::EarlierResult> EarlierResults::AfterEvent(const Frozen& aft
                  is_same(after.tensors[node.link]);
         });
     if (!tensor.defined() || is_compared) continue;
-    earlier.push_back({result.event, result.access, QuickHash(tensor) != result.hash});
+    if (oracles::IsInvalidated(tensor)) {
+      has_seen_invalidation_ = true;
+      continue;
+    }
+    earlier.push_back(
+        {result.event, result.access, QuickHash(tensor) != result.hash, result.serial});
   }
   std::size_t added = 0;
   for (int node = 0; node < std::ssize(after.snapshot.nodes) && added < kWatchedResults / 4;
        ++node) {
     const oracles::Node& at = after.snapshot.nodes[node];
     if (at.kind != oracles::Kind::kTensor || at.region != oracles::Region::kResult) continue;
-    results_.push_back(
-        {WeakTensor(after.TensorAt(node).getIntrusivePtr()), event, after.snapshot.Access(node)});
+    results_.push_back({WeakTensor(after.TensorAt(node).getIntrusivePtr()), event,
+                        after.snapshot.Access(node), after.snapshot.TensorAt(node).serial});
     ++added;
   }
   while (results_.size() > kWatchedResults) results_.pop_front();

@@ -47,14 +47,18 @@ class EarlierResults {
   void BeforeEvent();
   // Leaves out the tensors in `after`, whose values are compared anyway.
   std::vector<oracles::EarlierResult> AfterEvent(const Frozen& after, int event);
+  // Whether torch has ever invalidated one of them.
+  [[nodiscard]] bool has_seen_invalidation() const { return has_seen_invalidation_; }
 
  private:
   struct Result {
     WeakTensor tensor;
     int event;
     std::string access;
+    int serial;
     std::uint64_t hash = 0;
   };
+  bool has_seen_invalidation_ = false;
   std::deque<Result> results_;
 };
 

@@ -98,6 +98,10 @@ void BindObservers(py::module_& module) {
                                      FromPython<std::vector<oracles::OperationCount>>(operations),
                                      FromPython<Strings>(streams)));
            })
+      .def("note_expired",
+           [](Observer& self, py::handle storages) {
+             self.NoteExpired(FromPython<std::vector<std::uintptr_t>>(storages));
+           })
       .def("fingerprint", &Observer::fingerprint)
       .def("judgement", [](const Observer& self) { return ToPython(self.judgement()); });
   py::class_<Recorder, Observer>(module, "Recorder")

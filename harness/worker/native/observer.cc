@@ -7,7 +7,7 @@
 namespace branchsmith::worker {
 
 Observer::Observer(py::object contents, py::object leaves_behind)
-    : walker_(std::move(contents)), leaves_behind_(std::move(leaves_behind)) {}
+    : walker_(std::move(contents), serials_), leaves_behind_(std::move(leaves_behind)) {}
 
 Orders Observer::Begin(oracles::Site site, std::vector<Root> roots) {
   const oracles::Unobserved unobserved;
@@ -29,6 +29,7 @@ Orders Observer::End(std::vector<Root> roots, oracles::Raised raised,
                      std::vector<oracles::OperationCount> operations,
                      std::vector<std::string> streams) {
   const oracles::Unobserved unobserved;
+  Ending();
   event_.raised = std::move(raised);
   event_.operations = std::move(operations);
   event_.streams = std::move(streams);
@@ -42,6 +43,11 @@ Orders Observer::End(std::vector<Root> roots, oracles::Raised raised,
   Orders orders;
   Ended(after, orders);
   return orders;
+}
+
+void Observer::NoteExpired(const std::vector<std::uintptr_t>& storages) {
+  expired_.clear();
+  for (const std::uintptr_t address : storages) expired_.push_back(serials_.Find(address));
 }
 
 void Observer::NoteOmissions(const Frozen& frozen) {

@@ -31,6 +31,9 @@ class Observer {
   Orders End(std::vector<Root> roots, oracles::Raised raised,
              std::vector<oracles::OperationCount> operations, std::vector<std::string> streams);
 
+  // Before End: the storages, by address, whose memory CUDA graphs have taken back in this event.
+  void NoteExpired(const std::vector<std::uintptr_t>& storages);
+
   [[nodiscard]] const oracles::Judgement& judgement() const { return judgement_; }
   // Of the current event's arguments and reachable state; 0 if some of it could not be seen.
   [[nodiscard]] std::uint64_t fingerprint() const { return fingerprint_; }
@@ -39,19 +42,22 @@ class Observer {
   // Each is called once per event. They move the snapshot into `event_` when they are done with it.
   virtual oracles::Limits Prepare() = 0;
   virtual void Began(Frozen& before, Orders& orders) = 0;
+  virtual void Ending() {}  // before the snapshot is taken
   virtual void Ended(Frozen& after, Orders& orders) = 0;
 
   int index_ = -1;
   oracles::Event event_;
   oracles::Judgement judgement_;
   Leaves leaves_;
+  StorageSerials serials_;
+  EarlierResults earlier_;
+  std::vector<int> expired_;  // the serials of what NoteExpired was given
 
  private:
   void NoteOmissions(const Frozen& frozen);
 
   Walker walker_;
   py::object leaves_behind_;
-  EarlierResults earlier_;
   std::vector<Root> gradients_;
   std::uint64_t fingerprint_ = 0;
 };

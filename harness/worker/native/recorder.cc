@@ -6,7 +6,9 @@
 namespace branchsmith::worker {
 
 Recorder::Recorder(py::object contents, py::object leaves_behind, const std::string& trace)
-    : Observer(std::move(contents), std::move(leaves_behind)), trace_(trace) {}
+    : Observer(std::move(contents), std::move(leaves_behind)), trace_(trace) {
+  serials_.LogUses();
+}
 
 oracles::Limits Recorder::Prepare() {
   const auto spare = static_cast<int>(std::max<std::int64_t>(spare_nodes_, 0));
@@ -36,6 +38,8 @@ void Recorder::Ended(Frozen& after, Orders& /*orders*/) {
   }
   event_.after = std::move(after.snapshot);
   spare_nodes_ -= std::ssize(event_.before.nodes) + std::ssize(event_.after.nodes);
+  event_.used = serials_.TakeUses();
+  if (event_.site.kind == "end") serials_.StopLogging();
   trace_.Append(event_);
 }
 

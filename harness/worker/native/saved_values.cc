@@ -1,46 +1,106 @@
 #include "harness/worker/native/saved_values.h"
 
-#include <algorithm>
+#include <ATen/SequenceNumber.h>
+#include <ATen/ops/empty.h>
+
+#include <atomic>
+#include <memory>
 #include <utility>
 
+#include "harness/worker/native/value_hashes.h"
+#include "oracles/tensors/values.h"
+
 namespace branchsmith::worker {
+namespace {
 
-void SavedValues::NoteInputs(const Frozen& before) {
-  std::erase_if(moved_, [](const Moved& moved) { return moved.tensor.expired(); });
-  settled_.clear();
+// The hook takes plain functions.
+std::atomic<SavedValues*> watching_values = nullptr;
+
+// Undefined if the storage is gone.
+at::Tensor AsBytes(const WeakStorage& weak) {
+  const c10::Storage storage(weak.lock());
+  if (!storage || oracles::IsInvalidated(storage)) return {};
+  return at::empty({0}, at::dtype(at::kByte).device(storage.device())).set_(storage);
+}
+
+at::Tensor CopyOnCpu(const at::Tensor& bytes) {
+  return bytes.to(at::kCPU, at::kByte, /*non_blocking=*/false, /*copy=*/true);
+}
+
+}  // namespace
+
+void SavedValues::BeginEvent(const Frozen& before) {
+  std::erase_if(kept_, [](const auto& entry) { return entry.second.storage.expired(); });
+  inputs_.clear();
   for (const at::Tensor& input : before.tensors)
-    settled_.insert(input.storage().unsafeGetStorageImpl());
+    inputs_.insert(input.storage().unsafeGetStorageImpl());
+  first_node_ = at::sequence_number::peek();
+  if (kept_.empty() || hook_ != 0) return;
+  watching_values = this;
+  const auto enter = [](const at::RecordFunction& node) -> std::unique_ptr<at::ObserverContext> {
+    if (SavedValues* const values = watching_values) values->BeforeNode(node);
+    return nullptr;
+  };
+  hook_ = at::addThreadLocalCallback(
+      at::RecordFunctionCallback(enter).scopes({at::RecordScope::BACKWARD_FUNCTION}));
 }
 
-void SavedValues::Protect(const Frozen& after, int node) {
-  const at::Tensor& result = after.TensorAt(node);
-  // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): the tensor is about to lose it.
-  const c10::Storage own = result.storage();
-  if (result.is_leaf() || settled_.contains(own.unsafeGetStorageImpl())) return;
-  const c10::Storage aligned = result.new_empty({0}, at::kByte).set_(own).clone().storage();
-  settled_.insert(aligned.unsafeGetStorageImpl());
-  for (const at::Tensor& tensor : after.tensors) {
-    if (!tensor.storage().is_alias_of(own)) continue;
-    // The node that made a tensor saves an alias of it, which stays behind. A later node of the
-    // same call saves the tensor itself, and so holds a reference besides Python's and ours.
-    const auto ours =
-        std::ranges::count_if(after.tensors, [&](const auto& t) { return t.is_same(tensor); });
-    if (std::cmp_greater(tensor.use_count(), ours + 1)) {
-      moved_.push_back({WeakTensor(tensor.getIntrusivePtr()), own, aligned,
-                        tensor.unsafeGetTensorImpl()->version_counter().current_version()});
-    }
-    tensor.unsafeGetTensorImpl()->set_storage_keep_dtype(aligned);
+template <class Predicate>
+void SavedValues::Show(const Predicate& wants_own) {
+  const std::scoped_lock lock(mutex_);
+  std::erase_if(kept_, [&](auto& entry) {
+    Kept& kept = entry.second;
+    if (kept.shows_own == wants_own(kept)) return false;
+    const oracles::Unobserved unobserved;
+    const at::Tensor bytes = AsBytes(kept.storage);
+    if (!bytes.defined()) return true;
+    at::Tensor shown = CopyOnCpu(bytes);
+    // The script or a CUDA graph has written to it since.
+    if (HashValues(shown) != kept.shown_hash) return true;
+    bytes.copy_(kept.hidden);
+    kept.shown_hash = HashValues(kept.hidden);
+    kept.hidden = std::move(shown);
+    kept.shows_own = !kept.shows_own;
+    return false;
+  });
+}
+
+void SavedValues::BeforeNode(const at::RecordFunction& node) {
+  const auto number = static_cast<std::uint64_t>(node.seqNr());
+  Show([&](const Kept& kept) {
+    return node.forwardThreadId() == kept.thread && number >= kept.first_node &&
+           number < kept.end_node;
+  });
+}
+
+void SavedValues::EndEvent() {
+  StopWatching();
+  Show([](const Kept&) { return false; });
+}
+
+void SavedValues::Keep(const at::Tensor& result) {
+  const c10::StorageImpl* const storage = result.storage().unsafeGetStorageImpl();
+  if (result.is_leaf() || inputs_.contains(storage) || !just_kept_.insert(storage).second) return;
+  const WeakStorage weak = result.storage().getWeakStorageImpl();
+  kept_.insert_or_assign(storage, Kept{.storage = weak,
+                                       .hidden = CopyOnCpu(AsBytes(weak)),
+                                       .thread = at::RecordFunction::currentThreadId(),
+                                       .first_node = first_node_,
+                                       .end_node = at::sequence_number::peek()});
+}
+
+void SavedValues::NoteAligned() {
+  for (const c10::StorageImpl* const storage : std::exchange(just_kept_, {})) {
+    Kept& kept = kept_.at(storage);
+    kept.shown_hash = HashValues(AsBytes(kept.storage));
   }
 }
 
-void SavedValues::ShowOwn(bool shows) {
-  for (const Moved& moved : moved_) {
-    const auto tensor = moved.tensor.lock();
-    if (!tensor.defined() || !tensor->storage().is_alias_of(shows ? moved.aligned : moved.own))
-      continue;
-    if (shows && tensor->version_counter().current_version() != moved.version) continue;
-    tensor->set_storage_keep_dtype(shows ? moved.own : moved.aligned);
-  }
+void SavedValues::StopWatching() {
+  if (hook_ == 0) return;
+  at::removeCallback(std::exchange(hook_, 0));
+  SavedValues* self = this;
+  watching_values.compare_exchange_strong(self, nullptr);
 }
 
 }  // namespace branchsmith::worker

@@ -65,7 +65,13 @@ class ShadowRun::Call {
  public:
   Call(ShadowRun& run, const OperatorFacts& facts, const py::object& op, const py::tuple& args,
        const py::dict& kwargs)
-      : run_(run), memory_(run.memory_), facts_(facts), op_(op), args_(args), kwargs_(kwargs), family_(oracles::ProductFamilyOf(facts.name)) {
+      : run_(run),
+        memory_(run.memory_),
+        facts_(facts),
+        op_(op),
+        args_(args),
+        kwargs_(kwargs),
+        family_(oracles::ProductFamilyOf(facts.name)) {
     call_.name = facts.name;
     for (std::size_t i = 0; i < args.size(); ++i) Read(facts.arguments.at(i), args[i]);
     for (const auto& [name, value] : kwargs) Read(TextOf(name), value);

@@ -45,11 +45,11 @@ at::CallbackHandle WatchLookUps() {
 
 class PythonCall : public timer::Subject {
  public:
-  PythonCall(const py::tuple& parts, py::object synchronize, std::exception_ptr& failure)
+  PythonCall(const py::tuple& parts, py::object gpu_stopwatch, std::exception_ptr& failure)
       : name_(TextOf(parts[0])),
         prepare_(parts[1]),
         run_(parts[2]),
-        synchronize_(std::move(synchronize)),
+        gpu_stopwatch_(std::move(gpu_stopwatch)),
         failure_(failure) {}
 
   [[nodiscard]] const char* Name() const override { return name_.c_str(); }
@@ -61,6 +61,7 @@ class PythonCall : public timer::Subject {
     Run();
     if (name_ == "guards") watch_ = WatchLookUps();
     in_look_ups = {};
+    gpu_seconds_ = 0;
     uncounted_ = InstructionsSoFar();
   }
 
@@ -70,19 +71,23 @@ class PythonCall : public timer::Subject {
     uncounted_ += InstructionsSoFar() - before;
   }
 
-  bool Run() override { return Call(run_); }
+  bool Run() override {
+    if (gpu_stopwatch_.is_none()) return Call(run_);
+    return Call(gpu_stopwatch_.attr("start")) && Call(run_) &&
+           Call([&] { gpu_seconds_ += gpu_stopwatch_.attr("stop")().cast<double>(); });
+  }
 
   timer::Tally EndBatch() override {
     if (name_ == "guards") at::removeCallback(watch_);
-    return {InstructionsSoFar() - uncounted_, std::chrono::duration<double>(in_look_ups).count()};
+    return {InstructionsSoFar() - uncounted_, std::chrono::duration<double>(in_look_ups).count(),
+            gpu_seconds_};
   }
 
  private:
-  bool Call(const py::object& function) {
+  bool Call(const auto& function) {
     if (failure_) return false;
     try {
       function();
-      if (!synchronize_.is_none()) synchronize_();
     } catch (...) {
       failure_ = std::current_exception();
     }
@@ -92,10 +97,11 @@ class PythonCall : public timer::Subject {
   std::string name_;
   py::object prepare_;
   py::object run_;
-  py::object synchronize_;
+  py::object gpu_stopwatch_;
   std::exception_ptr& failure_;
   at::CallbackHandle watch_ = 0;
   double uncounted_ = 0;
+  double gpu_seconds_ = 0;
 };
 
 }  // namespace
@@ -110,13 +116,13 @@ timer::Timer& LoadTimer(const std::string& library) {
 }
 
 std::string TimeCalls(timer::Timer& timer, const py::list& subjects,
-                      const py::object& synchronize) {
+                      const py::object& gpu_stopwatch) {
   std::exception_ptr failure;
   std::deque<PythonCall> calls;
   std::vector<timer::Subject*> pointers;
   double round = kShortestBatch;
   for (const py::handle parts : subjects) {
-    PythonCall& call = calls.emplace_back(parts.cast<py::tuple>(), synchronize, failure);
+    PythonCall& call = calls.emplace_back(parts.cast<py::tuple>(), gpu_stopwatch, failure);
     pointers.push_back(&call);
     const Clock::time_point start = Clock::now();
     call.BeginBatch();

@@ -91,6 +91,9 @@ class Walker::Walk {
       Claim(object);
     } else if (IsTensor(object) && oracles::IsPlain(TensorOf(object))) {
       VisitTensor(object);
+    } else if (IsTensor(object) && oracles::IsInvalidated(TensorOf(object))) {
+      Current().kind = Kind::kSkipped;
+      frozen_.invalidated.push_back(current_);
     } else if (Size() >= limits_.nodes) {
       Current().kind = Kind::kSkipped;
       if (std::exchange(has_room_, false)) {
@@ -122,6 +125,7 @@ class Walker::Walk {
       const auto storage = static_cast<int>(storages_.size());
       info.storage =
           storages_.try_emplace(tensor.storage().unsafeGetStorageImpl(), storage).first->second;
+      info.serial = walker_.serials_.Of(tensor);
     }
     if (tensor.is_meta()) LeaveOut("the values of a meta tensor");
     if (is_parameter) MixAddress(object);

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "harness/worker/native/python.h"
+#include "harness/worker/native/storage_serials.h"
 #include "harness/worker/native/value_hashes.h"
 #include "oracles/event.h"
 #include "oracles/snapshot.h"
@@ -30,6 +31,7 @@ struct Frozen {
   std::vector<bool> is_parameter;     // likewise
   std::map<int, at::Tensor> owners;   // of the gradient at each of these nodes
   std::vector<std::string> left_out;  // what was not compared, in words
+  std::vector<int> invalidated;       // the nodes of tensors that torch refuses to read
   std::uint64_t fingerprint = 0;      // equal only if no guard has a reason to tell them apart
 
   [[nodiscard]] const at::Tensor& TensorAt(int node) const {
@@ -39,7 +41,8 @@ struct Frozen {
 
 class Walker {
  public:
-  explicit Walker(py::object contents) : contents_(std::move(contents)) {}
+  Walker(py::object contents, StorageSerials& serials)
+      : contents_(std::move(contents)), serials_(serials) {}
 
   // Before an event. Remembers which object each node is.
   Frozen WalkBefore(const std::vector<Root>& roots, oracles::Limits limits);
@@ -55,6 +58,7 @@ class Walker {
   };
 
   py::object contents_;
+  StorageSerials& serials_;
   ParameterHashes parameter_hashes_;
   std::unordered_map<PyObject*, Origin> origins_;
 };
