@@ -80,12 +80,19 @@ site = pathlib.Path(sysconfig.get_path("purelib"))
 (site / "branchsmith.pth").write_text(os.path.relpath("build/python", site) + "\n")'
 }
 
+# conda-forge has a build of torch with CUDA and one without, while PyPI's always has it. A .venv
+# that has had the first keeps it, since the machines that share a checkout may not all have a GPU.
+needs_cuda_build() {
+  [[ ! -e $stamps/cuda && -d $venv/conda-meta ]] && nvidia-smi -L 2>/dev/null | grep -q '^GPU'
+}
+
 update_venv() {
-  local location
+  local location conda_file=environment.yml
   location=$(readlink -f "$venv")
   # The location is recorded once the first install ends, and an environment cannot be moved:
   # any other value means one that is half made or was copied here.
-  if [[ ! -x $venv/bin/python || (-e $stamps/location && $(<"$stamps/location") != "$location") ]]; then
+  if [[ ! -x $venv/bin/python || (-e $stamps/location && $(<"$stamps/location") != "$location") ]] ||
+    needs_cuda_build; then
     rm -rf "$venv" build
     mkdir -p "$stamps"
     touch "$stamps/location"
@@ -94,9 +101,14 @@ update_venv() {
       mkdir "$venv/conda-meta"
       touch "$venv/conda-meta/history"
     fi
+    if needs_cuda_build; then touch "$stamps/cuda"; fi
   fi
   mkdir -p "$stamps"
-  install_packages packages environment.yml requirements.txt ci/debian-packages.txt
+  if [[ -e $stamps/cuda ]]; then
+    conda_file=$stamps/environment-with-cuda.yml
+    sed s/pytorch-cpu/pytorch-gpu/ environment.yml >"$conda_file"
+  fi
+  install_packages packages "$conda_file" requirements.txt ci/debian-packages.txt
   if [[ ! -s $stamps/location ]]; then
     add_package_to "$venv"
     echo "$location" >"$stamps/location"

@@ -31,7 +31,7 @@ def put_in_order(gpus: list[str]) -> None:
 
 
 def is_capturing() -> bool:
-    """While a script records a CUDA graph of its own, kernels do not run and nothing may be read."""
+    """While a script records a CUDA graph of its own, no kernel runs and nothing may be read."""
     return bool(torch.cuda.default_generators and torch.cuda.is_current_stream_capturing())
 
 

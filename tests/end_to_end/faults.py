@@ -23,6 +23,7 @@ def first_output(change):
 off_by_one = first_output(lambda x: x + 1)
 doubles = first_output(lambda x: x * 2)
 off_by_a_ten_thousandth = first_output(lambda x: x * 1.0002)
+off_by_two_per_cent = first_output(lambda x: x * 1.02)
 reverses = first_output(lambda x: x.flip(0))
 widens = first_output(torch.Tensor.double)
 transposes_memory = first_output(lambda x: x.t().contiguous().t())
@@ -82,8 +83,18 @@ def adds_into_subtracts(graph, _):
     return graph
 
 
-def trips_device_assertion(graph, _):
-    return lambda *inputs: torch.ones(1, device="cuda")[torch.tensor([5], device="cuda")].cpu()
+def then(launch):
+    """The kernel is only launched, so its fault shows after the call has returned."""
+    return after(lambda _, outputs: (launch(), outputs)[1])
+
+
+def _read_illegal_address():
+    unmapped = torch._C._construct_storage_from_data_pointer(64, torch.device("cuda", 0), 64)
+    torch.empty(0, device="cuda").set_(unmapped).neg()
+
+
+trips_device_assertion = then(lambda: torch._assert_async(torch.zeros((), device="cuda")))
+reads_illegal_address = then(_read_illegal_address)
 
 
 def refuses(graph, _):

@@ -34,6 +34,46 @@ x, index = torch.randn(100_000, device="cuda"), torch.randint(8, (100_000,), dev
 torch.compile(lambda x: torch.zeros(8, device="cuda").index_add(0, index, x.sin()))(x)
 """,
 }
+IS_EXACT = """
+x = torch.full((8, 64, 32, 32), 1 + 2**-16, device="cuda")
+assert torch.nn.functional.conv2d(x, torch.ones(64, 64, 3, 3, device="cuda")).min() > 576
+assert (x.view(512, -1) @ torch.ones(1024, 64, device="cuda")).min() > 1024
+"""
+WRONG_IN_REPLAY = """
+import torch
+def wrong(graph, inputs):
+    replay = torch._inductor.compile(graph, inputs, options={"triton.cudagraphs": True})
+    return lambda x: (replay(x)[0].mul_(1.01 if x[0] == 6 else 1),)
+step = torch.compile(lambda x: x.sin() * 2, backend=wrong)
+for index in range(8):
+    result = step(torch.full((4,), float(index), device="cuda"))
+"""
+OWN_SET_UP = {
+    "hides": """
+import os
+os.environ["CUDA_VISIBLE_DEVICES"] = ""
+import torch
+assert not torch.cuda.is_available()
+torch.compile(torch.sin, backend="aot_eager")(torch.ones(2))
+""",
+    "forks": """
+import os, torch
+if os.fork() == 0:
+    os._exit(int(torch.ones(1, device="cuda").item()) - 1)
+assert os.wait()[1] == 0
+for batch in torch.utils.data.DataLoader(torch.randn(8, 4), batch_size=4, num_workers=2):
+    torch.compile(torch.sin)(batch.cuda())
+""",
+    "captures": """
+import torch
+step, x, graph = torch.compile(torch.sin), torch.ones(4, device="cuda"), torch.cuda.CUDAGraph()
+step(x)
+with torch.cuda.graph(graph):
+    result = step(x)
+graph.replay()
+step(result)
+""",
+}
 OUT_OF_MEMORY = """
 import torch
 def greedy(graph, _):
@@ -83,6 +123,55 @@ def test_other_backends_agree(gpu, run, tmp_path, backend):
     assert outcome.case("on_gpu")["verdict"] == "agree"
 
 
+def test_loops_agree_under_cuda_graphs(gpu, run):
+    outcome = run("check", HERE / "loops", "--backend", "reduce-overhead", "--json", "--", "cuda")
+    for name in ("training", "decoding"):
+        case = outcome.case(name)
+        assert (case["verdict"], case["not_compared"]) == ("agree", []), case["text"]
+        assert "cuda-graphs" in {why["rule"] for why in case["explained"]}
+    assert "needs a clone()" in outcome.case("stale_read")["why"]
+
+
+def test_wrong_value_under_cuda_graphs_is_found(gpu, run, tmp_path):
+    (tmp_path / "wrong.py").write_text(WRONG_IN_REPLAY)
+    (finding,) = run("check", tmp_path, "--json").json["findings"]
+    assert (finding["oracle"], finding["call"], finding["remark"]) == ("outputs", 7, "")
+
+
+def test_script_may_choose_its_gpu_fork_and_capture(gpu, run, tmp_path):
+    for name, source in OWN_SET_UP.items():
+        (tmp_path / f"{name}.py").write_text(source)
+    outcome = run("check", tmp_path, "--json")
+    assert [case["verdict"] for case in outcome.json["cases"]] == ["agree"] * 3, outcome.stderr
+    assert "captures itself" in outcome.case("captures")["not_compared"][0]
+
+
+@pytest.mark.parametrize(
+    ("backend", "error"),
+    [("trips_device_assertion", "device-side assert"), ("reads_illegal_address", "illegal memory")],
+)
+def test_late_fault_is_a_finding_at_its_call(gpu, run, tmp_path, backend, error):
+    (tmp_path / "on_gpu.py").write_text(ON_GPU)
+    outcome = run(
+        "check", tmp_path, "--backend", f"faults:{backend}", "--json", PYTHONPATH=str(HERE)
+    )
+    (finding,) = outcome.json["findings"]
+    assert (finding["call"], finding["confirmed"], finding["remark"]) == (1, True, "")
+    assert error in finding["compiled"]
+
+
+def test_generated_programs_have_no_tf32(gpu, run, tmp_path):
+    assert run("generate", "--device", "cuda", "--count", "1", "--out", tmp_path).status == 0
+    (program,) = tmp_path.rglob("*.py")
+    subprocess.run([sys.executable, "-c", program.read_text() + IS_EXACT], check=True)
+
+
+def test_fault_beside_tf32_is_found(gpu, run, tmp_path):
+    (tmp_path / "tf32.py").write_text(ROUNDING["tf32"])
+    arguments = ("--backend", "faults:off_by_two_per_cent", "--json")
+    assert run("check", tmp_path, *arguments, PYTHONPATH=str(HERE)).status == 1
+
+
 def test_tf32_and_atomics_are_no_findings(gpu, run, tmp_path):
     for name, source in ROUNDING.items():
         (tmp_path / f"{name}.py").write_text(source)
@@ -104,12 +193,14 @@ def test_sticky_error_does_not_reach_the_next_program(gpu, run):
     assert {case["verdict"] for case in outcome.json["cases"]} == {"differ"}
 
 
-def test_bench_waits_for_the_device(gpu, run, tmp_path):
+@pytest.mark.parametrize("backend", ["eager", "cudagraphs"])
+def test_bench_measures_on_the_device(gpu, run, tmp_path, backend):
     (tmp_path / "slow.py").write_text(
         "import torch\nx = torch.randn(4096, 4096, device='cuda')\n"
-        "torch.compile(lambda x: x @ x, backend='eager')(x)"
+        f"torch.compile(lambda x: x @ x, backend={backend!r})(x)"
     )
     (function,) = run("bench", tmp_path, "--json").json["benchmarks"]
+    assert function["on_gpu"]
     assert function["metrics"]["peak_memory"]["bytes"] >= 4 * 4096 * 4096
     # Launching it takes microseconds.
     assert function["metrics"]["forward"]["seconds"] > 2e-4

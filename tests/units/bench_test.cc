@@ -70,6 +70,20 @@ TEST(Bench, IntervalsHoldTheTruthNineteenTimesInTwenty) {
   }
 }
 
+TEST(Bench, TimesOnAGpuAreNotScaledByTheProcessor) {
+  const auto outcome = [](bool was_on_gpu, bool is_on_gpu) {
+    Measurement before = Simulated({});
+    // The call takes as long as before, on a processor that has become twice as fast.
+    Measurement now = Simulated({.machine = 0.5, .run = 2, .guards = 2});
+    before.scripts[0].functions[0].is_on_gpu = was_on_gpu;
+    now.scripts[0].functions[0].is_on_gpu = is_on_gpu;
+    return Compare(before, now, {.by_yardstick = true}).rows.front().outcome;
+  };
+  EXPECT_EQ(outcome(false, false), Outcome::kWorse);
+  EXPECT_EQ(outcome(true, true), Outcome::kSame);
+  EXPECT_EQ(outcome(false, true), Outcome::kInconclusive);
+}
+
 TEST(Bench, OneOutlierChangesNothing) {
   EXPECT_LT(ChangeOf({1, 1, 1, 1, 1, 1}, {1, 1, 1, 1, 1, 50}).high, 1.03);
 }
