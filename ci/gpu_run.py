@@ -56,7 +56,7 @@ def locked(folder: Path) -> Iterator[None]:
 
 
 def install(python: str) -> Path:
-    """Into an environment of its own that sees the packages of `python`. Returns its interpreter."""
+    """Into a new environment that sees the packages of `python`. Returns its interpreter."""
     environment = ARCHIVE / "environment"
     own_python, stamp = environment / "bin" / "python", environment / "installed"
     wheels = ARCHIVE / "wheels"

@@ -80,10 +80,18 @@ site = pathlib.Path(sysconfig.get_path("purelib"))
 (site / "branchsmith.pth").write_text(os.path.relpath("build/python", site) + "\n")'
 }
 
-# conda-forge has a build of torch with CUDA and one without, while PyPI's always has it. A .venv
-# that has had the first keeps it, since the machines that share a checkout may not all have a GPU.
+# PyPI's torch has CUDA and environment.yml's has not. A .venv that has had CUDA keeps it, since the
+# machines that share a checkout may not all have a GPU.
 needs_cuda_build() {
   [[ ! -e $stamps/cuda && -d $venv/conda-meta ]] && nvidia-smi -L 2>/dev/null | grep -q '^GPU'
+}
+
+install_cuda_build() {
+  local torch
+  torch=$(grep '^torch' requirements.txt)
+  [[ $(<"$stamps/cuda") != "$torch" ]] || return 0
+  step "installing $torch with CUDA into .venv" "$venv/bin/python" -I -m pip install "$torch"
+  echo "$torch" >"$stamps/cuda"
 }
 
 update_venv() {
@@ -105,10 +113,11 @@ update_venv() {
   fi
   mkdir -p "$stamps"
   if [[ -e $stamps/cuda ]]; then
-    conda_file=$stamps/environment-with-cuda.yml
-    sed s/pytorch-cpu/pytorch-gpu/ environment.yml >"$conda_file"
+    conda_file=$stamps/environment-without-torch.yml
+    grep -v pytorch-cpu environment.yml >"$conda_file"
   fi
   install_packages packages "$conda_file" requirements.txt ci/debian-packages.txt
+  [[ ! -e $stamps/cuda ]] || install_cuda_build
   if [[ ! -s $stamps/location ]]; then
     add_package_to "$venv"
     echo "$location" >"$stamps/location"

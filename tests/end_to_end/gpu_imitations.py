@@ -44,14 +44,16 @@ class Pool:
         for result in self.recorded:
             storage = result.untyped_storage()._cdata
             torch._C._set_storage_data_ptr_access_error_msg(storage, OVERWRITTEN)
-            torch._C._set_storage_access_error_msg(result, OVERWRITTEN)
-        for result in self.replayed:
+            if torch.version.cuda:  # Other builds can only invalidate the storage.
+                torch._C._set_storage_access_error_msg(result, OVERWRITTEN)
+        # Without a report, only a result that is handed out again can be known to have expired.
+        for result in self.replayed if self.manager else ():
             result.untyped_storage().fill_(0xFF)
         self.recorded, self.replayed = [], []
 
 
 def with_cuda_graphs(reports, tamper=lambda call, results: None):
-    """A graph's first results are invalidated, and the later ones are the same objects each time."""
+    """A graph's first results are invalidated, and later ones are the same objects each time."""
     pools = []
 
     def compile_graph(graph, is_backward):
@@ -79,6 +81,8 @@ def with_cuda_graphs(reports, tamper=lambda call, results: None):
                 # Autograd takes over the memory of a gradient that nothing else refers to.
                 results[index] = kept.detach() if is_backward else kept
             if not is_backward:
+                # As if by rounding, so that the result has to be aligned with eager's.
+                results[0].data.mul_(1 + 2**-23)
                 tamper(calls, results)
             return results
 
@@ -87,7 +91,6 @@ def with_cuda_graphs(reports, tamper=lambda call, results: None):
     return aot_autograd(
         fw_compiler=lambda graph, _: compile_graph(graph, False),
         bw_compiler=lambda graph, _: compile_graph(graph, True),
-        # They round differently from eager, so that results have to be aligned.
         decompositions=core_aten_decompositions(),
         keep_inference_input_mutations=True,
     )

@@ -117,7 +117,8 @@ oracles::Comparison Comparer::CompareUnexpired(const Frozen& after) {
   // may hand out their memory again; for any other, that is a fault.
   backend_invalidates_ =
       backend_invalidates_ || earlier_.has_seen_invalidation() || !after.invalidated.empty();
-  if (backend_invalidates_ &&
+  backend_reports_ = backend_reports_ || !expired_.empty();
+  if (backend_invalidates_ && !backend_reports_ &&
       expiry_.Expire(expiry_.HandedOutAgain(eager_.after, after.snapshot, comparison))) {
     HideExpired();
     comparison = Compare(eager_.after, after.snapshot, same_start_);

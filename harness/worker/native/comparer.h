@@ -34,6 +34,7 @@ class Comparer : public Follower {
   bool counts_operations_;
   oracles::Expiry expiry_;
   bool backend_invalidates_ = false;
+  bool backend_reports_ = false;
 };
 
 }  // namespace branchsmith::worker

@@ -29,6 +29,19 @@ at::Tensor CopyOnCpu(const at::Tensor& bytes) {
 
 }  // namespace
 
+bool SavedValues::Kept::Exchange() {
+  const oracles::Unobserved unobserved;
+  const at::Tensor bytes = AsBytes(storage);
+  if (!bytes.defined()) return false;
+  at::Tensor shown = CopyOnCpu(bytes);
+  if (HashValues(shown) != shown_hash) return false;
+  bytes.copy_(hidden);
+  shown_hash = HashValues(hidden);
+  hidden = std::move(shown);
+  shows_own = !shows_own;
+  return true;
+}
+
 void SavedValues::BeginEvent(const Frozen& before) {
   std::erase_if(kept_, [](const auto& entry) { return entry.second.storage.expired(); });
   inputs_.clear();
@@ -48,21 +61,11 @@ void SavedValues::BeginEvent(const Frozen& before) {
 template <class Predicate>
 void SavedValues::Show(const Predicate& wants_own) {
   const std::scoped_lock lock(mutex_);
-  std::erase_if(kept_, [&](auto& entry) {
-    Kept& kept = entry.second;
-    if (kept.shows_own == wants_own(kept)) return false;
-    const oracles::Unobserved unobserved;
-    const at::Tensor bytes = AsBytes(kept.storage);
-    if (!bytes.defined()) return true;
-    at::Tensor shown = CopyOnCpu(bytes);
-    // The script or a CUDA graph has written to it since.
-    if (HashValues(shown) != kept.shown_hash) return true;
-    bytes.copy_(kept.hidden);
-    kept.shown_hash = HashValues(kept.hidden);
-    kept.hidden = std::move(shown);
-    kept.shows_own = !kept.shows_own;
-    return false;
-  });
+  for (auto entry = kept_.begin(); entry != kept_.end();) {
+    Kept& kept = entry->second;
+    const bool stays = kept.shows_own == wants_own(kept) || kept.Exchange();
+    entry = stays ? std::next(entry) : kept_.erase(entry);
+  }
 }
 
 void SavedValues::BeforeNode(const at::RecordFunction& node) {

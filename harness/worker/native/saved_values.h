@@ -31,6 +31,9 @@ class SavedValues {
 
  private:
   struct Kept {
+    // False if the storage is gone, or the script or a CUDA graph has written to it since.
+    bool Exchange();
+
     WeakStorage storage;
     at::Tensor hidden;  // the bytes that it does not show now
     std::uint64_t shown_hash = 0;
