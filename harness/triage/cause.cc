@@ -194,6 +194,8 @@ std::string Cause::Title(const oracles::Evidence& evidence) const {
   std::string title = evidence.title;
   if (basis == Basis::kSymptom && ComesFromCompiler(evidence) && Has(evidence.compiled, ":")) {
     const std::string message = symptom.substr(symptom.find('\n') + 1);
+    // The title of a crash quotes the GPU's error already.
+    if (Has(title, message)) return title;
     return title + ":" + message.substr(0, message.find_last_not_of(" :") + 1);
   }
   if (!needs.empty()) title += fmt::format(" with {}", fmt::join(needs, ", "));

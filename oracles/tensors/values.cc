@@ -25,8 +25,7 @@ bool IsStrided(const at::Tensor& tensor) {
       keys.has(DispatchKey::FuncTorchBatched) || keys.has(DispatchKey::FuncTorchGradWrapper)) {
     return false;
   }
-  return tensor.layout() == at::kStrided && !tensor.is_nested() && !tensor.is_quantized() &&
-         tensor.has_storage();
+  return tensor.layout() == at::kStrided && !tensor.is_nested() && !tensor.is_quantized();
 }
 
 template <class Number>
@@ -60,16 +59,16 @@ bool IsInvalidated(const c10::Storage& storage) {
 }
 
 bool IsInvalidated(const at::Tensor& tensor) {
-  if (!IsStrided(tensor)) return false;
+  if (!IsStrided(tensor) || !(tensor.is_cpu() || tensor.is_cuda())) return false;
   try {
-    return IsInvalidated(tensor.storage());
+    return tensor.storage() && IsInvalidated(tensor.storage());
   } catch (const c10::Error&) {
     return true;
   }
 }
 
 bool IsPlain(const at::Tensor& tensor) {
-  return IsStrided(tensor) && !IsInvalidated(tensor) &&
+  return IsStrided(tensor) && tensor.has_storage() && !IsInvalidated(tensor) &&
          (tensor.is_meta() || tensor.numel() == 0 || tensor.storage().data() != nullptr);
 }
 

@@ -1,5 +1,6 @@
 """Backends that do on the CPU what only a GPU's do: reuse memory, fail late and round to TF32."""
 
+import itertools
 from types import SimpleNamespace
 
 import torch
@@ -52,7 +53,7 @@ class Pool:
         self.recorded, self.replayed = [], []
 
 
-def with_cuda_graphs(reports, tamper=lambda call, results: None):
+def with_cuda_graphs(reports, tamper=lambda results: None):
     """A graph's first results are invalidated, and later ones are the same objects each time."""
     pools = []
 
@@ -83,7 +84,7 @@ def with_cuda_graphs(reports, tamper=lambda call, results: None):
             if not is_backward:
                 # As if by rounding, so that the result has to be aligned with eager's.
                 results[0].data.mul_(1 + 2**-23)
-                tamper(calls, results)
+                tamper(results)
             return results
 
         return make_boxed_func(run)
@@ -96,8 +97,8 @@ def with_cuda_graphs(reports, tamper=lambda call, results: None):
     )
 
 
-def spoil_twelfth_call(call, results):
-    if call == 12:
+def spoil_twelfth_call(results, calls=itertools.count(1)):  # noqa: B008
+    if next(calls) == 12:
         results[0].data.mul_(1.01)
 
 

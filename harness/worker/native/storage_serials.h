@@ -21,7 +21,6 @@ class StorageSerials {
   StorageSerials& operator=(const StorageSerials&) = delete;
   ~StorageSerials() { StopLogging(); }
 
-  // The tensor may have been invalidated.
   int Of(const at::Tensor& tensor);
   // By the address of its StorageImpl; -1 if it has no serial.
   [[nodiscard]] int Find(std::uintptr_t address) const;
