@@ -1,5 +1,6 @@
 """Inductor as `torch.compile(mode=...)` sets it up."""
 
+import sys
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,6 +17,11 @@ class _Mode:
     def __call__(self, module: Any, inputs: list[Any]) -> Any:
         inductor: Any = pipeline.callable_of("inductor")
         return inductor(module, inputs, config_patches=self.options)
+
+    def reset(self) -> None:
+        """Dynamo calls this when it is reset. CUDA graphs would otherwise keep their memory."""
+        if trees := sys.modules.get("torch._inductor.cudagraph_trees"):
+            trees.reset_cudagraph_trees()
 
 
 def make(name: str, argument: str) -> _Mode:
