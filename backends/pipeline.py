@@ -1,4 +1,4 @@
-"""Builds what is under test from its one-line name, which harness/pool/pipeline.h describes.
+"""Builds what is under test from its one-line name, which harness/protocol/pipeline.h describes.
 
 A reproducer carries this file, and those that `files_of` names.
 """

@@ -16,7 +16,12 @@ from typing import Any
 
 import torch
 
-from branchsmith.backends import compat, cuda_driver, inductor, own_split, pipeline, thunder_backend
+from branchsmith.backends.torch_hooks import compat
+from branchsmith.backends.torch_hooks import cuda_driver
+from branchsmith.backends.targets import inductor
+from branchsmith.backends.steps import own_split
+from branchsmith.backends import pipeline
+from branchsmith.backends.targets import thunder as thunder_backend
 
 _START_FOLDER = os.getcwd()
 

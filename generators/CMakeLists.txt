@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cc)
+file(GLOB sources CONFIGURE_DEPENDS *.cc ir/*.cc build/*.cc mutate/*.cc operators/*.cc)
 file(GLOB constructs CONFIGURE_DEPENDS constructs/*/*.cc)
 add_library(generator_objects OBJECT ${sources} ${constructs})
 target_link_libraries(generator_objects PRIVATE fmt::fmt nlohmann_json::nlohmann_json)

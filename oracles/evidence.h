@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "oracles/event.h"
+#include "oracles/trace/event.h"
 #include "oracles/fields.h"
 
 namespace branchsmith::oracles {
@@ -70,11 +70,11 @@ struct Judgement {
   std::vector<std::string> not_compared;
   std::string inconclusive;     // why the comparison stopped short, if it did
   bool is_out_of_step = false;  // that reason is that the runs make other calls
-  int doubts = 0;               // events that only a second eager run can judge
+  int candidates = 0;               // events that only a second eager run can judge
   // An event after which the sides have harmlessly parted. Running it eagerly on both sides lets
   // the rest of the script be compared.
   int parted_at = -1;
-  BRANCHSMITH_FIELDS(findings, explained, not_compared, inconclusive, is_out_of_step, doubts,
+  BRANCHSMITH_FIELDS(findings, explained, not_compared, inconclusive, is_out_of_step, candidates,
                      parted_at)
 };
 

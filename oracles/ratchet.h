@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "oracles/capture.h"
+#include "oracles/trace/capture.h"
 #include "oracles/evidence.h"
 #include "oracles/fields.h"
 

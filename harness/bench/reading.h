@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "harness/bench/measurement.h"
-#include "harness/pool/messages.h"
+#include "harness/protocol/messages.h"
 
 namespace branchsmith::bench {
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "harness/bench/measurement.h"
-#include "harness/bench/need.h"
+#include "harness/bench/more_samples.h"
 #include "harness/pool/worker.h"
 #include "harness/scripts.h"
 

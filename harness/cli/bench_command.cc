@@ -8,11 +8,11 @@
 #include "harness/bench/baseline.h"
 #include "harness/bench/history.h"
 #include "harness/bench/sampling.h"
-#include "harness/bench/surroundings.h"
+#include "harness/bench/machine_info.h"
 #include "harness/cli/options.h"
 #include "harness/error.h"
-#include "harness/gate/check.h"
-#include "harness/gate/corpus.h"
+#include "harness/check/check.h"
+#include "harness/check/corpus.h"
 #include "harness/report/bench.h"
 #include "harness/report/console.h"
 #include "harness/report/formats.h"
@@ -31,7 +31,7 @@ constexpr int kSkipCommit = 125;
 std::vector<Script> BenchScripts(const Options& options) {
   const bool is_suite = options.paths.empty();
   std::vector<Script> scripts = FindScripts(
-      is_suite ? std::vector<std::string>{gate::SuiteFolder()} : options.paths, options.out);
+      is_suite ? std::vector<std::string>{check::SuiteFolder()} : options.paths, options.out);
   for (Script& script : scripts)
     script.name = is_suite ? "suite/" + script.path.filename().string() : Displayed(script.path);
   return scripts;
@@ -103,7 +103,7 @@ class Bencher {
 
   // A fast wrong answer is no result.
   void CheckFirst(bench::Side& side) {
-    const gate::CheckSettings settings{.arguments = arguments_,
+    const check::CheckSettings settings{.arguments = arguments_,
                                        .backend = side.setup.backend,
                                        .timeout = options_.timeout.value_or(kScriptTimeout),
                                        .out = options_.out,
@@ -115,9 +115,9 @@ class Bencher {
         [&](pool::Worker& worker, const auto& should_stop) {
           worker.Use(side.setup.device);
           for (std::size_t i = next++; i < scripts_.size() && !should_stop(); i = next++)
-            cases[i] = gate::Check(scripts_[i], settings, worker);
+            cases[i] = check::Check(scripts_[i], settings, worker);
         });
-    facts.merge(bench::Surroundings());
+    facts.merge(bench::MachineInfo());
     facts["device"] = side.setup.device;
     facts["arguments"] = Dump(arguments_);
     facts.try_emplace("gpus", "none");

@@ -7,9 +7,9 @@
 
 #include "harness/cli/options.h"
 #include "harness/error.h"
-#include "harness/gate/baseline.h"
-#include "harness/gate/check.h"
-#include "harness/gate/corpus.h"
+#include "harness/check/baseline.h"
+#include "harness/check/check.h"
+#include "harness/check/corpus.h"
 #include "harness/report/console.h"
 #include "harness/report/formats.h"
 #include "harness/report/text.h"
@@ -18,7 +18,7 @@
 namespace branchsmith::cli {
 namespace {
 
-void UpdateBaseline(gate::Baseline& baseline, const std::vector<Script>& scripts,
+void UpdateBaseline(check::Baseline& baseline, const std::vector<Script>& scripts,
                     const triage::Results& results, report::Console& console) {
   int updated = 0;
   for (std::size_t i = 0; i < scripts.size(); ++i) {
@@ -47,18 +47,18 @@ void NoteIdleAcceptances(const triage::KnownList& known, const triage::Results& 
 int RunCheck(const Options& options) {
   const triage::KnownList known = KnownOf(options);
   std::vector<Script> scripts =
-      options.corpus ? gate::CorpusScripts(known) : FindScripts(options.paths, options.out);
+      options.corpus ? check::CorpusScripts(known) : FindScripts(options.paths, options.out);
   if (!options.module.empty())
     scripts.push_back({.name = options.module, .module = options.module});
   if (scripts.empty()) throw Error("check needs a script, a folder, -m MODULE or --corpus");
   if (options.update_baseline && options.baseline.empty())
     throw Error("--update-baseline needs --baseline");
-  std::optional<gate::Baseline> baseline;
+  std::optional<check::Baseline> baseline;
   if (!options.baseline.empty()) baseline.emplace(options.baseline, options.update_baseline);
   if (baseline && !options.update_baseline) {
     for (Script& script : scripts) script.baseline = baseline->Of(script);
   }
-  const gate::CheckSettings settings{.arguments = options.script_arguments,
+  const check::CheckSettings settings{.arguments = options.script_arguments,
                                      .backend = options.backend,
                                      .timeout = options.timeout.value_or(kScriptTimeout),
                                      .explores = options.explore.value_or(false),
@@ -74,10 +74,10 @@ int RunCheck(const Options& options) {
   std::atomic<std::size_t> done = 0;
   const auto job = [&](pool::Worker& worker, const std::function<bool()>& should_stop) {
     for (std::size_t i = next++; i < scripts.size() && !should_stop(); i = next++) {
-      triage::Case& checked = results.cases[i] = gate::Check(scripts[i], settings, worker);
+      triage::Case& checked = results.cases[i] = check::Check(scripts[i], settings, worker);
       if (options.corpus) {
         fixed[i] =
-            gate::JudgeCorpusCase(checked, scripts[i], known, worker.facts(), options.backend);
+            check::JudgeCorpusCase(checked, scripts[i], known, worker.facts(), options.backend);
       }
       console.Print(report::CaseText(checked));
       const std::size_t count = ++done;
@@ -103,7 +103,7 @@ int RunCheck(const Options& options) {
     console.Notice("the baseline was made with torch " + baseline->torch());
   }
   for (std::size_t i = scripts.size(); options.corpus && i-- > 0;) {
-    if (!gate::NeedsAnotherTorch(results.cases[i], scripts[i], known,
+    if (!check::NeedsAnotherTorch(results.cases[i], scripts[i], known,
                                  results.environment.at("torch")))
       continue;
     console.Notice(scripts[i].name + " needs another torch, and is not counted");

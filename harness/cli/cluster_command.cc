@@ -7,7 +7,7 @@
 #include <random>
 #include <utility>
 
-#include "harness/campaign/journal.h"
+#include "harness/fuzz/journal.h"
 #include "harness/cli/options.h"
 #include "harness/error.h"
 #include "harness/records.h"
@@ -89,7 +89,7 @@ class Cluster {
     return history;
   }
 
-  [[nodiscard]] campaign::Shard ShardAt(std::size_t index) const {
+  [[nodiscard]] fuzz::Shard ShardAt(std::size_t index) const {
     return {index + 1, left_.size()};
   }
 

@@ -3,7 +3,7 @@
 
 #include <iostream>
 
-#include "generators/operators.h"
+#include "generators/operators/operators.h"
 #include "harness/cli/options.h"
 #include "harness/records.h"
 

@@ -12,8 +12,8 @@
 #include "harness/report/console.h"
 #include "harness/report/formats.h"
 #include "harness/report/text.h"
-#include "harness/triage/python_files.h"
-#include "harness/triage/trial.h"
+#include "harness/triage/cause/python_files.h"
+#include "harness/triage/trial/trial.h"
 
 namespace branchsmith::cli {
 namespace {

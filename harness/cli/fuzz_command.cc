@@ -5,9 +5,9 @@
 #include <limits>
 #include <mutex>
 
-#include "generators/generate.h"
-#include "harness/campaign/guided.h"
-#include "harness/campaign/probe.h"
+#include "generators/build/generate.h"
+#include "harness/fuzz/guided.h"
+#include "harness/fuzz/probe.h"
 #include "harness/cli/options.h"
 #include "harness/error.h"
 #include "harness/report/console.h"
@@ -16,11 +16,11 @@
 namespace branchsmith::cli {
 namespace {
 
-using campaign::Effort;
+using fuzz::Effort;
 using ShouldStop = std::function<bool()>;
 
 constexpr double kProgramTimeout = 20;
-// Of a job's time. The last examination may overrun it, and the whole has to stay below a third.
+// Of a job's time. The last program_triage may overrun it, and the whole has to stay below a third.
 constexpr double kTriageShare = 0.3;
 constexpr double kUpstreamShare = 0.1;
 // Under a backend, the search is not held up by repeats or by torch's own bugs for this long.
@@ -34,7 +34,7 @@ class Fuzzer {
         console_(options.json),
         known_(KnownOf(options)),
         is_guided_(IsGuided()),
-        shard_(campaign::Shard::Parse(options.shard)),
+        shard_(fuzz::Shard::Parse(options.shard)),
         campaign_({.backend = options.backend,
                    .policy = PolicyOf(options),
                    .timeout = options.timeout.value_or(kProgramTimeout),
@@ -60,23 +60,23 @@ class Fuzzer {
   }
 
   int Minimize() {
-    const std::vector<campaign::SearchCorpus::Entry> entries = corpus_.Read(notify_);
+    const std::vector<fuzz::SearchCorpus::Entry> entries = corpus_.Read(notify_);
     if (entries.empty()) throw Error("there is no corpus in " + Displayed(corpus_.Programs()));
     // Empty for a program that did not agree, which is kept.
-    std::vector<campaign::Features> features(entries.size());
+    std::vector<fuzz::Features> features(entries.size());
     std::atomic<std::size_t> next = 0;
     triage::Results results = OnWorkers(entries.size(), [&](auto& worker, const auto& should_stop) {
       if (!HasLineFeedback(worker)) throw Error("--minimize needs Python 3.12 or later");
       for (std::size_t i = 0; !should_stop() && (i = next++) < entries.size();) {
         const triage::Trial trial =
             campaign_.Run(entries[i].program, campaign_.NextIndex(), "all", worker);
-        if (trial.Agrees()) features[i] = campaign::FeaturesOf(trial.compiled);
+        if (trial.Agrees()) features[i] = fuzz::FeaturesOf(trial.compiled);
         console_.Progress(static_cast<double>(i) / static_cast<double>(entries.size()),
                           campaign_.Tally());
       }
     });
-    for (const std::size_t needed : campaign::Cover(features)) features[needed].clear();
-    std::vector<campaign::SearchCorpus::Entry> dropped;
+    for (const std::size_t needed : fuzz::Cover(features)) features[needed].clear();
+    std::vector<fuzz::SearchCorpus::Entry> dropped;
     for (std::size_t i = 0; i < entries.size(); ++i) {
       if (!features[i].empty()) dropped.push_back(entries[i]);
     }
@@ -91,7 +91,7 @@ class Fuzzer {
   bool IsGuided() {
     // A number of runs asks for the same programs every time, whatever the corpus and the timing.
     const bool is_asked_for = options_.guided.value_or(!options_.runs) && !options_.minimize;
-    if (!is_asked_for || campaign::CanGuide()) return is_asked_for;
+    if (!is_asked_for || fuzz::CanGuide()) return is_asked_for;
     console_.Notice("this build has no libFuzzer, so the search is unguided");
     return false;
   }
@@ -132,7 +132,7 @@ class Fuzzer {
   }
 
   void Begin(const pool::Worker& worker) {
-    const campaign::FuzzSettings& settings = campaign_.settings();
+    const fuzz::FuzzSettings& settings = campaign_.settings();
     pool::Facts facts = worker.facts();
     facts["backend"] = settings.backend;
     facts["seed"] = std::to_string(settings.seed);
@@ -176,8 +176,8 @@ class Fuzzer {
   }
 
   void SearchOn(pool::Worker& worker, const ShouldStop& should_stop) {
-    const campaign::FuzzSettings& settings = campaign_.settings();
-    const generators::Probe probe = campaign::ProbeOn(worker);
+    const fuzz::FuzzSettings& settings = campaign_.settings();
+    const generators::Probe probe = fuzz::ProbeOn(worker);
     // Setting up, which can include building the extension, is not part of the search.
     std::call_once(is_started_, [&] {
       console_.Notice(
@@ -195,7 +195,7 @@ class Fuzzer {
                         campaign_.Tally());
       return searching_.Seconds() < seconds_ && !should_stop() && begun_++ < runs_;
     };
-    if (is_guided_) return campaign::SearchGuided(campaign_, corpus_, probe, worker, goes_on);
+    if (is_guided_) return fuzz::SearchGuided(campaign_, corpus_, probe, worker, goes_on);
     while (goes_on()) {
       const std::uint64_t index = campaign_.NextIndex();
       const generators::Generated made = Generate({settings.seed, index}, settings.policy, probe);
@@ -208,9 +208,9 @@ class Fuzzer {
   pool::Notify notify_ = [this](const std::string& line) { console_.Notice(line); };
   triage::KnownList known_;
   bool is_guided_;
-  campaign::Shard shard_;
-  campaign::Campaign campaign_;
-  campaign::SearchCorpus corpus_;
+  fuzz::Shard shard_;
+  fuzz::Campaign campaign_;
+  fuzz::SearchCorpus corpus_;
   std::uint64_t runs_;
   double seconds_;
   int jobs_ = 1;

@@ -4,13 +4,13 @@
 #include <atomic>
 #include <iostream>
 
-#include "generators/generate.h"
-#include "generators/printer.h"
-#include "harness/campaign/presentation.h"
-#include "harness/campaign/probe.h"
+#include "generators/build/generate.h"
+#include "generators/ir/printer.h"
+#include "harness/fuzz/presentation.h"
+#include "harness/fuzz/probe.h"
 #include "harness/cli/options.h"
 #include "harness/error.h"
-#include "harness/pool/pipeline.h"
+#include "harness/protocol/pipeline.h"
 #include "harness/records.h"
 #include "harness/report/console.h"
 
@@ -30,12 +30,12 @@ int RunGenerate(const Options& options) {
   std::atomic<int> probes = 0;
   std::atomic<int> discarded = 0;
   const auto job = [&](pool::Worker& worker, const std::function<bool()>& should_stop) {
-    const generators::Probe probe = campaign::ProbeOn(worker);
+    const generators::Probe probe = fuzz::ProbeOn(worker);
     for (std::uint64_t index = next++; index < count && !should_stop(); index = next++) {
       const generators::Generated made = Generate({seed, index}, policy, probe);
       probes += made.probes;
       discarded += made.discarded;
-      WriteFile(fs::path(options.out) / campaign::FileNameOf(seed, index),
+      WriteFile(fs::path(options.out) / fuzz::FileNameOf(seed, index),
                 Print(made.program, {backend, policy.device}).source);
       console.Progress(static_cast<double>(index + 1) / static_cast<double>(count),
                        fmt::format("{} of {} programs", index + 1, count));

@@ -6,7 +6,7 @@
 #include "harness/error.h"
 #include "harness/graphs/folder.h"
 #include "harness/graphs/manifest.h"
-#include "harness/pool/pipeline.h"
+#include "harness/protocol/pipeline.h"
 #include "harness/report/console.h"
 #include "harness/report/formats.h"
 #include "harness/report/text.h"

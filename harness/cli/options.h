@@ -6,11 +6,11 @@
 #include <string>
 #include <vector>
 
-#include "generators/policy.h"
+#include "generators/build/policy.h"
 #include "harness/files.h"
 #include "harness/limits.h"
 #include "harness/pool/worker.h"
-#include "harness/triage/known.h"
+#include "harness/triage/findings/known.h"
 
 namespace branchsmith::cli {
 

@@ -8,7 +8,7 @@
 
 #include "harness/cli/options.h"
 #include "harness/error.h"
-#include "harness/pool/pipeline.h"
+#include "harness/protocol/pipeline.h"
 #include "harness/records.h"
 
 namespace branchsmith::cli {

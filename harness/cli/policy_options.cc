@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "generators/operators.h"
+#include "generators/operators/operators.h"
 #include "harness/cli/options.h"
 #include "harness/error.h"
 

@@ -10,9 +10,9 @@
 #include "harness/report/formats.h"
 #include "harness/report/text.h"
 #include "harness/scripts.h"
-#include "harness/triage/confirm.h"
-#include "harness/triage/reduction.h"
-#include "harness/triage/stages.h"
+#include "harness/triage/trial/confirm.h"
+#include "harness/triage/cause/reduction.h"
+#include "harness/triage/cause/stages.h"
 
 namespace branchsmith::cli {
 namespace {
@@ -112,13 +112,13 @@ class Reducer {
     trials.ForgetRecording();
     const auto [standing, shown] = Confirm(trials, trials.Run(request));
     if (shown.empty() || shown.front().title != title) return false;
-    const std::vector<triage::Rung> rungs = Locate(trials, standing);
+    const std::vector<triage::StageRun> stages = Locate(trials, standing);
     finding_ = {.id = triage::IdOf(source),
                 .evidence = shown.front(),
                 .script = written_,
                 .source = source,
-                .stage = StageOf(rungs),
-                .rungs = rungs,
+                .stage = StageOf(stages),
+                .stages = stages,
                 .is_confirmed = true};
     finding_.evidence.site.file = fs::absolute(written_);
     case_ = standing.Summary();

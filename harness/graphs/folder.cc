@@ -11,8 +11,8 @@
 #include "harness/graphs/picture.h"
 #include "harness/graphs/sources.h"
 #include "harness/limits.h"
-#include "harness/pool/pipeline.h"
-#include "harness/triage/python_files.h"
+#include "harness/protocol/pipeline.h"
+#include "harness/triage/cause/python_files.h"
 
 namespace branchsmith::graphs {
 namespace {
@@ -43,7 +43,7 @@ struct Files {
 Files FilesOf(const Survey& survey, const Settings& settings, pool::Worker& worker) {
   pool::Pipeline unsplit = pool::Pipeline::Parse(settings.backend);
   unsplit.steps.clear();
-  const Target own{unsplit.Text(), triage::CarriedSources(unsplit.Text(), worker),
+  const Target own{unsplit.Text(), triage::BundledSources(unsplit.Text(), worker),
                    settings.saves_inputs};
   Files files;
   for (const Frame& frame : survey.frames) {
@@ -56,7 +56,7 @@ Files FilesOf(const Survey& survey, const Settings& settings, pool::Worker& work
       const std::string& fallback = submodule.exported.part.fallback;
       const Target target =
           fallback.empty() ? own
-                           : Target{fallback, triage::CarriedSources("", worker), own.has_inputs};
+                           : Target{fallback, triage::BundledSources("", worker), own.has_inputs};
       const std::string stem = kSubmodules + submodule.name;
       files.texts[stem + ".py"] = ReproducerSource(submodule, frame, target);
       if (settings.benchmarks)

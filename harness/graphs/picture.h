@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/pool/graph_records.h"
+#include "harness/protocol/graph_records.h"
 
 namespace branchsmith::graphs {
 

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "harness/triage/python_files.h"
+#include "harness/triage/cause/python_files.h"
 
 namespace branchsmith::graphs {
 namespace {
@@ -97,7 +97,7 @@ std::string ReproducerSource(const Graph& submodule, const Frame& frame, const T
                          R"(
 
 if __name__ == "__main__":
-    with unpack(CARRIED):
+    with unpack(BUNDLED):
         compare(Graph(), backend_named(BACKEND), inputs, run)
 )");
 }
@@ -112,7 +112,7 @@ import pytest
 
 @pytest.mark.parametrize("name", dict.fromkeys(["eager", "inductor", BACKEND]))
 def test_forward(benchmark, name):
-    with unpack(CARRIED):
+    with unpack(BUNDLED):
         measure(benchmark, Graph(), backend_named(name), inputs(), run)
 )");
 }

@@ -10,7 +10,7 @@ namespace branchsmith::graphs {
 // Run as a script, it exits with 0 if it gives the recorded results.
 std::string GraphSource(const Graph& graph, const Frame& frame);
 
-// `carried` is as triage::CarriedSources gives it for `backend`.
+// `carried` is as triage::BundledSources gives it for `backend`.
 struct Target {
   std::string backend;
   std::string carried;

@@ -9,7 +9,7 @@
 
 #include "harness/error.h"
 #include "harness/report/text.h"
-#include "harness/triage/confirm.h"
+#include "harness/triage/trial/confirm.h"
 
 namespace branchsmith::graphs {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/triage/trial.h"
+#include "harness/triage/trial/trial.h"
 
 namespace branchsmith::graphs {
 

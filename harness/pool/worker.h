@@ -11,7 +11,7 @@
 #include "harness/files.h"
 #include "harness/limits.h"
 #include "harness/pool/gpu_claim.h"
-#include "harness/pool/messages.h"
+#include "harness/protocol/messages.h"
 #include "harness/pool/process.h"
 
 namespace branchsmith::pool {

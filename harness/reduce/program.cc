@@ -7,8 +7,8 @@
 #include <span>
 #include <utility>
 
-#include "generators/edits.h"
-#include "generators/printer.h"
+#include "generators/mutate/edits.h"
+#include "generators/ir/printer.h"
 
 namespace branchsmith::reduce {
 namespace {

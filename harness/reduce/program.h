@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "generators/ir.h"
+#include "generators/ir/ir.h"
 #include "harness/reduce/search.h"
 
 namespace branchsmith::reduce {

@@ -4,9 +4,9 @@
 #include <array>
 #include <map>
 
-#include "generators/operators.h"
-#include "generators/printer.h"
-#include "generators/supported_operators.h"
+#include "generators/operators/operators.h"
+#include "generators/ir/printer.h"
+#include "generators/operators/supported_operators.h"
 
 namespace branchsmith::reduce {
 namespace {

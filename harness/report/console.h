@@ -5,7 +5,7 @@
 #include <string>
 
 #include "harness/clock.h"
-#include "harness/triage/results.h"
+#include "harness/triage/findings/results.h"
 
 namespace branchsmith::report {
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "harness/records.h"
-#include "harness/triage/results.h"
+#include "harness/triage/findings/results.h"
 
 namespace branchsmith::report {
 

@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-#include "harness/triage/results.h"
+#include "harness/triage/findings/results.h"
 
 namespace branchsmith::report {
 

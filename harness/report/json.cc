@@ -80,7 +80,7 @@ Json FindingJson(const triage::Finding& finding) {
           {"compiled", evidence.compiled},
           {"changes", evidence.changes},
           {"guards", evidence.guards},
-          {"stages", ToJson(finding.rungs)},
+          {"stages", ToJson(finding.stages)},
           {"diverges", DivergenceJson(finding.divergence)},
           {"submodule", finding.submodule.graph < 0
                             ? Json()

@@ -36,9 +36,9 @@ void AddCode(Element parent, const Finding& finding) {
 
 void AddDetails(Element cell, const Finding& finding) {
   const Element stages = Add(cell, "p", {{"class", "stages"}});
-  for (const triage::Rung& rung : finding.rungs) {
-    Add(stages, "span", {{"class", rung.differs ? "tag new" : "tag agree"}},
-        fmt::format("{} ({}) {}", rung.stage, rung.backend, rung.differs ? "differs" : "does not"));
+  for (const triage::StageRun& stage_run : finding.stages) {
+    Add(stages, "span", {{"class", stage_run.differs ? "tag new" : "tag agree"}},
+        fmt::format("{} ({}) {}", stage_run.stage, stage_run.backend, stage_run.differs ? "differs" : "does not"));
   }
   if (!finding.source.empty()) AddCode(cell, finding);
   const Element sides = Add(cell, "div", {{"class", "sides"}});

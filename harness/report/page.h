@@ -6,7 +6,7 @@
 
 #include "harness/bench/measurement.h"
 #include "harness/report/pictures.h"
-#include "harness/triage/results.h"
+#include "harness/triage/findings/results.h"
 
 namespace branchsmith::report {
 

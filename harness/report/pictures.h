@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/triage/results.h"
+#include "harness/triage/findings/results.h"
 
 namespace pugi {
 class xml_node;

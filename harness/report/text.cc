@@ -9,7 +9,7 @@
 #include <span>
 
 #include "harness/files.h"
-#include "harness/pool/pipeline.h"
+#include "harness/protocol/pipeline.h"
 #include "harness/strings.h"
 
 namespace branchsmith::report {
@@ -143,12 +143,12 @@ std::vector<std::pair<std::string, std::string>> DetailsOf(const triage::Finding
   row(finding.is_ratchet ? "function" : "differs", evidence.path);
   row(finding.is_ratchet ? "baseline" : "eager", evidence.eager);
   row(finding.is_ratchet ? "now" : "compiled", evidence.compiled);
-  std::vector<std::string> rungs;
-  rungs.reserve(finding.rungs.size());
-  for (const triage::Rung& rung : finding.rungs) {
-    rungs.push_back(rung.stage + (rung.differs ? " differs" : " does not"));
+  std::vector<std::string> stages;
+  stages.reserve(finding.stages.size());
+  for (const triage::StageRun& stage_run : finding.stages) {
+    stages.push_back(stage_run.stage + (stage_run.differs ? " differs" : " does not"));
   }
-  if (rungs.size() > 1) row("stages", fmt::format("{}", fmt::join(rungs, ", ")));
+  if (stages.size() > 1) row("stages", fmt::format("{}", fmt::join(stages, ", ")));
   if (const pool::Submodule& part = finding.submodule; part.graph >= 0)
     row("submodule",
         fmt::format("{}: {}", triage::NameOf(part, evidence.site.backend), Listed(part.operators)));

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "harness/triage/results.h"
+#include "harness/triage/findings/results.h"
 
 namespace branchsmith::report {
 

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "harness/files.h"
-#include "harness/triage/results.h"
+#include "harness/triage/findings/results.h"
 
 namespace branchsmith::store {
 

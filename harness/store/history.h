@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "harness/store/shard.h"
-#include "harness/triage/known.h"
+#include "harness/triage/findings/known.h"
 
 namespace branchsmith::store {
 

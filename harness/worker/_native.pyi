@@ -42,16 +42,16 @@ class Recorder(Observer):
 
 class Comparer(Observer):
     def __init__(
-        self, contents: ModuleType, behind: _Behind, trace: str, doubts: str, counts: bool, /
+        self, contents: ModuleType, behind: _Behind, trace: str, candidates: str, counts: bool, /
     ) -> None: ...
 
-class Arbiter(Observer):
+class Judge(Observer):
     def __init__(
         self,
         contents: ModuleType,
         behind: _Behind,
         trace: str,
-        doubts: str,
+        candidates: str,
         shadow: ShadowRun | None,
         /,
     ) -> None: ...

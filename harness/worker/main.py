@@ -55,8 +55,9 @@ def serve(scratch: Path) -> None:
         fail(f"{sys.executable} cannot import torch: {error}")
     if tuple(map(int, version.split(".")[:2])) < OLDEST_TORCH:
         fail(f"{sys.executable} has torch {version}, and branchsmith needs 2.7 or later")
-    from branchsmith.backends import cuda_driver
-    from branchsmith.worker import cache, extension
+    from branchsmith.backends.torch_hooks import cuda_driver
+    from branchsmith.worker.server import cache
+    from branchsmith.worker.server import extension
 
     allow_cuda = cuda_driver.answer_without_starting()
     kept = cache.Cache(scratch, lambda text: send({"status": "notice", "how": text}))
@@ -65,7 +66,7 @@ def serve(scratch: Path) -> None:
     except (extension.BuildError, ImportError, OSError) as error:
         fail(str(error))
     try:
-        from branchsmith.worker.server import Server
+        from branchsmith.worker.server.server import Server
     except (ImportError, AttributeError) as error:
         fail(f"with torch {version}, branchsmith has lost: hooking into the compiler ({error})")
     Server(open(DRIVER, encoding="utf-8"), kept, allow_cuda).serve(send)  # noqa: SIM115
@@ -80,10 +81,10 @@ def main() -> None:
     here = os.path.dirname(os.path.realpath(__file__))
     sys.path[:] = [folder for folder in sys.path if folder != here]
     import_own_package()
-    from branchsmith.worker import warden
+    from branchsmith.worker.server import supervisor as supervisor
 
     scratch = Path(sys.argv[1])
-    warden.go_on_in_a_child(DRIVER, scratch)
+    supervisor.go_on_in_a_child(DRIVER, scratch)
     serve(scratch)
 
 

@@ -9,7 +9,7 @@
 #include <string>
 #include <string_view>
 
-#include "oracles/snapshot.h"
+#include "oracles/trace/snapshot.h"
 
 namespace branchsmith::oracles {
 

@@ -3,10 +3,10 @@
 
 #include <vector>
 
-#include "generators/builder.h"
-#include "generators/encoding.h"
-#include "generators/mutate.h"
-#include "generators/printer.h"
+#include "generators/build/builder.h"
+#include "generators/ir/encoding.h"
+#include "generators/mutate/mutate.h"
+#include "generators/ir/printer.h"
 
 namespace branchsmith::generators {
 namespace {

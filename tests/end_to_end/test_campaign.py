@@ -210,7 +210,7 @@ def test_upstream_bug_fails_nothing_and_is_shown_without_the_backend(run, tmp_pa
     outcome = run(*arguments, cwd=tmp_path, PYTHONPATH=str(tmp_path))
     finding = outcome.json["findings"][0]
     assert (outcome.status, finding["upstream"], finding["stage"]) == (0, True, "capture")
-    assert [rung["stage"] for rung in finding["stages"]] == ["capture", "backend"]
+    assert [stage_run["stage"] for stage_run in finding["stages"]] == ["capture", "backend"]
     assert finding["remark"] == "upstream: it also shows without mine:backend"
     assert "e+0" not in finding["compiled"] and "000000" not in finding["compiled"]
 

@@ -20,9 +20,9 @@ def check(tree, files):
 @pytest.mark.parametrize(
     ("file", "line", "status"),
     [
-        ("harness/a.cc", '#include "generators/ir.h"', 0),
+        ("harness/a.cc", '#include "generators/ir/ir.h"', 0),
         ("backends/a.py", "from branchsmith.backends import compat", 0),
-        ("generators/a.cc", '#include "oracles/event.h"', 1),
+        ("generators/a.cc", '#include "oracles/trace/event.h"', 1),
         ("oracles/a.h", '#include "harness/error.h"', 1),
         ("oracles/a.cc", "#include <fstream>", 1),
         ("backends/a.py", "    from branchsmith.worker import child", 1),
@@ -46,7 +46,7 @@ def test_rule(tmp_path, file, line, status):
 @pytest.mark.parametrize(("header", "status"), [("files.h", 0), ("gate/check.h", 1)])
 def test_circle(tmp_path, header, status):
     files = {
-        "harness/gate/check.cc": '#include "harness/report/text.h"',
+        "harness/check/check.cc": '#include "harness/report/text.h"',
         "harness/report/text.cc": '#include "harness/error.h"',
         "harness/error.h": f'#include "harness/{header}"',
     }

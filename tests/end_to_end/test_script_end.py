@@ -3,7 +3,7 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
-from branchsmith.worker import script
+from branchsmith.worker.runtime import script
 
 SCRIPT = """\
 import pathlib, time

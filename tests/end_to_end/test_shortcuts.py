@@ -73,10 +73,10 @@ def breaks_inside_blocks():
 
 
 class Recorder:
-    """A listener for backends/interception.py."""
+    """A listener for backends/frontends/compile.py."""
 
     def __init__(self):
-        from branchsmith.backends import capture
+        from branchsmith.backends.torch_hooks import capture
 
         self.events = []
         self.graphs = []
@@ -110,7 +110,7 @@ def has_frame_hook():
 
 
 def count_saved_calls():
-    from branchsmith.backends import compat
+    from branchsmith.backends.torch_hooks import compat
 
     counts = collections.Counter()
     for path in SAVED_CALLS:
@@ -130,8 +130,11 @@ def count_saved_calls():
 def record(takes_shortcuts):
     import torch
 
-    from branchsmith.backends import compat, failures, interception, shortcuts
-    from branchsmith.worker import script
+    from branchsmith.backends.torch_hooks import compat
+    from branchsmith.backends.torch_hooks import failures
+    from branchsmith.backends.frontends import compile as interception
+    from branchsmith.backends.torch_hooks import shortcuts
+    from branchsmith.worker.runtime import script
 
     collect, counts = gc.collect, count_saved_calls()
     missed = []

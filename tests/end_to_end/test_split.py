@@ -8,7 +8,7 @@ import pytest
 import torch
 from torch import fx
 
-from branchsmith.backends import user_pass
+from branchsmith.backends.steps import user_pass
 
 HERE = Path(__file__).parent
 

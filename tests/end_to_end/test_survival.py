@@ -12,8 +12,8 @@ from pathlib import Path
 import pytest
 from conftest import PROGRAM
 
-from branchsmith.backends import inductor
-from branchsmith.worker.cache import Cache
+from branchsmith.backends.targets import inductor
+from branchsmith.worker.server.cache import Cache
 
 HERE = Path(__file__).parent
 CALL = "import torch\ntorch.compile(lambda x: x + 1, backend='eager')(torch.ones(2))\n"

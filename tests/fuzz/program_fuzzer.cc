@@ -1,10 +1,10 @@
 // Any bytes are either refused, or a program that can be stored again and printed.
 #include <cstdlib>
 
-#include "generators/builder.h"
-#include "generators/encoding.h"
-#include "generators/mutate.h"
-#include "generators/printer.h"
+#include "generators/build/builder.h"
+#include "generators/ir/encoding.h"
+#include "generators/mutate/mutate.h"
+#include "generators/ir/printer.h"
 #include "tests/fuzz/json_mutation.h"
 
 namespace generators = branchsmith::generators;

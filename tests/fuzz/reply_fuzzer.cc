@@ -3,10 +3,10 @@
 
 #include "harness/error.h"
 #include "harness/records.h"
-#include "harness/triage/cause.h"
-#include "harness/triage/trial.h"
-#include "oracles/breaks.h"
-#include "oracles/guards.h"
+#include "harness/triage/findings/cause.h"
+#include "harness/triage/trial/trial.h"
+#include "oracles/breaks/breaks.h"
+#include "oracles/guards/guards.h"
 #include "oracles/ratchet.h"
 #include "tests/fuzz/json_mutation.h"
 

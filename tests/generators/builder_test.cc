@@ -1,12 +1,12 @@
-#include "generators/builder.h"
+#include "generators/build/builder.h"
 
 #include <gtest/gtest.h>
 
 #include <algorithm>
 
-#include "generators/mutate.h"
-#include "generators/operators.h"
-#include "generators/printer.h"
+#include "generators/mutate/mutate.h"
+#include "generators/operators/operators.h"
+#include "generators/ir/printer.h"
 #include "generators/strings.h"
 #include "tests/generators/programs.h"
 

@@ -1,4 +1,4 @@
-#include "generators/calibrate.h"
+#include "generators/build/calibrate.h"
 
 #include <gtest/gtest.h>
 

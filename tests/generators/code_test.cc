@@ -1,8 +1,8 @@
-#include "generators/code.h"
+#include "generators/ir/code.h"
 
 #include <gtest/gtest.h>
 
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

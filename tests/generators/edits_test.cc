@@ -1,9 +1,9 @@
-#include "generators/edits.h"
+#include "generators/mutate/edits.h"
 
 #include <gtest/gtest.h>
 
-#include "generators/printer.h"
-#include "generators/without.h"
+#include "generators/ir/printer.h"
+#include "generators/mutate/without.h"
 #include "tests/generators/programs.h"
 
 namespace branchsmith::generators {

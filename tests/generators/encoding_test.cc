@@ -1,8 +1,8 @@
-#include "generators/encoding.h"
+#include "generators/ir/encoding.h"
 
 #include <gmock/gmock.h>
 
-#include "generators/printer.h"
+#include "generators/ir/printer.h"
 #include "generators/strings.h"
 #include "tests/generators/programs.h"
 

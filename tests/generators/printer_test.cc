@@ -1,4 +1,4 @@
-#include "generators/printer.h"
+#include "generators/ir/printer.h"
 
 #include <gmock/gmock.h>
 

@@ -5,7 +5,7 @@
 
 #include <set>
 
-#include "generators/builder.h"
+#include "generators/build/builder.h"
 #include "generators/strings.h"
 
 namespace branchsmith::generators {

@@ -1,4 +1,4 @@
-#include "generators/type.h"
+#include "generators/ir/type.h"
 
 #include <gtest/gtest.h>
 

@@ -1,10 +1,10 @@
-#include "harness/gate/baseline.h"
+#include "harness/check/baseline.h"
 
 #include <gtest/gtest.h>
 
 #include "harness/error.h"
 
-namespace branchsmith::gate {
+namespace branchsmith::check {
 namespace {
 
 TEST(Baseline, KeepsAwkwardNamesAndText) {
@@ -81,4 +81,4 @@ TEST(Baseline, RefusesNewerDamagedAndForeignFilesEvenWhenUpdating) {
 }
 
 }  // namespace
-}  // namespace branchsmith::gate
+}  // namespace branchsmith::check

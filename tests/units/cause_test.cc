@@ -1,9 +1,9 @@
-#include "harness/triage/cause.h"
+#include "harness/triage/findings/cause.h"
 
 #include <gtest/gtest.h>
 
 #include "harness/error.h"
-#include "harness/triage/known.h"
+#include "harness/triage/findings/known.h"
 
 namespace branchsmith::triage {
 namespace {

@@ -1,10 +1,10 @@
 // The oracles that read events and frames: errors, overwrites, breaks, guards and ratchet.
 #include <gtest/gtest.h>
 
-#include "oracles/breaks.h"
-#include "oracles/errors.h"
-#include "oracles/guards.h"
-#include "oracles/overwrites.h"
+#include "oracles/breaks/breaks.h"
+#include "oracles/errors/errors.h"
+#include "oracles/guards/guards.h"
+#include "oracles/effects/overwrites.h"
 #include "oracles/ratchet.h"
 
 namespace branchsmith::oracles {

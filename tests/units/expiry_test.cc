@@ -1,4 +1,4 @@
-#include "oracles/expiry.h"
+#include "oracles/trace/expiry.h"
 
 #include <gtest/gtest.h>
 

@@ -1,4 +1,4 @@
-#include "harness/pool/messages.h"
+#include "harness/protocol/messages.h"
 
 #include <gtest/gtest.h>
 

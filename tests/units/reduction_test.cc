@@ -1,8 +1,8 @@
-#include "harness/triage/reduction.h"
+#include "harness/triage/cause/reduction.h"
 
 #include <gtest/gtest.h>
 
-#include "generators/printer.h"
+#include "generators/ir/printer.h"
 #include "generators/strings.h"
 #include "harness/reduce/program.h"
 #include "tests/generators/programs.h"

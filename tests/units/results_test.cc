@@ -1,5 +1,5 @@
 // What results become: an exit status, and the reports that a CI system reads.
-#include "harness/triage/results.h"
+#include "harness/triage/findings/results.h"
 
 #include <gtest/gtest.h>
 

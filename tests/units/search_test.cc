@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "harness/campaign/corpus.h"
-#include "harness/campaign/damping.h"
-#include "harness/campaign/features.h"
+#include "harness/fuzz/corpus.h"
+#include "harness/fuzz/damping.h"
+#include "harness/fuzz/features.h"
 
-namespace branchsmith::campaign {
+namespace branchsmith::fuzz {
 namespace {
 
 TEST(Damping, BlamesTheCauseAndNotItsCompany) {
@@ -37,4 +37,4 @@ TEST(Features, TellKindsOfGuardApartButNotNames) {
 }
 
 }  // namespace
-}  // namespace branchsmith::campaign
+}  // namespace branchsmith::fuzz

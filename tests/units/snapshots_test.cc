@@ -6,9 +6,9 @@
 #include <set>
 #include <utility>
 
-#include "oracles/layout.h"
-#include "oracles/structure.h"
-#include "oracles/wording.h"
+#include "oracles/trace/layout.h"
+#include "oracles/trace/structure.h"
+#include "oracles/trace/wording.h"
 
 namespace branchsmith::oracles {
 namespace {

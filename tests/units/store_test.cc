@@ -4,7 +4,7 @@
 
 #include <csignal>
 
-#include "harness/campaign/journal.h"
+#include "harness/fuzz/journal.h"
 #include "harness/error.h"
 
 namespace branchsmith::store {
@@ -78,21 +78,21 @@ TEST(Shards, ShareTheProgramsOutWhetherTheyCountFromZeroOrOne) {
     std::multiset<std::uint64_t> indices;
     for (const char* name : names) {
       const Scratch out;
-      const campaign::Shard shard = campaign::Shard::Parse(name);
-      campaign::Journal journal({.out = out.path(), .shard = shard});
+      const fuzz::Shard shard = fuzz::Shard::Parse(name);
+      fuzz::Journal journal({.out = out.path(), .shard = shard});
       for (std::uint64_t i = 0; i < shard.ShareOf(5); ++i) indices.insert(journal.NextIndex());
     }
     EXPECT_EQ(indices, (std::multiset<std::uint64_t>{0, 1, 2, 3, 4}));
   }
   for (const char* wrong : {"4/3", "1", "1/0", "-1/2", "1/2x", "a/b"})
-    EXPECT_THROW(campaign::Shard::Parse(wrong), Error) << wrong;
+    EXPECT_THROW(fuzz::Shard::Parse(wrong), Error) << wrong;
 }
 
 TEST(Journal, CompletesAnInterruptedRunAndRepeatsAFinishedOne) {
   const Scratch out;
   // Runs one program, and returns its index.
   const auto run = [&](bool is_counted, bool finishes, const char* torch = "2.14.1") {
-    campaign::Journal journal(
+    fuzz::Journal journal(
         {.out = out.path(), .seed = 7, .runs = is_counted ? std::optional(9U) : std::nullopt});
     journal.Begin({{"torch", torch}});
     const std::uint64_t index = journal.NextIndex();

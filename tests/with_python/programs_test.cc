@@ -6,20 +6,20 @@
 #include <map>
 #include <set>
 
-#include "generators/apply.h"
-#include "generators/encoding.h"
-#include "generators/generate.h"
-#include "generators/printer.h"
-#include "generators/snippet.h"
+#include "generators/operators/apply.h"
+#include "generators/ir/encoding.h"
+#include "generators/build/generate.h"
+#include "generators/ir/printer.h"
+#include "generators/build/snippet.h"
 #include "generators/strings.h"
-#include "harness/campaign/probe.h"
+#include "harness/fuzz/probe.h"
 #include "tests/with_python/worker.h"
 
 namespace branchsmith::generators {
 namespace {
 
 const Probe& EagerRun() {
-  static const Probe probe = campaign::ProbeOn(SharedWorker());
+  static const Probe probe = fuzz::ProbeOn(SharedWorker());
   return probe;
 }
 

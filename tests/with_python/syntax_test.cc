@@ -3,12 +3,12 @@
 
 #include <algorithm>
 
-#include "generators/code.h"
+#include "generators/ir/code.h"
 #include "harness/reduce/early_returns.h"
 #include "harness/reduce/passes.h"
 #include "harness/reduce/script.h"
 #include "harness/reduce/vocabulary.h"
-#include "harness/triage/known.h"
+#include "harness/triage/findings/known.h"
 #include "tests/with_python/worker.h"
 
 namespace branchsmith::reduce {

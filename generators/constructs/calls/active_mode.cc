@@ -1,7 +1,7 @@
 // The call is made under one of the program's modes, or one of torch's, or no longer is.
 #include <fmt/format.h>
 
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -1,6 +1,6 @@
 // Two arguments become one object, or views of one storage.
-#include "generators/snippet.h"
-#include "generators/values.h"
+#include "generators/build/snippet.h"
+#include "generators/build/values.h"
 
 namespace branchsmith::generators {
 namespace {

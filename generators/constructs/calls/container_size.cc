@@ -1,5 +1,5 @@
 // A container gains or loses an item.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

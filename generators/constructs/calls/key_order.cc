@@ -1,5 +1,5 @@
 // A container holds the same items in another order.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

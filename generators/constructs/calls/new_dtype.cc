@@ -1,7 +1,7 @@
 // The same values in another dtype.
 #include <fmt/format.h>
 
-#include "generators/values.h"
+#include "generators/build/values.h"
 
 namespace branchsmith::generators {
 namespace {

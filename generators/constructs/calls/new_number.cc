@@ -1,6 +1,6 @@
 // A Python number, flag or string gets another value, as an argument or inside one.
-#include "generators/snippet.h"
-#include "generators/values.h"
+#include "generators/build/snippet.h"
+#include "generators/build/values.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -1,6 +1,6 @@
 // An argument starts or stops requiring a gradient, as a leaf or not.
-#include "generators/snippet.h"
-#include "generators/values.h"
+#include "generators/build/snippet.h"
+#include "generators/build/values.h"
 
 namespace branchsmith::generators {
 namespace {

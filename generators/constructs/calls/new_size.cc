@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <array>
 
-#include "generators/builder.h"
+#include "generators/build/builder.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -1,6 +1,6 @@
 // The same values in another layout.
-#include "generators/snippet.h"
-#include "generators/values.h"
+#include "generators/build/snippet.h"
+#include "generators/build/values.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -1,6 +1,6 @@
 // A number becomes an equal one of another type, or a tensor a Parameter.
-#include "generators/snippet.h"
-#include "generators/values.h"
+#include "generators/build/snippet.h"
+#include "generators/build/values.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -1,5 +1,5 @@
 // An attribute of an object, a module or a class gets another value.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -2,7 +2,7 @@
 #include <fmt/format.h>
 
 #include "generators/strings.h"
-#include "generators/values.h"
+#include "generators/build/values.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -1,5 +1,5 @@
 // A method, a property or a function is replaced by another.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

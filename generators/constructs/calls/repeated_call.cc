@@ -1,5 +1,5 @@
 // The same call again, which must neither compile again nor reuse a result.
-#include "generators/builder.h"
+#include "generators/build/builder.h"
 
 namespace branchsmith::generators {
 namespace {

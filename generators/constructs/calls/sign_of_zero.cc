@@ -1,5 +1,5 @@
 // A float is 0.0 and then -0.0, which compare equal.
-#include "generators/values.h"
+#include "generators/build/values.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -1,5 +1,5 @@
 // Assertions that hold, on sizes, numbers and tensors, and one that a handler catches.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -1,5 +1,5 @@
 // A data-dependent `if`, which ends the graph and gives each arm a resume function.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -1,5 +1,5 @@
 // A function that Dynamo inlines, or compiles by itself once it holds a break.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -1,5 +1,5 @@
 // With these switches `.item()` and `nonzero` stay in the graph, as symbols without a value.
-#include "generators/builder.h"
+#include "generators/build/builder.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -1,5 +1,5 @@
 // Activation checkpointing, which is a higher-order operator to Dynamo.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -1,5 +1,5 @@
 // A region that is traced once and stamped out wherever it is called again.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

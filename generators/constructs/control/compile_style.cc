@@ -1,5 +1,5 @@
 // `@torch.compile`, or `Module.compile`, rather than a call.
-#include "generators/builder.h"
+#include "generators/build/builder.h"
 
 namespace branchsmith::generators {
 namespace {

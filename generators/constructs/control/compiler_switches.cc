@@ -1,5 +1,5 @@
 // Dynamo's optional ways of tracing, which must not change what a program means.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -1,5 +1,5 @@
 // `torch.cond` keeps both arms in one graph, and lifts what they close over.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

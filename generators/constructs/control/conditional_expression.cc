@@ -1,5 +1,5 @@
 // A break in the middle of an expression, with operands and pending calls on the stack.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -1,5 +1,5 @@
 // A function that runs eagerly in the middle of compiled code, and sees its state.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -1,5 +1,5 @@
 // One arm leaves the function, through whatever blocks are open.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

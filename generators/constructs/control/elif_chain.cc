@@ -1,5 +1,5 @@
 // Each `elif` is a break inside the resume function of the one before.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -1,7 +1,7 @@
 // An error that leaves some of the calls, past their side effects and open contexts.
 #include <algorithm>
 
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

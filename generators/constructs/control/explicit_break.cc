@@ -1,5 +1,5 @@
 // A break that needs no data: asked for, or caused by a call that Dynamo cannot trace.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -1,5 +1,5 @@
 // A loop over each kind of iterable, with `else`.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

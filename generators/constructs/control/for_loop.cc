@@ -1,5 +1,5 @@
 // A loop that Dynamo unrolls, or gives the frame up for if there is a break in it.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -1,5 +1,5 @@
 // A number leaves a tensor, and Python or another tensor uses it.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

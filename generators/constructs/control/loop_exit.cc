@@ -1,5 +1,5 @@
 // `break` and `continue`, also out of `with` and `try` blocks.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -1,5 +1,5 @@
 // Structural pattern matching on numbers, sequences, mappings and classes.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -1,5 +1,5 @@
 // The same through each kind of method, and through a decorator.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

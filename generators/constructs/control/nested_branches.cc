@@ -1,5 +1,5 @@
 // A resume function that has resume functions of its own.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

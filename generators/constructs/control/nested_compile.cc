@@ -1,5 +1,5 @@
 // A compiled function that another one calls.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -1,5 +1,5 @@
 // Functions that Dynamo is told not to look into, and that keep the promise which goes with that.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

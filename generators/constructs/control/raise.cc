@@ -1,5 +1,5 @@
 // The program's own exceptions: raised, chained, raised again and inspected.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -1,5 +1,5 @@
 // The other structured control flow: `scan`, `associative_scan`, `map` and `switch`.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -1,5 +1,5 @@
 // `and`, `or` and `not` on tensors jump with a value left on the stack.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

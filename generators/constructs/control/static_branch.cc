@@ -1,5 +1,5 @@
 // A branch on what Dynamo knows while tracing, which therefore becomes a guard.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

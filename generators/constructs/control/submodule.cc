@@ -1,5 +1,5 @@
 // The same through `nn.Module.__call__`.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

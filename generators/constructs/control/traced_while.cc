@@ -1,5 +1,5 @@
 // `torch.while_loop`, whose body is traced once for all its rounds.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

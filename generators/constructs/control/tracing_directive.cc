@@ -1,5 +1,5 @@
 // Directives that change how the rest of a frame is traced.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -1,5 +1,5 @@
 // The transforms of `torch.func`, which Dynamo traces through.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

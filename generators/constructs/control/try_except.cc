@@ -1,5 +1,5 @@
 // A handler around an operation that really fails: in Python, on metadata, or on values.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -1,5 +1,5 @@
 // A `finally` block has to run once on every way out, a graph break included.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -1,5 +1,5 @@
 // A `while`, whose test may read a tensor. A counter makes sure that it ends.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

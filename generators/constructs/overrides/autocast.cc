@@ -1,5 +1,5 @@
 // Autocast regions, nested and switched off again, with a product in them.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

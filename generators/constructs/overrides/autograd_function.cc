@@ -1,5 +1,5 @@
 // A custom `autograd.Function`, whose backward is not the derivative of its forward.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 #include "generators/strings.h"
 
 namespace branchsmith::generators {

@@ -1,5 +1,5 @@
 // A user's context manager, which must be entered and left once, whatever breaks inside it.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

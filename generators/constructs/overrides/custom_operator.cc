@@ -1,5 +1,5 @@
 // An operator from `torch.library`, which may write to its argument.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

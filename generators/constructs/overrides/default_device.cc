@@ -1,5 +1,5 @@
 // The default device, which is a function mode that Dynamo treats apart.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

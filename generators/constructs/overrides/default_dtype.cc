@@ -1,5 +1,5 @@
 // The default dtype, changed for a while and read by factories and by division.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -1,6 +1,6 @@
 // A dispatch mode, under which Dynamo has to stand aside or honour it.
-#include "generators/modes.h"
-#include "generators/snippet.h"
+#include "generators/build/modes.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

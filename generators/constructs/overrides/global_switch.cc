@@ -1,5 +1,5 @@
 // Torch's global state, set by plain calls and put back.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

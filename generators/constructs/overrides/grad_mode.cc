@@ -1,5 +1,5 @@
 // Grad mode, switched by a block, by a decorator or by a call.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -1,5 +1,5 @@
 // Inference mode, whose tensors have no version counter.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

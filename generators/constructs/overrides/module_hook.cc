@@ -1,5 +1,5 @@
 // Hooks on a module, there from the start.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -1,6 +1,6 @@
 // A function mode that changes an operator's result, so that applying it twice shows.
-#include "generators/modes.h"
-#include "generators/snippet.h"
+#include "generators/build/modes.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -1,6 +1,6 @@
 // A function mode that calls one operator in place of another.
-#include "generators/modes.h"
-#include "generators/snippet.h"
+#include "generators/build/modes.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -1,6 +1,6 @@
 // Two function modes whose order matters.
-#include "generators/modes.h"
-#include "generators/snippet.h"
+#include "generators/build/modes.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -1,6 +1,6 @@
 // A function mode that keeps a count, and uses an attribute that may change between calls.
-#include "generators/modes.h"
-#include "generators/snippet.h"
+#include "generators/build/modes.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -1,5 +1,5 @@
 // A context manager that is made in one place and entered in another, perhaps past a break.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -1,5 +1,5 @@
 // A hook on a tensor inside the function, which changes its gradient.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

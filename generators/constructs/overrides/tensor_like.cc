@@ -1,5 +1,5 @@
 // An object that is no tensor but takes part in torch's functions.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -1,7 +1,7 @@
 // A tensor subclass with attributes, methods and `__torch_function__`.
-#include "generators/modes.h"
-#include "generators/snippet.h"
-#include "generators/values.h"
+#include "generators/build/modes.h"
+#include "generators/build/snippet.h"
+#include "generators/build/values.h"
 
 namespace branchsmith::generators {
 namespace {

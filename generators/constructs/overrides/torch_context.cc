@@ -1,5 +1,5 @@
 // The other context managers of torch and of the standard library that Dynamo models.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

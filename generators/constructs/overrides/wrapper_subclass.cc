@@ -1,6 +1,6 @@
 // A subclass that holds another tensor, which the compiler flattens and rebuilds.
-#include "generators/snippet.h"
-#include "generators/values.h"
+#include "generators/build/snippet.h"
+#include "generators/build/values.h"
 
 namespace branchsmith::generators {
 namespace {

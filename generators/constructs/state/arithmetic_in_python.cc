@@ -1,5 +1,5 @@
 // Arithmetic on Python numbers, which become symbols once they have changed between calls.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

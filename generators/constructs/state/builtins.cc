@@ -1,5 +1,5 @@
 // Builtin functions on tensors, sizes, ranges, slices and types.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

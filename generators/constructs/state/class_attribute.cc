@@ -1,5 +1,5 @@
 // State on a class, written through the class and read through a subclass or an instance.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

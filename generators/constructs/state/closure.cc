@@ -1,5 +1,5 @@
 // A nested function that reads and rebinds the cells of the one around it.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -1,5 +1,5 @@
 // `OrderedDict`, `defaultdict` and `Counter`, which add rules of their own to a dict.
-#include "generators/state.h"
+#include "generators/build/state.h"
 
 namespace branchsmith::generators {
 namespace {

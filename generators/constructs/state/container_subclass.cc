@@ -1,6 +1,6 @@
 // A user's subclass of a builtin container, with a method of its own in the way.
-#include "generators/snippet.h"
-#include "generators/state.h"
+#include "generators/build/snippet.h"
+#include "generators/build/state.h"
 
 namespace branchsmith::generators {
 namespace {

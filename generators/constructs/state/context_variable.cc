@@ -1,5 +1,5 @@
 // A `ContextVar`, set for a while and read elsewhere.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

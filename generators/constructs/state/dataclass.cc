@@ -1,6 +1,6 @@
 // Dataclasses, with defaults, `__post_init__`, slots and frozen fields.
-#include "generators/snippet.h"
-#include "generators/state.h"
+#include "generators/build/snippet.h"
+#include "generators/build/state.h"
 
 namespace branchsmith::generators {
 namespace {

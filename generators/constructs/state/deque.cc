@@ -1,5 +1,5 @@
 // A deque, often bounded and full.
-#include "generators/state.h"
+#include "generators/build/state.h"
 
 namespace branchsmith::generators {
 namespace {

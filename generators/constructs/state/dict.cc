@@ -1,5 +1,5 @@
 // A dict, whose order is part of its value.
-#include "generators/state.h"
+#include "generators/build/state.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -1,6 +1,6 @@
 // Enumerations as values, keys and conditions.
-#include "generators/snippet.h"
-#include "generators/state.h"
+#include "generators/build/snippet.h"
+#include "generators/build/state.h"
 
 namespace branchsmith::generators {
 namespace {

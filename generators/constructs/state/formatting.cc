@@ -1,5 +1,5 @@
 // Strings made from numbers and sizes, and taken apart again.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

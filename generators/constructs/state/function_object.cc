@@ -1,6 +1,6 @@
 // Functions as values: made by factories, partly applied, inspected and called in every way.
-#include "generators/snippet.h"
-#include "generators/state.h"
+#include "generators/build/snippet.h"
+#include "generators/build/state.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -1,5 +1,5 @@
 // A generator that is suspended across other code, then resumed, thrown into or closed.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -1,6 +1,6 @@
 // `super()` through a diamond, with `__new__`, slots and abstract bases.
-#include "generators/snippet.h"
-#include "generators/state.h"
+#include "generators/build/snippet.h"
+#include "generators/build/state.h"
 
 namespace branchsmith::generators {
 namespace {

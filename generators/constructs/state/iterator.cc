@@ -1,5 +1,5 @@
 // An iterator that is half used when the graph breaks, over a list that may still change.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -1,5 +1,5 @@
 // The functions of `itertools` and `functools`, which Dynamo has its own versions of.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

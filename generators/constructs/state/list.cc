@@ -1,5 +1,5 @@
 // A list of numbers, through every method and operator.
-#include "generators/state.h"
+#include "generators/build/state.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -1,6 +1,6 @@
 // A value of each kind is made before a break and used after it, so the first frame has to rebuild
 // it.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -1,5 +1,5 @@
 // A class or an import that comes into being inside the function.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -1,6 +1,6 @@
 // Classes with machinery of their own: metaclasses, slots, generics and dispatch by type.
-#include "generators/snippet.h"
-#include "generators/state.h"
+#include "generators/build/snippet.h"
+#include "generators/build/state.h"
 
 namespace branchsmith::generators {
 namespace {

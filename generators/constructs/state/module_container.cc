@@ -1,6 +1,6 @@
 // Containers of modules and parameters, and the module methods that walk them.
-#include "generators/snippet.h"
-#include "generators/state.h"
+#include "generators/build/snippet.h"
+#include "generators/build/state.h"
 
 namespace branchsmith::generators {
 namespace {

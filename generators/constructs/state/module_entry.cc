@@ -1,5 +1,5 @@
 // The entry point is an `nn.Module`, which holds some of the state.
-#include "generators/builder.h"
+#include "generators/build/builder.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -1,5 +1,5 @@
 // Attributes on things that are not instances: modules, namespaces and tensors.
-#include "generators/state.h"
+#include "generators/build/state.h"
 
 namespace branchsmith::generators {
 namespace {

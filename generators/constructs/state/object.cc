@@ -1,6 +1,6 @@
 // A plain object: attributes set, deleted and read by every route.
-#include "generators/snippet.h"
-#include "generators/state.h"
+#include "generators/build/snippet.h"
+#include "generators/build/state.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -1,5 +1,5 @@
 // Arguments of the rarer kinds, each of which needs a guard of its own.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

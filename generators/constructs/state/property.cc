@@ -1,6 +1,6 @@
 // Attributes that run code: properties, descriptors and `__getattr__`.
-#include "generators/snippet.h"
-#include "generators/state.h"
+#include "generators/build/snippet.h"
+#include "generators/build/state.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -1,6 +1,6 @@
 // An object that takes part in operators and builtins through special methods.
-#include "generators/snippet.h"
-#include "generators/state.h"
+#include "generators/build/snippet.h"
+#include "generators/build/state.h"
 
 namespace branchsmith::generators {
 namespace {

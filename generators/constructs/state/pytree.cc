@@ -1,5 +1,5 @@
 // Nested containers taken apart and rebuilt by torch's own tree functions.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -1,5 +1,5 @@
 // Python's `random`, whose draws Dynamo replays at every call.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -1,8 +1,8 @@
 // A global, a cell or an attribute that the function rebinds and another function reads.
 #include <array>
 
-#include "generators/snippet.h"
-#include "generators/values.h"
+#include "generators/build/snippet.h"
+#include "generators/build/values.h"
 
 namespace branchsmith::generators {
 namespace {

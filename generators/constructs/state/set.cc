@@ -1,5 +1,5 @@
 // Sets. Their order is promised by nobody, so it is never read.
-#include "generators/state.h"
+#include "generators/build/state.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -1,5 +1,5 @@
 // A dict of tensors under keys of mixed types.
-#include "generators/state.h"
+#include "generators/build/state.h"
 
 namespace branchsmith::generators {
 namespace {

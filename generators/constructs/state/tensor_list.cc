@@ -1,5 +1,5 @@
 // A list of tensors, which keeps the very objects that it is given.
-#include "generators/state.h"
+#include "generators/build/state.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -1,5 +1,5 @@
 // Plain arithmetic, which fills whatever the other constructs leave open.
-#include "generators/apply.h"
+#include "generators/operators/apply.h"
 
 namespace branchsmith::generators {
 namespace {

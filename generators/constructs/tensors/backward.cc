@@ -1,7 +1,7 @@
 // Inputs that require a gradient, and a backward pass after every call.
 #include <algorithm>
 
-#include "generators/builder.h"
+#include "generators/build/builder.h"
 #include "generators/strings.h"
 
 namespace branchsmith::generators {

@@ -1,5 +1,5 @@
 // A result whose size depends on the values.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

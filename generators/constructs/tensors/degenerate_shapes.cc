@@ -1,7 +1,7 @@
 // Empty and 0-d tensors and sizes of one, which compilers specialise on.
 #include <array>
 
-#include "generators/builder.h"
+#include "generators/build/builder.h"
 
 namespace branchsmith::generators {
 namespace {

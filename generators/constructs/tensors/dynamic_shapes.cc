@@ -1,5 +1,5 @@
 // Symbolic sizes from the first call on, or never, and a second size for the same graphs.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

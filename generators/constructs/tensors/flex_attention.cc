@@ -1,6 +1,6 @@
 // Attention with a score function, which is traced as a subgraph.
-#include "generators/snippet.h"
-#include "generators/values.h"
+#include "generators/build/snippet.h"
+#include "generators/build/values.h"
 
 namespace branchsmith::generators {
 namespace {

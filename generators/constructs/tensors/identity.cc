@@ -1,6 +1,6 @@
 // Identities of arithmetic, on the values for which they do not hold.
-#include "generators/snippet.h"
-#include "generators/values.h"
+#include "generators/build/snippet.h"
+#include "generators/build/values.h"
 
 namespace branchsmith::generators {
 namespace {

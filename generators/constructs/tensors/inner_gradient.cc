@@ -1,5 +1,5 @@
 // Autograd driven from inside the function.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

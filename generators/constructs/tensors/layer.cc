@@ -1,6 +1,6 @@
 // Small real layers, with their parameters, buffers and training flag.
-#include "generators/snippet.h"
-#include "generators/values.h"
+#include "generators/build/snippet.h"
+#include "generators/build/values.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -1,5 +1,5 @@
 // Inputs that are transposed, strided, offset or channels-last.
-#include "generators/builder.h"
+#include "generators/build/builder.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -1,5 +1,5 @@
 // Modules and parameters that are made inside the function, or on their first call.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

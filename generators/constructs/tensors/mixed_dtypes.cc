@@ -1,5 +1,5 @@
 // Inputs of several dtypes, so that results depend on promotion.
-#include "generators/builder.h"
+#include "generators/build/builder.h"
 
 namespace branchsmith::generators {
 namespace {

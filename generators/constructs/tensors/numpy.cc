@@ -1,5 +1,5 @@
 // NumPy code, which Dynamo traces into torch operators.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

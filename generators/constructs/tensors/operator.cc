@@ -1,5 +1,5 @@
 // Any operator of the table, as a function, a method or a symbol.
-#include "generators/apply.h"
+#include "generators/operators/apply.h"
 
 namespace branchsmith::generators {
 namespace {

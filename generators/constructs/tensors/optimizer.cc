@@ -1,5 +1,5 @@
 // An optimizer step inside the function, with the state that it keeps.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

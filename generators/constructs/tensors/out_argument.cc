@@ -1,5 +1,5 @@
 // An operator that writes to `out=`.
-#include "generators/apply.h"
+#include "generators/operators/apply.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -1,5 +1,5 @@
 // Writes whose source shares memory with their target, and changes of metadata in place.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -1,5 +1,5 @@
 // Two arguments that are views of one storage, one of which is written.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -1,5 +1,5 @@
 // The patterns that compilers rewrite, each beside a near miss that must be left alone.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -1,6 +1,6 @@
 // Matrix products with what compilers fuse into them, and near misses.
-#include "generators/snippet.h"
-#include "generators/values.h"
+#include "generators/build/snippet.h"
+#include "generators/build/values.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -1,5 +1,5 @@
 // One expression before and after a write, which must not be taken for the same value.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

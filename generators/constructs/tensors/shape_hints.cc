@@ -1,6 +1,6 @@
 // Hints on which sizes to make symbolic, and which tensors stay where they are.
-#include "generators/snippet.h"
-#include "generators/values.h"
+#include "generators/build/snippet.h"
+#include "generators/build/values.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -1,5 +1,5 @@
 // Sizes used as numbers, which must follow the input when it changes.
-#include "generators/snippet.h"
+#include "generators/build/snippet.h"
 
 namespace branchsmith::generators {
 namespace {

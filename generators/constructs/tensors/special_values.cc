@@ -1,5 +1,5 @@
 // NaN, infinities, negative zero and magnitudes near the limits.
-#include "generators/builder.h"
+#include "generators/build/builder.h"
 
 namespace branchsmith::generators {
 namespace {

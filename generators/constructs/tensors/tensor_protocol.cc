@@ -1,6 +1,6 @@
 // The parts of a tensor's interface that Dynamo implements itself.
-#include "generators/snippet.h"
-#include "generators/values.h"
+#include "generators/build/snippet.h"
+#include "generators/build/values.h"
 
 namespace branchsmith::generators {
 namespace {

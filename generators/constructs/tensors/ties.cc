@@ -1,5 +1,5 @@
 // Inputs with few distinct values, where `>` and `>=` part.
-#include "generators/builder.h"
+#include "generators/build/builder.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -1,5 +1,5 @@
 // Sizes around a vector width, which give a kernel both a main loop and a tail.
-#include "generators/builder.h"
+#include "generators/build/builder.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -2,10 +2,11 @@
 
 from typing import TYPE_CHECKING, Any
 
-from branchsmith.same import Call, assert_same
+from branchsmith.same import Call
+from branchsmith.same import assert_same
 
 if TYPE_CHECKING:
-    from branchsmith.backends.splice import splice
+    from branchsmith.backends.graphs.splice import splice
 
 __all__ = ["Call", "assert_same", "splice"]
 
@@ -14,6 +15,6 @@ def __getattr__(name: str) -> Any:
     # pytest imports this package in every session, and most of those need no torch.
     if name != "splice":
         raise AttributeError(f"module 'branchsmith' has no attribute '{name}'")
-    from branchsmith.backends.splice import splice
+    from branchsmith.backends.graphs.splice import splice
 
     return splice

@@ -11,7 +11,7 @@ import pytest
 from branchsmith import driver
 
 if TYPE_CHECKING:
-    from branchsmith.backends.interception import Target
+    from branchsmith.backends.frontends.compile import Target
 
 _SCRIPT = '''\
 import os, sys
@@ -68,7 +68,8 @@ class _CallCounter:
 
 class _Checks:
     def __init__(self, config: pytest.Config) -> None:
-        from branchsmith.backends import compat, interception
+        from branchsmith.backends.torch_hooks import compat
+        from branchsmith.backends.frontends import compile as interception
 
         compat.hide_from_dynamo(__file__)
         interception.install()

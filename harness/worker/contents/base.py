@@ -7,9 +7,9 @@ import types
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple, cast
 
-from branchsmith.backends import compat
+from branchsmith.backends.torch_hooks import compat
 from branchsmith.worker._native import Kind
-from branchsmith.worker.user_code import is_user_file
+from branchsmith.worker.runtime.user_code import is_user_file
 
 IT = "\1"  # stands for the object in the Python that reaches a member
 Member = tuple[str, str, object]  # label; Python that reaches it, if the label does not; value

@@ -4,15 +4,13 @@ from typing import Any
 
 import torch
 
-from branchsmith.backends import compat
+from branchsmith.backends.torch_hooks import compat
 from branchsmith.worker._native import Kind
-from branchsmith.worker.contents.base import (
-    IT,
-    Contents,
-    Member,
-    is_user_class,
-    named,
-)
+from branchsmith.worker.contents.base import IT
+from branchsmith.worker.contents.base import Contents
+from branchsmith.worker.contents.base import Member
+from branchsmith.worker.contents.base import is_user_class
+from branchsmith.worker.contents.base import named
 
 
 def read_module(module: Any) -> Contents:

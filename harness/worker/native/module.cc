@@ -7,15 +7,15 @@
 #include <utility>
 
 #include "harness/explore/explorer.h"
-#include "harness/worker/native/arbiter.h"
-#include "harness/worker/native/comparer.h"
-#include "harness/worker/native/line_coverage.h"
-#include "harness/worker/native/line_watch.h"
-#include "harness/worker/native/operator_watch.h"
-#include "harness/worker/native/peak_memory.h"
-#include "harness/worker/native/phase_clock.h"
-#include "harness/worker/native/recorder.h"
-#include "harness/worker/native/steady_state.h"
+#include "harness/worker/native/observers/judge.h"
+#include "harness/worker/native/observers/comparer.h"
+#include "harness/worker/native/tracing/line_coverage.h"
+#include "harness/worker/native/tracing/line_watch.h"
+#include "harness/worker/native/tracing/operator_watch.h"
+#include "harness/worker/native/timing/peak_memory.h"
+#include "harness/worker/native/timing/phase_clock.h"
+#include "harness/worker/native/observers/recorder.h"
+#include "harness/worker/native/timing/steady_state.h"
 #include "oracles/tensors/values.h"
 
 namespace branchsmith::worker {
@@ -44,14 +44,14 @@ std::vector<Root> RootsOf(const py::list& entries) {
   return roots;
 }
 
-py::tuple TupleOf(const Orders& orders) {
+py::tuple TupleOf(const Instructions& instructions) {
   py::list assignments;
-  for (const auto& [access, value] : orders.assignments) {
+  for (const auto& [access, value] : instructions.assignments) {
     assignments.append(py::make_tuple(ToPython(access), value));
   }
   py::list streams;
-  for (const std::string& state : orders.streams) streams.append(py::bytes(state));
-  return py::make_tuple(assignments, streams, orders.stop);
+  for (const std::string& state : instructions.streams) streams.append(py::bytes(state));
+  return py::make_tuple(assignments, streams, instructions.stop);
 }
 
 // Stands in for a compiled graph. Being native, it adds no frame for Dynamo to look at.
@@ -108,10 +108,10 @@ void BindObservers(py::module_& module) {
       .def(py::init<py::object, py::object, std::string>());
   py::class_<Comparer, Observer>(module, "Comparer")
       .def(py::init<py::object, py::object, std::string, std::string, bool>());
-  py::class_<Arbiter, Observer>(module, "Arbiter")
+  py::class_<Judge, Observer>(module, "Judge")
       .def(py::init<py::object, py::object, std::string, std::string, ShadowRun*>(),
            py::keep_alive<1, 6>())
-      .def("needs_shadow", &Arbiter::NeedsShadow);
+      .def("needs_shadow", &Judge::NeedsShadow);
 }
 
 void BindWatches(py::module_& module) {

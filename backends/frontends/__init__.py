@@ -1,0 +1,1 @@
+"""The ways in which a script hands its code to the compiler."""

@@ -1,0 +1,83 @@
+"""Parts of a captured graph to run on their own, and how to name a node or a submodule."""
+
+import operator
+import re
+from collections.abc import Callable
+from typing import Any
+
+import torch
+from torch import fx
+
+from branchsmith.backends import activity
+from branchsmith.backends.graphs import fx_nodes
+
+
+def is_tensor(node: Any) -> bool:
+    return isinstance(node.meta.get("example_value"), torch.Tensor)
+
+
+def computing_nodes(module: Any) -> list[Any]:
+    return [
+        node
+        for node in module.graph.nodes
+        if node.op.startswith("call") and (is_tensor(node) or node.target is operator.setitem)
+    ]
+
+
+def up_to(module: Any, last: Any) -> Any:
+    """Takes the same inputs, and returns `last` and the tensors that the rest would still read."""
+    graph = fx.Graph()
+    copies: dict[Any, Any] = {}
+    for node in module.graph.nodes:
+        # A later node without tensors may be the one that leaves autocast or no_grad again.
+        restores_state = node.op.startswith("call") and not is_tensor(node)
+        restores_state &= all(x in copies and not is_tensor(x) for x in node.all_input_nodes)
+        if node <= last or node.op == "placeholder" or (restores_state and _is_switch(node)):
+            copies[node] = graph.node_copy(node, copies.__getitem__)
+    live = [
+        copies[node]
+        for node in computing_nodes(module)
+        if node <= last and is_tensor(node) and (node is last or any(x > last for x in node.users))
+    ]
+    graph.output(tuple(live))
+    part = fx.GraphModule(module, graph)
+    part.meta.update(module.meta)
+    return part
+
+
+def _is_switch(node: Any) -> bool:
+    return node.op == "call_function" and node.meta.get("example_value") is None
+
+
+def describe(node: Any) -> dict[str, str]:
+    # An item of an operator's several results is that operator's doing.
+    if node.target is operator.getitem and not is_tensor(node.args[0]):
+        node = node.args[0]
+    target = getattr(node.target, "__name__", str(node.target))
+    arguments = [*map(repr, node.args), *(f"{key}={x!r}" for key, x in node.kwargs.items())]
+    lines = re.findall(r"^\s*File .*\n\s*(.*)", node.meta.get("stack_trace") or "", re.MULTILINE)
+    return {
+        "target": target.partition(".")[0],
+        "node": f"{node.name} = {target}({', '.join(arguments)})",
+        "source": lines[-1] if lines else "",
+    }
+
+
+def summary(part: activity.Part) -> dict[str, Any]:
+    nodes = filter(fx_nodes.is_operation, fx_nodes.calls_of(part.module))
+    return {
+        "fallback": "" if part.is_supported else part.fallback,
+        "reason": part.reason,
+        "operators": list(map(fx_nodes.operator_of, nodes)),
+    }
+
+
+def surround(root: Any, part: activity.Part, around: Callable[..., Any]) -> None:
+    """From now on the split graph calls `around(submodule, *inputs)`."""
+    submodule = getattr(root, part.attribute)
+
+    class Surrounded(torch.nn.Module):
+        def __call__(self, *inputs: Any) -> Any:
+            return around(submodule, *inputs)
+
+    setattr(root, part.attribute, Surrounded())

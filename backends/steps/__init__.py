@@ -1,0 +1,1 @@
+"""What may come before the backend in a pipeline: passes and splits."""

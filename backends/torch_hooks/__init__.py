@@ -1,0 +1,1 @@
+"""Everything that rests on torch's private API."""

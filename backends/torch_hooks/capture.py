@@ -1,0 +1,172 @@
+"""Records what Dynamo does with each frame: graphs, breaks, fallbacks and recompiles."""
+
+import functools
+import linecache
+import re
+import sys
+import types
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from branchsmith.backends import activity
+from branchsmith.backends.torch_hooks import compat
+from branchsmith.backends.torch_hooks import failures
+from branchsmith.backends.torch_hooks import nesting
+from branchsmith.backends.steps import own_split
+
+Call = Callable[..., Any]
+Record = dict[str, Any]
+
+
+@dataclass
+class Capture:
+    """The frames of one run, as oracles/trace/capture.h describes them."""
+
+    context: Record | None = None  # fields of the current event; nothing is recorded without one
+    keeps_guards: bool = False
+    on_compile: Callable[[bool], None] = lambda starts: None
+    wrap_graph: Callable[[Any], Any] = lambda graph: graph
+    # Gets each recorded frame's code, and what runs in its place.
+    on_frame: Callable[[types.CodeType, types.CodeType], None] = lambda code, runs_as: None
+    frames: list[Record] = field(default_factory=list)
+
+
+@dataclass
+class _State:
+    capture: Capture = field(default_factory=Capture)
+    frame: Record = field(default_factory=dict)
+
+
+_state = _State()
+
+
+def record_into(capture: Capture) -> None:
+    _install()
+    _state.capture, _state.frame = capture, {}
+
+
+@functools.cache
+def _install() -> None:
+    compat.hook("compile_frame", _compile_frame)
+    compat.hook("trace_frame", _trace_frame)
+    compat.hook("end_graph", _end_graph)
+    compat.hook("call_backend", _call_backend)
+    compat.hook("install_global", _install_global)
+    compat.hook("explain_recompile", _explain_recompile)
+
+
+def _compile_frame(original: Call, code: types.CodeType, *args: Any, **kwargs: Any) -> Any:
+    capture, outer = _state.capture, _state.frame
+    frame = _state.frame = {
+        "name": compat.source_name(code.co_name),
+        "outermost": _is_outermost(),
+        "resume": compat.is_resume_function(code),
+        "outcome": "empty",
+        "graphs": 0,
+    }
+    # A backend may use Dynamo for itself.
+    is_recorded = capture.context is not None and not outer and not nesting.backend_depth()
+    if is_recorded:
+        frame.update(capture.context or {})
+        capture.frames.append(frame)
+    runs_as = code
+    capture.on_compile(True)
+    try:
+        result = original(code, *args, **kwargs)
+        runs_as = result.guarded_code.code if result.guarded_code else code
+    except Exception as error:
+        failures.mark(error, forbids_breaks=compat.forbids_graph_breaks(args[5]))
+        frame["outcome"] = failures.outcome_of(error)
+        if frame["outcome"] == "fallback":
+            frame["reason"] = _headline(str(error))
+            frame["stack"] = _stack(getattr(error, "real_stack", None) or []) or frame.get(
+                "stack", []
+            )
+        raise
+    finally:
+        capture.on_compile(False)
+        _state.frame = outer
+        if is_recorded:
+            capture.on_frame(code, runs_as)
+    if capture.keeps_guards and result.guarded_code is not None:
+        frame["guards"] = [
+            _guard_text(part) for part in result.guarded_code.guard_manager.code_parts
+        ]
+    return result
+
+
+def _is_outermost() -> bool:
+    frame: types.FrameType | None = sys._getframe(3)
+    while frame and frame.f_code.co_filename.startswith(compat.TORCH_FOLDER):
+        if frame.f_code.co_name == "inner" and "external_utils" in frame.f_code.co_filename:
+            return False
+        if frame.f_code.co_name == "compile_wrapper":
+            return True
+        frame = frame.f_back
+    return False
+
+
+def _trace_frame(original: Call, translator: Any) -> Any:
+    try:
+        return original(translator)
+    except Exception as error:
+        # Older versions give up on a frame with an error that names no place.
+        frame = _state.frame
+        cause = getattr(error.__context__, "real_stack", None)
+        frame["stack"] = _stack(cause or [translator.frame_summary()])
+        if isinstance(error, compat.errors.SkipFrame) and "graph break" in str(error):
+            frame.update(outcome="fallback", reason=_headline(str(error)))
+        raise
+
+
+def _end_graph(original: Call, output: Any, translator: Any, *args: Any, **kwargs: Any) -> Any:
+    reason = kwargs.get("reason") or args[0]
+    if reason.graph_break:
+        text = _headline(reason.reason)
+        _state.frame.update(outcome="break", reason=text, stack=_stack(reason.user_stack))
+    else:
+        _state.frame.update(outcome="whole", stack=[])
+    return original(output, translator, *args, **kwargs)
+
+
+def _call_backend(original: Call, output: Any, module: Any, *args: Any) -> Any:
+    # A backend can make Dynamo start the frame again, and that is still one graph.
+    _state.frame["graphs"] = 1
+    return own_split.compile_and_announce(lambda graph: original(output, graph, *args), module)
+
+
+def _install_global(original: Call, output: Any, name: str, value: Any) -> Any:
+    is_graph = compat.is_compiled_graph(name, value)
+    return original(output, name, _state.capture.wrap_graph(value) if is_graph else value)
+
+
+def _explain_recompile(original: Call, *args: Any, **kwargs: Any) -> Any:
+    reasons = original(*args, **kwargs)
+    _state.frame.update(recompile=True, failed_guards=[_guard_text(text) for text in reasons])
+    return reasons
+
+
+def _headline(message: str) -> str:
+    if message.startswith("generic_jump"):
+        return "Data-dependent branching"
+    return activity.headline(message)
+
+
+def _guard_text(text: str) -> str:
+    """Without the compile id, the comment and addresses, which differ from run to run."""
+    text = re.sub(r"^!?\d+/\d+\S*: |\s+#.*", "", text.strip().partition("\n")[0])
+    return re.sub(r"(\b|(?<=_))(0x[0-9a-f]{8,}|\d{9,})(\b|(?=_))", "<address>", text)
+
+
+def _stack(summaries: Iterable[Any]) -> list[Record]:
+    return [
+        {
+            "file": summary.filename,
+            "line": summary.lineno or 0,
+            "function": compat.source_name(summary.name),
+            "text": linecache.getline(summary.filename, summary.lineno or 0).strip(),
+        }
+        for summary in summaries
+        if not summary.filename.startswith(compat.TORCH_FOLDER)
+    ]

@@ -1,0 +1,101 @@
+"""Says what part the compiler had in an exception; oracles/trace/event.h lists the answers."""
+
+import errno
+import re
+import traceback
+from collections.abc import Iterator
+from typing import Any
+
+from branchsmith.backends.torch_hooks import compat
+
+_MISSING_TOOLS = {"InvalidCxxCompiler", "TritonMissing", "GPUTooOldForTriton", "InvalidBackend"}
+_MISSING_FILES = re.compile(r"fatal error: \S+ No such file|cannot find -l|No space left on device")
+_REFUSALS = {"FailOnRecompileLimitHit", "RecompileError", "ConstraintViolationError"}
+_REFUSING_MESSAGES = ("Detected recompile when", "torch.compile with fullgraph=True found no")
+_CANNOT_CAPTURE = {"Unsupported", "UserError", "UncapturedHigherOrderOpError", "SkipFrame"}
+
+
+def mark(error: Exception, forbids_breaks: bool) -> None:
+    """Notes that `error` came out of the compilation of a frame."""
+    names = {base.__name__ for base in type(error).__mro__}
+    if forbids_breaks and names & _CANNOT_CAPTURE:
+        origin = "refusal"
+    elif "TorchRuntimeError" in names or not names & {"TorchDynamoException", "AssertionError"}:
+        origin = "wrapped"
+    else:
+        origin = "compiler"
+    vars(error)["branchsmith_origin"] = origin
+
+
+def outcome_of(error: Exception) -> str:
+    """What becomes of a frame whose compilation raised `error`."""
+    if re.search(r"recompile.limit", f"{type(error).__name__} {str(error)[:80]}", re.IGNORECASE):
+        return "limit"
+    return "fallback" if isinstance(error, compat.errors.Unsupported) else "failed"
+
+
+def describe(error: BaseException | None) -> dict[str, Any]:
+    if error is None:
+        return {}
+    lines = [line.strip() for line in _text(error).splitlines() if line.strip()]
+    # The first line of the compiler's errors only says where it failed.
+    has_preamble = bool(lines) and lines[0].endswith((":", "fake tensor call"))
+    message = " ".join(lines[: 1 + has_preamble])
+    shown = re.sub(r".*failed to run FX node.*?\): got ", "", message)[:400]
+    return {
+        "type": type(error).__name__,
+        "message": f"{shown} {_place_of_bare_assertion(error)}".strip(),
+        "bases": [base.__name__ for base in type(error).__mro__],
+        "origin": _origin(error),
+        "cause": _cause(error, message),
+    }
+
+
+def _place_of_bare_assertion(error: BaseException) -> str:
+    """In a library, that is all there is to tell it from the others."""
+    failed = vars(error).get("inner_exception") or error
+    if type(failed) is not AssertionError or failed.args or failed.__traceback__ is None:
+        return ""
+    *_, (frame, line) = traceback.walk_tb(failed.__traceback__)
+    code = frame.f_code
+    _, is_library, file = code.co_filename.rpartition("-packages/")
+    return f"raised in {file}, {code.co_name}, line {line}" if is_library else ""
+
+
+def _cause(error: BaseException, message: str) -> str:
+    if inner := vars(error).get("inner_exception"):
+        return type(inner).__name__
+    # An internal error starts its message with the type of the one that it stands for.
+    return message.partition(":")[0]
+
+
+def _text(error: BaseException) -> str:
+    try:
+        return str(error)
+    except Exception:
+        return "(its message cannot be read)"
+
+
+def _causes(error: BaseException | None) -> Iterator[BaseException]:
+    for _ in range(16):
+        if error is None:
+            return
+        yield error
+        error = vars(error).get("inner_exception") or error.__cause__
+
+
+def _origin(error: BaseException) -> str:
+    if type(error).__name__ in _REFUSALS or _text(error).startswith(_REFUSING_MESSAGES):
+        return "refusal"
+    for cause in _causes(error):
+        name = type(cause).__name__
+        lacks_files = name == "CppCompileError" and _MISSING_FILES.search(_text(cause))
+        lacks_room = isinstance(cause, OSError) and cause.errno in (errno.ENOSPC, errno.EROFS)
+        if name in _MISSING_TOOLS or lacks_files or lacks_room:
+            return "setup"
+    if "inner_exception" not in vars(error):
+        return str(vars(error).get("branchsmith_origin", "program"))
+    inner = vars(error)["inner_exception"]
+    if isinstance(inner, ImportError):
+        return "setup"
+    return "declined" if isinstance(inner, NotImplementedError) else "compiler"

@@ -1,0 +1,1 @@
+"""Runs Triton's kernels in its interpreter."""

@@ -1,0 +1,59 @@
+// A construct is one thing that a program can do. Each is a file in constructs/FAMILY/, which
+// registers itself.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "generators/ir/ir.h"
+
+namespace branchsmith::generators {
+
+class Builder;
+
+inline constexpr auto kFamilies =
+    std::to_array<std::string_view>({"calls", "control", "overrides", "state", "tensors"});
+
+enum Trait : std::uint8_t {
+  kIsPure = 1U << 0U,  // may stand in a $PURE block
+  kBreaks = 1U << 1U,  // usually breaks the graph
+  // On every torch it breaks only at its conditions and at lines that it marks, and runs the same
+  // operators compiled. A program of such constructs alone is held to that.
+  kIsPredictable = 1U << 2U,
+  kIsBasic = 1U << 3U,  // every program may use it
+  kWrites = 1U << 4U,   // to a tensor that is there already
+};
+
+// A hook that returns false did not fit, and what it did is undone.
+struct Construct {
+  std::string_view name;
+  std::string_view family;
+  // Against the other statements or the other changes between calls. For a construct with neither
+  // hook, the percentage of programs that get it.
+  int weight = 0;
+  unsigned traits = 0;
+  // Writes statements at the builder's position.
+  bool (*statement)(Builder&) = nullptr;
+  // Says how the next call differs from the last.
+  bool (*next_call)(Builder&, Call&) = nullptr;
+  // Run before the first statement is written, and after the last.
+  bool (*set_up)(Builder&) = nullptr;
+  bool (*finish)(Builder&) = nullptr;
+
+  [[nodiscard]] bool Is(Trait trait) const { return (traits & trait) != 0; }
+};
+
+struct Registration {
+  explicit Registration(const Construct& construct);
+};
+
+// Sorted by name.
+const std::vector<Construct>& Constructs();
+// Null for a name that this release does not have.
+const Construct* ConstructNamed(std::string_view name);
+// False for such a name.
+bool HasTrait(std::string_view name, Trait trait);
+
+}  // namespace branchsmith::generators

@@ -1,0 +1,58 @@
+#include "generators/build/generate.h"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "generators/build/builder.h"
+#include "generators/build/calibrate.h"
+#include "generators/mutate/mutate.h"
+
+namespace branchsmith::generators {
+namespace {
+
+Generated FirstThatRuns(const std::function<Program(int discarded)>& draft, Rng& rng,
+                        const Policy& policy, const Probe& probe) {
+  Generated made;
+  for (; made.discarded < policy.max_drafts; ++made.discarded) {
+    // A draft costs little next to a probe, and few have what a change between calls needs.
+    int tries = 0;
+    do {
+      made.program = draft(made.discarded + tries);
+    } while (!Obeys(made.program, policy) && ++tries < policy.max_unfocused_drafts);
+    if (tries == policy.max_unfocused_drafts) {
+      throw std::runtime_error("no program has what --focus asks for, with the other options");
+    }
+    const Calibration calibration = Calibrate(made.program, probe, rng, policy);
+    made.probes += calibration.probes;
+    made.repairs.insert(made.repairs.end(), calibration.repairs.begin(), calibration.repairs.end());
+    // Dynamo does not look at a frame without tensors.
+    const auto is_tensor = [&](const Mention& mention) {
+      return made.program.variables[mention.variable].type.IsTensor();
+    };
+    if (calibration.succeeded && Obeys(made.program, policy) &&
+        std::ranges::any_of(Mentions(made.program.statements), is_tensor))
+      return made;
+  }
+  throw std::runtime_error(made.repairs.empty()
+                               ? "no program can be written with these operators and dtypes"
+                               : "generated programs keep failing eagerly: " + made.repairs.back());
+}
+
+}  // namespace
+
+Generated Generate(Rng rng, const Policy& policy, const Probe& probe) {
+  return FirstThatRuns([&](int) { return Builder(rng, policy).Build(); }, rng, policy, probe);
+}
+
+Generated Evolve(const Program& parent, const Program* donor, Rng rng, const Policy& policy,
+                 const Probe& probe) {
+  // A parent from a campaign with other limits may have nothing to pass on.
+  constexpr int kMostMutations = 3;
+  const auto draft = [&](int discarded) {
+    return discarded < kMostMutations ? Mutate(parent, donor, rng, policy)
+                                      : Builder(rng, policy).Build();
+  };
+  return FirstThatRuns(draft, rng, policy, probe);
+}
+
+}  // namespace branchsmith::generators

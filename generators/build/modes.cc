@@ -1,0 +1,25 @@
+#include "generators/build/modes.h"
+
+namespace branchsmith::generators {
+
+Code ModeTarget(Builder& b) { return Choose(b.rng(), "`add;sub;mul`"); }
+
+bool UseMode(Builder& b, Snippet& s, std::string_view entered, bool may_surround_all) {
+  const Code op = s.Expand("$op");
+  s.With("infix", op == "add" ? "+" : op == "sub" ? "-" : "*");
+  const Code use = "@x = `torch.$op($x, $y);$x.$op($y);$x $infix $y`";
+  if (b.rng().Percent(65)) {
+    s.With("entered", s.Expand(entered)).Write("with $entered:\n    $OPEN\n    " + use);
+    // After the block it has to be off again.
+    return b.rng().Percent(50) || s.Write(use);
+  }
+  if (may_surround_all && b.rng().Percent(40)) {
+    const Code context = s.Expand(entered);
+    b.program().contexts.push_back(context);
+  } else {
+    s.Offer("active_mode", entered);
+  }
+  return s.Write(use);
+}
+
+}  // namespace branchsmith::generators

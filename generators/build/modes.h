@@ -1,0 +1,17 @@
+// What the constructs for function and dispatch modes share.
+#pragma once
+
+#include <string_view>
+
+#include "generators/build/snippet.h"
+
+namespace branchsmith::generators {
+
+// The name of a binary operator for a mode to single out.
+Code ModeTarget(Builder& b);
+
+// Puts the context managers in `entered` around a block, around every call, or around the calls
+// from some point on. Each way, the program then uses the operator `$op` under it.
+bool UseMode(Builder& b, Snippet& s, std::string_view entered, bool may_surround_all = true);
+
+}  // namespace branchsmith::generators

@@ -1,0 +1,85 @@
+// What the generator may write, and its limits and odds. Constructs and operators carry their own
+// weights.
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+
+#include "generators/build/construct.h"
+#include "generators/rng.h"
+#include "generators/operators/supported_operators.h"
+
+namespace branchsmith::generators {
+
+struct Policy {
+  [[nodiscard]] bool Excludes(const Construct& construct) const {
+    return !construct.Is(kIsBasic) && Lists(without, construct);
+  }
+  // A backend sees graphs, and little of the Python around them or of the guards between calls.
+  void AimAtBackend() {
+    predictable_percent = 3;
+    tensor_heavy_percent = 85;
+    tensor_heavy_statements = {16, 36};
+    changes = {0, 1};
+    emphasis = {{"dynamic_shapes", 170}, {"new_size", 300}};
+    fresh_percent = 85;
+    max_mutated_statements = 48;
+  }
+  static bool Lists(const std::set<std::string>& names, const Construct& construct) {
+    return names.contains(std::string(construct.name)) ||
+           names.contains(std::string(construct.family));
+  }
+
+  // Names of families or of constructs.
+  std::set<std::string> focus;
+  std::set<std::string> without;
+  Support support;
+  std::string device = "cpu";
+  // The percentage of its weight that a construct keeps; 100 if it is not listed.
+  std::map<std::string, int, std::less<>> damping;
+  std::map<std::string, int, std::less<>> emphasis;  // likewise
+
+  // Programs of predictable constructs only, which the breaks oracle can judge.
+  int predictable_percent = 8;
+  // Long programs that are mostly tensor operations, which is where a backend's faults are.
+  int tensor_heavy_percent = 25;
+  Interval swarm_statements = {2, 6};
+  Interval swarm_changes = {1, 3};
+  // A construct's weight is multiplied by this until the program has used it.
+  int unused_construct_boost = 6;
+  // A value that nothing has read yet is this much likelier to be picked.
+  int unread_boost = 6;
+  // An operator gets a new input although a value would fit, so that dtypes, layouts and special
+  // values meet every operator, and not only the first of a chain.
+  int new_subject_percent = 20;
+  // An operator that turns integers into another dtype gets some, whatever the program's dtypes.
+  int integer_subject_percent = 20;
+
+  // Once these are spent, open blocks are finished with one plain statement each.
+  Interval statements = {5, 10};
+  Interval tensor_heavy_statements = {10, 24};
+  Interval block_statements = {1, 2};
+  Interval breaks = {2, 4};
+  int branching_percent = 60;  // of the other programs, whatever else breaks their graphs
+  int max_depth = 4;
+
+  // Calls that change something other than the values. Each may compile everything again.
+  Interval changes = {1, 2};
+  // Calibration may add calls with new values up to here.
+  int max_calls = 12;
+  // After this many probes, calibration folds every branch that still goes one way.
+  int patient_probes = 9;
+  int max_probes = 30;
+  int max_drafts = 16;
+  int max_unfocused_drafts = 2000;
+
+  // The least in a guided search. At a few programs a second, a corpus is a small part of what can
+  // be generated.
+  int fresh_percent = 60;
+  Interval mutations = {1, 3};
+  // A longer program loses statements when it is mutated.
+  int max_mutated_statements = 32;
+};
+
+}  // namespace branchsmith::generators

@@ -1,0 +1,103 @@
+#include "generators/build/swarm.h"
+
+#include <algorithm>
+#include <functional>
+
+namespace branchsmith::generators {
+namespace {
+
+using Filter = std::function<bool(const Construct&)>;
+
+class SwarmDraw {
+ public:
+  SwarmDraw(Rng& rng, const Policy& policy)
+      : rng_(rng),
+        policy_(policy),
+        is_predictable_(policy.focus.empty() && rng.Percent(policy.predictable_percent)),
+        is_tensor_heavy_(policy.focus.empty()
+                             ? !is_predictable_ && !policy.without.contains("tensors") &&
+                                   rng.Percent(policy.tensor_heavy_percent)
+                             : policy.focus == std::set<std::string>{"tensors"}) {}
+
+  Swarm Run() && {
+    for (const Construct& each : Constructs()) {
+      const bool is_setting = each.statement == nullptr && each.next_call == nullptr;
+      if (each.Is(kIsBasic) || (is_setting && DrawsSetting(each))) {
+        swarm_.constructs.push_back(&each);
+      }
+    }
+    const auto is_focused = [&](const Construct& c) { return Policy::Lists(policy_.focus, c); };
+    const auto is_statement = [](const Construct& c) { return c.statement != nullptr; };
+    const auto is_tensors = [](const Construct& c) { return c.statement && c.family == "tensors"; };
+    const int statements = rng_.Within(policy_.swarm_statements);
+    const int focused =
+        Add(statements, [&](const auto& c) { return c.statement && is_focused(c); });
+    if (is_tensor_heavy_) {
+      Add(1, [](const Construct& c) { return c.name == "operator"; });
+      Add(statements - focused, is_tensors);
+    }
+    // A focus on changes between calls needs state to change.
+    if (focused == 0) Add(is_tensor_heavy_ ? rng_.Within({0, 1}) : statements, is_statement);
+    if (!is_tensor_heavy_ && rng_.Percent(policy_.branching_percent)) {
+      Add(1, [](const Construct& c) { return c.name == "branch"; });
+    }
+    if (!is_tensor_heavy_ || rng_.Percent(30)) {
+      Add(rng_.Within({1, 2}), [](const Construct& c) { return c.Is(kBreaks); });
+    }
+    const int changes = rng_.Within(policy_.swarm_changes);
+    if (Add(changes, [&](const Construct& c) { return c.next_call && is_focused(c); }) == 0) {
+      // Many fit only a program that has what they change.
+      Add(3 * changes, [](const Construct& c) { return c.next_call != nullptr; });
+    }
+    swarm_.statements =
+        rng_.Within(is_tensor_heavy_ ? policy_.tensor_heavy_statements : policy_.statements);
+    swarm_.breaks = is_tensor_heavy_ ? 1 : rng_.Within(policy_.breaks);
+    return std::move(swarm_);
+  }
+
+ private:
+  // In hundredths.
+  [[nodiscard]] int WeightOf(const Construct& construct) const {
+    if (policy_.Excludes(construct) || (is_predictable_ && !construct.Is(kIsPredictable))) return 0;
+    const auto percent = [&](const auto& listed) {
+      const auto found = listed.find(construct.name);
+      return found == listed.end() ? 100 : found->second;
+    };
+    return construct.weight * percent(policy_.damping) * percent(policy_.emphasis) / 100;
+  }
+
+  bool DrawsSetting(const Construct& setting) {
+    const bool is_wanted = policy_.focus.contains(std::string(setting.name));
+    const int boost = is_tensor_heavy_ && setting.family == "tensors" ? 2 : 1;
+    const int weight = WeightOf(setting);
+    return weight > 0 && (is_wanted || rng_.Percent(boost * weight / 100));
+  }
+
+  // Returns how many there were to add.
+  int Add(int count, const Filter& filter) {
+    std::vector<int> weights;
+    for (const Construct& each : Constructs()) {
+      const bool is_new = std::ranges::count(swarm_.constructs, &each) == 0;
+      weights.push_back(is_new && filter(each) ? WeightOf(each) : 0);
+    }
+    int added = 0;
+    for (; added < count && std::ranges::max(weights) > 0; ++added) {
+      const std::size_t index = rng_.Weighted(weights);
+      weights[index] = 0;
+      swarm_.constructs.push_back(&Constructs()[index]);
+    }
+    return added;
+  }
+
+  Rng& rng_;
+  const Policy& policy_;
+  bool is_predictable_;
+  bool is_tensor_heavy_;
+  Swarm swarm_;
+};
+
+}  // namespace
+
+Swarm DrawSwarm(Rng& rng, const Policy& policy) { return SwarmDraw(rng, policy).Run(); }
+
+}  // namespace branchsmith::generators

@@ -1,0 +1,21 @@
+// Swarm selection: a program uses only a few constructs, so each appears often enough to meet the
+// others, and no common one crowds the rest out of every program.
+#pragma once
+
+#include <vector>
+
+#include "generators/build/construct.h"
+#include "generators/build/policy.h"
+#include "generators/rng.h"
+
+namespace branchsmith::generators {
+
+struct Swarm {
+  std::vector<const Construct*> constructs;
+  int statements = 0;
+  int breaks = 0;
+};
+
+Swarm DrawSwarm(Rng& rng, const Policy& policy);
+
+}  // namespace branchsmith::generators

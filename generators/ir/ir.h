@@ -1,0 +1,112 @@
+// A generated program as plain data. It refers to no table, so a stored program can be printed and
+// mutated by any later release.
+#pragma once
+
+#include <cstdint>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "generators/ir/code.h"
+#include "generators/ir/type.h"
+
+namespace branchsmith::generators {
+
+enum class Home : std::uint8_t {
+  kLocal,       // defined by the first statement that binds it
+  kPrologue,    // a local that gets its initial value at the top of the entry point
+  kArgument,    // of the entry point
+  kGlobal,      //
+  kCell,        // the entry point closes over it
+  kAttribute,   // makes the entry point an nn.Module
+  kDefinition,  // a top-level class or function, whose whole text is its initial value
+  kHoisted,     // one that a statement defines above its $HERE
+};
+
+// What $DATA holds.
+enum class Flavour : std::uint8_t { kPlain, kTies, kSpecial, kPositive, kIndex };
+
+// A way to change a variable between two calls.
+struct Offer {
+  bool operator==(const Offer&) const = default;
+
+  std::string construct;  // the one that may take it up
+  Code change;
+};
+
+struct Variable {
+  bool operator==(const Variable&) const = default;
+
+  std::string name;  // gets a number if it is taken
+  Type type;
+  Home home = Home::kLocal;
+  Code initial;
+  Flavour flavour = Flavour::kPlain;
+  std::uint32_t salt = 0;   // makes its data differ from that of the others
+  bool is_renewed = false;  // an argument that is made afresh when a call has new values
+  std::vector<Offer> offers;
+};
+
+struct Condition {
+  bool operator==(const Condition&) const = default;
+
+  std::string comparison;
+  double threshold = 0.25;
+};
+
+struct Statement;
+using Block = std::vector<Statement>;
+
+struct Statement {
+  bool operator==(const Statement&) const = default;
+
+  std::string construct;  // empty for the builder's own
+  bool is_pure = false;
+  Code text;
+  std::vector<Block> blocks;          // one for each block in the text
+  std::vector<Condition> conditions;  // one for each $THRESHOLD
+};
+
+// One call of the compiled entry point, as a difference from the one before.
+struct Call {
+  bool operator==(const Call&) const = default;
+
+  std::string construct;
+  std::uint32_t values = 0;    // if not 0, seeds new data for the arguments
+  int rows = -1;               // if not negative, the new value of kRows
+  std::vector<Code> changes;   // each starts with the variable that it changes
+  std::vector<Code> contexts;  // entered around this call
+};
+
+// Invariants:
+//  1. A statement reads a local only where a definition of it is visible. A definition is visible
+//     to the end of its block; code.h says which outlive their statement.
+//  2. Only a local or an argument is of a type with a symbol in it, and only a local has one that
+//     is not kRows. An initial value mentions no local, cell or attribute.
+//  3. A $PURE block holds pure statements only.
+//  4. There is at least one call, and the first sets `values` and `rows`.
+// The builder and the edits keep them. Whether the program runs is for the eager run to say.
+struct Program {
+  bool operator==(const Program&) const = default;
+
+  std::vector<Variable> variables;  // those that nothing mentions are not printed
+  Block statements;                 // the entry point's body
+  std::vector<Id> results;
+  std::vector<Call> calls;
+  std::vector<Code> contexts;      // entered around every call
+  bool has_backward = false;       // after every call
+  Code options;                    // more arguments for torch.compile, each after a comma
+  bool is_decorated = false;       // or, for a module, compiled by its own method
+  std::set<std::string> settings;  // the constructs that shaped the program as a whole
+};
+
+// Every statement, each before those nested in it. A statement's index is its place here.
+std::vector<Statement*> Flatten(Block& block);
+std::vector<const Statement*> Flatten(const Block& block);
+
+// In the statements and in all that they hold.
+std::vector<Mention> Mentions(const Block& block);
+
+std::set<std::string> ConstructsIn(const Program& program);
+
+}  // namespace branchsmith::generators

@@ -1,0 +1,30 @@
+// The operators and dtypes that a backend supports, to which programs can be limited.
+#pragma once
+
+#include <set>
+#include <string>
+#include <string_view>
+
+#include "generators/ir/ir.h"
+
+namespace branchsmith::generators {
+
+// Without keyword arguments.
+std::vector<std::string_view> Identifiers(std::string_view code);
+
+// Goes by how the code is spelled, and so errs towards more: `members.add(1)` counts as `add`.
+std::set<std::string> OperatorsIn(std::string_view code, const std::vector<Variable>& variables);
+
+// An empty set allows everything.
+struct Support {
+  [[nodiscard]] bool Allows(Dtype dtype) const { return dtypes.empty() || dtypes.contains(dtype); }
+  [[nodiscard]] bool Allows(std::string_view name) const {
+    return operators.empty() || operators.contains(name);
+  }
+  [[nodiscard]] bool Admits(std::string_view code, const std::vector<Variable>& variables) const;
+
+  std::set<std::string, std::less<>> operators;  // names from the operator table
+  std::set<Dtype> dtypes;
+};
+
+}  // namespace branchsmith::generators

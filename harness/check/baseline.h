@@ -1,0 +1,37 @@
+// The file that --baseline names: how each script's compiled functions were captured.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "harness/files.h"
+#include "harness/check/check.h"
+#include "oracles/ratchet.h"
+
+namespace branchsmith::check {
+
+class Baseline {
+ public:
+  // Throws Error if the file is not a baseline, is of a newer format, or is missing but needed.
+  Baseline(fs::path file, bool may_be_missing);
+
+  // Empty for a script that is not in it.
+  [[nodiscard]] std::vector<oracles::Profile> Of(const Script& script) const;
+  void Set(const Script& script, const std::vector<oracles::Profile>& functions);
+  // Scripts that were not set keep their entries.
+  void Save(const std::string& torch) const;
+
+  // The version of torch that wrote it.
+  [[nodiscard]] const std::string& torch() const { return torch_; }
+
+ private:
+  // Relative to the file, so that it holds in any checkout and from any working folder.
+  [[nodiscard]] std::string KeyOf(const Script& script) const;
+
+  fs::path file_;
+  std::string torch_;
+  std::map<std::string, std::vector<oracles::Profile>> scripts_;
+};
+
+}  // namespace branchsmith::check

@@ -1,0 +1,252 @@
+#include "harness/check/check.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <fstream>
+#include <utility>
+
+#include "generators/ir/printer.h"
+#include "harness/clock.h"
+#include "harness/check/recognition.h"
+#include "harness/report/issue.h"
+#include "harness/triage/trial/confirm.h"
+#include "harness/triage/cause/divergence.h"
+#include "harness/triage/trial/notebook.h"
+#include "harness/triage/cause/reproducer.h"
+#include "harness/triage/cause/stages.h"
+
+namespace branchsmith::check {
+namespace {
+
+using triage::Case;
+using triage::Finding;
+using triage::Trial;
+using triage::Verdict;
+
+constexpr std::size_t kExploredFunctions = 16;
+// A variant that differs is taken out so that the later ones are compared too, this often.
+constexpr int kFindingsPerCall = 3;
+constexpr int kMostAccepted = 8;
+
+bool IsMarked(const fs::path& script) {
+  std::string start(288, ' ');
+  std::ifstream(script).read(start.data(), std::ssize(start));
+  return start.find(generators::kMarkedHeading) != std::string::npos;
+}
+
+class Checker {
+ public:
+  Checker(const Script& script, const CheckSettings& settings, pool::Worker& worker)
+      : script_(script), settings_(settings), trials_(worker) {}
+
+  Case Run() && {
+    const Trial first = trials_.Run({.script = script_.path,
+                                     .module = script_.module,
+                                     .arguments = settings_.arguments,
+                                     .backend = settings_.backend,
+                                     .timeout = settings_.timeout,
+                                     .marked = IsMarked(script_.path),
+                                     .branches = true,
+                                     .counts = settings_.profiles});
+    const Trial standing = SettlePastAccepted(first);
+    std::vector<Finding> findings = std::move(case_.findings);
+    case_ = standing.Summary();
+    case_.path = script_.name;
+    case_.graphs = std::max(case_.graphs, first.graphs);
+    case_.is_cut_short = !findings.empty() && !case_.why.empty();
+    case_.findings = std::move(findings);
+    outcomes_ = first.eager.outcomes;
+    if (case_.verdict == Verdict::kAgree && settings_.profiles) Ratchet(first);
+    if (standing.Agrees() && settings_.explores) Explore(standing);
+    case_.unreached = explore::OneSided(outcomes_);
+    if (case_.verdict == Verdict::kAgree && case_.backend_work.idle_runs > 0) {
+      case_.verdict = Verdict::kInconclusive;
+      case_.why = "the split leaves nothing for the backend";
+    }
+    if (!case_.findings.empty()) case_.verdict = Verdict::kDiffer;
+    return std::move(case_);
+  }
+
+ private:
+  Finding& Add(oracles::Evidence evidence, const std::string& stage) {
+    Finding finding{.evidence = std::move(evidence), .script = script_.name, .stage = stage};
+    const oracles::Evidence& added = finding.evidence;
+    finding.id =
+        triage::IdOf(fmt::format("{}\n{}\n{}\n{}\n{}\n{}", script_.name, added.title, stage,
+                                 added.site.name, added.site.backend, added.site.variant));
+    return case_.findings.emplace_back(std::move(finding));
+  }
+
+  // Adds the trial's findings if they hold up, and returns the trial that stands.
+  Trial Settle(const Trial& trial) {
+    auto [standing, shown] = Confirm(trials_, trial);
+    if (!shown.empty()) Report(std::move(shown), standing);
+    return std::move(standing);
+  }
+
+  // A comparison stops at its first finding, and one that is accepted must not hide the next.
+  Trial SettlePastAccepted(const Trial& first) {
+    Trial standing = Settle(first);
+    for (int passed = 0; !standing.judgement.findings.empty(); ++passed) {
+      if (std::ranges::any_of(case_.findings, &Finding::fails)) break;
+      const oracles::Evidence& accepted = standing.judgement.findings.front();
+      pool::Request settings = standing.settings;
+      const int call = triage::CallOf(accepted);
+      if (passed == kMostAccepted || std::ranges::count(settings.eager_events, call) > 0) {
+        standing.judgement.not_compared.push_back(
+            fmt::format("what follows call {}, where an accepted bug shows", accepted.event + 1));
+        break;
+      }
+      settings.eager_events.push_back(call);
+      standing = Settle(trials_.Run(settings));
+    }
+    return standing;
+  }
+
+  void Report(std::vector<oracles::Evidence> shown, const Trial& standing) {
+    pool::Worker& worker = trials_.worker();
+    const std::vector<triage::StageRun> stages = Locate(trials_, standing);
+    const bool is_traced = !settings_.is_corpus && shown.front().oracle != "guards";
+    const pool::Divergence divergence =
+        is_traced ? FindDivergence(standing.settings, standing.judgement.findings.front(),
+                                   EarliestOf(stages), worker)
+                  : pool::Divergence();
+    const pool::Submodule submodule = FindSubmodule(standing, stages, worker);
+    const reduce::Vocabulary words = reduce::VocabularyOf(standing.eager.source, worker);
+    for (oracles::Evidence& evidence : shown) {
+      Finding& finding = Add(std::move(evidence), StageOf(stages));
+      finding.source = standing.eager.source;
+      finding.stages = stages;
+      finding.divergence = divergence;
+      finding.submodule = submodule;
+      finding.frames = standing.compiled.frames;
+      finding.cause =
+          triage::UnreducedCause({finding.evidence, finding.stage, finding.frames, words});
+      finding.is_confirmed = true;
+      if (const std::string cell = triage::CellOf(finding.evidence.site, finding.source);
+          !cell.empty())
+        finding.Remark("it is in " + cell + "; lines are counted as in program.py");
+      for (const auto* bug : settings_.known.Candidates(finding, worker.facts().at("torch")))
+        finding.could_be.push_back(bug->name);
+      if (!settings_.is_corpus) LookUp(finding, words, standing);
+      // Each call of a function may show the accepted bug again.
+      const auto is_it = [&](const Finding& other) {
+        return other.id == finding.id && other.known.name == finding.known.name;
+      };
+      if (!finding.fails && std::ranges::count_if(case_.findings, is_it) > 1) {
+        case_.findings.pop_back();
+      } else {
+        WriteFolder(finding, standing);
+      }
+    }
+  }
+
+  void LookUp(Finding& finding, const reduce::Vocabulary& words, const Trial& trial) {
+    if (const triage::KnownBug* bug = Recognise(finding, words, trial, settings_.known, trials_))
+      finding.known = {bug->name, bug->title, bug->link};
+    if (!settings_.known.Accept(finding)) return;
+    finding.fails = false;
+    finding.Remark("the project's known list accepts it");
+  }
+
+  void WriteFolder(Finding& finding, const Trial& trial) {
+    const fs::path folder = FolderOf(finding, settings_.out);
+    const std::string repro = MakeReproducer(finding, trial, trials_.worker(), /*verify=*/true);
+    if (!repro.empty()) WriteFile(finding.repro = folder / "repro.py", repro);
+    if (!finding.source.empty()) WriteFile(folder / "program.py", finding.source);
+    WriteFile(folder / "issue.md", report::IssueText(finding, trials_.worker().facts()));
+  }
+
+  void Ratchet(const Trial& trial) {
+    // A comparison that stopped at an accepted or documented difference saw only part of the
+    // script.
+    pool::Request whole = trial.settings;
+    whole.role = "capture";
+    const pool::Reply compiled = trial.Agrees() ? trial.compiled : trials_.worker().Run(whole);
+    if (!compiled.IsDone() || !compiled.raised.type.empty()) {
+      case_.not_compared.emplace_back(
+          "with the baseline, since the compiled script does not run to its end");
+      return;
+    }
+    case_.functions = Profiles(compiled.frames, trial.eager.functions, compiled.functions);
+    if (!script_.baseline) return;
+    oracles::Movement movement =
+        CompareProfiles(*script_.baseline, case_.functions, compiled.frames);
+    case_.notes.insert(case_.notes.end(), movement.notes.begin(), movement.notes.end());
+    for (oracles::Evidence& evidence : movement.worse)
+      Add(std::move(evidence), "capture").is_ratchet = true;
+  }
+
+  void Explore(const Trial& standing) {
+    const std::vector<int>& calls = standing.eager.first_calls;
+    for (std::size_t i = 0; i < calls.size() && i < kExploredFunctions; ++i) {
+      pool::Request request = standing.settings;
+      request.explore_at = calls[i];
+      request.marked = request.counts = false;
+      pool::Request search = request;
+      search.role = "search";
+      search.trace.clear();
+      search.rules.clear();
+      search.reached = outcomes_;
+      const pool::Reply found = trials_.worker().Run(search);
+      if (!found.IsDone()) NoteUnexplored(calls[i], "the search for inputs " + found.status);
+      request.variants = found.variants;
+      CompareVariants(std::move(request));
+    }
+    if (calls.size() > kExploredFunctions) {
+      case_.not_compared.push_back(
+          fmt::format("other inputs for all but the first {} functions", kExploredFunctions));
+    }
+  }
+
+  void CompareVariants(pool::Request request) {
+    for (int round = 0; round < kFindingsPerCall && !request.variants.empty(); ++round) {
+      const Trial trial = trials_.Run(request);
+      const Trial standing = Settle(trial);
+      const Case summary = standing.Summary();
+      for (const oracles::Explanation& explained : summary.explained) {
+        if (explained.event > request.explore_at) Tally(case_.explained, explained);
+      }
+      const int last = summary.verdict == Verdict::kDiffer
+                           ? standing.judgement.findings.front().event
+                           : request.explore_at + trial.eager.calls;
+      if (round == 0) {
+        case_.explored_calls += static_cast<int>(request.variants.size());
+        for (const oracles::Frame& frame : trial.compiled.frames) {
+          if (frame.event > request.explore_at) case_.graphs += frame.graphs;
+        }
+      }
+      if (summary.verdict != Verdict::kAgree && summary.verdict != Verdict::kDiffer) {
+        return NoteUnexplored(request.explore_at, summary.why);
+      }
+      outcomes_.insert(outcomes_.end(), trial.eager.outcomes.begin(), trial.eager.outcomes.end());
+      const int variant = last - request.explore_at - 1;
+      if (summary.verdict == Verdict::kAgree || variant < 0 ||
+          variant >= std::ssize(request.variants))
+        return;
+      request.variants.erase(request.variants.begin() + variant);
+    }
+  }
+
+  void NoteUnexplored(int event, const std::string& why) {
+    case_.not_compared.push_back(fmt::format("other inputs for call {}: {}", event + 1, why));
+  }
+
+  const Script& script_;
+  const CheckSettings& settings_;
+  triage::Trials trials_;
+  Case case_;
+  std::vector<explore::Outcome> outcomes_;
+};
+
+}  // namespace
+
+Case Check(const Script& script, const CheckSettings& settings, pool::Worker& worker) {
+  const Stopwatch stopwatch;
+  Case checked = Checker(script, settings, worker).Run();
+  checked.seconds = stopwatch.Seconds();
+  return checked;
+}
+
+}  // namespace branchsmith::check

@@ -1,0 +1,26 @@
+// Checks one brought script, from its first run to its findings' reproducers.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "harness/pool/worker.h"
+#include "harness/scripts.h"
+#include "harness/triage/findings/known.h"
+
+namespace branchsmith::check {
+
+struct CheckSettings {
+  std::vector<std::string> arguments;
+  std::string backend;
+  double timeout = 0;
+  bool explores = false;
+  bool profiles = false;   // fill in Case::functions
+  bool is_corpus = false;  // its findings are expected, so they are neither recognised nor traced
+  fs::path out;
+  const triage::KnownList& known;
+};
+
+triage::Case Check(const Script& script, const CheckSettings& settings, pool::Worker& worker);
+
+}  // namespace branchsmith::check

@@ -1,0 +1,50 @@
+#include "harness/check/corpus.h"
+
+#include <algorithm>
+
+namespace branchsmith::check {
+
+fs::path SuiteFolder() { return PackageFolder() / "corpus" / "suite"; }
+
+std::vector<Script> CorpusScripts(const triage::KnownList& known) {
+  std::vector<Script> scripts = FindScripts({PackageFolder() / "corpus"}, {});
+  std::erase_if(scripts,
+                [](const Script& script) { return script.path.parent_path() == SuiteFolder(); });
+  for (Script& script : scripts) script.name = script.path.lexically_relative(PackageFolder());
+  for (const triage::KnownBug& bug : known.bugs()) {
+    if (bug.is_own && !bug.script.empty()) scripts.push_back({Displayed(bug.script), bug.script});
+  }
+  return scripts;
+}
+
+const triage::KnownBug* JudgeCorpusCase(triage::Case& checked, const Script& script,
+                                        const triage::KnownList& known, const pool::Facts& versions,
+                                        const std::string& backend) {
+  const triage::KnownBug* const bug = known.WithScript(script.path);
+  const std::string& torch = versions.at("torch");
+  if (bug == nullptr || !known.IsExpected(*bug, torch)) return nullptr;
+  // A script cannot ask for a backend that only branchsmith has.
+  const bool needs_flag = bug->backend == "thunder" || bug->backend == "inductor-triton";
+  const bool is_own_backend = backend.empty() ? !needs_flag : backend == bug->backend;
+  for (triage::Finding& finding : checked.findings) {
+    // PyTorch's bug is no excuse for a fault that another backend adds.
+    if ((finding.stage == "backend" || finding.stage == "split") && !is_own_backend) continue;
+    finding.known = {bug->name, bug->title, bug->link};
+    finding.fails = false;
+    finding.Remark("expected with torch " + torch + (bug->link.empty() ? "" : ": " + bug->link));
+  }
+  if (checked.verdict != triage::Verdict::kAgree || !is_own_backend ||
+      !bug->CanShowOn(versions.at("python")))
+    return nullptr;
+  checked.notes.emplace_back("the bug that this script is expected to show seems to be fixed");
+  return bug;
+}
+
+bool NeedsAnotherTorch(const triage::Case& checked, const Script& script,
+                       const triage::KnownList& known, const std::string& torch) {
+  const triage::KnownBug* const bug = known.WithScript(script.path);
+  return checked.verdict == triage::Verdict::kInvalid && bug != nullptr && !bug->is_own &&
+         !known.IsExpected(*bug, torch);
+}
+
+}  // namespace branchsmith::check

@@ -1,0 +1,53 @@
+#include "harness/check/recognition.h"
+
+#include <algorithm>
+
+#include "harness/triage/trial/confirm.h"
+#include "harness/triage/cause/reduction.h"
+
+namespace branchsmith::check {
+namespace {
+
+constexpr double kReductionSeconds = 60;
+
+bool HasNothingElse(const reduce::Vocabulary& words, const triage::KnownBug& bug,
+                    pool::Worker& worker) {
+  const auto example = bug.script.empty() ? nullptr : reduce::Parse(ReadFile(bug.script), worker);
+  if (!example) return false;
+  const reduce::Words allowed = VocabularyOf(*example).All();
+  return std::ranges::includes(allowed, words.features) &&
+         std::ranges::includes(allowed, words.operators);
+}
+
+}  // namespace
+
+const triage::KnownBug* Recognise(triage::Finding finding, const reduce::Vocabulary& words,
+                                  const triage::Trial& trial, const triage::KnownList& known,
+                                  triage::Trials& trials) {
+  pool::Worker& worker = trials.worker();
+  const std::string& torch = worker.facts().at("torch");
+  if (const triage::KnownBug* bug = known.Recognise(finding, torch)) return bug;
+  const std::vector<const triage::KnownBug*> candidates = known.Candidates(finding, torch);
+  if (candidates.empty()) return nullptr;
+  for (const triage::KnownBug* bug : candidates) {
+    if (HasNothingElse(words, *bug, worker)) return bug;
+  }
+  if (trial.settings.explore_at >= 0) return nullptr;
+
+  const oracles::Evidence& evidence = trial.judgement.findings.front();
+  const triage::Reduction reduction =
+      Reduce(finding.source,
+             {.settings = triage::WithoutDocumented(trial.settings, evidence),
+              .backend = evidence.site.backend,
+              .is_same_failure = triage::HasSymptomOf(evidence),
+              .seconds = kReductionSeconds},
+             trials);
+  if (!reduction.is_complete) return nullptr;
+  const triage::Reduction::Step& smallest = reduction.steps.back();
+  finding.cause = triage::UnreducedCause({smallest.evidence, finding.stage, smallest.frames,
+                                          reduce::VocabularyOf(smallest.source, worker)});
+  finding.cause.is_minimal = true;
+  return known.Recognise(finding, torch);
+}
+
+}  // namespace branchsmith::check

@@ -1,0 +1,213 @@
+#include "harness/fuzz/campaign.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "harness/fuzz/presentation.h"
+#include "harness/fuzz/probe.h"
+#include "harness/limits.h"
+#include "harness/triage/cause/stages.h"
+
+namespace branchsmith::fuzz {
+namespace {
+
+using triage::Case;
+using triage::Cause;
+using triage::Finding;
+using triage::Trial;
+
+// A second cold run doubles a program's cost.
+constexpr std::uint64_t kProgramsPerSecondRun = 64;
+constexpr const char* kUnexamined = "triage had no time for it";
+
+}  // namespace
+
+Campaign::Campaign(FuzzSettings settings, Plan plan, const triage::KnownList& known,
+                   std::function<void(const Finding&)> on_finding)
+    : journal_(std::move(plan)),
+      settings_(std::move(settings)),
+      known_(known),
+      on_finding_(std::move(on_finding)) {
+  settings_.seed = journal_.run().seed;
+}
+
+std::size_t Campaign::Begin(const pool::Facts& facts) {
+  const std::scoped_lock lock(mutex_);
+  journal_.Begin(facts);
+  torch_ = facts.at("torch");
+  for (store::Entry& entry : journal_.Findings()) {
+    known_.JudgeFuzzed(entry.finding, torch_);
+    found_.push_back({.entry = std::move(entry), .is_stored = true});
+  }
+  for (const triage::KnownBug& bug : known_.bugs()) {
+    const bool applies = bug.IsFoundWith(settings_.backend);
+    if (bug.is_own && !bug.script.empty() && applies && known_.IsExpected(bug, torch_))
+      unchecked_bugs_.push_back(&bug);
+  }
+  return journal_.inherited().size();
+}
+
+void Campaign::Recheck(pool::Worker& worker) {
+  for (const std::shared_lock under_way(rechecks_); RecheckOne(worker);) {
+  }
+  // A new difference must not be counted to a finding that is about to turn out fixed.
+  const std::unique_lock all_done(rechecks_);
+}
+
+bool Campaign::RecheckOne(pool::Worker& worker) {
+  std::unique_lock lock(mutex_);
+  if (const auto stored = std::ranges::find_if(found_, &Found::is_stored); stored != found_.end()) {
+    stored->is_stored = false;
+    const store::Entry entry = stored->entry;
+    lock.unlock();
+    const bool is_fixed = IsFixed(entry, settings_, worker);
+    lock.lock();
+    if (!is_fixed && entry.torch == torch_) return true;
+    stored->entry.is_fixed = is_fixed;
+    stored->entry.torch = torch_;
+    journal_.Add(stored->entry);
+    return true;
+  }
+  if (unchecked_bugs_.empty()) return false;
+  const triage::KnownBug& bug = *unchecked_bugs_.back();
+  unchecked_bugs_.pop_back();
+  lock.unlock();
+  const Trial trial = triage::Trials(worker).Run({.script = bug.script,
+                                                  .backend = bug.IsOfABackend() ? bug.backend : "",
+                                                  .timeout = kScriptTimeout});
+  lock.lock();
+  if (trial.Agrees()) fixed_.push_back({bug.name, bug.title, bug.link});
+  return true;
+}
+
+std::uint64_t Campaign::NextIndex() {
+  const std::scoped_lock lock(mutex_);
+  return journal_.NextIndex();
+}
+
+Trial Campaign::Run(const generators::Program& program, std::uint64_t index,
+                    const std::string& coverage, pool::Worker& worker) {
+  Runner runner(settings_, worker);
+  const std::string source = settings_.SourceOf(program);
+  pool::Request request = runner.Write(source, settings_.backend);
+  request.coverage = coverage;
+  Trial trial = runner.trials().Run(request);
+  // The runs that follow are about other backends and other programs.
+  trial.settings.coverage.clear();
+  std::vector<oracles::Evidence>& findings = trial.judgement.findings;
+  std::vector<triage::StageRun> stages;
+  if (!findings.empty()) {
+    // Whose bug it is says how urgent it is, and the warm child answers that cheaply.
+    if (settings_.triages || settings_.backend == "eager") stages = Locate(runner.trials(), trial);
+  } else if ((index + 1) % kProgramsPerSecondRun == 0 && trial.Passes(-1)) {
+    if (const auto unsteady = CapturesUnsteadily(runner.trials(), trial)) {
+      findings = {*unsteady};
+      stages = {{"capture", settings_.backend, true}};
+    }
+  }
+  Cause cause;
+  if (!findings.empty()) {
+    cause = triage::UnreducedCause({findings.front(), stages.empty() ? "unlocated" : StageOf(stages),
+                                    trial.compiled.frames, reduce::VocabularyOf(source, worker)});
+  }
+
+  const std::set<std::string> constructs = ConstructsIn(program);
+  store::Program record{.index = index, .judged = trial.Summary()};
+  record.judged.path = FileNameOf(settings_.seed, index);
+  record.judged.constructs.assign(constructs.begin(), constructs.end());
+  const std::scoped_lock lock(mutex_);
+  record.at = journal_.Now();
+  for (const std::uint32_t line : trial.compiled.lines) {
+    if (lines_.insert(line).second) record.lines.push_back(line);
+  }
+  graphs_ += record.judged.graphs;
+  damping_.Record(constructs, !findings.empty());
+  cases_[index] = record.judged;
+  if (findings.empty()) {
+    Settle(std::move(record));
+    return trial;
+  }
+  Waiting& added = waiting_.emplace_back(Waiting{record, {program, trial, stages, cause}});
+  const auto may_explain = [&](const Found& each) {
+    return each.entry.finding.cause.MayExplain(cause);
+  };
+  const bool can_be_left =
+      IsUpstream(stages) || (HasFailing() && std::ranges::any_of(found_, may_explain));
+  if (waiting_.size() > kMostWaiting && can_be_left) {
+    added.record.judged.notes.emplace_back(kUnexamined);
+    PassOver(added);
+    waiting_.pop_back();
+  }
+  return trial;
+}
+
+void Campaign::Settle(store::Program record) {
+  cases_[record.index] = record.judged;
+  journal_.Add(std::move(record));
+}
+
+void Campaign::PassOver(Waiting& waiting) {
+  ++unexamined_;
+  waiting.record.judged.is_cut_short = !IsUpstream(waiting.suspect.stages);
+  Settle(waiting.record);
+}
+
+void Campaign::SaveUnconfirmed(Waiting& waiting, const std::string& note) {
+  const fs::path file = settings_.out / "unconfirmed" / waiting.record.judged.path;
+  WriteFile(file, settings_.SourceOf(waiting.suspect.program));
+  waiting.record.judged.notes.push_back(note + (note.empty() ? "" : "; ") + "the program is " +
+                                        Displayed(file));
+}
+
+void Campaign::End(bool is_finished) {
+  const std::scoped_lock lock(mutex_);
+  for (Waiting& each : std::exchange(waiting_, {})) {
+    const bool is_passed_over = is_finished || IsUpstream(each.suspect.stages);
+    SaveUnconfirmed(each, is_passed_over ? kUnexamined : "");
+    if (is_passed_over) {
+      PassOver(each);
+      continue;
+    }
+    Case& judged = cases_[each.record.index] = each.record.judged;
+    judged.verdict = triage::Verdict::kInconclusive;
+    judged.why = "the campaign ended before this was confirmed: " + each.suspect.evidence().title;
+    is_unfinished_ = true;
+  }
+  journal_.End(is_finished);
+}
+
+std::map<std::string, int, std::less<>> Campaign::Damped() const {
+  const std::scoped_lock lock(mutex_);
+  return damping_.Percentages();
+}
+
+std::string Campaign::Tally() const {
+  const std::scoped_lock lock(mutex_);
+  return fmt::format(
+      "{} programs, {} graphs, {} findings", cases_.size(), graphs_,
+      std::ranges::count_if(found_, [](auto& each) { return !each.entry.is_fixed; }));
+}
+
+triage::Results Campaign::Results() const {
+  const std::scoped_lock lock(mutex_);
+  triage::Results results{
+      .is_campaign = true,
+      .is_unfinished = is_unfinished_,
+      .cases = journal_.inherited(),
+      .fixed = fixed_,
+      .counts = {{"compiler_lines", lines_.size()},
+                 {"campaign_programs", journal_.earlier_programs() + cases_.size()},
+                 {"unexamined", unexamined_}}};
+  for (const auto& [index, judged] : cases_) results.cases.push_back(judged);
+  std::ranges::stable_sort(results.cases, {}, &Case::path);
+  for (const Found& each : found_) {
+    const Finding& finding = each.entry.finding;
+    if (each.entry.is_fixed) results.fixed.push_back({finding.id, finding.Title()});
+    if (!each.entry.is_fixed) results.findings.push_back(Unpack(each.entry, settings_.out));
+  }
+  return results;
+}
+
+}  // namespace branchsmith::fuzz

@@ -1,0 +1,178 @@
+// The part of Campaign that decides which waiting difference is next, and what it turns out to be.
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+#include "harness/fuzz/campaign.h"
+#include "harness/error.h"
+#include "harness/triage/cause/stages.h"
+
+namespace branchsmith::fuzz {
+
+using triage::Case;
+using triage::Cause;
+using triage::Finding;
+
+bool Campaign::HasFailing() const {
+  return std::ranges::any_of(
+      found_, [](const Found& each) { return each.entry.finding.fails && !each.entry.is_fixed; });
+}
+
+std::list<Campaign::Waiting>::iterator Campaign::NextToTriage(Effort effort) {
+  const auto next = [&](bool must_be_new, bool must_be_own) {
+    return std::ranges::find_if(waiting_, [&](const Waiting& each) {
+      const Cause& cause = each.suspect.cause;
+      const auto may_explain = [&](const Found& found) {
+        return !found.entry.is_fixed && found.entry.finding.cause.MayExplain(cause);
+      };
+      return !each.is_in_triage && !(must_be_own && IsUpstream(each.suspect.stages)) &&
+             !(must_be_new && std::ranges::any_of(found_, may_explain));
+    });
+  };
+  const bool has_backend = settings_.backend != "eager";
+  const bool is_decisive =
+      !HasFailing() && (effort == Effort::kDecisive || waiting_.size() > kMostWaiting);
+  const bool takes_all_own = is_decisive || effort >= Effort::kOwn;
+  auto chosen = has_backend || takes_all_own ? next(true, true) : waiting_.end();
+  if (chosen == waiting_.end() && takes_all_own) chosen = next(false, true);
+  if (effort != Effort::kFull) return chosen;
+  if (chosen == waiting_.end()) chosen = next(true, false);
+  return chosen == waiting_.end() ? next(false, false) : chosen;
+}
+
+bool Campaign::Triage(pool::Worker& worker, Effort effort) {
+  std::unique_lock lock(mutex_);
+  const auto chosen = NextToTriage(effort);
+  if (chosen == waiting_.end()) return false;
+  // It stays in the list meanwhile, in case the campaign is interrupted.
+  chosen->is_in_triage = true;
+  lock.unlock();
+  Examine(*chosen, worker, effort >= Effort::kOwn);
+  lock.lock();
+  waiting_.erase(chosen);
+  return true;
+}
+
+bool Campaign::IsRepeat(Waiting& waiting, ProgramTriage& program_triage, bool has_time) {
+  std::unique_lock lock(mutex_);
+  const Finding seen{.evidence = waiting.suspect.evidence(),
+                     .stage = waiting.suspect.cause.stage,
+                     .cause = waiting.suspect.cause};
+  for (Found& found : found_) {
+    const Cause cause = found.entry.finding.cause;
+    if (found.entry.is_fixed || !cause.MayExplain(seen.cause)) continue;
+    // A known bug fails nothing, so its repeats have to fit its signature.
+    const Finding& first = found.entry.finding;
+    const triage::KnownBug* const bug = known_.Recognise(first, torch_);
+    Finding alike = seen;
+    const bool has_symptom = seen.cause.symptom == cause.symptom;
+    // That code is stale comes out only when a finding is confirmed.
+    if (has_symptom) alike.evidence.title = first.evidence.title;
+    if (bug != nullptr ? !bug->Describes(alike) : !first.known.name.empty() && !has_symptom)
+      continue;
+    lock.unlock();
+    const bool is_explained =
+        program_triage.IsExplainedBy(cause, bug != nullptr && !bug->IsToldByItsError());
+    lock.lock();
+    if (!is_explained) continue;
+    // One feature can have several bugs, so ever fewer of its repeats are still reduced.
+    const bool is_sampled = std::has_single_bit(static_cast<unsigned>(++found.repeats));
+    if (has_time && is_sampled && cause.basis == Cause::Basis::kFeatures) return false;
+    CountTo(found, waiting.record);
+    return true;
+  }
+  return false;
+}
+
+Campaign::Found* Campaign::SameAs(const Finding& finding) {
+  const auto same = std::ranges::find_if(found_, [&](const Found& each) {
+    const Finding& other = each.entry.finding;
+    if (each.entry.is_fixed || other.known.name != finding.known.name) return false;
+    return !other.known.name.empty() || other.id == finding.id ||
+           other.cause.IsSameAs(finding.cause);
+  });
+  return same == found_.end() ? nullptr : &*same;
+}
+
+void Campaign::CountTo(Found& found, store::Program record) {
+  ++found.entry.finding.programs;
+  record.finding = found.entry.finding.id;
+  Settle(std::move(record));
+}
+
+void Campaign::Examine(Waiting& waiting, pool::Worker& worker, bool has_time) {
+  const Stopwatch stopwatch;
+  ProgramTriage program_triage(settings_, worker, waiting.suspect);
+  if (IsRepeat(waiting, program_triage, has_time)) return;
+  const auto is_counted = [&](Finding& finding) {
+    known_.JudgeFuzzed(finding, torch_);
+    const std::scoped_lock lock(mutex_);
+    Found* const same = SameAs(finding);
+    if (same != nullptr) CountTo(*same, waiting.record);
+    return same != nullptr;
+  };
+  if (Finding reduced = program_triage.Reduce(); is_counted(reduced)) return;
+  if (std::optional<Finding> finding = program_triage.Confirm()) {
+    if (is_counted(*finding)) return;
+    // Before it is called new: it may be an earlier finding or a known bug in disguise.
+    const auto settles = [&](bool (ProgramTriage::*simplify)()) {
+      ProgramTriage further = program_triage;
+      std::optional<Finding> plainer = (further.*simplify)() ? further.Confirm() : std::nullopt;
+      if (!plainer || !plainer->cause.is_minimal) return false;
+      if (!is_counted(*plainer)) Publish(*std::move(plainer), further, waiting, stopwatch);
+      return true;
+    };
+    if (finding->known.name.empty() && settles(&ProgramTriage::ExposeValue)) return;
+    if (!finding->could_be.empty() && settles(&ProgramTriage::ReduceFurther)) return;
+    Publish(*std::move(finding), program_triage, waiting, stopwatch);
+    return;
+  }
+  Case standing = program_triage.trial().Summary();
+  standing.path = waiting.record.judged.path;
+  standing.constructs = waiting.record.judged.constructs;
+  waiting.record.judged = std::move(standing);
+  const std::scoped_lock lock(mutex_);
+  if (waiting.record.judged.verdict != triage::Verdict::kAgree) SaveUnconfirmed(waiting, "");
+  Settle(waiting.record);
+}
+
+void Campaign::Publish(Finding finding, ProgramTriage& program_triage, Waiting& waiting,
+                       const Stopwatch& since) {
+  // A shipped bug keeps its id whichever of its forms a campaign meets first.
+  const triage::KnownBug* const bug = known_.Recognise(finding, torch_);
+  if (bug != nullptr && !bug->is_own) finding.id = triage::IdOf(bug->name);
+  std::unique_lock lock(mutex_);
+  // A known bug's signature may leave out a symptom of its cause.
+  const auto has_its_id = [&](const Found& each) {
+    return each.entry.finding.id == finding.id &&
+           each.entry.finding.known.name != finding.known.name;
+  };
+  if (std::ranges::any_of(found_, has_its_id))
+    finding.id = triage::IdOf(finding.id + finding.cause.symptom);
+  lock.unlock();
+  store::Entry entry{.search = journal_.run().search, .torch = torch_};
+  entry.files = program_triage.Document(finding);
+  finding.seconds = since.Seconds();
+  finding.programs = 0;
+  entry.finding = std::move(finding);
+
+  lock.lock();
+  // Another job may have been quicker.
+  if (Found* const same = SameAs(entry.finding)) return CountTo(*same, waiting.record);
+  entry.at = journal_.Now();
+  try {
+    journal_.Add(entry);
+  } catch (const Error&) {
+    entry.finding.script = entry.finding.repro = entry.finding.evidence.site.file = "";
+    entry.finding.Remark("it could not be stored");
+    on_finding_(entry.finding);
+    throw;
+  }
+  CountTo(found_.emplace_back(Found{entry}), waiting.record);
+  journal_.Flush();
+  // The folder may be that of another search's finding, or of one that had been fixed.
+  WriteFolder(entry, settings_.out);
+  on_finding_(Unpack(entry, settings_.out));
+}
+
+}  // namespace branchsmith::fuzz

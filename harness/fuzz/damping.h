@@ -1,0 +1,28 @@
+// Takes weight from the constructs behind differences that a campaign already has. A program is
+// compared only up to its first difference, so a shallow bug hides whatever comes after it.
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+
+namespace branchsmith::fuzz {
+
+class Damping {
+ public:
+  void Record(const std::set<std::string>& constructs, bool differs);
+  // As Policy::damping.
+  [[nodiscard]] std::map<std::string, int, std::less<>> Percentages() const;
+
+ private:
+  struct Tally {
+    // The chance that the construct alone makes a program differ.
+    [[nodiscard]] double Risk() const;
+
+    double programs = 0;
+    double blame = 0;
+  };
+  std::map<std::string, Tally> tallies_;
+};
+
+}  // namespace branchsmith::fuzz

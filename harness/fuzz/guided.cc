@@ -1,0 +1,137 @@
+#include "harness/fuzz/guided.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <unordered_set>
+
+#include "generators/ir/encoding.h"
+#include "generators/build/generate.h"
+#include "generators/mutate/mutate.h"
+#include "generators/strings.h"
+#include "harness/engine/protocol.h"
+#include "harness/error.h"
+
+namespace branchsmith::fuzz {
+namespace {
+
+using generators::Program;
+
+constexpr double kYieldWindow = 50;
+
+fs::path Engine() { return PackageFolder() / "bin" / "branchsmith-engine"; }
+
+class GuidedJob {
+ public:
+  GuidedJob(Campaign& campaign, SearchCorpus& corpus, const generators::Probe& probe,
+            pool::Worker& worker)
+      : campaign_(campaign),
+        corpus_(corpus),
+        worker_(worker),
+        policy_(campaign.settings().policy),
+        probe_(probe),
+        environment_(fmt::format("{} {}", worker.facts(), policy_.device)) {
+    if (campaign.settings().backend != "eager") policy_.AimAtBackend();
+  }
+
+  void Run(const std::function<bool()>& goes_on) {
+    fs::create_directories(corpus_.Programs());
+    const fs::path log = worker_.folder() / "engine.log";
+    generators::Rng rng(campaign_.settings().seed,
+                        std::hash<std::string>()(log.parent_path().filename()));
+    pool::Process engine(
+        {Engine(), corpus_.Programs(), fmt::format("-seed={}", rng.Within({1, 1 << 30})),
+         fmt::format("-max_len={}", engine::kLongestInput), "-mutate_depth=1", "-reduce_inputs=0",
+         "-timeout=0", "-rss_limit_mb=0", "-report_slow_units=1000000", "-verbosity=0",
+         "-artifact_prefix=" + (worker_.folder() / "").string()},
+        {}, log);
+    while (const std::optional<std::string> line = engine.ReadLine()) {
+      const std::vector<std::string_view> fields = generators::Split(*line, '\t');
+      const std::optional<Program> program = Usable(fields.at(1));
+      const std::optional<Features> known = fields[0] == "run" ? Known(program) : std::nullopt;
+      // A program that has been made is also run.
+      if (!known && !made_ && !goes_on()) return;
+      if (fields[0] == "mutate") {
+        engine.WriteLine(Make(program, fields.size() > 2 ? Usable(fields[2]) : std::nullopt));
+        continue;
+      }
+      const Features features = known ? *known : Execute(*program);
+      seen_.insert(features.begin(), features.end());
+      engine.WriteLine(fmt::format("{}", fmt::join(features, " ")));
+    }
+    throw Error("libFuzzer stopped: " + ReadFile(log));
+  }
+
+ private:
+  [[nodiscard]] std::optional<Program> Usable(std::string_view input) const {
+    try {
+      Program program = generators::Decode(input);
+      if (made_ || Obeys(program, policy_)) return program;
+    } catch (const generators::DecodeError&) {  // NOLINT(bugprone-empty-catch)
+      // libFuzzer starts from an empty input, and the user has been told of damaged files.
+    }
+    return std::nullopt;
+  }
+
+  // The features of an input that need not be run.
+  std::optional<Features> Known(const std::optional<Program>& program) {
+    // libFuzzer gives up if its first inputs have none.
+    if (!program) return Features{0};
+    if (made_) return std::nullopt;
+    const std::string input = Encode(*program);
+    if (std::optional<Features> stored = corpus_.Recall(input, environment_)) return stored;
+    return corpus_.Claim(input) ? std::nullopt : std::optional(Features{0});
+  }
+
+  std::string Make(const std::optional<Program>& parent, const std::optional<Program>& donor) {
+    const std::uint64_t index = campaign_.NextIndex();
+    policy_.damping = campaign_.Damped();
+    generators::Rng rng(campaign_.settings().seed, index);
+    // While fresh programs keep reaching something new, nothing is gained by staying near old ones.
+    const int fresh_percent = std::max(policy_.fresh_percent, static_cast<int>(200 * fresh_yield_));
+    is_fresh_ = !parent || rng.Percent(fresh_percent);
+    const generators::Generated made =
+        is_fresh_ ? Generate(rng, policy_, probe_)
+                  : Evolve(*parent, donor ? &*donor : nullptr, rng, policy_, probe_);
+    made_ = index;
+    return Encode(made.program);
+  }
+
+  Features Execute(const Program& program) {
+    const std::optional<std::uint64_t> made = std::exchange(made_, std::nullopt);
+    const triage::Trial trial =
+        campaign_.Run(program, made ? *made : campaign_.NextIndex(), "rare", worker_);
+    // The children of a program that differs would show the same difference.
+    const bool agrees = trial.Agrees();
+    const Features features = agrees ? FeaturesOf(trial.compiled) : Features();
+    const bool is_kept =
+        std::ranges::any_of(features, [&](std::uint32_t each) { return !seen_.contains(each); });
+    if (made && is_fresh_ && agrees)
+      fresh_yield_ += ((is_kept ? 1 : 0) - fresh_yield_) / kYieldWindow;
+    // A stored program that differs is run again by every search, until it no longer does.
+    if (is_kept || (agrees && !made)) corpus_.Remember(Encode(program), environment_, features);
+    return features;
+  }
+
+  Campaign& campaign_;
+  SearchCorpus& corpus_;
+  pool::Worker& worker_;
+  generators::Policy policy_;
+  const generators::Probe& probe_;
+  std::string environment_;
+  std::optional<std::uint64_t> made_;  // the index of the program that libFuzzer is about to run
+  bool is_fresh_ = true;               // that program
+  double fresh_yield_ = 1;             // the share of recent fresh programs that were kept
+  std::unordered_set<std::uint32_t> seen_;  // by this job's libFuzzer
+};
+
+}  // namespace
+
+bool CanGuide() { return fs::exists(Engine()); }
+
+void SearchGuided(Campaign& campaign, SearchCorpus& corpus, const generators::Probe& probe,
+                  pool::Worker& worker, const std::function<bool()>& goes_on) {
+  GuidedJob(campaign, corpus, probe, worker).Run(goes_on);
+}
+
+}  // namespace branchsmith::fuzz

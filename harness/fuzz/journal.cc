@@ -1,0 +1,107 @@
+#include "harness/fuzz/journal.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <random>
+#include <utility>
+
+#include "harness/error.h"
+
+namespace branchsmith::fuzz {
+namespace {
+
+constexpr double kSecondsBetweenWrites = 2;
+
+}  // namespace
+
+Journal::Journal(Plan plan)
+    : plan_(std::move(plan)), history_(plan_.out), next_index_(plan_.shard.number - 1) {
+  history_.KeepOnly(plan_.search);
+  std::random_device random;
+  run_ = {.id = fmt::format("{:08x}{:08x}", random(), random()),
+          .search = plan_.search,
+          .shard = plan_.shard.Name(),
+          .manner =
+              fmt::format("{} {}", plan_.is_guided ? "guided" : "unguided", plan_.runs.value_or(0)),
+          .seed = plan_.seed.value_or(random()),
+          .started = store::Now()};
+  for (const store::Run& earlier : history_.runs) {
+    if (earlier.shard != run_.shard) continue;
+    // One that is still going has taken over whatever was interrupted before it.
+    const bool is_present = store::IsRunning(plan_.out, earlier.id);
+    if (!is_present) run_.before += earlier.seconds;
+    if (earlier.manner != run_.manner || (plan_.seed && earlier.seed != *plan_.seed)) continue;
+    const bool is_interrupted = !earlier.is_finished && !is_present;
+    if (!is_interrupted || (!interrupted_.empty() && interrupted_[0].seed != earlier.seed))
+      interrupted_.clear();
+    if (is_interrupted) interrupted_.push_back(earlier);
+  }
+  if (!interrupted_.empty()) run_.seed = interrupted_[0].seed;
+}
+
+void Journal::Begin(const pool::Facts& facts) {
+  run_.environment = facts;
+  // What agreed under another torch, or before the backend changed, has not been checked now.
+  const auto tested = [](pool::Facts of) { return of["torch"] + " " + of["backend_digest"]; };
+  const auto is_comparable = [&](const store::Run& earlier) {
+    return earlier.seed == run_.seed && tested(earlier.environment) == tested(facts);
+  };
+  std::set<std::string> comparable;
+  for (const store::Run& earlier : history_.runs) {
+    if (is_comparable(earlier)) comparable.insert(earlier.id);
+  }
+  earlier_programs_ = history_.programs.size();
+  for (store::Program& program : std::exchange(history_.programs, {})) {
+    if (!comparable.contains(program.run) || !plan_.shard.Has(program.index) ||
+        program.judged.is_cut_short)
+      continue;
+    const bool is_inherited = std::ranges::count(interrupted_, program.run, &store::Run::id) > 0;
+    if (is_inherited || !plan_.runs) {
+      done_.insert(program.index);
+    } else {
+      --earlier_programs_;  // It is run again, and its row replaced.
+    }
+    if (is_inherited) inherited_.push_back(std::move(program.judged));
+  }
+  stopwatch_ = {};
+  run_lock_.emplace(plan_.out, run_.id);
+  Flush();
+}
+
+std::vector<store::Entry> Journal::Findings() const {
+  std::vector<store::Entry> entries = history_.entries;
+  std::erase_if(entries, [](const store::Entry& entry) { return entry.is_fixed; });
+  return entries;
+}
+
+std::uint64_t Journal::NextIndex() {
+  while (done_.contains(next_index_)) next_index_ += plan_.shard.count;
+  return std::exchange(next_index_, next_index_ + plan_.shard.count);
+}
+
+void Journal::Add(store::Program program) {
+  program.run = run_.id;
+  unwritten_.push_back(RowOf(program, run_));
+  if (since_flush_.Seconds() > kSecondsBetweenWrites) Flush();
+}
+
+void Journal::Add(const store::Entry& entry) {
+  unwritten_.push_back(RowOf(entry));
+  Flush();
+}
+
+void Journal::End(bool is_finished) {
+  run_.is_finished = is_finished;
+  if (!run_.environment.empty()) Flush();
+}
+
+void Journal::Flush() {
+  run_.seconds = stopwatch_.Seconds();
+  unwritten_.push_back(RowOf(run_));
+  store::AddRows(store::ShardFile(plan_.out, run_.shard), unwritten_);
+  unwritten_.clear();
+  since_flush_ = {};
+}
+
+}  // namespace branchsmith::fuzz

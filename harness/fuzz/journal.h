@@ -1,0 +1,67 @@
+// One run's writes to its shard, and what it takes over from the runs before it. Not thread-safe.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "harness/fuzz/shard.h"
+#include "harness/clock.h"
+#include "harness/pool/worker.h"
+#include "harness/store/history.h"
+#include "harness/store/run_lock.h"
+
+namespace branchsmith::fuzz {
+
+struct Plan {
+  fs::path out;
+  std::string search;  // as in store::Run
+  Shard shard;
+  std::optional<std::uint64_t> seed;  // by default that of an interrupted run, or at random
+  std::optional<std::uint64_t> runs;  // a number of programs, the same every time
+  bool is_guided = false;
+};
+
+class Journal {
+ public:
+  // Reads the campaign. Throws Error if it cannot.
+  explicit Journal(Plan plan);
+  // Once it is known what is being tested.
+  void Begin(const pool::Facts& facts);
+
+  [[nodiscard]] const store::Run& run() const { return run_; }
+  // The findings of this search that have not been fixed.
+  [[nodiscard]] std::vector<store::Entry> Findings() const;
+  // The programs of the interrupted runs that this one completes.
+  [[nodiscard]] const std::vector<triage::Case>& inherited() const { return inherited_; }
+  [[nodiscard]] std::size_t earlier_programs() const { return earlier_programs_; }
+  [[nodiscard]] double Now() const { return run_.before + stopwatch_.Seconds(); }
+
+  // Skips the other shards' programs and those that are done.
+  std::uint64_t NextIndex();
+
+  // Written within a few seconds.
+  void Add(store::Program program);
+  // On the disk when it returns.
+  void Add(const store::Entry& entry);
+  void Flush();
+  void End(bool is_finished);
+
+ private:
+  Plan plan_;
+  store::History history_;
+  store::Run run_;
+  std::optional<store::RunLock> run_lock_;
+  std::vector<store::Run> interrupted_;
+  std::vector<triage::Case> inherited_;
+  std::size_t earlier_programs_ = 0;
+  std::set<std::uint64_t> done_;
+  std::uint64_t next_index_;
+  std::vector<store::Row> unwritten_;
+  Stopwatch stopwatch_;
+  Stopwatch since_flush_;
+};
+
+}  // namespace branchsmith::fuzz

@@ -1,0 +1,46 @@
+#include "harness/fuzz/presentation.h"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "generators/strings.h"
+#include "harness/protocol/pipeline.h"
+#include "harness/strings.h"
+#include "harness/triage/cause/python_files.h"
+
+namespace branchsmith::fuzz {
+
+std::string PrintingItsResult(std::string source, const oracles::Evidence& evidence) {
+  const std::vector<std::string_view> lines = generators::Split(source, '\n');
+  const int number = evidence.site.line;
+  if (evidence.oracle != "outputs" || number < 1 || number > std::ssize(lines)) return source;
+  std::string_view line = lines[number - 1];
+  line.remove_prefix(std::min(line.size(), line.find_first_not_of(' ')));
+  if (!line.starts_with("step(") && !line.starts_with("torch.compile(")) return source;
+  return source.replace(line.data() - source.data(), line.size(),
+                        "print(" + std::string(line) + ")");
+}
+
+std::string NamingItsBackend(std::string source, const std::string& backend) {
+  if (!pool::Pipeline::Parse(backend).HasNameInTorch())
+    return source + triage::Comment("This shows with the backend: " + backend);
+  const std::size_t colon = backend.find(':');
+  const bool is_callable = colon != std::string::npos;
+  const std::string module = backend.substr(0, colon);
+  const bool is_spellable = backend.find_first_of(" /\\'\"#;()\n") == std::string::npos;
+  if (backend == "eager" || (is_callable && !is_spellable)) return source;
+  const std::string spelled =
+      is_callable ? module + "." + backend.substr(colon + 1) : triage::PythonLiteral(backend);
+  for (const char* plain : {"backend='eager'", "backend=\"eager\""})
+    source = ReplaceAll(std::move(source), plain, "backend=" + spelled);
+  return is_callable
+             ? ReplaceAll(std::move(source), "import torch\n", "import torch, " + module + "\n")
+             : source;
+}
+
+std::string FileNameOf(std::uint64_t seed, std::uint64_t index) {
+  return fmt::format("program_{}_{:06}.py", seed, index);
+}
+
+}  // namespace branchsmith::fuzz

@@ -1,0 +1,278 @@
+#include "harness/fuzz/program_triage.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "generators/mutate/without.h"
+#include "harness/fuzz/presentation.h"
+#include "harness/clock.h"
+#include "harness/reduce/early_returns.h"
+#include "harness/reduce/program.h"
+#include "harness/report/issue.h"
+#include "harness/strings.h"
+#include "harness/triage/trial/confirm.h"
+#include "harness/triage/cause/divergence.h"
+#include "harness/triage/findings/known.h"
+#include "harness/triage/cause/reproducer.h"
+#include "harness/triage/cause/stages.h"
+#include "oracles/breaks/breaks.h"
+
+namespace branchsmith::fuzz {
+namespace {
+
+using generators::Program;
+using reduce::Answer;
+using triage::Cause;
+using triage::Finding;
+using triage::Trial;
+
+// For each set of passes. A program that is half reduced by then is still worth having.
+constexpr double kReductionSeconds = 90;
+constexpr double kExposureSeconds = 10;
+
+// The one difference that is about no event.
+bool IsUnsteadyCapture(const oracles::Evidence& evidence) { return evidence.event < 0; }
+
+// It takes a pair of fresh runs to confirm.
+triage::Confirmation ConfirmUnsteadyCapture(triage::Trials& trials, pool::Request settings) {
+  settings.fresh = true;
+  triage::Confirmation confirmation{trials.Run(settings)};
+  if (const auto unsteady = CapturesUnsteadily(trials, confirmation.trial)) {
+    confirmation.shown = confirmation.trial.judgement.findings = {*unsteady};
+  }
+  return confirmation;
+}
+
+}  // namespace
+
+std::optional<oracles::Evidence> CapturesUnsteadily(triage::Trials& trials, const Trial& first) {
+  const Trial second = trials.Run(first.settings);
+  if (!first.compiled.IsDone() || !second.compiled.IsDone()) return std::nullopt;
+  return oracles::FindUnsteadyCapture(first.compiled.frames, second.compiled.frames);
+}
+
+bool IsFixed(const store::Entry& entry, const FuzzSettings& settings, pool::Worker& worker) {
+  const oracles::Evidence& evidence = entry.finding.evidence;
+  Runner runner(settings, worker);
+  pool::Request request = runner.Write(entry.finding.source, evidence.site.backend);
+  if (IsUnsteadyCapture(evidence)) {
+    request.backend = settings.backend;
+    return ConfirmUnsteadyCapture(runner.trials(), request).trial.Agrees();
+  }
+  return std::ranges::all_of(std::array{false, true}, [&](bool fresh) {
+    request.fresh = fresh;
+    const Trial trial = runner.trials().Run(request);
+    return trial.Agrees() || trial.Summary().IsDeclined();
+  });
+}
+
+ProgramTriage::ProgramTriage(const FuzzSettings& settings, pool::Worker& worker, const Suspect& suspect)
+    : settings_(settings),
+      runner_(settings, worker),
+      suspect_(suspect),
+      earliest_(suspect.stages.empty() ? settings.backend : EarliestOf(suspect.stages).backend),
+      steps_{{settings.SourceOf(suspect.program), suspect.evidence(),
+              suspect.trial.compiled.frames}} {}
+
+bool ProgramTriage::IsExplainedBy(const Cause& cause, bool is_doubted) {
+  const bool needs_nothing = cause.needs.empty() && cause.stage != "capture";
+  if (needs_nothing || (cause.basis == Cause::Basis::kSymptom && !is_doubted)) return true;
+  const Program rest = Without(suspect_.program, cause.needs);
+  if (rest == suspect_.program) return false;
+  const triage::Verdict verdict =
+      runner_.Run(settings_.SourceOf(rest), earliest_).Summary().verdict;
+  return verdict == triage::Verdict::kAgree || verdict == triage::Verdict::kNotCompiled;
+}
+
+bool ProgramTriage::IsSameFailure(const oracles::Evidence& evidence) const {
+  // One wrong operator shows as another value, shape or dtype, in a result or in an argument.
+  return triage::SymptomOf(evidence) == suspect_.cause.symptom ||
+         (suspect_.cause.stage != "capture" && triage::IsAboutValues(evidence) &&
+          triage::IsAboutValues(suspect_.evidence()));
+}
+
+bool ProgramTriage::CanReduce() const {
+  return settings_.triages && suspect_.trial.compiled.status != "hung" &&
+         !IsUnsteadyCapture(suspect_.evidence());
+}
+
+Finding ProgramTriage::Reduce() {
+  if (CanReduce()) ReduceProgram();
+  // That oracle goes by comments.
+  if (CanReduce() && suspect_.evidence().oracle != "breaks")
+    ReduceSyntax({.is_same_failure = [&](const auto& seen) { return IsSameFailure(seen); }});
+  return smallest_ = Describe(steps_.back(), is_complete_);
+}
+
+void ProgramTriage::ReduceProgram() {
+  const Stopwatch stopwatch;
+  reduce::ReduceProgram(suspect_.program, [&](const Program& program) {
+    if (stopwatch.Seconds() > kReductionSeconds) return Answer::kOutOfTime;
+    const std::string source = settings_.SourceOf(program);
+    const pool::Request request = runner_.Write(source, earliest_);
+    if (!runner_.trials().Record(request).raised.type.empty()) return Answer::kRefused;
+    const Trial trial = runner_.trials().Run(request);
+    const std::vector<oracles::Evidence>& found = trial.judgement.findings;
+    if (found.empty() || !IsSameFailure(found.front())) return Answer::kLost;
+    steps_.push_back({source, found.front(), trial.compiled.frames});
+    return Answer::kKept;
+  });
+  is_complete_ = stopwatch.Seconds() <= kReductionSeconds;
+}
+
+void ProgramTriage::ReduceSyntax(triage::ReductionGoal goal) {
+  const std::string source = steps_.back().source;
+  goal.settings = runner_.Write(source, earliest_);
+  goal.seconds = std::max(goal.seconds, kReductionSeconds);
+  const triage::Reduction reduction = triage::Reduce(source, goal, runner_.trials());
+  steps_.insert(steps_.end(), reduction.steps.begin(), reduction.steps.end());
+  is_complete_ = reduction.is_complete;
+}
+
+bool ProgramTriage::ReduceFurther() {
+  if (!CanReduce() || smallest_.evidence.oracle == "breaks") return false;
+  const bool has_slipped = confirmed_step_ + 1 < std::ssize(steps_);
+  steps_.resize(confirmed_step_ + 1);
+  ReduceSyntax({.is_same_failure = [&](const auto& seen) { return IsSameFailure(seen); },
+                .seconds = 2 * kReductionSeconds,
+                .confirms_steps = has_slipped});
+  smallest_ = Describe(steps_.back(), is_complete_);
+  return is_complete_;
+}
+
+bool ProgramTriage::ExposeValue() {
+  if (!CanReduce() || suspect_.cause.stage != "capture" || !triage::MayFollowFromValue(shown_))
+    return false;
+  steps_.resize(confirmed_step_ + 1);
+  pool::Worker& worker = runner_.trials().worker();
+  const auto syntax = reduce::Parse(steps_.back().source, worker);
+  if (!syntax) return false;
+  const Stopwatch stopwatch;
+  for (const std::string& source : reduce::EarlyReturns(*syntax)) {
+    if (stopwatch.Seconds() > kExposureSeconds) break;
+    pool::Request request = runner_.Write(source, earliest_);
+    request.timeout = std::min(request.timeout, kExposureSeconds);
+    if (!runner_.trials().Record(request).raised.type.empty()) continue;
+    const Trial trial = runner_.trials().Run(request);
+    const std::vector<oracles::Evidence>& found = trial.judgement.findings;
+    if (found.empty() || !triage::IsWrongValue(found.front())) continue;
+    steps_.push_back({source, found.front(), trial.compiled.frames});
+    ReduceSyntax({.is_same_failure = triage::HasSymptomOf(found.front())});
+    smallest_ = Describe(steps_.back(), is_complete_);
+    return reduce::VocabularyOf(steps_.back().source, worker).All().size() <
+           VocabularyOf(*syntax).All().size();
+  }
+  return false;
+}
+
+Finding ProgramTriage::Describe(const Step& step, bool is_minimal) {
+  Finding finding{
+      .evidence = step.evidence, .stage = suspect_.cause.stage, .cause = suspect_.cause};
+  if (steps_.size() == 1 && !is_minimal) return finding;
+  pool::Worker& worker = runner_.trials().worker();
+  const pool::Request request = runner_.Write(step.source, earliest_);
+  // At the stage `capture` the cause does not depend on it, and a repeat is spared the runs.
+  if (finding.stage != "capture")
+    finding.divergence = FindDivergence(request, step.evidence, EarliestOf(suspect_.stages), worker);
+  finding.cause = triage::ReducedCause(
+      {step.evidence, finding.stage, step.frames, reduce::VocabularyOf(step.source, worker)},
+      finding.divergence);
+  finding.cause.is_minimal = is_minimal;
+  if (finding.cause.needs == triage::Words{"clone"} && TakesAnyOperator(step))
+    finding.cause.needs.clear();
+  return finding;
+}
+
+// Reduction leaves `clone` both where it is at fault and where any operator will do.
+bool ProgramTriage::TakesAnyOperator(const Step& step) {
+  const Trial trial = runner_.Run(ReplaceAll(step.source, ".clone()", ".mul(3)"), earliest_);
+  return trial.Shows(step.evidence);
+}
+
+std::optional<Finding> ProgramTriage::Confirm() {
+  const int last = static_cast<int>(steps_.size()) - 1;
+  const int step = triage::LastThatHolds(last + 1, [&](int each) { return Stands(each); });
+  if (step < 0) return std::nullopt;
+  confirmed_step_ = step;
+  Finding finding = step == last ? smallest_ : Describe(steps_[step], /*is_minimal=*/false);
+  finding.evidence = shown_;
+  finding.source = standing_.eager.source;
+  finding.script = fs::path(standing_.settings.script).filename();
+  finding.stages = stages_;
+  if (!stages_.empty()) finding.stage = finding.cause.stage = StageOf(stages_);
+  finding.frames = standing_.compiled.frames;
+  finding.is_confirmed = settings_.triages;
+  finding.is_upstream = IsUpstream(stages_);
+  // Whoever gets an upstream bug does not have the backend.
+  if (finding.is_upstream) finding.evidence.site.backend = EarliestOf(stages_).backend;
+  finding.id = finding.cause.Id(finding.evidence.site.backend);
+  finding.title = finding.cause.Title(finding.evidence);
+  return finding;
+}
+
+bool ProgramTriage::Stands(int step) {
+  triage::Trials& trials = runner_.trials();
+  // An upstream bug is shown without the backend, so its values must not come from there.
+  const bool is_upstream = IsUpstream(suspect_.stages);
+  if (step == 0 && !is_upstream) {
+    standing_ = suspect_.trial;
+    standing_.settings.script = runner_.Write(steps_[0].source, settings_.backend).script;
+    stages_ = suspect_.stages;
+  } else {
+    const std::string source = step == 0
+                                   ? steps_[0].source
+                                   : PrintingItsResult(steps_[step].source, steps_[step].evidence);
+    standing_ = trials.Run(runner_.Write(source, is_upstream ? earliest_ : settings_.backend,
+                                         step == 0 ? "program.py" : "reduced.py"));
+    if (standing_.judgement.findings.empty()) return false;
+    stages_ = Locate(trials, standing_);
+    // Reducing may have led to another stage's bug.
+    if (step > 0 && StageOf(stages_) != suspect_.cause.stage) return false;
+  }
+  const oracles::Evidence first = standing_.judgement.findings.front();
+  triage::Confirmation confirmed{standing_, {first}};
+  if (settings_.triages) {
+    confirmed = IsUnsteadyCapture(first) ? ConfirmUnsteadyCapture(trials, standing_.settings)
+                                         : triage::Confirm(trials, standing_);
+  }
+  standing_ = std::move(confirmed.trial);
+  if (confirmed.shown.empty()) return false;
+  shown_ = confirmed.shown.front();
+  // A documented difference stood before it, and that is what was located.
+  if (!standing_.Shows(first)) stages_ = Locate(trials, standing_);
+  // The later stages are those of the program as it was generated.
+  for (const triage::StageRun& stage_run : is_upstream ? suspect_.stages : std::vector<triage::StageRun>()) {
+    if (std::ranges::count(stages_, stage_run.stage, &triage::StageRun::stage) == 0) stages_.push_back(stage_run);
+  }
+  return true;
+}
+
+std::map<std::string, std::string> ProgramTriage::Document(Finding& finding) {
+  pool::Worker& worker = runner_.trials().worker();
+  const std::string& backend = finding.evidence.site.backend;
+  Trial trial = standing_;
+  runner_.Write(finding.source, backend, finding.script);
+  if (finding.is_upstream) {
+    trial.settings.backend = backend;
+    finding.Remark("upstream: it also shows without " + settings_.backend);
+  }
+  if (settings_.triages && finding.stage == "capture" && finding.evidence.oracle != "guards")
+    finding.divergence = FindDivergence(trial.settings, trial.judgement.findings.front(),
+                                        EarliestOf(stages_), worker);
+  if (settings_.triages) finding.submodule = FindSubmodule(trial, stages_, worker);
+  const std::string repro = MakeReproducer(finding, trial, worker, settings_.triages);
+  finding.repro = repro.empty() ? "" : "repro.py";
+  finding.source = NamingItsBackend(finding.source, backend.empty() ? settings_.backend : backend);
+
+  pool::Facts versions = worker.facts();
+  versions["device"] = settings_.policy.device;
+  std::map<std::string, std::string> files = {{"program.py", steps_[0].source},
+                                              {"issue.md", report::IssueText(finding, versions)}};
+  if (finding.script != "program.py") files[finding.script] = finding.source;
+  if (!repro.empty()) files["repro.py"] = repro;
+  if (finding.cause.is_minimal) files["known.toml"] = KnownEntryFor(finding);
+  return files;
+}
+
+}  // namespace branchsmith::fuzz

@@ -1,0 +1,44 @@
+// Runs generated programs on one worker.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "generators/build/policy.h"
+#include "harness/files.h"
+#include "harness/triage/trial/trial.h"
+
+namespace branchsmith::fuzz {
+
+struct FuzzSettings {
+  [[nodiscard]] std::string SourceOf(const generators::Program& program) const;
+
+  std::uint64_t seed = 0;
+  std::string backend;
+  generators::Policy policy;
+  double timeout = 0;
+  bool triages = true;
+  fs::path out;
+};
+
+class Runner {
+ public:
+  Runner(const FuzzSettings& settings, pool::Worker& worker)
+      : settings_(settings), trials_(worker) {}
+
+  // Writes the source to the worker's folder, and returns the request that compares it in the warm
+  // child.
+  pool::Request Write(const std::string& source, const std::string& backend,
+                      const std::string& name = "program.py");
+  triage::Trial Run(const std::string& source, const std::string& backend) {
+    return trials_.Run(Write(source, backend));
+  }
+  // For more trials of the latest program.
+  triage::Trials& trials() { return trials_; }
+
+ private:
+  const FuzzSettings& settings_;
+  triage::Trials trials_;
+};
+
+}  // namespace branchsmith::fuzz

@@ -1,0 +1,25 @@
+// One machine's share of a campaign.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace branchsmith::fuzz {
+
+// The programs whose index leaves one remainder.
+struct Shard {
+  // From "I/N", where I counts from 0 or from 1. Empty text is the whole. Throws Error.
+  static Shard Parse(const std::string& text);
+
+  [[nodiscard]] std::string Name() const;
+  [[nodiscard]] bool Has(std::uint64_t index) const { return index % count == number - 1; }
+  // Of the programs below that index.
+  [[nodiscard]] std::uint64_t ShareOf(std::uint64_t programs) const {
+    return programs / count + (programs % count >= number ? 1 : 0);
+  }
+
+  std::uint64_t number = 1;
+  std::uint64_t count = 1;
+};
+
+}  // namespace branchsmith::fuzz

@@ -1,0 +1,24 @@
+// Finds the first graph, submodule and node that compute something else than eager does.
+#pragma once
+
+#include <vector>
+
+#include "harness/triage/trial/trial.h"
+
+namespace branchsmith::triage {
+
+inline bool IsAboutValues(const oracles::Evidence& evidence) {
+  return evidence.oracle == "outputs" || evidence.oracle == "effects";
+}
+
+// Of the graphs that the trial split, the first submodule to differ from eager on its real inputs.
+pool::Submodule FindSubmodule(const Trial& trial, const std::vector<StageRun>& stages,
+                              pool::Worker& worker);
+
+// `settings` are those of the trial that gave `evidence`. Finds none if the fault lies between the
+// graphs, or shows only when a whole graph is compiled. In a large graph it may narrow the nodes
+// down without getting to one.
+pool::Divergence FindDivergence(const pool::Request& settings, const oracles::Evidence& evidence,
+                                const StageRun& earliest, pool::Worker& worker);
+
+}  // namespace branchsmith::triage

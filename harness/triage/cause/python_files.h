@@ -1,0 +1,23 @@
+// Pieces of the Python files that branchsmith writes and that must run without it.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "harness/pool/worker.h"
+
+namespace branchsmith::triage {
+
+std::string PythonLiteral(const std::string& text);
+std::string ListLiteral(const std::vector<std::string>& texts);
+// Keeps the lines as they are, so that the text can be read and edited in place.
+std::string BlockLiteral(const std::string& text);
+// One line, whatever the text holds.
+std::string Comment(std::string text);
+
+// A file of the package, without its docstring and its imports of the others.
+std::string Runtime(const fs::path& file);
+// Defines BUNDLED, which worker/carried.py unpacks: the source of a backend that is ours.
+std::string BundledSources(const std::string& backend, pool::Worker& worker);
+
+}  // namespace branchsmith::triage

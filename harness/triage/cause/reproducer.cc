@@ -1,0 +1,99 @@
+#include "harness/triage/cause/reproducer.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "harness/triage/cause/python_files.h"
+
+namespace branchsmith::triage {
+namespace {
+
+constexpr double kLeastTimeout = 120;
+
+std::string Source(const Finding& finding, const Trial& trial, pool::Worker& worker) {
+  const oracles::Evidence& evidence = finding.evidence;
+  const pool::Request& settings = trial.settings;
+  const std::string program =
+      settings.module.empty()
+          ? trial.eager.source
+          : fmt::format("import runpy\nrunpy.run_module({}, run_name='__main__', alter_sys=True)\n",
+                        PythonLiteral(settings.module));
+  std::vector<std::string> folders;
+  // A generated program's file goes with the run, and it imports nothing from beside it.
+  fs::path script = settings.script;
+  const bool is_generated = script.parent_path() == worker.folder();
+  if (is_generated) script = script.filename();
+  if (settings.module.empty() && !is_generated)
+    folders.push_back(fs::canonical(script).parent_path());
+  if (!settings.module.empty() || settings.backend.find(':') != std::string::npos) {
+    folders.push_back(fs::current_path());
+  }
+  const bool hangs = trial.compiled.status == "hung";
+  // Nothing is known of where a crash struck but the last event that began.
+  const int event = trial.compiled.IsDone() || !evidence.path.empty() ? evidence.event : -1;
+  // The second line is left to us, since Python reads a coding declaration from it.
+  return "#!/usr/bin/env python\n# Exits 1 while this difference is there, and 0 once it is "
+         "gone:\n" +
+         Comment(fmt::format("{}, with torch {} and the backend {}", evidence.title,
+                             worker.facts().at("torch"), evidence.site.backend)) +
+         Comment("  eager     " + evidence.eager) + Comment("  compiled  " + evidence.compiled) +
+         fmt::format(R"(
+PROGRAM = {}
+
+
+class Case:
+    program = PROGRAM
+    path = {}
+    arguments = {}
+    stdin = {}
+    folders = {}
+    backend = {}  # empty for the program's own
+    event = {}  # counts compiled calls and backward passes from 0; -1 for the end
+    probe = {}  # compared right after it
+    tolerance = {}
+    limit = {}  # if not negative, the most that the compiled side's probe may be
+    watch = {}  # `watched` in the probe
+    watch_event = {}
+    eager_events = [{}]
+    explore_at = {}
+    variants = {}
+    timeout = {}
+
+
+# The rest runs the program eagerly and compiled, and is the same in every reproducer.
+)",
+                     BlockLiteral(program), PythonLiteral(script), ListLiteral(settings.arguments),
+                     PythonLiteral(is_generated ? "" : InputFile()), ListLiteral(folders),
+                     PythonLiteral(settings.backend), event,
+                     PythonLiteral(evidence.probe.expression), evidence.probe.tolerance,
+                     evidence.probe.limit, PythonLiteral(evidence.probe.watch),
+                     evidence.probe.watch_event, fmt::join(settings.eager_events, ", "),
+                     settings.explore_at, ListLiteral(settings.variants),
+                     hangs ? settings.timeout : std::max(kLeastTimeout, 2 * settings.timeout)) +
+         Runtime("worker/shared_with_reproducer.py") +
+         (settings.explore_at >= 0 ? Runtime("worker/variants.py") : "") +
+         Runtime("backends/torch_hooks/nesting.py") + Runtime("worker/carried.py") +
+         Runtime("worker/reproducer.py") + BundledSources(settings.backend, worker) +
+         "\n\nif __name__ == \"__main__\":\n    main(Case, BUNDLED)\n";
+}
+
+}  // namespace
+
+std::string MakeReproducer(Finding& finding, const Trial& trial, pool::Worker& worker,
+                           bool verify) {
+  if (finding.evidence.probe.expression.empty()) return "";
+  const std::string source = Source(finding, trial, worker);
+  if (!verify) return source;
+  const fs::path file = worker.folder() / "repro.py";
+  WriteFile(file, source);
+  const double timeout = 3 * std::max(kLeastTimeout, 2 * trial.settings.timeout);
+  const pool::Reply reply = worker.Run({.role = "plain", .script = file, .timeout = timeout});
+  if (reply.raised.type != "SystemExit" || reply.raised.message != "1")
+    finding.Remark("the reproducer does not show it, so check the script itself");
+  return source;
+}
+
+}  // namespace branchsmith::triage

@@ -1,0 +1,22 @@
+// At which stage of the pipeline a difference starts, and so whose bug it is.
+#pragma once
+
+#include <vector>
+
+#include "harness/triage/trial/trial.h"
+
+namespace branchsmith::triage {
+
+// Runs each earlier stage_run of the backend's own path, since a difference can come and go along it.
+std::vector<StageRun> Locate(Trials& trials, const Trial& trial);
+// The earliest at which it shows, which is also the quickest.
+const StageRun& EarliestOf(const std::vector<StageRun>& stages);
+inline const std::string& StageOf(const std::vector<StageRun>& stages) {
+  return EarliestOf(stages).stage;
+}
+// Whether it also shows without the backend, the pass or the splitter under test.
+inline bool IsUpstream(const std::vector<StageRun>& stages) {
+  return !stages.empty() && &EarliestOf(stages) != &stages.back() && StageOf(stages) != "split";
+}
+
+}  // namespace branchsmith::triage

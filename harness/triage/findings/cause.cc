@@ -1,0 +1,206 @@
+#include "harness/triage/findings/cause.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+
+#include "generators/strings.h"
+#include "harness/triage/findings/results.h"
+
+namespace branchsmith::triage {
+namespace {
+
+using Basis = Cause::Basis;
+using generators::Has;
+
+constexpr std::size_t kMessageLength = 90;
+
+// backends/torch_hooks/failures.py ends a bare assertion with this and its place.
+constexpr std::string_view kPlace = "raised in ";
+
+std::size_t PlaceIn(const std::string& error) {
+  const std::size_t at = error.find(fmt::format("AssertionError: {}", kPlace));
+  return at == std::string::npos ? error.size() : error.find(kPlace, at);
+}
+
+std::string ErrorOf(const oracles::Evidence& evidence) {
+  return evidence.compiled.substr(0, PlaceIn(evidence.compiled));
+}
+
+bool IsError(const std::string& symptom) { return Has(symptom, "\n"); }
+
+// Any other error may be no more than the consequence of a wrong value.
+bool ComesFromCompiler(const oracles::Evidence& evidence) {
+  static constexpr std::array kOwn = {"InternalTorchDynamoError", "BackendCompilerFailed",
+                                      "InductorError", "AssertionError", "process "};
+  return std::ranges::any_of(kOwn, [&](const char* own) { return Has(evidence.title, own); });
+}
+
+// A bare assertion, or a KeyError with its key, could come from anywhere.
+bool HasTellingMessage(const oracles::Evidence& evidence) {
+  const std::string message = WithoutNames(ErrorOf(evidence));
+  const std::size_t type = message.rfind("Error:");
+  if (type == std::string::npos) return true;
+  return std::ranges::count_if(message.substr(type + 6),
+                               [](unsigned char c) { return std::isalpha(c); }) > 3;
+}
+
+bool Overlap(const Words& a, const Words& b) {
+  return std::ranges::any_of(a, [&](const std::string& word) { return b.contains(word); });
+}
+
+// The larger of two reduced scripts often needs a little more only to get at the same thing.
+bool AreNested(const Words& a, const Words& b) {
+  return a.empty() == b.empty() && (std::ranges::includes(a, b) || std::ranges::includes(b, a));
+}
+
+// `x + 0` and `x * 1` that come back as `x` itself are one simplification.
+bool DropsNeutralArithmetic(const Cause& cause) {
+  static const Words arithmetic = {"add", "div", "mul", "sub"};
+  return cause.basis == Basis::kNode && Has(cause.symptom, "shares memory differently") &&
+         Overlap(cause.needs, arithmetic);
+}
+
+Words SituationOf(const Observation& observation) {
+  const oracles::Evidence& evidence = observation.evidence;
+  const bool is_backward = evidence.site.kind == "backward";
+  Words situation;
+  if (is_backward) situation.insert("backward");
+  if (evidence.event > (evidence.site.kind == "call" ? 0 : 1)) situation.insert("second call");
+  if (observation.words.has_outer_context) situation.insert("outer context");
+  for (const oracles::Frame& frame : observation.frames) {
+    if (frame.outcome == "break") situation.insert("graph break");
+    if (frame.outcome == "fallback") situation.insert("eager fallback");
+  }
+  return situation;
+}
+
+}  // namespace
+
+std::string WithoutNames(std::string_view message) {
+  const auto is_part = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
+  std::string text;
+  for (auto at = message.begin(); at != message.end();) {
+    const auto end = std::find_if_not(at, message.end(), is_part);
+    const bool opens_quote = *at == '\'' && (at == message.begin() || !is_part(at[-1]));
+    const auto quote = opens_quote ? std::find(at + 1, message.end(), '\'') : message.end();
+    if (quote != message.end()) {
+      text += "_";
+      at = quote + 1;
+    } else if (end == at) {
+      text += *at++;
+    } else {
+      const bool has_digit = std::any_of(at, end, [](unsigned char c) { return std::isdigit(c); });
+      text += has_digit ? "_" : std::string(at, end);
+      at = end;
+    }
+  }
+  return text;
+}
+
+std::string SymptomOf(const oracles::Evidence& evidence) {
+  if (evidence.oracle != "errors") return evidence.title;
+  // The type is in the title. A list of sizes or arguments is as long as the program made it.
+  const std::string message =
+      WithoutNames(ErrorOf(evidence).substr(evidence.compiled.find(':') + 1));
+  return evidence.title + "\n" +
+         message.substr(0, std::min(kMessageLength, message.find_first_of("([{", 20)));
+}
+
+bool IsWrongValue(const oracles::Evidence& evidence) {
+  return evidence.oracle == "outputs" && evidence.title.ends_with("has another value");
+}
+
+bool MayFollowFromValue(const oracles::Evidence& evidence) {
+  return evidence.oracle != "breaks" && evidence.oracle != "guards" && !ComesFromCompiler(evidence);
+}
+
+Cause UnreducedCause(const Observation& observation) {
+  Cause cause{.stage = observation.stage,
+              .symptom = SymptomOf(observation.evidence),
+              .mentions = observation.words.All(),
+              .features = observation.words.features,
+              .place = observation.evidence.compiled.substr(PlaceIn(observation.evidence.compiled))};
+  cause.mentions.insert(observation.words.traits.begin(), observation.words.traits.end());
+  cause.mentions.merge(SituationOf(observation));
+  return cause;
+}
+
+Cause ReducedCause(const Observation& observation, const pool::Divergence& divergence) {
+  Cause cause = UnreducedCause(observation);
+  const reduce::Vocabulary& words = observation.words;
+  const std::string& oracle = observation.evidence.oracle;
+  const bool is_capture = cause.stage == "capture";
+  const bool is_told = oracle == "errors" && HasTellingMessage(observation.evidence);
+  if (!is_capture && divergence.IsExact() && !(is_told && divergence.aspect == "error")) {
+    cause.basis = Basis::kNode;
+    cause.needs = {reduce::OperatorNamed(divergence.target)};
+    cause.mentions.insert(*cause.needs.begin());
+  } else if (oracle == "breaks" ||
+             (is_told && (!is_capture || ComesFromCompiler(observation.evidence)))) {
+    cause.needs = is_capture ? words.features : words.operators;
+  } else if (is_capture && !words.features.empty()) {
+    cause.basis = Basis::kFeatures;
+    cause.needs = words.features;
+  } else {
+    cause.basis = Basis::kRest;
+    cause.needs = is_capture || words.operators.empty() ? words.All() : words.operators;
+    if (is_capture) std::erase_if(cause.needs, [](auto& w) { return w == "add" || w == "clone"; });
+  }
+  if (is_capture && cause.basis != Basis::kSymptom) cause.situation = SituationOf(observation);
+  return cause;
+}
+
+bool Cause::IsSameAs(const Cause& other) const {
+  if (stage != other.stage) return false;
+  if (!place.empty() && !other.place.empty()) return place == other.place;
+  if (DropsNeutralArithmetic(*this) && DropsNeutralArithmetic(other)) return true;
+  if (situation != other.situation) return false;
+  if (basis == Basis::kSymptom || other.basis == Basis::kSymptom)
+    return basis == other.basis && symptom == other.symptom;
+  // One wrong operator shows as a value, a shape, an error or a gradient.
+  if (stage != "capture") return needs == other.needs || Overlap(needs, other.needs);
+  return basis == other.basis && AreNested(needs, other.needs) &&
+         (basis == Basis::kFeatures || symptom == other.symptom);
+}
+
+bool Cause::MayExplain(const Cause& unreduced) const {
+  if (stage != unreduced.stage) return false;
+  if (basis == Basis::kSymptom) return symptom == unreduced.symptom;
+  const Words& words = unreduced.mentions;
+  if (stage != "capture") return needs.empty() || Overlap(needs, words);
+  return std::ranges::includes(words, needs) && std::ranges::includes(words, situation) &&
+         IsError(symptom) == IsError(unreduced.symptom) &&
+         (basis == Basis::kFeatures || symptom == unreduced.symptom);
+}
+
+std::string Cause::Id(const std::string& backend) const {
+  const bool has_symptom =
+      basis == Basis::kSymptom || (basis == Basis::kRest && stage == "capture");
+  return IdOf(fmt::format(
+      "{}\n{}\n{}\n{}\n{}", stage, stage == "capture" ? "" : backend, has_symptom ? symptom : "",
+      fmt::join(basis == Basis::kSymptom ? Words() : needs, " "), fmt::join(situation, " ")));
+}
+
+std::string Cause::Title(const oracles::Evidence& evidence) const {
+  static const std::map<std::string, std::string> phrases = {
+      {"eager fallback", ", in a frame that falls back to eager"},
+      {"graph break", ", across a graph break"},
+      {"outer context", ", in a context around the call"},
+      {"second call", ", on a later call"}};
+  std::string title = evidence.title;
+  if (basis == Basis::kSymptom && ComesFromCompiler(evidence) && Has(evidence.compiled, ":")) {
+    const std::string message = symptom.substr(symptom.find('\n') + 1);
+    // The title of a crash quotes the GPU's error already.
+    if (Has(title, message)) return title;
+    return title + ":" + message.substr(0, message.find_last_not_of(" :") + 1);
+  }
+  if (!needs.empty()) title += fmt::format(" with {}", fmt::join(needs, ", "));
+  for (const std::string& word : situation) title += phrases.contains(word) ? phrases.at(word) : "";
+  return title;
+}
+
+}  // namespace branchsmith::triage

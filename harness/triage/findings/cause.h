@@ -1,0 +1,66 @@
+// What tells one bug from another: what is left of a script once it has been reduced.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "harness/protocol/messages.h"
+#include "harness/reduce/vocabulary.h"
+
+namespace branchsmith::triage {
+
+using reduce::Words;
+
+struct Cause {
+  // What identifies it. Stored by number.
+  enum class Basis : std::uint8_t {
+    kSymptom,   // nothing else is known, or it is an error from inside the compiler
+    kNode,      // the operator of the node that diverges
+    kFeatures,  // those of Python and torch that the script needs, and its situation
+    kRest,      // it needs no feature, so its operators and scaffolding have to do
+  };
+
+  [[nodiscard]] bool IsSameAs(const Cause& other) const;
+  // Whether a program that is not reduced yet could show it.
+  [[nodiscard]] bool MayExplain(const Cause& unreduced) const;
+  // The same on every machine. A bug in capture has one id whichever backend met it.
+  [[nodiscard]] std::string Id(const std::string& backend) const;
+  // The evidence's title, with what it takes to see it.
+  [[nodiscard]] std::string Title(const oracles::Evidence& evidence) const;
+
+  Basis basis = Basis::kSymptom;
+  std::string stage;
+  std::string symptom;
+  Words needs;
+  Words situation;    // "graph break", "eager fallback", "second call", "backward", "outer context"
+  Words mentions;     // every word of the script, and its situation
+  Words features;     // those of them that are features
+  std::string place;  // where in a library an assertion without a message has failed
+  bool is_minimal = false;  // the reduction came to its end
+  BRANCHSMITH_FIELDS(basis, stage, symptom, needs, situation, mentions, features, is_minimal, place)
+};
+
+// What was seen of a script that differs.
+struct Observation {
+  const oracles::Evidence& evidence;
+  std::string stage;
+  const std::vector<oracles::Frame>& frames;
+  reduce::Vocabulary words;
+};
+
+Cause UnreducedCause(const Observation& observation);
+Cause ReducedCause(const Observation& observation, const pool::Divergence& divergence);
+
+// An evidence's title and, for an error, how its message begins.
+std::string SymptomOf(const oracles::Evidence& evidence);
+// Not a result of another type: Dynamo has stand-ins for iterators and wrappers, which do no harm
+// inside a function.
+bool IsWrongValue(const oracles::Evidence& evidence);
+// Whether a wrong value could have led to it, as it cannot to a stale guard or the compiler's
+// crash.
+bool MayFollowFromValue(const oracles::Evidence& evidence);
+// Without numbers and quoted names, which are one program's own.
+std::string WithoutNames(std::string_view message);
+
+}  // namespace branchsmith::triage

@@ -1,0 +1,222 @@
+#include "harness/triage/findings/known.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+#include <sstream>
+#include <utility>
+
+#include "generators/strings.h"
+#include "harness/error.h"
+#include "harness/protocol/pipeline.h"
+#include "harness/toml.h"
+
+namespace branchsmith::triage {
+namespace {
+
+using generators::Has;
+
+constexpr int kFormat = 1;
+
+std::pair<int, int> MajorAndMinor(const std::string& version) {
+  std::pair<int, int> numbers;
+  char dot = 0;
+  std::istringstream(version) >> numbers.first >> dot >> numbers.second;
+  return numbers;
+}
+
+// A misspelt key would silently widen a signature.
+std::string FaultOf(const Json& entry, const KnownBug& bug) {
+  const Json keys = ToJson(bug);
+  for (const auto& [key, value] : entry.items()) {
+    if (!keys.contains(key)) return fmt::format("has the unknown key '{}'", key);
+  }
+  if (bug.title.empty()) return "needs a title";
+  if (!std::set<std::string>{"capture", "split", "aten", "backend"}.contains(bug.stage))
+    return "needs a stage: capture, split, aten or backend";
+  if (bug.IsOfABackend() && !entry.contains("backend")) return "needs the name of its backend";
+  if (std::ranges::count(bug.other_errors, "") > 0 ||
+      (bug.error.empty() && !bug.other_errors.empty()))
+    return "has `other_errors` that would match any error";
+  if (bug.needs.empty() && bug.error.empty())
+    return "needs `needs` or `error`, or it would match any bug";
+  return bug.script.empty() || fs::is_regular_file(bug.script) ? "" : "has no script " + bug.script;
+}
+
+}  // namespace
+
+bool KnownBug::IsFoundWith(const std::string& tested) const {
+  const pool::Pipeline pipeline = pool::Pipeline::Parse(tested);
+  return !IsOfABackend() || tested == backend || pipeline.backend == backend ||
+         (backend == "inductor" && pipeline.IsInductor());
+}
+
+bool KnownBug::CanShowOn(const std::string& python) const {
+  return MajorAndMinor(python) >= MajorAndMinor(oldest_python) &&
+         (newest_python.empty() || MajorAndMinor(python) <= MajorAndMinor(newest_python));
+}
+
+bool KnownBug::Describes(const Finding& finding) const {
+  const auto is_mentioned = [&](const std::string& alternatives) {
+    return std::ranges::any_of(generators::Split(alternatives, '|'), [&](std::string_view word) {
+      return finding.cause.mentions.contains(std::string(word));
+    });
+  };
+  // Projects' entries may ask for a lambda that reduction can inline.
+  const auto is_met = [&](const std::string& need) {
+    return is_mentioned(need) || (is_own && need == "lambda" && needs.size() > 1);
+  };
+  Words unasked = finding.cause.features;
+  for (const std::string& alternatives : needs) {
+    for (const std::string_view word : generators::Split(alternatives, '|'))
+      unasked.erase(std::string(word));
+  }
+  if (finding.cause.is_minimal && !IsToldByItsError() && std::ssize(unasked) > spare) return false;
+  const auto names_the_node = [&](const std::string& alternatives) {
+    return std::ranges::count(generators::Split(alternatives, '|'), *finding.cause.needs.begin()) >
+           0;
+  };
+  const bool has_node = finding.cause.basis == Cause::Basis::kNode && !finding.cause.needs.empty();
+  if (has_node && !any_operator && !IsToldByItsError() &&
+      std::ranges::none_of(needs, names_the_node))
+    return false;
+  const oracles::Evidence& evidence = finding.evidence;
+  const auto is_in_title = [&](std::string_view part) { return Has(evidence.title, part); };
+  // An error is another bug than a wrong result, unless the entry says that it is expected.
+  const bool has_symptom = symptom.empty()
+                               ? (evidence.oracle == "errors") == !error.empty()
+                               : std::ranges::any_of(generators::Split(symptom, '|'), is_in_title);
+  const auto is_in_error = [&](const std::string& part) { return Has(evidence.compiled, part); };
+  // Another backend may hand part of a graph to Inductor.
+  const std::string& met = Has(evidence.title, "InductorError") && backend == "inductor"
+                               ? backend
+                               : evidence.site.backend;
+  return finding.stage == stage && IsFoundWith(met) && has_symptom &&
+         (is_in_error(error) || std::ranges::any_of(other_errors, is_in_error)) &&
+         std::ranges::all_of(needs, is_met) && std::ranges::none_of(unless, is_mentioned);
+}
+
+KnownList::KnownList(const fs::path& shipped, const fs::path& own) {
+  if (!own.empty()) Read(own, /*is_own=*/true);
+  Read(shipped, /*is_own=*/false);
+}
+
+void KnownList::Read(const fs::path& file, bool is_own) {
+  const Json list = ReadToml(file);
+  std::string place;
+  const auto refuse = [&](const std::string& why) {
+    return Error(fmt::format("{}: {} {}", Displayed(file), place, why));
+  };
+  try {
+    place = "format";
+    RefuseIfNewer(file, list.value("format", kFormat), kFormat);
+    for (const auto& [key, value] : list.items()) {
+      place = key;
+      if (key == "accept") {
+        accepted_ = FromJson<std::vector<std::string>>(value);
+      } else if (key == "versions" && !is_own) {
+        versions_ = FromJson<std::vector<std::string>>(value);
+      } else if (key != "bugs" && key != "format") {
+        throw refuse("is not one of accept, bugs, format");
+      }
+    }
+    place = "bugs";
+    const Json bugs = list.value("bugs", Json::object());
+    for (const auto& [name, entry] : bugs.get_ref<const Json::object_t&>()) {
+      place = "bugs." + name;
+      KnownBug& bug =
+          bugs_.emplace_back(FromJson<KnownBug>(entry.get_ref<const Json::object_t&>()));
+      bug.name = name;
+      bug.is_own = is_own;
+      if (!bug.script.empty())
+        bug.script = (fs::absolute(file).parent_path() / bug.script).lexically_normal();
+      if (const std::string fault = FaultOf(entry, bug); !fault.empty()) throw refuse(fault);
+    }
+  } catch (const Json::type_error&) {
+    throw refuse("has a value of the wrong type");
+  }
+}
+
+const KnownBug* KnownList::WithScript(const fs::path& script) const {
+  const auto bug = std::ranges::find(bugs_, script.string(), &KnownBug::script);
+  return bug == bugs_.end() ? nullptr : &*bug;
+}
+
+bool KnownList::Covers(const std::string& torch) const {
+  return std::ranges::count(versions_, MajorAndMinor(torch), MajorAndMinor) > 0;
+}
+
+bool KnownList::IsExpected(const KnownBug& bug, const std::string& torch) const {
+  const auto has = [&](const std::string& version) {
+    return std::ranges::count(bug.versions, MajorAndMinor(version), MajorAndMinor) > 0;
+  };
+  if (bug.is_own || Covers(torch)) return has(torch) || (bug.is_own && bug.versions.empty());
+  const auto next = std::ranges::lower_bound(versions_, MajorAndMinor(torch), {}, MajorAndMinor);
+  return (next != versions_.end() && has(*next)) || (next != versions_.begin() && has(next[-1]));
+}
+
+std::vector<const KnownBug*> KnownList::Candidates(const Finding& finding,
+                                                   const std::string& torch) const {
+  std::vector<const KnownBug*> candidates;
+  for (const KnownBug& bug : bugs_) {
+    if (IsExpected(bug, torch) && bug.Describes(finding)) candidates.push_back(&bug);
+  }
+  // The one that says most is the likeliest.
+  std::ranges::stable_sort(candidates, std::greater(), [](const KnownBug* bug) {
+    return std::tuple(bug->is_own, !bug->error.empty(), bug->needs.size());
+  });
+  return candidates;
+}
+
+const KnownBug* KnownList::Recognise(const Finding& finding, const std::string& torch) const {
+  for (const KnownBug* bug : Candidates(finding, torch)) {
+    if (finding.cause.is_minimal || bug->IsToldByItsError()) return bug;
+  }
+  return nullptr;
+}
+
+bool KnownList::Accept(Finding& finding) const {
+  const std::string& name = finding.known.name;
+  const auto is_own = [&](const KnownBug& bug) { return bug.is_own && bug.name == name; };
+  if (std::ranges::count(accepted_, finding.id) > 0) {
+    if (name.empty()) finding.known = {finding.id, "accepted by its id"};
+    return true;
+  }
+  return (!name.empty() && std::ranges::count(accepted_, name) > 0) ||
+         std::ranges::any_of(bugs_, is_own);
+}
+
+void KnownList::JudgeFuzzed(Finding& finding, const std::string& torch) const {
+  const KnownBug* const bug = Recognise(finding, torch);
+  finding.known = bug != nullptr ? Recognition{bug->name, bug->title, bug->link} : Recognition();
+  Accept(finding);
+  finding.could_be.clear();
+  if (finding.known.name.empty()) {
+    for (const KnownBug* each : Candidates(finding, torch)) finding.could_be.push_back(each->name);
+  }
+  finding.fails = !finding.is_upstream && finding.known.name.empty();
+}
+
+std::string KnownEntryFor(const Finding& finding) {
+  const Cause& cause = finding.cause;
+  const oracles::Evidence& evidence = finding.evidence;
+  Json entry = {{"title", finding.Title()}, {"stage", finding.stage}};
+  if (finding.stage == "backend" || finding.stage == "split")
+    entry["backend"] = evidence.site.backend;
+  // Its first words, up to the first that is this program's own.
+  const std::string message = evidence.oracle == "errors" ? evidence.compiled : "";
+  const std::string common = WithoutNames(message).substr(0, 120);
+  const std::string error(message.begin(), std::ranges::mismatch(message, common).in1);
+  const bool is_told_by_error = cause.basis == Cause::Basis::kSymptom && error.size() > 40;
+  Words needs = cause.needs.empty() ? cause.mentions : cause.needs;
+  needs.insert(cause.situation.begin(), cause.situation.end());
+  // One wrong operator has many symptoms.
+  if (evidence.oracle == "errors" || cause.basis != Cause::Basis::kNode)
+    entry["symptom"] = evidence.title;
+  if (is_told_by_error) entry["error"] = error;
+  entry["needs"] = needs;
+  return fmt::format("[bugs.bug_{}]\n{}", finding.id, TomlOf(entry));
+}
+
+}  // namespace branchsmith::triage

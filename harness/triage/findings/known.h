@@ -1,0 +1,79 @@
+// The lists of known bugs: the one in corpus/, and a project's own. docs/known.md has the format.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "harness/files.h"
+#include "harness/triage/findings/results.h"
+
+namespace branchsmith::triage {
+
+struct KnownBug {
+  [[nodiscard]] bool IsOfABackend() const { return stage == "backend" || stage == "split"; }
+  // `tested` is as in pool/pipeline.h.
+  [[nodiscard]] bool IsFoundWith(const std::string& tested) const;
+  [[nodiscard]] bool CanShowOn(const std::string& python) const;
+  // Whether the finding has this signature. That is proof only of a script with nothing else in it.
+  [[nodiscard]] bool Describes(const Finding& finding) const;
+  // Whether the signature tells it from other bugs even in a script that is not reduced.
+  [[nodiscard]] bool IsToldByItsError() const { return needs.empty(); }
+
+  std::string name;
+  bool is_own = false;  // the project's
+  std::string title;
+  std::string link;
+  std::vector<std::string> versions;  // that have it
+  std::string oldest_python;          // on which its script shows it
+  std::string newest_python;
+  std::string script;             // absolute
+  std::string backend = "eager";  // that the script asks for
+  std::string stage;
+  std::string symptom;  // part of the finding's title
+  std::string error;    // part of the compiled side's error
+  std::vector<std::string> other_errors;
+  bool any_operator = false;  // the node that diverges need not be among `needs`
+  std::vector<std::string> needs;
+  std::vector<std::string> unless;
+  int spare = 3;  // how many features the reduced script may have beyond `needs`
+  BRANCHSMITH_FIELDS(title, link, versions, script, backend, stage, symptom, error, needs, unless,
+                     spare, other_errors, any_operator, oldest_python, newest_python)
+};
+
+class KnownList {
+ public:
+  // `own` may be empty. Throws Error, naming the file and the entry, for a list that is wrong.
+  KnownList(const fs::path& shipped, const fs::path& own);
+
+  // The project's come first.
+  [[nodiscard]] const std::vector<KnownBug>& bugs() const { return bugs_; }
+  // Null if it is no bug's script.
+  [[nodiscard]] const KnownBug* WithScript(const fs::path& script) const;
+  // A torch that the shipped list does not know may behave as either neighbour.
+  [[nodiscard]] bool IsExpected(const KnownBug& bug, const std::string& torch) const;
+  [[nodiscard]] bool Covers(const std::string& torch) const;
+  // The expected bugs that describe it.
+  [[nodiscard]] std::vector<const KnownBug*> Candidates(const Finding& finding,
+                                                        const std::string& torch) const;
+  // The first of those that the finding is proved to be, or null.
+  [[nodiscard]] const KnownBug* Recognise(const Finding& finding, const std::string& torch) const;
+  // Whether the project's list has its bug, or accepts its bug's name or its id, by which it is
+  // then known.
+  bool Accept(Finding& finding) const;
+  [[nodiscard]] const std::vector<std::string>& accepted() const { return accepted_; }
+
+  // Says whether a campaign's finding is known, and whether it fails.
+  void JudgeFuzzed(Finding& finding, const std::string& torch) const;
+
+ private:
+  void Read(const fs::path& file, bool is_own);
+
+  std::vector<KnownBug> bugs_;
+  std::vector<std::string> versions_;  // oldest first
+  std::vector<std::string> accepted_;
+};
+
+// An entry for this finding, to be copied into a project's list.
+std::string KnownEntryFor(const Finding& finding);
+
+}  // namespace branchsmith::triage

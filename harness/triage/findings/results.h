@@ -1,0 +1,130 @@
+// What a command has found out, ready for any report.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "harness/explore/explorer.h"
+#include "harness/files.h"
+#include "harness/protocol/messages.h"
+#include "harness/triage/findings/cause.h"
+#include "oracles/evidence.h"
+#include "oracles/fields.h"
+#include "oracles/ratchet.h"
+
+namespace branchsmith::triage {
+
+// Stored by number.
+enum class Verdict : std::uint8_t { kAgree, kDiffer, kInconclusive, kInvalid, kNotCompiled };
+
+std::string_view NameOf(Verdict verdict);
+
+// One stage_run of the pipeline, run on its own.
+struct StageRun {
+  std::string stage;
+  std::string backend;
+  bool differs = false;
+  BRANCHSMITH_FIELDS(stage, backend, differs)
+};
+
+// An entry of a known list that describes a finding.
+struct Recognition {
+  std::string name;  // empty if there is none
+  std::string title;
+  std::string link;
+  BRANCHSMITH_FIELDS(name, title, link)
+};
+
+struct Finding {
+  // A campaign's says what the cause is.
+  [[nodiscard]] const std::string& Title() const { return title.empty() ? evidence.title : title; }
+  // "new", "upstream" or "known"
+  [[nodiscard]] std::string_view Standing() const {
+    return !known.name.empty() ? "known" : is_upstream ? "upstream" : "new";
+  }
+  void Remark(const std::string& more) { remark += (remark.empty() ? "" : "; ") + more; }
+
+  std::string id;
+  std::string title;
+  oracles::Evidence evidence;
+  std::string script;  // as the user named it
+  std::string source;  // of the script, reduced if it was generated
+  std::string stage;   // "capture", "split", "aten", "backend" or, without triage, "unlocated"
+  std::vector<StageRun> stages;
+  pool::Divergence divergence;
+  pool::Submodule submodule;  // the first that differs, if graphs are split
+  std::vector<oracles::Frame> frames;
+  Cause cause;
+  bool is_confirmed = false;  // in a fresh process
+  bool is_ratchet = false;    // its two sides are the baseline and now
+  bool is_upstream = false;   // it also shows without the backend that is being fuzzed
+  Recognition known;
+  std::vector<std::string> could_be;  // the known bugs whose signature it has, the likeliest first
+  bool fails = true;
+  std::string remark;  // why it does not fail, or what is wrong with its reproducer
+  std::string repro;   // empty if there is none
+  int programs = 1;    // that showed it
+  double seconds = 0;  // that it took to reduce and confirm
+  BRANCHSMITH_FIELDS(id, title, evidence, script, source, stage, stages, divergence, submodule,
+                     frames, cause, is_confirmed, is_ratchet, is_upstream, known, could_be, fails,
+                     remark, repro, programs, seconds)
+};
+
+struct Case {
+  [[nodiscard]] bool IsDeclined() const { return why.starts_with("the backend declined"); }
+
+  std::string path;
+  Verdict verdict = Verdict::kAgree;
+  std::string why;            // for the last three verdicts, or if it is cut short
+  bool is_cut_short = false;  // it differs, and what is left to judge in it might fail
+  int calls = 0;
+  int graphs = 0;
+  std::vector<oracles::Explanation> explained;
+  std::vector<std::string> not_compared;
+  std::vector<std::string> notes;
+  std::vector<explore::Outcome> unreached;  // each holds the way that was taken
+  int explored_calls = 0;
+  std::vector<oracles::Profile> functions;  // with a baseline
+  std::vector<Finding> findings;
+  std::vector<std::string> constructs;  // of a generated program
+  pool::BackendWork backend_work;
+  std::vector<std::string> backends;  // that it names, and torch's that those rest on
+  bool uses_gpu = false;
+  double seconds = 0;
+  BRANCHSMITH_FIELDS(backend_work, path, verdict, why, is_cut_short, calls, graphs, explained,
+                     not_compared, notes, unreached, explored_calls, constructs, seconds)
+};
+
+struct Results {
+  bool is_campaign = false;
+  bool is_unfinished = false;  // a difference was seen, and neither confirmed nor ruled out
+  std::vector<Case> cases;
+  std::vector<Finding> findings;
+  std::vector<Recognition> fixed;  // earlier findings and known bugs that no longer show
+  std::map<std::string, std::string> environment;
+  std::map<std::string, std::size_t> counts;  // more statistics, by their name in the JSON
+  double seconds = 0;
+  BRANCHSMITH_FIELDS(is_campaign, is_unfinished, cases, findings, fixed, environment, counts,
+                     seconds)
+
+  [[nodiscard]] int Count(Verdict verdict) const;
+  [[nodiscard]] int Graphs() const;
+  [[nodiscard]] pool::BackendWork BackendWork() const;
+  // How many programs the backend declined, by the reason that it gave.
+  [[nodiscard]] std::map<std::string, int> Declined() const;
+  [[nodiscard]] int ExitStatus() const;
+};
+
+// "graph2_thunder_1", as its reproducer is named. `tested` is as in pool/pipeline.h.
+std::string NameOf(const pool::Submodule& submodule, const std::string& tested);
+
+// Absolute.
+fs::path FolderOf(const Finding& finding, const fs::path& out);
+
+// Eight hex digits that depend on nothing but the text.
+std::string IdOf(std::string_view text);
+
+}  // namespace branchsmith::triage

@@ -1,0 +1,265 @@
+#include "harness/triage/trial/trial.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+#include <tuple>
+#include <utility>
+
+#include "harness/protocol/pipeline.h"
+#include "harness/triage/trial/notebook.h"
+#include "oracles/breaks/breaks.h"
+#include "oracles/errors/errors.h"
+#include "oracles/guards/guards.h"
+
+namespace branchsmith::triage {
+namespace {
+
+using oracles::Evidence;
+using pool::Reply;
+using pool::Request;
+
+constexpr std::size_t kMostPartings = 8;
+// The second eager run repeats each operator several times, in float64.
+constexpr double kJudgeSlowdown = 10;
+constexpr double kLeastPatience = 120;
+constexpr const char* kLacksInput =
+    "it reads stdin, which is empty unless you give a file with `< FILE`";
+
+Request As(const char* role, Request settings) {
+  settings.role = role;
+  return settings;
+}
+
+std::string Trouble(const Reply& reply, const char* run, double timeout) {
+  if (reply.status == "hung") {
+    return fmt::format("the {} takes longer than {:g} s; see --timeout", run, timeout);
+  }
+  if (reply.WasKilled()) return fmt::format("the {} is killed, as when memory runs out", run);
+  if (reply.status == "crashed") return fmt::format("the {} ends abruptly with {}", run, reply.how);
+  return fmt::format("the {} could not be observed: {}", run, reply.how);
+}
+
+// What a compiled run that did not come to its end amounts to.
+void JudgeAbruptEnd(Trial& trial, double timeout) {
+  const Reply& compiled = trial.compiled;
+  const bool is_slow_interpreter =
+      compiled.is_busy && pool::Pipeline::Parse(compiled.site.backend).backend == "inductor-triton";
+  if (is_slow_interpreter || compiled.status == "failed" || compiled.WasKilled() ||
+      compiled.event < 0) {
+    trial.judgement.inconclusive = Trouble(compiled, "compiled run", timeout);
+    return;
+  }
+  Evidence evidence = compiled.status == "hung" ? oracles::DescribeHang(timeout)
+                                                : oracles::DescribeCrash(compiled.how);
+  evidence.event = compiled.event;
+  evidence.site = compiled.site;
+  trial.judgement.findings.push_back(std::move(evidence));
+}
+
+void JudgeCapture(Trial& trial) {
+  if (!trial.loss.empty()) return;
+  const std::vector<oracles::Frame>& frames = trial.compiled.frames;
+  std::optional<Evidence> evidence = oracles::FindNeedlessRecompile(frames);
+  if (!evidence && trial.settings.marked) {
+    evidence = oracles::FindUnexpectedBreak(trial.settings.script, trial.eager.marks, frames);
+  }
+  if (evidence) trial.judgement.findings.push_back(*std::move(evidence));
+}
+
+// Calls are paired by their order, and each is given its partner's inputs. Where threads race, that
+// can upset the script around them.
+void ExcuseRacingThreads(Trial& trial) {
+  if (trial.eager.threads < 2) return;
+  oracles::Judgement& judgement = trial.judgement;
+  const bool got_other_inputs =
+      std::ranges::count(judgement.explained, "inputs", &oracles::Explanation::rule) > 0;
+  const bool is_upset = got_other_inputs && !judgement.findings.empty() &&
+                        judgement.findings.front().title.starts_with("script ");
+  if (!is_upset && !judgement.is_out_of_step) return;
+  judgement.findings.clear();
+  judgement.inconclusive = "compiled calls come from several threads, whose order can change" +
+                           (is_upset ? "" : ": " + judgement.inconclusive);
+}
+
+std::string EagerFailure(const Reply& eager) {
+  const std::string place =
+      eager.site.line > 0 ? fmt::format(" at {}:{}", Displayed(eager.site.file), eager.site.line)
+                          : "";
+  const std::string cell = CellOf(eager.site, eager.source);
+  return fmt::format("fails eagerly{}{}: {}: {}{}", place, cell.empty() ? "" : " in " + cell,
+                     eager.raised.type, eager.raised.message,
+                     eager.lacked_input ? std::string("; ") + kLacksInput : "");
+}
+
+}  // namespace
+
+bool Trial::Shows(const Evidence& evidence) const {
+  return std::ranges::any_of(judgement.findings, [&](const Evidence& found) {
+    return found.event == evidence.event && found.title == evidence.title;
+  });
+}
+
+bool Trial::Passes(int event) const {
+  if (!judgement.findings.empty()) return judgement.findings.front().event > event;
+  return judgement.inconclusive.empty() && compiled.IsDone() && eager.raised.type.empty();
+}
+
+Case Trial::Summary() const {
+  Case summary{.calls = eager.calls,
+               .graphs = graphs,
+               .explained = judgement.explained,
+               .not_compared = judgement.not_compared,
+               .backend_work = compiled.backend_work,
+               .backends = eager.backends,
+               .uses_gpu = eager.uses_gpu};
+  if (compiled.uses_aten) summary.backends.emplace_back("aot_eager");
+  if (compiled.uses_inductor) summary.backends.emplace_back("inductor");
+  summary.notes = eager.notes;
+  if (eager.lacked_input && eager.raised.type.empty()) summary.notes.emplace_back(kLacksInput);
+  std::set<std::string> at_limit;
+  for (const oracles::Frame& frame : compiled.frames) {
+    if (frame.outcome == "failed" && judgement.findings.empty() && judgement.inconclusive.empty()) {
+      const std::string omission = frame.name + ", which failed to compile";
+      if (std::ranges::count(summary.not_compared, omission) == 0)
+        summary.not_compared.push_back(omission);
+    }
+    if (frame.outcome != "limit" || !at_limit.insert(frame.name).second) continue;
+    summary.notes.push_back(
+        fmt::format("{} hit the recompile limit in call {}: from then on new inputs run eagerly{}",
+                    frame.name, frame.event + 1,
+                    frame.failed_guards.empty() ? "" : "; guard: " + frame.failed_guards.front()));
+  }
+  const auto conclude = [&](Verdict verdict, std::string why) {
+    summary.verdict = verdict;
+    summary.why = std::move(why);
+  };
+  if (!judgement.findings.empty()) {
+    conclude(Verdict::kDiffer, "");
+  } else if (eager.status == "crashed" && eager.how != "exit status 0" && !eager.WasKilled()) {
+    conclude(Verdict::kInvalid, judgement.inconclusive);
+  } else if (!eager.raised.type.empty() && eager.obstacle.empty()) {
+    conclude(Verdict::kInvalid, EagerFailure(eager));
+  } else if (!judgement.inconclusive.empty()) {
+    conclude(Verdict::kInconclusive, judgement.inconclusive);
+  } else if (compiled.frames.empty() && settings.eager_events.empty()) {
+    conclude(Verdict::kNotCompiled,
+             eager.calls == 0 ? "it never calls compiled code" : "Dynamo never tried a frame");
+  } else if (!loss.empty()) {
+    conclude(Verdict::kInconclusive, "no difference was seen, but " + loss);
+  } else if (settings.eager_events.empty() && judgement.explained.empty() &&
+             std::ranges::count(compiled.frames, "failed", &oracles::Frame::outcome) ==
+                 std::ssize(compiled.frames)) {
+    conclude(Verdict::kInconclusive,
+             "every frame failed to compile, and the errors were suppressed");
+  } else if (graphs == 0 && settings.eager_events.empty()) {
+    summary.notes.emplace_back("no graph was captured, so everything ran eagerly");
+  }
+  return summary;
+}
+
+Trial Trials::Run(Request settings) {
+  settings.trace = worker_.folder() / "trace";
+  settings.candidates = worker_.folder() / "candidates";
+  Trial trial{.settings = settings, .eager = Record(settings), .loss = worker_.Loss()};
+  if (!trial.eager.IsDone()) {
+    trial.judgement.inconclusive = Trouble(trial.eager, "eager run", settings.timeout);
+  }
+  if (!trial.eager.obstacle.empty()) trial.judgement.inconclusive = trial.eager.obstacle;
+  if (trial.eager.calls == 0 || !trial.eager.obstacle.empty()) return trial;
+  for (const std::string& backend : trial.eager.backends) worker_.Prepare(backend);
+
+  std::vector<oracles::Explanation> partings;
+  for (Compare(trial); trial.judgement.parted_at >= 0; Compare(trial)) {
+    for (const oracles::Explanation& explanation : trial.judgement.explained) {
+      const bool parts = explanation.rule == "decision" || explanation.rule == "wrapped-error";
+      if (parts) oracles::Tally(partings, explanation);
+    }
+    trial.settings.eager_events.push_back(trial.judgement.parted_at);
+    if (trial.settings.eager_events.size() > settings.eager_events.size() + kMostPartings) {
+      trial.judgement.inconclusive = "the sides keep parting for harmless reasons";
+      break;
+    }
+  }
+  ExcuseRacingThreads(trial);
+  for (const oracles::Explanation& parting : partings) Tally(trial.judgement.explained, parting);
+  for (const int event : trial.settings.eager_events) {
+    trial.judgement.not_compared.push_back(
+        fmt::format("call {}, which was run eagerly on both sides to compare the rest", event + 1));
+  }
+  return trial;
+}
+
+const Reply& Trials::Record(Request settings) {
+  settings.trace = worker_.folder() / "trace";
+  const auto key = [](const Request& of) {
+    return std::tie(of.script, of.fresh, of.rules, of.explore_at, of.variants);
+  };
+  if (!recorded_ || key(*recorded_) != key(settings)) {
+    eager_ = worker_.Run(As("record", settings));
+    recorded_ = settings;
+  }
+  return eager_;
+}
+
+void Trials::Compare(Trial& trial) {
+  Request request = As("compare", trial.settings);
+  fs::remove(request.candidates);
+  trial.compiled = worker_.Run(request);
+  // A slow compiler is not a hang.
+  if (trial.compiled.is_busy) {
+    request.timeout = std::max(2 * request.timeout, kLeastPatience);
+    trial.compiled = worker_.Run(request);
+  }
+  int graphs = 0;
+  for (const oracles::Frame& frame : trial.compiled.frames) graphs += frame.graphs;
+  trial.graphs = std::max(trial.graphs, graphs);
+
+  oracles::Judgement& judgement = trial.judgement = trial.compiled.judgement;
+  if (!trial.compiled.obstacle.empty()) {
+    judgement = {.inconclusive = trial.compiled.obstacle};
+    return;
+  }
+  if (fs::exists(request.candidates) && !fs::is_empty(request.candidates)) Judge(trial);
+  if (!judgement.findings.empty() || !judgement.inconclusive.empty() || judgement.parted_at >= 0)
+    return;
+  if (trial.compiled.IsDone()) {
+    JudgeCapture(trial);
+  } else {
+    JudgeAbruptEnd(trial, request.timeout);
+  }
+}
+
+void Trials::Judge(Trial& trial) {
+  Request request = As("judge", trial.settings);
+  request.timeout *= kJudgeSlowdown;
+  Reply ruling = worker_.Run(request);
+  oracles::Judgement& judgement = trial.judgement;
+  // Some programs cannot run under a dispatch mode, or need more memory than there is.
+  if (!ruling.IsDone() || ruling.judgement.inconclusive.starts_with("two eager runs")) {
+    request.noise = 0;
+    ruling = worker_.Run(request);
+    judgement.not_compared.emplace_back("against float64, which failed; a tolerance was used");
+  }
+  if (!ruling.IsDone()) {
+    ruling.judgement.inconclusive = Trouble(ruling, "second eager run", request.timeout);
+  }
+  oracles::Judgement& ruled = ruling.judgement;
+  // The ruling is about an earlier event than whatever stopped the compiled run.
+  if (!ruled.findings.empty() || !ruled.inconclusive.empty() || ruled.parted_at >= 0) {
+    judgement.findings = ruled.findings;
+    judgement.inconclusive = ruled.inconclusive;
+    judgement.is_out_of_step = ruled.is_out_of_step;
+    judgement.parted_at = ruled.parted_at;
+    const int last = ruled.findings.empty() ? ruled.parted_at : ruled.findings.front().event;
+    std::erase_if(judgement.explained,
+                  [&](const auto& explained) { return explained.event > last; });
+  }
+  // A difference that needed float64 says more than one in the last bits.
+  std::swap(judgement.explained, ruled.explained);
+  for (const oracles::Explanation& explained : ruled.explained)
+    Tally(judgement.explained, explained);
+}
+
+}  // namespace branchsmith::triage

@@ -1,0 +1,51 @@
+// A trial is one full comparison of a script: eagerly, compiled, and eagerly again if need be.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "harness/pool/worker.h"
+#include "harness/triage/findings/results.h"
+
+namespace branchsmith::triage {
+
+struct Trial {
+  pool::Request settings;  // with the events added that had to run eagerly
+  pool::Reply eager;
+  pool::Reply compiled;
+  oracles::Judgement judgement;
+  int graphs = 0;
+  std::string loss;  // the worker's, with which nothing can be said to agree
+
+  // Whether the same oracle fires in the same way at the same event.
+  [[nodiscard]] bool Shows(const oracles::Evidence& evidence) const;
+  // Whether the comparison got beyond `event` without a finding.
+  [[nodiscard]] bool Passes(int event) const;
+  // Whether it was compiled and compared to its end without a finding.
+  [[nodiscard]] bool Agrees() const { return Summary().verdict == Verdict::kAgree; }
+  // The verdict and all else about the case but its path and its findings.
+  [[nodiscard]] Case Summary() const;
+};
+
+// Runs the trials of one script, which share an eager trace where they can.
+class Trials {
+ public:
+  explicit Trials(pool::Worker& worker) : worker_(worker) {}
+
+  Trial Run(pool::Request settings);
+  // Only the eager run, which a Run of the same script then does not repeat.
+  const pool::Reply& Record(pool::Request settings);
+  // For when the script has changed.
+  void ForgetRecording() { recorded_.reset(); }
+  pool::Worker& worker() { return worker_; }
+
+ private:
+  void Compare(Trial& trial);
+  void Judge(Trial& trial);
+
+  pool::Worker& worker_;
+  std::optional<pool::Request> recorded_;
+  pool::Reply eager_;
+};
+
+}  // namespace branchsmith::triage

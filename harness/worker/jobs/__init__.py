@@ -1,0 +1,1 @@
+"""One file for each kind of request, with the types that both sides of the pipe use."""

@@ -1,0 +1,199 @@
+"""The run that `bench` measures; harness/bench/sampling.cc steers it."""
+
+import contextlib
+import functools
+import os
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch.utils import _pytree as pytree
+
+from branchsmith.backends.torch_hooks import capture
+from branchsmith.backends.torch_hooks import compat
+from branchsmith.backends.torch_hooks import cuda_graphs
+from branchsmith.backends.torch_hooks import phases
+from branchsmith.backends.frontends.compile import Target
+from branchsmith.worker import _native
+from branchsmith.worker.runtime import gpu_meter
+from branchsmith.worker.runtime.session import Record, Session
+from branchsmith.worker.standalone.common import leaves_behind
+
+_TIMER = Path(__file__).parent.parent / "bin" / "libbranchsmith-timer.so"
+# CUDA graphs are recorded at the second call, and replayed from the third.
+_WARM_UP_CALLS = 3
+
+
+@dataclass
+class _LastCall:
+    target: Target
+    args: list[Any]
+    kwargs: Record
+    state: _native.ThreadState  # grad mode, autocast, function modes and the like
+    has_backward: bool = False
+
+
+class _Side:
+    """The last call of a function, to be repeated either eagerly or compiled."""
+
+    def __init__(self, session: Session, call: _LastCall, is_eager: bool) -> None:
+        self.session, self.call, self.is_eager = session, call, is_eager
+        self.function = call.target.eager if is_eager else call.target.compiled
+        self.ends: list[Any] = []
+        self.weights: list[Any] = []
+
+    def forward(self) -> Any:
+        self.session.runs_eagerly = self.is_eager
+        return self.function(*self.call.args, **self.call.kwargs)
+
+    def prepare(self) -> None:
+        results = pytree.tree_leaves(self.forward())
+        self.ends = [x for x in results if torch.is_tensor(x) and x.requires_grad]
+        if len(self.weights) != len(self.ends):
+            self.weights = list(map(torch.ones_like, self.ends))
+
+    def forget_gradients(self) -> None:
+        """A CUDA graph takes back the memory of its gradients, so nothing may be added to them."""
+        self.prepare()
+        for end in self.ends:
+            for leaf in leaves_behind(end):
+                leaf.grad = None
+
+    def backward(self) -> None:
+        torch.autograd.backward(self.ends, self.weights)
+        self.ends = []
+
+    def step(self) -> bool:
+        """Returns whether it had a backward pass."""
+        if not self.call.has_backward:
+            self.forward()
+            return False
+        self.prepare()
+        has_gradient = bool(self.ends)
+        self.backward()
+        return has_gradient
+
+    def is_on_gpu(self) -> bool:
+        arguments = pytree.tree_leaves((self.call.args, self.call.kwargs))
+        has_gpu_input = any(torch.is_tensor(x) and x.is_cuda for x in arguments)
+        return has_gpu_input or gpu_meter.peak_bytes(self.step) > 0
+
+
+class Timed(Session):
+    """Runs the script compiled, and then times the last call of each compiled function."""
+
+    def __init__(self, request: Record) -> None:
+        super().__init__(request, None)
+        self.runs_eagerly = False
+        os.environ["TORCHINDUCTOR_CACHE_DIR"] = f"{request['folder']}/inductor"
+        os.environ["TRITON_CACHE_DIR"] = f"{request['folder']}/triton"
+        # Threads that wait for one another make a time depend on every other process.
+        if "OMP_NUM_THREADS" not in os.environ:
+            torch.set_num_threads(1)
+        compat.config_of("_inductor").compile_threads = 1
+        self.timer = _native.Timer(str(_TIMER))
+        self.clock = _native.PhaseClock(self.timer)
+        self.phases = phases.Phases(self.clock)
+        self.capture = capture.Capture(keeps_guards=True)
+        capture.record_into(self.capture)
+        self.names: dict[Any, str] = {}
+        self.last_calls: dict[str, _LastCall] = {}
+        self.timings: list[Record] = []
+
+    def observe_call(
+        self, target: Target, args: list[Any], kwargs: Record, variant: str = ""
+    ) -> Any:
+        name = self.phases.function = self._name_of(target)
+        call = _LastCall(target, args, kwargs, _native.ThreadState())
+        # One that raises is kept only for want of another.
+        self.last_calls.setdefault(name, call)
+        result = super().observe_call(target, args, kwargs, variant)
+        self.last_calls[name] = call
+        return result
+
+    @contextlib.contextmanager
+    def around(self, site: Record) -> Iterator[list[Record]]:
+        if site["kind"] == "backward":
+            for call in self.last_calls.values():
+                call.has_backward = True
+        self.capture.context = {"site": {**site, "name": self.phases.function}}
+        try:
+            yield []
+        finally:
+            self.capture.context = None
+
+    def end(self, error: BaseException | None) -> None:
+        if error is not None:
+            return
+        # From here on, a compiled function inside another is no event.
+        self._in_backward = True
+        self.phases.function = ""
+        self.timings = [
+            {
+                "name": name,
+                "backend": call.target.backend,
+                "kernels": self.phases.kernels[name],
+                "phases": self.clock.costs_of(name),
+                "yardstick": self.clock.yardstick_of(name),
+            }
+            for name, call in self.last_calls.items()
+        ]
+        for timing in self.timings if self.request["times_calls"] else ():
+            call = self.last_calls[timing["name"]]
+            try:
+                timing |= call.state.run(functools.partial(self._time, call))
+            except Exception as failure:
+                why = f"{type(failure).__name__}: {failure}".partition("\n")[0]
+                timing["trouble"] = f"its last call cannot be repeated: {why}"
+
+    def results(self) -> Record:
+        return {**super().results(), "frames": self.capture.frames, "timings": self.timings}
+
+    def _name_of(self, target: Target) -> str:
+        """Another function of the same name, such as a second lambda, gets a number."""
+        key = (target.name, getattr(target.subject, "__code__", type(target.subject)))
+        if key not in self.names:
+            namesakes = sum(name == target.name for name, _ in self.names)
+            self.names[key] = target.name + (f" #{namesakes + 1}" if namesakes else "")
+        return self.names[key]
+
+    def _time(self, call: _LastCall) -> Record:
+        # The graph behind an argument is not this function's, and may have been freed.
+        call.args = list(map(_cut_off, call.args))
+        call.kwargs = {name: _cut_off(value) for name, value in call.kwargs.items()}
+        eager, compiled = _Side(self, call, is_eager=True), _Side(self, call, is_eager=False)
+        if call.has_backward and cuda_graphs.runs():
+            eager.forget_gradients()
+        for _ in range(_WARM_UP_CALLS):
+            eager.step()
+        is_on_gpu = eager.is_on_gpu()
+        # The eager side compiles too, for torch.cond and the like.
+        compilations = self.phases.frames
+        for _ in range(_WARM_UP_CALLS):
+            has_backward = compiled.step()
+        subjects: list[tuple[str, Callable[[], Any] | None, Callable[[], Any]]] = [
+            ("forward", None, compiled.forward),
+            ("eager forward", None, eager.forward),
+            ("guards", None, compiled.forward),
+        ]
+        if has_backward:
+            subjects.append(("backward", compiled.prepare, compiled.backward))
+            subjects.append(("eager backward", eager.prepare, eager.backward))
+        benchmarks = self.timer.time(subjects, gpu_meter.Stopwatch() if is_on_gpu else None)
+        # What was timed is then not what was checked and counted.
+        if self.phases.frames > compilations:
+            return {"trouble": "its last call recompiles when it is repeated after the script"}
+        peak_bytes = gpu_meter.peak_bytes if is_on_gpu else _native.peak_bytes
+        return {
+            "benchmarks": benchmarks,
+            "is_on_gpu": is_on_gpu,
+            "peak_bytes": peak_bytes(compiled.step),
+            "eager_peak_bytes": peak_bytes(eager.step),
+        }
+
+
+def _cut_off(value: Any) -> Any:
+    is_computed = torch.is_tensor(value) and not value.is_leaf
+    return value.detach().requires_grad_() if is_computed else value

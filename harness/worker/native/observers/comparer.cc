@@ -1,0 +1,252 @@
+#include "harness/worker/native/observers/comparer.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <tuple>
+#include <utility>
+
+#include "oracles/breaks/breaks.h"
+#include "oracles/errors/errors.h"
+#include "oracles/effects/overwrites.h"
+#include "oracles/effects/random_streams.h"
+#include "oracles/tensors/numeric.h"
+#include "oracles/uses_inductor.h"
+
+namespace branchsmith::worker {
+namespace {
+
+using oracles::Aspect;
+using oracles::Difference;
+using oracles::Kind;
+using oracles::Snapshot;
+
+// Enough to show a value next to a difference of another kind.
+constexpr std::size_t kAlwaysStoredBytes = 4096;
+
+auto Summary(const Snapshot& snapshot, int index) {
+  const oracles::Node& node = snapshot.nodes[index];
+  return std::tuple(node.type, node.text, node.child_count,
+                    node.kind == Kind::kTensor ? snapshot.TensorAt(index).content : 0);
+}
+
+double RelativeGap(const oracles::Node& eager, const oracles::Node& compiled) {
+  return std::abs(NumberIn(eager) - NumberIn(compiled)) / std::abs(NumberIn(eager));
+}
+
+}  // namespace
+
+Comparer::Comparer(py::object contents, py::object leaves_behind, const std::string& trace,
+                   const std::string& candidates, bool counts_operations)
+    : Follower(std::move(contents), std::move(leaves_behind), trace),
+      candidates_(candidates),
+      counts_operations_(counts_operations) {}
+
+void Comparer::Began(Frozen& before, Instructions& instructions) {
+  expiry_.Hide(eager_.before);
+  Follower::Began(before, instructions);
+  if (const std::string read = expiry_.FindRead(eager_.used); !read.empty()) {
+    judgement_.inconclusive =
+        "a result of a CUDA graph is read after the next replay: " + read + " needs a clone()";
+    instructions.stop = true;
+    return;
+  }
+  if (!aligned_inputs_.empty()) {
+    Explain("nondeterministic", "inputs",
+            aligned_inputs_.front() + " differed before the call and was given its eager value");
+  }
+  // An early end may be an error, which is known only once the event is over.
+  if (!InStep() && event_.site.kind != "end") {
+    judgement_.FallOutOfStep("compiled, " + oracles::DescribeDetour(eager_.site, event_.site));
+    instructions.stop = true;
+  }
+}
+
+void Comparer::Ended(Frozen& after, Instructions& instructions) {
+  Candidate candidate{.index = index_};
+  if (!InStep()) {
+    if (event_.raised.type.empty()) {
+      judgement_.FallOutOfStep("compiled, " + oracles::DescribeDetour(eager_.site, event_.site));
+    } else {
+      candidate.claims.push_back(oracles::DescribeEarlyEnd(eager_.site, event_.raised));
+      Record(std::move(candidate), after);
+    }
+    return;
+  }
+  for (const int node : after.invalidated) {
+    if (after.snapshot.nodes[node].region != oracles::Region::kResult) continue;
+    judgement_.inconclusive = "torch refuses to read " + after.snapshot.Path(node) + " of " +
+                              event_.site.name + ", whose memory has been taken back";
+    instructions.stop = true;
+    return;
+  }
+  const oracles::Comparison comparison = CompareUnexpired(after);
+  if (CompareErrors(candidate, !comparison.differences.empty(), instructions)) {
+    for (const Difference& difference : comparison.differences) {
+      if (WasThereBefore(difference, after) || IsHarmless(difference, after)) continue;
+      candidate.differences.push_back(difference);
+    }
+    if (auto claim = oracles::FindOverwrite(eager_.earlier, event_.earlier)) {
+      candidate.claims.push_back(*std::move(claim));
+    }
+    if (auto claim =
+            oracles::FindStrayStream(eager_.streams, event_.streams, event_.site.backend)) {
+      candidate.claims.push_back(*std::move(claim));
+    } else if (eager_.streams != event_.streams) {
+      Explain("random", "stream", "the backend draws another amount of random numbers");
+    }
+    if (counts_operations_ && event_.site.backend == "eager" && event_.raised.type.empty()) {
+      if (auto claim = oracles::FindMiscountedOperation(eager_.operations, event_.operations)) {
+        candidate.claims.push_back(*std::move(claim));
+      }
+    }
+  }
+  if (oracles::UsesInductor(event_.site.backend) && !eager_.streams.front().empty()) {
+    Explain("random", "inductor-generator",
+            "Inductor has its own random generator; it was set to draw from eager's");
+  }
+  if (!candidate.differences.empty() || !candidate.claims.empty()) Record(std::move(candidate), after);
+  AlignAll(comparison, after, instructions);
+}
+
+oracles::Comparison Comparer::CompareUnexpired(const Frozen& after) {
+  expiry_.Expire(expired_);
+  HideExpired();
+  oracles::Comparison comparison = Compare(eager_.after, after.snapshot, same_start_);
+  // Only Inductor's graphs report what expires. Another backend that has shown that its results do
+  // may hand out their memory again; for any other, that is a fault.
+  backend_invalidates_ =
+      backend_invalidates_ || earlier_.has_seen_invalidation() || !after.invalidated.empty();
+  backend_reports_ = backend_reports_ || !expired_.empty();
+  if (backend_invalidates_ && !backend_reports_ &&
+      expiry_.Expire(expiry_.HandedOutAgain(eager_.after, after.snapshot, comparison))) {
+    HideExpired();
+    comparison = Compare(eager_.after, after.snapshot, same_start_);
+  }
+  expiry_.Pair(eager_.after, after.snapshot, comparison, index_);
+  return comparison;
+}
+
+void Comparer::HideExpired() {
+  const bool in_state = expiry_.Hide(eager_.after);
+  if (expiry_.Hide(eager_.earlier) || in_state) {
+    Explain("documented", "cuda-graphs",
+            "a CUDA graph has taken back the memory of a result that is no longer read");
+  }
+}
+
+bool Comparer::CompareErrors(Candidate& candidate, bool state_differs, Instructions& instructions) {
+  using oracles::ErrorMatch;
+  // A script that fails eagerly outside its calls is invalid, whatever it does when compiled.
+  if (event_.site.kind == "end" && !eager_.raised.type.empty()) return false;
+  const oracles::Raised& raised = event_.raised;
+  const ErrorMatch match = oracles::MatchErrors(eager_.raised, raised);
+  const bool while_tracing = raised.origin == "wrapped";
+  if (match == ErrorMatch::kSame && !(while_tracing && state_differs)) return true;
+  instructions.stop = true;
+  if (match == ErrorMatch::kNotCompared) {
+    judgement_.inconclusive = oracles::WhyNotCompared(raised);
+  } else if (match == ErrorMatch::kDifferent) {
+    candidate.claims.push_back(oracles::DescribeErrors(event_.site, eager_.raised, raised));
+  } else {
+    Explain(
+        "documented", "wrapped-error",
+        "the program's " + eager_.raised.type + " is raised by the compiler, as " + raised.type);
+    instructions.stop = state_differs || match == ErrorMatch::kReplaced;
+    if (instructions.stop) judgement_.parted_at = index_;
+  }
+  return false;
+}
+
+bool Comparer::WasThereBefore(const Difference& difference, const Frozen& after) const {
+  return std::ranges::any_of(uneven_start_, [&](const Difference& old) {
+    return old.aspect == difference.aspect &&
+           Summary(eager_.before, old.left) == Summary(eager_.after, difference.left) &&
+           Summary(event_.before, old.right) == Summary(after.snapshot, difference.right) &&
+           eager_.before.Path(old.left) == eager_.after.Path(difference.left);
+  });
+}
+
+bool Comparer::IsHarmless(const Difference& difference, const Frozen& after) {
+  const auto path = [&] { return eager_.after.Path(difference.left); };
+  switch (difference.aspect) {
+    case Aspect::kValues:
+      return HasHarmlessValues(difference, after);
+    case Aspect::kType:
+      return IsZeroAgainstNone(difference, after);
+    case Aspect::kFreeStrides:
+      Explain("layout", "", path() + " differs only in strides that no operation depends on");
+      return true;
+    case Aspect::kInnerStrides:
+      Explain("layout", "inner", path() + " has other strides, inside the object that keeps it");
+      return true;
+    case Aspect::kStrides:
+      if (!same_layouts_) Explain("layout", "inner", path() + " follows an input's other strides");
+      return !same_layouts_;
+    case Aspect::kFloat:
+      if (RelativeGap(eager_.after.nodes[difference.left],
+                      after.snapshot.nodes[difference.right]) <=
+          8 * std::numeric_limits<double>::epsilon()) {
+        Explain("rounding", "", path() + " differs in the last bits");
+        return true;
+      }
+      return false;
+    default:
+      return false;
+  }
+}
+
+bool Comparer::HasHarmlessValues(const Difference& difference, const Frozen& after) {
+  using oracles::Closeness;
+  const at::Tensor eager = trace_.Load(eager_.after.TensorAt(difference.left));
+  if (!eager.defined()) return false;
+  const Closeness closeness = oracles::HowClose(eager, after.TensorAt(difference.right));
+  const std::string path = eager_.after.Path(difference.left);
+  if (closeness == Closeness::kLastBits)
+    Explain("rounding", "", path + " differs in the last bits");
+  if (closeness != Closeness::kSignOfZero) return closeness != Closeness::kFar;
+  // A backend that runs eager's own kernels has no reason to change the sign.
+  if (event_.site.backend == "eager") return false;
+  Explain("rounding", "", path + " differs in the sign of a zero");
+  return true;
+}
+
+bool Comparer::IsZeroAgainstNone(const Difference& difference, const Frozen& after) {
+  const oracles::Node& eager = eager_.after.nodes[difference.left];
+  const oracles::Node& mine = after.snapshot.nodes[difference.right];
+  if (eager.region != oracles::Region::kGradient) return false;
+  at::Tensor gradient;
+  if (eager.type == "NoneType" && mine.kind == Kind::kTensor) {
+    gradient = after.TensorAt(difference.right);
+  } else if (mine.type == "NoneType" && eager.kind == Kind::kTensor) {
+    gradient = trace_.Load(eager_.after.TensorAt(difference.left));
+  }
+  if (!gradient.defined() || gradient.is_meta() || gradient.any().item<bool>()) return false;
+  Explain("documented", "zero-gradient",
+          eager_.after.Path(difference.left) + " is None on one side and all zeros on the other");
+  return true;
+}
+
+void Comparer::Record(Candidate candidate, Frozen& after) {
+  for (const Difference& difference : candidate.differences) {
+    if (difference.aspect != Aspect::kValues) continue;
+    const int link = after.snapshot.nodes[difference.right].link;
+    candidates_.Store(after.tensors[link], after.snapshot.tensors[link]);
+  }
+  for (std::size_t i = 0; i < after.tensors.size(); ++i) {
+    if (after.tensors[i].nbytes() > kAlwaysStoredBytes) continue;
+    candidates_.Store(after.tensors[i], after.snapshot.tensors[i]);
+  }
+  for (const Difference& old : uneven_start_) {
+    // A float that rounding moved and that sits in a tuple is no reason to give up on a call.
+    const bool is_slight =
+        old.aspect == Aspect::kFloat &&
+        RelativeGap(eager_.before.nodes[old.left], event_.before.nodes[old.right]) < 1e-2;
+    if (!is_slight) candidate.uneven_start.push_back(eager_.before.Path(old.left));
+  }
+  candidate.compiled = {.site = event_.site, .after = after.snapshot, .streams = event_.streams};
+  candidates_.Append(candidate);
+  ++judgement_.candidates;
+}
+
+}  // namespace branchsmith::worker

@@ -1,0 +1,40 @@
+// The compiled run: settles what is plainly harmless, and writes down the rest as candidates.
+#pragma once
+
+#include <string>
+
+#include "harness/worker/native/observers/follower.h"
+#include "oracles/trace/expiry.h"
+
+namespace branchsmith::worker {
+
+class Comparer : public Follower {
+ public:
+  Comparer(py::object contents, py::object leaves_behind, const std::string& trace,
+           const std::string& candidates, bool counts_operations);
+
+ protected:
+  void Began(Frozen& before, Instructions& instructions) override;
+  void Ended(Frozen& after, Instructions& instructions) override;
+
+ private:
+  // Compares the snapshots after the event, without the results that have expired by now.
+  oracles::Comparison CompareUnexpired(const Frozen& after);
+  void HideExpired();
+  // Returns whether the snapshots are still worth comparing.
+  bool CompareErrors(Candidate& candidate, bool state_differs, Instructions& instructions);
+  [[nodiscard]] bool WasThereBefore(const oracles::Difference& difference,
+                                    const Frozen& after) const;
+  bool IsHarmless(const oracles::Difference& difference, const Frozen& after);
+  bool HasHarmlessValues(const oracles::Difference& difference, const Frozen& after);
+  bool IsZeroAgainstNone(const oracles::Difference& difference, const Frozen& after);
+  void Record(Candidate candidate, Frozen& after);
+
+  TraceWriter candidates_;
+  bool counts_operations_;
+  oracles::Expiry expiry_;
+  bool backend_invalidates_ = false;
+  bool backend_reports_ = false;
+};
+
+}  // namespace branchsmith::worker

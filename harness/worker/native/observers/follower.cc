@@ -1,0 +1,88 @@
+#include "harness/worker/native/observers/follower.h"
+
+#include <utility>
+
+#include "oracles/errors/errors.h"
+#include "oracles/tensors/values.h"
+
+namespace branchsmith::worker {
+
+using oracles::Aspect;
+
+Follower::Follower(py::object contents, py::object leaves_behind, const std::string& trace)
+    : Observer(std::move(contents), std::move(leaves_behind)), trace_(trace) {}
+
+oracles::Limits Follower::Prepare() {
+  eager_ = trace_.Next<oracles::Event>().value_or(oracles::Event{.site = {.kind = "end"}});
+  return eager_.limits;
+}
+
+bool Follower::InStep() const { return oracles::SameSite(eager_.site, event_.site); }
+
+void Follower::Began(Frozen& before, Instructions& instructions) {
+  uneven_start_.clear();
+  aligned_inputs_.clear();
+  same_layouts_ = true;
+  same_start_ = eager_.before.nodes.size() == before.snapshot.nodes.size();
+  if (InStep()) {
+    for (const auto& difference : Compare(eager_.before, before.snapshot, false).differences) {
+      if (Align(difference, eager_.before, before, instructions)) {
+        aligned_inputs_.push_back(eager_.before.Path(difference.left));
+      } else if (difference.aspect == Aspect::kInnerStrides ||
+                 difference.aspect == Aspect::kStrides) {
+        same_layouts_ = false;
+      } else if (difference.aspect != Aspect::kFreeStrides) {
+        uneven_start_.push_back(difference);
+        same_start_ = false;
+      }
+    }
+  }
+  saved_values_.BeginEvent(before);
+  event_.before = std::move(before.snapshot);
+}
+
+bool Follower::Align(const oracles::Difference& difference, const oracles::Snapshot& eager,
+                     const Frozen& mine, Instructions& instructions) {
+  if (difference.aspect == Aspect::kFloat) {
+    instructions.assignments.emplace_back(mine.snapshot.Access(difference.right),
+                                    NumberIn(eager.nodes[difference.left]));
+    const int parent = mine.snapshot.nodes[difference.right].parent;
+    return parent < 0 || mine.snapshot.nodes[parent].kind != oracles::Kind::kTuple;
+  }
+  const auto owner = mine.owners.find(difference.right);
+  const bool is_gradient = difference.aspect == Aspect::kType && owner != mine.owners.end();
+  if (difference.aspect != Aspect::kValues && !is_gradient) return false;
+  const bool has_values = eager.nodes[difference.left].kind == oracles::Kind::kTensor;
+  const at::Tensor values =
+      has_values ? trace_.Load(eager.TensorAt(difference.left)) : at::Tensor();
+  if (is_gradient && eager.nodes[difference.left].type == "NoneType") {
+    owner->second.mutable_grad() = at::Tensor();
+  } else if (!values.defined()) {
+    return false;
+  } else if (is_gradient) {
+    owner->second.mutable_grad() = values.to(owner->second.device());
+  } else {
+    oracles::Overwrite(mine.TensorAt(difference.right), values);
+  }
+  return true;
+}
+
+void Follower::AlignAll(const oracles::Comparison& comparison, const Frozen& after,
+                        Instructions& instructions) {
+  for (const auto& difference : comparison.differences) {
+    if (difference.aspect == Aspect::kValues) saved_values_.Keep(after.TensorAt(difference.right));
+  }
+  for (const auto& difference : comparison.differences) {
+    Align(difference, eager_.after, after, instructions);
+  }
+  saved_values_.NoteAligned();
+  if (event_.streams != eager_.streams) instructions.streams = eager_.streams;
+}
+
+void Follower::Explain(const std::string& reason, const std::string& rule,
+                       const std::string& detail) {
+  oracles::Tally(judgement_.explained,
+                 {.reason = reason, .rule = rule, .detail = detail, .event = index_});
+}
+
+}  // namespace branchsmith::worker

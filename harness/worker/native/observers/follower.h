@@ -1,0 +1,55 @@
+// A run that keeps step with the eager trace, and is brought back to its values around every event
+// so that no difference carries over into the next.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/worker/native/observers/observer.h"
+#include "harness/worker/native/observers/saved_values.h"
+#include "harness/worker/native/observers/trace_file.h"
+#include "oracles/trace/structure.h"
+
+namespace branchsmith::worker {
+
+// An event at which the compiled side differs in a way that only a second eager run can judge.
+struct Candidate {
+  int index = 0;
+  oracles::Event compiled;
+  std::vector<oracles::Difference> differences;  // between the two `after` snapshots
+  std::vector<oracles::Evidence> claims;         // differences outside the snapshots
+  std::vector<std::string> uneven_start;         // paths that differed before the event already
+  BRANCHSMITH_FIELDS(index, compiled, differences, claims, uneven_start)
+};
+
+class Follower : public Observer {
+ public:
+  Follower(py::object contents, py::object leaves_behind, const std::string& trace);
+
+ protected:
+  oracles::Limits Prepare() override;
+  void Began(Frozen& before, Instructions& instructions) override;
+  void Ending() override { saved_values_.EndEvent(); }
+
+  [[nodiscard]] bool InStep() const;
+  // Gives `mine` the eager value at one difference, if that can be done.
+  bool Align(const oracles::Difference& difference, const oracles::Snapshot& eager,
+             const Frozen& mine, Instructions& instructions);
+  // The same for all of them and for the random generators, at the end of an event.
+  void AlignAll(const oracles::Comparison& comparison, const Frozen& after, Instructions& instructions);
+  void Explain(const std::string& reason, const std::string& rule, const std::string& detail);
+
+  TraceReader trace_;
+  oracles::Event eager_;
+  // What differed before the event and could not be aligned, and what was.
+  std::vector<oracles::Difference> uneven_start_;
+  std::vector<std::string> aligned_inputs_;
+  bool same_start_ = true;
+  bool same_layouts_ = true;
+
+ private:
+  SavedValues saved_values_;
+};
+
+}  // namespace branchsmith::worker

@@ -1,0 +1,126 @@
+#include "harness/worker/native/observers/held_tensors.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "oracles/tensors/values.h"
+
+namespace branchsmith::worker {
+namespace {
+
+// A leaf that has had its gradient is dropped once no call has met it for this many events.
+constexpr int kLeafPatience = 64;
+constexpr std::size_t kWatchedResults = 64;
+
+at::Tensor Lock(const WeakTensor& weak) {
+  auto strong = weak.lock();
+  return strong.defined() ? at::Tensor(std::move(strong)) : at::Tensor();
+}
+
+std::uint64_t QuickHash(const at::Tensor& tensor) {
+  if (!tensor.defined() || !oracles::IsPlain(tensor) || tensor.is_meta()) return 0;
+  return oracles::SampledHash(oracles::BytesOf(oracles::Packed(tensor)));
+}
+
+}  // namespace
+
+template <class Name>
+void Leaves::Add(const at::Tensor& tensor, int event, const Name& name) {
+  if (const auto known = by_tensor_.find(tensor.unsafeGetTensorImpl()); known != by_tensor_.end()) {
+    known->second->last_seen = event;
+    known->second->had_backward = false;
+    return;
+  }
+  const auto [path, access] = name();
+  const auto [entry, is_new] =
+      by_label_.try_emplace(path + ".grad of call " + std::to_string(event + 1),
+                            Leaf{WeakTensor(tensor.getIntrusivePtr()), event, access, event});
+  if (is_new) by_tensor_[tensor.unsafeGetTensorImpl()] = &entry->second;
+}
+
+void Leaves::Notice(const Frozen& frozen, int event, const py::object& behind) {
+  std::erase_if(by_label_, [&](const auto& entry) {
+    const Leaf& leaf = entry.second;
+    const bool is_over =
+        leaf.tensor.expired() || (leaf.had_backward && event - leaf.last_seen > kLeafPatience);
+    if (is_over) by_tensor_.erase(leaf.tensor._unsafe_get_target());
+    return is_over;
+  });
+  const oracles::Snapshot& snapshot = frozen.snapshot;
+  for (int node = 0; node < std::ssize(snapshot.nodes); ++node) {
+    if (snapshot.nodes[node].kind != oracles::Kind::kTensor) continue;
+    const at::Tensor& tensor = frozen.TensorAt(node);
+    if (!tensor.requires_grad()) continue;
+    if (tensor.is_leaf() || tensor.retains_grad()) {
+      Add(tensor, event, [&] { return std::pair(snapshot.Path(node), snapshot.Access(node)); });
+    }
+    if (tensor.is_leaf() || behind.is_none()) continue;
+    int index = 0;
+    for (const py::handle leaf : behind(ObjectOf(tensor))) {
+      const std::string item = ")[" + std::to_string(index++) + "]";
+      Add(TensorOf(leaf), event, [&] {
+        return std::pair("leaves_behind(" + snapshot.Path(node) + item,
+                         "leaves_behind(" + snapshot.Access(node) + item);
+      });
+    }
+  }
+}
+
+std::vector<Root> Leaves::Gradients() {
+  std::vector<Root> roots;
+  for (auto& [label, leaf] : by_label_) {
+    leaf.had_backward = true;
+    if (at::Tensor tensor = Lock(leaf.tensor); tensor.defined()) {
+      roots.push_back({.label = label, .access = "watched.grad", .gradient_of = std::move(tensor)});
+    }
+  }
+  return roots;
+}
+
+void Leaves::Locate(const std::string& label, int& event, std::string& access) const {
+  if (const auto found = by_label_.find(label); found != by_label_.end()) {
+    event = found->second.event;
+    access = found->second.access;
+  }
+}
+
+void EarlierResults::BeforeEvent() {
+  std::erase_if(results_, [](const Result& result) { return result.tensor.expired(); });
+  for (Result& result : results_) result.hash = QuickHash(Lock(result.tensor));
+}
+
+std::vector<oracles::EarlierResult> EarlierResults::AfterEvent(const Frozen& after, int event) {
+  std::vector<oracles::EarlierResult> earlier;
+  for (const Result& result : results_) {
+    const at::Tensor tensor = Lock(result.tensor);
+    const auto is_same = [&](const at::Tensor& other) { return other.is_same(tensor); };
+    const auto place = std::ranges::find_if(after.tensors, is_same);
+    // A buffer that is handed out again is in the new result, where its old values are not missed.
+    const bool is_compared =
+        place != after.tensors.end() &&
+        std::ranges::any_of(after.snapshot.nodes, [&](const oracles::Node& node) {
+          return node.kind == oracles::Kind::kTensor && node.region != oracles::Region::kResult &&
+                 is_same(after.tensors[node.link]);
+        });
+    if (!tensor.defined() || is_compared) continue;
+    if (oracles::IsInvalidated(tensor)) {
+      has_seen_invalidation_ = true;
+      continue;
+    }
+    earlier.push_back(
+        {result.event, result.access, QuickHash(tensor) != result.hash, result.serial});
+  }
+  std::size_t added = 0;
+  for (int node = 0; node < std::ssize(after.snapshot.nodes) && added < kWatchedResults / 4;
+       ++node) {
+    const oracles::Node& at = after.snapshot.nodes[node];
+    if (at.kind != oracles::Kind::kTensor || at.region != oracles::Region::kResult) continue;
+    results_.push_back({WeakTensor(after.TensorAt(node).getIntrusivePtr()), event,
+                        after.snapshot.Access(node), after.snapshot.TensorAt(node).serial});
+    ++added;
+  }
+  while (results_.size() > kWatchedResults) results_.pop_front();
+  return earlier;
+}
+
+}  // namespace branchsmith::worker

@@ -1,0 +1,56 @@
+// The second eager run: judges the compiled run's candidates, and stops at the first real difference.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "harness/worker/native/observers/follower.h"
+#include "harness/worker/native/observers/shadow_run.h"
+
+namespace branchsmith::worker {
+
+class Judge : public Follower {
+ public:
+  // Without `shadow`, numbers are judged by a tolerance alone.
+  Judge(py::object contents, py::object leaves_behind, const std::string& trace,
+          const std::string& candidates, ShadowRun* shadow);
+
+  // Whether the event that has begun should run under the shadow.
+  [[nodiscard]] bool NeedsShadow() const;
+
+ protected:
+  void Began(Frozen& before, Instructions& instructions) override;
+  void Ended(Frozen& after, Instructions& instructions) override;
+
+ private:
+  // What became of one difference.
+  struct Ruling {
+    std::string excuse;  // empty if the difference is real
+    std::int64_t element = 0;
+    double gap = 0;
+  };
+
+  void Judge(const oracles::Comparison& with_eager, const Frozen& after);
+  Ruling Weigh(const oracles::Difference& difference, const oracles::Comparison& with_eager,
+               const Frozen& after);
+  Ruling WeighValues(const oracles::Difference& difference, int mine, const Frozen& after);
+  [[nodiscard]] bool MayRedraw() const;
+  // Why the difference cannot be put down to this event, if so.
+  [[nodiscard]] std::string UnevenStart() const;
+  oracles::Evidence Word(const oracles::Difference& difference, const Ruling& ruling);
+  void Report(oracles::Evidence evidence);
+
+  TraceReader candidates_;
+  ShadowRun* shadow_;
+  std::optional<Candidate> candidate_;  // the next one
+  std::set<int> candidate_events_;
+  int last_candidate_backward_ = -1;
+  bool stream_differs_ = false;                         // since the last backward pass
+  std::map<std::string, oracles::Snapshot> last_call_;  // by function
+};
+
+}  // namespace branchsmith::worker

@@ -1,0 +1,62 @@
+#include "harness/worker/native/observers/observer.h"
+
+#include <algorithm>
+
+#include "oracles/tensors/values.h"
+
+namespace branchsmith::worker {
+
+Observer::Observer(py::object contents, py::object leaves_behind)
+    : walker_(std::move(contents), serials_), leaves_behind_(std::move(leaves_behind)) {}
+
+Instructions Observer::Begin(oracles::Site site, std::vector<Root> roots) {
+  const oracles::Unobserved unobserved;
+  ++index_;
+  event_ = {.site = std::move(site)};
+  event_.limits = Prepare();
+  if (event_.site.kind == "backward") gradients_ = leaves_.Gradients();
+  roots.insert(roots.end(), gradients_.begin(), gradients_.end());
+  Frozen before = walker_.WalkBefore(roots, event_.limits);
+  if (event_.site.kind == "call") leaves_.Notice(before, index_, leaves_behind_);
+  fingerprint_ = before.fingerprint;
+  Instructions instructions;
+  Began(before, instructions);
+  earlier_.BeforeEvent();
+  return instructions;
+}
+
+Instructions Observer::End(std::vector<Root> roots, oracles::Raised raised,
+                     std::vector<oracles::OperationCount> operations,
+                     std::vector<std::string> streams) {
+  const oracles::Unobserved unobserved;
+  Ending();
+  event_.raised = std::move(raised);
+  event_.operations = std::move(operations);
+  event_.streams = std::move(streams);
+  roots.insert(roots.end(), gradients_.begin(), gradients_.end());
+  gradients_.clear();
+  Frozen after = walker_.WalkAfter(roots, event_.limits);
+  // Lazy modules make their parameters during the call.
+  if (event_.site.kind == "call") leaves_.Notice(after, index_, py::none());
+  event_.earlier = earlier_.AfterEvent(after, index_);
+  NoteOmissions(after);
+  Instructions instructions;
+  Ended(after, instructions);
+  return instructions;
+}
+
+void Observer::NoteExpired(const std::vector<std::uintptr_t>& storages) {
+  expired_.clear();
+  for (const std::uintptr_t address : storages) expired_.push_back(serials_.Find(address));
+}
+
+void Observer::NoteOmissions(const Frozen& frozen) {
+  constexpr std::size_t kNamed = 32;
+  std::vector<std::string>& named = judgement_.not_compared;
+  for (const std::string& omission : frozen.left_out) {
+    if (named.size() > kNamed || std::ranges::count(named, omission) > 0) continue;
+    named.push_back(named.size() < kNamed ? omission : "and more");
+  }
+}
+
+}  // namespace branchsmith::worker

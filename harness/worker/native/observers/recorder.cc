@@ -1,0 +1,46 @@
+#include "harness/worker/native/observers/recorder.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace branchsmith::worker {
+
+Recorder::Recorder(py::object contents, py::object leaves_behind, const std::string& trace)
+    : Observer(std::move(contents), std::move(leaves_behind)), trace_(trace) {
+  serials_.LogUses();
+}
+
+oracles::Limits Recorder::Prepare() {
+  const auto spare = static_cast<int>(std::max<std::int64_t>(spare_nodes_, 0));
+  return {.nodes = 20'000 + (spare / 16), .width = 2 * (64 + (spare / 200))};
+}
+
+void Recorder::Began(Frozen& before, Instructions& /*instructions*/) {
+  unstored_.clear();
+  for (std::size_t i = 0; i < before.tensors.size(); ++i) {
+    oracles::TensorInfo& info = before.snapshot.tensors[i];
+    // A model's weights are the same on both sides unless an event changes them.
+    if (before.is_parameter[i] && IsLarge(before.tensors[i])) {
+      unstored_.insert(info.content);
+    } else {
+      trace_.Store(before.tensors[i], info);
+    }
+  }
+  event_.before = std::move(before.snapshot);
+}
+
+void Recorder::Ended(Frozen& after, Instructions& /*instructions*/) {
+  for (std::size_t i = 0; i < after.tensors.size(); ++i) {
+    oracles::TensorInfo& info = after.snapshot.tensors[i];
+    if (!after.is_parameter[i] || !unstored_.contains(info.content)) {
+      trace_.Store(after.tensors[i], info);
+    }
+  }
+  event_.after = std::move(after.snapshot);
+  spare_nodes_ -= std::ssize(event_.before.nodes) + std::ssize(event_.after.nodes);
+  event_.used = serials_.TakeUses();
+  if (event_.site.kind == "end") serials_.StopLogging();
+  trace_.Append(event_);
+}
+
+}  // namespace branchsmith::worker

@@ -1,0 +1,29 @@
+// The eager run: writes every event to the trace.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <unordered_set>
+
+#include "harness/worker/native/observers/observer.h"
+#include "harness/worker/native/observers/trace_file.h"
+
+namespace branchsmith::worker {
+
+class Recorder : public Observer {
+ public:
+  Recorder(py::object contents, py::object leaves_behind, const std::string& trace);
+
+ protected:
+  oracles::Limits Prepare() override;
+  void Began(Frozen& before, Instructions& instructions) override;
+  void Ended(Frozen& after, Instructions& instructions) override;
+
+ private:
+  TraceWriter trace_;
+  // Snapshots shrink as this runs out, which keeps a long loop over a growing list linear.
+  std::int64_t spare_nodes_ = 2'000'000;
+  std::unordered_set<std::uint64_t> unstored_;
+};
+
+}  // namespace branchsmith::worker

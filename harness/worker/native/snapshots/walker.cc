@@ -1,0 +1,245 @@
+#include "harness/worker/native/snapshots/walker.h"
+
+#include <c10/util/hash.h>
+
+#include <utility>
+
+#include "harness/worker/native/snapshots/atoms.h"
+#include "oracles/tensors/values.h"
+
+namespace branchsmith::worker {
+
+using oracles::Kind;
+using oracles::Node;
+using oracles::Region;
+
+class Walker::Walk {
+ public:
+  Walk(Walker& walker, oracles::Limits limits, bool is_before)
+      : walker_(walker), limits_(limits), is_before_(is_before) {}
+
+  Frozen Run(const std::vector<Root>& roots) && {
+    for (const Root& root : roots) {
+      if (root.gradient_of.defined()) {
+        AddGradient(root.label, root.access, root.gradient_of);
+      } else {
+        Add(root.label, root.access, root.object).region = root.region;
+      }
+    }
+    frozen_.snapshot.root_count = Size();
+    for (current_ = 0; current_ < Size(); ++current_) {
+      const int first_child = Size();
+      Visit(py::object(objects_[current_]));
+      Node& node = Current();
+      node.first_child = first_child;
+      node.child_count = Size() - first_child;
+      Mix(c10::get_hash(node.label, node.type, node.text, node.link, node.child_count));
+    }
+    frozen_.fingerprint = frozen_.left_out.empty() ? fingerprint_ : 0;
+    return std::move(frozen_);
+  }
+
+ private:
+  static constexpr std::size_t kNamedOmissions = 32;
+
+  [[nodiscard]] int Size() const { return static_cast<int>(frozen_.snapshot.nodes.size()); }
+  Node& Current() { return frozen_.snapshot.nodes[current_]; }
+  void Mix(std::uint64_t value) { fingerprint_ = c10::hash_combine(fingerprint_, value); }
+  void MixAddress(py::handle object) { Mix(reinterpret_cast<std::uintptr_t>(object.ptr())); }
+
+  Node& Add(std::string label, std::string access, py::object object) {
+    const Region region = current_ < 0 ? Region::kState : Current().region;
+    objects_.push_back(std::move(object));
+    stand_ins_.push_back(false);
+    return frozen_.snapshot.nodes.emplace_back(Node{.region = region,
+                                                    .parent = current_,
+                                                    .label = std::move(label),
+                                                    .access = std::move(access)});
+  }
+
+  void AddGradient(const std::string& label, const std::string& access, const at::Tensor& owner) {
+    frozen_.owners[Size()] = owner;
+    Add(label, access, ObjectOf(owner.grad())).region = Region::kGradient;
+  }
+
+  void LeaveOut(const std::string& what) {
+    if (frozen_.left_out.size() == kNamedOmissions) return;
+    frozen_.left_out.push_back(frozen_.snapshot.Path(current_) + ": " + what);
+  }
+
+  void Skip(const std::string& why) {
+    Current().kind = Kind::kSkipped;
+    LeaveOut(why);
+  }
+
+  // False if the object was met before, in which case the node becomes an alias.
+  bool Claim(py::handle object) {
+    const auto [first, is_new] = seen_.try_emplace(object.ptr(), current_);
+    if (is_new) return true;
+    Current().kind = Kind::kAlias;
+    Current().link = first->second;
+    return false;
+  }
+
+  void Visit(const py::object& object) {
+    PyObject* const raw = object.ptr();
+    Current().type = Py_TYPE(raw)->tp_name;
+    if (std::optional<std::string> text = AtomText(object)) {
+      Current().kind = PyFloat_CheckExact(raw) ? Kind::kFloat : Kind::kAtom;
+      Current().text = *std::move(text);
+    } else if (seen_.contains(raw)) {
+      Claim(object);
+    } else if (IsTensor(object) && oracles::IsPlain(TensorOf(object))) {
+      VisitTensor(object);
+    } else if (IsTensor(object) && oracles::IsInvalidated(TensorOf(object))) {
+      Current().kind = Kind::kSkipped;
+      frozen_.invalidated.push_back(current_);
+    } else if (Size() >= limits_.nodes) {
+      Current().kind = Kind::kSkipped;
+      if (std::exchange(has_room_, false)) {
+        frozen_.left_out.emplace_back("the deepest part of a very large graph of objects");
+      }
+    } else if (PyTuple_CheckExact(raw)) {
+      Current().kind = Kind::kTuple;
+      AddItems(object);
+    } else if (PyList_CheckExact(raw) || PyDict_CheckExact(raw)) {
+      Current().kind = Kind::kOrdered;
+      Claim(object);
+      TrackOrigin(object);
+      AddItems(object);
+    } else {
+      VisitOther(object);
+    }
+  }
+
+  void VisitTensor(const py::object& object) {
+    const at::Tensor& tensor = TensorOf(object);
+    const bool is_parameter = Current().type == "Parameter";
+    const auto [first, is_new] =
+        first_visits_.try_emplace(tensor.unsafeGetTensorImpl(), frozen_.tensors.size());
+    oracles::TensorInfo info = oracles::InfoOf(tensor);
+    info.content = !is_new        ? frozen_.snapshot.tensors[first->second].content
+                   : is_parameter ? walker_.parameter_hashes_.Of(tensor)
+                                  : HashValues(tensor);
+    if (!stand_ins_[current_]) {
+      const auto storage = static_cast<int>(storages_.size());
+      info.storage =
+          storages_.try_emplace(tensor.storage().unsafeGetStorageImpl(), storage).first->second;
+      info.serial = walker_.serials_.Of(tensor);
+    }
+    if (tensor.is_meta()) LeaveOut("the values of a meta tensor");
+    if (is_parameter) MixAddress(object);
+    Mix(c10::get_hash(first->second, info.sizes, info.strides, info.offset, info.scalar_type,
+                      info.device, info.storage, info.requires_grad, info.content,
+                      tensor.key_set().raw_repr(), tensor.is_leaf(), tensor.is_view()));
+    Current().kind = Kind::kTensor;
+    Current().link = static_cast<int>(frozen_.tensors.size());
+    frozen_.snapshot.tensors.push_back(std::move(info));
+    frozen_.tensors.push_back(tensor);
+    frozen_.is_parameter.push_back(is_parameter);
+
+    if (tensor.requires_grad() && tensor.is_leaf() && Current().region != Region::kGradient) {
+      AddGradient(".grad", "", tensor);
+    }
+    const auto own =
+        py::reinterpret_steal<py::dict>(PyObject_GenericGetDict(object.ptr(), nullptr));
+    if (own.empty()) return;
+    const py::list attributes = walker_.contents_.attr("attributes")(object);
+    // A tensor is compared by the memory that it shares, so it needs an identity only against
+    // cycles.
+    if (!attributes.empty()) Claim(object);
+    AddNamed(attributes, /*are_stand_ins=*/false);
+  }
+
+  // The fields of contents.Contents.
+  void VisitOther(const py::object& object) {
+    const py::tuple contents = walker_.contents_.attr("of")(object);
+    const auto kind = contents[0].cast<Kind>();
+    Current().kind = kind;
+    Current().type = TextOf(contents[1]);
+    Current().text = TextOf(contents[2]);
+    if (kind == Kind::kSkipped) return Skip(std::string(Current().text));
+    if (kind != Kind::kTuple) MixAddress(object);
+    if (kind != Kind::kAtom && kind != Kind::kTuple) Claim(object);
+    if (kind == Kind::kOrdered) TrackOrigin(object);
+    if (!contents[3].is_none()) AddItems(contents[3], TextOf(contents[4]));
+    AddNamed(contents[5], contents[6].cast<bool>());
+  }
+
+  void AddNamed(const py::list& members, bool are_stand_ins) {
+    for (const py::handle entry : members) {
+      const auto member = py::reinterpret_borrow<py::tuple>(entry);
+      Add(TextOf(member[0]), TextOf(member[1]), member[2]);
+      stand_ins_.back() = are_stand_ins;
+    }
+  }
+
+  // `items` is a tuple, a list or a dict. `source` is Python for it, if the object itself is not.
+  void AddItems(const py::object& items, const std::string& source = "") {
+    const bool is_dict = PyDict_Check(items.ptr());
+    const std::int64_t count =
+        is_dict ? PyDict_Size(items.ptr()) : PySequence_Fast_GET_SIZE(items.ptr());
+    const std::int64_t half = limits_.width / 2;
+    if (count > limits_.width) {
+      Current().text += std::to_string(count) + " items";
+      LeaveOut("the middle of a long " + Current().type);
+    }
+    const std::string whole = source.empty() ? std::string(1, oracles::kParentSlot) : source;
+    Py_ssize_t position = 0;
+    for (std::int64_t i = 0; i < count; ++i) {
+      PyObject* key = nullptr;
+      PyObject* item = nullptr;
+      if (is_dict && PyDict_Next(items.ptr(), &position, &key, &item) == 0) break;
+      if (i >= half && i < count - half) continue;
+      if (!is_dict) item = PySequence_Fast_GET_ITEM(items.ptr(), i);
+      const std::optional<std::string> subscript = is_dict ? KeyText(key) : std::to_string(i);
+      const std::string label = "[" + subscript.value_or("<key " + std::to_string(i) + ">") + "]";
+      Add(label,
+          !subscript       ? "list(" + whole + ".values())[" + std::to_string(i) + "]"
+          : source.empty() ? ""
+                           : source + label,
+          py::reinterpret_borrow<py::object>(item));
+      if (subscript) continue;
+      Add(".<key " + std::to_string(i) + ">", "list(" + whole + ")[" + std::to_string(i) + "]",
+          py::reinterpret_borrow<py::object>(key));
+    }
+  }
+
+  void TrackOrigin(const py::object& object) {
+    if (is_before_) {
+      const bool is_weak = PyType_SUPPORTS_WEAKREFS(Py_TYPE(object.ptr())) != 0;
+      walker_.origins_[object.ptr()] = {
+          current_, is_weak ? py::weakref(py::handle(object)) : object, is_weak};
+    } else if (const auto found = walker_.origins_.find(object.ptr());
+               found != walker_.origins_.end()) {
+      const Origin& origin = found->second;
+      if (!origin.is_weak || origin.reference().is(object)) Current().origin = origin.node;
+    }
+  }
+
+  Walker& walker_;
+  oracles::Limits limits_;
+  bool is_before_;
+  bool has_room_ = true;
+  int current_ = -1;
+  std::uint64_t fingerprint_ = 0;
+  Frozen frozen_;
+  std::vector<py::object> objects_;
+  std::vector<bool> stand_ins_;
+  std::unordered_map<PyObject*, int> seen_;
+  std::unordered_map<const c10::TensorImpl*, std::size_t> first_visits_;
+  std::unordered_map<const c10::StorageImpl*, int> storages_;
+};
+
+Frozen Walker::WalkBefore(const std::vector<Root>& roots, oracles::Limits limits) {
+  origins_.clear();
+  return Walk(*this, limits, /*is_before=*/true).Run(roots);
+}
+
+Frozen Walker::WalkAfter(const std::vector<Root>& roots, oracles::Limits limits) {
+  Frozen frozen = Walk(*this, limits, /*is_before=*/false).Run(roots);
+  origins_.clear();
+  return frozen;
+}
+
+}  // namespace branchsmith::worker

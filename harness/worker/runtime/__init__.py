@@ -1,0 +1,1 @@
+"""What runs a script and watches it, for all the jobs."""

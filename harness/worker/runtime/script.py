@@ -1,0 +1,58 @@
+"""Runs a script as `python script.py` or `python -m module` would."""
+
+import functools
+import importlib.util
+import marshal
+import os
+import runpy
+import sys
+import types
+from pathlib import Path
+
+from branchsmith.worker.runtime import notebook
+from branchsmith.worker.standalone.common import wait_for_threads
+
+
+def run(path: str, module: str, arguments: list[str], home: str = "") -> BaseException | None:
+    """Returns what ended it, or None if it would exit with status 0. It believes it is `home`."""
+    home = home or path
+    search_path, main = sys.path[:], sys.modules["__main__"]
+    sys.argv = [home, *arguments]
+    sys.path.insert(0, os.getcwd() if module else os.path.dirname(os.path.realpath(home)))
+    try:
+        if module:
+            runpy.run_module(module, run_name="__main__", alter_sys=True)
+        else:
+            _run_file(path, home)
+    except SystemExit as request:
+        return request if request.code not in (0, None) else None
+    except BaseException as error:
+        return error
+    finally:
+        wait_for_threads()
+        sys.path[:], sys.modules["__main__"] = search_path, main
+    return None
+
+
+def _run_file(path: str, home: str) -> None:
+    # runpy.run_path would give the script a `__package__` and take its globals away at the end.
+    sys.modules["__main__"] = main = types.ModuleType("__main__")
+    main.__file__ = home
+    source = notebook.as_script(path).text if notebook.is_one(path) else _text_of(path)
+    exec(marshal.loads(_compiled(source, path)), vars(main))
+
+
+def _text_of(path: str) -> str:
+    try:
+        return importlib.util.decode_source(Path(path).read_bytes())
+    except SyntaxError as error:
+        raise SyntaxError(f"{error}; save the script as UTF-8, with no coding line") from None
+    except UnicodeDecodeError as error:
+        place = (path, error.object.count(b"\n", 0, error.start) + 1, None, None)
+        raise SyntaxError(f"{error}; save the script as UTF-8", place) from None
+
+
+@functools.lru_cache(maxsize=1)
+def _compiled(source: str, path: str) -> bytes:
+    """Each run needs code objects of its own, since Dynamo keeps its state on them."""
+    return marshal.dumps(compile(source, path, "exec", dont_inherit=True))

@@ -1,0 +1,252 @@
+"""One run of a script: turns its compiled calls and backward passes into an observer's events."""
+
+import contextlib
+import inspect
+import sys
+import threading
+import types
+from collections.abc import Callable, Iterator
+from typing import Any, NoReturn
+
+from branchsmith.backends.torch_hooks import compat
+from branchsmith.backends.torch_hooks import cuda_graphs
+from branchsmith.backends.torch_hooks import failures
+from branchsmith.backends.frontends.compile import Call, Target
+from branchsmith.worker import contents
+from branchsmith.worker.runtime import devices
+from branchsmith.worker.runtime import lifetimes
+from branchsmith.worker.runtime import random_streams
+from branchsmith.worker.runtime import user_code
+from branchsmith.worker.standalone import common as shared
+from branchsmith.worker._native import Observer
+from branchsmith.worker._native import Region
+from branchsmith.worker.standalone.variants import SavedCall
+
+Record = dict[str, Any]
+Root = tuple[str, str, Region, object]
+
+
+class Session:
+    """Subclasses say how an event runs on their side."""
+
+    def __init__(self, request: Record, observer: Observer | None) -> None:
+        self.request = request
+        self.observer = observer
+        self.index = -1
+        self.calls = 0
+        self.threads: set[int] = set()
+        self.backends: dict[str, None] = {}
+        self.runs_eagerly = True
+        # Set by whoever runs the script.
+        self.stop: Callable[[], NoReturn] = sys.exit
+        self.fail: Callable[[Exception], NoReturn] = lambda error: sys.exit()
+        self.crash: Callable[[str], NoReturn] = lambda how: sys.exit()
+        self.report_progress: Callable[[int, Record], None] = lambda index, site: None
+        self._backend = ""
+        self._lock = threading.Lock()
+        self._owner: int | None = None
+        self._in_backward = False
+        self._captured: dict[str, None] = {}
+
+    @contextlib.contextmanager
+    def around(self, site: Record) -> Iterator[list[Record]]:
+        """Surrounds the event itself. Yields a list to fill with its operation counts."""
+        yield []
+
+    def results(self) -> Record:
+        judgement = self.observer.judgement() if self.observer else {}
+        for name in self._captured:
+            omission = f"{name}, inside a CUDA graph that the script captures itself"
+            judgement.setdefault("not_compared", []).append(omission)
+        counts = {"calls": self.calls, "threads": len(self.threads)}
+        counts["uses_gpu"] = bool(shared.gpus_in_use())
+        return {**counts, "backends": list(self.backends), "judgement": judgement}
+
+    def instead_of_internal(self, function: Call) -> Call | None:
+        is_plain = self.runs_eagerly and "control-flow-limits" not in self.request["rules"]
+        return shared.plain_control_flow(function) if is_plain else None
+
+    def call(self, target: Target, args: tuple[Any, ...], kwargs: Record) -> Any:
+        if self._is_nested() or self._is_captured(target.name):
+            return self._side_of(target)(*args, **kwargs)
+        if self.index + 1 == self.request["explore_at"]:
+            self.explore(target, args, kwargs)
+            self.stop()
+        return self.observe_call(target, list(args), kwargs)
+
+    def explore(self, target: Target, args: tuple[Any, ...], kwargs: Record) -> None:
+        saved = SavedCall(target.subject, args, kwargs)
+        compat.raise_recompile_limit(by=len(self.request["variants"]))
+        with contextlib.suppress(Exception):
+            self.observe_call(target, list(args), kwargs)
+        for variant in self.request["variants"]:
+            varied_args, varied_kwargs = saved.vary(variant)
+            with contextlib.suppress(Exception):
+                self.observe_call(target, varied_args, varied_kwargs, variant)
+
+    def observe_call(
+        self, target: Target, args: list[Any], kwargs: Record, variant: str = ""
+    ) -> Any:
+        self.calls += 1
+        self.threads.add(threading.get_ident())
+        if "object-lifetime" in self.request["rules"]:
+            lifetimes.switch_on(target.subject)
+        self._backend = target.backend
+        self.backends[target.backend] = None
+
+        def run() -> Any:
+            first_node = shared.next_node()
+            try:
+                return self._side_of(target)(*args, **kwargs)
+            finally:
+                if shared.next_node() > first_node:
+                    shared.compiled_nodes.append(range(first_node, shared.next_node()))
+
+        site = {"kind": "call", "name": target.name, "variant": variant}
+        return self._observe(
+            site, run, {"args": args, "kwargs": kwargs, "function": target.subject}
+        )
+
+    def backward(self, run: Callable[[], Any]) -> Any:
+        if self._is_nested() or self._is_captured("a backward pass"):
+            return run()
+        return self._observe({"kind": "backward", "name": "backward"}, run, {})
+
+    def end(self, error: BaseException | None) -> None:
+        def run() -> None:
+            if error is not None:
+                raise error
+
+        with contextlib.suppress(type(error) if error else Exception):
+            self._observe({"kind": "end", "name": "the end of the script"}, run, {})
+
+    def _side_of(self, target: Target) -> Call:
+        return target.eager if self.runs_eagerly else target.compiled
+
+    def _is_nested(self) -> bool:
+        # Autograd has threads of its own.
+        return self._in_backward or self._owner == threading.get_ident()
+
+    def _is_captured(self, name: str) -> bool:
+        if is_captured := devices.is_capturing():
+            self._captured[name] = None
+        return is_captured
+
+    def _wait_for_gpus(self) -> None:
+        """A kernel's fault would otherwise surface in whichever CUDA call comes next."""
+        if fault := shared.gpu_fault():
+            self.crash(fault)
+
+    def _observe(self, site: Record, run: Callable[[], Any], names: Record) -> Any:
+        with self._lock:
+            self._owner, self._in_backward = threading.get_ident(), site["kind"] == "backward"
+            try:
+                self.index += 1
+                site.update(_caller(), backend=self._backend)
+                self.report_progress(self.index, site)
+                drawn = self._begin(site, names)
+                counts: list[Record] = []
+                try:
+                    with self.around(site) as counts:
+                        names["result"] = run()
+                except BaseException as error:
+                    devices.note(error)
+                    if contents.is_user_class(type(error)) and site["kind"] != "end":
+                        names["error"] = error
+                    self._end(site, names, error, counts, drawn)
+                    raise
+                self._end(site, names, None, counts, drawn)
+                return names.pop("result")
+            finally:
+                self._owner, self._in_backward = None, False
+
+    def _begin(self, site: Record, names: Record) -> list[Any]:
+        self._wait_for_gpus()
+        cuda_graphs.watch()
+        if self.observer is None:
+            return []
+        with self._observing(site, names) as roots:
+            self._obey(self.observer.begin(site, roots), names, [])
+            # Reading its state is slow, and no generated program draws from NumPy.
+            return random_streams.read(with_numpy=self.request["fresh"])
+
+    def _end(
+        self,
+        site: Record,
+        names: Record,
+        error: BaseException | None,
+        counts: list[Record],
+        drawn: list[Any],
+    ) -> None:
+        self._wait_for_gpus()
+        expired = cuda_graphs.take_expired()
+        if self.observer is None:
+            return
+        with self._observing(site, names) as roots:
+            self.observer.note_expired(expired)
+            instructions = self.observer.end(
+                roots, failures.describe(error), counts, random_streams.changes(drawn)
+            )
+            self._obey(instructions, names, drawn)
+
+    @contextlib.contextmanager
+    def _observing(self, site: Record, names: Record) -> Iterator[list[Root]]:
+        """A failure in here is ours, and must not reach the script's handlers."""
+        try:
+            state = shared.torch_state()
+            with compat.overrides_off():
+                yield _roots(site, names, state)
+        except Exception as error:
+            self.fail(error)
+
+    def _obey(self, instructions: Any, names: Record, drawn: list[Any]) -> None:
+        assignments, changed, stop = instructions
+        if stop:
+            self.stop()
+        for access, value in assignments:
+            # An item of a tuple, for one, cannot be assigned.
+            with contextlib.suppress(Exception):
+                exec(f"{access} = value", {"value": value, "unwrap": inspect.unwrap}, names)
+        if changed:
+            random_streams.restore(drawn, changed)
+
+
+def _caller() -> Record:
+    frame: types.FrameType | None = sys._getframe()
+    while frame and not user_code.is_user_file(frame.f_code.co_filename):
+        frame = frame.f_back
+    return {"file": frame.f_code.co_filename, "line": frame.f_lineno or 0} if frame else {}
+
+
+def _roots(site: Record, names: Record, state: dict[str, str]) -> list[Root]:
+    roots: list[Root] = []
+    if "result" in names:
+        region = Region.GRADIENT if site["kind"] == "backward" else Region.RESULT
+        roots.append(("result", "result", region, names["result"]))
+    if "error" in names:
+        roots.append(("error", "error", Region.RESULT, names.pop("error")))
+    if site["kind"] == "call":
+        function = names["function"]
+        labels = _parameter_names(function)
+        for index, value in enumerate(names["args"]):
+            label = labels[index] if index < len(labels) else f"args[{index}]"
+            roots.append((label, f"args[{index}]", Region.ARGUMENT, value))
+        for name, value in names["kwargs"].items():
+            roots.append((name, f"kwargs[{name!r}]", Region.ARGUMENT, value))
+        roots.append((site["name"].rpartition(".")[2] + "()", "function", Region.STATE, function))
+        for modes in (shared.function_modes, shared.dispatch_modes):
+            for index, mode in enumerate(modes()):
+                access = f"{modes.__name__}()[{index}]"
+                roots.append((access, access, Region.STATE, mode))
+    roots += [
+        (name, f"torch_state()[{name!r}]", Region.TORCH_STATE, x) for name, x in state.items()
+    ]
+    return roots
+
+
+def _parameter_names(function: Any) -> tuple[str, ...]:
+    if not isinstance(function, types.FunctionType | types.MethodType):
+        function = vars(type(function)).get("forward")
+        return _parameter_names(function)[1:] if function else ()
+    code = function.__code__
+    return code.co_varnames[isinstance(function, types.MethodType) : code.co_argcount]

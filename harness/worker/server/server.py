@@ -1,0 +1,196 @@
+"""The fork server: has torch imported and warm, and runs each request in a child."""
+
+import contextlib
+import gc
+import json
+import mmap
+import multiprocessing
+import os
+import platform
+import signal
+import sys
+import time
+import traceback
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from multiprocessing.connection import Connection, wait
+from typing import Any, TextIO
+
+import torch
+
+from branchsmith.backends.torch_hooks import compat
+from branchsmith.backends.torch_hooks import cuda_driver
+from branchsmith.backends import pipeline
+from branchsmith.backends import registry
+from branchsmith.backends.torch_hooks import shortcuts
+from branchsmith.worker.server import child
+from branchsmith.worker.runtime import devices
+from branchsmith.worker.server import processes
+from branchsmith.worker.server import standard_streams
+from branchsmith.worker.jobs import parse as syntax
+from branchsmith.worker.server.cache import Cache
+
+Record = dict[str, Any]
+
+# Dynamo never gives all of its memory back.
+_RUNS_PER_CHILD = 2000
+
+
+@dataclass
+class _Child:
+    pid: int
+    connection: Connection
+    runs: int = 0
+
+
+class Server:
+    def __init__(self, driver: TextIO, cache: Cache, allow_cuda: Callable[[], object]) -> None:
+        self.cache = cache
+        self.allow_cuda = allow_cuda
+        self.driver = driver
+        self.progress = mmap.mmap(-1, 1 << 16)
+        self.warm: _Child | None = None
+
+    def serve(self, send: Callable[[Record], None]) -> None:
+        processes.adopt_orphans()
+        shortcuts.take_for_every_run()
+        _warm_up()
+        try:
+            for line in self.driver:
+                request = json.loads(line)
+                if request["role"] == "parse":
+                    send(syntax.read(request["script"]))
+                elif request["role"] == "sources":
+                    send({"status": "done", "files": pipeline.files_of(request["backend"])})
+                elif request["role"] == "prepare":
+                    send(self._prepare(request))
+                else:
+                    send(self._run(request))
+        finally:
+            processes.end_descendants()
+
+    def _prepare(self, request: Record) -> Record:
+        self._retire_warm()
+        facts = {"torch": torch.__version__, "python": sys.version.split()[0]}
+        facts["platform"] = f"{platform.system()} {platform.machine()}"
+        if name := request["backend"]:
+            with _kept_for_good():
+                facts |= registry.warm_up(name, self.cache.folder)
+                if not request["fresh"]:
+                    registry.import_ahead(name)
+        described = [{"name": name, "value": value} for name, value in facts.items()]
+        return {"status": "done", "facts": described, "visible_gpus": devices.visible_gpus()}
+
+    def _run(self, request: Record) -> Record:
+        if cuda_driver.has_started():
+            how = f"an import has started CUDA before any script, with torch {torch.__version__}"
+            return {"status": "failed", "how": how}
+        runner = self._fork(is_fresh=True) if request["fresh"] else self._warm_child()
+        runner.runs += 1
+        self.progress[:3] = b"{}\n"
+        with contextlib.suppress(ConnectionError):  # How it died is found out next.
+            runner.connection.send(request)
+        reply = self._await(runner, time.monotonic() + request["timeout"], request["memory"])
+        is_spent = reply.pop("is_spent", True)
+        if runner is not self.warm:
+            processes.end_descendants(spare=self.warm.pid if self.warm else None)
+            runner.connection.close()
+        elif is_spent or runner.runs == _RUNS_PER_CHILD:
+            self._retire_warm()
+        return reply
+
+    def _warm_child(self) -> _Child:
+        # It sends nothing between runs, so it has died.
+        if self.warm and self.warm.connection.poll():
+            self._retire_warm()
+        self.warm = self.warm or self._fork(is_fresh=False)
+        return self.warm
+
+    def _await(self, runner: _Child, deadline: float, gibibytes: float) -> Record:
+        connection = runner.connection
+        while time.monotonic() < deadline:
+            ready = wait([connection, self.driver.fileno()], timeout=0.2)
+            if self.driver.fileno() in ready:  # It sends nothing during a run, so it has gone.
+                sys.exit()
+            if ready:
+                with contextlib.suppress(EOFError, ConnectionError):
+                    return dict(connection.recv())
+            # A process that the child has started may hold the connection open after its death.
+            pid, status = os.waitpid(runner.pid, 0 if ready else os.WNOHANG)
+            if pid and not ready and connection.poll():
+                with contextlib.suppress(EOFError):
+                    return dict(connection.recv())
+            if pid:
+                code = os.waitstatus_to_exitcode(status)
+                how = signal.Signals(-code).name if code < 0 else f"exit status {code}"
+                return {"status": "crashed", "how": how, **self._last_event()}
+            if processes.own_bytes(runner.pid) > gibibytes * 2**30:
+                how = f"it uses more than {gibibytes:.3g} GiB of memory; see --memory"
+                return {"status": "failed", "how": how}
+        return {"status": "hung", "is_busy": processes.descendants_are_busy(), **self._last_event()}
+
+    def _last_event(self) -> Record:
+        self.progress.seek(0)
+        return dict(json.loads(self.progress.readline()))
+
+    def _fork(self, is_fresh: bool) -> _Child:
+        ours, theirs = multiprocessing.Pipe()
+        pid = os.fork()
+        if pid == 0:
+            try:
+                ours.close()
+                self.driver.close()
+                if self.warm:
+                    self.warm.connection.close()
+                os.setsid()
+                processes.die_with_parent()
+                standard_streams.take_over()
+                self.allow_cuda()
+                # Inductor's compile pool asks for the GPU, and then forks its own workers.
+                if cuda_driver.is_installed() and "TORCHINDUCTOR_COMPILE_THREADS" not in os.environ:
+                    compat.config_of("_inductor").compile_threads = 1
+                if not is_fresh:
+                    # Generated programs are tiny, and each core has a worker of its own.
+                    torch.set_num_threads(1)
+                    compat.config_of("_inductor").compile_threads = 1
+                    gc.disable()
+                    shortcuts.take_for_fuzzing()
+                child.serve(theirs, self.progress, is_fresh)
+            except BaseException as error:
+                how = traceback.format_exception_only(error)[-1].strip()
+                theirs.send({"status": "failed", "how": how})
+            finally:
+                os._exit(1)
+        theirs.close()
+        return _Child(pid, ours)
+
+    def _retire_warm(self) -> None:
+        if self.warm:
+            processes.end_descendants()
+            self.warm.connection.close()
+            self.warm = None
+
+
+@contextlib.contextmanager
+def _kept_for_good() -> Iterator[None]:
+    """What is made inside is nearly all still needed, so no collection ever looks at it."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+def _warm_up() -> None:
+    """Dynamo fills its tables on first use. This starts no thread, so forks stay safe."""
+
+    def branch(x: Any) -> Any:
+        return x + 1 if x.sum() > 0 else x
+
+    # If this fails, the self-test says why.
+    with _kept_for_good(), contextlib.suppress(Exception):
+        # Where there is a GPU, Dynamo starts CUDA for any frame, to save its random state.
+        if not cuda_driver.is_installed():
+            torch.compile(branch, backend="eager")(torch.ones(2, device="cpu"))
+            compat.forget_compiled_code()

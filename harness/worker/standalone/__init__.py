@@ -1,0 +1,1 @@
+"""Code that is copied into reproducers, and so needs nothing but torch."""

@@ -1,0 +1,294 @@
+"""The end of every reproducer, which holds a copy of this after shared_with_reproducer.py."""
+
+import copy
+import functools
+import importlib
+import linecache
+import os
+import pickle
+import select
+import signal
+import sys
+import tempfile
+import traceback
+import types
+from collections.abc import Callable
+from inspect import unwrap  # noqa: F401 (for the probe)
+from typing import Any, NoReturn
+
+import torch
+
+from branchsmith.backends.torch_hooks.nesting import backend_depth
+from branchsmith.worker.standalone.bundled import backend_named, unpack
+from branchsmith.worker.standalone.common import (
+    compiled_nodes,
+    gpu_fault,
+    next_node,
+    plain_control_flow,
+    seed_everything,
+    sorted_members,
+    wait_for_threads,
+)
+
+
+def members(value: Any) -> list[Any]:
+    if isinstance(value, set | frozenset):
+        return sorted_members(value)
+    if isinstance(value, types.GeneratorType):
+        return list(value.gi_frame.f_locals) if value.gi_frame else []
+    if isinstance(value, torch.nn.Module):
+        tables = (value._parameters, value._buffers, value._modules, value._forward_hooks)
+        return [[name for name in vars(value) if not name.startswith("_")], *map(len, tables)]
+    own = [name for name in getattr(value, "__dict__", ()) if not name.startswith("_dynamo")]
+    slots = [name for name in getattr(value, "__slots__", ()) if hasattr(value, name)]
+    if hasattr(value, "__next__") and not hasattr(value, "__dict__"):
+        return list(copy.copy(value))
+    return [*(value if hasattr(value, "__len__") else ()), *own, *slots]
+
+
+def exists(get: Callable[[], Any]) -> bool:
+    try:
+        get()
+    except (LookupError, AttributeError, ValueError):
+        return False
+    return True
+
+
+def sharing(a: Any, b: Any) -> bool:
+    """Whether a write through one tensor shows in the other."""
+    before = frozen(b)
+    a.detach().copy_(a.detach() == 0)
+    return not close(before, frozen(b), 0)
+
+
+def frozen(value: Any, depth: int = 0) -> Any:
+    if isinstance(value, torch.Tensor):
+        return "meta" if value.is_meta else frozen(value.detach().to_dense().tolist())
+    if isinstance(value, list | tuple) and depth < 16:
+        return [frozen(item, depth + 1) for item in value]
+    if isinstance(value, complex):
+        return [value.real, value.imag]
+    if type(value) in (int, float, bool, str, bytes, type(None)):
+        return value
+    if isinstance(value, types.GeneratorType):
+        return value.gi_frame and value.gi_frame.f_lineno
+    if hasattr(value, "__code__"):
+        return [value.__name__, value.__code__.co_firstlineno]
+    return type(value).__name__ if " at 0x" in repr(value) else repr(value)
+
+
+def close(a: Any, b: Any, tolerance: float) -> bool:
+    if isinstance(a, list) and isinstance(b, list):
+        return len(a) == len(b) and all(close(x, y, tolerance) for x, y in zip(a, b, strict=True))
+    are_floats = isinstance(a, float) and isinstance(b, float)
+    # The tolerance is half of the gap that was seen, and garbage gives another gap each time.
+    is_near = are_floats and abs(a - b) <= min(tolerance, max(1, abs(a)) / 4)
+    return bool(tolerance and is_near) or repr(a) == repr(b)
+
+
+class Side:
+    """Runs the program up to the event of the finding, and answers with the probe's value."""
+
+    def __init__(self, case: Any, is_compiled: bool, answer: Callable[[Any], NoReturn]) -> None:
+        self.case, self.is_compiled, self.answer = case, is_compiled, answer
+        self.real_compile = torch.compile
+        self.names: dict[str, Any] = {"event": -1}
+        self.is_inside = False
+        self.is_eager = not is_compiled
+
+    def run(self) -> None:
+        importlib.import_module("torch._dynamo")
+        torch.compile = self.compile
+        engine = torch.autograd._engine_run_backward
+        torch.autograd._engine_run_backward = lambda *a, **k: self.event(lambda: engine(*a, **k))
+        importlib.import_module("torch._inductor.config").fallback_random = True  # type: ignore[attr-defined]
+        case = self.case
+        sys.argv = [case.path, *case.arguments]
+        sys.path[:0] = case.folders
+        sys.modules["__main__"] = main = types.ModuleType("__main__")
+        main.__file__ = case.path
+        linecache.cache[case.path] = (0, None, case.program.splitlines(True), case.path)
+        if case.backend:
+            backend_named(case.backend)  # Importing it may draw random numbers.
+        seed_everything()
+        error: BaseException | None = None
+        try:
+            exec(compile(case.program, case.path, "exec"), vars(main))
+        except BaseException as raised:
+            error = None if isinstance(raised, SystemExit) and not raised.code else raised
+        wait_for_threads()
+        self.names.update(event=self.names["event"] + 1, error=error)
+        self.probe(is_early=self.names["event"] < case.event)
+
+    def compile(self, model: Any = None, **options: Any) -> Any:
+        if model is None:
+            return functools.partial(self.compile, **options)
+        caller = sys._getframe(1).f_globals.get("__name__", "")
+        if backend_depth():
+            return self.real_compile(model, **options)
+        if caller.startswith("torch.") and caller not in (
+            "torch.nn.modules.module",
+            "torch.compiler",
+        ):
+            plain = plain_control_flow(model) if self.is_eager else None
+            return plain or self.real_compile(model, **options)
+        own = options.get("backend", "inductor")
+        if self.case.backend and self.case.backend != own:
+            options = {key: options[key] for key in options if key not in ("mode", "options")}
+            options["backend"] = backend_named(self.case.backend, own)
+        compiled = self.real_compile(model, **options)
+        if isinstance(model, torch.nn.Module):
+            eager = model.forward if compiled is model else model.__call__
+            compiled.forward = self.observed(model, eager, compiled.forward)
+            return compiled
+        is_module = getattr(model, "__name__", "") == "_call_impl"
+        return self.observed(model.__self__ if is_module else model, model, compiled)
+
+    def observed(self, function: Any, eager: Any, compiled: Any) -> Any:
+        def call(args: Any, kwargs: Any) -> Any:
+            names = {"function": function, "args": args, "kwargs": kwargs}
+            return self.event(
+                lambda: (eager if self.is_eager else compiled)(*args, **kwargs), names
+            )
+
+        @functools.wraps(compiled)
+        def wrapper(*args: Any, **kwargs: Any) -> Any:
+            if self.is_inside:
+                return (eager if self.is_eager else compiled)(*args, **kwargs)
+            if self.names["event"] + 1 == self.case.explore_at:
+                saved = globals()["SavedCall"](function, args, kwargs)
+                for variant in [None, *self.case.variants]:
+                    try:
+                        call(*((args, kwargs) if variant is None else saved.vary(variant)))
+                    except Exception:
+                        continue
+            return call(args, kwargs)
+
+        return wrapper
+
+    def event(self, run: Callable[[], Any], names: dict[str, Any] | None = None) -> Any:
+        is_capturing = torch.cuda.default_generators and torch.cuda.is_current_stream_capturing()
+        if self.is_inside or is_capturing:
+            return run()
+        case, index = self.case, self.names["event"] + 1
+        self.names.update(names or {}, event=index, result=None, error=None)
+        if case.watch and case.watch_event < 0 and index == case.event:
+            self.names["watched"] = self.evaluate(case.watch)
+        self.is_inside, first_node = True, next_node()
+        self.is_eager = not self.is_compiled or index in case.eager_events
+        try:
+            with Counts(self.names, case, is_on=index == case.event):
+                self.names["result"] = run()
+            return self.names["result"]
+        except BaseException as error:
+            self.names["error"] = error
+            raise
+        finally:
+            self.is_inside = False
+            if fault := gpu_fault():
+                self.answer(f"dies with {fault}")
+            compiled_nodes.append(range(first_node, next_node() if names else first_node))
+            if index == case.watch_event and self.names["error"] is None:
+                self.names["watched"] = self.evaluate(case.watch)
+            if index == case.event:
+                self.probe(is_early=False)
+
+    def evaluate(self, expression: str) -> Any:
+        return eval(expression, {**globals(), **self.names})
+
+    def probe(self, is_early: bool) -> None:
+        try:
+            if is_early:
+                self.answer(f"ends early, with {self.names['error']!r}")
+            value = self.evaluate(self.case.probe) if "torch_state" in self.case.probe else None
+            with torch._C.DisableTorchFunction(), torch._C._DisableTorchDispatch():
+                self.answer(frozen(self.evaluate(self.case.probe) if value is None else value))
+        except Exception as error:
+            self.answer(f"raises {self.names['error'] or error!r}")
+
+
+class Counts:
+    """What the probes of the `breaks` and `guards` oracles look at."""
+
+    def __init__(self, names: dict[str, Any], case: Any, is_on: bool) -> None:
+        self.names, self.path = names, case.path
+        self.profiler = None
+        if is_on and case.probe.startswith("operations"):
+            self.profiler = torch.autograd.profiler.profile()
+
+    def __enter__(self) -> None:
+        self.breaks = len(torch._dynamo.utils.graph_break_reasons)
+        self.failures = sum(map(len, torch._dynamo.utils.guard_failures.values()))
+        if self.profiler:
+            self.profiler.__enter__()
+
+    def __exit__(self, *error: Any) -> None:
+        failures = sum(map(len, torch._dynamo.utils.guard_failures.values()))
+        self.names["recompiles"] = failures - self.failures
+        self.names["breaks"] = [
+            [0, *(place.lineno for place in reason.user_stack if place.filename == self.path)][-1]
+            for reason in torch._dynamo.utils.graph_break_reasons[self.breaks :]
+        ]
+        if self.profiler:
+            self.profiler.__exit__(*error)
+            self.names["operations"] = [
+                e.name for e in self.profiler.function_events if self.counts(e)
+            ]
+
+    @staticmethod
+    def counts(event: Any) -> bool:
+        """Neither part of another operator nor of compiling."""
+        while event := event.cpu_parent:
+            if "::" in event.name or "dynamo_timed" in event.name:
+                return False
+        return True
+
+
+def run_side(case: Any, is_compiled: bool) -> Any:
+    """In a process of its own, which may crash or hang."""
+    with tempfile.TemporaryFile() as mailbox:
+        alive, holder = os.pipe()
+        sys.stdout.flush()
+        pid = os.fork()
+        if pid == 0:
+
+            def answer(value: Any) -> NoReturn:
+                os.write(mailbox.fileno(), pickle.dumps(value))
+                os.write(holder, b".")
+                os._exit(0)
+
+            try:
+                os.setsid()
+                os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+                if os.path.exists(case.stdin):
+                    os.dup2(os.open(case.stdin, os.O_RDONLY), 0)
+                Side(case, is_compiled, answer).run()
+            except BaseException:
+                traceback.print_exc()
+            os._exit(1)
+        os.close(holder)
+        has_ended = select.select([alive], [], [], case.timeout)[0]
+        os.killpg(pid, signal.SIGKILL)
+        status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+        mailbox.seek(0)
+        if message := mailbox.read():
+            return pickle.loads(message)
+        return f"dies with status {status}" if has_ended else "hangs"
+
+
+def main(case: Any, carried: dict[str, str]) -> None:
+    # This saves each side the import, but could start CUDA, which does not survive a fork.
+    if not torch.backends.cuda.is_built():
+        importlib.import_module("torch._dynamo")
+    with unpack(carried):
+        eager, compiled = run_side(case, False), run_side(case, True)
+    print(f"{case.probe}\n  eager     {eager!r:.400}\n  compiled  {compiled!r:.400}")
+    if isinstance(eager, str) and eager.startswith(("ends early", "dies with", "hangs")):
+        print("The program no longer runs eagerly.")
+        sys.exit(2)
+    if case.limit >= 0:
+        is_fixed = isinstance(compiled, int) and compiled <= case.limit
+    else:
+        is_fixed = close(eager, compiled, case.tolerance)
+    print("They agree." if is_fixed else "The difference is still there.")
+    sys.exit(0 if is_fixed else 1)

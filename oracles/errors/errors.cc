@@ -1,0 +1,98 @@
+#include "oracles/errors/errors.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace branchsmith::oracles {
+namespace {
+
+std::string Outcome(const Raised& raised) {
+  return raised.type.empty() ? "no error" : raised.type + ": " + raised.message;
+}
+
+// Dynamo evaluates the program's Python itself, so its own errors are told apart by their words.
+bool FailsOnSameError(const Raised& eager, const Raised& compiled) {
+  return compiled.origin == "compiler" && compiled.cause == eager.type &&
+         (compiled.type != "InternalTorchDynamoError" ||
+          compiled.message.find(eager.message.substr(0, 100)) != std::string::npos);
+}
+
+// A generated kernel has only one way to raise.
+bool IsKernelsBoundsCheck(const Raised& eager, const Raised& compiled) {
+  return eager.type == "IndexError" && compiled.type == "RuntimeError" &&
+         compiled.message.find("out of bounds") != std::string::npos;
+}
+
+std::string NextStep(const Site& site) {
+  if (site.kind == "end") return "ends";
+  return site.kind == "call" ? "calls " + site.name : "runs a backward pass";
+}
+
+}  // namespace
+
+ErrorMatch MatchErrors(const Raised& eager, const Raised& compiled) {
+  if (eager.type == compiled.type) return ErrorMatch::kSame;
+  if (compiled.origin == "refusal" || compiled.origin == "declined" || compiled.origin == "setup") {
+    return ErrorMatch::kNotCompared;
+  }
+  const bool is_programs_own = compiled.origin == "wrapped" || FailsOnSameError(eager, compiled) ||
+                               IsKernelsBoundsCheck(eager, compiled);
+  if (eager.type.empty() || !is_programs_own) return ErrorMatch::kDifferent;
+  return std::ranges::count(compiled.bases, eager.type) > 0 ? ErrorMatch::kWrapped
+                                                            : ErrorMatch::kReplaced;
+}
+
+Evidence DescribeErrors(const Site& site, const Raised& eager, const Raised& compiled) {
+  std::string title = "raises " + compiled.type + " instead of " + eager.type;
+  if (eager.type.empty()) title = "raises " + compiled.type + " only when compiled";
+  if (compiled.type.empty()) title = "loses eager's " + eager.type;
+  const std::string subject = site.kind == "call"  ? "call "
+                              : site.kind == "end" ? "script "
+                                                   : "backward pass ";
+  return {.oracle = "errors",
+          .title = subject + title,
+          .eager = Outcome(eager),
+          .compiled = Outcome(compiled),
+          .probe = {.expression = "type(error).__name__"}};
+}
+
+std::string WhyNotCompared(const Raised& compiled) {
+  const std::string why = compiled.origin == "refusal"    ? "the script asked torch to refuse this"
+                          : compiled.origin == "declined" ? "the backend declined a graph"
+                                                          : "the set-up is broken";
+  return why + ": " + Outcome(compiled);
+}
+
+bool SameSite(const Site& eager, const Site& compiled) {
+  return eager.kind == compiled.kind && eager.name == compiled.name;
+}
+
+Evidence DescribeEarlyEnd(const Site& eager, const Raised& raised) {
+  return {.oracle = "errors",
+          .title = "script raises " + raised.type + " only when compiled",
+          .eager = NextStep(eager),
+          .compiled = Outcome(raised),
+          .probe = {.expression = "(event, type(error).__name__)"}};
+}
+
+std::string DescribeDetour(const Site& eager, const Site& other) {
+  return "the script " + NextStep(other) + " where its first eager run " + NextStep(eager);
+}
+
+Evidence DescribeCrash(const std::string& how) {
+  return {.oracle = "errors",
+          .title = "process crashes when compiled (" + how + ")",
+          .eager = "runs to the end",
+          .compiled = "dies with " + how,
+          .probe = {.expression = "type(error).__name__"}};
+}
+
+Evidence DescribeHang(double seconds) {
+  return {.oracle = "errors",
+          .title = "process hangs when compiled",
+          .eager = "runs to the end",
+          .compiled = "no answer after " + std::to_string(std::lround(seconds)) + " s",
+          .probe = {.expression = "type(error).__name__"}};
+}
+
+}  // namespace branchsmith::oracles
