@@ -8,7 +8,8 @@ from unittest import mock
 
 import torch
 
-_CUDA_ERROR_NOT_INITIALIZED = 3
+# CUDA_ERROR_NOT_INITIALIZED, and what the toolkit's stub library answers to every call.
+_NOT_STARTED = (3, 34)
 
 
 @functools.cache
@@ -29,7 +30,7 @@ def has_started() -> bool:
     count_devices = getattr(_library(), "cuDeviceGetCount", None)
     if count_devices is None:
         return False
-    return bool(count_devices(ctypes.byref(ctypes.c_int())) != _CUDA_ERROR_NOT_INITIALIZED)
+    return count_devices(ctypes.byref(ctypes.c_int())) not in _NOT_STARTED
 
 
 def answer_without_starting() -> Callable[[], object]:
@@ -38,7 +39,7 @@ def answer_without_starting() -> Callable[[], object]:
     Several of torch's modules call `is_available` on import. NVML could answer that too, but it
     also counts GPUs that cannot be used.
     """
-    if not is_installed() or not torch.backends.cuda.is_built():
+    if not torch.backends.cuda.is_built():
         return lambda: None
     pid = os.fork()
     if pid == 0:

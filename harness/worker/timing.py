@@ -156,6 +156,7 @@ class Timed(Session):
         return self.names[key]
 
     def _time(self, call: _LastCall) -> Record:
+        cuda_graphs.watch()
         # The graph behind an argument is not this function's, and may have been freed.
         call.args = list(map(_cut_off, call.args))
         call.kwargs = {name: _cut_off(value) for name, value in call.kwargs.items()}

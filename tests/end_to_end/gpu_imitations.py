@@ -36,17 +36,16 @@ class Pool:
     def live_storages(self):
         from torch._inductor.cudagraph_trees import StorageWeakRefWrapper
 
-        return [StorageWeakRefWrapper(storage) for storage in self.storages]
+        return [StorageWeakRefWrapper(result) for result in self.replayed]
 
     def take_back(self):
-        self.storages = [result.untyped_storage() for result in self.recorded + self.replayed]
-        if self.manager:
-            self.manager.current_node = None
         for result in self.recorded:
             storage = result.untyped_storage()._cdata
             torch._C._set_storage_data_ptr_access_error_msg(storage, OVERWRITTEN)
             if torch.version.cuda:  # Other builds can only invalidate the storage.
                 torch._C._set_storage_access_error_msg(result, OVERWRITTEN)
+        if self.manager:
+            self.manager.current_node = None
         # Without a report, only a result that is handed out again can be known to have expired.
         for result in self.replayed if self.manager else ():
             result.untyped_storage().fill_(0xFF)
@@ -83,7 +82,8 @@ def with_cuda_graphs(reports, tamper=lambda results: None):
                 results[index] = kept.detach() if is_backward else kept
             if not is_backward:
                 # As if by rounding, so that the result has to be aligned with eager's.
-                results[0].data.mul_(1 + 2**-23)
+                if torch.is_tensor(results[0]) and results[0].is_floating_point():
+                    results[0].data.mul_(1 + 2**-23)
                 tamper(results)
             return results
 

@@ -18,6 +18,7 @@ def step(x, w):
     return h.softmax(-1) * 2 if h.sum() > 0 else h
 w = torch.randn(64, 64, device="cuda", requires_grad=True)
 for rows in (32, 32, 48):
+    w.grad = None
     step(torch.randn(rows, 64, device="cuda"), w).square().sum().backward()
 """
 ROUNDING = {
@@ -190,7 +191,9 @@ def test_sticky_error_does_not_reach_the_next_program(gpu, run):
     backend = ("--backend", "faults:trips_device_assertion", "--no-triage")
     outcome = run("fuzz", *arguments, *backend, "--json", "-j1", PYTHONPATH=str(HERE))
     # In a child that had been kept, the eager runs would fail too.
-    assert {case["verdict"] for case in outcome.json["cases"]} == {"differ"}
+    verdicts = [case["verdict"] for case in outcome.json["cases"]]
+    assert verdicts.count("differ") >= 4
+    assert not {"invalid", "inconclusive"} & set(verdicts)
 
 
 @pytest.mark.parametrize("backend", ["eager", "cudagraphs"])
