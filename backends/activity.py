@@ -28,6 +28,8 @@ class Activity:
     cubins: set[object] = field(default_factory=set)
     # Why the run says nothing about the compiler. A script could catch an exception.
     obstacle: str = ""
+    declined: str | None = None  # the backend's reason, if that is the obstacle
+    is_out_of_memory: bool = False
     # May replace the parts in the split graph.
     on_split: Callable[[Any, list[Part]], None] = lambda root, parts: None
 

@@ -1,7 +1,6 @@
-"""From a backend's name to the backend."""
+"""Loads the pipeline under test into a worker, and says why if it cannot be loaded."""
 
 import contextlib
-import functools
 import importlib
 import inspect
 import os
@@ -9,22 +8,20 @@ import re
 import shlex
 import sys
 import zlib
-from collections.abc import Iterator
-from importlib import metadata
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
 import torch
 
-from branchsmith.backends.torch_hooks import compat
-from branchsmith.backends.torch_hooks import cuda_driver
-from branchsmith.backends.targets import inductor
-from branchsmith.backends.steps import own_split
 from branchsmith.backends import pipeline
-from branchsmith.backends.targets import thunder as thunder_backend
+from branchsmith.backends.steps import own_split
+from branchsmith.backends.torch_hooks import compat
+
+# From a kind, a key and what fills a folder, to the folder as that once left it.
+Keep = Callable[[str, str, Callable[[Path], Any]], Path]
 
 _START_FOLDER = os.getcwd()
-
 # Imported on first use, which for some is late in a compilation.
 _DYNAMO_IMPORTS = (
     "torch.distributed.tensor.experimental",
@@ -32,89 +29,75 @@ _DYNAMO_IMPORTS = (
     "_pytest.recwarn",
 )
 _AOT_IMPORTS = ("torch._inductor.debug", "torch._inductor.lowering", "networkx")
-# What to install for a module that is missing.
-_EXTRAS = {"thunder": "lightning-thunder", "triton": "'triton>=3.6'"}
+_built: dict[str, Any] = {}
+
+
+class Pipeline(TypedDict):
+    """As harness/protocol/pipeline.h describes it."""
+
+    text: str
+    parts: list[pipeline.Part]
+    target: dict[str, Any]
 
 
 class UnknownBackend(Exception):
     pass
 
 
-def name_of(backend: Any) -> str:
-    """The name of what a script passed to torch.compile."""
-    if isinstance(backend, str):
-        return backend
-    name = getattr(backend, "compiler_name", None) or getattr(backend, "__name__", None)
-    # torch names a callable object by its repr, which holds an address.
-    return name if isinstance(name, str) and name.isidentifier() else "the script's backend"
+def resolve(tested: Pipeline, own: Any = None) -> Any:
+    """The backend, with `module:callable` from the working folder or PYTHONPATH."""
+    if tested["text"] not in _built:
+        _built[tested["text"]] = _load(tested)
+    name = tested["target"]["name"]
+    return _built[tested["text"]] if name else pipeline.build(tested["parts"], own)
 
 
-def keeps_the_scripts_own(text: str) -> bool:
-    """Whether it names steps before a backend, and no backend."""
-    return text.endswith("| ")
-
-
-@functools.cache
-def resolve(text: str) -> Any:
-    """What pipeline.py builds, with `module:callable` from the working folder or PYTHONPATH."""
-    name = pipeline.stages_of(text)[-1][0]
-    if name and name not in pipeline.OWN_BACKENDS and ":" not in name:
-        try:
-            compat.lookup_backend(name)
-        except compat.errors.InvalidBackend:
-            names = ["eager", "aot_eager", *compat.dynamo.list_backends(), *pipeline.OWN_BACKENDS]
-            raise UnknownBackend(
-                f"no backend '{name}'; try {', '.join(names)} or module:callable"
-            ) from None
-    if references := _references(text):
+def _load(tested: Pipeline) -> Any:
+    name = tested["target"]["name"]
+    if _is_registered(tested) and name not in compat.dynamo.list_backends(exclude_tags=()):
+        names = ", ".join(compat.dynamo.list_backends())
+        advice = f"try {names}, module:callable or one that `branchsmith doctor` lists"
+        raise UnknownBackend(f"no backend '{name}'; {advice}")
+    if references := _references(tested):
         sys.path.insert(0, _START_FOLDER)
     own_split.watch()
     for kind, reference in references:
-        with _refusing(f"no {kind} '{reference}'"):
+        with _refusing(f"no {kind} '{reference}'", tested):
             found = pipeline.imported(reference)
         if not callable(found):
             raise UnknownBackend(f"the {kind} '{reference}' is not callable")
-    with _refusing(f"cannot use the backend '{name}'"):
-        return pipeline.build(text)
+    with _refusing(f"cannot use the backend '{name}'", tested):
+        return pipeline.build(tested["parts"])
 
 
-def try_out(text: str) -> None:
-    """Only a backend that rests on stand-ins of ours can fail for a reason that is not its own."""
-    name, arch = pipeline.stages_of(text)[-1]
-    if name == "inductor-triton":
-        with _refusing(f"cannot use the backend '{name}' with torch {torch.__version__}"):
-            module = importlib.import_module("branchsmith.backends.triton_backend")
-            module.try_out(module.make(name, arch))
+def try_out(tested: Pipeline) -> None:
+    """For a target that rests on stand-ins of ours, which this torch may no longer take."""
+    name = tested["target"]["name"]
+    with _refusing(f"cannot use the backend '{name}' with torch {torch.__version__}", tested):
+        _call_target(tested, "try_out")
 
 
-@contextlib.contextmanager
-def _refusing(what: str) -> Iterator[None]:
-    try:
-        yield
-    except Exception as error:
-        missing = (error.name or "").partition(".")[0] if isinstance(error, ImportError) else ""
-        if missing in _EXTRAS:
-            fix = f"{shlex.quote(sys.executable)} -m pip install {_EXTRAS[missing]}"
-            raise UnknownBackend(f"{what}: {error}; run: {fix}") from None
-        # Triton puts ptxas's complaint in the midst of its message.
-        why = re.findall(r"ptxas\S* fatal\s*: (.*)", str(error)) or [str(error)]
-        raise UnknownBackend(f"{what}: {type(error).__name__}: {why[0]}") from None
+def warm_up(tested: Pipeline, keep: Keep) -> dict[str, str]:
+    """Does once, before forking, what each run would repeat. Returns facts worth recording."""
+    return _call_target(tested, "warm_up", keep) or {}
 
 
-def _references(text: str) -> list[tuple[str, str]]:
-    *steps, (backend, _) = pipeline.stages_of(text)
-    passes = [("pass", argument) for name, argument in steps if name == "pass"]
-    return passes + ([("backend", backend)] if ":" in backend else [])
+def import_ahead(is_lowered: bool) -> None:
+    """For a campaign, in which every new child would sooner or later import these again."""
+    for module in _DYNAMO_IMPORTS + (_AOT_IMPORTS if is_lowered else ()):
+        # If torch needs one that is missing or broken, the program that shows it will say so.
+        with contextlib.suppress(Exception):
+            importlib.import_module(module)
 
 
-def sources_of(text: str) -> list[str]:
+def sources_of(tested: Pipeline) -> list[str]:
     """The packages or files of the backend and the pass, but for torch's and ours."""
-    modules = [reference.partition(":")[0] for _, reference in _references(text)][::-1]
-    name = pipeline.stages_of(text)[-1][0]
-    if name == "thunder":
-        modules.append(name)
-    elif name and name not in pipeline.OWN_BACKENDS and ":" not in name:
-        defining = inspect.getmodule(compat.lookup_backend(name))
+    target = tested["target"]
+    modules = [reference.partition(":")[0] for _, reference in _references(tested)][::-1]
+    if target["package"]:
+        modules.append(target["package"])
+    elif _is_registered(tested):
+        defining = inspect.getmodule(compat.lookup_backend(target["name"]))
         modules.append(getattr(defining, "__name__", "torch"))
     packages = [sys.modules[module.partition(".")[0]] for module in modules]
     return [
@@ -124,9 +107,9 @@ def sources_of(text: str) -> list[str]:
     ]
 
 
-def digest_of(text: str) -> str:
+def digest_of(tested: Pipeline) -> str:
     """Changes when the code of those does. Empty if there are none."""
-    sources = list(filter(None, sources_of(text)))
+    sources = list(filter(None, sources_of(tested)))
     digest = 0
     for source in sources:
         for file in sorted(Path(source).rglob("*")) or [Path(source)]:
@@ -135,32 +118,33 @@ def digest_of(text: str) -> str:
     return f"{digest:08x}" if sources else ""
 
 
-def _uses_inductor(name: str) -> bool:
-    return name == "inductor" or name in pipeline.OWN_BACKENDS
+def _call_target(tested: Pipeline, function: str, *arguments: Any) -> Any:
+    """A target's file defines only the functions that it needs."""
+    module = tested["target"]["module"]
+    found = module and getattr(pipeline.module_of(module), function, None)
+    return found(tested["parts"][-1][2], *arguments) if found else None
 
 
-def warm_up(text: str, keep: inductor.Keep) -> dict[str, str]:
-    """Does once, before forking, what each run would repeat. Returns facts worth recording."""
-    name, argument = pipeline.stages_of(text)[-1]
-    if name.startswith("aot_") or _uses_inductor(name):
-        importlib.import_module("torch._functorch.aot_autograd")
-    facts = inductor.warm_up(keep) if _uses_inductor(name) else {}
-    if name == "inductor-triton":
-        facts = {"triton": metadata.version("triton"), "arch": argument or "sm_90"}
-        importlib.import_module("branchsmith.backends.triton_backend")
-    if name == "thunder":
-        facts["thunder"] = metadata.version(_EXTRAS["thunder"])
-        # Its executors ask the GPU what it can do, which starts CUDA.
-        if not cuda_driver.is_installed():
-            thunder_backend.import_thunder()
-    return facts
+def _is_registered(tested: Pipeline) -> bool:
+    """Whether it asks for a backend by the name under which torch knows it."""
+    module, name, _ = tested["parts"][-1]
+    return bool(name) and not module and ":" not in name
 
 
-def import_ahead(text: str) -> None:
-    """For a campaign, in which every new child would sooner or later import these again."""
-    name = pipeline.stages_of(text)[-1][0]
-    uses_aot = name.startswith("aot_") or _uses_inductor(name)
-    for module in _DYNAMO_IMPORTS + (_AOT_IMPORTS if uses_aot else ()):
-        # If torch needs one that is missing or broken, the program that shows it will say so.
-        with contextlib.suppress(Exception):
-            importlib.import_module(module)
+def _references(tested: Pipeline) -> list[tuple[str, str]]:
+    *steps, (_, backend, _) = tested["parts"]
+    passes = [("pass", argument) for _, name, argument in steps if name == "pass"]
+    return passes + ([("backend", backend)] if ":" in backend else [])
+
+
+@contextlib.contextmanager
+def _refusing(what: str, tested: Pipeline) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        if isinstance(error, ImportError) and (wanted := tested["target"]["requirement"]):
+            fix = shlex.join([sys.executable, "-m", "pip", "install", wanted])
+            raise UnknownBackend(f"{what}: {error}; run: {fix}") from None
+        # Triton puts ptxas's complaint in the midst of its message.
+        why = re.findall(r"ptxas\S* fatal\s*: (.*)", str(error)) or [str(error)]
+        raise UnknownBackend(f"{what}: {type(error).__name__}: {why[0]}") from None

@@ -1,9 +1,11 @@
-"""Routes the script's compiled calls and backward passes through a listener.
+"""Routes a script's `torch.compile` calls and backward passes through a listener.
 
-Both sides get the objects that torch.compile really makes; only the innermost wrapper is ours.
+Both sides get the objects that torch.compile really makes; only the innermost wrapper is ours. The
+worker, the pytest plugin and every reproducer, which holds a copy, run scripts this way.
 """
 
 import functools
+import importlib
 import os
 import sys
 import types
@@ -13,19 +15,19 @@ from typing import Any, Protocol
 
 import torch
 
-from branchsmith.backends.torch_hooks import compat
-from branchsmith.backends.torch_hooks import nesting
-from branchsmith.backends.steps import own_split
-from branchsmith.backends import pipeline
-from branchsmith.backends import registry
+from branchsmith.backends.torch_hooks.hooks import (
+    TORCH_FOLDER,
+    hide_from_dynamo,
+    hook,
+    take_place_of,
+)
+from branchsmith.backends.torch_hooks.nesting import backend_depth
 
 Call = Callable[..., Any]
 
 
 @dataclass(eq=False)
-class Target:
-    """Something that the script has compiled."""
-
+class CompiledFunction:
     subject: Any  # the function or module
     name: str
     backend: str
@@ -34,7 +36,9 @@ class Target:
 
 
 class Listener(Protocol):
-    def call(self, target: Target, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any: ...
+    def call(
+        self, callee: CompiledFunction, args: tuple[Any, ...], kwargs: dict[str, Any]
+    ) -> Any: ...
 
     def backward(self, run: Callable[[], Any]) -> Any: ...
 
@@ -45,41 +49,51 @@ class Listener(Protocol):
 @dataclass
 class _Settings:
     listener: Listener | None = None
-    backend: str = ""  # in place of the script's own
+    # What replaces the script's own backend. If it ends in a bar, it only comes before that.
+    pipeline: str = ""
+    build: Call = lambda own: own
 
 
 settings = _Settings()
+_OWN_FILES = (sys._getframe().f_code.co_filename, hook.__code__.co_filename)
 
 
 @functools.cache
-def install() -> None:
-    here = os.path.dirname(__file__)
-    compat.hide_from_dynamo(here + os.sep, os.path.join(os.path.dirname(here), "worker", ""))
-    own_split.watch()
-    compat.hook("optimize", _optimize)
-    compat.hook("wrap_callable", _wrap_callable)
-    compat.hook("run_backward", _run_backward)
+def install(*hidden: str) -> None:
+    """`hidden` are the files and folders of the listener, which Dynamo must not compile."""
+    importlib.import_module("torch._dynamo")
+    hide_from_dynamo(*_OWN_FILES, *hidden)
+    hook("optimize", _optimize)
+    hook("wrap_callable", _wrap_callable)
+    hook("run_backward", _run_backward)
     # A data loader's worker must not write to its parent's trace.
     os.register_at_fork(after_in_child=lambda: setattr(settings, "listener", None))
 
 
 def _is_torchs_own_request() -> bool:
     frame: types.FrameType | None = sys._getframe()
-    on_behalf = (compat.TORCH_FOLDER + "__init__.py", compat.TORCH_FOLDER + "compiler")
-    while frame and frame.f_code.co_filename.startswith((os.path.dirname(__file__), *on_behalf)):
+    on_behalf = (*_OWN_FILES, TORCH_FOLDER + "__init__.py", TORCH_FOLDER + "compiler")
+    while frame and frame.f_code.co_filename.startswith(on_behalf):
         frame = frame.f_back
     file = frame.f_code.co_filename if frame else ""
-    return file.startswith(compat.TORCH_FOLDER) and not file.endswith("nn/modules/module.py")
+    return file.startswith(TORCH_FOLDER) and not file.endswith("nn/modules/module.py")
+
+
+def _name_of(backend: Any) -> str:
+    if isinstance(backend, str):
+        return backend
+    name = getattr(backend, "compiler_name", None) or getattr(backend, "__name__", None)
+    # torch names a callable object by its repr, which holds an address.
+    return name if isinstance(name, str) and name.isidentifier() else "the script's backend"
 
 
 def _optimize(original: Call, backend: Any = "inductor", *args: Any, **kwargs: Any) -> Any:
-    if _is_torchs_own_request() or nesting.backend_depth():
+    if _is_torchs_own_request() or backend_depth():
         return original(backend, *args, **kwargs)
-    name = registry.name_of(backend)
-    if registry.keeps_the_scripts_own(settings.backend):
-        name, backend = settings.backend + name, pipeline.build(settings.backend, own=backend)
-    elif settings.backend and settings.backend != name:
-        name, backend = settings.backend, registry.resolve(settings.backend)
+    name = _name_of(backend)
+    if settings.pipeline not in ("", name):
+        name = settings.pipeline + (name if settings.pipeline.endswith("| ") else "")
+        backend = settings.build(backend)
     context = original(backend, *args, **kwargs)
     if hasattr(context, "callback"):
         # The callback, unlike the context, survives a deep copy of a compiled module.
@@ -95,7 +109,7 @@ def _wrap_callable(original: Call, context: Any, function: Any) -> Any:
     backend = getattr(context.callback, "branchsmith_backend", None)
     subject = _subject_of(function)
     name = getattr(subject, "__qualname__", type(subject).__qualname__)
-    target = Target(subject, name, backend or "", function, compiled)
+    callee = CompiledFunction(subject, name, backend or "", function, compiled)
 
     @functools.wraps(compiled)
     def observed(*args: Any, **kwargs: Any) -> Any:
@@ -104,9 +118,9 @@ def _wrap_callable(original: Call, context: Any, function: Any) -> Any:
             return compiled(*args, **kwargs)
         if backend is None:
             return (listener.instead_of_internal(function) or compiled)(*args, **kwargs)
-        return listener.call(target, args, kwargs)
+        return listener.call(callee, args, kwargs)
 
-    compat.take_place_of(observed, compiled)
+    take_place_of(observed, compiled)
     return observed
 
 

@@ -7,9 +7,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from branchsmith.backends import activity
+from branchsmith.backends import activity, pipeline
 from branchsmith.backends.graphs import fx_nodes
-from branchsmith.backends import pipeline
 
 _listeners: list[tuple[Any, Callable[[Any], None]]] = []
 

@@ -12,11 +12,9 @@ from torch.fx._lazy_graph_module import _use_lazy_graph_module
 from torch.fx.experimental.symbolic_shapes import has_free_symbols
 from torch.fx.passes.split_module import split_module
 
-from branchsmith.backends import activity
-from branchsmith.backends.graphs import fx_nodes
+from branchsmith.backends import activity, pipeline
+from branchsmith.backends.graphs import fx_nodes, splice
 from branchsmith.backends.steps import operator_support
-from branchsmith.backends import pipeline
-from branchsmith.backends.graphs import splice
 
 _NODES_PER_RANDOM_CUT = 3
 _TAKE_EVERYTHING = ("eager", "aot_eager", "aot_eager_decomp_partition", "inductor")

@@ -6,8 +6,7 @@ from typing import Any
 
 from torch import fx
 
-from branchsmith.backends import activity
-from branchsmith.backends import pipeline
+from branchsmith.backends import activity, pipeline
 
 
 @dataclass

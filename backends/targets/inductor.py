@@ -1,23 +1,26 @@
 """Inductor."""
 
+# /// target
+# [inductor]
+# # The first decomposes as Inductor does. The second, like Inductor, keeps writes in the graph.
+# lowerings = ["aot_eager_decomp_partition", "aot_eager"]
+# has_own_generator = true
+# devices = ["cpu", "cuda"]
+# ///
+
 import importlib
 import os
 import shutil
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 from unittest import mock
 
 import torch
 
-from branchsmith.backends.torch_hooks import compat
 
-# From a kind, a key and what fills a folder, to the folder as that once left it.
-Keep = Callable[[str, str, Callable[[Path], Any]], Path]
-
-
-def warm_up(keep: Keep) -> dict[str, str]:
+def warm_up(setting: str, keep: Callable[..., Path]) -> dict[str, str]:
+    importlib.import_module("torch._functorch.aot_autograd")
     importlib.import_module("torch._inductor.compile_fx")
     # Probing the processor takes several compilations, and depends on no program.
     compiler = shutil.which(os.environ.get("CXX") or "g++")
@@ -41,8 +44,3 @@ def _probe(cache: Path) -> dict[str, str]:
         except RuntimeError:  # No C++ compiler, which the first graph for the CPU reports.
             return {}
     return {"vector_isa": str(isa)}
-
-
-def align_random_stream() -> None:
-    """Inductor then calls eager's random operators instead of its own."""
-    compat.config_of("_inductor").fallback_random = True

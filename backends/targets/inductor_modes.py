@@ -1,5 +1,11 @@
 """Inductor as `torch.compile(mode=...)` sets it up."""
 
+# /// target
+# reduce-overhead = { like = "inductor", is_in_torch = false, devices = ["cuda"] }
+# max-autotune = { like = "inductor", is_in_torch = false, devices = ["cuda"] }
+# max-autotune-no-cudagraphs = { like = "inductor", is_in_torch = false, devices = [] }
+# ///
+
 import sys
 from dataclasses import dataclass
 from typing import Any
@@ -7,6 +13,7 @@ from typing import Any
 import torch._inductor
 
 from branchsmith.backends import pipeline
+from branchsmith.backends.targets.inductor import warm_up as warm_up
 
 
 @dataclass

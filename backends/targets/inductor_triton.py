@@ -1,11 +1,22 @@
 """Inductor's Triton kernels without a GPU: compiled to a cubin, and run in Triton's interpreter."""
 
+# /// target
+# [inductor-triton]
+# like = "inductor"
+# is_in_torch = false
+# is_interpreted = true
+# setting = "arch"
+# requirement = "triton>=3.6"
+# devices = ["cpu"]
+# ///
+
 import contextlib
 import functools
 import inspect
 import types
 from collections.abc import Iterator
 from dataclasses import dataclass
+from importlib import metadata
 from typing import Any
 
 import torch
@@ -16,8 +27,8 @@ from torch._inductor.runtime.triton_heuristics import GridExpr
 from triton.backends.compiler import GPUTarget
 from triton.compiler import ASTSource, CompilationError
 
-from branchsmith.backends import activity
-from branchsmith.backends import pipeline
+from branchsmith.backends import activity, pipeline
+from branchsmith.backends.targets import inductor
 from branchsmith.backends.triton_on_cpu import interpreter as triton_interpreter
 
 _OLDEST_TRITON = (3, 6)
@@ -118,8 +129,8 @@ class _InductorTriton:
         if any(str(node.target) == "flex_attention" for graph in graphs for node in graph.nodes):
             raise NotImplementedError("flex_attention has no Triton template for the CPU")
         _take_over_kernels(self.capability)
-        inductor: Any = pipeline.callable_of("inductor")
-        return inductor(module, inputs, config_patches=_OPTIONS)
+        compile_fx: Any = pipeline.callable_of("inductor")
+        return compile_fx(module, inputs, config_patches=_OPTIONS)
 
 
 @functools.cache
@@ -141,10 +152,15 @@ def _take_over_kernels(capability: int) -> None:
     AsyncCompile.triton = load
 
 
-def try_out(backend: _InductorTriton) -> None:
+def warm_up(arch: str, keep: Any) -> dict[str, str]:
+    inductor.warm_up(arch, keep)
+    return {"triton": metadata.version("triton"), "arch": arch or "sm_90"}
+
+
+def try_out(arch: str) -> None:
     """Raises if this torch or Triton no longer takes the stand-ins, as every kernel then would."""
     x = torch.arange(4.0, device="cpu")
-    torch.compile(eval("lambda x: x + 1", {}), backend=backend)(x)
+    torch.compile(eval("lambda x: x + 1", {}), backend=make("", arch))(x)
     if not activity.current.kernels:
         raise RuntimeError("Inductor's kernels no longer reach the interpreter")
 

@@ -1,5 +1,17 @@
 """Thunder's ThunderCompiler, with its split recorded and checked."""
 
+# /// target
+# [thunder]
+# is_in_torch = false
+# splits = true
+# # What it does not support goes to Inductor.
+# has_own_generator = true
+# setting = "options"
+# package = "thunder"
+# requirement = "lightning-thunder"
+# devices = ["cpu", "cuda"]
+# ///
+
 import collections
 import functools
 import importlib
@@ -7,6 +19,7 @@ import inspect
 import json
 import re
 from dataclasses import dataclass
+from importlib import metadata
 from typing import Any
 
 import torch
@@ -15,6 +28,8 @@ from torch.fx._lazy_graph_module import _use_lazy_graph_module
 from branchsmith.backends import activity
 from branchsmith.backends.graphs import fx_nodes
 from branchsmith.backends.steps import own_split
+from branchsmith.backends.targets import inductor
+from branchsmith.backends.torch_hooks import cuda_driver
 
 _NAMED_TENSOR_METHODS = ("align_as", "align_to", "has_names", "refine_names", "rename")
 
@@ -68,10 +83,9 @@ class _Thunder:
             except NotImplementedError as error:
                 # Thunder compiles at the first call, so that is where it declines.
                 vars(error)["branchsmith_origin"] = "declined"
-                activity.current.obstacle = (
-                    "the backend declined a graph: NotImplementedError: "
-                    + activity.headline(str(error))
-                )
+                activity.current.declined = activity.headline(str(error))
+                why = f"NotImplementedError: {activity.current.declined}"
+                activity.current.obstacle = f"the backend declined a graph: {why}"
                 raise
 
         return run
@@ -111,6 +125,14 @@ def _reason(module: Any, reasons: list[Any]) -> str:
     first = next(map(fx_nodes.operator_of, fx_nodes.calls_of(module)), "an empty submodule")
     kinds = {reason.reason_type.name.lower().replace("_", " ") for reason in reasons}
     return f"{first}: {' or '.join(sorted(kinds)) or 'Thunder gives no reason'}"
+
+
+def warm_up(options: str, keep: Any) -> dict[str, str]:
+    facts = inductor.warm_up(options, keep)
+    # Its executors ask the GPU what it can do, which starts CUDA.
+    if not cuda_driver.is_installed():
+        import_thunder()
+    return {**facts, "thunder": metadata.version("lightning-thunder")}
 
 
 def make(name: str, options: str) -> _Thunder:

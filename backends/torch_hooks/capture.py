@@ -10,10 +10,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from branchsmith.backends import activity
-from branchsmith.backends.torch_hooks import compat
-from branchsmith.backends.torch_hooks import failures
-from branchsmith.backends.torch_hooks import nesting
 from branchsmith.backends.steps import own_split
+from branchsmith.backends.torch_hooks import compat, failures, hooks, nesting
 
 Call = Callable[..., Any]
 Record = dict[str, Any]
@@ -48,12 +46,12 @@ def record_into(capture: Capture) -> None:
 
 @functools.cache
 def _install() -> None:
-    compat.hook("compile_frame", _compile_frame)
-    compat.hook("trace_frame", _trace_frame)
-    compat.hook("end_graph", _end_graph)
-    compat.hook("call_backend", _call_backend)
-    compat.hook("install_global", _install_global)
-    compat.hook("explain_recompile", _explain_recompile)
+    hooks.hook("compile_frame", _compile_frame)
+    hooks.hook("trace_frame", _trace_frame)
+    hooks.hook("end_graph", _end_graph)
+    hooks.hook("call_backend", _call_backend)
+    hooks.hook("install_global", _install_global)
+    hooks.hook("explain_recompile", _explain_recompile)
 
 
 def _compile_frame(original: Call, code: types.CodeType, *args: Any, **kwargs: Any) -> Any:

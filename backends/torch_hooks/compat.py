@@ -2,81 +2,27 @@
 
 import contextlib
 import dis
-import functools
 import importlib
 import os
 import re
 import sys
 import types
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import torch
 import torch._dynamo
-from torch._dynamo import convert_frame, eval_frame, symbolic_convert, trace_rules
+from torch._dynamo import convert_frame, eval_frame, symbolic_convert
 from torch._dynamo.backends.registry import lookup_backend as lookup_backend
+
+from branchsmith.backends.torch_hooks.hooks import TORCH_FOLDER as TORCH_FOLDER
 
 dynamo: Any = torch._dynamo
 errors: Any = torch._dynamo.exc
-TORCH_FOLDER: str = os.path.dirname(torch.__file__) + os.sep
+_PACKAGE = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
+OWN_FOLDERS = (os.path.join(_PACKAGE, "backends", ""), os.path.join(_PACKAGE, "worker", ""))
 
 _LIBRARIES = (TORCH_FOLDER, os.path.dirname(os.__file__))
-
-Hook = Callable[..., Any]
-
-HOOK_POINTS = {
-    "optimize": "torch._dynamo.optimize",
-    "wrap_callable": "torch._dynamo.eval_frame.OptimizeContext.__call__",
-    "run_backward": "torch.autograd._engine_run_backward",
-    "compile_frame": "torch._dynamo.convert_frame._compile",
-    "trace_frame": "torch._dynamo.symbolic_convert.InstructionTranslator.run",
-    "end_graph": "torch._dynamo.output_graph.OutputGraph.compile_subgraph",
-    "call_backend": "torch._dynamo.output_graph.OutputGraph.call_user_compiler",
-    "install_global": "torch._dynamo.output_graph.OutputGraph.install_global_unsafe",
-    "explain_recompile": "torch._dynamo.convert_frame.get_and_maybe_log_recompilation_reasons",
-    "call_torch_function": "torch._dynamo.variables.TorchInGraphFunctionVariable.call_function",
-}
-# Those that this torch does not have. The worker's self-test says what is lost with each.
-moved: set[str] = set()
-
-
-def hook(point: str, around: Hook) -> None:
-    """From now on torch calls `around(original, *args, **kwargs)` at that point."""
-    if point == "call_backend":
-        around = functools.partial(_with_example_inputs, around)
-    _, *owners, name = HOOK_POINTS[point].split(".")
-    try:
-        patch(functools.reduce(getattr, owners, torch), name, around)
-    except AttributeError:
-        moved.add(HOOK_POINTS[point])
-
-
-def _with_example_inputs(around: Hook, original: Hook, output: Any, module: Any, *rest: Any) -> Any:
-    if rest:
-        return around(original, output, module, *rest)
-    # torch 2.7 does not pass them.
-    return around(lambda *given: original(*given[:2]), output, module, output.example_inputs())
-
-
-def patch(owner: Any, name: str, around: Hook) -> None:
-    original = getattr(owner, name)
-
-    def hooked(*args: Any, **kwargs: Any) -> Any:
-        return around(original, *args, **kwargs)
-
-    setattr(owner, name, hooked)
-
-
-def hide_from_dynamo(*prefixes: str) -> None:
-    """Dynamo neither compiles nor inlines code from files whose paths start like this."""
-    trace_rules.SKIP_DIRS.extend(prefixes)
-    trace_rules._recompile_re()
-
-
-def take_place_of(wrapper: Any, compiled: Any) -> None:
-    """Lets torch.compile and torch.compiler.disable see through `wrapper` as through `compiled`."""
-    if hasattr(compiled, "_torchdynamo_wrapper_id"):
-        wrapper._torchdynamo_wrapper_id = id(wrapper)
 
 
 def dispatch_keys() -> str:
@@ -113,6 +59,11 @@ def forget_compiled_code() -> None:
 
 def config_of(package: str) -> Any:
     return importlib.import_module(f"torch.{package}.config")
+
+
+def align_random_stream() -> None:
+    """Inductor then calls eager's random operators instead of its own."""
+    config_of("_inductor").fallback_random = True
 
 
 def switch_off_disk_caches() -> None:

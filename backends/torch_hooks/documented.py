@@ -8,7 +8,7 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
-from branchsmith.backends.torch_hooks import compat
+from branchsmith.backends.torch_hooks import compat, hooks
 
 Call = Callable[..., Any]
 IsUserFile = Callable[[str], bool]
@@ -22,13 +22,13 @@ RULES: dict[str, Callable[[IsUserFile], None]] = {
     "aliased-parameters": _setting("skip_no_tensor_aliasing_guards_on_parameters", False),
     "assert-rewritten": _setting("rewrite_assert_with_torch_assert", False),
     "backward-autocast": lambda _: _leave_autocast_out_of_backward(),
-    "is-compiling": lambda _: compat.hook("call_torch_function", _deny_compiling),
+    "is-compiling": lambda _: hooks.hook("call_torch_function", _deny_compiling),
     "late-hook": _setting("skip_nnmodule_hook_guards", False),
     "lru-cache": lambda is_user_file: _cache_nothing(is_user_file),
     "numpy-random": _setting("use_numpy_random_stream", True),
     "opted-in": lambda is_user_file: _ignore_promises(is_user_file),
     "set-order": lambda _: _order_sets_as_python_does(compat.set_variable()),
-    "sets-run-eagerly": lambda _: compat.patch(compat.set_variable(), "__init__", _skip_frame),
+    "sets-run-eagerly": lambda _: hooks.patch(compat.set_variable(), "__init__", _skip_frame),
 }
 
 
@@ -65,8 +65,8 @@ def _ignore_promises(is_user_file: IsUserFile) -> None:
         return original(*args, **kwargs)
 
     for name in ("assume_constant_result", "allow_in_graph"):
-        compat.patch(compat.dynamo, name, promise)
-    compat.hook("compile_frame", compile_frame)
+        hooks.patch(compat.dynamo, name, promise)
+    hooks.hook("compile_frame", compile_frame)
 
 
 def _cache_nothing(is_user_file: IsUserFile) -> None:
@@ -77,7 +77,7 @@ def _cache_nothing(is_user_file: IsUserFile) -> None:
 
         return decorate(maxsize, 128) if callable(maxsize) else decorate
 
-    compat.patch(functools, "lru_cache", lru_cache)
+    hooks.patch(functools, "lru_cache", lru_cache)
 
 
 def _skip_frame(*_: Any, **__: Any) -> None:

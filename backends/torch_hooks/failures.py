@@ -6,6 +6,7 @@ import traceback
 from collections.abc import Iterator
 from typing import Any
 
+from branchsmith.backends import activity
 from branchsmith.backends.torch_hooks import compat
 
 _MISSING_TOOLS = {"InvalidCxxCompiler", "TritonMissing", "GPUTooOldForTriton", "InvalidBackend"}
@@ -42,9 +43,12 @@ def describe(error: BaseException | None) -> dict[str, Any]:
     has_preamble = bool(lines) and lines[0].endswith((":", "fake tensor call"))
     message = " ".join(lines[: 1 + has_preamble])
     shown = re.sub(r".*failed to run FX node.*?\): got ", "", message)[:400]
+    place = _place_of_bare_assertion(error)
     return {
         "type": type(error).__name__,
-        "message": f"{shown} {_place_of_bare_assertion(error)}".strip(),
+        "message": f"{shown} {place}".strip(),
+        "place": place,
+        "cause_message": activity.headline(_text(vars(error).get("inner_exception") or error)),
         "bases": [base.__name__ for base in type(error).__mro__],
         "origin": _origin(error),
         "cause": _cause(error, message),

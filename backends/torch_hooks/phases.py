@@ -7,8 +7,7 @@ import importlib
 from collections.abc import Callable
 from typing import Any, Protocol
 
-from branchsmith.backends.torch_hooks import compat
-from branchsmith.backends.torch_hooks import nesting
+from branchsmith.backends.torch_hooks import compat, hooks, nesting
 
 Call = Callable[..., Any]
 
@@ -27,12 +26,12 @@ class Phases:
         self.function = ""  # whose call is under way
         self.frames = 0
         self.kernels: collections.Counter[str] = collections.Counter()
-        compat.hook("compile_frame", self._compile_frame)
-        compat.hook("call_backend", self._call_backend)
-        compat.hook("install_global", self._install_global)
+        hooks.hook("compile_frame", self._compile_frame)
+        hooks.hook("call_backend", self._call_backend)
+        hooks.hook("install_global", self._install_global)
         for name in ("_dynamo.backends.common", "_functorch.aot_autograd"):
             module = importlib.import_module(f"torch.{name}")
-            compat.patch(module, "aot_module_simplified", self._lower)
+            hooks.patch(module, "aot_module_simplified", self._lower)
 
     def _within(self, function: str, phase: str, call: Call, /, *args: Any, **kwargs: Any) -> Any:
         self.clock.enter(function, phase)

@@ -18,7 +18,7 @@ import weakref
 from collections.abc import Callable
 from typing import Any
 
-from branchsmith.backends.torch_hooks import compat
+from branchsmith.backends.torch_hooks import compat, hooks
 
 Call = Callable[..., Any]
 Shortcut = Callable[[], None]
@@ -102,7 +102,7 @@ def _no_frame_hook_while_compiling() -> None:
         finally:
             put(interpreter, hook)
 
-    compat.hook("compile_frame", compile_frame)
+    hooks.hook("compile_frame", compile_frame)
 
 
 def _no_compilation_metrics() -> None:
@@ -218,7 +218,7 @@ def _resume_functions_reassembled_once() -> None:
         result, assembled = original(code, visit), code
         return result
 
-    compat.patch(_module("_dynamo.resume_execution"), "transform_code_object", transform)
+    hooks.patch(_module("_dynamo.resume_execution"), "transform_code_object", transform)
 
 
 def _no_unused_philox_state() -> None:
@@ -230,7 +230,7 @@ def _no_unused_philox_state() -> None:
         if config.functionalize_rng_ops:
             original(state)
 
-    compat.patch(_module("_decomp.decompositions_for_rng").PhiloxState, "reset", reset)
+    hooks.patch(_module("_decomp.decompositions_for_rng").PhiloxState, "reset", reset)
 
 
 def _plain_settings_read_directly() -> None:

@@ -42,7 +42,14 @@ class Recorder(Observer):
 
 class Comparer(Observer):
     def __init__(
-        self, contents: ModuleType, behind: _Behind, trace: str, candidates: str, counts: bool, /
+        self,
+        contents: ModuleType,
+        behind: _Behind,
+        trace: str,
+        candidates: str,
+        promises: list[_Record],
+        counts: bool,
+        /,
     ) -> None: ...
 
 class Judge(Observer):
@@ -52,6 +59,7 @@ class Judge(Observer):
         behind: _Behind,
         trace: str,
         candidates: str,
+        promises: list[_Record],
         shadow: ShadowRun | None,
         /,
     ) -> None: ...

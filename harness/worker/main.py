@@ -18,7 +18,7 @@ OLDEST_TORCH = (2, 7)
 
 
 def send(message: dict[str, Any]) -> None:
-    line = json.dumps(message, ensure_ascii=False) + "\n"
+    line = json.dumps(message, ensure_ascii=False, default=vars) + "\n"
     with open(DRIVER, "wb", closefd=False) as driver:
         driver.write(line.encode(errors="replace"))
 
@@ -56,8 +56,7 @@ def serve(scratch: Path) -> None:
     if tuple(map(int, version.split(".")[:2])) < OLDEST_TORCH:
         fail(f"{sys.executable} has torch {version}, and branchsmith needs 2.7 or later")
     from branchsmith.backends.torch_hooks import cuda_driver
-    from branchsmith.worker.server import cache
-    from branchsmith.worker.server import extension
+    from branchsmith.worker.server import cache, extension
 
     allow_cuda = cuda_driver.answer_without_starting()
     kept = cache.Cache(scratch, lambda text: send({"status": "notice", "how": text}))

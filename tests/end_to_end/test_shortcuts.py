@@ -110,7 +110,7 @@ def has_frame_hook():
 
 
 def count_saved_calls():
-    from branchsmith.backends.torch_hooks import compat
+    from branchsmith.backends.torch_hooks import hooks
 
     counts = collections.Counter()
     for path in SAVED_CALLS:
@@ -123,17 +123,15 @@ def count_saved_calls():
 
         owner, name = re.fullmatch(r"(.*)[:.](\w+)", path).groups()
         with contextlib.suppress(AttributeError, ImportError):
-            compat.patch(pkgutil.resolve_name(owner), name, count)
+            hooks.patch(pkgutil.resolve_name(owner), name, count)
     return counts
 
 
 def record(takes_shortcuts):
     import torch
 
-    from branchsmith.backends.torch_hooks import compat
-    from branchsmith.backends.torch_hooks import failures
     from branchsmith.backends.frontends import compile as interception
-    from branchsmith.backends.torch_hooks import shortcuts
+    from branchsmith.backends.torch_hooks import compat, failures, hooks, shortcuts
     from branchsmith.worker.runtime import script
 
     collect, counts = gc.collect, count_saved_calls()
@@ -146,8 +144,8 @@ def record(takes_shortcuts):
         counts["graphs compiled under the frame hook"] += has_frame_hook()
         return original(output, graph, *args, **kwargs)
 
-    interception.install()
-    compat.hook("call_backend", call_backend)
+    interception.install(*compat.OWN_FOLDERS)
+    hooks.hook("call_backend", call_backend)
     outcomes = {}
     for name in ("breaks_inside_blocks", *SCRIPTS):
         recorder = interception.settings.listener = Recorder()
@@ -182,7 +180,7 @@ def main(result):
     gc.disable()
     from branchsmith.backends import registry
 
-    registry.import_ahead("aot_eager")
+    registry.import_ahead(is_lowered=True)
     gc.freeze()
     with multiprocessing.get_context("fork").Pool(1, maxtasksperchild=1) as pool:
         sides = pool.map(record, (False, True), chunksize=1)

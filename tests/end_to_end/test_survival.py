@@ -139,7 +139,7 @@ def test_two_campaigns_share_a_folder(start, run, tmp_path):
 def test_probes_are_made_in_a_copy_that_can_be_written(tmp_path, monkeypatch):
     (tmp_path / "locks").mkdir(mode=0o500)
     monkeypatch.setattr(inductor, "_probe", lambda copy: (copy / "locks").stat().st_mode)
-    assert inductor.warm_up(lambda *_: tmp_path) & 0o200
+    assert inductor.warm_up("", lambda *_: tmp_path) & 0o200
 
 
 class TestCache:

@@ -2,8 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from branchsmith.same import Call
-from branchsmith.same import assert_same
+from branchsmith.same import Call, assert_same
 
 if TYPE_CHECKING:
     from branchsmith.backends.graphs.splice import splice

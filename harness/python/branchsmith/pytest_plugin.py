@@ -11,7 +11,7 @@ import pytest
 from branchsmith import driver
 
 if TYPE_CHECKING:
-    from branchsmith.backends.frontends.compile import Target
+    from branchsmith.backends.frontends.compile import CompiledFunction
 
 _SCRIPT = '''\
 import os, sys
@@ -55,9 +55,11 @@ class _CallCounter:
 
     calls = 0
 
-    def call(self, target: "Target", args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+    def call(
+        self, callee: "CompiledFunction", args: tuple[Any, ...], kwargs: dict[str, Any]
+    ) -> Any:
         self.calls += 1
-        return target.compiled(*args, **kwargs)
+        return callee.compiled(*args, **kwargs)
 
     def backward(self, run: Callable[[], Any]) -> Any:
         return run()
@@ -68,11 +70,9 @@ class _CallCounter:
 
 class _Checks:
     def __init__(self, config: pytest.Config) -> None:
-        from branchsmith.backends.torch_hooks import compat
         from branchsmith.backends.frontends import compile as interception
 
-        compat.hide_from_dynamo(__file__)
-        interception.install()
+        interception.install(__file__)
         interception.settings.listener = self.counter = _CallCounter()
         self.config = config
         self.tests: list[pytest.TestReport] = []

@@ -10,14 +10,16 @@ from collections.abc import Iterable
 from typing import Any
 
 from branchsmith.worker._native import Kind
-from branchsmith.worker.contents.base import IT
-from branchsmith.worker.contents.base import Contents
-from branchsmith.worker.contents.base import Member
-from branchsmith.worker.contents.base import atom
-from branchsmith.worker.contents.base import attributes
-from branchsmith.worker.contents.base import is_user_class
-from branchsmith.worker.contents.base import named
-from branchsmith.worker.contents.base import parts
+from branchsmith.worker.contents.base import (
+    IT,
+    Contents,
+    Member,
+    atom,
+    attributes,
+    is_user_class,
+    named,
+    parts,
+)
 from branchsmith.worker.runtime.user_code import is_user_file
 
 

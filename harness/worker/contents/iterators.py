@@ -4,9 +4,7 @@ import itertools
 from typing import Any
 
 from branchsmith.worker._native import Kind
-from branchsmith.worker.contents.base import IT
-from branchsmith.worker.contents.base import Contents
-from branchsmith.worker.contents.base import Member
+from branchsmith.worker.contents.base import IT, Contents, Member
 
 
 def read_generator(generator: Any) -> Contents:

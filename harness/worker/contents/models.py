@@ -6,11 +6,7 @@ import torch
 
 from branchsmith.backends.torch_hooks import compat
 from branchsmith.worker._native import Kind
-from branchsmith.worker.contents.base import IT
-from branchsmith.worker.contents.base import Contents
-from branchsmith.worker.contents.base import Member
-from branchsmith.worker.contents.base import is_user_class
-from branchsmith.worker.contents.base import named
+from branchsmith.worker.contents.base import IT, Contents, Member, is_user_class, named
 
 
 def read_module(module: Any) -> Contents:

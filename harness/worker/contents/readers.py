@@ -16,30 +16,30 @@ from typing import Any, cast
 
 import torch
 
-from branchsmith.worker.runtime import lifetimes
 from branchsmith.worker._native import Kind
 from branchsmith.worker.contents import tensors
-from branchsmith.worker.contents.base import IT
-from branchsmith.worker.contents.base import Contents
-from branchsmith.worker.contents.base import Member
-from branchsmith.worker.contents.base import atom
-from branchsmith.worker.contents.base import attributes
-from branchsmith.worker.contents.base import instance
-from branchsmith.worker.contents.base import is_user_class
-from branchsmith.worker.contents.base import named
-from branchsmith.worker.contents.base import parts
-from branchsmith.worker.contents.base import skipped
-from branchsmith.worker.contents.base import state
-from branchsmith.worker.contents.code import read_builtin
-from branchsmith.worker.contents.code import read_class
-from branchsmith.worker.contents.code import read_function
-from branchsmith.worker.contents.code import read_wrapper
-from branchsmith.worker.contents.iterators import SEQUENCE_ITERATORS
-from branchsmith.worker.contents.iterators import read_generator
-from branchsmith.worker.contents.iterators import read_lazy_iterator
-from branchsmith.worker.contents.iterators import read_sequence_iterator
-from branchsmith.worker.contents.models import read_module
-from branchsmith.worker.contents.models import read_optimizer
+from branchsmith.worker.contents.base import (
+    IT,
+    Contents,
+    Member,
+    atom,
+    attributes,
+    instance,
+    is_user_class,
+    named,
+    parts,
+    skipped,
+    state,
+)
+from branchsmith.worker.contents.code import read_builtin, read_class, read_function, read_wrapper
+from branchsmith.worker.contents.iterators import (
+    SEQUENCE_ITERATORS,
+    read_generator,
+    read_lazy_iterator,
+    read_sequence_iterator,
+)
+from branchsmith.worker.contents.models import read_module, read_optimizer
+from branchsmith.worker.runtime import lifetimes
 from branchsmith.worker.standalone.common import sorted_members
 
 

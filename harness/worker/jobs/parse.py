@@ -3,25 +3,35 @@
 import ast
 import itertools
 import warnings
+from dataclasses import dataclass
 from typing import Any
 
-Record = dict[str, Any]
+from branchsmith.worker.jobs.messages import Record, SyntaxNode
 
+RUNS_IN_SERVER = True
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
-def read(path: str) -> Record:
-    try:
-        with open(path, "rb") as file, warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            source = _spelled(ast.parse(file.read(), path))
-            tree = ast.parse(source)
-        starts = [0, *itertools.accumulate(len(line) + 1 for line in source.encode().split(b"\n"))]
-        nodes: list[Record] = []
-        _flatten(tree, "", -1, starts, nodes)
-    except (SyntaxError, ValueError, OSError, RecursionError, MemoryError) as error:
-        return {"status": "failed", "how": f"{type(error).__name__}: {error}"}
-    return {"status": "done", "source": source, "nodes": nodes}
+@dataclass
+class ParseRequest:
+    path: str
+
+
+@dataclass
+class ParseReply:
+    source: str  # as `ast.unparse` spells it
+    nodes: list[SyntaxNode]
+
+
+def run(request: ParseRequest, server: object) -> ParseReply:
+    with open(request.path, "rb") as file, warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        source = _spelled(ast.parse(file.read(), request.path))
+        tree = ast.parse(source)
+    starts = [0, *itertools.accumulate(len(line) + 1 for line in source.encode().split(b"\n"))]
+    reply = ParseReply(source, [])
+    _flatten(tree, "", -1, starts, reply.nodes)
+    return reply
 
 
 def _spelled(module: ast.Module) -> str:

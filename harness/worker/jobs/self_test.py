@@ -1,22 +1,24 @@
 """Tries each private part of torch that a verdict rests on, and names what this torch has lost."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 import torch
 
-from branchsmith.backends.torch_hooks import capture
-from branchsmith.backends.torch_hooks import compat
-from branchsmith.backends.torch_hooks import documented
 from branchsmith.backends.frontends import compile as interception
-from branchsmith.worker.runtime import random_streams
-from branchsmith.worker.runtime import shadow
-from branchsmith.worker.standalone import common as shared
-
-Record = dict[str, Any]
+from branchsmith.backends.torch_hooks import capture, compat, documented, hooks
+from branchsmith.worker.jobs.messages import FactsReply, JobFailed, Record
+from branchsmith.worker.runtime import random_streams, shadow
+from branchsmith.worker.standalone import common
 
 # Dynamo leaves this package's own files alone.
 _BRANCH = "lambda x, scale: x * scale if x.sum() > 0 else x"
+
+
+@dataclass
+class SelfTestRequest:
+    pass
 
 
 class _Witness:
@@ -26,15 +28,17 @@ class _Witness:
         self.seen: set[str] = set()
         self.capture = capture.Capture({}, keeps_guards=True, wrap_graph=self.wrap_graph)
 
-    def call(self, target: interception.Target, args: tuple[Any, ...], kwargs: Record) -> Any:
+    def call(
+        self, callee: interception.CompiledFunction, args: tuple[Any, ...], kwargs: Record
+    ) -> Any:
         self.seen.add("call")
-        return target.compiled(*args, **kwargs)
+        return callee.compiled(*args, **kwargs)
 
     def backward(self, run: Callable[[], Any]) -> None:
         self.seen.add("backward")
 
     def instead_of_internal(self, function: interception.Call) -> interception.Call | None:
-        if plain := shared.plain_control_flow(function):
+        if plain := common.plain_control_flow(function):
             self.seen.add("cond")
         return plain
 
@@ -47,7 +51,7 @@ class _Witness:
         return graph.forward
 
     def watch(self) -> None:
-        interception.install()
+        interception.install(*compat.OWN_FOLDERS)
         interception.settings.listener = self
         capture.record_into(self.capture)
         x = torch.ones(2, device="cpu")
@@ -75,13 +79,13 @@ def _switch_on_every_rule() -> None:
         documented.switch_on(rule, lambda file: False)
 
 
-def run() -> Record:
-    """Without a vital capability, the reply is a failure. Other losses are the fact `lost`."""
+def run(request: SelfTestRequest, host: object) -> FactsReply:
+    """Fails without a vital capability. Other losses are the fact `lost`."""
     witness = _Witness()
     vital: list[str] = []
     for capability, attempt in {
         "observing compiled calls": witness.watch,
-        "reading torch's global state": lambda: (shared.torch_state(), compat.dispatch_keys()),
+        "reading torch's global state": lambda: (common.torch_state(), compat.dispatch_keys()),
         "aligning random streams": _align_streams,
         "resetting Dynamo": compat.forget_compiled_code,
         "computing a float64 reference": _run_beneath_modes,
@@ -95,9 +99,8 @@ def run() -> Record:
     lost = _lost(witness) if "backend" in witness.seen and not vital else {}
     vital += [name for name, is_vital in lost.items() if is_vital]
     if vital:
-        how = f"with torch {torch.__version__}, branchsmith has lost: {'; '.join(vital)}"
-        return {"status": "failed", "how": how}
-    return {"status": "done", "facts": [{"name": "lost", "value": "; ".join(lost)}] if lost else []}
+        raise JobFailed(f"with torch {torch.__version__}, branchsmith has lost: {'; '.join(vital)}")
+    return FactsReply({"lost": "; ".join(lost)} if lost else {})
 
 
 def _lost(witness: _Witness) -> dict[str, bool]:
@@ -117,8 +120,8 @@ def _lost(witness: _Witness) -> dict[str, bool]:
     ]
     lost = {}
     for name, works, is_vital, points in capabilities:
-        paths = [compat.HOOK_POINTS[point] for point in points]
-        gone = [path for path in paths if path in compat.moved]
+        paths = [hooks.HOOK_POINTS[point] for point in points]
+        gone = [path for path in paths if path in hooks.moved]
         if gone or not works:
             places = " or ".join(gone or paths)
             lost[f"{name} ({places} has changed)" if places else name] = is_vital

@@ -4,31 +4,46 @@ import contextlib
 import functools
 import os
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import torch
 from torch.utils import _pytree as pytree
 
-from branchsmith.backends.torch_hooks import capture
-from branchsmith.backends.torch_hooks import compat
-from branchsmith.backends.torch_hooks import cuda_graphs
-from branchsmith.backends.torch_hooks import phases
-from branchsmith.backends.frontends.compile import Target
+from branchsmith.backends.frontends.compile import CompiledFunction
+from branchsmith.backends.torch_hooks import capture, compat, cuda_graphs, phases
 from branchsmith.worker import _native
+from branchsmith.worker.jobs.messages import Frame, Record, ScriptReply, ScriptRequest, Timing
 from branchsmith.worker.runtime import gpu_meter
-from branchsmith.worker.runtime.session import Record, Session
+from branchsmith.worker.runtime.script_job import Host, run_script
+from branchsmith.worker.runtime.session import Session
 from branchsmith.worker.standalone.common import leaves_behind
 
-_TIMER = Path(__file__).parent.parent / "bin" / "libbranchsmith-timer.so"
+_TIMER = Path(__file__).parents[2] / "bin" / "libbranchsmith-timer.so"
 # CUDA graphs are recorded at the second call, and replayed from the third.
 _WARM_UP_CALLS = 3
 
 
+@dataclass(kw_only=True)
+class TimeCallsRequest(ScriptRequest):
+    folder: str  # for the compiler's caches
+    times_calls: bool  # and not only compilation
+
+
+@dataclass(kw_only=True)
+class TimeCallsReply(ScriptReply):
+    frames: list[Frame] = field(default_factory=list)
+    timings: list[Timing] = field(default_factory=list)
+
+
+def run(request: TimeCallsRequest, host: Host) -> TimeCallsReply:
+    return run_script(_Timing, request, TimeCallsReply(), host)
+
+
 @dataclass
 class _LastCall:
-    target: Target
+    callee: CompiledFunction
     args: list[Any]
     kwargs: Record
     state: _native.ThreadState  # grad mode, autocast, function modes and the like
@@ -40,7 +55,7 @@ class _Side:
 
     def __init__(self, session: Session, call: _LastCall, is_eager: bool) -> None:
         self.session, self.call, self.is_eager = session, call, is_eager
-        self.function = call.target.eager if is_eager else call.target.compiled
+        self.function = call.callee.eager if is_eager else call.callee.compiled
         self.ends: list[Any] = []
         self.weights: list[Any] = []
 
@@ -81,14 +96,15 @@ class _Side:
         return has_gpu_input or gpu_meter.peak_bytes(self.step) > 0
 
 
-class Timed(Session):
+class _Timing(Session):
     """Runs the script compiled, and then times the last call of each compiled function."""
 
-    def __init__(self, request: Record) -> None:
-        super().__init__(request, None)
+    def __init__(self, request: TimeCallsRequest, reply: TimeCallsReply) -> None:
+        super().__init__(request.run, reply)
+        self.request, self.timings = request, reply.timings
         self.runs_eagerly = False
-        os.environ["TORCHINDUCTOR_CACHE_DIR"] = f"{request['folder']}/inductor"
-        os.environ["TRITON_CACHE_DIR"] = f"{request['folder']}/triton"
+        os.environ["TORCHINDUCTOR_CACHE_DIR"] = f"{request.folder}/inductor"
+        os.environ["TRITON_CACHE_DIR"] = f"{request.folder}/triton"
         # Threads that wait for one another make a time depend on every other process.
         if "OMP_NUM_THREADS" not in os.environ:
             torch.set_num_threads(1)
@@ -96,20 +112,19 @@ class Timed(Session):
         self.timer = _native.Timer(str(_TIMER))
         self.clock = _native.PhaseClock(self.timer)
         self.phases = phases.Phases(self.clock)
-        self.capture = capture.Capture(keeps_guards=True)
+        self.capture = capture.Capture(keeps_guards=True, frames=reply.frames)
         capture.record_into(self.capture)
         self.names: dict[Any, str] = {}
         self.last_calls: dict[str, _LastCall] = {}
-        self.timings: list[Record] = []
 
     def observe_call(
-        self, target: Target, args: list[Any], kwargs: Record, variant: str = ""
+        self, callee: CompiledFunction, args: list[Any], kwargs: Record, variant: str = ""
     ) -> Any:
-        name = self.phases.function = self._name_of(target)
-        call = _LastCall(target, args, kwargs, _native.ThreadState())
+        name = self.phases.function = self._name_of(callee)
+        call = _LastCall(callee, args, kwargs, _native.ThreadState())
         # One that raises is kept only for want of another.
         self.last_calls.setdefault(name, call)
-        result = super().observe_call(target, args, kwargs, variant)
+        result = super().observe_call(callee, args, kwargs, variant)
         self.last_calls[name] = call
         return result
 
@@ -130,17 +145,17 @@ class Timed(Session):
         # From here on, a compiled function inside another is no event.
         self._in_backward = True
         self.phases.function = ""
-        self.timings = [
+        self.timings += [
             {
                 "name": name,
-                "backend": call.target.backend,
+                "backend": call.callee.backend,
                 "kernels": self.phases.kernels[name],
                 "phases": self.clock.costs_of(name),
                 "yardstick": self.clock.yardstick_of(name),
             }
             for name, call in self.last_calls.items()
         ]
-        for timing in self.timings if self.request["times_calls"] else ():
+        for timing in self.timings if self.request.times_calls else ():
             call = self.last_calls[timing["name"]]
             try:
                 timing |= call.state.run(functools.partial(self._time, call))
@@ -148,15 +163,12 @@ class Timed(Session):
                 why = f"{type(failure).__name__}: {failure}".partition("\n")[0]
                 timing["trouble"] = f"its last call cannot be repeated: {why}"
 
-    def results(self) -> Record:
-        return {**super().results(), "frames": self.capture.frames, "timings": self.timings}
-
-    def _name_of(self, target: Target) -> str:
+    def _name_of(self, callee: CompiledFunction) -> str:
         """Another function of the same name, such as a second lambda, gets a number."""
-        key = (target.name, getattr(target.subject, "__code__", type(target.subject)))
+        key = (callee.name, getattr(callee.subject, "__code__", type(callee.subject)))
         if key not in self.names:
-            namesakes = sum(name == target.name for name, _ in self.names)
-            self.names[key] = target.name + (f" #{namesakes + 1}" if namesakes else "")
+            namesakes = sum(name == callee.name for name, _ in self.names)
+            self.names[key] = callee.name + (f" #{namesakes + 1}" if namesakes else "")
         return self.names[key]
 
     def _time(self, call: _LastCall) -> Record:

@@ -11,7 +11,7 @@ from typing import Any
 
 import torch
 
-from branchsmith.backends.torch_hooks import compat
+from branchsmith.backends.torch_hooks import hooks
 
 _WRITES = os.O_WRONLY | os.O_RDWR | os.O_TRUNC | os.O_CREAT
 # With the arguments that are paths.
@@ -71,7 +71,7 @@ def confine(permitted: list[str] | None) -> dict[str, str]:
         sys.audit("torch.save", f)  # It opens its file in C++.
         return original(value, f, *args, **kwargs)
 
-    compat.patch(torch, "save", save)
+    hooks.patch(torch, "save", save)
     sys.dont_write_bytecode = True
     sys.addaudithook(audit)
     return actions

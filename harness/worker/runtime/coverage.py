@@ -6,8 +6,8 @@ import os
 import sys
 from typing import Any
 
-from branchsmith.backends.torch_hooks import compat
 from branchsmith.backends import registry
+from branchsmith.backends.torch_hooks import compat
 from branchsmith.worker import _native
 
 _COMPILER = (
@@ -24,13 +24,13 @@ _tallies = mmap.mmap(-1, 1 << 20)
 _current: _native.LineCoverage | None = None
 
 
-def start(which: str, backend: str) -> None:
-    """`which` is as in harness/protocol/messages.h. A process watches its first backend only."""
+def start(which: str, tested: registry.Pipeline) -> None:
+    """`which` is as CompareRequest.coverage. A process watches its first backend only."""
     global _current
     if not which or _monitoring is None:
         return
     if _current is None:
-        name_of = functools.partial(_name_of, registry.sources_of(backend))
+        name_of = functools.partial(_name_of, registry.sources_of(tested))
         _current = _native.LineCoverage(name_of, _monitoring.DISABLE, _tallies)
         # Debuggers, coverage tools and profilers have the ids below it.
         tool = 4

@@ -2,17 +2,12 @@
 
 import os
 import re
-from typing import Any
 
 import torch
 
 from branchsmith.backends import activity
 
-# Documented limits of the set-up, which say nothing about the compiler.
-_OBSTACLES = {
-    "CUDA.* out of memory|STATUS_.*ALLOC(ATION)?_FAILED": "the GPU ran out of memory",
-    "overwritten by a subsequent run": "a result of a CUDA graph is read after the next replay",
-}
+_OUT_OF_MEMORY = re.compile("CUDA.* out of memory|STATUS_.*ALLOC(ATION)?_FAILED")
 
 
 def visible_gpus() -> list[str]:
@@ -36,24 +31,10 @@ def is_capturing() -> bool:
 
 
 def note(error: BaseException) -> None:
-    """Of an error that ends an event."""
+    """Of an error that ends an event. These two say nothing about the compiler."""
     message = error.args[0] if isinstance(error, RuntimeError) and error.args else None
-    for pattern, why in _OBSTACLES.items():
-        if isinstance(message, str) and re.search(pattern, message):
-            activity.current.obstacle = why
-
-
-def describe(wanted: str) -> dict[str, Any]:
-    """Fails if tensors cannot be put on the device that is wanted."""
-    try:
-        torch.ones(1).to(wanted).item()
-    except Exception as error:
-        why = str(error).strip().partition("\n")[0]
-        return {"status": "failed", "how": f"cannot use the device '{wanted}': {why}"}
-    gpus = list(map(torch.cuda.get_device_properties, range(len(visible_gpus()))))
-    facts = {
-        "cpu_capability": torch.backends.cpu.get_cpu_capability(),
-        "cuda": torch.version.cuda or "",
-        "gpus": ", ".join(f"{gpu.name} (sm_{gpu.major}{gpu.minor})" for gpu in gpus),
-    }
-    return {"status": "done", "facts": [{"name": k, "value": v} for k, v in facts.items() if v]}
+    if isinstance(message, str) and _OUT_OF_MEMORY.search(message):
+        activity.current.obstacle = "the GPU ran out of memory"
+        activity.current.is_out_of_memory = True
+    elif isinstance(message, str) and "overwritten by a subsequent run" in message:
+        activity.current.obstacle = "a result of a CUDA graph is read after the next replay"

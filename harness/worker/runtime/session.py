@@ -8,29 +8,25 @@ import types
 from collections.abc import Callable, Iterator
 from typing import Any, NoReturn
 
-from branchsmith.backends.torch_hooks import compat
-from branchsmith.backends.torch_hooks import cuda_graphs
-from branchsmith.backends.torch_hooks import failures
-from branchsmith.backends.frontends.compile import Call, Target
+from branchsmith.backends.frontends.compile import Call, CompiledFunction
+from branchsmith.backends.torch_hooks import compat, cuda_graphs, failures
 from branchsmith.worker import contents
-from branchsmith.worker.runtime import devices
-from branchsmith.worker.runtime import lifetimes
-from branchsmith.worker.runtime import random_streams
-from branchsmith.worker.runtime import user_code
-from branchsmith.worker.standalone import common as shared
-from branchsmith.worker._native import Observer
-from branchsmith.worker._native import Region
+from branchsmith.worker._native import Observer, Region
+from branchsmith.worker.jobs.messages import Record, ScriptReply, ScriptRun
+from branchsmith.worker.runtime import devices, lifetimes, random_streams, user_code
+from branchsmith.worker.standalone import common
 from branchsmith.worker.standalone.variants import SavedCall
 
-Record = dict[str, Any]
 Root = tuple[str, str, Region, object]
 
 
 class Session:
     """Subclasses say how an event runs on their side."""
 
-    def __init__(self, request: Record, observer: Observer | None) -> None:
-        self.request = request
+    def __init__(
+        self, run: ScriptRun, reply: ScriptReply, observer: Observer | None = None
+    ) -> None:
+        self.run, self.reply = run, reply
         self.observer = observer
         self.index = -1
         self.calls = 0
@@ -53,58 +49,59 @@ class Session:
         """Surrounds the event itself. Yields a list to fill with its operation counts."""
         yield []
 
-    def results(self) -> Record:
-        judgement = self.observer.judgement() if self.observer else {}
+    def finish(self) -> None:
+        """Completes the reply, when the script has ended or has been stopped."""
+        reply = self.reply
+        reply.judgement = self.observer.judgement() if self.observer else {}
         for name in self._captured:
             omission = f"{name}, inside a CUDA graph that the script captures itself"
-            judgement.setdefault("not_compared", []).append(omission)
-        counts = {"calls": self.calls, "threads": len(self.threads)}
-        counts["uses_gpu"] = bool(shared.gpus_in_use())
-        return {**counts, "backends": list(self.backends), "judgement": judgement}
+            reply.judgement.setdefault("not_compared", []).append(omission)
+        reply.calls, reply.threads = self.calls, len(self.threads)
+        reply.backends, reply.uses_gpu = list(self.backends), bool(common.gpus_in_use())
 
     def instead_of_internal(self, function: Call) -> Call | None:
-        is_plain = self.runs_eagerly and "control-flow-limits" not in self.request["rules"]
-        return shared.plain_control_flow(function) if is_plain else None
+        is_plain = self.runs_eagerly and "control-flow-limits" not in self.run.rules
+        return common.plain_control_flow(function) if is_plain else None
 
-    def call(self, target: Target, args: tuple[Any, ...], kwargs: Record) -> Any:
-        if self._is_nested() or self._is_captured(target.name):
-            return self._side_of(target)(*args, **kwargs)
-        if self.index + 1 == self.request["explore_at"]:
-            self.explore(target, args, kwargs)
+    def call(self, callee: CompiledFunction, args: tuple[Any, ...], kwargs: Record) -> Any:
+        if self._is_nested() or self._is_captured(callee.name):
+            return self._side_of(callee)(*args, **kwargs)
+        if self.index + 1 == self.run.explore_at:
+            self.explore(callee, args, kwargs)
             self.stop()
-        return self.observe_call(target, list(args), kwargs)
+        return self.observe_call(callee, list(args), kwargs)
 
-    def explore(self, target: Target, args: tuple[Any, ...], kwargs: Record) -> None:
-        saved = SavedCall(target.subject, args, kwargs)
-        compat.raise_recompile_limit(by=len(self.request["variants"]))
+    def explore(self, callee: CompiledFunction, args: tuple[Any, ...], kwargs: Record) -> None:
+        saved = SavedCall(callee.subject, args, kwargs)
+        compat.raise_recompile_limit(by=len(self.run.variants))
         with contextlib.suppress(Exception):
-            self.observe_call(target, list(args), kwargs)
-        for variant in self.request["variants"]:
+            self.observe_call(callee, list(args), kwargs)
+        for variant in self.run.variants:
             varied_args, varied_kwargs = saved.vary(variant)
             with contextlib.suppress(Exception):
-                self.observe_call(target, varied_args, varied_kwargs, variant)
+                self.observe_call(callee, varied_args, varied_kwargs, variant)
 
     def observe_call(
-        self, target: Target, args: list[Any], kwargs: Record, variant: str = ""
+        self, callee: CompiledFunction, args: list[Any], kwargs: Record, variant: str = ""
     ) -> Any:
         self.calls += 1
         self.threads.add(threading.get_ident())
-        if "object-lifetime" in self.request["rules"]:
-            lifetimes.switch_on(target.subject)
-        self._backend = target.backend
-        self.backends[target.backend] = None
+        if "object-lifetime" in self.run.rules:
+            lifetimes.switch_on(callee.subject)
+        self._backend = callee.backend
+        self.backends[callee.backend] = None
 
         def run() -> Any:
-            first_node = shared.next_node()
+            first_node = common.next_node()
             try:
-                return self._side_of(target)(*args, **kwargs)
+                return self._side_of(callee)(*args, **kwargs)
             finally:
-                if shared.next_node() > first_node:
-                    shared.compiled_nodes.append(range(first_node, shared.next_node()))
+                if common.next_node() > first_node:
+                    common.compiled_nodes.append(range(first_node, common.next_node()))
 
-        site = {"kind": "call", "name": target.name, "variant": variant}
+        site = {"kind": "call", "name": callee.name, "variant": variant}
         return self._observe(
-            site, run, {"args": args, "kwargs": kwargs, "function": target.subject}
+            site, run, {"args": args, "kwargs": kwargs, "function": callee.subject}
         )
 
     def backward(self, run: Callable[[], Any]) -> Any:
@@ -120,8 +117,8 @@ class Session:
         with contextlib.suppress(type(error) if error else Exception):
             self._observe({"kind": "end", "name": "the end of the script"}, run, {})
 
-    def _side_of(self, target: Target) -> Call:
-        return target.eager if self.runs_eagerly else target.compiled
+    def _side_of(self, callee: CompiledFunction) -> Call:
+        return callee.eager if self.runs_eagerly else callee.compiled
 
     def _is_nested(self) -> bool:
         # Autograd has threads of its own.
@@ -134,7 +131,7 @@ class Session:
 
     def _wait_for_gpus(self) -> None:
         """A kernel's fault would otherwise surface in whichever CUDA call comes next."""
-        if fault := shared.gpu_fault():
+        if fault := common.gpu_fault():
             self.crash(fault)
 
     def _observe(self, site: Record, run: Callable[[], Any], names: Record) -> Any:
@@ -168,7 +165,7 @@ class Session:
         with self._observing(site, names) as roots:
             self._obey(self.observer.begin(site, roots), names, [])
             # Reading its state is slow, and no generated program draws from NumPy.
-            return random_streams.read(with_numpy=self.request["fresh"])
+            return random_streams.read(with_numpy=self.run.fresh)
 
     def _end(
         self,
@@ -193,7 +190,7 @@ class Session:
     def _observing(self, site: Record, names: Record) -> Iterator[list[Root]]:
         """A failure in here is ours, and must not reach the script's handlers."""
         try:
-            state = shared.torch_state()
+            state = common.torch_state()
             with compat.overrides_off():
                 yield _roots(site, names, state)
         except Exception as error:
@@ -234,7 +231,7 @@ def _roots(site: Record, names: Record, state: dict[str, str]) -> list[Root]:
         for name, value in names["kwargs"].items():
             roots.append((name, f"kwargs[{name!r}]", Region.ARGUMENT, value))
         roots.append((site["name"].rpartition(".")[2] + "()", "function", Region.STATE, function))
-        for modes in (shared.function_modes, shared.dispatch_modes):
+        for modes in (common.function_modes, common.dispatch_modes):
             for index, mode in enumerate(modes()):
                 access = f"{modes.__name__}()[{index}]"
                 roots.append((access, access, Region.STATE, mode))

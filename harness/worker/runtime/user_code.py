@@ -6,14 +6,7 @@ import sysconfig
 
 from branchsmith.backends.torch_hooks import compat
 
-_PACKAGE = os.path.dirname(os.path.dirname(__file__))
-_LIBRARIES = (
-    "<",
-    sysconfig.get_path("stdlib") + os.sep,
-    compat.TORCH_FOLDER,
-    os.path.join(_PACKAGE, "worker", ""),
-    os.path.join(_PACKAGE, "backends", ""),
-)
+_LIBRARIES = ("<", sysconfig.get_path("stdlib") + os.sep, compat.TORCH_FOLDER, *compat.OWN_FOLDERS)
 _scripts: set[str] = set()
 
 

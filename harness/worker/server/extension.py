@@ -17,7 +17,7 @@ import torch
 from branchsmith.worker.server.cache import Cache
 
 NAME = "branchsmith.worker._native"
-SOURCES = Path(__file__).parent.parent / "sources"
+SOURCES = Path(__file__).parents[2] / "sources"
 
 
 class BuildError(Exception):
@@ -42,8 +42,8 @@ def load(cache: Cache) -> None:
 
 
 def _sources(suffix: str) -> list[Path]:
-    folders = ("oracles", "oracles/tensors", "harness/explore", "harness/worker/native")
-    return [file for folder in folders for file in sorted((SOURCES / folder).glob(f"*.{suffix}"))]
+    folders = ("oracles", "harness/explore", "harness/worker/native")
+    return [file for folder in folders for file in sorted((SOURCES / folder).rglob(f"*.{suffix}"))]
 
 
 def _homes() -> list[Path]:
@@ -84,7 +84,11 @@ def _build(library: Path) -> None:
 
     # Parsing torch's headers is most of the work, so the sources are compiled in two batches.
     sources = _sources("cc")
-    bindings = [file for file in sources if file.stem == "module" or "native" not in file.parts[-2]]
+    bindings = [
+        file
+        for file in sources
+        if file.stem == "module" or not file.is_relative_to(SOURCES / "harness/worker")
+    ]
     batches = (bindings, [file for file in sources if file not in bindings])
     with tempfile.TemporaryDirectory(dir=library.parent) as folder, ThreadPoolExecutor() as threads:
         objects = [Path(folder, f"{index}.o") for index in range(len(batches))]

@@ -6,11 +6,9 @@ import json
 import mmap
 import multiprocessing
 import os
-import platform
 import signal
 import sys
 import time
-import traceback
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from multiprocessing.connection import Connection, wait
@@ -18,19 +16,10 @@ from typing import Any, TextIO
 
 import torch
 
-from branchsmith.backends.torch_hooks import compat
-from branchsmith.backends.torch_hooks import cuda_driver
-from branchsmith.backends import pipeline
-from branchsmith.backends import registry
-from branchsmith.backends.torch_hooks import shortcuts
-from branchsmith.worker.server import child
-from branchsmith.worker.runtime import devices
-from branchsmith.worker.server import processes
-from branchsmith.worker.server import standard_streams
-from branchsmith.worker.jobs import parse as syntax
+from branchsmith.backends.torch_hooks import compat, cuda_driver, shortcuts
+from branchsmith.worker.jobs.messages import Record
+from branchsmith.worker.server import child, dispatch, processes, standard_streams
 from branchsmith.worker.server.cache import Cache
-
-Record = dict[str, Any]
 
 # Dynamo never gives all of its memory back.
 _RUNS_PER_CHILD = 2000
@@ -57,29 +46,22 @@ class Server:
         _warm_up()
         try:
             for line in self.driver:
-                request = json.loads(line)
-                if request["role"] == "parse":
-                    send(syntax.read(request["script"]))
-                elif request["role"] == "sources":
-                    send({"status": "done", "files": pipeline.files_of(request["backend"])})
-                elif request["role"] == "prepare":
-                    send(self._prepare(request))
-                else:
-                    send(self._run(request))
+                message = json.loads(line)
+                is_ours = getattr(dispatch.JOBS[message["job"]], "RUNS_IN_SERVER", False)
+                send(self._run_here(message) if is_ours else self._run(message))
         finally:
             processes.end_descendants()
 
-    def _prepare(self, request: Record) -> Record:
+    def keeping(self) -> contextlib.AbstractContextManager[None]:
+        """Surrounds imports that every later child is to have."""
         self._retire_warm()
-        facts = {"torch": torch.__version__, "python": sys.version.split()[0]}
-        facts["platform"] = f"{platform.system()} {platform.machine()}"
-        if name := request["backend"]:
-            with _kept_for_good():
-                facts |= registry.warm_up(name, self.cache.folder)
-                if not request["fresh"]:
-                    registry.import_ahead(name)
-        described = [{"name": name, "value": value} for name, value in facts.items()]
-        return {"status": "done", "facts": described, "visible_gpus": devices.visible_gpus()}
+        return _kept_for_good()
+
+    def _run_here(self, message: Record) -> Record:
+        try:
+            return dispatch.run(message, self)
+        except Exception as error:
+            return dispatch.failed(error)
 
     def _run(self, request: Record) -> Record:
         if cuda_driver.has_started():
@@ -155,10 +137,9 @@ class Server:
                     compat.config_of("_inductor").compile_threads = 1
                     gc.disable()
                     shortcuts.take_for_fuzzing()
-                child.serve(theirs, self.progress, is_fresh)
+                child.Child(theirs, self.progress).serve(is_fresh)
             except BaseException as error:
-                how = traceback.format_exception_only(error)[-1].strip()
-                theirs.send({"status": "failed", "how": how})
+                theirs.send(dispatch.failed(error))
             finally:
                 os._exit(1)
         theirs.close()

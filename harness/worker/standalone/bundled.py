@@ -2,29 +2,33 @@
 
 import contextlib
 import functools
-import importlib.util
+import importlib
 import pathlib
 import sys
 import tempfile
 from collections.abc import Iterator
 from typing import Any
 
+# The source of a backend that neither torch nor the user provides, by the path of each file.
+BUNDLED: dict[str, str] = {}
+# The parts of such a pipeline, as backends/pipeline.py takes them.
+PIPELINES: dict[str, list[list[str]]] = {}
+
 
 @contextlib.contextmanager
-def unpack(carried: dict[str, str]) -> Iterator[None]:
-    """Makes importable the source of a backend that neither torch nor the user provides."""
+def unpack_bundled() -> Iterator[None]:
     with tempfile.TemporaryDirectory() as folder:
-        package = pathlib.Path(folder, "bundled_backends")
-        for name, source in carried.items():
-            package.mkdir(exist_ok=True)
-            (package / name).write_text(source, encoding="utf-8")
+        for name, source in BUNDLED.items():
+            file = pathlib.Path(folder, "bundled_backends", name)
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_text(source, encoding="utf-8")
         sys.path.append(folder)
         yield
 
 
 def backend_named(text: str, own: Any = None) -> Any:
-    if importlib.util.find_spec("bundled_backends"):
-        return importlib.import_module("bundled_backends.pipeline").build(text, own)
+    if text in PIPELINES:
+        return importlib.import_module("bundled_backends.pipeline").build(PIPELINES[text], own)
     module, _, name = text.partition(":")
     if not name:
         return module

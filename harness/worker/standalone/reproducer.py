@@ -1,5 +1,6 @@
-"""The end of every reproducer, which holds a copy of this after shared_with_reproducer.py."""
+"""The end of every reproducer, which holds a copy of this after the files that it imports."""
 
+import contextlib
 import copy
 import functools
 import importlib
@@ -18,8 +19,8 @@ from typing import Any, NoReturn
 
 import torch
 
-from branchsmith.backends.torch_hooks.nesting import backend_depth
-from branchsmith.worker.standalone.bundled import backend_named, unpack
+from branchsmith.backends.frontends.compile import CompiledFunction, install, settings
+from branchsmith.worker.standalone.bundled import backend_named, unpack_bundled
 from branchsmith.worker.standalone.common import (
     compiled_nodes,
     gpu_fault,
@@ -91,16 +92,14 @@ class Side:
 
     def __init__(self, case: Any, is_compiled: bool, answer: Callable[[Any], NoReturn]) -> None:
         self.case, self.is_compiled, self.answer = case, is_compiled, answer
-        self.real_compile = torch.compile
         self.names: dict[str, Any] = {"event": -1}
         self.is_inside = False
         self.is_eager = not is_compiled
 
     def run(self) -> None:
-        importlib.import_module("torch._dynamo")
-        torch.compile = self.compile
-        engine = torch.autograd._engine_run_backward
-        torch.autograd._engine_run_backward = lambda *a, **k: self.event(lambda: engine(*a, **k))
+        install()
+        settings.listener, settings.pipeline = self, self.case.backend
+        settings.build = functools.partial(backend_named, self.case.backend)
         importlib.import_module("torch._inductor.config").fallback_random = True  # type: ignore[attr-defined]
         case = self.case
         sys.argv = [case.path, *case.arguments]
@@ -120,51 +119,25 @@ class Side:
         self.names.update(event=self.names["event"] + 1, error=error)
         self.probe(is_early=self.names["event"] < case.event)
 
-    def compile(self, model: Any = None, **options: Any) -> Any:
-        if model is None:
-            return functools.partial(self.compile, **options)
-        caller = sys._getframe(1).f_globals.get("__name__", "")
-        if backend_depth():
-            return self.real_compile(model, **options)
-        if caller.startswith("torch.") and caller not in (
-            "torch.nn.modules.module",
-            "torch.compiler",
-        ):
-            plain = plain_control_flow(model) if self.is_eager else None
-            return plain or self.real_compile(model, **options)
-        own = options.get("backend", "inductor")
-        if self.case.backend and self.case.backend != own:
-            options = {key: options[key] for key in options if key not in ("mode", "options")}
-            options["backend"] = backend_named(self.case.backend, own)
-        compiled = self.real_compile(model, **options)
-        if isinstance(model, torch.nn.Module):
-            eager = model.forward if compiled is model else model.__call__
-            compiled.forward = self.observed(model, eager, compiled.forward)
-            return compiled
-        is_module = getattr(model, "__name__", "") == "_call_impl"
-        return self.observed(model.__self__ if is_module else model, model, compiled)
-
-    def observed(self, function: Any, eager: Any, compiled: Any) -> Any:
-        def call(args: Any, kwargs: Any) -> Any:
-            names = {"function": function, "args": args, "kwargs": kwargs}
+    def call(self, function: CompiledFunction, args: Any, kwargs: Any) -> Any:
+        def run(args: Any, kwargs: Any) -> Any:
             return self.event(
-                lambda: (eager if self.is_eager else compiled)(*args, **kwargs), names
+                lambda: (function.eager if self.is_eager else function.compiled)(*args, **kwargs),
+                {"function": function.subject, "args": args, "kwargs": kwargs},
             )
 
-        @functools.wraps(compiled)
-        def wrapper(*args: Any, **kwargs: Any) -> Any:
-            if self.is_inside:
-                return (eager if self.is_eager else compiled)(*args, **kwargs)
-            if self.names["event"] + 1 == self.case.explore_at:
-                saved = globals()["SavedCall"](function, args, kwargs)
-                for variant in [None, *self.case.variants]:
-                    try:
-                        call(*((args, kwargs) if variant is None else saved.vary(variant)))
-                    except Exception:
-                        continue
-            return call(args, kwargs)
+        if not self.is_inside and self.names["event"] + 1 == self.case.explore_at:
+            saved = globals()["SavedCall"](function.subject, args, kwargs)
+            for variant in [None, *self.case.variants]:
+                with contextlib.suppress(Exception):
+                    run(*((args, kwargs) if variant is None else saved.vary(variant)))
+        return run(args, kwargs)
 
-        return wrapper
+    def backward(self, run: Callable[[], Any]) -> Any:
+        return self.event(run)
+
+    def instead_of_internal(self, function: Any) -> Any:
+        return plain_control_flow(function) if self.is_eager else None
 
     def event(self, run: Callable[[], Any], names: dict[str, Any] | None = None) -> Any:
         is_capturing = torch.cuda.default_generators and torch.cuda.is_current_stream_capturing()
@@ -276,11 +249,11 @@ def run_side(case: Any, is_compiled: bool) -> Any:
         return f"dies with status {status}" if has_ended else "hangs"
 
 
-def main(case: Any, carried: dict[str, str]) -> None:
+def main(case: Any) -> None:
     # This saves each side the import, but could start CUDA, which does not survive a fork.
     if not torch.backends.cuda.is_built():
         importlib.import_module("torch._dynamo")
-    with unpack(carried):
+    with unpack_bundled():
         eager, compiled = run_side(case, False), run_side(case, True)
     print(f"{case.probe}\n  eager     {eager!r:.400}\n  compiled  {compiled!r:.400}")
     if isinstance(eager, str) and eager.startswith(("ends early", "dies with", "hangs")):

@@ -1,0 +1,95 @@
+"""What the requests and replies of several jobs are made of.
+
+harness/protocol/generate_jobs.py turns the dataclasses of this folder into the driver's structs.
+"""
+
+from dataclasses import dataclass, field
+from typing import Annotated, Any
+
+from branchsmith.backends import registry
+
+Record = dict[str, Any]
+
+# These are declared in C++, under the name in quotes.
+Attempt = Annotated[Record, "explore::Attempt"]
+BackendWork = Annotated[Record, "BackendWork"]
+BranchOutcome = Annotated[Record, "explore::Outcome"]
+Divergence = Annotated[Record, "Divergence"]
+ExportedGraph = Annotated[Record, "ExportedGraph"]
+Frame = Annotated[Record, "oracles::Frame"]
+FunctionTotals = Annotated[Record, "oracles::FunctionTotals"]
+Hash = Annotated[int, "std::uint32_t"]
+Judgement = Annotated[Record, "oracles::Judgement"]
+MarkReached = Annotated[Record, "oracles::MarkReached"]
+Pipeline = Annotated[registry.Pipeline, "Pipeline"]
+Place = Annotated[Record, "Place"]
+Promises = Annotated[Record, "oracles::Promises"]
+Raised = Annotated[Record, "oracles::Raised"]
+Site = Annotated[Record, "oracles::Site"]
+Submodule = Annotated[Record, "Submodule"]
+SyntaxNode = Annotated[Record, "SyntaxNode"]
+Timing = Annotated[Record, "Timing"]
+
+
+class JobFailed(Exception):
+    """branchsmith could not do the job. The message is shown to the user."""
+
+
+@dataclass(kw_only=True)
+class ScriptRun:
+    script: str
+    module: str  # run as by `python -m`, instead of a script
+    arguments: list[str]
+    home: str  # the script that this one stands in for, whose path and folder it is given
+    pipeline: Pipeline  # empty for the script's own backend
+    fresh: bool = True  # in a child that runs nothing else
+    timeout: float = 60
+    rules: list[str]  # the documented differences to switch off
+    explore_at: int = -1  # this event is followed by `variants` instead of the rest of the script
+    variants: list[str]
+
+
+@dataclass(kw_only=True)
+class ScriptRequest:
+    run: ScriptRun
+
+
+@dataclass(kw_only=True)
+class ScriptReply:
+    raised: Raised = field(default_factory=dict)
+    error_site: Site = field(default_factory=dict)
+    calls: int = 0
+    threads: int = 0  # that made compiled calls
+    backends: list[str] = field(default_factory=list)
+    judgement: Judgement = field(default_factory=dict)
+    obstacle: Judgement = field(default_factory=dict)  # replaces it if the run shows nothing
+    backend_work: BackendWork = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)  # on what could not be run or exported
+    lacked_input: bool = False  # the script read stdin, which was empty
+    uses_gpu: bool = False
+
+
+@dataclass
+class FactsReply:
+    facts: dict[str, str]  # such as the version of torch
+
+
+@dataclass
+class Suspicion:
+    """Where to look for the first node that diverges.
+
+    Graphs are numbered from 0 as they are captured, and so are the nodes that compute a tensor.
+    """
+
+    event: int = 0
+    graph: int = -1  # for all of them
+    first: int = 0
+    last: int = -1  # for the graph's own last
+    gradients: bool = False  # these three say what else counts as diverging
+    strides: bool = False
+    errors: bool = False
+
+
+@dataclass(kw_only=True)
+class SuspicionRequest(ScriptRequest):
+    suspicion: Suspicion

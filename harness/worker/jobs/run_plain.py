@@ -1,0 +1,17 @@
+"""Runs a file as Python would, such as a reproducer."""
+
+from dataclasses import dataclass
+
+from branchsmith.backends.torch_hooks import failures
+from branchsmith.worker.jobs.messages import ScriptReply, ScriptRequest
+from branchsmith.worker.runtime import script
+from branchsmith.worker.runtime.script_job import Host
+
+
+@dataclass(kw_only=True)
+class RunPlainRequest(ScriptRequest):
+    pass
+
+
+def run(request: RunPlainRequest, host: Host) -> ScriptReply:
+    return ScriptReply(raised=failures.describe(script.run(request.run.script, "", [])))

@@ -1,0 +1,79 @@
+"""Runs a graph eagerly and compiled on copies of its inputs, to place a difference that is known."""
+
+import contextlib
+import copy
+from typing import Any
+
+import torch
+from torch.utils import _pytree as pytree
+
+from branchsmith.backends.frontends.compile import Call
+from branchsmith.backends.torch_hooks import compat
+from branchsmith.worker.jobs.messages import Suspicion
+
+
+def _copies(inputs: tuple[Any, ...]) -> list[Any]:
+    """With the same strides, and sharing memory as the originals do."""
+    with compat.overrides_off():
+        copies: list[Any] = copy.deepcopy(
+            [x.detach() if torch.is_tensor(x) else None for x in inputs]
+        )
+        for index, x in enumerate(inputs):
+            if copies[index] is None:
+                copies[index] = x
+            elif x.requires_grad:
+                copies[index].requires_grad_()
+                copies[index] = copies[index] if x.is_leaf else copies[index].clone()
+    return copies
+
+
+def _observe(graph: Call, inputs: tuple[Any, ...], gradients: bool) -> tuple[list[Any], list[Any]]:
+    """The results and the inputs afterwards, and their gradients."""
+    copies = _copies(inputs)
+    with torch.random.fork_rng():
+        results = list(filter(torch.is_tensor, pytree.tree_leaves(graph(*copies))))
+    tensors = [x for x in copies if torch.is_tensor(x)]
+    ends, starts = ([x for x in each if x.requires_grad] for each in (results, tensors))
+    if not (gradients and ends and starts):
+        return results + tensors, []
+    weights = [torch.arange(1, x.numel() + 1).reshape(x.shape).to(x) for x in ends]
+    found = torch.autograd.grad(ends, starts, weights, allow_unused=True, materialize_grads=True)
+    return results + tensors, list(found)
+
+
+def compare(reference: Call, compiled: Call, inputs: tuple[Any, ...], suspicion: Suspicion) -> str:
+    """The aspect in which they differ, if any."""
+    try:
+        expected, expected_gradients = _observe(reference, inputs, suspicion.gradients)
+    except Exception:
+        return ""
+    try:
+        actual, actual_gradients = _observe(compiled, inputs, suspicion.gradients)
+    except Exception:
+        return "error" if suspicion.errors else ""
+    with compat.overrides_off(), contextlib.suppress(Exception):
+        for aspect, read in (("shape", "shape"), ("dtype", "dtype"), ("gradient", "requires_grad")):
+            if [getattr(x, read) for x in expected] != [getattr(x, read) for x in actual]:
+                return aspect
+        if not all(map(_is_close, expected, actual)):
+            return "value"
+        if _sharing(expected) != _sharing(actual):
+            return "aliasing"
+        if suspicion.strides and [x.stride() for x in expected] != [x.stride() for x in actual]:
+            return "strides"
+        if not all(map(_is_close, expected_gradients, actual_gradients)):
+            return "gradient"
+    return ""
+
+
+def _is_close(expected: Any, actual: Any) -> bool:
+    """The verdict is in already. This only has to pass over ordinary rounding."""
+    if not expected.is_floating_point():
+        return bool(torch.equal(expected, actual))
+    tolerance = min(500 * torch.finfo(expected.dtype).eps, 0.03)
+    return bool(torch.isclose(actual, expected, tolerance, tolerance, equal_nan=True).all())
+
+
+def _sharing(tensors: list[Any]) -> list[int]:
+    addresses = [x.untyped_storage().data_ptr() if x.numel() else 0 for x in tensors]
+    return [addresses.index(address) for address in addresses]
