@@ -27,6 +27,8 @@ Json ToJson(const T& value) {
       fields[std::string(name)] = ToJson(member);
     });
     return fields;
+  } else if constexpr (oracles::Named<T>) {
+    return NameOf(value);
   } else if constexpr (kIsPlainJson<T>) {
     return value;
   } else {
@@ -45,6 +47,8 @@ T FromJson(const Json& json) {
       const auto found = json.find(std::string(name));
       if (found != json.end()) member = FromJson<Member>(*found);
     });
+  } else if constexpr (oracles::Named<T>) {
+    value = oracles::ValueNamed<T>(json.get<std::string>());
   } else if constexpr (kIsPlainJson<T>) {
     // Converting a float that no integer can hold is undefined.
     const bool is_converted = json.is_number_float() && !std::is_floating_point_v<T>;

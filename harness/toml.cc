@@ -33,10 +33,10 @@ toml::table TableOf(const Json& object) {
 
 }  // namespace
 
-Json ReadToml(const fs::path& path) {
+Json ParseToml(const std::string& text, const fs::path& path) {
   try {
     std::ostringstream json;
-    json << toml::json_formatter(toml::parse(ReadFile(path)));
+    json << toml::json_formatter(toml::parse(text));
     return Json::parse(json.str());
   } catch (const toml::parse_error& error) {
     throw Error(

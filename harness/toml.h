@@ -9,7 +9,8 @@
 namespace branchsmith {
 
 // Throws Error with the file, the line and the cause.
-Json ReadToml(const fs::path& path);
+Json ParseToml(const std::string& text, const fs::path& path);
+inline Json ReadToml(const fs::path& path) { return ParseToml(ReadFile(path), path); }
 // Takes objects of strings, integers, booleans and arrays of strings.
 std::string TomlOf(const Json& tables);
 

@@ -21,9 +21,24 @@ struct Probe {
   BRANCHSMITH_FIELDS(expression, tolerance, watch_event, watch, limit)
 };
 
+// What an oracle is about, which decides how its findings are triaged.
+enum class Concern : std::uint8_t { kResults, kState, kErrors, kGuards, kBreaks };
+
+// Those kinds of difference that triage treats in a way of their own.
+enum class Symptom : std::uint8_t { kOther, kValue, kStrides, kSharing, kRandomState, kRaises, kDies };
+BRANCHSMITH_NAMES(Symptom, "", "value", "strides", "sharing", "random-state", "raises", "dies")
+
 struct Evidence {
+  // That of its oracle.
+  [[nodiscard]] bool Concerns(Concern concern) const;
+  [[nodiscard]] bool IsError() const { return Concerns(Concern::kErrors); }
+  [[nodiscard]] bool IsAboutValues() const { return Concerns(Concern::kResults) || Concerns(Concern::kState); }
+  [[nodiscard]] bool IsAboutCapture() const { return Concerns(Concern::kGuards) || Concerns(Concern::kBreaks); }
+
   std::string oracle;
-  std::string title;  // holds no addresses, line numbers or names from the script
+  // Holds no addresses, line numbers or names from the script, so that equal differences have
+  // equal titles. Ids and users' known lists rest on its words.
+  std::string title;
   int event = -1;
   Site site;
   std::string path;
@@ -33,13 +48,24 @@ struct Evidence {
   std::vector<std::string> changes;  // since the previous call of the same function
   std::vector<std::string> guards;
   Probe probe;
-  BRANCHSMITH_FIELDS(oracle, title, event, site, path, eager, compiled, inputs, changes, guards,
+  Symptom symptom = Symptom::kOther;
+  std::vector<std::string> error_types;  // for kRaises, of the sides that raise
+  std::string place;                     // as Raised::place, of the compiled side
+  BRANCHSMITH_FIELDS(symptom, error_types, place, oracle, title, event, site, path, eager, compiled, inputs, changes, guards,
                      probe)
 };
 
+// Why a difference is harmless.
+enum class Reason : std::uint8_t { kNone, kRounding, kRandom, kUndefined, kNondeterministic, kLayout, kDocumented };
+BRANCHSMITH_NAMES(Reason, "", "rounding", "random", "undefined", "nondeterministic", "layout", "documented")
+
+// The rules of explanations that the driver acts on.
+inline constexpr const char* kAlignedInputs = "inputs";
+inline constexpr const char* kUnsteadyDecision = "decision";
+inline constexpr const char* kWrappedError = "wrapped-error";
+
 struct Explanation {
-  // "rounding", "random", "undefined", "nondeterministic", "layout" or "documented"
-  std::string reason;
+  Reason reason = Reason::kNone;
   std::string rule;    // which documented difference
   std::string detail;  // of the first occurrence
   int event = 0;
@@ -58,23 +84,33 @@ inline void Tally(std::vector<Explanation>& explanations, const Explanation& add
   explanations.push_back(added);
 }
 
+// Why a comparison stopped short.
+enum class Halt : std::uint8_t {
+  kOther,
+  kOutOfStep,  // the runs make other calls
+  kEagerRunsEndDifferently,
+  kDeclined,  // by the backend
+};
+BRANCHSMITH_NAMES(Halt, "", "out-of-step", "eager-runs-end-differently", "declined")
+
 // What one run concludes from comparing itself with the eager trace.
 struct Judgement {
-  void FallOutOfStep(std::string how) {
-    inconclusive = std::move(how);
-    is_out_of_step = true;
+  void GiveUp(std::string why, Halt how = Halt::kOther) {
+    inconclusive = std::move(why);
+    halt = how;
   }
 
   std::vector<Evidence> findings;  // the first real difference of each oracle that fired
   std::vector<Explanation> explained;
   std::vector<std::string> not_compared;
   std::string inconclusive;     // why the comparison stopped short, if it did
-  bool is_out_of_step = false;  // that reason is that the runs make other calls
+  Halt halt = Halt::kOther;
+  std::string declined;  // for kDeclined, the backend's own reason
   int candidates = 0;               // events that only a second eager run can judge
   // An event after which the sides have harmlessly parted. Running it eagerly on both sides lets
   // the rest of the script be compared.
   int parted_at = -1;
-  BRANCHSMITH_FIELDS(findings, explained, not_compared, inconclusive, is_out_of_step, candidates,
+  BRANCHSMITH_FIELDS(findings, explained, not_compared, inconclusive, halt, declined, candidates,
                      parted_at)
 };
 

@@ -1,4 +1,6 @@
 #include "oracles/ratchet.h"
+#include "oracles/breaks/breaks.h"
+#include "oracles/guards/guards.h"
 
 #include <algorithm>
 #include <cstdint>
@@ -29,11 +31,11 @@ class FunctionRatchet {
 
   void Compare(const Profile& was, const Profile& now) {
     const std::size_t earlier_findings = movement_.worse.size();
-    CompareLists("breaks", "graph breaks", was.breaks, now.breaks, InterruptionText);
-    CompareLists("breaks", "fallbacks to eager", was.fallbacks, now.fallbacks, InterruptionText);
-    CompareLists("guards", "recompiles", was.recompiles, now.recompiles, RecompileText);
+    CompareLists(kBreaks, "graph breaks", was.breaks, now.breaks, InterruptionText);
+    CompareLists(kBreaks, "fallbacks to eager", was.fallbacks, now.fallbacks, InterruptionText);
+    CompareLists(kGuards, "recompiles", was.recompiles, now.recompiles, RecompileText);
     if (now.hits_recompile_limit && !was.hits_recompile_limit) {
-      Worsen("guards", "the recompile limit is hit", "not hit", "hit");
+      Worsen(kGuards, "the recompile limit is hit", "not hit", "hit");
     } else if (was.hits_recompile_limit && !now.hits_recompile_limit) {
       Improve("the recompile limit is no longer hit");
     }
@@ -45,11 +47,11 @@ class FunctionRatchet {
     if (now.captured_percent > was.captured_percent + kShareSlack) {
       Improve(percent(now) + " of operations are captured, up from " + percent(was));
     } else if (now.captured_percent < was.captured_percent - kShareSlack && !is_explained) {
-      Worsen("breaks", "fewer operations are captured", percent(was), percent(now));
+      Worsen(kBreaks, "fewer operations are captured", percent(was), percent(now));
     }
     if (now.captured_percent > was.captured_percent || is_explained) return;
     if (now.graphs > was.graphs) {
-      Worsen("breaks", "more graphs", std::to_string(was.graphs), std::to_string(now.graphs));
+      Worsen(kBreaks, "more graphs", std::to_string(was.graphs), std::to_string(now.graphs));
     } else if (now.graphs < was.graphs && now.captured_percent == was.captured_percent) {
       Improve(std::to_string(now.graphs) + " graphs, down from " + std::to_string(was.graphs));
     }
@@ -69,7 +71,7 @@ class FunctionRatchet {
       const auto frame = std::ranges::find(frames_, added.front(), text_of);
       if (frame == frames_.end()) return;
       evidence.site = frame->site;
-      if (frame->stack.empty() || oracle == "guards") return;
+      if (frame->stack.empty() || oracle == kGuards) return;
       evidence.site.file = frame->stack.back().file;
       evidence.site.line = frame->stack.back().line;
     } else if (now.size() < was.size()) {
@@ -117,13 +119,13 @@ std::vector<Profile> Profiles(const std::vector<Frame>& frames,
     profile.captured_percent = static_cast<int>(100 * captured / total);
   }
   for (const Frame& frame : frames) {
-    if (frame.site.kind != "call") continue;
+    if (!frame.site.IsCall()) continue;
     Profile& profile = by_name[frame.site.name];
     profile.graphs += frame.graphs;
-    if (frame.outcome == "limit") profile.hits_recompile_limit = true;
+    if (frame.outcome == FrameOutcome::kLimit) profile.hits_recompile_limit = true;
     if (frame.recompile) profile.recompiles.push_back(RecompileText(frame));
     // A recompiled frame meets its old break again, which is not another break.
-    std::vector<std::string>& list = frame.outcome == "break" ? profile.breaks : profile.fallbacks;
+    std::vector<std::string>& list = frame.outcome == FrameOutcome::kBreak ? profile.breaks : profile.fallbacks;
     const std::string text = InterruptionText(frame);
     if (frame.Interrupted() && (!frame.recompile || std::ranges::count(list, text) == 0)) {
       list.push_back(text);

@@ -39,7 +39,7 @@ class Batches {
   std::map<std::string, std::vector<Json>> runs_;
 };
 
-void AddCalls(Function& function, const pool::Timing& timing) {
+void AddCalls(Function& function, const protocol::Timing& timing) {
   const Batches batches(timing.benchmarks);
   const double yardstick = batches.Seconds("yardstick");
   function.is_on_gpu = timing.is_on_gpu;
@@ -57,7 +57,7 @@ void AddCalls(Function& function, const pool::Timing& timing) {
   function.Add("peak_memory", {timing.peak_bytes, timing.eager_peak_bytes});
 }
 
-void AddCompilation(Function& function, const pool::Timing& timing, const std::string& prefix) {
+void AddCompilation(Function& function, const protocol::Timing& timing, const std::string& prefix) {
   if (timing.phases.empty()) return;
   Sample whole{.yardstick = timing.yardstick};
   for (const char* phase : {"capture", "aten", "backend"}) {
@@ -70,7 +70,7 @@ void AddCompilation(Function& function, const pool::Timing& timing, const std::s
   function.Add(prefix + "compile", whole);
 }
 
-void AddCounts(Function& function, const pool::Timing& timing,
+void AddCounts(Function& function, const protocol::Timing& timing,
                const std::vector<oracles::Frame>& frames) {
   const auto add = [&](const char* name, auto count_in) {
     int count = 0;
@@ -88,7 +88,7 @@ void AddCounts(Function& function, const pool::Timing& timing,
 }  // namespace
 
 void AddRun(Script& script, const pool::Reply& reply, bool cold) {
-  for (const pool::Timing& timing : reply.timings) {
+  for (const protocol::Timing& timing : reply.timings) {
     Function& function = script.FindOrAdd(timing.name, timing.backend);
     AddCompilation(function, timing, cold ? "cold_" : "warm_");
     if (cold) AddCounts(function, timing, reply.frames);

@@ -103,7 +103,7 @@ class Sampler {
                                             .times_calls = !cold});
       if (!reply.IsDone()) {
         result.why = fmt::format("a timed run {}: {}", reply.status,
-                                 reply.status == "hung" ? "see --timeout" : reply.how);
+                                 reply.status == protocol::Status::kHung ? "see --timeout" : reply.how);
       } else if (!reply.raised.type.empty()) {
         result.why =
             fmt::format("a timed run raises {}: {}", reply.raised.type, reply.raised.message);

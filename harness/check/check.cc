@@ -107,12 +107,12 @@ class Checker {
   void Report(std::vector<oracles::Evidence> shown, const Trial& standing) {
     pool::Worker& worker = trials_.worker();
     const std::vector<triage::StageRun> stages = Locate(trials_, standing);
-    const bool is_traced = !settings_.is_corpus && shown.front().oracle != "guards";
-    const pool::Divergence divergence =
+    const bool is_traced = !settings_.is_corpus && !shown.front().Concerns(oracles::Concern::kGuards);
+    const protocol::Divergence divergence =
         is_traced ? FindDivergence(standing.settings, standing.judgement.findings.front(),
                                    EarliestOf(stages), worker)
-                  : pool::Divergence();
-    const pool::Submodule submodule = FindSubmodule(standing, stages, worker);
+                  : protocol::Divergence();
+    const protocol::Submodule submodule = FindSubmodule(standing, stages, worker);
     const reduce::Vocabulary words = reduce::VocabularyOf(standing.eager.source, worker);
     for (oracles::Evidence& evidence : shown) {
       Finding& finding = Add(std::move(evidence), StageOf(stages));

@@ -28,7 +28,7 @@ const triage::KnownBug* JudgeCorpusCase(triage::Case& checked, const Script& scr
   const bool is_own_backend = backend.empty() ? !needs_flag : backend == bug->backend;
   for (triage::Finding& finding : checked.findings) {
     // PyTorch's bug is no excuse for a fault that another backend adds.
-    if ((finding.stage == "backend" || finding.stage == "split") && !is_own_backend) continue;
+    if ((finding.stage == protocol::Stage::kBackend || finding.stage == protocol::Stage::kSplit) && !is_own_backend) continue;
     finding.known = {bug->name, bug->title, bug->link};
     finding.fails = false;
     finding.Remark("expected with torch " + torch + (bug->link.empty() ? "" : ": " + bug->link));

@@ -18,7 +18,7 @@ namespace branchsmith::cli {
 
 int RunGenerate(const Options& options) {
   const std::string backend = options.backend.empty() ? "eager" : options.backend;
-  if (!pool::Pipeline::Parse(backend).HasNameInTorch() || backend.find(':') != std::string::npos) {
+  if (!protocol::Pipeline::Parse(backend).HasNameInTorch() || backend.find(':') != std::string::npos) {
     throw Error("a standalone program needs a registered backend; give " + backend +
                 " to check or fuzz");
   }

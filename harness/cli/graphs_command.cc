@@ -17,7 +17,7 @@ namespace branchsmith::cli {
 int RunGraphs(const Options& options) {
   const std::string& named = options.paths.front();
   if (fs::is_directory(named)) throw Error("graphs takes one script, and not a folder");
-  pool::Pipeline pipeline = pool::Pipeline::Parse(options.backend);
+  protocol::Pipeline pipeline = protocol::Pipeline::Parse(options.backend);
   const bool has_submodules = !pipeline.steps.empty() || options.names_backend;
   if ((options.save_inputs || options.benchmarks) && !has_submodules)
     throw Error("--save-inputs and --benchmarks are for the submodules of a --backend");

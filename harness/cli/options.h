@@ -78,7 +78,7 @@ struct Options {
 // and then from the defaults. Throws Error for an unknown setting or a value of the wrong type.
 void ApplySettings(Options& options, const fs::path& folder);
 
-// The backend with the steps before it, as in pool/pipeline.h. Throws Error if they do not fit.
+// The backend with the steps before it, as in protocol/pipeline.h. Throws Error if they do not fit.
 std::string PipelineOf(const Options& options, bool is_fuzzing);
 
 inline pool::Setup SetupOf(const Options& options, const std::string& backend) {

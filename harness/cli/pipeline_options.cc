@@ -49,7 +49,7 @@ std::string ThunderOptions(const std::vector<std::string>& assignments) {
 }  // namespace
 
 std::string PipelineOf(const Options& options, bool is_fuzzing) {
-  pool::Pipeline pipeline = pool::Pipeline::Parse(options.backend);
+  protocol::Pipeline pipeline = protocol::Pipeline::Parse(options.backend);
   if (is_fuzzing && pipeline.backend.empty()) pipeline.backend = "eager";
   if (!options.pass.empty()) {
     if (!IsName(options.pass, ".:") || std::ranges::count(options.pass, ':') != 1)

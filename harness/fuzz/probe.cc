@@ -10,7 +10,7 @@ generators::Probe ProbeOn(pool::Worker& worker) {
     generators::ProbeResult result{.error_lines = reply.error_lines};
     if (!reply.IsDone()) result.error = reply.status + ": " + reply.how;
     if (!reply.raised.type.empty()) result.error = reply.raised.type + ": " + reply.raised.message;
-    for (const pool::Sample& sample : reply.samples) {
+    for (const protocol::Sample& sample : reply.samples) {
       result.samples.push_back({sample.condition, sample.call, sample.value});
     }
     return result;

@@ -76,7 +76,7 @@ ProgramTriage::ProgramTriage(const FuzzSettings& settings, pool::Worker& worker,
               suspect.trial.compiled.frames}} {}
 
 bool ProgramTriage::IsExplainedBy(const Cause& cause, bool is_doubted) {
-  const bool needs_nothing = cause.needs.empty() && cause.stage != "capture";
+  const bool needs_nothing = cause.needs.empty() && cause.stage != protocol::Stage::kCapture;
   if (needs_nothing || (cause.basis == Cause::Basis::kSymptom && !is_doubted)) return true;
   const Program rest = Without(suspect_.program, cause.needs);
   if (rest == suspect_.program) return false;
@@ -88,19 +88,19 @@ bool ProgramTriage::IsExplainedBy(const Cause& cause, bool is_doubted) {
 bool ProgramTriage::IsSameFailure(const oracles::Evidence& evidence) const {
   // One wrong operator shows as another value, shape or dtype, in a result or in an argument.
   return triage::SymptomOf(evidence) == suspect_.cause.symptom ||
-         (suspect_.cause.stage != "capture" && triage::IsAboutValues(evidence) &&
-          triage::IsAboutValues(suspect_.evidence()));
+         (suspect_.cause.stage != protocol::Stage::kCapture && evidence.IsAboutValues() &&
+          suspect_.evidence().IsAboutValues());
 }
 
 bool ProgramTriage::CanReduce() const {
-  return settings_.triages && suspect_.trial.compiled.status != "hung" &&
+  return settings_.triages && suspect_.trial.compiled.status != protocol::Status::kHung &&
          !IsUnsteadyCapture(suspect_.evidence());
 }
 
 Finding ProgramTriage::Reduce() {
   if (CanReduce()) ReduceProgram();
   // That oracle goes by comments.
-  if (CanReduce() && suspect_.evidence().oracle != "breaks")
+  if (CanReduce() && !suspect_.evidence().Concerns(oracles::Concern::kBreaks))
     ReduceSyntax({.is_same_failure = [&](const auto& seen) { return IsSameFailure(seen); }});
   return smallest_ = Describe(steps_.back(), is_complete_);
 }
@@ -131,7 +131,7 @@ void ProgramTriage::ReduceSyntax(triage::ReductionGoal goal) {
 }
 
 bool ProgramTriage::ReduceFurther() {
-  if (!CanReduce() || smallest_.evidence.oracle == "breaks") return false;
+  if (!CanReduce() || smallest_.evidence.Concerns(oracles::Concern::kBreaks)) return false;
   const bool has_slipped = confirmed_step_ + 1 < std::ssize(steps_);
   steps_.resize(confirmed_step_ + 1);
   ReduceSyntax({.is_same_failure = [&](const auto& seen) { return IsSameFailure(seen); },
@@ -142,7 +142,7 @@ bool ProgramTriage::ReduceFurther() {
 }
 
 bool ProgramTriage::ExposeValue() {
-  if (!CanReduce() || suspect_.cause.stage != "capture" || !triage::MayFollowFromValue(shown_))
+  if (!CanReduce() || suspect_.cause.stage != protocol::Stage::kCapture || !triage::MayFollowFromValue(shown_))
     return false;
   steps_.resize(confirmed_step_ + 1);
   pool::Worker& worker = runner_.trials().worker();
@@ -173,7 +173,7 @@ Finding ProgramTriage::Describe(const Step& step, bool is_minimal) {
   pool::Worker& worker = runner_.trials().worker();
   const pool::Request request = runner_.Write(step.source, earliest_);
   // At the stage `capture` the cause does not depend on it, and a repeat is spared the runs.
-  if (finding.stage != "capture")
+  if (finding.stage != protocol::Stage::kCapture)
     finding.divergence = FindDivergence(request, step.evidence, EarliestOf(suspect_.stages), worker);
   finding.cause = triage::ReducedCause(
       {step.evidence, finding.stage, step.frames, reduce::VocabularyOf(step.source, worker)},
@@ -257,7 +257,7 @@ std::map<std::string, std::string> ProgramTriage::Document(Finding& finding) {
     trial.settings.backend = backend;
     finding.Remark("upstream: it also shows without " + settings_.backend);
   }
-  if (settings_.triages && finding.stage == "capture" && finding.evidence.oracle != "guards")
+  if (settings_.triages && finding.stage == protocol::Stage::kCapture && !finding.evidence.Concerns(oracles::Concern::kGuards))
     finding.divergence = FindDivergence(trial.settings, trial.judgement.findings.front(),
                                         EarliestOf(stages_), worker);
   if (settings_.triages) finding.submodule = FindSubmodule(trial, stages_, worker);

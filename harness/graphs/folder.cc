@@ -41,7 +41,7 @@ struct Files {
 };
 
 Files FilesOf(const Survey& survey, const Settings& settings, pool::Worker& worker) {
-  pool::Pipeline unsplit = pool::Pipeline::Parse(settings.backend);
+  protocol::Pipeline unsplit = protocol::Pipeline::Parse(settings.backend);
   unsplit.steps.clear();
   const Target own{unsplit.Text(), triage::BundledSources(unsplit.Text(), worker),
                    settings.saves_inputs};

@@ -12,7 +12,7 @@ namespace {
 
 std::vector<std::string> OperatorsOf(const Graph& graph) {
   std::vector<std::string> operators;
-  for (const pool::GraphNode& node : graph.exported.nodes) {
+  for (const protocol::GraphNode& node : graph.exported.nodes) {
     if (node.kind == "call" && !node.label.starts_with('[')) operators.push_back(node.label);
   }
   return operators;
@@ -43,7 +43,7 @@ Json FrameJson(const Frame& frame) {
                               {"why", graph.trouble}});
   }
   for (const Graph& submodule : frame.submodules) {
-    const pool::Submodule& part = submodule.exported.part;
+    const protocol::Submodule& part = submodule.exported.part;
     json["submodules"].push_back({{"file", "submodules/" + submodule.name + ".py"},
                                   {"supported", part.fallback.empty()},
                                   {"reason", part.reason},
@@ -110,7 +110,7 @@ class Tree {
                                graph.trouble.empty() ? "" : "; " + graph.trouble));
     }
     for (const Graph& submodule : frame.submodules) {
-      const pool::Submodule& part = submodule.exported.part;
+      const protocol::Submodule& part = submodule.exported.part;
       row("submodule", fmt::format("{}.py: {}{}{}", submodule.name, report::Listed(part.operators),
                                    part.reason.empty() ? "" : " (cut: " + part.reason + ")",
                                    submodule.trouble.empty() ? "" : "; " + submodule.trouble));
@@ -119,12 +119,12 @@ class Tree {
       row("guard", guard);
     if (!has_all_guards_ && !captured.guards.empty())
       row("guards", std::to_string(captured.guards.size()));
-    if (captured.outcome == "whole" || captured.outcome == "empty") return;
+    if (captured.outcome == oracles::FrameOutcome::kWhole || captured.outcome == oracles::FrameOutcome::kEmpty) return;
     const std::string place =
         captured.stack.empty()
             ? ""
             : fmt::format("line {} `{}`: ", captured.stack.back().line, captured.stack.back().text);
-    row(captured.outcome == "break" ? "break" : "eager",
+    row(captured.outcome == oracles::FrameOutcome::kBreak ? "break" : "eager",
         place + (captured.reason.empty() ? captured.outcome : captured.reason));
   }
 

@@ -34,7 +34,7 @@ struct Cell {
 
 // A node lies below its inputs, and an input of the graph right above its first use. A column stays
 // free until the last use of the node in it, so that no edge runs down through a box.
-std::vector<Cell> LayOut(const std::vector<pool::GraphNode>& nodes) {
+std::vector<Cell> LayOut(const std::vector<protocol::GraphNode>& nodes) {
   std::vector<Cell> cells(nodes.size());
   std::vector<int> first_use(nodes.size(), static_cast<int>(nodes.size()));
   std::vector<int> last_use(nodes.size());
@@ -71,7 +71,7 @@ std::vector<Cell> LayOut(const std::vector<pool::GraphNode>& nodes) {
 
 }  // namespace
 
-std::string PictureOf(const std::string& title, const std::vector<pool::GraphNode>& nodes) {
+std::string PictureOf(const std::string& title, const std::vector<protocol::GraphNode>& nodes) {
   const std::vector<Cell> cells = LayOut(nodes);
   const auto middle = [&](std::size_t i) {
     return kMargin + cells[i].column * kColumn + kBoxWidth / 2;

@@ -8,6 +8,6 @@
 
 namespace branchsmith::graphs {
 
-std::string PictureOf(const std::string& title, const std::vector<pool::GraphNode>& nodes);
+std::string PictureOf(const std::string& title, const std::vector<protocol::GraphNode>& nodes);
 
 }  // namespace branchsmith::graphs

@@ -18,7 +18,7 @@ bool HasInputsFile(const Graph& graph) { return fs::exists(graph.exported.data +
 
 // The second line is left to us, since Python reads a coding declaration from it.
 std::string Head(const Graph& graph, const Frame& frame, const std::string& purpose) {
-  const pool::ExportedGraph& exported = graph.exported;
+  const protocol::ExportedGraph& exported = graph.exported;
   std::vector<std::string> imports = exported.imports;
   const auto kept = std::ranges::stable_partition(imports, [](const std::string& line) {
     return line.starts_with("import ") || line.starts_with("from ");

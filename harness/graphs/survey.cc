@@ -97,10 +97,10 @@ class Surveyor {
       Frame& frame = survey_.frames.emplace_back(Frame{reply.frames[i], reply.places[i]});
       if (frame.place.parent >= 0) frame.place.parent = indices[frame.place.parent];
     }
-    const auto is_new = [&](const pool::ExportedGraph& graph) {
+    const auto is_new = [&](const protocol::ExportedGraph& graph) {
       return graph.frame < std::ssize(numbers) && numbers[graph.frame] >= 0;
     };
-    for (const pool::ExportedGraph& graph : reply.graphs) {
+    for (const protocol::ExportedGraph& graph : reply.graphs) {
       if (!is_new(graph)) continue;
       const std::string name = fmt::format("graph{}{}", numbers[graph.frame] + 1,
                                            graph.kind == "backward" ? "_backward" : "");
@@ -109,7 +109,7 @@ class Surveyor {
     if (settings_.backend.empty()) return;
     request.backend = settings_.backend;
     request.saves_inputs = settings_.saves_inputs;
-    for (pool::ExportedGraph& graph : Export(request, "submodules").graphs) {
+    for (protocol::ExportedGraph& graph : Export(request, "submodules").graphs) {
       if (!is_new(graph)) continue;
       graph.part.graph = numbers[graph.frame];
       survey_.frames[indices[graph.frame]].submodules.push_back(
@@ -131,18 +131,18 @@ class Surveyor {
   void ListGaps() {
     std::vector<Gap>& gaps = survey_.gaps;
     for (const auto& [frame, place, graphs, submodules] : survey_.frames) {
-      if (frame.outcome == "whole" || frame.outcome == "empty") continue;
+      if (frame.outcome == oracles::FrameOutcome::kWhole || frame.outcome == oracles::FrameOutcome::kEmpty) continue;
       Gap gap{.kind = "eager",
               .file = place.file,
               .line = place.first_line,
               .lines = {place.first_line, place.last_line},
-              .reason = frame.outcome == "limit"    ? "it was recompiled too often"
-                        : frame.outcome == "failed" ? "it fails to compile"
+              .reason = frame.outcome == oracles::FrameOutcome::kLimit    ? "it was recompiled too often"
+                        : frame.outcome == oracles::FrameOutcome::kFailed ? "it fails to compile"
                                                     : frame.reason};
       // In a callee, the break has a frame of its own.
       const auto own = std::ranges::find(frame.stack, place.file, &oracles::SourceLine::file);
       if (own != frame.stack.end()) std::tie(gap.line, gap.source) = std::tie(own->line, own->text);
-      if (frame.outcome == "break") {
+      if (frame.outcome == oracles::FrameOutcome::kBreak) {
         gap.kind = "break";
         gap.lines = {gap.line, gap.line};
       }

@@ -19,13 +19,13 @@ struct Settings {
 
 struct Graph {
   std::string name;  // of its files
-  pool::ExportedGraph exported;
+  protocol::ExportedGraph exported;
   std::string trouble;  // why its file does not give the recorded results
 };
 
 struct Frame {
   oracles::Frame captured;
-  pool::Place place;  // whose parent is an index into Survey::frames
+  protocol::Place place;  // whose parent is an index into Survey::frames
   std::vector<Graph> graphs;
   std::vector<Graph> submodules;
 };

@@ -14,6 +14,9 @@
 namespace branchsmith::pool {
 namespace {
 
+using protocol::Answer;
+using protocol::Status;
+
 std::string LastLine(std::string text) {
   text.erase(text.find_last_not_of(" \n") + 1);
   return text.substr(text.rfind('\n') + 1);
@@ -21,16 +24,26 @@ std::string LastLine(std::string text) {
 
 }  // namespace
 
+template <class Request>
+Request::Reply Worker::Require(const Request& request) {
+  auto reply = Run(request);
+  if (reply.status == Status::kFailed) throw Error(reply.how);
+  if (!reply.IsDone())
+    throw Error(fmt::format("the worker's {} step {} {}", Request::kJob, NameOf(reply.status), reply.how));
+  for (const auto& [name, value] : reply.facts) facts_[name] = value;
+  return reply;
+}
+
 Worker::Worker(Setup setup, fs::path folder, Notify notify)
     : setup_(std::move(setup)), folder_(std::move(folder)), notify_(std::move(notify)) {
   fs::create_directories(folder_);
-  const Reply started = WarmUp({.role = "prepare"});
+  const protocol::PrepareReply started = Require(protocol::PrepareRequest());
   // With "cuda:1" the user has chosen.
-  if (setup_.device == "cuda") gpu_ = std::make_shared<GpuClaim>(started.visible_gpus);
-  WarmUp({.role = "self-test", .timeout = 600});
+  if (setup_.device == "cuda") gpu_ = std::make_shared<GpuClaim>(started.gpus);
+  Require(protocol::SelfTestRequest());
   if (setup_.number == 0 && !Loss().empty()) notify_(Loss());
   if (setup_.device != "cpu") Use(setup_.device);
-  if (!setup_.backend.empty()) Load(setup_.backend);
+  if (!setup_.pipeline.text.empty()) Load(setup_.pipeline);
 }
 
 void Worker::Restart() {
@@ -38,17 +51,11 @@ void Worker::Restart() {
   prepared_.clear();
 }
 
-void Worker::Use(const std::string& device) {
-  WarmUp({.role = "devices", .timeout = 600, .device = device});
-}
+void Worker::Use(const std::string& device) { Require(protocol::TryDeviceRequest{device}); }
 
-void Worker::Load(const std::string& backend) {
-  const Reply reply = Run({.role = "resolve", .backend = backend, .timeout = 600});
-  if (reply.status == "failed") throw Error(reply.how);
-  if (!reply.IsDone())
-    throw Error(fmt::format("importing the backend '{}' {}", backend, reply.status));
-  for (const Fact& fact : reply.facts) facts_[fact.name] = fact.value;
-  Prepare(backend);
+void Worker::Load(const protocol::Pipeline& pipeline) {
+  Require(protocol::LoadBackendRequest{pipeline});
+  Prepare(pipeline);
 }
 
 void Worker::Start() {
@@ -68,40 +75,37 @@ void Worker::Start() {
   process_.emplace(command, settings, folder_ / "stderr");
 }
 
-std::optional<Reply> Worker::Ask(const Request& request) {
+std::optional<Answer> Worker::Ask(const std::string& message) {
   if (!process_) Start();
-  process_->WriteLine(Encode(request));
+  process_->WriteLine(message);
   while (const std::optional<std::string> line = process_->ReadLine()) {
-    Reply reply = DecodeReply(*line);
-    if (reply.status != "notice") return reply;
-    notify_(reply.how);
+    Answer answer = protocol::DecodeAnswer(*line);
+    if (answer.ending.status != Status::kNotice) return answer;
+    notify_(answer.ending.how);
   }
   Restart();
   return std::nullopt;
 }
 
-Reply Worker::Run(Request request) {
-  request.memory = setup_.memory;
-  if (gpu_) request.visible_gpus = gpu_->order();
+Answer Worker::Send(const char* job, Json request, const protocol::ScriptRun& run) {
+  const std::string message = Dump({{"job", job}, {"request", std::move(request)}, {"fresh", run.fresh}, {"timeout", run.timeout}, {"memory", setup_.memory}, {"gpus", gpu_ ? gpu_->order() : std::vector<std::string>()}});
   try {
-    RefuseIfTooLarge(request.script);
+    RefuseIfTooLarge(run.script);
   } catch (const Error& error) {
-    return {.status = "failed", .how = error.what()};
+    return {{.how = error.what()}};
   }
-  std::optional<Reply> reply;
+  std::optional<Answer> answer;
   try {
-    reply = Ask(request);
-    if (!reply || reply->WasKilled()) reply = Ask(request);
+    answer = Ask(message);
+    if (!answer || answer->ending.status == Status::kKilled) answer = Ask(message);
   } catch (const Error& error) {
     if (!process_) throw;
     Restart();
-    return {.status = "failed", .how = error.what()};
+    return {{.how = error.what()}};
   }
-  if (reply) return *std::move(reply);
+  if (answer) return *std::move(answer);
   const std::string last_words = LastLine(ReadFile(folder_ / "stderr"));
-  return {.status = "failed",
-          .how = "the worker in " + setup_.python + " died" +
-                 (last_words.empty() ? "" : ": " + last_words)};
+  return {{.how = "the worker in " + setup_.python + " died" + (last_words.empty() ? "" : ": " + last_words)}};
 }
 
 std::string Worker::Loss() const {
@@ -110,21 +114,12 @@ std::string Worker::Loss() const {
                      facts_.at("lost"));
 }
 
-void Worker::Prepare(const std::string& backend) {
-  if (prepared_.insert(backend).second) WarmUp({.role = "prepare", .backend = backend});
+void Worker::Prepare(const protocol::Pipeline& pipeline) {
+  if (prepared_.insert(pipeline.text).second) Require(protocol::PrepareRequest{pipeline});
 }
 
-void Worker::PrepareForMany(const std::string& backend) {
-  WarmUp({.role = "prepare", .backend = backend, .fresh = false});
-}
-
-Reply Worker::WarmUp(const Request& request) {
-  Reply reply = Run(request);
-  if (reply.status == "failed") throw Error(reply.how);
-  if (!reply.IsDone())
-    throw Error(fmt::format("the worker's {} step {} {}", request.role, reply.status, reply.how));
-  for (const Fact& fact : reply.facts) facts_[fact.name] = fact.value;
-  return reply;
+void Worker::PrepareForMany(const protocol::Pipeline& pipeline) {
+  Require(protocol::PrepareRequest{.pipeline = pipeline, .is_for_campaign = true});
 }
 
 Facts OnWorkers(int count, const Setup& setup, const Notify& notify, const Job& job) {

@@ -21,7 +21,7 @@ using Notify = std::function<void(const std::string&)>;
 
 struct Setup {
   std::string python;
-  std::string backend;
+  protocol::Pipeline pipeline;
   std::string device = "cpu";
   double memory = DefaultMemoryGiB();  // for one run
   int number = 0;                      // among the workers of one command
@@ -36,16 +36,21 @@ class Worker {
 
   // A run that is killed from outside gets a second try. A server that dies in that one too gives a
   // reply with status "failed", and is started again for the next.
-  Reply Run(Request request);
+  template <class Request>
+  Request::Reply Run(const Request& request) {
+    protocol::ScriptRun run{.timeout = kScriptTimeout};
+    if constexpr (requires { request.run; }) run = request.run;
+    return protocol::ReplyIn<typename Request::Reply>(Send(Request::kJob, ToJson(request), run));
+  }
   // In a new interpreter, which is prepared for nothing.
   void Restart();
   // Each throws Error if it is not to be had, and otherwise adds to the facts.
-  void Load(const std::string& backend);
+  void Load(const protocol::Pipeline& pipeline);
   void Use(const std::string& device);
   // Loads once, in the server, what every run with this backend needs.
-  void Prepare(const std::string& backend);
+  void Prepare(const protocol::Pipeline& pipeline);
   // Also what some program of a campaign would sooner or later import.
-  void PrepareForMany(const std::string& backend);
+  void PrepareForMany(const protocol::Pipeline& pipeline);
 
   [[nodiscard]] const fs::path& folder() const { return folder_; }
   // Such as the version of torch.
@@ -56,9 +61,12 @@ class Worker {
 
  private:
   void Start();
+  protocol::Answer Send(const char* job, Json request, const protocol::ScriptRun& run);
   // Nothing if the server has died.
-  std::optional<Reply> Ask(const Request& request);
-  Reply WarmUp(const Request& request);
+  std::optional<protocol::Answer> Ask(const std::string& message);
+  // Runs a job that has to succeed, and adds its facts.
+  template <class Request>
+  Request::Reply Require(const Request& request);
 
   Setup setup_;
   fs::path folder_;

@@ -1,7 +1,6 @@
-"""Writes the driver's structs for the dataclasses of harness/worker/jobs/. The build runs it."""
+"""Prints the driver's structs for the dataclasses of harness/worker/jobs/. The build runs it."""
 
 import ast
-import sys
 from pathlib import Path
 
 JOBS = Path(__file__).parents[1] / "worker" / "jobs"
@@ -58,4 +57,4 @@ for job_file in sorted(JOBS.glob("*.py")):
     read(job_file)
 for class_name in classes:
     define(class_name)
-Path(sys.argv[1]).write_text("\n".join(structs.values()) + "\n")
+print(*structs.values(), sep="\n")

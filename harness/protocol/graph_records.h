@@ -7,7 +7,7 @@
 
 #include "oracles/fields.h"
 
-namespace branchsmith::pool {
+namespace branchsmith::protocol {
 
 struct BackendWork {
   BackendWork& operator+=(const BackendWork& more) {
@@ -36,6 +36,22 @@ struct Submodule {
   std::string reason;    // for the cut before it
   std::vector<std::string> operators;
   BRANCHSMITH_FIELDS(graph, number, event, fallback, reason, operators)
+};
+
+struct Divergence {
+  int event = 0;
+  int graph = -1;  // if nothing diverges
+  int first = 0;   // the first node to diverge is one of `first` to `last`
+  int last = 0;
+  std::string function;  // whose graph it is
+  // The rest is about `last`.
+  std::string aspect;  // "value", "shape", "dtype", "strides", "aliasing", "gradient" or "error"
+  std::string target;
+  std::string node;    // as a line of the graph's code
+  std::string source;  // the script's line
+  BRANCHSMITH_FIELDS(event, graph, first, last, function, aspect, target, node, source)
+
+  [[nodiscard]] bool IsExact() const { return graph >= 0 && first == last; }
 };
 
 struct GraphNode {
@@ -74,4 +90,4 @@ struct Place {
   BRANCHSMITH_FIELDS(parent, file, first_line, last_line)
 };
 
-}  // namespace branchsmith::pool
+}  // namespace branchsmith::protocol

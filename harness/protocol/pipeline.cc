@@ -1,35 +1,55 @@
 #include "harness/protocol/pipeline.h"
 
-#include "oracles/uses_inductor.h"
+#include <map>
 
-namespace branchsmith::pool {
+namespace branchsmith::protocol {
 namespace {
 
-std::string Called(const std::string& name, const std::string& argument) {
+constexpr std::string_view kBar = " | ";
+
+std::string Spelled(const Pipeline::Part& part) {
+  const auto& [module, name, argument] = part;
   return argument.empty() ? name : name + "(" + argument + ")";
+}
+
+Pipeline::Part PartIn(const std::string& text) {
+  const std::size_t open = text.ends_with(')') ? text.find('(') : std::string::npos;
+  if (open == std::string::npos) return {"", text, ""};
+  return {"", text.substr(0, open), text.substr(open + 1, text.size() - open - 2)};
+}
+
+std::string StepsOf(const Pipeline& pipeline) {
+  return pipeline.text.substr(0, pipeline.text.size() - Spelled(pipeline.parts.back()).size());
 }
 
 }  // namespace
 
 Pipeline Pipeline::Parse(const std::string& text) {
-  const std::size_t start = text.size() - oracles::BackendOf(text).size();
-  const std::size_t open = text.ends_with(')') ? text.find('(', start) : std::string::npos;
-  if (open == std::string::npos) return {text.substr(0, start), text.substr(start)};
-  return {text.substr(0, start), text.substr(start, open - start),
-          text.substr(open + 1, text.size() - open - 2)};
+  static const std::map<std::string, std::string> modules = {{"pass", "steps.user_pass"}, {"split", "steps.split"}, {"random-split", "steps.split"}, {"until-split", "steps.own_split"}};
+  Pipeline pipeline{.parts = {}};
+  std::string rest = text;
+  // A target's options may hold a bar of their own.
+  for (std::size_t bar = rest.find(kBar); bar != std::string::npos; bar = rest.find(kBar)) {
+    const auto [none, name, argument] = PartIn(rest.substr(0, bar));
+    if (!modules.contains(name)) break;
+    pipeline.text += Spelled(pipeline.parts.emplace_back(Part{modules.at(name), name, argument})) + kBar.data();
+    rest.erase(0, bar + kBar.size());
+  }
+  Part& last = pipeline.parts.emplace_back(PartIn(rest));
+  pipeline.text += Spelled(last);
+  pipeline.target = TargetNamed(last[1]);
+  if (!pipeline.target.is_in_torch) last[0] = pipeline.target.module;
+  return pipeline;
 }
 
-void Pipeline::AddStep(const std::string& name, const std::string& argument) {
-  steps += Called(name, argument) + " | ";
+Pipeline Pipeline::WithStep(const std::string& name, const std::string& argument) const {
+  return Parse(StepsOf(*this) + Spelled({"", name, argument}) + kBar.data() + Spelled(parts.back()));
 }
 
-bool Pipeline::IsInductor() const { return oracles::UsesInductor(backend) && backend != "thunder"; }
-
-bool Pipeline::HasNameInTorch() const {
-  return steps.empty() && settings.empty() && backend != "thunder" &&
-         backend.find('-') == std::string::npos;
+Pipeline Pipeline::WithTarget(const std::string& name, const std::string& setting) const {
+  return Parse(StepsOf(*this) + Spelled({"", name, setting}));
 }
 
-std::string Pipeline::Text() const { return steps + Called(backend, settings); }
+Pipeline Pipeline::WithoutSteps() const { return Parse(Spelled(parts.back())); }
 
-}  // namespace branchsmith::pool
+}  // namespace branchsmith::protocol

@@ -1,30 +1,43 @@
-// What is under test, and the one line by which requests, findings and reproducers name it:
+// What is under test: a target, and the steps before it. Findings, reproducers and stored files
+// name it by one line, which is parsed only here:
 //
 //   pass(my_passes:fold) | random-split(add,mul) | inductor-triton(sm_80)
 //
 // A step is `pass`, `split`, `random-split` (these two with the supported operators, if they are
-// listed) or `until-split` (the backend, stopped after its own split). backends/pipeline.py reads
-// it.
+// listed) or `until-split` (the backend, stopped after its own split).
 #pragma once
 
+#include <array>
 #include <string>
+#include <vector>
 
-namespace branchsmith::pool {
+#include "harness/protocol/target.h"
+#include "oracles/trace/event.h"
+
+namespace branchsmith::protocol {
 
 struct Pipeline {
-  static Pipeline Parse(const std::string& text);
-  void AddStep(const std::string& name, const std::string& argument);
-  [[nodiscard]] std::string Text() const;
-  // In any of its modes, or with Triton's interpreter.
-  [[nodiscard]] bool IsInductor() const;
-  // Whether `torch.compile(backend="...")` could ask for it without branchsmith.
-  [[nodiscard]] bool HasNameInTorch() const;
-  // The same steps before another backend.
-  [[nodiscard]] std::string Before(const std::string& other) const { return steps + other; }
+  // The module below branchsmith.backends that builds it, if it is ours; its name; its argument.
+  using Part = std::array<std::string, 3>;
 
-  std::string steps;    // each with the bar after it
-  std::string backend;  // empty for the script's own
-  std::string settings;
+  static Pipeline Parse(const std::string& text);
+
+  [[nodiscard]] bool HasSteps() const { return parts.size() > 1; }
+  // Whether nothing comes after capture, so that eager's own kernels run.
+  [[nodiscard]] bool IsExact() const { return !HasSteps() && target.stage == Stage::kCapture; }
+  // Whether `torch.compile(backend=...)` could ask for it without branchsmith.
+  [[nodiscard]] bool IsInTorch() const { return !HasSteps() && target.is_in_torch; }
+  [[nodiscard]] oracles::Promises Promises() const { return {text, IsExact(), target.has_own_generator}; }
+
+  // Each changes one thing. A step is added after the others.
+  [[nodiscard]] Pipeline WithStep(const std::string& name, const std::string& argument) const;
+  [[nodiscard]] Pipeline WithTarget(const std::string& name, const std::string& setting = "") const;
+  [[nodiscard]] Pipeline WithoutSteps() const;
+
+  std::string text;
+  std::vector<Part> parts = {Part()};  // the steps and then the target
+  Target target;
+  BRANCHSMITH_FIELDS(text, parts, target)
 };
 
-}  // namespace branchsmith::pool
+}  // namespace branchsmith::protocol

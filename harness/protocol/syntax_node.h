@@ -3,10 +3,11 @@
 
 #include <cstddef>
 #include <string>
+#include <vector>
 
 #include "oracles/fields.h"
 
-namespace branchsmith::pool {
+namespace branchsmith::protocol {
 
 struct SyntaxNode {
   std::string kind;   // such as "Call"
@@ -20,4 +21,13 @@ struct SyntaxNode {
   BRANCHSMITH_FIELDS(kind, field, parent, name, is_target, begin, end)
 };
 
-}  // namespace branchsmith::pool
+// Whether each node but the first comes after its parent.
+inline bool IsTree(const std::vector<SyntaxNode>& nodes) {
+  for (int index = 0; const SyntaxNode& node : nodes) {
+    if (node.parent >= index || node.parent < (index == 0 ? -1 : 0)) return false;
+    ++index;
+  }
+  return true;
+}
+
+}  // namespace branchsmith::protocol

@@ -6,7 +6,7 @@
 
 #include "harness/timer/phase_cost.h"
 
-namespace branchsmith::pool {
+namespace branchsmith::protocol {
 
 struct Timing {
   std::string name;
@@ -24,4 +24,4 @@ struct Timing {
                      eager_peak_bytes, trouble)
 };
 
-}  // namespace branchsmith::pool
+}  // namespace branchsmith::protocol

@@ -68,10 +68,10 @@ std::vector<const Node*> Node::Subtree() const {
   return all;
 }
 
-Syntax::Syntax(std::string source, const std::vector<pool::SyntaxNode>& nodes)
+Syntax::Syntax(std::string source, const std::vector<protocol::SyntaxNode>& nodes)
     : source_(std::move(source)) {
   nodes_.reserve(nodes.size());
-  for (const pool::SyntaxNode& each : nodes) {
+  for (const protocol::SyntaxNode& each : nodes) {
     Node& node = nodes_.emplace_back(Node{each});
     if (node.parent < 0) continue;
     node.owner = &nodes_.at(node.parent);
@@ -137,8 +137,8 @@ std::string Syntax::IndentOf(const Node& statement) const {
 std::unique_ptr<Syntax> Parse(const std::string& source, pool::Worker& worker) {
   const fs::path file = worker.folder() / "parsed.py";
   WriteFile(file, source);
-  const pool::Reply reply = worker.Run({.role = "parse", .script = file});
-  return reply.IsDone() ? std::make_unique<Syntax>(reply.source, reply.nodes) : nullptr;
+  const protocol::ParseReply reply = worker.Run(protocol::ParseRequest{file});
+  return reply.IsDone() && IsTree(reply.nodes) ? std::make_unique<Syntax>(reply.source, reply.nodes) : nullptr;
 }
 
 }  // namespace branchsmith::reduce

@@ -10,7 +10,7 @@
 
 namespace branchsmith::reduce {
 
-struct Node : pool::SyntaxNode {
+struct Node : protocol::SyntaxNode {
   [[nodiscard]] bool IsStatement() const;
   [[nodiscard]] bool IsScope() const;
   [[nodiscard]] bool Holds(const Node& other) const { return this <= &other && &other < after; }
@@ -40,7 +40,7 @@ struct Variable {
 
 class Syntax {
  public:
-  Syntax(std::string source, const std::vector<pool::SyntaxNode>& nodes);
+  Syntax(std::string source, const std::vector<protocol::SyntaxNode>& nodes);
   Syntax(const Syntax&) = delete;
   Syntax& operator=(const Syntax&) = delete;
 

@@ -46,8 +46,8 @@ std::string IssueText(const triage::Finding& finding,
       evidence.site.line > 0 ? fmt::format(" on line {}", evidence.site.line) : "";
   return fmt::format("# torch.compile: {}\n\n", Escaped(finding.Title())) +
          fmt::format("The {}{} behaves differently when it is compiled.\n\n",
-                     evidence.site.kind == "call"       ? "call"
-                     : evidence.site.kind == "backward" ? "backward pass"
+                     evidence.site.IsCall()       ? "call"
+                     : evidence.site.IsBackward() ? "backward pass"
                                                         : "script",
                      place) +
          Block("python", finding.source) + "Expected, as in eager mode:\n\n" +

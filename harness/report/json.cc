@@ -44,7 +44,7 @@ Json CaseJson(const triage::Case& checked) {
           {"text", CaseText(checked)}};
 }
 
-Json DivergenceJson(const pool::Divergence& divergence) {
+Json DivergenceJson(const protocol::Divergence& divergence) {
   if (divergence.graph < 0) return {};
   return {{"graph", divergence.graph + 1}, {"function", divergence.function},
           {"exact", divergence.IsExact()}, {"node", divergence.node},
@@ -98,7 +98,7 @@ Json JsonOf(const triage::Results& results) {
   for (const triage::Case& checked : results.cases) json["cases"].push_back(CaseJson(checked));
   for (const triage::Finding& found : results.findings)
     json["findings"].push_back(FindingJson(found));
-  const pool::BackendWork work = results.BackendWork();
+  const protocol::BackendWork work = results.BackendWork();
   json["stats"] = {{"programs", results.cases.size()},      {"graphs", results.Graphs()},
                    {"triton_kernels", work.triton_kernels}, {"cubins", work.cubins},
                    {"submodules", work.submodules},         {"seconds", results.seconds}};

@@ -29,10 +29,10 @@ double TickStep(double most) {
 }
 
 std::string WhatFollows(const oracles::Frame& frame) {
-  if (frame.outcome == "break") return "graph break: " + frame.reason;
-  if (frame.outcome == "fallback") return "runs eagerly: " + frame.reason;
-  if (frame.outcome == "limit") return "runs eagerly: recompiled too often";
-  if (frame.outcome == "failed") return "fails to compile";
+  if (frame.outcome == oracles::FrameOutcome::kBreak) return "graph break: " + frame.reason;
+  if (frame.outcome == oracles::FrameOutcome::kFallback) return "runs eagerly: " + frame.reason;
+  if (frame.outcome == oracles::FrameOutcome::kLimit) return "runs eagerly: recompiled too often";
+  if (frame.outcome == oracles::FrameOutcome::kFailed) return "fails to compile";
   return frame.failed_guards.empty() ? "" : "recompiled: " + frame.failed_guards.front();
 }
 
@@ -125,7 +125,7 @@ void AddFrames(Element parent, const triage::Finding& finding) {
   const int event = finding.evidence.event;
   std::erase_if(frames, [&](const auto& frame) { return event >= 0 && frame.event > event; });
   if (event >= 0 && std::ranges::count(frames, event, &oracles::Frame::event) == 0)
-    frames.push_back({.event = event, .name = finding.evidence.site.name, .outcome = "cached"});
+    frames.push_back({.event = event, .name = finding.evidence.site.name, .outcome = oracles::FrameOutcome::kCached});
   if (frames.empty()) return;
   const std::size_t skipped = frames.size() - std::min(frames.size(), kMostFrames);
   const double height = kRow * static_cast<double>(frames.size() - skipped);
@@ -155,13 +155,13 @@ void AddFrames(Element parent, const triage::Finding& finding) {
          {"width", "290"},
          {"height", "40"},
          {"rx", "6"},
-         {"class", diverges || frame.outcome == "failed" ? "diverges"
+         {"class", diverges || frame.outcome == oracles::FrameOutcome::kFailed ? "diverges"
                    : frame.graphs > 0                    ? "graph"
                                                          : "eager"}});
     AddLabel(svg, kLeft + 10, top + 17, "code",
              Shortened((frame.resume ? "resume " : "") + frame.name, 34));
     AddLabel(svg, kLeft + 10, top + 33, "faint",
-             frame.outcome == "cached" ? "nothing is compiled anew"
+             frame.outcome == oracles::FrameOutcome::kCached ? "nothing is compiled anew"
              : frame.graphs == 0
                  ? "no graph"
                  : fmt::format("graph {}{}", graph, diverges ? ", which diverges" : ""));

@@ -32,8 +32,8 @@ std::string Place(const triage::Finding& finding) {
   const oracles::Site& site = finding.evidence.site;
   std::string place =
       site.line > 0 ? fmt::format("{}:{}", Displayed(site.file), site.line) : finding.script;
-  if (finding.evidence.event >= 0 && site.kind != "end") {
-    place += site.kind == "call"
+  if (finding.evidence.event >= 0 && !site.IsEnd()) {
+    place += site.IsCall()
                  ? fmt::format(", call {} ({})", finding.evidence.event + 1, site.name)
                  : fmt::format(", call {} (a backward pass)", finding.evidence.event + 1);
   }
@@ -44,7 +44,7 @@ std::string Described(const triage::Recognition& bug) {
   return fmt::format("{} ({}){}", bug.title, bug.name, bug.link.empty() ? "" : " " + bug.link);
 }
 
-std::string DivergenceText(const pool::Divergence& divergence) {
+std::string DivergenceText(const protocol::Divergence& divergence) {
   if (divergence.graph < 0) return "";
   const std::string graph = fmt::format("graph {} ({})", divergence.graph + 1, divergence.function);
   if (!divergence.IsExact()) {
@@ -97,7 +97,7 @@ std::string Listed(const std::vector<std::string>& names) {
       shown.size() < names.size() ? fmt::format(" and {} more", names.size() - shown.size()) : "");
 }
 
-std::vector<std::string> WorkText(const pool::BackendWork& work) {
+std::vector<std::string> WorkText(const protocol::BackendWork& work) {
   std::vector<std::string> lines;
   if (work.cubins > 0) {
     lines.push_back(
@@ -135,7 +135,7 @@ std::vector<std::pair<std::string, std::string>> DetailsOf(const triage::Finding
   row("explored", evidence.site.variant);
   for (std::size_t i = 0; i < evidence.inputs.size() && i < kShownInputs; ++i)
     row("input", evidence.inputs[i]);
-  if (evidence.oracle == "guards" || finding.is_ratchet) {
+  if (evidence.Concerns(oracles::Concern::kGuards) || finding.is_ratchet) {
     for (const std::string& change : evidence.changes)
       row(finding.is_ratchet ? "new" : "changed", change);
   }
@@ -149,14 +149,14 @@ std::vector<std::pair<std::string, std::string>> DetailsOf(const triage::Finding
     stages.push_back(stage_run.stage + (stage_run.differs ? " differs" : " does not"));
   }
   if (stages.size() > 1) row("stages", fmt::format("{}", fmt::join(stages, ", ")));
-  if (const pool::Submodule& part = finding.submodule; part.graph >= 0)
+  if (const protocol::Submodule& part = finding.submodule; part.graph >= 0)
     row("submodule",
         fmt::format("{}: {}", triage::NameOf(part, evidence.site.backend), Listed(part.operators)));
   row("diverges", DivergenceText(finding.divergence));
   if (finding.divergence.IsExact()) row("from", finding.divergence.source);
   if (!finding.is_confirmed && !finding.is_ratchet) row("note", "not confirmed in a fresh process");
-  if (finding.stage == "backend" &&
-      pool::Pipeline::Parse(evidence.site.backend).backend == "inductor-triton")
+  if (finding.stage == protocol::Stage::kBackend &&
+      protocol::Pipeline::Parse(evidence.site.backend).backend == "inductor-triton")
     row("note", "the kernels ran in Triton's interpreter, not on a GPU");
   if (finding.known.name.empty() && !finding.could_be.empty() && !finding.title.empty())
     row("could be", finding.could_be.front() + ", but it was not reduced far enough to tell");

@@ -18,7 +18,7 @@ std::string Counted(std::size_t count, std::string_view noun);
 std::string Listed(const std::vector<std::string>& names);
 
 // What was interpreted and what was split, a line each.
-std::vector<std::string> WorkText(const pool::BackendWork& work);
+std::vector<std::string> WorkText(const protocol::BackendWork& work);
 
 // "outputs[capture]: result has another value"
 std::string Headline(const triage::Finding& finding);

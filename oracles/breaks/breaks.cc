@@ -1,4 +1,5 @@
 #include "oracles/breaks/breaks.h"
+#include "oracles/oracle.h"
 
 #include <algorithm>
 #include <array>
@@ -23,12 +24,12 @@ bool IsCounted(std::string_view name) {
 std::string Summary(const std::vector<Frame>& frames) {
   int graphs = 0;
   for (const Frame& frame : frames) graphs += frame.graphs;
-  const auto count = [&](const char* outcome) {
+  const auto count = [&](FrameOutcome outcome) {
     return std::to_string(std::ranges::count(frames, outcome, &Frame::outcome));
   };
-  return std::to_string(graphs) + " graphs, " + count("break") + " breaks, " +
+  return std::to_string(graphs) + " graphs, " + count(FrameOutcome::kBreak) + " breaks, " +
          std::to_string(std::ranges::count(frames, true, &Frame::resume)) + " resume frames, " +
-         count("fallback") + " fallbacks";
+         count(FrameOutcome::kFallback) + " fallbacks";
 }
 
 }  // namespace
@@ -44,7 +45,7 @@ std::optional<Evidence> FindUnexpectedBreak(const std::string& script,
     const auto place =
         std::ranges::find(frame.stack.rbegin(), frame.stack.rend(), script, &SourceLine::file);
     if (place == frame.stack.rend()) continue;
-    Evidence evidence{.oracle = "breaks", .event = frame.event, .site = frame.site};
+    Evidence evidence{.oracle = kBreaks, .event = frame.event, .site = frame.site};
     const bool marked = std::ranges::any_of(marks, [&](const MarkReached& mark) {
       return mark.event == frame.event && mark.line == place->line;
     });
@@ -52,7 +53,7 @@ std::optional<Evidence> FindUnexpectedBreak(const std::string& script,
       evidence.title = "graph break where none is expected: " + frame.reason;
       evidence.path = "line " + std::to_string(place->line);
       evidence.eager = "reaches no mark at `" + place->text + "`";
-      evidence.compiled = frame.outcome + ": " + frame.reason;
+      evidence.compiled = NameOf(frame.outcome) + ": " + frame.reason;
       evidence.probe = {.expression = "breaks.count(" + std::to_string(place->line) + ")",
                         .limit = 0};
       return evidence;
@@ -75,7 +76,7 @@ std::optional<Evidence> FindMiscountedOperation(const std::vector<OperationCount
   for (const OperationCount& operation : compiled) counts[operation.name][1] = operation.count;
   for (const auto& [name, count] : counts) {
     if (count[0] == count[1] || !IsCounted(name)) continue;
-    return Evidence{.oracle = "breaks",
+    return Evidence{.oracle = kBreaks,
                     .title = count[1] < count[0] ? "an operation is lost"
                                                  : "an operation runs more often than in eager",
                     .path = name,
@@ -89,9 +90,19 @@ std::optional<Evidence> FindMiscountedOperation(const std::vector<OperationCount
 std::optional<Evidence> FindUnsteadyCapture(const std::vector<Frame>& first,
                                             const std::vector<Frame>& second) {
   if (Summary(first) == Summary(second)) return std::nullopt;
-  return Evidence{.oracle = "breaks",
+  return Evidence{.oracle = kBreaks,
                   .title = "two cold runs capture differently",
                   .compiled = Summary(first) + "; then " + Summary(second)};
 }
+
+const OracleRegistration kBreaksOracle({.name = kBreaks, .concern = Concern::kBreaks,
+    .judge_event = [](const EventPair& pair) {
+      const bool counts = pair.is_marked && pair.promises.is_exact && pair.compiled.raised.type.empty();
+      const auto found = counts ? FindMiscountedOperation(pair.eager.operations, pair.compiled.operations) : std::nullopt;
+      return found ? std::vector{*found} : std::vector<Evidence>();
+    },
+    .judge_run = [](const RunPair& pair) {
+      return pair.is_marked ? FindUnexpectedBreak(pair.script, pair.marks, pair.frames) : std::nullopt;
+    }});
 
 }  // namespace branchsmith::oracles

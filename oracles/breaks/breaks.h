@@ -12,6 +12,8 @@
 
 namespace branchsmith::oracles {
 
+inline constexpr const char* kBreaks = "breaks";
+
 // No break on a line of `script` whose mark the eager call did not reach, and no more breaks in a
 // call than its marks allow.
 std::optional<Evidence> FindUnexpectedBreak(const std::string& script,

@@ -1,4 +1,5 @@
 #include "oracles/errors/errors.h"
+#include "oracles/oracle.h"
 
 #include <algorithm>
 #include <cmath>
@@ -12,7 +13,7 @@ std::string Outcome(const Raised& raised) {
 
 // Dynamo evaluates the program's Python itself, so its own errors are told apart by their words.
 bool FailsOnSameError(const Raised& eager, const Raised& compiled) {
-  return compiled.origin == "compiler" && compiled.cause == eager.type &&
+  return compiled.origin == Origin::kCompiler && compiled.cause == eager.type &&
          (compiled.type != "InternalTorchDynamoError" ||
           compiled.message.find(eager.message.substr(0, 100)) != std::string::npos);
 }
@@ -24,18 +25,18 @@ bool IsKernelsBoundsCheck(const Raised& eager, const Raised& compiled) {
 }
 
 std::string NextStep(const Site& site) {
-  if (site.kind == "end") return "ends";
-  return site.kind == "call" ? "calls " + site.name : "runs a backward pass";
+  if (site.IsEnd()) return "ends";
+  return site.IsCall() ? "calls " + site.name : "runs a backward pass";
 }
 
 }  // namespace
 
 ErrorMatch MatchErrors(const Raised& eager, const Raised& compiled) {
   if (eager.type == compiled.type) return ErrorMatch::kSame;
-  if (compiled.origin == "refusal" || compiled.origin == "declined" || compiled.origin == "setup") {
+  if (compiled.origin == Origin::kRefusal || compiled.origin == Origin::kDeclined || compiled.origin == Origin::kSetup) {
     return ErrorMatch::kNotCompared;
   }
-  const bool is_programs_own = compiled.origin == "wrapped" || FailsOnSameError(eager, compiled) ||
+  const bool is_programs_own = compiled.origin == Origin::kWrapped || FailsOnSameError(eager, compiled) ||
                                IsKernelsBoundsCheck(eager, compiled);
   if (eager.type.empty() || !is_programs_own) return ErrorMatch::kDifferent;
   return std::ranges::count(compiled.bases, eager.type) > 0 ? ErrorMatch::kWrapped
@@ -46,19 +47,19 @@ Evidence DescribeErrors(const Site& site, const Raised& eager, const Raised& com
   std::string title = "raises " + compiled.type + " instead of " + eager.type;
   if (eager.type.empty()) title = "raises " + compiled.type + " only when compiled";
   if (compiled.type.empty()) title = "loses eager's " + eager.type;
-  const std::string subject = site.kind == "call"  ? "call "
-                              : site.kind == "end" ? "script "
+  const std::string subject = site.IsCall()  ? "call "
+                              : site.IsEnd() ? "script "
                                                    : "backward pass ";
-  return {.oracle = "errors",
+  return {.oracle = kErrors,
           .title = subject + title,
           .eager = Outcome(eager),
           .compiled = Outcome(compiled),
-          .probe = {.expression = "type(error).__name__"}};
+          .probe = {.expression = "type(error).__name__"}, .symptom = Symptom::kRaises, .error_types = {eager.type, compiled.type}, .place = compiled.place};
 }
 
 std::string WhyNotCompared(const Raised& compiled) {
-  const std::string why = compiled.origin == "refusal"    ? "the script asked torch to refuse this"
-                          : compiled.origin == "declined" ? "the backend declined a graph"
+  const std::string why = compiled.origin == Origin::kRefusal    ? "the script asked torch to refuse this"
+                          : compiled.origin == Origin::kDeclined ? "the backend declined a graph"
                                                           : "the set-up is broken";
   return why + ": " + Outcome(compiled);
 }
@@ -68,11 +69,11 @@ bool SameSite(const Site& eager, const Site& compiled) {
 }
 
 Evidence DescribeEarlyEnd(const Site& eager, const Raised& raised) {
-  return {.oracle = "errors",
+  return {.oracle = kErrors,
           .title = "script raises " + raised.type + " only when compiled",
           .eager = NextStep(eager),
           .compiled = Outcome(raised),
-          .probe = {.expression = "(event, type(error).__name__)"}};
+          .probe = {.expression = "(event, type(error).__name__)"}, .symptom = Symptom::kRaises, .error_types = {raised.type}, .place = raised.place};
 }
 
 std::string DescribeDetour(const Site& eager, const Site& other) {
@@ -80,19 +81,22 @@ std::string DescribeDetour(const Site& eager, const Site& other) {
 }
 
 Evidence DescribeCrash(const std::string& how) {
-  return {.oracle = "errors",
+  return {.oracle = kErrors,
           .title = "process crashes when compiled (" + how + ")",
           .eager = "runs to the end",
           .compiled = "dies with " + how,
-          .probe = {.expression = "type(error).__name__"}};
+          .probe = {.expression = "type(error).__name__"}, .symptom = Symptom::kDies};
 }
 
 Evidence DescribeHang(double seconds) {
-  return {.oracle = "errors",
+  return {.oracle = kErrors,
           .title = "process hangs when compiled",
           .eager = "runs to the end",
           .compiled = "no answer after " + std::to_string(std::lround(seconds)) + " s",
-          .probe = {.expression = "type(error).__name__"}};
+          .probe = {.expression = "type(error).__name__"}, .symptom = Symptom::kDies};
 }
+
+// An error can end the comparison, so the compiled run calls the functions above itself.
+const OracleRegistration kErrorsOracle({.name = kErrors, .concern = Concern::kErrors});
 
 }  // namespace branchsmith::oracles

@@ -9,6 +9,8 @@
 
 namespace branchsmith::oracles {
 
+inline constexpr const char* kErrors = "errors";
+
 enum class ErrorMatch : std::uint8_t {
   kSame,         // neither raised, or both raised the same type
   kWrapped,      // the compiler wrapped eager's error in a subclass of its type

@@ -1,4 +1,5 @@
 #include "oracles/guards/guards.h"
+#include "oracles/oracle.h"
 
 #include <algorithm>
 #include <cctype>
@@ -34,7 +35,7 @@ std::optional<Evidence> FindNeedlessRecompile(const std::vector<Frame>& frames) 
     const auto unseen = [&](const std::string& guard) { return WatchesUnseenState(frame, guard); };
     if (frame.failed_guards.empty() || std::ranges::any_of(frame.failed_guards, unseen)) continue;
     return Evidence{
-        .oracle = "guards",
+        .oracle = kGuards,
         .title = "an identical call recompiles",
         .event = frame.event,
         .site = frame.site,
@@ -56,7 +57,7 @@ bool MayHaveReusedCode(const std::vector<Frame>& frames, int event) {
 }
 
 Evidence AsStaleCode(Evidence difference, const std::vector<Frame>& frames) {
-  difference.oracle = "guards";
+  difference.oracle = kGuards;
   difference.title = "stale code is reused: " + difference.title;
   for (const Frame& frame : frames) {
     if (frame.event >= difference.event) break;
@@ -72,5 +73,7 @@ Evidence AsStaleCode(Evidence difference, const std::vector<Frame>& frames) {
   }
   return difference;
 }
+
+const OracleRegistration kGuardsOracle({.name = kGuards, .concern = Concern::kGuards, .judge_run = [](const RunPair& pair) { return FindNeedlessRecompile(pair.frames); }});
 
 }  // namespace branchsmith::oracles

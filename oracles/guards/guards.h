@@ -9,6 +9,8 @@
 
 namespace branchsmith::oracles {
 
+inline constexpr const char* kGuards = "guards";
+
 // Too strong: a call with identical arguments and reachable state recompiles.
 std::optional<Evidence> FindNeedlessRecompile(const std::vector<Frame>& frames);
 

@@ -116,7 +116,7 @@ class ErrorBudget {
     return false;
   }
 
-  // `reason` is "rounding" if the remaining elements are within the budget.
+  // `reason` is kRounding if the remaining elements are within the budget.
   [[nodiscard]] NumericVerdict Judge() const {
     std::size_t outliers = 0;
     std::size_t noisy = 0;
@@ -145,7 +145,7 @@ class ErrorBudget {
     const auto tolerated = std::min(
         noisy, static_cast<std::size_t>(kOutlierShare * static_cast<double>(eager_.size())));
     if (outliers > tolerated || worst_outlier > kMargin * worst_noise) return verdict;
-    if (!IsBiased()) widest.reason = "rounding";
+    if (!IsBiased()) widest.reason = Reason::kRounding;
     return widest;
   }
 
@@ -240,19 +240,19 @@ Closeness HowClose(const at::Tensor& eager, const at::Tensor& compiled) {
 NumericVerdict JudgeValues(const at::Tensor& eager, const at::Tensor& compiled,
                            const Alternatives& alternatives) {
   ErrorBudget budget(eager, Packed(compiled), alternatives);
-  std::string excuse;
+  Reason excuse = Reason::kNone;
   for (const at::Tensor& lane : alternatives.wild) {
-    if (budget.Excuse(lane)) excuse = "undefined";
+    if (budget.Excuse(lane)) excuse = Reason::kUndefined;
   }
   NumericVerdict verdict = budget.Judge();
   if (eager.is_complex()) verdict.element /= 2;
-  if (!verdict.reason.empty() && !excuse.empty()) {
+  if (verdict.reason != Reason::kNone && excuse != Reason::kNone) {
     verdict.reason = excuse;
   } else if (budget.EagerWavers()) {
-    verdict.reason = "nondeterministic";
-  } else if (verdict.reason.empty() && alternatives.redrawn.defined() &&
+    verdict.reason = Reason::kNondeterministic;
+  } else if (verdict.reason == Reason::kNone && alternatives.redrawn.defined() &&
              budget.AsFarAs(alternatives.redrawn, alternatives.stream_differs)) {
-    verdict.reason = "random";
+    verdict.reason = Reason::kRandom;
   }
   return verdict;
 }

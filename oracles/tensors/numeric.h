@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "oracles/evidence.h"
+
 namespace branchsmith::oracles {
 
 enum class Closeness : std::uint8_t {
@@ -31,7 +33,7 @@ struct Alternatives {
 };
 
 struct NumericVerdict {
-  std::string reason;        // why the difference is harmless; empty if it is not
+  Reason reason = Reason::kNone;  // why the difference is harmless, if it is
   std::int64_t element = 0;  // flat index of the element that shows it best
   double gap = 0;            // between the sides, there
 };

@@ -18,6 +18,17 @@ struct SourceLine {
   BRANCHSMITH_FIELDS(file, line, function, text)
 };
 
+enum class FrameOutcome : std::uint8_t {
+  kEmpty,     // it has nothing to compile
+  kWhole,
+  kBreak,     // it goes on in a resume frame
+  kFallback,  // it runs eagerly
+  kLimit,     // it runs eagerly, having been recompiled too often
+  kFailed,
+  kCached,    // in a report, stands for a call that compiled nothing
+};
+BRANCHSMITH_NAMES(FrameOutcome, "empty", "whole", "break", "fallback", "limit", "failed", "cached")
+
 // One attempt by Dynamo to compile one frame.
 struct Frame {
   int event = 0;
@@ -25,9 +36,7 @@ struct Frame {
   std::string name;
   bool outermost = false;  // the frame of the compiled function itself
   bool resume = false;
-  // "whole", "break" (it goes on in a resume frame), "fallback" (it runs eagerly), "limit" (it
-  // runs eagerly, having been recompiled too often), "empty" (nothing to compile) or "failed".
-  std::string outcome;
+  FrameOutcome outcome = FrameOutcome::kEmpty;
   int graphs = 0;
   std::string reason;                      // for a break or a fallback
   std::vector<SourceLine> stack;           // where, outermost first, outside torch
@@ -38,7 +47,7 @@ struct Frame {
   BRANCHSMITH_FIELDS(event, site, name, outermost, resume, outcome, graphs, reason, stack,
                      recompile, failed_guards, guards, repeat_of)
 
-  [[nodiscard]] bool Interrupted() const { return outcome == "break" || outcome == "fallback"; }
+  [[nodiscard]] bool Interrupted() const { return outcome == FrameOutcome::kBreak || outcome == FrameOutcome::kFallback; }
 };
 
 // Totals over the calls of one compiled function.

@@ -11,8 +11,15 @@
 
 namespace branchsmith::oracles {
 
+enum class EventKind : std::uint8_t { kNone, kCall, kBackward, kEnd };
+BRANCHSMITH_NAMES(EventKind, "", "call", "backward", "end")
+
 struct Site {
-  std::string kind;  // "call", "backward" or "end"
+  [[nodiscard]] bool IsCall() const { return kind == EventKind::kCall; }
+  [[nodiscard]] bool IsBackward() const { return kind == EventKind::kBackward; }
+  [[nodiscard]] bool IsEnd() const { return kind == EventKind::kEnd; }
+
+  EventKind kind = EventKind::kNone;
   std::string name;
   std::string file;  // where the script makes the call
   int line = 0;
@@ -21,16 +28,34 @@ struct Site {
   BRANCHSMITH_FIELDS(kind, name, file, line, backend, variant)
 };
 
+// What the oracles may expect of the backend that a Site names.
+struct Promises {
+  std::string backend;
+  bool is_exact = false;           // it runs eager's own kernels, in the order captured
+  bool has_own_generator = false;  // of random numbers
+  BRANCHSMITH_FIELDS(backend, is_exact, has_own_generator)
+};
+
+// The compiler's part in an error.
+enum class Origin : std::uint8_t {
+  kProgram,   // none
+  kWrapped,   // it met the program's own error while tracing
+  kCompiler,  // it failed
+  kRefusal,   // the script asked it to refuse
+  kDeclined,  // the backend raised NotImplementedError
+  kSetup,     // a tool is missing
+};
+BRANCHSMITH_NAMES(Origin, "program", "wrapped", "compiler", "refusal", "declined", "setup")
+
 struct Raised {
   std::string type;  // empty if nothing was raised
   std::string message;
   std::vector<std::string> bases;
-  // "program", or how the compiler took part: "wrapped" (the program's own error, met while
-  // tracing), "compiler" (it failed), "refusal" (the script asked it to refuse), "declined"
-  // (the backend raised NotImplementedError), "setup" (a tool is missing).
-  std::string origin;
+  Origin origin = Origin::kProgram;
   std::string cause;  // the type of the error that made the compiler fail
-  BRANCHSMITH_FIELDS(type, message, bases, origin, cause)
+  std::string cause_message;
+  std::string place;  // in a library, of an assertion without a message; `message` ends with it
+  BRANCHSMITH_FIELDS(type, message, bases, origin, cause, cause_message, place)
 };
 
 // A tensor that an earlier call returned and that the script still holds.

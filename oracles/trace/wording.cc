@@ -4,6 +4,7 @@
 #include <span>
 
 #include "oracles/trace/layout.h"
+#include "oracles/oracle.h"
 
 namespace branchsmith::oracles {
 namespace {
@@ -119,7 +120,7 @@ Evidence Describe(const Difference& difference, const Snapshot& eager, const Sna
   const Region region = eager.nodes[difference.left].region;
   const bool is_output = region == Region::kResult || region == Region::kGradient;
   const std::string access = eager.Access(difference.left);
-  Evidence evidence{.oracle = is_output ? "outputs" : "effects",
+  Evidence evidence{.oracle = NameOfOracleFor(region),
                     .path = eager.Path(difference.left)};
 
   // `fact` says what one side has; it is given that side's snapshot and nodes.
@@ -145,6 +146,7 @@ Evidence Describe(const Difference& difference, const Snapshot& eager, const Sna
     case Aspect::kAtom:
     case Aspect::kFloat:
     case Aspect::kValues:
+      evidence.symptom = Symptom::kValue;
       word(is_output ? "has another value" : "has another value after the call", access, value);
       break;
     case Aspect::kMembers:
@@ -193,11 +195,13 @@ Evidence Describe(const Difference& difference, const Snapshot& eager, const Sna
     case Aspect::kStrides:
     case Aspect::kFreeStrides:
     case Aspect::kInnerStrides:
+      evidence.symptom = Symptom::kStrides;
       word("has other strides", access + ".stride()", property([](auto& t) {
              return "shape " + FormatSizes(t.sizes) + ", strides " + FormatSizes(t.strides);
            }));
       break;
     case Aspect::kSharing:
+      evidence.symptom = Symptom::kSharing;
       word("shares memory differently",
            "sharing(" + access + ", " + eager.Access(difference.other_left) + ")",
            [](const Snapshot& side, int node, int other) {

@@ -38,7 +38,7 @@ void Judge(const pool::Reply& reply) {
   CompareProfiles({}, Profiles(reply.frames, reply.functions, reply.functions), reply.frames);
   explore::OneSided(reply.outcomes);
   for (const oracles::Evidence& evidence : reply.judgement.findings) {
-    for (const pool::Divergence& divergence : reply.divergences)
+    for (const protocol::Divergence& divergence : reply.divergences)
       triage::ReducedCause({evidence, "backend", reply.frames, {}}, divergence);
   }
   const reduce::Syntax syntax(reply.source, reply.nodes);

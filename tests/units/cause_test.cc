@@ -9,15 +9,15 @@ namespace branchsmith::triage {
 namespace {
 
 const oracles::Evidence kValue{
-    .oracle = "outputs", .title = "result has another value", .event = 0, .site = {"call"}};
+    .oracle = "outputs", .title = "result has another value", .event = 0, .site = {oracles::EventKind::kCall}};
 const oracles::Evidence kEffect{
-    .oracle = "effects", .title = "argument has other members", .event = 0, .site = {"call"}};
+    .oracle = "effects", .title = "argument has other members", .event = 0, .site = {oracles::EventKind::kCall}};
 
 oracles::Evidence Raising(const std::string& type, const std::string& message) {
   return {.oracle = "errors",
           .title = "call raises " + type + " only when compiled",
           .event = 0,
-          .site = {"call"},
+          .site = {oracles::EventKind::kCall},
           .compiled = type + ": " + message};
 }
 
@@ -27,7 +27,7 @@ Cause AtNode(const oracles::Evidence& evidence, const char* target) {
 }
 
 Cause InCapture(const oracles::Evidence& evidence, const Words& features,
-                const char* outcome = "whole") {
+                const char* outcome = oracles::FrameOutcome::kWhole) {
   Cause cause =
       ReducedCause({evidence, "capture", {{.outcome = outcome}}, {.features = features}}, {});
   cause.is_minimal = true;
@@ -74,9 +74,9 @@ TEST(Cause, OfNeutralArithmeticThatReturnsItsInputIsOne) {
 }
 
 TEST(KnownBug, OfInductorIsKnownInItsModesAndMayTakeAnyOperatorOrAnotherError) {
-  KnownBug bug{.backend = "inductor", .stage = "backend", .error = "first", .needs = {"in place"}};
+  KnownBug bug{.backend = "inductor", .stage = protocol::Stage::kBackend, .error = "first", .needs = {"in place"}};
   Finding finding{.evidence = Raising("KeyError", "second"),
-                  .stage = "backend",
+                  .stage = protocol::Stage::kBackend,
                   .cause = AtNode(kValue, "mul")};
   finding.cause.mentions.insert("in place");
   finding.evidence.site.backend = "inductor-triton(sm_80)";
@@ -123,7 +123,7 @@ unless = ["rotate"]
   static Finding Needing(const Words& features, const oracles::Evidence& evidence = kValue) {
     return {.id = "0a1b2c3d",
             .evidence = evidence,
-            .stage = "capture",
+            .stage = protocol::Stage::kCapture,
             .cause = InCapture(evidence, features)};
   }
 
@@ -145,7 +145,7 @@ TEST_F(Known, BugFailsNoCampaignOnTheVersionsThatHaveIt) {
 
 TEST_F(Known, SignatureSwallowsNoOtherBug) {
   Finding of_a_backend = Needing({"deque", "maxlen"});
-  of_a_backend.stage = "backend";
+  of_a_backend.stage = protocol::Stage::kBackend;
   Finding unreduced = Needing({"deque", "maxlen"});
   unreduced.cause.is_minimal = false;
   for (const Finding& other : {of_a_backend, unreduced, Needing({"deque"}),

@@ -15,7 +15,7 @@ std::string TitleOf(const std::optional<Evidence>& found) { return found ? found
 Frame FrameAt(int event, const std::string& outcome, int line = 5,
               const std::string& file = "a.py") {
   return {.event = event,
-          .site = {.kind = "call", .name = "f"},
+          .site = {.kind = EventKind::kCall, .name = "f"},
           .name = "f",
           .outermost = true,
           .outcome = outcome,
@@ -41,8 +41,8 @@ TEST(Errors, TellsADifferenceFromAnEquivalentErrorOrARefusal) {
 
 TEST(Errors, TitleNamesTheTypesButNotTheMessage) {
   const Raised key{"KeyError", "0x7f00"};
-  EXPECT_EQ(DescribeErrors({"call"}, {}, key).title, "call raises KeyError only when compiled");
-  EXPECT_EQ(DescribeErrors({"end"}, key, {}).title, "script loses eager's KeyError");
+  EXPECT_EQ(DescribeErrors({EventKind::kCall}, {}, key).title, "call raises KeyError only when compiled");
+  EXPECT_EQ(DescribeErrors({EventKind::kEnd}, key, {}).title, "script loses eager's KeyError");
 }
 
 TEST(Overwrites, FiresOnlyWhenOneResultFaresDifferently) {

@@ -45,10 +45,10 @@ TEST(ExitStatus, IsTwoForAnyUnjudgedScriptButOnlyForMostPrograms) {
 Results Saying(const std::string& text) {
   const Finding finding{.evidence = {.oracle = "errors",
                                      .title = text,
-                                     .site = {"call", text, text, 3},
+                                     .site = {oracles::EventKind::kCall, text, text, 3},
                                      .compiled = text,
                                      .inputs = {text}},
-                        .stage = "capture"};
+                        .stage = protocol::Stage::kCapture};
   return {.cases = {{.path = text, .verdict = Verdict::kDiffer, .findings = {finding}},
                     {.path = text, .verdict = Verdict::kInvalid, .why = text},
                     {.path = text, .notes = {text}, .unreached = {{.file = text, .text = text}}}},

@@ -14,9 +14,9 @@ constexpr double kNarrowingSeconds = 30;
 pool::Request Suspecting(pool::Request request, const oracles::Evidence& evidence) {
   request.fresh = true;
   request.suspicion = {.event = evidence.event,
-                       .gradients = evidence.site.kind == "backward",
+                       .gradients = evidence.site.IsBackward(),
                        .strides = evidence.title.find("stride") != std::string::npos,
-                       .errors = evidence.oracle == "errors"};
+                       .errors = evidence.IsError()};
   return request;
 }
 
@@ -29,9 +29,9 @@ Seen OfEvent(const std::vector<Seen>& seen, int event) {
 
 }  // namespace
 
-pool::Submodule FindSubmodule(const Trial& trial, const std::vector<StageRun>& stages,
+protocol::Submodule FindSubmodule(const Trial& trial, const std::vector<StageRun>& stages,
                               pool::Worker& worker) {
-  if (trial.compiled.backend_work.submodules == 0 || stages.empty() || StageOf(stages) == "capture")
+  if (trial.compiled.backend_work.submodules == 0 || stages.empty() || StageOf(stages) == protocol::Stage::kCapture)
     return {};
   const oracles::Evidence& evidence = trial.judgement.findings.front();
   pool::Request request = Suspecting(trial.settings, evidence);
@@ -39,14 +39,14 @@ pool::Submodule FindSubmodule(const Trial& trial, const std::vector<StageRun>& s
   return OfEvent(worker.Run(request).submodules, evidence.event);
 }
 
-pool::Divergence FindDivergence(const pool::Request& settings, const oracles::Evidence& evidence,
+protocol::Divergence FindDivergence(const pool::Request& settings, const oracles::Evidence& evidence,
                                 const StageRun& earliest, pool::Worker& worker) {
-  const bool is_capture = earliest.stage == "capture";
-  const bool is_value = IsAboutValues(evidence);
-  const bool is_backward = evidence.site.kind == "backward";
+  const bool is_capture = earliest.stage == protocol::Stage::kCapture;
+  const bool is_value = evidence.IsAboutValues();
+  const bool is_backward = evidence.site.IsBackward();
   // Without a backend, an error or a gradient does not come from any one node.
   const bool has_node =
-      is_capture ? is_value && !is_backward : is_value || evidence.oracle == "errors";
+      is_capture ? is_value && !is_backward : is_value || evidence.IsError();
   if (!has_node || evidence.title.starts_with("process ")) return {};
 
   pool::Request request = Suspecting(settings, evidence);
@@ -59,9 +59,9 @@ pool::Divergence FindDivergence(const pool::Request& settings, const oracles::Ev
     request.suspicion.digests = eager.digests;
   }
   request.role = "locate";
-  pool::Divergence found;
+  protocol::Divergence found;
   for (const Stopwatch stopwatch; !found.IsExact() && stopwatch.Seconds() < kNarrowingSeconds;) {
-    const std::vector<pool::Divergence> seen = worker.Run(request).divergences;
+    const std::vector<protocol::Divergence> seen = worker.Run(request).divergences;
     if (seen.empty()) break;
     found = OfEvent(seen, evidence.event);
     request.suspicion.graph = found.graph;

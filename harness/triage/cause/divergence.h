@@ -8,17 +8,17 @@
 namespace branchsmith::triage {
 
 inline bool IsAboutValues(const oracles::Evidence& evidence) {
-  return evidence.oracle == "outputs" || evidence.oracle == "effects";
+  return evidence.Concerns(oracles::Concern::kResults) || evidence.oracle == "effects";
 }
 
 // Of the graphs that the trial split, the first submodule to differ from eager on its real inputs.
-pool::Submodule FindSubmodule(const Trial& trial, const std::vector<StageRun>& stages,
+protocol::Submodule FindSubmodule(const Trial& trial, const std::vector<StageRun>& stages,
                               pool::Worker& worker);
 
 // `settings` are those of the trial that gave `evidence`. Finds none if the fault lies between the
 // graphs, or shows only when a whole graph is compiled. In a large graph it may narrow the nodes
 // down without getting to one.
-pool::Divergence FindDivergence(const pool::Request& settings, const oracles::Evidence& evidence,
+protocol::Divergence FindDivergence(const pool::Request& settings, const oracles::Evidence& evidence,
                                 const StageRun& earliest, pool::Worker& worker);
 
 }  // namespace branchsmith::triage

@@ -31,7 +31,7 @@ std::string Source(const Finding& finding, const Trial& trial, pool::Worker& wor
   if (!settings.module.empty() || settings.backend.find(':') != std::string::npos) {
     folders.push_back(fs::current_path());
   }
-  const bool hangs = trial.compiled.status == "hung";
+  const bool hangs = trial.compiled.status == protocol::Status::kHung;
   // Nothing is known of where a crash struck but the last event that began.
   const int event = trial.compiled.IsDone() || !evidence.path.empty() ? evidence.event : -1;
   // The second line is left to us, since Python reads a coding declaration from it.

@@ -14,30 +14,30 @@ constexpr const char* kInductorsLowering = "aot_eager_decomp_partition";
 // False only if a run with these settings gets to the event and is not wrong there in that way. A
 // backend must not be blamed because another bug kept the stage_run without it from getting that far.
 bool MayShow(Trials& trials, pool::Request settings, const oracles::Evidence& evidence) {
-  settings.marked = settings.marked && evidence.oracle == "breaks";
+  settings.marked = settings.marked && evidence.Concerns(oracles::Concern::kBreaks);
   for (int round = 0; round < kMostObstacles; ++round) {
     const std::vector<oracles::Evidence> found = trials.Run(settings).judgement.findings;
     if (found.empty() || found.front().event > evidence.event) return false;
     if (found.front().event == evidence.event) {
       return std::ranges::any_of(found, [&](const oracles::Evidence& each) {
         // An error leaves no values to compare.
-        return evidence.oracle == "errors"
+        return evidence.IsError()
                    ? each.title == evidence.title
-                   : each.oracle == evidence.oracle || each.oracle == "errors";
+                   : each.oracle == evidence.oracle || each.IsError();
       });
     }
     // Run eagerly, the call would leave this stage no backward pass to get wrong.
     if (CallOf(found.front()) == CallOf(evidence)) return true;
     settings.eager_events.push_back(CallOf(found.front()));
   }
-  return evidence.oracle != "errors";
+  return !evidence.IsError();
 }
 
 // The stages of a pipeline in the order in which it goes through them, each with what runs it
 // alone.
 std::vector<StageRun> PathOf(const std::string& tested, const Trial& trial) {
   const pool::Reply& compiled = trial.compiled;
-  const pool::Pipeline pipeline = pool::Pipeline::Parse(tested);
+  const protocol::Pipeline pipeline = protocol::Pipeline::Parse(tested);
   const std::string& backend = pipeline.backend;
   std::vector<StageRun> path = {{"capture", "eager"}};
   if (!pipeline.steps.empty()) {
@@ -69,7 +69,7 @@ std::vector<StageRun> Locate(Trials& trials, const Trial& trial) {
     stage_run.differs = &stage_run == &stages.back() || MayShow(trials, settings, evidence);
     if (stage_run.differs || !stage_run.backend.ends_with(kInductorsLowering)) continue;
     // Like Inductor, and unlike that one, this keeps writes to the inputs inside the graph.
-    settings.backend = pool::Pipeline::Parse(stage_run.backend).Before("aot_eager");
+    settings.backend = protocol::Pipeline::Parse(stage_run.backend).Before("aot_eager");
     if (MayShow(trials, settings, evidence)) stage_run = {stage_run.stage, settings.backend, true};
   }
   return stages;

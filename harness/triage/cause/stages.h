@@ -16,7 +16,7 @@ inline const std::string& StageOf(const std::vector<StageRun>& stages) {
 }
 // Whether it also shows without the backend, the pass or the splitter under test.
 inline bool IsUpstream(const std::vector<StageRun>& stages) {
-  return !stages.empty() && &EarliestOf(stages) != &stages.back() && StageOf(stages) != "split";
+  return !stages.empty() && &EarliestOf(stages) != &stages.back() && StageOf(stages) != protocol::Stage::kSplit;
 }
 
 }  // namespace branchsmith::triage

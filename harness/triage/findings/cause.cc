@@ -66,14 +66,14 @@ bool DropsNeutralArithmetic(const Cause& cause) {
 
 Words SituationOf(const Observation& observation) {
   const oracles::Evidence& evidence = observation.evidence;
-  const bool is_backward = evidence.site.kind == "backward";
+  const bool is_backward = evidence.site.IsBackward();
   Words situation;
   if (is_backward) situation.insert("backward");
-  if (evidence.event > (evidence.site.kind == "call" ? 0 : 1)) situation.insert("second call");
+  if (evidence.event > (evidence.site.IsCall() ? 0 : 1)) situation.insert("second call");
   if (observation.words.has_outer_context) situation.insert("outer context");
   for (const oracles::Frame& frame : observation.frames) {
-    if (frame.outcome == "break") situation.insert("graph break");
-    if (frame.outcome == "fallback") situation.insert("eager fallback");
+    if (frame.outcome == oracles::FrameOutcome::kBreak) situation.insert("graph break");
+    if (frame.outcome == oracles::FrameOutcome::kFallback) situation.insert("eager fallback");
   }
   return situation;
 }
@@ -102,7 +102,7 @@ std::string WithoutNames(std::string_view message) {
 }
 
 std::string SymptomOf(const oracles::Evidence& evidence) {
-  if (evidence.oracle != "errors") return evidence.title;
+  if (!evidence.IsError()) return evidence.title;
   // The type is in the title. A list of sizes or arguments is as long as the program made it.
   const std::string message =
       WithoutNames(ErrorOf(evidence).substr(evidence.compiled.find(':') + 1));
@@ -111,11 +111,11 @@ std::string SymptomOf(const oracles::Evidence& evidence) {
 }
 
 bool IsWrongValue(const oracles::Evidence& evidence) {
-  return evidence.oracle == "outputs" && evidence.title.ends_with("has another value");
+  return evidence.Concerns(oracles::Concern::kResults) && evidence.title.ends_with("has another value");
 }
 
 bool MayFollowFromValue(const oracles::Evidence& evidence) {
-  return evidence.oracle != "breaks" && evidence.oracle != "guards" && !ComesFromCompiler(evidence);
+  return !evidence.Concerns(oracles::Concern::kBreaks) && !evidence.Concerns(oracles::Concern::kGuards) && !ComesFromCompiler(evidence);
 }
 
 Cause UnreducedCause(const Observation& observation) {
@@ -129,11 +129,11 @@ Cause UnreducedCause(const Observation& observation) {
   return cause;
 }
 
-Cause ReducedCause(const Observation& observation, const pool::Divergence& divergence) {
+Cause ReducedCause(const Observation& observation, const protocol::Divergence& divergence) {
   Cause cause = UnreducedCause(observation);
   const reduce::Vocabulary& words = observation.words;
   const std::string& oracle = observation.evidence.oracle;
-  const bool is_capture = cause.stage == "capture";
+  const bool is_capture = cause.stage == protocol::Stage::kCapture;
   const bool is_told = oracle == "errors" && HasTellingMessage(observation.evidence);
   if (!is_capture && divergence.IsExact() && !(is_told && divergence.aspect == "error")) {
     cause.basis = Basis::kNode;
@@ -162,7 +162,7 @@ bool Cause::IsSameAs(const Cause& other) const {
   if (basis == Basis::kSymptom || other.basis == Basis::kSymptom)
     return basis == other.basis && symptom == other.symptom;
   // One wrong operator shows as a value, a shape, an error or a gradient.
-  if (stage != "capture") return needs == other.needs || Overlap(needs, other.needs);
+  if (stage != protocol::Stage::kCapture) return needs == other.needs || Overlap(needs, other.needs);
   return basis == other.basis && AreNested(needs, other.needs) &&
          (basis == Basis::kFeatures || symptom == other.symptom);
 }
@@ -171,7 +171,7 @@ bool Cause::MayExplain(const Cause& unreduced) const {
   if (stage != unreduced.stage) return false;
   if (basis == Basis::kSymptom) return symptom == unreduced.symptom;
   const Words& words = unreduced.mentions;
-  if (stage != "capture") return needs.empty() || Overlap(needs, words);
+  if (stage != protocol::Stage::kCapture) return needs.empty() || Overlap(needs, words);
   return std::ranges::includes(words, needs) && std::ranges::includes(words, situation) &&
          IsError(symptom) == IsError(unreduced.symptom) &&
          (basis == Basis::kFeatures || symptom == unreduced.symptom);
@@ -179,9 +179,9 @@ bool Cause::MayExplain(const Cause& unreduced) const {
 
 std::string Cause::Id(const std::string& backend) const {
   const bool has_symptom =
-      basis == Basis::kSymptom || (basis == Basis::kRest && stage == "capture");
+      basis == Basis::kSymptom || (basis == Basis::kRest && stage == protocol::Stage::kCapture);
   return IdOf(fmt::format(
-      "{}\n{}\n{}\n{}\n{}", stage, stage == "capture" ? "" : backend, has_symptom ? symptom : "",
+      "{}\n{}\n{}\n{}\n{}", stage, stage == protocol::Stage::kCapture ? "" : backend, has_symptom ? symptom : "",
       fmt::join(basis == Basis::kSymptom ? Words() : needs, " "), fmt::join(situation, " ")));
 }
 

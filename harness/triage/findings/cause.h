@@ -50,7 +50,7 @@ struct Observation {
 };
 
 Cause UnreducedCause(const Observation& observation);
-Cause ReducedCause(const Observation& observation, const pool::Divergence& divergence);
+Cause ReducedCause(const Observation& observation, const protocol::Divergence& divergence);
 
 // An evidence's title and, for an error, how its message begins.
 std::string SymptomOf(const oracles::Evidence& evidence);

@@ -47,7 +47,7 @@ std::string FaultOf(const Json& entry, const KnownBug& bug) {
 }  // namespace
 
 bool KnownBug::IsFoundWith(const std::string& tested) const {
-  const pool::Pipeline pipeline = pool::Pipeline::Parse(tested);
+  const protocol::Pipeline pipeline = protocol::Pipeline::Parse(tested);
   return !IsOfABackend() || tested == backend || pipeline.backend == backend ||
          (backend == "inductor" && pipeline.IsInductor());
 }
@@ -85,7 +85,7 @@ bool KnownBug::Describes(const Finding& finding) const {
   const auto is_in_title = [&](std::string_view part) { return Has(evidence.title, part); };
   // An error is another bug than a wrong result, unless the entry says that it is expected.
   const bool has_symptom = symptom.empty()
-                               ? (evidence.oracle == "errors") == !error.empty()
+                               ? (evidence.IsError()) == !error.empty()
                                : std::ranges::any_of(generators::Split(symptom, '|'), is_in_title);
   const auto is_in_error = [&](const std::string& part) { return Has(evidence.compiled, part); };
   // Another backend may hand part of a graph to Inductor.
@@ -202,17 +202,17 @@ std::string KnownEntryFor(const Finding& finding) {
   const Cause& cause = finding.cause;
   const oracles::Evidence& evidence = finding.evidence;
   Json entry = {{"title", finding.Title()}, {"stage", finding.stage}};
-  if (finding.stage == "backend" || finding.stage == "split")
+  if (finding.stage == protocol::Stage::kBackend || finding.stage == protocol::Stage::kSplit)
     entry["backend"] = evidence.site.backend;
   // Its first words, up to the first that is this program's own.
-  const std::string message = evidence.oracle == "errors" ? evidence.compiled : "";
+  const std::string message = evidence.IsError() ? evidence.compiled : "";
   const std::string common = WithoutNames(message).substr(0, 120);
   const std::string error(message.begin(), std::ranges::mismatch(message, common).in1);
   const bool is_told_by_error = cause.basis == Cause::Basis::kSymptom && error.size() > 40;
   Words needs = cause.needs.empty() ? cause.mentions : cause.needs;
   needs.insert(cause.situation.begin(), cause.situation.end());
   // One wrong operator has many symptoms.
-  if (evidence.oracle == "errors" || cause.basis != Cause::Basis::kNode)
+  if (evidence.IsError() || cause.basis != Cause::Basis::kNode)
     entry["symptom"] = evidence.title;
   if (is_told_by_error) entry["error"] = error;
   entry["needs"] = needs;

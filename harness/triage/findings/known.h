@@ -10,8 +10,8 @@
 namespace branchsmith::triage {
 
 struct KnownBug {
-  [[nodiscard]] bool IsOfABackend() const { return stage == "backend" || stage == "split"; }
-  // `tested` is as in pool/pipeline.h.
+  [[nodiscard]] bool IsOfABackend() const { return stage == protocol::Stage::kBackend || stage == protocol::Stage::kSplit; }
+  // `tested` is as in protocol/pipeline.h.
   [[nodiscard]] bool IsFoundWith(const std::string& tested) const;
   [[nodiscard]] bool CanShowOn(const std::string& python) const;
   // Whether the finding has this signature. That is proof only of a script with nothing else in it.

@@ -26,8 +26,8 @@ int Results::Graphs() const {
   return graphs;
 }
 
-pool::BackendWork Results::BackendWork() const {
-  pool::BackendWork work;
+protocol::BackendWork Results::BackendWork() const {
+  protocol::BackendWork work;
   for (const Case& each : cases) work += each.backend_work;
   return work;
 }
@@ -55,9 +55,9 @@ int Results::ExitStatus() const {
   return is_unfinished || judged == 0 || unjudged > (is_campaign ? judged : 0) ? 2 : 0;
 }
 
-std::string NameOf(const pool::Submodule& submodule, const std::string& tested) {
+std::string NameOf(const protocol::Submodule& submodule, const std::string& tested) {
   std::string backend =
-      submodule.fallback.empty() ? pool::Pipeline::Parse(tested).backend : submodule.fallback;
+      submodule.fallback.empty() ? protocol::Pipeline::Parse(tested).backend : submodule.fallback;
   backend.erase(0, backend.find_last_of(":.") + 1);
   std::ranges::replace_if(backend, [](unsigned char c) { return std::isalnum(c) == 0; }, '_');
   return fmt::format("graph{}_{}_{}", submodule.graph + 1, backend, submodule.number + 1);

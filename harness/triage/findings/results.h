@@ -54,8 +54,8 @@ struct Finding {
   std::string source;  // of the script, reduced if it was generated
   std::string stage;   // "capture", "split", "aten", "backend" or, without triage, "unlocated"
   std::vector<StageRun> stages;
-  pool::Divergence divergence;
-  pool::Submodule submodule;  // the first that differs, if graphs are split
+  protocol::Divergence divergence;
+  protocol::Submodule submodule;  // the first that differs, if graphs are split
   std::vector<oracles::Frame> frames;
   Cause cause;
   bool is_confirmed = false;  // in a fresh process
@@ -90,7 +90,7 @@ struct Case {
   std::vector<oracles::Profile> functions;  // with a baseline
   std::vector<Finding> findings;
   std::vector<std::string> constructs;  // of a generated program
-  pool::BackendWork backend_work;
+  protocol::BackendWork backend_work;
   std::vector<std::string> backends;  // that it names, and torch's that those rest on
   bool uses_gpu = false;
   double seconds = 0;
@@ -112,14 +112,14 @@ struct Results {
 
   [[nodiscard]] int Count(Verdict verdict) const;
   [[nodiscard]] int Graphs() const;
-  [[nodiscard]] pool::BackendWork BackendWork() const;
+  [[nodiscard]] protocol::BackendWork BackendWork() const;
   // How many programs the backend declined, by the reason that it gave.
   [[nodiscard]] std::map<std::string, int> Declined() const;
   [[nodiscard]] int ExitStatus() const;
 };
 
-// "graph2_thunder_1", as its reproducer is named. `tested` is as in pool/pipeline.h.
-std::string NameOf(const pool::Submodule& submodule, const std::string& tested);
+// "graph2_thunder_1", as its reproducer is named. `tested` is as in protocol/pipeline.h.
+std::string NameOf(const protocol::Submodule& submodule, const std::string& tested);
 
 // Absolute.
 fs::path FolderOf(const Finding& finding, const fs::path& out);

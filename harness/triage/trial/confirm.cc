@@ -26,15 +26,15 @@ Request WithRules(Request settings, const std::vector<std::string>& rules) {
 bool RepeatsExactly(const Trial& trial, const Evidence& evidence) {
   if (!trial.Shows(evidence)) return false;
   const Evidence& found = trial.judgement.findings.front();
-  return evidence.oracle == "errors" ||
+  return evidence.IsError() ||
          (found.path == evidence.path && found.compiled == evidence.compiled);
 }
 
 bool CouldBeStale(const Trial& trial, const Evidence& evidence) {
-  const bool is_about_the_call = evidence.site.kind == "call" && evidence.probe.watch_event < 0 &&
-                                 evidence.oracle != "breaks" && evidence.oracle != "guards";
+  const bool is_about_the_call = evidence.site.IsCall() && evidence.probe.watch_event < 0 &&
+                                 !evidence.Concerns(oracles::Concern::kBreaks) && !evidence.Concerns(oracles::Concern::kGuards);
   const bool failed_to_compile = std::ranges::any_of(trial.compiled.frames, [&](const auto& frame) {
-    return frame.event == evidence.event && frame.outcome == "failed";
+    return frame.event == evidence.event && frame.outcome == oracles::FrameOutcome::kFailed;
   });
   return is_about_the_call && !failed_to_compile &&
          oracles::MayHaveReusedCode(trial.compiled.frames, evidence.event);
@@ -107,7 +107,7 @@ class Confirmer {
       // Values that change by themselves, such as garbage, say nothing about a rule.
       const bool has_changed = RepeatsExactly(trial_, first) && !left.empty() &&
                                left.front().event == first.event &&
-                               left.front().oracle != "errors" && !RepeatsExactly(switched, first);
+                               !left.front().IsError() && !RepeatsExactly(switched, first);
       // The order matters here, and the switch cannot give Python's for every way to build a set.
       if (has_changed && rule == "set-order") {
         switched = trials_.Run(WithRules(switched.settings, {"sets-run-eagerly"}));

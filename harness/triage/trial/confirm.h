@@ -19,7 +19,7 @@ Confirmation Confirm(Trials& trials, Trial trial);
 
 // The event to run eagerly so that this does not show. A backward pass is eager if its call is.
 inline int CallOf(const oracles::Evidence& evidence) {
-  return evidence.event - (evidence.site.kind == "call" ? 0 : 1);
+  return evidence.event - (evidence.site.IsCall() ? 0 : 1);
 }
 
 // The settings under which no documented difference of this kind shows.

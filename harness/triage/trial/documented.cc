@@ -26,15 +26,15 @@ const std::map<std::string, std::string>& Meanings() {
 }  // namespace
 
 std::vector<std::string> RulesFor(const oracles::Evidence& evidence) {
-  if (evidence.oracle == "breaks" || evidence.oracle == "guards") return {};
+  if (evidence.Concerns(oracles::Concern::kBreaks) || evidence.Concerns(oracles::Concern::kGuards)) return {};
   std::vector<std::string> rules = {"is-compiling",    "late-hook",          "lru-cache",
                                     "object-lifetime", "aliased-parameters", "set-order",
                                     "numpy-random",    "opted-in",           "assert-rewritten"};
-  if (evidence.site.kind == "backward") rules.emplace_back("backward-autocast");
+  if (evidence.site.IsBackward()) rules.emplace_back("backward-autocast");
   // With torch's own control flow the eager side shares Dynamo's bugs, so it excuses only errors,
   // and a result that requires a gradient because something in the other arm does.
   const bool is_about_tracking = evidence.title.ends_with("requires_grad");
-  if (evidence.oracle == "errors" || is_about_tracking) rules.emplace_back("control-flow-limits");
+  if (evidence.IsError() || is_about_tracking) rules.emplace_back("control-flow-limits");
   return rules;
 }
 

@@ -33,11 +33,11 @@ Request As(const char* role, Request settings) {
 }
 
 std::string Trouble(const Reply& reply, const char* run, double timeout) {
-  if (reply.status == "hung") {
+  if (reply.status == protocol::Status::kHung) {
     return fmt::format("the {} takes longer than {:g} s; see --timeout", run, timeout);
   }
   if (reply.WasKilled()) return fmt::format("the {} is killed, as when memory runs out", run);
-  if (reply.status == "crashed") return fmt::format("the {} ends abruptly with {}", run, reply.how);
+  if (reply.status == protocol::Status::kCrashed) return fmt::format("the {} ends abruptly with {}", run, reply.how);
   return fmt::format("the {} could not be observed: {}", run, reply.how);
 }
 
@@ -45,13 +45,13 @@ std::string Trouble(const Reply& reply, const char* run, double timeout) {
 void JudgeAbruptEnd(Trial& trial, double timeout) {
   const Reply& compiled = trial.compiled;
   const bool is_slow_interpreter =
-      compiled.is_busy && pool::Pipeline::Parse(compiled.site.backend).backend == "inductor-triton";
-  if (is_slow_interpreter || compiled.status == "failed" || compiled.WasKilled() ||
+      compiled.is_busy && protocol::Pipeline::Parse(compiled.site.backend).backend == "inductor-triton";
+  if (is_slow_interpreter || compiled.status == protocol::Status::kFailed || compiled.WasKilled() ||
       compiled.event < 0) {
     trial.judgement.inconclusive = Trouble(compiled, "compiled run", timeout);
     return;
   }
-  Evidence evidence = compiled.status == "hung" ? oracles::DescribeHang(timeout)
+  Evidence evidence = compiled.status == protocol::Status::kHung ? oracles::DescribeHang(timeout)
                                                 : oracles::DescribeCrash(compiled.how);
   evidence.event = compiled.event;
   evidence.site = compiled.site;
@@ -120,12 +120,12 @@ Case Trial::Summary() const {
   if (eager.lacked_input && eager.raised.type.empty()) summary.notes.emplace_back(kLacksInput);
   std::set<std::string> at_limit;
   for (const oracles::Frame& frame : compiled.frames) {
-    if (frame.outcome == "failed" && judgement.findings.empty() && judgement.inconclusive.empty()) {
+    if (frame.outcome == oracles::FrameOutcome::kFailed && judgement.findings.empty() && judgement.inconclusive.empty()) {
       const std::string omission = frame.name + ", which failed to compile";
       if (std::ranges::count(summary.not_compared, omission) == 0)
         summary.not_compared.push_back(omission);
     }
-    if (frame.outcome != "limit" || !at_limit.insert(frame.name).second) continue;
+    if (frame.outcome != oracles::FrameOutcome::kLimit || !at_limit.insert(frame.name).second) continue;
     summary.notes.push_back(
         fmt::format("{} hit the recompile limit in call {}: from then on new inputs run eagerly{}",
                     frame.name, frame.event + 1,
@@ -137,7 +137,7 @@ Case Trial::Summary() const {
   };
   if (!judgement.findings.empty()) {
     conclude(Verdict::kDiffer, "");
-  } else if (eager.status == "crashed" && eager.how != "exit status 0" && !eager.WasKilled()) {
+  } else if (eager.status == protocol::Status::kCrashed && eager.how != "exit status 0" && !eager.WasKilled()) {
     conclude(Verdict::kInvalid, judgement.inconclusive);
   } else if (!eager.raised.type.empty() && eager.obstacle.empty()) {
     conclude(Verdict::kInvalid, EagerFailure(eager));

@@ -67,6 +67,11 @@ struct CountedGraph {
   }
 };
 
+template <class Made, class Last>
+std::unique_ptr<Made> MakeFollower(const py::object& contents, const py::object& behind, const std::string& trace, const std::string& candidates, py::handle promises, Last last) {
+  return std::make_unique<Made>(contents, behind, trace, candidates, FromPython<std::vector<oracles::Promises>>(promises), last);
+}
+
 void BindObservers(py::module_& module) {
   using oracles::Kind;
   using oracles::Region;
@@ -107,10 +112,9 @@ void BindObservers(py::module_& module) {
   py::class_<Recorder, Observer>(module, "Recorder")
       .def(py::init<py::object, py::object, std::string>());
   py::class_<Comparer, Observer>(module, "Comparer")
-      .def(py::init<py::object, py::object, std::string, std::string, bool>());
+      .def(py::init(MakeFollower<Comparer, bool>));
   py::class_<Judge, Observer>(module, "Judge")
-      .def(py::init<py::object, py::object, std::string, std::string, ShadowRun*>(),
-           py::keep_alive<1, 6>())
+      .def(py::init(MakeFollower<Judge, ShadowRun*>), py::keep_alive<1, 7>())
       .def("needs_shadow", &Judge::NeedsShadow);
 }
 

@@ -36,6 +36,8 @@ py::object ToPython(const T& value) {
   } else if constexpr (std::is_same_v<T, std::string>) {
     return py::reinterpret_steal<py::object>(
         PyUnicode_DecodeUTF8(value.data(), std::ssize(value), "replace"));
+  } else if constexpr (oracles::Named<T>) {
+    return py::str(NameOf(value));
   } else if constexpr (std::is_arithmetic_v<T>) {
     return py::cast(value);
   } else {
@@ -56,6 +58,8 @@ T FromPython(py::handle object) {
     });
   } else if constexpr (std::is_same_v<T, std::string>) {
     value = py::isinstance<py::bytes>(object) ? object.cast<std::string>() : TextOf(object);
+  } else if constexpr (oracles::Named<T>) {
+    value = oracles::ValueNamed<T>(TextOf(object));
   } else if constexpr (std::is_arithmetic_v<T>) {
     value = object.cast<T>();
   } else {

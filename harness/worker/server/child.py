@@ -63,7 +63,7 @@ class Child:
         self._leave(dispatch.done(reply))
 
     def crash(self, how: str) -> NoReturn:
-        self._leave({"status": "crashed", "how": how, **self.last_event})
+        self._leave({"status": "crashed", "how": how, "exit_status": 1, **self.last_event})
 
     def fail(self, error: Exception) -> NoReturn:
         self._leave(dispatch.failed(error))

@@ -105,7 +105,8 @@ class Server:
             if pid:
                 code = os.waitstatus_to_exitcode(status)
                 how = signal.Signals(-code).name if code < 0 else f"exit status {code}"
-                return {"status": "crashed", "how": how, **self._last_event()}
+                ending = "killed" if -code in (signal.SIGKILL, signal.SIGTERM) else "crashed"
+                return {"status": ending, "how": how, "exit_status": code, **self._last_event()}
             if processes.own_bytes(runner.pid) > gibibytes * 2**30:
                 how = f"it uses more than {gibibytes:.3g} GiB of memory; see --memory"
                 return {"status": "failed", "how": how}

@@ -6,19 +6,18 @@
 #include <tuple>
 #include <utility>
 
-#include "oracles/breaks/breaks.h"
 #include "oracles/errors/errors.h"
-#include "oracles/effects/overwrites.h"
-#include "oracles/effects/random_streams.h"
 #include "oracles/tensors/numeric.h"
-#include "oracles/uses_inductor.h"
+#include "oracles/oracle.h"
 
 namespace branchsmith::worker {
 namespace {
 
 using oracles::Aspect;
 using oracles::Difference;
+using oracles::Halt;
 using oracles::Kind;
+using oracles::Reason;
 using oracles::Snapshot;
 
 // Enough to show a value next to a difference of another kind.
@@ -37,10 +36,10 @@ double RelativeGap(const oracles::Node& eager, const oracles::Node& compiled) {
 }  // namespace
 
 Comparer::Comparer(py::object contents, py::object leaves_behind, const std::string& trace,
-                   const std::string& candidates, bool counts_operations)
-    : Follower(std::move(contents), std::move(leaves_behind), trace),
+                   const std::string& candidates, std::vector<oracles::Promises> promises, bool is_marked)
+    : Follower(std::move(contents), std::move(leaves_behind), trace, std::move(promises)),
       candidates_(candidates),
-      counts_operations_(counts_operations) {}
+      is_marked_(is_marked) {}
 
 void Comparer::Began(Frozen& before, Instructions& instructions) {
   expiry_.Hide(eager_.before);
@@ -52,12 +51,12 @@ void Comparer::Began(Frozen& before, Instructions& instructions) {
     return;
   }
   if (!aligned_inputs_.empty()) {
-    Explain("nondeterministic", "inputs",
+    Explain(Reason::kNondeterministic, oracles::kAlignedInputs,
             aligned_inputs_.front() + " differed before the call and was given its eager value");
   }
   // An early end may be an error, which is known only once the event is over.
-  if (!InStep() && event_.site.kind != "end") {
-    judgement_.FallOutOfStep("compiled, " + oracles::DescribeDetour(eager_.site, event_.site));
+  if (!InStep() && !event_.site.IsEnd()) {
+    judgement_.GiveUp("compiled, " + oracles::DescribeDetour(eager_.site, event_.site), Halt::kOutOfStep);
     instructions.stop = true;
   }
 }
@@ -66,7 +65,7 @@ void Comparer::Ended(Frozen& after, Instructions& instructions) {
   Candidate candidate{.index = index_};
   if (!InStep()) {
     if (event_.raised.type.empty()) {
-      judgement_.FallOutOfStep("compiled, " + oracles::DescribeDetour(eager_.site, event_.site));
+      judgement_.GiveUp("compiled, " + oracles::DescribeDetour(eager_.site, event_.site), Halt::kOutOfStep);
     } else {
       candidate.claims.push_back(oracles::DescribeEarlyEnd(eager_.site, event_.raised));
       Record(std::move(candidate), after);
@@ -86,27 +85,23 @@ void Comparer::Ended(Frozen& after, Instructions& instructions) {
       if (WasThereBefore(difference, after) || IsHarmless(difference, after)) continue;
       candidate.differences.push_back(difference);
     }
-    if (auto claim = oracles::FindOverwrite(eager_.earlier, event_.earlier)) {
-      candidate.claims.push_back(*std::move(claim));
-    }
-    if (auto claim =
-            oracles::FindStrayStream(eager_.streams, event_.streams, event_.site.backend)) {
-      candidate.claims.push_back(*std::move(claim));
-    } else if (eager_.streams != event_.streams) {
-      Explain("random", "stream", "the backend draws another amount of random numbers");
-    }
-    if (counts_operations_ && event_.site.backend == "eager" && event_.raised.type.empty()) {
-      if (auto claim = oracles::FindMiscountedOperation(eager_.operations, event_.operations)) {
-        candidate.claims.push_back(*std::move(claim));
-      }
-    }
+    AskOracles(candidate, after);
   }
-  if (oracles::UsesInductor(event_.site.backend) && !eager_.streams.front().empty()) {
-    Explain("random", "inductor-generator",
+  if (PromisesOf(event_.site).has_own_generator && !eager_.streams.front().empty()) {
+    Explain(Reason::kRandom, "inductor-generator",
             "Inductor has its own random generator; it was set to draw from eager's");
   }
   if (!candidate.differences.empty() || !candidate.claims.empty()) Record(std::move(candidate), after);
   AlignAll(comparison, after, instructions);
+}
+
+void Comparer::AskOracles(Candidate& candidate, Frozen& after) {
+  std::swap(event_.after, after.snapshot);
+  candidate.claims = oracles::JudgeEvent({eager_, event_, PromisesOf(event_.site), is_marked_});
+  std::swap(event_.after, after.snapshot);
+  const bool is_stream_claimed = std::ranges::count(candidate.claims, oracles::Symptom::kRandomState, &oracles::Evidence::symptom) > 0;
+  if (eager_.streams != event_.streams && !is_stream_claimed)
+    Explain(Reason::kRandom, "stream", "the backend draws another amount of random numbers");
 }
 
 oracles::Comparison Comparer::CompareUnexpired(const Frozen& after) {
@@ -130,7 +125,7 @@ oracles::Comparison Comparer::CompareUnexpired(const Frozen& after) {
 void Comparer::HideExpired() {
   const bool in_state = expiry_.Hide(eager_.after);
   if (expiry_.Hide(eager_.earlier) || in_state) {
-    Explain("documented", "cuda-graphs",
+    Explain(Reason::kDocumented, "cuda-graphs",
             "a CUDA graph has taken back the memory of a result that is no longer read");
   }
 }
@@ -138,19 +133,21 @@ void Comparer::HideExpired() {
 bool Comparer::CompareErrors(Candidate& candidate, bool state_differs, Instructions& instructions) {
   using oracles::ErrorMatch;
   // A script that fails eagerly outside its calls is invalid, whatever it does when compiled.
-  if (event_.site.kind == "end" && !eager_.raised.type.empty()) return false;
+  if (event_.site.IsEnd() && !eager_.raised.type.empty()) return false;
   const oracles::Raised& raised = event_.raised;
   const ErrorMatch match = oracles::MatchErrors(eager_.raised, raised);
-  const bool while_tracing = raised.origin == "wrapped";
+  const bool while_tracing = raised.origin == oracles::Origin::kWrapped;
   if (match == ErrorMatch::kSame && !(while_tracing && state_differs)) return true;
   instructions.stop = true;
   if (match == ErrorMatch::kNotCompared) {
-    judgement_.inconclusive = oracles::WhyNotCompared(raised);
+    const bool is_declined = raised.origin == oracles::Origin::kDeclined;
+    judgement_.GiveUp(oracles::WhyNotCompared(raised), is_declined ? Halt::kDeclined : Halt::kOther);
+    judgement_.declined = raised.cause_message;
   } else if (match == ErrorMatch::kDifferent) {
     candidate.claims.push_back(oracles::DescribeErrors(event_.site, eager_.raised, raised));
   } else {
     Explain(
-        "documented", "wrapped-error",
+        Reason::kDocumented, oracles::kWrappedError,
         "the program's " + eager_.raised.type + " is raised by the compiler, as " + raised.type);
     instructions.stop = state_differs || match == ErrorMatch::kReplaced;
     if (instructions.stop) judgement_.parted_at = index_;
@@ -175,19 +172,19 @@ bool Comparer::IsHarmless(const Difference& difference, const Frozen& after) {
     case Aspect::kType:
       return IsZeroAgainstNone(difference, after);
     case Aspect::kFreeStrides:
-      Explain("layout", "", path() + " differs only in strides that no operation depends on");
+      Explain(Reason::kLayout, "", path() + " differs only in strides that no operation depends on");
       return true;
     case Aspect::kInnerStrides:
-      Explain("layout", "inner", path() + " has other strides, inside the object that keeps it");
+      Explain(Reason::kLayout, "inner", path() + " has other strides, inside the object that keeps it");
       return true;
     case Aspect::kStrides:
-      if (!same_layouts_) Explain("layout", "inner", path() + " follows an input's other strides");
+      if (!same_layouts_) Explain(Reason::kLayout, "inner", path() + " follows an input's other strides");
       return !same_layouts_;
     case Aspect::kFloat:
       if (RelativeGap(eager_.after.nodes[difference.left],
                       after.snapshot.nodes[difference.right]) <=
           8 * std::numeric_limits<double>::epsilon()) {
-        Explain("rounding", "", path() + " differs in the last bits");
+        Explain(Reason::kRounding, "", path() + " differs in the last bits");
         return true;
       }
       return false;
@@ -203,11 +200,11 @@ bool Comparer::HasHarmlessValues(const Difference& difference, const Frozen& aft
   const Closeness closeness = oracles::HowClose(eager, after.TensorAt(difference.right));
   const std::string path = eager_.after.Path(difference.left);
   if (closeness == Closeness::kLastBits)
-    Explain("rounding", "", path + " differs in the last bits");
+    Explain(Reason::kRounding, "", path + " differs in the last bits");
   if (closeness != Closeness::kSignOfZero) return closeness != Closeness::kFar;
   // A backend that runs eager's own kernels has no reason to change the sign.
-  if (event_.site.backend == "eager") return false;
-  Explain("rounding", "", path + " differs in the sign of a zero");
+  if (PromisesOf(event_.site).is_exact) return false;
+  Explain(Reason::kRounding, "", path + " differs in the sign of a zero");
   return true;
 }
 
@@ -222,7 +219,7 @@ bool Comparer::IsZeroAgainstNone(const Difference& difference, const Frozen& aft
     gradient = trace_.Load(eager_.after.TensorAt(difference.left));
   }
   if (!gradient.defined() || gradient.is_meta() || gradient.any().item<bool>()) return false;
-  Explain("documented", "zero-gradient",
+  Explain(Reason::kDocumented, "zero-gradient",
           eager_.after.Path(difference.left) + " is None on one side and all zeros on the other");
   return true;
 }

@@ -11,7 +11,7 @@ namespace branchsmith::worker {
 class Comparer : public Follower {
  public:
   Comparer(py::object contents, py::object leaves_behind, const std::string& trace,
-           const std::string& candidates, bool counts_operations);
+           const std::string& candidates, std::vector<oracles::Promises> promises, bool is_marked);
 
  protected:
   void Began(Frozen& before, Instructions& instructions) override;
@@ -21,6 +21,7 @@ class Comparer : public Follower {
   // Compares the snapshots after the event, without the results that have expired by now.
   oracles::Comparison CompareUnexpired(const Frozen& after);
   void HideExpired();
+  void AskOracles(Candidate& candidate, Frozen& after);
   // Returns whether the snapshots are still worth comparing.
   bool CompareErrors(Candidate& candidate, bool state_differs, Instructions& instructions);
   [[nodiscard]] bool WasThereBefore(const oracles::Difference& difference,
@@ -31,7 +32,7 @@ class Comparer : public Follower {
   void Record(Candidate candidate, Frozen& after);
 
   TraceWriter candidates_;
-  bool counts_operations_;
+  bool is_marked_;
   oracles::Expiry expiry_;
   bool backend_invalidates_ = false;
   bool backend_reports_ = false;

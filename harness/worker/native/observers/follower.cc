@@ -9,11 +9,11 @@ namespace branchsmith::worker {
 
 using oracles::Aspect;
 
-Follower::Follower(py::object contents, py::object leaves_behind, const std::string& trace)
-    : Observer(std::move(contents), std::move(leaves_behind)), trace_(trace) {}
+Follower::Follower(py::object contents, py::object leaves_behind, const std::string& trace, std::vector<oracles::Promises> promises)
+    : Observer(std::move(contents), std::move(leaves_behind)), trace_(trace), promises_(std::move(promises)) {}
 
 oracles::Limits Follower::Prepare() {
-  eager_ = trace_.Next<oracles::Event>().value_or(oracles::Event{.site = {.kind = "end"}});
+  eager_ = trace_.Next<oracles::Event>().value_or(oracles::Event{.site = {.kind = oracles::EventKind::kEnd}});
   return eager_.limits;
 }
 
@@ -79,7 +79,12 @@ void Follower::AlignAll(const oracles::Comparison& comparison, const Frozen& aft
   if (event_.streams != eager_.streams) instructions.streams = eager_.streams;
 }
 
-void Follower::Explain(const std::string& reason, const std::string& rule,
+oracles::Promises Follower::PromisesOf(const oracles::Site& site) const {
+  const auto found = std::ranges::find(promises_, site.backend, &oracles::Promises::backend);
+  return found == promises_.end() ? oracles::Promises() : *found;
+}
+
+void Follower::Explain(oracles::Reason reason, const std::string& rule,
                        const std::string& detail) {
   oracles::Tally(judgement_.explained,
                  {.reason = reason, .rule = rule, .detail = detail, .event = index_});

@@ -25,7 +25,7 @@ struct Candidate {
 
 class Follower : public Observer {
  public:
-  Follower(py::object contents, py::object leaves_behind, const std::string& trace);
+  Follower(py::object contents, py::object leaves_behind, const std::string& trace, std::vector<oracles::Promises> promises);
 
  protected:
   oracles::Limits Prepare() override;
@@ -38,7 +38,8 @@ class Follower : public Observer {
              const Frozen& mine, Instructions& instructions);
   // The same for all of them and for the random generators, at the end of an event.
   void AlignAll(const oracles::Comparison& comparison, const Frozen& after, Instructions& instructions);
-  void Explain(const std::string& reason, const std::string& rule, const std::string& detail);
+  [[nodiscard]] oracles::Promises PromisesOf(const oracles::Site& site) const;
+  void Explain(oracles::Reason reason, const std::string& rule, const std::string& detail);
 
   TraceReader trace_;
   oracles::Event eager_;
@@ -49,6 +50,7 @@ class Follower : public Observer {
   bool same_layouts_ = true;
 
  private:
+  std::vector<oracles::Promises> promises_;
   SavedValues saved_values_;
 };
 

@@ -7,9 +7,7 @@
 #include <utility>
 
 #include "oracles/errors/errors.h"
-#include "oracles/effects/random_streams.h"
 #include "oracles/tensors/values.h"
-#include "oracles/uses_inductor.h"
 #include "oracles/trace/wording.h"
 
 namespace branchsmith::worker {
@@ -18,6 +16,8 @@ namespace {
 using oracles::Aspect;
 using oracles::Difference;
 using oracles::Evidence;
+using oracles::Halt;
+using oracles::Reason;
 using oracles::Snapshot;
 
 constexpr std::size_t kShownChanges = 6;
@@ -28,10 +28,10 @@ std::string ShowStored(TraceReader& trace, const oracles::TensorInfo& info, std:
   return oracles::ShowFrom(values, element < values.numel() ? element : 0);
 }
 
-std::string Because(const std::string& excuse, double gap) {
-  if (excuse == "undefined") return " depends on behaviour that torch leaves undefined";
-  if (excuse == "random") return " depends on random numbers that the backend draws its own way";
-  if (excuse == "nondeterministic") return " also differs between two eager runs";
+std::string Because(Reason excuse, double gap) {
+  if (excuse == Reason::kUndefined) return " depends on behaviour that torch leaves undefined";
+  if (excuse == Reason::kRandom) return " depends on random numbers that the backend draws its own way";
+  if (excuse == Reason::kNondeterministic) return " also differs between two eager runs";
   std::ostringstream text;
   text.precision(2);
   text << " differs by up to " << gap << ", which rounding can cause";
@@ -41,21 +41,21 @@ std::string Because(const std::string& excuse, double gap) {
 }  // namespace
 
 Judge::Judge(py::object contents, py::object leaves_behind, const std::string& trace,
-                 const std::string& candidates, ShadowRun* shadow)
-    : Follower(std::move(contents), std::move(leaves_behind), trace),
+                 const std::string& candidates, std::vector<oracles::Promises> promises, ShadowRun* shadow)
+    : Follower(std::move(contents), std::move(leaves_behind), trace, std::move(promises)),
       candidates_(candidates),
       shadow_(shadow),
       candidate_(candidates_.Next<Candidate>()) {
   TraceReader ahead(candidates);
   while (const std::optional<Candidate> candidate = ahead.Next<Candidate>()) {
     candidate_events_.insert(candidate->index);
-    if (candidate->compiled.site.kind == "backward") last_candidate_backward_ = candidate->index;
+    if (candidate->compiled.site.IsBackward()) last_candidate_backward_ = candidate->index;
   }
 }
 
 bool Judge::NeedsShadow() const {
   // A gradient's error comes from the forward calls too.
-  const bool leads_to_candidate = event_.site.kind == "call" && index_ < last_candidate_backward_;
+  const bool leads_to_candidate = event_.site.IsCall() && index_ < last_candidate_backward_;
   return shadow_ != nullptr && (leads_to_candidate || candidate_events_.contains(index_));
 }
 
@@ -67,15 +67,15 @@ void Judge::Began(Frozen& before, Instructions& instructions) {
   Follower::Began(before, instructions);
   instructions.stop = !candidate_;
   if (candidate_ && !InStep()) {
-    judgement_.FallOutOfStep("run eagerly again, " + DescribeDetour(eager_.site, event_.site));
+    judgement_.GiveUp("run eagerly again, " + DescribeDetour(eager_.site, event_.site), Halt::kOutOfStep);
     instructions.stop = true;
   }
 }
 
 void Judge::Ended(Frozen& after, Instructions& instructions) {
   if (event_.raised.type != eager_.raised.type) {
-    judgement_.FallOutOfStep("two eager runs of " + event_.site.name +
-                             " end differently: " + event_.raised.type + eager_.raised.type);
+    judgement_.GiveUp("two eager runs of " + event_.site.name +
+                             " end differently: " + event_.raised.type + eager_.raised.type, Halt::kEagerRunsEndDifferently);
     instructions.stop = true;
     return;
   }
@@ -84,7 +84,7 @@ void Judge::Ended(Frozen& after, Instructions& instructions) {
     Judge(with_eager, after);
     candidate_ = candidates_.Next<Candidate>();
   }
-  if (event_.site.kind == "backward") stream_differs_ = false;
+  if (event_.site.IsBackward()) stream_differs_ = false;
   last_call_[event_.site.name] = std::move(eager_.before);
   instructions.stop = !candidate_ || !judgement_.findings.empty() || !judgement_.inconclusive.empty() ||
                 judgement_.parted_at >= 0;
@@ -97,12 +97,12 @@ void Judge::Ended(Frozen& after, Instructions& instructions) {
 }
 
 bool Judge::MayRedraw() const {
-  const std::string& backend = candidate_->compiled.site.backend;
+  const oracles::Promises promises = PromisesOf(candidate_->compiled.site);
   // The same numbers land on other elements when they fill a tensor of another layout, and
   // Inductor chooses its own layouts.
   const bool may_reorder =
-      oracles::UsesInductor(backend) || (shadow_ != nullptr && shadow_->has_strided_draw());
-  return backend != "eager" && (stream_differs_ || may_reorder);
+      promises.has_own_generator || (shadow_ != nullptr && shadow_->has_strided_draw());
+  return !promises.is_exact && (stream_differs_ || may_reorder);
 }
 
 void Judge::Judge(const oracles::Comparison& with_eager, const Frozen& after) {
@@ -110,7 +110,7 @@ void Judge::Judge(const oracles::Comparison& with_eager, const Frozen& after) {
   std::vector<Evidence> real;
   for (const Difference& difference : candidate_->differences) {
     const Ruling ruling = Weigh(difference, with_eager, after);
-    if (!ruling.excuse.empty()) {
+    if (ruling.excuse != Reason::kNone) {
       Explain(ruling.excuse, "",
               eager_.after.Path(difference.left) + Because(ruling.excuse, ruling.gap));
       continue;
@@ -120,20 +120,20 @@ void Judge::Judge(const oracles::Comparison& with_eager, const Frozen& after) {
     if (real.size() == kShownChanges) break;
   }
   for (const Evidence& claim : candidate_->claims) {
-    if (claim.path == oracles::kStreamPath && event_.streams != eager_.streams) {
-      Explain("nondeterministic", "", claim.path + Because("nondeterministic", 0));
+    if (claim.symptom == oracles::Symptom::kRandomState && event_.streams != eager_.streams) {
+      Explain(Reason::kNondeterministic, "", claim.path + Because(Reason::kNondeterministic, 0));
     } else {
       real.push_back(claim);
     }
   }
   if (real.empty()) return;
 
-  const std::string unsteady = shadow_ != nullptr ? shadow_->unsteady() : "";
-  if (!unsteady.empty() && (unsteady != "random" || (MayRedraw() && stream_differs_))) {
-    Explain(unsteady, "decision", event_.site.name + " makes a decision that can go either way");
+  const Reason unsteady = shadow_ != nullptr ? shadow_->unsteady() : Reason::kNone;
+  if (unsteady != Reason::kNone && (unsteady != Reason::kRandom || (MayRedraw() && stream_differs_))) {
+    Explain(unsteady, oracles::kUnsteadyDecision, event_.site.name + " makes a decision that can go either way");
     judgement_.parted_at = index_;
   } else if (const std::string path = UnevenStart(); !path.empty()) {
-    judgement_.FallOutOfStep("the sides reach " + event_.site.name + " with different " + path);
+    judgement_.GiveUp("the sides reach " + event_.site.name + " with different " + path, Halt::kOutOfStep);
   } else {
     for (Evidence& evidence : real) Report(std::move(evidence));
   }
@@ -153,11 +153,11 @@ Judge::Ruling Judge::Weigh(const Difference& difference, const oracles::Comparis
     const double gap = std::abs(eager - NumberIn(candidate_->compiled.after.nodes[difference.right]));
     const bool is_restless =
         wavers && mine >= 0 && std::abs(eager - NumberIn(after.snapshot.nodes[mine])) > gap / 2;
-    if (is_restless) return {"nondeterministic"};
-    if (gap > 0 && gap <= shadow_->FloatTolerance(std::abs(eager))) return {"rounding", 0, gap};
-    if (!wavers && mine >= 0) return {"", 0, gap};
+    if (is_restless) return {Reason::kNondeterministic};
+    if (gap > 0 && gap <= shadow_->FloatTolerance(std::abs(eager))) return {Reason::kRounding, 0, gap};
+    if (!wavers && mine >= 0) return {Reason::kNone, 0, gap};
   }
-  if (wavers || mine < 0) return {"nondeterministic"};
+  if (wavers || mine < 0) return {Reason::kNondeterministic};
   return difference.aspect == Aspect::kValues ? WeighValues(difference, mine, after) : Ruling{};
 }
 
@@ -182,7 +182,7 @@ Judge::Ruling Judge::WeighValues(const Difference& difference, int mine, const F
   if (!MayRedraw()) alternatives.redrawn = at::Tensor();
   alternatives.stream_differs = stream_differs_;
   const oracles::NumericVerdict verdict = oracles::JudgeValues(reference, compiled, alternatives);
-  if (verdict.reason == "random") stream_differs_ = true;
+  if (verdict.reason == Reason::kRandom) stream_differs_ = true;
   return {verdict.reason, verdict.element, verdict.gap};
 }
 

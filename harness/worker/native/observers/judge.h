@@ -17,7 +17,7 @@ class Judge : public Follower {
  public:
   // Without `shadow`, numbers are judged by a tolerance alone.
   Judge(py::object contents, py::object leaves_behind, const std::string& trace,
-          const std::string& candidates, ShadowRun* shadow);
+          const std::string& candidates, std::vector<oracles::Promises> promises, ShadowRun* shadow);
 
   // Whether the event that has begun should run under the shadow.
   [[nodiscard]] bool NeedsShadow() const;
@@ -29,7 +29,7 @@ class Judge : public Follower {
  private:
   // What became of one difference.
   struct Ruling {
-    std::string excuse;  // empty if the difference is real
+    oracles::Reason excuse = oracles::Reason::kNone;  // if the difference is real
     std::int64_t element = 0;
     double gap = 0;
   };

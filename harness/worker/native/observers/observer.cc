@@ -14,10 +14,10 @@ Instructions Observer::Begin(oracles::Site site, std::vector<Root> roots) {
   ++index_;
   event_ = {.site = std::move(site)};
   event_.limits = Prepare();
-  if (event_.site.kind == "backward") gradients_ = leaves_.Gradients();
+  if (event_.site.IsBackward()) gradients_ = leaves_.Gradients();
   roots.insert(roots.end(), gradients_.begin(), gradients_.end());
   Frozen before = walker_.WalkBefore(roots, event_.limits);
-  if (event_.site.kind == "call") leaves_.Notice(before, index_, leaves_behind_);
+  if (event_.site.IsCall()) leaves_.Notice(before, index_, leaves_behind_);
   fingerprint_ = before.fingerprint;
   Instructions instructions;
   Began(before, instructions);
@@ -37,7 +37,7 @@ Instructions Observer::End(std::vector<Root> roots, oracles::Raised raised,
   gradients_.clear();
   Frozen after = walker_.WalkAfter(roots, event_.limits);
   // Lazy modules make their parameters during the call.
-  if (event_.site.kind == "call") leaves_.Notice(after, index_, py::none());
+  if (event_.site.IsCall()) leaves_.Notice(after, index_, py::none());
   event_.earlier = earlier_.AfterEvent(after, index_);
   NoteOmissions(after);
   Instructions instructions;

@@ -39,7 +39,7 @@ void Recorder::Ended(Frozen& after, Instructions& /*instructions*/) {
   event_.after = std::move(after.snapshot);
   spare_nodes_ -= std::ssize(event_.before.nodes) + std::ssize(event_.after.nodes);
   event_.used = serials_.TakeUses();
-  if (event_.site.kind == "end") serials_.StopLogging();
+  if (event_.site.IsEnd()) serials_.StopLogging();
   trace_.Append(event_);
 }
 

@@ -365,15 +365,15 @@ py::object ShadowRun::Dispatch(const py::object& op, const py::tuple& args,
 }
 
 void ShadowRun::BeginEvent() {
-  unsteady_.clear();
+  unsteady_ = oracles::Reason::kNone;
   coarsest_epsilon_ = slack_ = scalar_noise_ = 0;
   has_rounded_ = false;
 }
 
 void ShadowRun::Unsettle(int lane) {
   // Random numbers are the weakest excuse, since they count only if the streams differ.
-  if (unsteady_.empty() || unsteady_ == "random") {
-    unsteady_ = lane == kRedrawn ? "random" : lane >= kWild ? "undefined" : "rounding";
+  if (unsteady_ == oracles::Reason::kNone || unsteady_ == oracles::Reason::kRandom) {
+    unsteady_ = lane == kRedrawn ? oracles::Reason::kRandom : lane >= kWild ? oracles::Reason::kUndefined : oracles::Reason::kRounding;
   }
 }
 

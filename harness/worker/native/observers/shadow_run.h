@@ -39,8 +39,8 @@ class ShadowRun {
   [[nodiscard]] oracles::Alternatives AlternativesOf(const at::Tensor& tensor) const;
 
   // Why a number that Python read in this event, and may have branched on, could have been another:
-  // "rounding", "undefined" or "random". Empty if none could.
-  [[nodiscard]] const std::string& unsteady() const { return unsteady_; }
+  // rounding, undefined behaviour or random numbers.
+  [[nodiscard]] oracles::Reason unsteady() const { return unsteady_; }
   // Whether random numbers were drawn for a tensor that is not contiguous.
   [[nodiscard]] bool has_strided_draw() const { return has_strided_draw_; }
   // How far rounding may have moved a Python float of this size.
@@ -56,7 +56,7 @@ class ShadowRun {
   oracles::ShadowMemory memory_;
   std::vector<oracles::Disturbance> disturbances_;
   std::unordered_map<PyObject*, std::pair<py::object, OperatorFacts>> facts_;
-  std::string unsteady_;
+  oracles::Reason unsteady_ = oracles::Reason::kNone;
   double coarsest_epsilon_ = 0;
   double slack_ = 0;
   double scalar_noise_ = 0;

@@ -1,0 +1,60 @@
+#include "harness/protocol/target.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "harness/error.h"
+#include "harness/files.h"
+#include "harness/strings.h"
+#include "harness/toml.h"
+
+namespace branchsmith::protocol {
+namespace {
+
+// TOML in a comment, as in Python's inline script metadata. It has a table for each name.
+Json DescriptionsIn(const fs::path& file) {
+  const std::string text = ReadFile(file);
+  const std::size_t start = text.find('\n', text.find("# /// target\n"));
+  if (start == std::string::npos) return Json::object();
+  const std::string comment = text.substr(start, text.find("\n# ///", start) - start);
+  return ParseToml(ReplaceAll(comment, "\n# ", "\n"), file);
+}
+
+std::vector<Target> ReadTargets() {
+  Json described;
+  const fs::directory_iterator folder(PackageFolder() / "backends" / "targets");
+  for (const fs::path& file : std::set<fs::path>(begin(folder), end(folder))) {
+    const Json tables = file.extension() == ".py" ? DescriptionsIn(file) : Json::object();
+    for (const auto& [name, table] : tables.items()) {
+      for (const auto& [key, value] : table.items()) {
+        if (!ToJson(Target()).contains(key))
+          throw Error(fmt::format("{}: a target has no '{}'", Displayed(file), key));
+      }
+      (described[name] = table).update({{"name", name}, {"module", "targets." + file.stem().string()}});
+    }
+  }
+  std::vector<Target> targets;
+  for (const Json& own : described) {
+    Json whole = described.value(own.value("like", ""), Json::object());
+    whole.update(own);
+    targets.push_back(FromJson<Target>(whole));
+  }
+  std::ranges::stable_sort(targets, {}, &Target::stage);
+  return targets;
+}
+
+}  // namespace
+
+const std::vector<Target>& BuiltInTargets() {
+  static const std::vector<Target> targets = ReadTargets();
+  return targets;
+}
+
+Target TargetNamed(const std::string& name) {
+  const auto found = std::ranges::find(BuiltInTargets(), name, &Target::name);
+  return found == BuiltInTargets().end() ? Target{name} : *found;
+}
+
+}  // namespace branchsmith::protocol

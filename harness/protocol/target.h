@@ -1,0 +1,42 @@
+// A target is a backend as it describes itself, in the head of its file in backends/targets/.
+// Any other backend, of torch's or of a user's, has these defaults.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "oracles/fields.h"
+
+namespace branchsmith::protocol {
+
+// Where in a pipeline a difference can start.
+enum class Stage : std::uint8_t { kUnlocated, kCapture, kSplit, kAten, kBackend };
+BRANCHSMITH_NAMES(Stage, "unlocated", "capture", "split", "aten", "backend")
+
+// The option that a target's `make` is given.
+enum class Setting : std::uint8_t { kNone, kArch, kOptions };
+BRANCHSMITH_NAMES(Setting, "", "arch", "options")
+
+struct Target {
+  std::string name;    // empty for the script's own backend
+  std::string module;  // of its file, below branchsmith.backends
+  std::string like;    // the target whose description it starts from, and whose bugs it shares
+  Stage stage = Stage::kBackend;       // the last that it runs
+  std::vector<std::string> lowerings;  // backends that each run its stage `aten` alone
+  std::vector<std::string> devices;    // on which `doctor` tries it
+  Setting setting = Setting::kNone;
+  bool is_in_torch = true;  // under this name; otherwise its file has `make`
+  bool splits = false;      // graphs, by itself
+  bool has_own_generator = false;  // of random numbers
+  bool is_interpreted = false;     // its kernels stand in for a GPU's, and are slow
+  std::string package;      // whose lines guide the search
+  std::string requirement;  // what to install if it cannot be imported
+  BRANCHSMITH_FIELDS(name, module, like, stage, lowerings, devices, setting, is_in_torch, splits, has_own_generator, is_interpreted, package, requirement)
+};
+
+// By their stage, and then by their file. Throws Error for a description that is wrong.
+const std::vector<Target>& BuiltInTargets();
+Target TargetNamed(const std::string& name);
+
+}  // namespace branchsmith::protocol
