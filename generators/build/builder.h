@@ -7,10 +7,10 @@
 #include <string>
 #include <vector>
 
-#include "generators/ir/ir.h"
 #include "generators/build/policy.h"
-#include "generators/rng.h"
 #include "generators/build/swarm.h"
+#include "generators/ir/ir.h"
+#include "generators/rng.h"
 
 namespace branchsmith::generators {
 

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "generators/ir/ir.h"
 #include "generators/build/policy.h"
 #include "generators/build/probe.h"
+#include "generators/ir/ir.h"
 #include "generators/rng.h"
 
 namespace branchsmith::generators {

@@ -7,8 +7,8 @@
 #include <string>
 
 #include "generators/build/construct.h"
-#include "generators/rng.h"
 #include "generators/operators/supported_operators.h"
+#include "generators/rng.h"
 
 namespace branchsmith::generators {
 

@@ -5,8 +5,8 @@
 #include <cctype>
 #include <stdexcept>
 
-#include "generators/strings.h"
 #include "generators/build/values.h"
+#include "generators/strings.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "generators/strings.h"
 #include "generators/build/values.h"
+#include "generators/strings.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -1,7 +1,7 @@
 #include "generators/mutate/graft.h"
 
-#include "generators/strings.h"
 #include "generators/build/values.h"
+#include "generators/strings.h"
 
 namespace branchsmith::generators {
 

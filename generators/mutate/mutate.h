@@ -1,8 +1,8 @@
 // New drafts from old programs.
 #pragma once
 
-#include "generators/ir/ir.h"
 #include "generators/build/policy.h"
+#include "generators/ir/ir.h"
 #include "generators/rng.h"
 
 namespace branchsmith::generators {

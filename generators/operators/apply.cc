@@ -8,8 +8,8 @@
 #include <map>
 
 #include "generators/build/snippet.h"
-#include "generators/strings.h"
 #include "generators/build/values.h"
+#include "generators/strings.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "generators/ir/printer.h"
 #include "generators/mutate/mutate.h"
 #include "generators/operators/operators.h"
-#include "generators/ir/printer.h"
 #include "generators/strings.h"
 #include "tests/generators/programs.h"
 

@@ -1,8 +1,8 @@
 // A global, or an attribute of the entry point, is bound to a new object.
 #include <fmt/format.h>
 
-#include "generators/strings.h"
 #include "generators/build/values.h"
+#include "generators/strings.h"
 
 namespace branchsmith::generators {
 namespace {

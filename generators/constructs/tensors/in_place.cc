@@ -1,6 +1,6 @@
 // An operator that writes to its operand, which the caller or another view may hold.
-#include "generators/operators/apply.h"
 #include "generators/build/snippet.h"
+#include "generators/operators/apply.h"
 
 namespace branchsmith::generators {
 namespace {

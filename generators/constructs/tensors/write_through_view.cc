@@ -1,6 +1,6 @@
 // A write to a view or to its base, and a read of the other.
-#include "generators/operators/apply.h"
 #include "generators/build/snippet.h"
+#include "generators/operators/apply.h"
 
 namespace branchsmith::generators {
 namespace {
