@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "generators/strings.h"
+
 namespace branchsmith::generators {
 namespace {
 
@@ -12,7 +14,10 @@ std::vector<Construct>& Registered() {
 
 }  // namespace
 
-Registration::Registration(const Construct& construct) {
+Registration::Registration(Construct construct, std::source_location file) {
+  const std::vector<std::string_view> path = Split(file.file_name(), '/');
+  construct.name = Split(path.back(), '.').front();
+  construct.family = path.at(path.size() - 2);
   std::vector<Construct>& all = Registered();
   all.insert(std::ranges::upper_bound(all, construct.name, {}, &Construct::name), construct);
 }

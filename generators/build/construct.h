@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <source_location>
 #include <string_view>
 #include <vector>
 
@@ -45,8 +46,11 @@ struct Construct {
   [[nodiscard]] bool Is(Trait trait) const { return (traits & trait) != 0; }
 };
 
+// Adds a construct to Constructs(), named after the file that registers it: control/branch.cc is
+// "branch" of the family "control". Stored programs and options such as --focus use that name.
 struct Registration {
-  explicit Registration(const Construct& construct);
+  explicit Registration(Construct construct,
+                        std::source_location file = std::source_location::current());
 };
 
 // Sorted by name.

@@ -87,6 +87,15 @@ TEST(Builder, MutantsObeyANarrowerPolicyThanTheirParents) {
   EXPECT_GT(parents_that_disobey, 50);
 }
 
+TEST(Builder, ConstructsAreNamedAfterTheirFiles) {
+  ASSERT_NE(ConstructNamed("early_return"), nullptr);
+  EXPECT_EQ(ConstructNamed("early_return")->family, "control");
+  for (const Construct& each : Constructs()) {
+    EXPECT_EQ(std::ranges::count(kFamilies, each.family), 1) << each.name;
+    EXPECT_EQ(ConstructNamed(each.name), &each) << "two files are called " << each.name;
+  }
+}
+
 TEST(Builder, HasOverTwoHundredOperators) { EXPECT_GE(OperatorNames().size(), 200U); }
 
 }  // namespace

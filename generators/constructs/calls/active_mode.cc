@@ -1,7 +1,5 @@
 // The call is made under one of the program's modes, or one of torch's, or no longer is.
-#include <fmt/format.h>
-
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -22,8 +20,7 @@ bool ChangeActiveMode(Builder& b, Call& call) {
   return true;
 }
 
-const Registration kActiveModeConstruct(
-    {.name = "active_mode", .family = "calls", .weight = 14, .next_call = ChangeActiveMode});
+const Registration kActiveModeConstruct({.weight = 14, .next_call = ChangeActiveMode});
 
 }  // namespace
 }  // namespace branchsmith::generators

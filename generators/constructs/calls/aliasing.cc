@@ -1,6 +1,5 @@
 // Two arguments become one object, or views of one storage.
-#include "generators/build/snippet.h"
-#include "generators/build/values.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -20,8 +19,7 @@ bool ChangeAliasing(Builder& b, Call& call) {
   return second.has_value();
 }
 
-const Registration kAliasingConstruct(
-    {.name = "aliasing", .family = "calls", .weight = 10, .next_call = ChangeAliasing});
+const Registration kAliasingConstruct({.weight = 10, .next_call = ChangeAliasing});
 
 }  // namespace
 }  // namespace branchsmith::generators

@@ -1,11 +1,10 @@
 // A container gains or loses an item.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
 
-const Registration kContainerSizeConstruct(
-    {.name = "container_size", .family = "calls", .weight = 8, .next_call = TakeOffer});
+const Registration kContainerSizeConstruct({.weight = 8, .next_call = TakeOffer});
 
 }  // namespace
 }  // namespace branchsmith::generators

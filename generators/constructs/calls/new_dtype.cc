@@ -1,7 +1,5 @@
 // The same values in another dtype.
-#include <fmt/format.h>
-
-#include "generators/build/values.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -15,8 +13,7 @@ bool ChangeNewDtype(Builder& b, Call& call) {
   return true;
 }
 
-const Registration kNewDtypeConstruct(
-    {.name = "new_dtype", .family = "calls", .weight = 6, .next_call = ChangeNewDtype});
+const Registration kNewDtypeConstruct({.weight = 6, .next_call = ChangeNewDtype});
 
 }  // namespace
 }  // namespace branchsmith::generators

@@ -1,6 +1,5 @@
 // A Python number, flag or string gets another value, as an argument or inside one.
-#include "generators/build/snippet.h"
-#include "generators/build/values.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -23,9 +22,7 @@ bool ChangeNewNumber(Builder& b, Call& call) {
   return true;
 }
 
-const Registration kNewNumberConstruct({.name = "new_number",
-                                        .family = "calls",
-                                        .weight = 10,
+const Registration kNewNumberConstruct({.weight = 10,
                                         .traits = kIsPredictable,
                                         .next_call = ChangeNewNumber});
 

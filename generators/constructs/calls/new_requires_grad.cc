@@ -1,6 +1,5 @@
 // An argument starts or stops requiring a gradient, as a leaf or not.
-#include "generators/build/snippet.h"
-#include "generators/build/values.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -14,10 +13,7 @@ bool ChangeNewRequiresGrad(Builder& b, Call& call) {
   return true;
 }
 
-const Registration kNewRequiresGradConstruct({.name = "new_requires_grad",
-                                              .family = "calls",
-                                              .weight = 6,
-                                              .next_call = ChangeNewRequiresGrad});
+const Registration kNewRequiresGradConstruct({.weight = 6, .next_call = ChangeNewRequiresGrad});
 
 }  // namespace
 }  // namespace branchsmith::generators

@@ -1,8 +1,5 @@
 // Another number of rows, which makes that size symbolic.
-#include <algorithm>
-#include <array>
-
-#include "generators/build/builder.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -21,9 +18,7 @@ bool ChangeNewSize(Builder& b, Call& call) {
   return true;
 }
 
-const Registration kNewSizeConstruct({.name = "new_size",
-                                      .family = "calls",
-                                      .weight = 14,
+const Registration kNewSizeConstruct({.weight = 14,
                                       .traits = kIsPredictable,
                                       .next_call = ChangeNewSize});
 

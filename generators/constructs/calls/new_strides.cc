@@ -1,6 +1,5 @@
 // The same values in another layout.
-#include "generators/build/snippet.h"
-#include "generators/build/values.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -14,8 +13,7 @@ bool ChangeNewStrides(Builder& b, Call& call) {
   return relaid.has_value();
 }
 
-const Registration kNewStridesConstruct(
-    {.name = "new_strides", .family = "calls", .weight = 8, .next_call = ChangeNewStrides});
+const Registration kNewStridesConstruct({.weight = 8, .next_call = ChangeNewStrides});
 
 }  // namespace
 }  // namespace branchsmith::generators

@@ -1,6 +1,5 @@
 // A number becomes an equal one of another type, or a tensor a Parameter.
-#include "generators/build/snippet.h"
-#include "generators/build/values.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -18,8 +17,7 @@ bool ChangeNewType(Builder& b, Call& call) {
   return true;
 }
 
-const Registration kNewTypeConstruct(
-    {.name = "new_type", .family = "calls", .weight = 6, .next_call = ChangeNewType});
+const Registration kNewTypeConstruct({.weight = 6, .next_call = ChangeNewType});
 
 }  // namespace
 }  // namespace branchsmith::generators

@@ -1,8 +1,5 @@
 // A global, or an attribute of the entry point, is bound to a new object.
-#include <fmt/format.h>
-
-#include "generators/build/values.h"
-#include "generators/strings.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -19,8 +16,7 @@ bool ChangeReboundGlobal(Builder& b, Call& call) {
   return true;
 }
 
-const Registration kReboundGlobalConstruct(
-    {.name = "rebound_global", .family = "calls", .weight = 8, .next_call = ChangeReboundGlobal});
+const Registration kReboundGlobalConstruct({.weight = 8, .next_call = ChangeReboundGlobal});
 
 }  // namespace
 }  // namespace branchsmith::generators

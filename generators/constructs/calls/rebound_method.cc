@@ -1,11 +1,10 @@
 // A method, a property or a function is replaced by another.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
 
-const Registration kReboundMethodConstruct(
-    {.name = "rebound_method", .family = "calls", .weight = 16, .next_call = TakeOffer});
+const Registration kReboundMethodConstruct({.weight = 16, .next_call = TakeOffer});
 
 }  // namespace
 }  // namespace branchsmith::generators

@@ -1,5 +1,5 @@
 // A float is 0.0 and then -0.0, which compare equal.
-#include "generators/build/values.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -14,8 +14,7 @@ bool ChangeSignOfZero(Builder& b, Call& call) {
   return true;
 }
 
-const Registration kSignOfZeroConstruct(
-    {.name = "sign_of_zero", .family = "calls", .weight = 6, .next_call = ChangeSignOfZero});
+const Registration kSignOfZeroConstruct({.weight = 6, .next_call = ChangeSignOfZero});
 
 }  // namespace
 }  // namespace branchsmith::generators

@@ -1,5 +1,5 @@
 // Assertions that hold, on sizes, numbers and tensors, and one that a handler catches.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -17,8 +17,7 @@ except AssertionError:
   });
 }
 
-const Registration kAssertConstruct(
-    {.name = "assert", .family = "control", .weight = 3, .statement = WriteAssert});
+const Registration kAssertConstruct({.weight = 3, .statement = WriteAssert});
 
 }  // namespace
 }  // namespace branchsmith::generators

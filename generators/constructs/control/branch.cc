@@ -1,5 +1,5 @@
 // A data-dependent `if`, which ends the graph and gives each arm a resume function.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -17,9 +17,7 @@ else:
   });
 }
 
-const Registration kBranchConstruct({.name = "branch",
-                                     .family = "control",
-                                     .weight = 30,
+const Registration kBranchConstruct({.weight = 30,
                                      .traits = kBreaks | kIsPredictable,
                                      .statement = WriteBranch});
 

@@ -1,5 +1,5 @@
 // A function that Dynamo inlines, or compiles by itself once it holds a break.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -13,9 +13,7 @@ $HERE
 $ASSIGN$_helper($INPUTS))py");
 }
 
-const Registration kCalleeConstruct({.name = "callee",
-                                     .family = "control",
-                                     .weight = 10,
+const Registration kCalleeConstruct({.weight = 10,
                                      .traits = kIsPredictable,
                                      .statement = WriteCallee});
 

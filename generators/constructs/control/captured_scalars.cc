@@ -1,5 +1,5 @@
 // With these switches `.item()` and `nonzero` stay in the graph, as symbols without a value.
-#include "generators/build/builder.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -11,8 +11,7 @@ bool SetUpCapturedScalars(Builder& b) {
   return true;
 }
 
-const Registration kCapturedScalarsConstruct(
-    {.name = "captured_scalars", .family = "control", .weight = 6, .set_up = SetUpCapturedScalars});
+const Registration kCapturedScalarsConstruct({.weight = 6, .set_up = SetUpCapturedScalars});
 
 }  // namespace
 }  // namespace branchsmith::generators

@@ -1,5 +1,5 @@
 // Activation checkpointing, which is a higher-order operator to Dynamo.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -14,9 +14,7 @@ def @_segment($x):
       R"py(@x = checkpoint($_segment, $x, use_reentrant=False`;;, preserve_rng_state=False`))py");
 }
 
-const Registration kCheckpointConstruct({.name = "checkpoint",
-                                         .family = "control",
-                                         .weight = 5,
+const Registration kCheckpointConstruct({.weight = 5,
                                          .traits = kIsPure,
                                          .statement = WriteCheckpoint});
 

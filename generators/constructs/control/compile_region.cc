@@ -1,5 +1,5 @@
 // A region that is traced once and stamped out wherever it is called again.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -19,8 +19,7 @@ def $self(v, k=1):
   return s.Write("@x = $region($x`;, 2;, k=$int`)");
 }
 
-const Registration kCompileRegionConstruct(
-    {.name = "compile_region", .family = "control", .weight = 5, .statement = WriteCompileRegion});
+const Registration kCompileRegionConstruct({.weight = 5, .statement = WriteCompileRegion});
 
 }  // namespace
 }  // namespace branchsmith::generators

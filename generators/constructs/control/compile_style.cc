@@ -1,5 +1,5 @@
 // `@torch.compile`, or `Module.compile`, rather than a call.
-#include "generators/build/builder.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -9,9 +9,7 @@ bool SetUpCompileStyle(Builder& b) {
   return true;
 }
 
-const Registration kCompileStyleConstruct({.name = "compile_style",
-                                           .family = "control",
-                                           .weight = 35,
+const Registration kCompileStyleConstruct({.weight = 35,
                                            .traits = kIsPredictable,
                                            .set_up = SetUpCompileStyle});
 

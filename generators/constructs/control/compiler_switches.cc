@@ -1,5 +1,5 @@
 // Dynamo's optional ways of tracing, which must not change what a program means.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -19,10 +19,7 @@ bool SetUpCompilerSwitches(Builder& b) {
   return true;
 }
 
-const Registration kCompilerSwitchesConstruct({.name = "compiler_switches",
-                                               .family = "control",
-                                               .weight = 9,
-                                               .set_up = SetUpCompilerSwitches});
+const Registration kCompilerSwitchesConstruct({.weight = 9, .set_up = SetUpCompilerSwitches});
 
 }  // namespace
 }  // namespace branchsmith::generators

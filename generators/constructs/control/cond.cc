@@ -1,5 +1,5 @@
 // `torch.cond` keeps both arms in one graph, and lifts what they close over.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -18,8 +18,7 @@ def @_no($x):
   return s.Write("@x = torch.cond(`$test;$test;$x.numel() > 4`, $_yes, $_no, ($x.clone(),))");
 }
 
-const Registration kCondConstruct(
-    {.name = "cond", .family = "control", .weight = 6, .traits = kIsPure, .statement = WriteCond});
+const Registration kCondConstruct({.weight = 6, .traits = kIsPure, .statement = WriteCond});
 
 }  // namespace
 }  // namespace branchsmith::generators

@@ -1,5 +1,5 @@
 // A break in the middle of an expression, with operands and pending calls on the stack.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -17,9 +17,7 @@ bool WriteConditionalExpression(Builder& b) {
   });
 }
 
-const Registration kConditionalExpressionConstruct({.name = "conditional_expression",
-                                                    .family = "control",
-                                                    .weight = 6,
+const Registration kConditionalExpressionConstruct({.weight = 6,
                                                     .traits = kBreaks,
                                                     .statement = WriteConditionalExpression});
 

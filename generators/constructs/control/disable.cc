@@ -1,5 +1,5 @@
 // A function that runs eagerly in the middle of compiled code, and sees its state.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -14,11 +14,7 @@ $HERE
 $ASSIGN$_eager($INPUTS))py");
 }
 
-const Registration kDisableConstruct({.name = "disable",
-                                      .family = "control",
-                                      .weight = 6,
-                                      .traits = kBreaks,
-                                      .statement = WriteDisable});
+const Registration kDisableConstruct({.weight = 6, .traits = kBreaks, .statement = WriteDisable});
 
 }  // namespace
 }  // namespace branchsmith::generators

@@ -1,5 +1,5 @@
 // One arm leaves the function, through whatever blocks are open.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -12,9 +12,7 @@ if $test:
     return $RESULTS)py");
 }
 
-const Registration kEarlyReturnConstruct({.name = "early_return",
-                                          .family = "control",
-                                          .weight = 7,
+const Registration kEarlyReturnConstruct({.weight = 7,
                                           .traits = kBreaks | kIsPredictable,
                                           .statement = WriteEarlyReturn});
 

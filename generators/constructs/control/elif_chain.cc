@@ -1,5 +1,5 @@
 // Each `elif` is a break inside the resume function of the one before.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -14,9 +14,7 @@ else:
     $BRANCH)py");
 }
 
-const Registration kElifChainConstruct({.name = "elif_chain",
-                                        .family = "control",
-                                        .weight = 5,
+const Registration kElifChainConstruct({.weight = 5,
                                         .traits = kBreaks | kIsPredictable,
                                         .statement = WriteElifChain});
 

@@ -1,7 +1,5 @@
 // An error that leaves some of the calls, past their side effects and open contexts.
-#include <algorithm>
-
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -20,8 +18,7 @@ if $test:
   });
 }
 
-const Registration kEscapingErrorConstruct(
-    {.name = "escaping_error", .family = "control", .weight = 4, .statement = WriteEscapingError});
+const Registration kEscapingErrorConstruct({.weight = 4, .statement = WriteEscapingError});
 
 }  // namespace
 }  // namespace branchsmith::generators

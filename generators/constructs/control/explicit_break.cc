@@ -1,5 +1,5 @@
 // A break that needs no data: asked for, or caused by a call that Dynamo cannot trace.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -15,9 +15,7 @@ bool WriteExplicitBreak(Builder& b) {
   });
 }
 
-const Registration kExplicitBreakConstruct({.name = "explicit_break",
-                                            .family = "control",
-                                            .weight = 24,
+const Registration kExplicitBreakConstruct({.weight = 24,
                                             .traits = kBreaks,
                                             .statement = WriteExplicitBreak});
 

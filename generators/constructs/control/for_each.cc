@@ -1,5 +1,5 @@
 // A loop over each kind of iterable, with `else`.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -25,8 +25,7 @@ for @_row in $x:
   });
 }
 
-const Registration kForEachConstruct(
-    {.name = "for_each", .family = "control", .weight = 8, .statement = WriteForEach});
+const Registration kForEachConstruct({.weight = 8, .statement = WriteForEach});
 
 }  // namespace
 }  // namespace branchsmith::generators

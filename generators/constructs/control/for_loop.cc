@@ -1,5 +1,5 @@
 // A loop that Dynamo unrolls, or gives the frame up for if there is a break in it.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -10,9 +10,7 @@ for @i in `range(2);range(3);range(1, 4, 2);(2, -1)`:
     $LOOP)py");
 }
 
-const Registration kForLoopConstruct({.name = "for_loop",
-                                      .family = "control",
-                                      .weight = 12,
+const Registration kForLoopConstruct({.weight = 12,
                                       .traits = kIsPredictable,
                                       .statement = WriteForLoop});
 

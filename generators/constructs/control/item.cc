@@ -1,5 +1,5 @@
 // A number leaves a tensor, and Python or another tensor uses it.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -17,8 +17,7 @@ if $MEASURE$x.sum().item()$THRESHOLD:
   });
 }
 
-const Registration kItemConstruct(
-    {.name = "item", .family = "control", .weight = 10, .traits = kBreaks, .statement = WriteItem});
+const Registration kItemConstruct({.weight = 10, .traits = kBreaks, .statement = WriteItem});
 
 }  // namespace
 }  // namespace branchsmith::generators

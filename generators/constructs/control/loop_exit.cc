@@ -1,5 +1,5 @@
 // `break` and `continue`, also out of `with` and `try` blocks.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -20,8 +20,7 @@ else:
     $BRANCH)py");
 }
 
-const Registration kLoopExitConstruct(
-    {.name = "loop_exit", .family = "control", .weight = 6, .statement = WriteLoopExit});
+const Registration kLoopExitConstruct({.weight = 6, .statement = WriteLoopExit});
 
 }  // namespace
 }  // namespace branchsmith::generators

@@ -1,5 +1,5 @@
 // Structural pattern matching on numbers, sequences, mappings and classes.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -31,8 +31,7 @@ match types.SimpleNamespace(a=$int, b=$x):
   });
 }
 
-const Registration kMatchConstruct(
-    {.name = "match", .family = "control", .weight = 5, .statement = WriteMatch});
+const Registration kMatchConstruct({.weight = 5, .statement = WriteMatch});
 
 }  // namespace
 }  // namespace branchsmith::generators

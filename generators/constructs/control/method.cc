@@ -1,5 +1,5 @@
 // The same through each kind of method, and through a decorator.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -47,8 +47,7 @@ $ASSIGN$_helper($INPUTS))py",
   });
 }
 
-const Registration kMethodConstruct(
-    {.name = "method", .family = "control", .weight = 5, .statement = WriteMethod});
+const Registration kMethodConstruct({.weight = 5, .statement = WriteMethod});
 
 }  // namespace
 }  // namespace branchsmith::generators

@@ -1,5 +1,5 @@
 // A resume function that has resume functions of its own.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -25,9 +25,7 @@ if $test:
   });
 }
 
-const Registration kNestedBranchesConstruct({.name = "nested_branches",
-                                             .family = "control",
-                                             .weight = 9,
+const Registration kNestedBranchesConstruct({.weight = 9,
                                              .traits = kBreaks | kIsPredictable,
                                              .statement = WriteNestedBranches});
 

@@ -1,5 +1,5 @@
 // A compiled function that another one calls.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -14,8 +14,7 @@ $HERE
 $ASSIGN$_inner($INPUTS))py");
 }
 
-const Registration kNestedCompileConstruct(
-    {.name = "nested_compile", .family = "control", .weight = 4, .statement = WriteNestedCompile});
+const Registration kNestedCompileConstruct({.weight = 4, .statement = WriteNestedCompile});
 
 }  // namespace
 }  // namespace branchsmith::generators

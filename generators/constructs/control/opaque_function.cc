@@ -1,5 +1,5 @@
 // Functions that Dynamo is told not to look into, and that keep the promise which goes with that.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -22,9 +22,7 @@ def $self(v, k):
   return s.Write("@x = $x + $opaque(`$x;$y`, `2;0.5`)");
 }
 
-const Registration kOpaqueFunctionConstruct({.name = "opaque_function",
-                                             .family = "control",
-                                             .weight = 4,
+const Registration kOpaqueFunctionConstruct({.weight = 4,
                                              .traits = kIsPure,
                                              .statement = WriteOpaqueFunction});
 

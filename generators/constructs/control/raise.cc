@@ -1,5 +1,5 @@
 // The program's own exceptions: raised, chained, raised again and inspected.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -47,8 +47,7 @@ except $fault as e:
   });
 }
 
-const Registration kRaiseConstruct(
-    {.name = "raise", .family = "control", .weight = 7, .statement = WriteRaise});
+const Registration kRaiseConstruct({.weight = 7, .statement = WriteRaise});
 
 }  // namespace
 }  // namespace branchsmith::generators

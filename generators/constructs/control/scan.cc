@@ -1,5 +1,5 @@
 // The other structured control flow: `scan`, `associative_scan`, `map` and `switch`.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -23,8 +23,7 @@ def @_body($x):
   });
 }
 
-const Registration kScanConstruct(
-    {.name = "scan", .family = "control", .weight = 4, .statement = WriteScan});
+const Registration kScanConstruct({.weight = 4, .statement = WriteScan});
 
 }  // namespace
 }  // namespace branchsmith::generators

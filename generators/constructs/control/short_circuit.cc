@@ -1,5 +1,5 @@
 // `and`, `or` and `not` on tensors jump with a value left on the stack.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -17,9 +17,7 @@ if `$bool;$int > 1` `and;or` $test:
   });
 }
 
-const Registration kShortCircuitConstruct({.name = "short_circuit",
-                                           .family = "control",
-                                           .weight = 6,
+const Registration kShortCircuitConstruct({.weight = 6,
                                            .traits = kBreaks,
                                            .statement = WriteShortCircuit});
 

@@ -1,5 +1,5 @@
 // A branch on what Dynamo knows while tracing, which therefore becomes a guard.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -19,8 +19,7 @@ else:
     $BRANCH)py");
 }
 
-const Registration kStaticBranchConstruct(
-    {.name = "static_branch", .family = "control", .weight = 8, .statement = WriteStaticBranch});
+const Registration kStaticBranchConstruct({.weight = 8, .statement = WriteStaticBranch});
 
 }  // namespace
 }  // namespace branchsmith::generators

@@ -1,5 +1,5 @@
 // The same through `nn.Module.__call__`.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -17,9 +17,7 @@ $HERE
 $ASSIGN$_block($INPUTS))py");
 }
 
-const Registration kSubmoduleConstruct({.name = "submodule",
-                                        .family = "control",
-                                        .weight = 6,
+const Registration kSubmoduleConstruct({.weight = 6,
                                         .traits = kIsPredictable,
                                         .statement = WriteSubmodule});
 

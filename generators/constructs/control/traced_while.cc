@@ -1,5 +1,5 @@
 // `torch.while_loop`, whose body is traced once for all its rounds.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -14,8 +14,7 @@ def @_body(k, $x):
             3`, $_body, ($x.new_zeros((), dtype=torch.int64), $x.detach().clone(memory_format=torch.contiguous_format)))[1])py");
 }
 
-const Registration kTracedWhileConstruct(
-    {.name = "traced_while", .family = "control", .weight = 3, .statement = WriteTracedWhile});
+const Registration kTracedWhileConstruct({.weight = 3, .statement = WriteTracedWhile});
 
 }  // namespace
 }  // namespace branchsmith::generators

@@ -1,5 +1,5 @@
 // Directives that change how the rest of a frame is traced.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -16,9 +16,7 @@ with torch._dynamo.`error_on_graph_break(False);dont_skip_tracing();
   });
 }
 
-const Registration kTracingDirectiveConstruct({.name = "tracing_directive",
-                                               .family = "control",
-                                               .weight = 4,
+const Registration kTracingDirectiveConstruct({.weight = 4,
                                                .traits = kBreaks,
                                                .statement = WriteTracingDirective});
 

@@ -1,5 +1,5 @@
 // The transforms of `torch.func`, which Dynamo traces through.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -21,9 +21,7 @@ def @_inner($x):
   });
 }
 
-const Registration kTransformConstruct({.name = "transform",
-                                        .family = "control",
-                                        .weight = 7,
+const Registration kTransformConstruct({.weight = 7,
                                         .traits = kIsPure,
                                         .statement = WriteTransform});
 

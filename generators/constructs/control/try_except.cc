@@ -1,5 +1,5 @@
 // A handler around an operation that really fails: in Python, on metadata, or on values.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -58,8 +58,7 @@ with contextlib.suppress($caught):
   });
 }
 
-const Registration kTryExceptConstruct(
-    {.name = "try_except", .family = "control", .weight = 10, .statement = WriteTryExcept});
+const Registration kTryExceptConstruct({.weight = 10, .statement = WriteTryExcept});
 
 }  // namespace
 }  // namespace branchsmith::generators

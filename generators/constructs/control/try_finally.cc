@@ -1,5 +1,5 @@
 // A `finally` block has to run once on every way out, a graph break included.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -12,8 +12,7 @@ finally:
     $BRANCH)py");
 }
 
-const Registration kTryFinallyConstruct(
-    {.name = "try_finally", .family = "control", .weight = 5, .statement = WriteTryFinally});
+const Registration kTryFinallyConstruct({.weight = 5, .statement = WriteTryFinally});
 
 }  // namespace
 }  // namespace branchsmith::generators

@@ -1,5 +1,5 @@
 // A `while`, whose test may read a tensor. A counter makes sure that it ends.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -26,8 +26,7 @@ while True:
   });
 }
 
-const Registration kWhileLoopConstruct(
-    {.name = "while_loop", .family = "control", .weight = 6, .statement = WriteWhileLoop});
+const Registration kWhileLoopConstruct({.weight = 6, .statement = WriteWhileLoop});
 
 }  // namespace
 }  // namespace branchsmith::generators

@@ -1,5 +1,5 @@
 // Autocast regions, nested and switched off again, with a product in them.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -19,8 +19,7 @@ with torch.autocast($x.device.type, dtype=torch.`bfloat16;float16`):
   });
 }
 
-const Registration kAutocastConstruct(
-    {.name = "autocast", .family = "overrides", .weight = 5, .statement = WriteAutocast});
+const Registration kAutocastConstruct({.weight = 5, .statement = WriteAutocast});
 
 }  // namespace
 }  // namespace branchsmith::generators

@@ -1,6 +1,5 @@
 // A custom `autograd.Function`, whose backward is not the derivative of its forward.
-#include "generators/build/snippet.h"
-#include "generators/strings.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -51,9 +50,7 @@ class $self(torch.autograd.Function):
   return s.Write(Code(has_two_results ? "@x, @h" : "@x") + " = $op.apply($x, $y, `$int;$float`)");
 }
 
-const Registration kAutogradFunctionConstruct({.name = "autograd_function",
-                                               .family = "overrides",
-                                               .weight = 7,
+const Registration kAutogradFunctionConstruct({.weight = 7,
                                                .traits = kIsPure,
                                                .statement = WriteAutogradFunction});
 

@@ -1,5 +1,5 @@
 // A user's context manager, which must be entered and left once, whatever breaks inside it.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -52,10 +52,7 @@ with contextlib.ExitStack() as @_stack:
   });
 }
 
-const Registration kContextManagerConstruct({.name = "context_manager",
-                                             .family = "overrides",
-                                             .weight = 8,
-                                             .statement = WriteContextManager});
+const Registration kContextManagerConstruct({.weight = 8, .statement = WriteContextManager});
 
 }  // namespace
 }  // namespace branchsmith::generators

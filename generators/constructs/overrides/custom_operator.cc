@@ -1,5 +1,5 @@
 // An operator from `torch.library`, which may write to its argument.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -27,9 +27,7 @@ def $self(a: torch.Tensor, b: torch.Tensor) -> None:
   return true;
 }
 
-const Registration kCustomOperatorConstruct({.name = "custom_operator",
-                                             .family = "overrides",
-                                             .weight = 5,
+const Registration kCustomOperatorConstruct({.weight = 5,
                                              .traits = kWrites,
                                              .statement = WriteCustomOperator});
 

@@ -1,5 +1,5 @@
 // The default device, which is a function mode that Dynamo treats apart.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -13,10 +13,7 @@ with torch.device(`"meta";"cpu"`):
     torch.arange(3)`.device.type)py");
 }
 
-const Registration kDefaultDeviceConstruct({.name = "default_device",
-                                            .family = "overrides",
-                                            .weight = 3,
-                                            .statement = WriteDefaultDevice});
+const Registration kDefaultDeviceConstruct({.weight = 3, .statement = WriteDefaultDevice});
 
 }  // namespace
 }  // namespace branchsmith::generators

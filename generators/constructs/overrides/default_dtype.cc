@@ -1,5 +1,5 @@
 // The default dtype, changed for a while and read by factories and by division.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -27,8 +27,7 @@ with $default(torch.float64):
     @r = $made)py");
 }
 
-const Registration kDefaultDtypeConstruct(
-    {.name = "default_dtype", .family = "overrides", .weight = 3, .statement = WriteDefaultDtype});
+const Registration kDefaultDtypeConstruct({.weight = 3, .statement = WriteDefaultDtype});
 
 }  // namespace
 }  // namespace branchsmith::generators

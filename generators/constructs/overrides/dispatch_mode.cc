@@ -1,6 +1,5 @@
 // A dispatch mode, under which Dynamo has to stand aside or honour it.
-#include "generators/build/modes.h"
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -17,8 +16,7 @@ class $self(TorchDispatchMode):
   return UseMode(b, s, "$mode()", /*may_surround_all=*/false);
 }
 
-const Registration kDispatchModeConstruct(
-    {.name = "dispatch_mode", .family = "overrides", .weight = 2, .statement = WriteDispatchMode});
+const Registration kDispatchModeConstruct({.weight = 2, .statement = WriteDispatchMode});
 
 }  // namespace
 }  // namespace branchsmith::generators

@@ -1,6 +1,5 @@
 // A function mode that changes nothing, and so must not change anything.
-#include "generators/build/modes.h"
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -15,9 +14,7 @@ class $self(TorchFunctionMode):
   return UseMode(b, s, "$mode()");
 }
 
-const Registration kForwardingModeConstruct({.name = "forwarding_mode",
-                                             .family = "overrides",
-                                             .weight = 4,
+const Registration kForwardingModeConstruct({.weight = 4,
                                              .traits = kIsPredictable,
                                              .statement = WriteForwardingMode});
 

@@ -1,5 +1,5 @@
 // Torch's global state, set by plain calls and put back.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -35,8 +35,7 @@ with torch.autograd.graph.saved_tensors_hooks(lambda v: v.detach(), lambda v: v)
   });
 }
 
-const Registration kGlobalSwitchConstruct(
-    {.name = "global_switch", .family = "overrides", .weight = 3, .statement = WriteGlobalSwitch});
+const Registration kGlobalSwitchConstruct({.weight = 3, .statement = WriteGlobalSwitch});
 
 }  // namespace
 }  // namespace branchsmith::generators

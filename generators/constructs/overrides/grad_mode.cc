@@ -1,5 +1,5 @@
 // Grad mode, switched by a block, by a decorator or by a call.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -31,8 +31,7 @@ finally:
   });
 }
 
-const Registration kGradModeConstruct(
-    {.name = "grad_mode", .family = "overrides", .weight = 9, .statement = WriteGradMode});
+const Registration kGradModeConstruct({.weight = 9, .statement = WriteGradMode});
 
 }  // namespace
 }  // namespace branchsmith::generators

@@ -1,5 +1,5 @@
 // Inference mode, whose tensors have no version counter.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -10,10 +10,7 @@ with torch.inference_mode(`;;False`):
     $OPEN)py");
 }
 
-const Registration kInferenceModeConstruct({.name = "inference_mode",
-                                            .family = "overrides",
-                                            .weight = 3,
-                                            .statement = WriteInferenceMode});
+const Registration kInferenceModeConstruct({.weight = 3, .statement = WriteInferenceMode});
 
 }  // namespace
 }  // namespace branchsmith::generators

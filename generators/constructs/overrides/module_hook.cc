@@ -1,5 +1,5 @@
 // Hooks on a module, there from the start.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -21,8 +21,7 @@ def $self(module):
   return s.Write("@x = $layer($x)");
 }
 
-const Registration kModuleHookConstruct(
-    {.name = "module_hook", .family = "overrides", .weight = 5, .statement = WriteModuleHook});
+const Registration kModuleHookConstruct({.weight = 5, .statement = WriteModuleHook});
 
 }  // namespace
 }  // namespace branchsmith::generators

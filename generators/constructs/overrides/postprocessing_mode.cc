@@ -1,6 +1,5 @@
 // A function mode that changes an operator's result, so that applying it twice shows.
-#include "generators/build/modes.h"
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -17,9 +16,7 @@ class $self(TorchFunctionMode):
   return UseMode(b, s, "$mode()");
 }
 
-const Registration kPostprocessingModeConstruct({.name = "postprocessing_mode",
-                                                 .family = "overrides",
-                                                 .weight = 4,
+const Registration kPostprocessingModeConstruct({.weight = 4,
                                                  .traits = kIsPredictable,
                                                  .statement = WritePostprocessingMode});
 

@@ -1,6 +1,5 @@
 // A function mode that calls one operator in place of another.
-#include "generators/build/modes.h"
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -18,9 +17,7 @@ class $self(TorchFunctionMode):
   return UseMode(b, s, "$mode()");
 }
 
-const Registration kRewritingModeConstruct({.name = "rewriting_mode",
-                                            .family = "overrides",
-                                            .weight = 6,
+const Registration kRewritingModeConstruct({.weight = 6,
                                             .traits = kIsPredictable,
                                             .statement = WriteRewritingMode});
 

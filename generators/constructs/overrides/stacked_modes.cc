@@ -1,6 +1,5 @@
 // Two function modes whose order matters.
-#include "generators/build/modes.h"
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -22,8 +21,7 @@ class $self(TorchFunctionMode):
   return UseMode(b, s, "$affine(1, 0), $affine(-2, -3)");
 }
 
-const Registration kStackedModesConstruct(
-    {.name = "stacked_modes", .family = "overrides", .weight = 3, .statement = WriteStackedModes});
+const Registration kStackedModesConstruct({.weight = 3, .statement = WriteStackedModes});
 
 }  // namespace
 }  // namespace branchsmith::generators

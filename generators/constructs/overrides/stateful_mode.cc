@@ -1,6 +1,5 @@
 // A function mode that keeps a count, and uses an attribute that may change between calls.
-#include "generators/build/modes.h"
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -25,8 +24,7 @@ class $self(TorchFunctionMode):
   return UseMode(b, s, "$mode") && s.Write("@n = $mode.count");
 }
 
-const Registration kStatefulModeConstruct(
-    {.name = "stateful_mode", .family = "overrides", .weight = 4, .statement = WriteStatefulMode});
+const Registration kStatefulModeConstruct({.weight = 4, .statement = WriteStatefulMode});
 
 }  // namespace
 }  // namespace branchsmith::generators

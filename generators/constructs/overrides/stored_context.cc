@@ -1,5 +1,5 @@
 // A context manager that is made in one place and entered in another, perhaps past a break.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -23,10 +23,7 @@ with $_manager:
   });
 }
 
-const Registration kStoredContextConstruct({.name = "stored_context",
-                                            .family = "overrides",
-                                            .weight = 3,
-                                            .statement = WriteStoredContext});
+const Registration kStoredContextConstruct({.weight = 3, .statement = WriteStoredContext});
 
 }  // namespace
 }  // namespace branchsmith::generators

@@ -1,5 +1,5 @@
 // A hook on a tensor inside the function, which changes its gradient.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -14,8 +14,7 @@ if $h.requires_grad:
     $h.register_hook(functools.partial(torch.mul, other=$int))`)py");
 }
 
-const Registration kTensorHookConstruct(
-    {.name = "tensor_hook", .family = "overrides", .weight = 3, .statement = WriteTensorHook});
+const Registration kTensorHookConstruct({.weight = 3, .statement = WriteTensorHook});
 
 }  // namespace
 }  // namespace branchsmith::generators

@@ -1,5 +1,5 @@
 // An object that is no tensor but takes part in torch's functions.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -20,8 +20,7 @@ class $self:
             $x - $wrapped($y);F.relu($wrapped($x))`)py");
 }
 
-const Registration kTensorLikeConstruct(
-    {.name = "tensor_like", .family = "overrides", .weight = 2, .statement = WriteTensorLike});
+const Registration kTensorLikeConstruct({.weight = 2, .statement = WriteTensorLike});
 
 }  // namespace
 }  // namespace branchsmith::generators

@@ -1,7 +1,5 @@
 // A tensor subclass with attributes, methods and `__torch_function__`.
-#include "generators/build/modes.h"
-#include "generators/build/snippet.h"
-#include "generators/build/values.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -48,10 +46,7 @@ class $self(torch.Tensor):
   });
 }
 
-const Registration kTensorSubclassConstruct({.name = "tensor_subclass",
-                                             .family = "overrides",
-                                             .weight = 7,
-                                             .statement = WriteTensorSubclass});
+const Registration kTensorSubclassConstruct({.weight = 7, .statement = WriteTensorSubclass});
 
 }  // namespace
 }  // namespace branchsmith::generators

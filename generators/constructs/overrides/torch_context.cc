@@ -1,5 +1,5 @@
 // The other context managers of torch and of the standard library that Dynamo models.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -15,8 +15,7 @@ with `torch.autograd.profiler.record_function("part");contextlib.nullcontext($in
     $OPEN)py");
 }
 
-const Registration kTorchContextConstruct(
-    {.name = "torch_context", .family = "overrides", .weight = 4, .statement = WriteTorchContext});
+const Registration kTorchContextConstruct({.weight = 4, .statement = WriteTorchContext});
 
 }  // namespace
 }  // namespace branchsmith::generators

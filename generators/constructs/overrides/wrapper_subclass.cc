@@ -1,6 +1,5 @@
 // A subclass that holds another tensor, which the compiler flattens and rebuilds.
-#include "generators/build/snippet.h"
-#include "generators/build/values.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -44,10 +43,7 @@ class $self(torch.Tensor):
           "$box).inner`");
 }
 
-const Registration kWrapperSubclassConstruct({.name = "wrapper_subclass",
-                                              .family = "overrides",
-                                              .weight = 2,
-                                              .statement = WriteWrapperSubclass});
+const Registration kWrapperSubclassConstruct({.weight = 2, .statement = WriteWrapperSubclass});
 
 }  // namespace
 }  // namespace branchsmith::generators

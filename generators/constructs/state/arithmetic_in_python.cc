@@ -1,5 +1,5 @@
 // Arithmetic on Python numbers, which become symbols once they have changed between calls.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -27,9 +27,7 @@ bool WriteArithmeticInPython(Builder& b) {
   });
 }
 
-const Registration kArithmeticInPythonConstruct({.name = "arithmetic_in_python",
-                                                 .family = "state",
-                                                 .weight = 8,
+const Registration kArithmeticInPythonConstruct({.weight = 8,
                                                  .traits = kIsPure,
                                                  .statement = WriteArithmeticInPython});
 

@@ -1,5 +1,5 @@
 // Builtin functions on tensors, sizes, ranges, slices and types.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -38,8 +38,7 @@ bool WriteBuiltins(Builder& b) {
   });
 }
 
-const Registration kBuiltinsConstruct(
-    {.name = "builtins", .family = "state", .weight = 8, .statement = WriteBuiltins});
+const Registration kBuiltinsConstruct({.weight = 8, .statement = WriteBuiltins});
 
 }  // namespace
 }  // namespace branchsmith::generators

@@ -1,5 +1,5 @@
 // State on a class, written through the class and read through a subclass or an instance.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -34,8 +34,7 @@ class $self($base):
   });
 }
 
-const Registration kClassAttributeConstruct(
-    {.name = "class_attribute", .family = "state", .weight = 5, .statement = WriteClassAttribute});
+const Registration kClassAttributeConstruct({.weight = 5, .statement = WriteClassAttribute});
 
 }  // namespace
 }  // namespace branchsmith::generators

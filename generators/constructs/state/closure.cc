@@ -1,5 +1,5 @@
 // A nested function that reads and rebinds the cells of the one around it.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -18,8 +18,7 @@ def @_inner():
   });
 }
 
-const Registration kClosureConstruct(
-    {.name = "closure", .family = "state", .weight = 9, .statement = WriteClosure});
+const Registration kClosureConstruct({.weight = 9, .statement = WriteClosure});
 
 }  // namespace
 }  // namespace branchsmith::generators

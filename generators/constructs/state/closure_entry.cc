@@ -1,5 +1,5 @@
 // The entry point closes over some of the state.
-#include "generators/build/builder.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -9,9 +9,7 @@ bool SetUpClosureEntry(Builder& b) {
   return true;
 }
 
-const Registration kClosureEntryConstruct({.name = "closure_entry",
-                                           .family = "state",
-                                           .weight = 12,
+const Registration kClosureEntryConstruct({.weight = 12,
                                            .traits = kIsPredictable,
                                            .set_up = SetUpClosureEntry});
 

@@ -1,5 +1,5 @@
 // `OrderedDict`, `defaultdict` and `Counter`, which add rules of their own to a dict.
-#include "generators/build/state.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -37,8 +37,7 @@ bool WriteCollections(Builder& b) {
   return UseState(b, state);
 }
 
-const Registration kCollectionsConstruct(
-    {.name = "collections", .family = "state", .weight = 6, .statement = WriteCollections});
+const Registration kCollectionsConstruct({.weight = 6, .statement = WriteCollections});
 
 }  // namespace
 }  // namespace branchsmith::generators

@@ -1,6 +1,5 @@
 // A user's subclass of a builtin container, with a method of its own in the way.
-#include "generators/build/snippet.h"
-#include "generators/build/state.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -60,10 +59,7 @@ class $self(tuple):
   return UseState(b, s, state);
 }
 
-const Registration kContainerSubclassConstruct({.name = "container_subclass",
-                                                .family = "state",
-                                                .weight = 4,
-                                                .statement = WriteContainerSubclass});
+const Registration kContainerSubclassConstruct({.weight = 4, .statement = WriteContainerSubclass});
 
 }  // namespace
 }  // namespace branchsmith::generators

@@ -1,5 +1,5 @@
 // A `ContextVar`, set for a while and read elsewhere.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -18,10 +18,7 @@ finally:
     $level.reset($_token))py");
 }
 
-const Registration kContextVariableConstruct({.name = "context_variable",
-                                              .family = "state",
-                                              .weight = 2,
-                                              .statement = WriteContextVariable});
+const Registration kContextVariableConstruct({.weight = 2, .statement = WriteContextVariable});
 
 }  // namespace
 }  // namespace branchsmith::generators

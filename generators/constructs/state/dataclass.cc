@@ -1,6 +1,5 @@
 // Dataclasses, with defaults, `__post_init__`, slots and frozen fields.
-#include "generators/build/snippet.h"
-#include "generators/build/state.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -42,8 +41,7 @@ class $self:
   return UseState(b, s, state);
 }
 
-const Registration kDataclassConstruct(
-    {.name = "dataclass", .family = "state", .weight = 6, .statement = WriteDataclass});
+const Registration kDataclassConstruct({.weight = 6, .statement = WriteDataclass});
 
 }  // namespace
 }  // namespace branchsmith::generators

@@ -1,5 +1,5 @@
 // A deque, often bounded and full.
-#include "generators/build/state.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -34,8 +34,7 @@ bool WriteDeque(Builder& b) {
   return UseState(b, state);
 }
 
-const Registration kDequeConstruct(
-    {.name = "deque", .family = "state", .weight = 5, .statement = WriteDeque});
+const Registration kDequeConstruct({.weight = 5, .statement = WriteDeque});
 
 }  // namespace
 }  // namespace branchsmith::generators

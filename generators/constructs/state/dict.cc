@@ -1,5 +1,5 @@
 // A dict, whose order is part of its value.
-#include "generators/build/state.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -49,8 +49,7 @@ bool WriteDict(Builder& b) {
   return UseState(b, state);
 }
 
-const Registration kDictConstruct(
-    {.name = "dict", .family = "state", .weight = 10, .statement = WriteDict});
+const Registration kDictConstruct({.weight = 10, .statement = WriteDict});
 
 }  // namespace
 }  // namespace branchsmith::generators

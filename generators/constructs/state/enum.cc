@@ -1,6 +1,5 @@
 // Enumerations as values, keys and conditions.
-#include "generators/build/snippet.h"
-#include "generators/build/state.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -32,8 +31,7 @@ class $self(enum.`Enum;IntEnum;Flag`):
   return UseState(b, s, state);
 }
 
-const Registration kEnumConstruct(
-    {.name = "enum", .family = "state", .weight = 3, .statement = WriteEnum});
+const Registration kEnumConstruct({.weight = 3, .statement = WriteEnum});
 
 }  // namespace
 }  // namespace branchsmith::generators

@@ -1,5 +1,5 @@
 // Strings made from numbers and sizes, and taken apart again.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -23,8 +23,7 @@ bool WriteFormatting(Builder& b) {
   });
 }
 
-const Registration kFormattingConstruct(
-    {.name = "formatting", .family = "state", .weight = 6, .statement = WriteFormatting});
+const Registration kFormattingConstruct({.weight = 6, .statement = WriteFormatting});
 
 }  // namespace
 }  // namespace branchsmith::generators

@@ -1,6 +1,5 @@
 // Functions as values: made by factories, partly applied, inspected and called in every way.
-#include "generators/build/snippet.h"
-#include "generators/build/state.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -45,8 +44,7 @@ def $self(fn, k):
   return UseState(b, s, state);
 }
 
-const Registration kFunctionObjectConstruct(
-    {.name = "function_object", .family = "state", .weight = 7, .statement = WriteFunctionObject});
+const Registration kFunctionObjectConstruct({.weight = 7, .statement = WriteFunctionObject});
 
 }  // namespace
 }  // namespace branchsmith::generators

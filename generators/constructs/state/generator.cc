@@ -1,5 +1,5 @@
 // A generator that is suspended across other code, then resumed, thrown into or closed.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -50,8 +50,7 @@ for @i in $_running:
   return s.Write("@r2 = $_trail");
 }
 
-const Registration kGeneratorConstruct(
-    {.name = "generator", .family = "state", .weight = 8, .statement = WriteGenerator});
+const Registration kGeneratorConstruct({.weight = 8, .statement = WriteGenerator});
 
 }  // namespace
 }  // namespace branchsmith::generators

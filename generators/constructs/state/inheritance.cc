@@ -1,6 +1,5 @@
 // `super()` through a diamond, with `__new__`, slots and abstract bases.
-#include "generators/build/snippet.h"
-#include "generators/build/state.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -60,8 +59,7 @@ class $self(`$left, $right;$right, $left`):
   return UseState(b, s, state);
 }
 
-const Registration kInheritanceConstruct(
-    {.name = "inheritance", .family = "state", .weight = 5, .statement = WriteInheritance});
+const Registration kInheritanceConstruct({.weight = 5, .statement = WriteInheritance});
 
 }  // namespace
 }  // namespace branchsmith::generators

@@ -1,5 +1,5 @@
 // An iterator that is half used when the graph breaks, over a list that may still change.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -31,8 +31,7 @@ for @i in $_cursor:
   return true;
 }
 
-const Registration kIteratorConstruct(
-    {.name = "iterator", .family = "state", .weight = 8, .statement = WriteIterator});
+const Registration kIteratorConstruct({.weight = 8, .statement = WriteIterator});
 
 }  // namespace
 }  // namespace branchsmith::generators

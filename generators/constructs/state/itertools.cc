@@ -1,5 +1,5 @@
 // The functions of `itertools` and `functools`, which Dynamo has its own versions of.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -26,8 +26,7 @@ bool WriteItertools(Builder& b) {
   });
 }
 
-const Registration kItertoolsConstruct(
-    {.name = "itertools", .family = "state", .weight = 5, .statement = WriteItertools});
+const Registration kItertoolsConstruct({.weight = 5, .statement = WriteItertools});
 
 }  // namespace
 }  // namespace branchsmith::generators

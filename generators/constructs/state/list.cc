@@ -1,5 +1,5 @@
 // A list of numbers, through every method and operator.
-#include "generators/build/state.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -52,8 +52,7 @@ bool WriteList(Builder& b) {
   return UseState(b, state);
 }
 
-const Registration kListConstruct(
-    {.name = "list", .family = "state", .weight = 10, .statement = WriteList});
+const Registration kListConstruct({.weight = 10, .statement = WriteList});
 
 }  // namespace
 }  // namespace branchsmith::generators

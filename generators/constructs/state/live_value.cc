@@ -1,6 +1,6 @@
 // A value of each kind is made before a break and used after it, so the first frame has to rebuild
 // it.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -59,8 +59,7 @@ bool WriteLiveValue(Builder& b) {
   return s.Write("@r = " + Code(survivor.use));
 }
 
-const Registration kLiveValueConstruct(
-    {.name = "live_value", .family = "state", .weight = 8, .statement = WriteLiveValue});
+const Registration kLiveValueConstruct({.weight = 8, .statement = WriteLiveValue});
 
 }  // namespace
 }  // namespace branchsmith::generators

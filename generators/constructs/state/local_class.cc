@@ -1,5 +1,5 @@
 // A class or an import that comes into being inside the function.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -27,8 +27,7 @@ del $_spare)py",
   });
 }
 
-const Registration kLocalClassConstruct(
-    {.name = "local_class", .family = "state", .weight = 2, .statement = WriteLocalClass});
+const Registration kLocalClassConstruct({.weight = 2, .statement = WriteLocalClass});
 
 }  // namespace
 }  // namespace branchsmith::generators

@@ -1,6 +1,5 @@
 // Classes with machinery of their own: metaclasses, slots, generics and dispatch by type.
-#include "generators/build/snippet.h"
-#include "generators/build/state.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -69,8 +68,7 @@ class $self(`;typing.Generic[typing.AnyStr], `metaclass=$meta):
   return UseState(b, s, state);
 }
 
-const Registration kMetaclassConstruct(
-    {.name = "metaclass", .family = "state", .weight = 4, .statement = WriteMetaclass});
+const Registration kMetaclassConstruct({.weight = 4, .statement = WriteMetaclass});
 
 }  // namespace
 }  // namespace branchsmith::generators

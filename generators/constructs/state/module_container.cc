@@ -1,6 +1,5 @@
 // Containers of modules and parameters, and the module methods that walk them.
-#include "generators/build/snippet.h"
-#include "generators/build/state.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -59,10 +58,7 @@ class $self(nn.Module):
   return UseState(b, s, state);
 }
 
-const Registration kModuleContainerConstruct({.name = "module_container",
-                                              .family = "state",
-                                              .weight = 6,
-                                              .statement = WriteModuleContainer});
+const Registration kModuleContainerConstruct({.weight = 6, .statement = WriteModuleContainer});
 
 }  // namespace
 }  // namespace branchsmith::generators

@@ -1,5 +1,5 @@
 // The entry point is an `nn.Module`, which holds some of the state.
-#include "generators/build/builder.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -9,9 +9,7 @@ bool SetUpModuleEntry(Builder& b) {
   return true;
 }
 
-const Registration kModuleEntryConstruct({.name = "module_entry",
-                                          .family = "state",
-                                          .weight = 22,
+const Registration kModuleEntryConstruct({.weight = 22,
                                           .traits = kIsPredictable,
                                           .set_up = SetUpModuleEntry});
 

@@ -1,6 +1,5 @@
 // Named tuples, from both factories and from torch.
-#include "generators/build/snippet.h"
-#include "generators/build/state.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -45,8 +44,7 @@ class $self(typing.NamedTuple):
   return UseState(b, s, state);
 }
 
-const Registration kNamedTupleConstruct(
-    {.name = "named_tuple", .family = "state", .weight = 5, .statement = WriteNamedTuple});
+const Registration kNamedTupleConstruct({.weight = 5, .statement = WriteNamedTuple});
 
 }  // namespace
 }  // namespace branchsmith::generators

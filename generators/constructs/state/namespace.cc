@@ -1,5 +1,5 @@
 // Attributes on things that are not instances: modules, namespaces and tensors.
-#include "generators/build/state.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -28,8 +28,7 @@ bool WriteNamespace(Builder& b) {
   return UseState(b, state);
 }
 
-const Registration kNamespaceConstruct(
-    {.name = "namespace", .family = "state", .weight = 3, .statement = WriteNamespace});
+const Registration kNamespaceConstruct({.weight = 3, .statement = WriteNamespace});
 
 }  // namespace
 }  // namespace branchsmith::generators

@@ -1,6 +1,5 @@
 // A plain object: attributes set, deleted and read by every route.
-#include "generators/build/snippet.h"
-#include "generators/build/state.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -59,8 +58,7 @@ class $self:
   return UseState(b, s, state);
 }
 
-const Registration kObjectConstruct(
-    {.name = "object", .family = "state", .weight = 10, .statement = WriteObject});
+const Registration kObjectConstruct({.weight = 10, .statement = WriteObject});
 
 }  // namespace
 }  // namespace branchsmith::generators

@@ -1,5 +1,5 @@
 // Arguments of the rarer kinds, each of which needs a guard of its own.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -75,8 +75,7 @@ bool WriteOddArgument(Builder& b) {
   return s.Write("@r = " + Code(odd.use)) && s.Write("@x = $x + 1");
 }
 
-const Registration kOddArgumentConstruct(
-    {.name = "odd_argument", .family = "state", .weight = 10, .statement = WriteOddArgument});
+const Registration kOddArgumentConstruct({.weight = 10, .statement = WriteOddArgument});
 
 }  // namespace
 }  // namespace branchsmith::generators

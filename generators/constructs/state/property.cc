@@ -1,6 +1,5 @@
 // Attributes that run code: properties, descriptors and `__getattr__`.
-#include "generators/build/snippet.h"
-#include "generators/build/state.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -55,8 +54,7 @@ class $self:
   return UseState(b, s, state);
 }
 
-const Registration kPropertyConstruct(
-    {.name = "property", .family = "state", .weight = 6, .statement = WriteProperty});
+const Registration kPropertyConstruct({.weight = 6, .statement = WriteProperty});
 
 }  // namespace
 }  // namespace branchsmith::generators

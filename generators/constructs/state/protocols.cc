@@ -1,6 +1,5 @@
 // An object that takes part in operators and builtins through special methods.
-#include "generators/build/snippet.h"
-#include "generators/build/state.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -76,8 +75,7 @@ class $self:
   return UseState(b, s, state);
 }
 
-const Registration kProtocolsConstruct(
-    {.name = "protocols", .family = "state", .weight = 6, .statement = WriteProtocols});
+const Registration kProtocolsConstruct({.weight = 6, .statement = WriteProtocols});
 
 }  // namespace
 }  // namespace branchsmith::generators

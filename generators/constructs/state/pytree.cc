@@ -1,5 +1,5 @@
 // Nested containers taken apart and rebuilt by torch's own tree functions.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -35,8 +35,7 @@ pytree.register_pytree_node(
   });
 }
 
-const Registration kPytreeConstruct(
-    {.name = "pytree", .family = "state", .weight = 5, .statement = WritePytree});
+const Registration kPytreeConstruct({.weight = 5, .statement = WritePytree});
 
 }  // namespace
 }  // namespace branchsmith::generators

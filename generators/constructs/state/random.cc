@@ -1,5 +1,5 @@
 // Python's `random`, whose draws Dynamo replays at every call.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -15,8 +15,7 @@ bool WriteRandom(Builder& b) {
       "@r = $source.`random();randint(0, 99);choice([1, 2, 3]);sample(range(5), 2);gauss(0, 1)`");
 }
 
-const Registration kRandomConstruct(
-    {.name = "random", .family = "state", .weight = 4, .statement = WriteRandom});
+const Registration kRandomConstruct({.weight = 4, .statement = WriteRandom});
 
 }  // namespace
 }  // namespace branchsmith::generators

@@ -1,8 +1,5 @@
 // A global, a cell or an attribute that the function rebinds and another function reads.
-#include <array>
-
-#include "generators/build/snippet.h"
-#include "generators/build/values.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -29,8 +26,7 @@ def $self():
   return s.Write("@x = $x + $peek()");
 }
 
-const Registration kRebindingConstruct(
-    {.name = "rebinding", .family = "state", .weight = 8, .statement = WriteRebinding});
+const Registration kRebindingConstruct({.weight = 8, .statement = WriteRebinding});
 
 }  // namespace
 }  // namespace branchsmith::generators

@@ -1,5 +1,5 @@
 // Sets. Their order is promised by nobody, so it is never read.
-#include "generators/build/state.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -39,8 +39,7 @@ bool WriteSet(Builder& b) {
   return UseState(b, state);
 }
 
-const Registration kSetConstruct(
-    {.name = "set", .family = "state", .weight = 6, .statement = WriteSet});
+const Registration kSetConstruct({.weight = 6, .statement = WriteSet});
 
 }  // namespace
 }  // namespace branchsmith::generators

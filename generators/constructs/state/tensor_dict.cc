@@ -1,5 +1,5 @@
 // A dict of tensors under keys of mixed types.
-#include "generators/build/state.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -31,8 +31,7 @@ bool WriteTensorDict(Builder& b) {
   return UseState(b, state);
 }
 
-const Registration kTensorDictConstruct(
-    {.name = "tensor_dict", .family = "state", .weight = 5, .statement = WriteTensorDict});
+const Registration kTensorDictConstruct({.weight = 5, .statement = WriteTensorDict});
 
 }  // namespace
 }  // namespace branchsmith::generators

@@ -1,5 +1,5 @@
 // A list of tensors, which keeps the very objects that it is given.
-#include "generators/build/state.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -39,8 +39,7 @@ bool WriteTensorList(Builder& b) {
   return UseState(b, state);
 }
 
-const Registration kTensorListConstruct(
-    {.name = "tensor_list", .family = "state", .weight = 8, .statement = WriteTensorList});
+const Registration kTensorListConstruct({.weight = 8, .statement = WriteTensorList});
 
 }  // namespace
 }  // namespace branchsmith::generators

@@ -1,5 +1,5 @@
 // Plain arithmetic, which fills whatever the other constructs leave open.
-#include "generators/operators/apply.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -9,9 +9,7 @@ bool WriteArithmetic(Builder& b) {
          (!b.policy().support.operators.empty() && ApplyDrawn(b, kFunctional));
 }
 
-const Registration kArithmeticConstruct({.name = "arithmetic",
-                                         .family = "tensors",
-                                         .weight = 14,
+const Registration kArithmeticConstruct({.weight = 14,
                                          .traits = kIsPure | kIsPredictable | kIsBasic,
                                          .statement = WriteArithmetic});
 

@@ -1,8 +1,5 @@
 // Inputs that require a gradient, and a backward pass after every call.
-#include <algorithm>
-
-#include "generators/build/builder.h"
-#include "generators/strings.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -31,8 +28,7 @@ bool FinishBackward(Builder& b) {
   return has_leaf;
 }
 
-const Registration kBackwardConstruct(
-    {.name = "backward", .family = "tensors", .weight = 18, .finish = FinishBackward});
+const Registration kBackwardConstruct({.weight = 18, .finish = FinishBackward});
 
 }  // namespace
 }  // namespace branchsmith::generators

@@ -1,5 +1,5 @@
 // A result whose size depends on the values.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -14,9 +14,7 @@ bool WriteDataDependentShape(Builder& b) {
   });
 }
 
-const Registration kDataDependentShapeConstruct({.name = "data_dependent_shape",
-                                                 .family = "tensors",
-                                                 .weight = 5,
+const Registration kDataDependentShapeConstruct({.weight = 5,
                                                  .traits = kBreaks,
                                                  .statement = WriteDataDependentShape});
 

@@ -1,7 +1,5 @@
 // Empty and 0-d tensors and sizes of one, which compilers specialise on.
-#include <array>
-
-#include "generators/build/builder.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -14,10 +12,7 @@ bool SetUpDegenerateShapes(Builder& b) {
   return true;
 }
 
-const Registration kDegenerateShapesConstruct({.name = "degenerate_shapes",
-                                               .family = "tensors",
-                                               .weight = 7,
-                                               .set_up = SetUpDegenerateShapes});
+const Registration kDegenerateShapesConstruct({.weight = 7, .set_up = SetUpDegenerateShapes});
 
 }  // namespace
 }  // namespace branchsmith::generators

@@ -1,5 +1,5 @@
 // Symbolic sizes from the first call on, or never, and a second size for the same graphs.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -10,9 +10,7 @@ bool FinishDynamicShapes(Builder& b) {
   return true;
 }
 
-const Registration kDynamicShapesConstruct({.name = "dynamic_shapes",
-                                            .family = "tensors",
-                                            .weight = 7,
+const Registration kDynamicShapesConstruct({.weight = 7,
                                             .traits = kIsPredictable,
                                             .finish = FinishDynamicShapes});
 

@@ -1,6 +1,5 @@
 // Attention with a score function, which is traced as a subgraph.
-#include "generators/build/snippet.h"
-#include "generators/build/values.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -15,8 +14,7 @@ bool WriteFlexAttention(Builder& b) {
       "`v + i - k;torch.where(i >= k, v, -9.0);v * 2`)");
 }
 
-const Registration kFlexAttentionConstruct(
-    {.name = "flex_attention", .family = "tensors", .weight = 1, .statement = WriteFlexAttention});
+const Registration kFlexAttentionConstruct({.weight = 1, .statement = WriteFlexAttention});
 
 }  // namespace
 }  // namespace branchsmith::generators

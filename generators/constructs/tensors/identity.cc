@@ -1,6 +1,5 @@
 // Identities of arithmetic, on the values for which they do not hold.
-#include "generators/build/snippet.h"
-#include "generators/build/values.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -17,9 +16,7 @@ bool WriteIdentity(Builder& b) {
   });
 }
 
-const Registration kIdentityConstruct({.name = "identity",
-                                       .family = "tensors",
-                                       .weight = 10,
+const Registration kIdentityConstruct({.weight = 10,
                                        .traits = kIsPure,
                                        .statement = WriteIdentity});
 

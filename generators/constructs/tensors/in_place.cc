@@ -1,6 +1,5 @@
 // An operator that writes to its operand, which the caller or another view may hold.
-#include "generators/build/snippet.h"
-#include "generators/operators/apply.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -12,11 +11,7 @@ bool WriteInPlace(Builder& b) {
          Snippet(b).With("x", applied->subject).Write("@r = `$x.sum();$x + 1;$x.clone()`");
 }
 
-const Registration kInPlaceConstruct({.name = "in_place",
-                                      .family = "tensors",
-                                      .weight = 24,
-                                      .traits = kWrites,
-                                      .statement = WriteInPlace});
+const Registration kInPlaceConstruct({.weight = 24, .traits = kWrites, .statement = WriteInPlace});
 
 }  // namespace
 }  // namespace branchsmith::generators

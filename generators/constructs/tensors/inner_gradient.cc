@@ -1,5 +1,5 @@
 // Autograd driven from inside the function.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -24,8 +24,7 @@ with forward_ad.dual_level():
   });
 }
 
-const Registration kInnerGradientConstruct(
-    {.name = "inner_gradient", .family = "tensors", .weight = 3, .statement = WriteInnerGradient});
+const Registration kInnerGradientConstruct({.weight = 3, .statement = WriteInnerGradient});
 
 }  // namespace
 }  // namespace branchsmith::generators

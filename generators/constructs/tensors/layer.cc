@@ -1,6 +1,5 @@
 // Small real layers, with their parameters, buffers and training flag.
-#include "generators/build/snippet.h"
-#include "generators/build/values.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -51,8 +50,7 @@ bool WriteLayer(Builder& b) {
   return s.Write("@h = $layer" + Code(layer.call));
 }
 
-const Registration kLayerConstruct(
-    {.name = "layer", .family = "tensors", .weight = 12, .statement = WriteLayer});
+const Registration kLayerConstruct({.weight = 12, .statement = WriteLayer});
 
 }  // namespace
 }  // namespace branchsmith::generators

@@ -1,5 +1,5 @@
 // Inputs that are transposed, strided, offset or channels-last.
-#include "generators/build/builder.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -9,8 +9,7 @@ bool SetUpLayouts(Builder& b) {
   return true;
 }
 
-const Registration kLayoutsConstruct(
-    {.name = "layouts", .family = "tensors", .weight = 18, .set_up = SetUpLayouts});
+const Registration kLayoutsConstruct({.weight = 18, .set_up = SetUpLayouts});
 
 }  // namespace
 }  // namespace branchsmith::generators

@@ -1,5 +1,5 @@
 // Modules and parameters that are made inside the function, or on their first call.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -21,8 +21,7 @@ bool WriteLocalLayer(Builder& b) {
   });
 }
 
-const Registration kLocalLayerConstruct(
-    {.name = "local_layer", .family = "tensors", .weight = 4, .statement = WriteLocalLayer});
+const Registration kLocalLayerConstruct({.weight = 4, .statement = WriteLocalLayer});
 
 }  // namespace
 }  // namespace branchsmith::generators

@@ -1,5 +1,5 @@
 // Inputs of several dtypes, so that results depend on promotion.
-#include "generators/build/builder.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -13,8 +13,7 @@ bool SetUpMixedDtypes(Builder& b) {
   return dtypes.size() > 1;
 }
 
-const Registration kMixedDtypesConstruct(
-    {.name = "mixed_dtypes", .family = "tensors", .weight = 22, .set_up = SetUpMixedDtypes});
+const Registration kMixedDtypesConstruct({.weight = 22, .set_up = SetUpMixedDtypes});
 
 }  // namespace
 }  // namespace branchsmith::generators

@@ -1,5 +1,5 @@
 // NumPy code, which Dynamo traces into torch operators.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -26,8 +26,7 @@ bool WriteNumpy(Builder& b) {
   });
 }
 
-const Registration kNumpyConstruct(
-    {.name = "numpy", .family = "tensors", .weight = 5, .statement = WriteNumpy});
+const Registration kNumpyConstruct({.weight = 5, .statement = WriteNumpy});
 
 }  // namespace
 }  // namespace branchsmith::generators

@@ -1,14 +1,12 @@
 // Any operator of the table, as a function, a method or a symbol.
-#include "generators/operators/apply.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
 
 bool WriteOperator(Builder& b) { return ApplyDrawn(b, kFunctional).has_value(); }
 
-const Registration kOperatorConstruct({.name = "operator",
-                                       .family = "tensors",
-                                       .weight = 110,
+const Registration kOperatorConstruct({.weight = 110,
                                        .traits = kIsPure,
                                        .statement = WriteOperator});
 

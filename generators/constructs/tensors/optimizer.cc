@@ -1,5 +1,5 @@
 // An optimizer step inside the function, with the state that it keeps.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -16,8 +16,7 @@ bool WriteOptimizer(Builder& b) {
   return s.Write("@x = $x + $weight.detach().sum()");
 }
 
-const Registration kOptimizerConstruct(
-    {.name = "optimizer", .family = "tensors", .weight = 1, .statement = WriteOptimizer});
+const Registration kOptimizerConstruct({.weight = 1, .statement = WriteOptimizer});
 
 }  // namespace
 }  // namespace branchsmith::generators

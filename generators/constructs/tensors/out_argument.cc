@@ -1,14 +1,12 @@
 // An operator that writes to `out=`.
-#include "generators/operators/apply.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
 
 bool WriteOutArgument(Builder& b) { return ApplyDrawn(b, "o").has_value(); }
 
-const Registration kOutArgumentConstruct({.name = "out_argument",
-                                          .family = "tensors",
-                                          .weight = 6,
+const Registration kOutArgumentConstruct({.weight = 6,
                                           .traits = kWrites,
                                           .statement = WriteOutArgument});
 

@@ -1,5 +1,5 @@
 // Writes whose source shares memory with their target, and changes of metadata in place.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -23,11 +23,7 @@ bool WriteOverlap(Builder& b) {
   return true;
 }
 
-const Registration kOverlapConstruct({.name = "overlap",
-                                      .family = "tensors",
-                                      .weight = 5,
-                                      .traits = kWrites,
-                                      .statement = WriteOverlap});
+const Registration kOverlapConstruct({.weight = 5, .traits = kWrites, .statement = WriteOverlap});
 
 }  // namespace
 }  // namespace branchsmith::generators

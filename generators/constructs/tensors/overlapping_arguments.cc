@@ -1,5 +1,5 @@
 // Two arguments that are views of one storage, one of which is written.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -15,9 +15,7 @@ bool WriteOverlappingArguments(Builder& b) {
   return s.Write("@r = $x.sum() + $part");
 }
 
-const Registration kOverlappingArgumentsConstruct({.name = "overlapping_arguments",
-                                                   .family = "tensors",
-                                                   .weight = 5,
+const Registration kOverlappingArgumentsConstruct({.weight = 5,
                                                    .traits = kWrites,
                                                    .statement = WriteOverlappingArguments});
 

@@ -1,5 +1,5 @@
 // The patterns that compilers rewrite, each beside a near miss that must be left alone.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -39,11 +39,7 @@ bool WritePattern(Builder& b) {
   });
 }
 
-const Registration kPatternConstruct({.name = "pattern",
-                                      .family = "tensors",
-                                      .weight = 22,
-                                      .traits = kIsPure,
-                                      .statement = WritePattern});
+const Registration kPatternConstruct({.weight = 22, .traits = kIsPure, .statement = WritePattern});
 
 }  // namespace
 }  // namespace branchsmith::generators

@@ -1,6 +1,5 @@
 // Matrix products with what compilers fuse into them, and near misses.
-#include "generators/build/snippet.h"
-#include "generators/build/values.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -23,9 +22,7 @@ bool WriteProductPattern(Builder& b) {
   });
 }
 
-const Registration kProductPatternConstruct({.name = "product_pattern",
-                                             .family = "tensors",
-                                             .weight = 8,
+const Registration kProductPatternConstruct({.weight = 8,
                                              .traits = kIsPure,
                                              .statement = WriteProductPattern});
 

@@ -1,5 +1,5 @@
 // One expression before and after a write, which must not be taken for the same value.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -17,9 +17,7 @@ bool WriteReadWriteRead(Builder& b) {
   return s.Write("@r2 = $read");
 }
 
-const Registration kReadWriteReadConstruct({.name = "read_write_read",
-                                            .family = "tensors",
-                                            .weight = 7,
+const Registration kReadWriteReadConstruct({.weight = 7,
                                             .traits = kWrites,
                                             .statement = WriteReadWriteRead});
 

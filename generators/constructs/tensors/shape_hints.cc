@@ -1,6 +1,5 @@
 // Hints on which sizes to make symbolic, and which tensors stay where they are.
-#include "generators/build/snippet.h"
-#include "generators/build/values.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -14,8 +13,7 @@ bool FinishShapeHints(Builder& b) {
   return true;
 }
 
-const Registration kShapeHintsConstruct(
-    {.name = "shape_hints", .family = "tensors", .weight = 5, .finish = FinishShapeHints});
+const Registration kShapeHintsConstruct({.weight = 5, .finish = FinishShapeHints});
 
 }  // namespace
 }  // namespace branchsmith::generators

@@ -1,5 +1,5 @@
 // Sizes used as numbers, which must follow the input when it changes.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -19,9 +19,7 @@ bool WriteSizeArithmetic(Builder& b) {
   });
 }
 
-const Registration kSizeArithmeticConstruct({.name = "size_arithmetic",
-                                             .family = "tensors",
-                                             .weight = 8,
+const Registration kSizeArithmeticConstruct({.weight = 8,
                                              .traits = kIsPure,
                                              .statement = WriteSizeArithmetic});
 

@@ -1,5 +1,5 @@
 // NaN, infinities, negative zero and magnitudes near the limits.
-#include "generators/build/builder.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -9,8 +9,7 @@ bool SetUpSpecialValues(Builder& b) {
   return true;
 }
 
-const Registration kSpecialValuesConstruct(
-    {.name = "special_values", .family = "tensors", .weight = 12, .set_up = SetUpSpecialValues});
+const Registration kSpecialValuesConstruct({.weight = 12, .set_up = SetUpSpecialValues});
 
 }  // namespace
 }  // namespace branchsmith::generators

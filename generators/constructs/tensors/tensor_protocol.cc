@@ -1,6 +1,5 @@
 // The parts of a tensor's interface that Dynamo implements itself.
-#include "generators/build/snippet.h"
-#include "generators/build/values.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -44,10 +43,7 @@ bool WriteTensorProtocol(Builder& b) {
   });
 }
 
-const Registration kTensorProtocolConstruct({.name = "tensor_protocol",
-                                             .family = "tensors",
-                                             .weight = 10,
-                                             .statement = WriteTensorProtocol});
+const Registration kTensorProtocolConstruct({.weight = 10, .statement = WriteTensorProtocol});
 
 }  // namespace
 }  // namespace branchsmith::generators

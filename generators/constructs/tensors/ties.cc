@@ -1,5 +1,5 @@
 // Inputs with few distinct values, where `>` and `>=` part.
-#include "generators/build/builder.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -9,8 +9,7 @@ bool SetUpTies(Builder& b) {
   return true;
 }
 
-const Registration kTiesConstruct(
-    {.name = "ties", .family = "tensors", .weight = 12, .set_up = SetUpTies});
+const Registration kTiesConstruct({.weight = 12, .set_up = SetUpTies});
 
 }  // namespace
 }  // namespace branchsmith::generators

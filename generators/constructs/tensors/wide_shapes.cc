@@ -1,5 +1,5 @@
 // Sizes around a vector width, which give a kernel both a main loop and a tail.
-#include "generators/build/builder.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -10,8 +10,7 @@ bool SetUpWideShapes(Builder& b) {
   return true;
 }
 
-const Registration kWideShapesConstruct(
-    {.name = "wide_shapes", .family = "tensors", .weight = 7, .set_up = SetUpWideShapes});
+const Registration kWideShapesConstruct({.weight = 7, .set_up = SetUpWideShapes});
 
 }  // namespace
 }  // namespace branchsmith::generators

@@ -1,6 +1,5 @@
 // A write to a view or to its base, and a read of the other.
-#include "generators/build/snippet.h"
-#include "generators/operators/apply.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -19,9 +18,7 @@ bool WriteWriteThroughView(Builder& b) {
   return b.rng().Percent(50) || s.Write("@r = `$read + 1;$read.sum();$read.clone()`");
 }
 
-const Registration kWriteThroughViewConstruct({.name = "write_through_view",
-                                               .family = "tensors",
-                                               .weight = 14,
+const Registration kWriteThroughViewConstruct({.weight = 14,
                                                .traits = kWrites,
                                                .statement = WriteWriteThroughView});
 

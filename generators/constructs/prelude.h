@@ -1,0 +1,14 @@
+// Everything that a construct's file needs. Start with construct.h, then snippet.h.
+#pragma once
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "generators/build/modes.h"
+#include "generators/build/snippet.h"
+#include "generators/build/state.h"
+#include "generators/build/values.h"
+#include "generators/operators/apply.h"
+#include "generators/strings.h"
