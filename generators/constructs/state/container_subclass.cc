@@ -36,26 +36,18 @@ class $self(tuple):
     def of(cls, items):
         return cls(items))py",
            }));
-  static const StateKind state = {
-      .kind = "custom",
-      .initials =
-          {
-              "$custom.of([3, 1, 2])",
-          },
-      .writes =
-          {
-              "$it[`0;1`] = $int",
-              "$it.tag = $str",
-          },
-      .reads =
-          {
-              "@x = $x + `$it[0];$it[1];len($it);sum($it)`",
-              R"py(@r = `list($it);2 in $it;getattr($it, "tag", None);type($it).of([$int, 1]);
+  StateKind state{.kind = "custom"};
+  state.initials = {"$custom.of([3, 1, 2])"};
+  state.writes = {
+      "$it[`0;1`] = $int",
+      "$it.tag = $str",
+  };
+  state.reads = {
+      "@x = $x + `$it[0];$it[1];len($it);sum($it)`",
+      R"py(@r = `list($it);2 in $it;getattr($it, "tag", None);type($it).of([$int, 1]);
             $it == type($it).of([3, 1, 2]);bool($it)`)py",
-          },
-      .offers = {
-          {"new_number", "$it[0] = 6"},
-      }};
+  };
+  state.offers = {{"new_number", "$it[0] = 6"}};
   return UseState(b, s, state);
 }
 

@@ -15,29 +15,23 @@ class $self:
 
     def __post_init__(self):
         self.notes.append(self.weight))py");
-  static const StateKind state = {
-      .kind = "record",
-      .initials =
-          {
-              "$record($item)",
-              "$record(weight=3, value=$item, notes=[1])",
-          },
-      .writes =
-          {
-              R"py(object.__setattr__($it, `"weight", $int;"value", $x * 2`))py",
-              "$it.notes.append($int)",
-              "$it.value.mul_(2)",
-          },
-      .reads =
-          {
-              "@x = $x + $it.value * `$it.weight;len($it.notes)`",
-              R"py(@r = `dataclasses.replace($it, weight=$int, notes=[]);
+  StateKind state{.kind = "record"};
+  state.initials = {
+      "$record($item)",
+      "$record(weight=3, value=$item, notes=[1])",
+  };
+  state.writes = {
+      R"py(object.__setattr__($it, `"weight", $int;"value", $x * 2`))py",
+      "$it.notes.append($int)",
+      "$it.value.mul_(2)",
+  };
+  state.reads = {
+      "@x = $x + $it.value * `$it.weight;len($it.notes)`",
+      R"py(@r = `dataclasses.replace($it, weight=$int, notes=[]);
             [v.name for v in dataclasses.fields($it)];dataclasses.is_dataclass($it);
             type($it)($x, $int);copy.copy($it).notes is $it.notes;$it.notes[:]`)py",
-          },
-      .offers = {
-          {"rebound_attribute", "$it.notes.insert(0, 9)"},
-      }};
+  };
+  state.offers = {{"rebound_attribute", "$it.notes.insert(0, 9)"}};
   return UseState(b, s, state);
 }
 

@@ -13,21 +13,14 @@ class $self(enum.`Enum;IntEnum;Flag`):
 
     def apply(self, v):
         return v * self.value)py");
-  static const StateKind state = {
-      .kind = "kind",
-      .initials =
-          {
-              "$kind.`LOW;HIGH`",
-          },
-      .reads =
-          {
-              "@x = `$it.apply($x);$x + $it.value;($x if $it is type($it).LOW else -$x)`",
-              R"py(@r = `$it.name;type($it)(2);type($it)["LOW"] == $it;[v.value for v in type($it)];
+  StateKind state{.kind = "kind"};
+  state.initials = {"$kind.`LOW;HIGH`"};
+  state.reads = {
+      "@x = `$it.apply($x);$x + $it.value;($x if $it is type($it).LOW else -$x)`",
+      R"py(@r = `$it.name;type($it)(2);type($it)["LOW"] == $it;[v.value for v in type($it)];
             {$it: $int};$it in type($it);len(type($it));str($it)`)py",
-          },
-      .offers = {
-          {"new_number", "@it = type($it)(3 - $it.value)"},
-      }};
+  };
+  state.offers = {{"new_number", "@it = type($it)(3 - $it.value)"}};
   return UseState(b, s, state);
 }
 

@@ -36,26 +36,18 @@ class $self($root):
 class $self(`$left, $right;$right, $left`):
     pass)py");
   s.Offer("rebound_method", "`$root;$right`.apply = lambda self, v: v - 4");
-  static const StateKind state = {
-      .kind = "node",
-      .initials =
-          {
-              "$both(`;gain=3`)",
-          },
-      .writes =
-          {
-              "$it.gain = $int",
-              "$it.__init__(gain=$int)",
-          },
-      .reads =
-          {
-              R"py(@x = `$it.apply($x);super(type($it), $it).apply($x);type($it)(gain=$int).apply($x)`)py",
-              R"py(@r = `$it.order[:];$it.made;[v.__name__ for v in type($it).__mro__];
+  StateKind state{.kind = "node"};
+  state.initials = {"$both(`;gain=3`)"};
+  state.writes = {
+      "$it.gain = $int",
+      "$it.__init__(gain=$int)",
+  };
+  state.reads = {
+      R"py(@x = `$it.apply($x);super(type($it), $it).apply($x);type($it)(gain=$int).apply($x)`)py",
+      R"py(@r = `$it.order[:];$it.made;[v.__name__ for v in type($it).__mro__];
             isinstance($it, (int, $root));isinstance($it, collections.abc.Sized)`)py",
-          },
-      .offers = {
-          {"rebound_attribute", "$it.gain = 5"},
-      }};
+  };
+  state.offers = {{"rebound_attribute", "$it.gain = 5"}};
   return UseState(b, s, state);
 }
 

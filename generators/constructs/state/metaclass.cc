@@ -43,28 +43,20 @@ class $self(`;typing.Generic[typing.AnyStr], `metaclass=$meta):
     @apply.register
     def _(self, v: int):
         return v - self.size)py");
-  static const StateKind state = {
-      .kind = "slotted",
-      .initials =
-          {
-              "$slotted(`1;2`)",
-          },
-      .writes =
-          {
-              "$it.`size;spare` = $int",
-              R"py(setattr($it, "spare", 1), delattr($it, "spare"))py",
-          },
-      .reads =
-          {
-              R"py(@x = `$it.apply($x);$x * $it.apply(5);$x + type($it).unit;$x * type($it)[$int];
+  StateKind state{.kind = "slotted"};
+  state.initials = {"$slotted(`1;2`)"};
+  state.writes = {
+      "$it.`size;spare` = $int",
+      R"py(setattr($it, "spare", 1), delattr($it, "spare"))py",
+  };
+  state.reads = {
+      R"py(@x = `$it.apply($x);$x * $it.apply(5);$x + type($it).unit;$x * type($it)[$int];
             $x + type($it)($int).size`)py",
-              R"py(@r = `hasattr($it, "spare");getattr($it, "spare", None);isinstance($x, type($it));
+      R"py(@r = `hasattr($it, "spare");getattr($it, "spare", None);isinstance($x, type($it));
             $it == 2;{$it: 1}.get(type($it)(1));$it in {2, 3};pow($it, 2, 5);$it ** 2;
             type(type($it)).__name__`)py",
-          },
-      .offers = {
-          {"rebound_attribute", "$it.`size;spare` = 4"},
-      }};
+  };
+  state.offers = {{"rebound_attribute", "$it.`size;spare` = 4"}};
   return UseState(b, s, state);
 }
 

@@ -24,37 +24,30 @@ class $self(nn.Module):
         if self.training:
             `self.steps += 1;self.steps = self.steps + 1;self.steps.add_(1)`
         return v * self.gains[`0;-1`] + self.steps)py");
-  static const StateKind state = {
-      .kind = "network",
-      .initials =
-          {
-              "$stack()$DEVICE",
-          },
-      .writes =
-          {
-              "$it.`train(False);eval();train();requires_grad_(False);zero_grad()`",
-              "$it.shift = $int",
-              R"py($it.named["b"] = $it.layers[0])py",
-              R"py($it.register_buffer("steps", $x.detach().sum()))py",
-          },
-      .reads =
-          {
-              "@x = $it($x)",
-              R"py(@x = $it`.forward;.named["b"];.layers[-1];.get_submodule("named.a")`($x))py",
-              R"py(@x = $x + sum(v.sum() for v in $it.`parameters();buffers();gains;
+  StateKind state{.kind = "network"};
+  state.initials = {"$stack()$DEVICE"};
+  state.writes = {
+      "$it.`train(False);eval();train();requires_grad_(False);zero_grad()`",
+      "$it.shift = $int",
+      R"py($it.named["b"] = $it.layers[0])py",
+      R"py($it.register_buffer("steps", $x.detach().sum()))py",
+  };
+  state.reads = {
+      "@x = $it($x)",
+      R"py(@x = $it`.forward;.named["b"];.layers[-1];.get_submodule("named.a")`($x))py",
+      R"py(@x = $x + sum(v.sum() for v in $it.`parameters();buffers();gains;
             state_dict().values()`))py",
-              R"py(@r = `[k for k, v in $it.named_parameters()];[k for k, v in $it.named_modules()];
+      R"py(@r = `[k for k, v in $it.named_parameters()];[k for k, v in $it.named_modules()];
             [k for k, v in $it.named_children()];len($it.layers);"a" in $it.named;
             list($it.named.keys());hasattr($it, "steps");$it.training`)py",
-              R"py(@x = torch.func.functional_call($it, {"steps": $x.detach().sum()}, ($x,)))py",
-          },
-      .offers = {
-          {"rebound_attribute",
-           "$it.`eval();shift = 2;steps = $it.steps + 3;gains[0].data.mul_(2)`"},
-          {"rebound_method",
-           R"py($it.`layers[0] = nn.Tanh();named["b"] = nn.Tanh();layers.append(nn.Softsign());
+      R"py(@x = torch.func.functional_call($it, {"steps": $x.detach().sum()}, ($x,)))py",
+  };
+  state.offers = {
+      {"rebound_attribute", "$it.`eval();shift = 2;steps = $it.steps + 3;gains[0].data.mul_(2)`"},
+      {"rebound_method",
+       R"py($it.`layers[0] = nn.Tanh();named["b"] = nn.Tanh();layers.append(nn.Softsign());
             forward = torch.neg`)py"},
-      }};
+  };
   return UseState(b, s, state);
 }
 

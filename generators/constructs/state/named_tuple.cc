@@ -17,30 +17,22 @@ class $self(typing.NamedTuple):
     def __call__(self):
         return self.value * self.weight)py",
            }));
-  static const StateKind state = {
-      .kind = "pair",
-      .initials =
-          {
-              "$pair($item)",
-              "$pair(weight=3, value=$item)",
-              "$pair._make([$item, 1])",
-          },
-      .writes =
-          {
-              "$it.value.add_(1)",
-          },
-      .reads =
-          {
-              R"py(@x = $x + `$it.value * $it.weight;$it[0];($it() if callable($it) else $it[-1])`)py",
-              R"py(@r = `$it._replace(weight=$int);$it._asdict();$it._fields;tuple($it);$it[1:];
+  StateKind state{.kind = "pair"};
+  state.initials = {
+      "$pair($item)",
+      "$pair(weight=3, value=$item)",
+      "$pair._make([$item, 1])",
+  };
+  state.writes = {"$it.value.add_(1)"};
+  state.reads = {
+      R"py(@x = $x + `$it.value * $it.weight;$it[0];($it() if callable($it) else $it[-1])`)py",
+      R"py(@r = `$it._replace(weight=$int);$it._asdict();$it._fields;tuple($it);$it[1:];
             $it + (1,);type($it)(*$it);isinstance($it, tuple);len($it);$it._field_defaults`)py",
-              "@h, @n = $it",
-              R"py(@r = `$it.value.flatten().max(0);torch.aminmax($it.value);
+      "@h, @n = $it",
+      R"py(@r = `$it.value.flatten().max(0);torch.aminmax($it.value);
             $it.value.flatten().cummax(0).values`)py",
-          },
-      .offers = {
-          {"new_number", "@it = $it._replace(weight=7)"},
-      }};
+  };
+  state.offers = {{"new_number", "@it = $it._replace(weight=7)"}};
   return UseState(b, s, state);
 }
 

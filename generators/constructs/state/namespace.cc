@@ -5,26 +5,18 @@ namespace branchsmith::generators {
 namespace {
 
 bool WriteNamespace(Builder& b) {
-  static const StateKind state = {
-      .kind = "config",
-      .initials =
-          {
-              "types.SimpleNamespace(gain=2)",
-          },
-      .writes =
-          {
-              "$it.`gain;extra` = `$int;$x.dim()`",
-              "vars($it).update(gain=3)",
-              "$x.tag = $it.gain",
-          },
-      .reads =
-          {
-              R"py(@x = $x * `$it.gain;getattr($it, "extra", 5);getattr($x, "tag", 3)`)py",
-              "@r = `dict(vars($it));$it == types.SimpleNamespace(gain=2);repr($it)`",
-          },
-      .offers = {
-          {"rebound_attribute", "$it.`gain;extra` = 4"},
-      }};
+  StateKind state{.kind = "config"};
+  state.initials = {"types.SimpleNamespace(gain=2)"};
+  state.writes = {
+      "$it.`gain;extra` = `$int;$x.dim()`",
+      "vars($it).update(gain=3)",
+      "$x.tag = $it.gain",
+  };
+  state.reads = {
+      R"py(@x = $x * `$it.gain;getattr($it, "extra", 5);getattr($x, "tag", 3)`)py",
+      "@r = `dict(vars($it));$it == types.SimpleNamespace(gain=2);repr($it)`",
+  };
+  state.offers = {{"rebound_attribute", "$it.`gain;extra` = 4"}};
   return UseState(b, state);
 }
 

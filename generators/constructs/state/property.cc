@@ -32,25 +32,15 @@ class $self:
         super().__setattr__(name, `v;abs(v)`))py");
   s.Offer("rebound_method",
           "$gauge.`double;level` = property(lambda self: self.raw + 7, lambda self, v: None)");
-  static const StateKind state = {
-      .kind = "gauge",
-      .initials =
-          {
-              "$gauge()",
-          },
-      .writes =
-          {
-              "$it.`level;raw` `=;+=;-=` $int",
-          },
-      .reads =
-          {
-              "@x = $x * $it.`level;double;virtual;raw`",
-              R"py(@r = `hasattr($it, "nothing");getattr($it, "virtual", 0);list(vars($it));
+  StateKind state{.kind = "gauge"};
+  state.initials = {"$gauge()"};
+  state.writes = {"$it.`level;raw` `=;+=;-=` $int"};
+  state.reads = {
+      "@x = $x * $it.`level;double;virtual;raw`",
+      R"py(@r = `hasattr($it, "nothing");getattr($it, "virtual", 0);list(vars($it));
             getattr($it, "nothing", $int)`)py",
-          },
-      .offers = {
-          {"rebound_attribute", "$it.raw = 3"},
-      }};
+  };
+  state.offers = {{"rebound_attribute", "$it.raw = 3"}};
   return UseState(b, s, state);
 }
 

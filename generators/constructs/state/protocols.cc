@@ -47,31 +47,25 @@ class $self:
 
     def `__repr__;__str__`(self):
         return f"<{len(self)}>")py");
-  static const StateKind state = {
-      .kind = "vector",
-      .initials =
-          {
-              "$vector(`1, 2;2, 0, 1`)",
-          },
-      .writes =
-          {
-              "$it[`0;-1`] = $int",
-              "$it.items.append(1)",
-              "operator.iadd($it, 2)",
-          },
-      .reads =
-          {
-              R"py(@r = `list($it);list(reversed($it));[*$it];($it + $int).items;$it == type($it)(1, 2);
+  StateKind state{.kind = "vector"};
+  state.initials = {"$vector(`1, 2;2, 0, 1`)"};
+  state.writes = {
+      "$it[`0;-1`] = $int",
+      "$it.items.append(1)",
+      "operator.iadd($it, 2)",
+  };
+  state.reads = {
+      R"py(@r = `list($it);list(reversed($it));[*$it];($it + $int).items;$it == type($it)(1, 2);
             $it != 1;$it < 3;2 > $it;not $it;$int in $it;sorted($it);dict(zip("ab", $it))`)py",
-              R"py(@r = `int($it);-$it;abs($it);hash($it);[5, 6, 7][$it];$int + $it;$int * $it;$x + $it;
+      R"py(@r = `int($it);-$it;abs($it);hash($it);[5, 6, 7][$it];$int + $it;$int * $it;$x + $it;
             $x * $it`)py",
-              "@x = $x * `sum($it);len($it);max($it);$it[0];(2 if $it else 3)`",
-              R"py(@s = `str($it);f"{$it}"`[:1])py",
-          },
-      .offers = {
-          {"new_number", "$it[0] = 2"},
-          {"rebound_method", "type($it).__len__ = lambda self: 2"},
-      }};
+      "@x = $x * `sum($it);len($it);max($it);$it[0];(2 if $it else 3)`",
+      R"py(@s = `str($it);f"{$it}"`[:1])py",
+  };
+  state.offers = {
+      {"new_number", "$it[0] = 2"},
+      {"rebound_method", "type($it).__len__ = lambda self: 2"},
+  };
   return UseState(b, s, state);
 }
 
