@@ -52,9 +52,9 @@ struct Policy {
   int unread_boost = 6;
   // An operator gets a new input although a value would fit, so that dtypes, layouts and special
   // values meet every operator, and not only the first of a chain.
-  int new_subject_percent = 20;
+  int new_input_percent = 20;
   // An operator that turns integers into another dtype gets some, whatever the program's dtypes.
-  int integer_subject_percent = 20;
+  int integer_input_percent = 20;
 
   // Once these are spent, open blocks are finished with one plain statement each.
   Interval statements = {5, 10};

@@ -4,7 +4,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <array>
 #include <map>
 
 #include "generators/build/snippet.h"
@@ -14,69 +13,57 @@
 namespace branchsmith::generators {
 namespace {
 
+using enum ResultDtype;
+
 constexpr std::size_t kHighestRank = 5;
 
-bool AcceptsDtype(char accepted, Dtype dtype) {
-  switch (accepted) {
-    case 'n':
-      return dtype != Dtype::kBool;
-    case 'f':
-      return IsFloating(dtype);
-    case 'w':
-      return dtype >= Dtype::kFloat32;
-    case 'i':
-      return !IsFloating(dtype);
-    case 'j':
-      return !IsFloating(dtype) && dtype != Dtype::kBool;
-    case 'b':
-      return dtype == Dtype::kBool;
-    default:
-      return true;
-  }
-}
-
-bool IsRun(char letter) { return letter == 'L' || letter == 'R'; }
+// In a shape pattern, whether the letter stands for any number of dimensions.
+bool IsEllipsis(char letter) { return letter == 'L' || letter == 'R'; }
 
 class Application {
  public:
   Application(Builder& b, const Operator& op)
       : b_(b), op_(op), pattern_(op.shapes.empty() ? "L" : Split(op.shapes, '>')[0]) {}
 
-  std::optional<Applied> Write(char spelling) && {
-    if (!PickSubject(spelling == 'i' || spelling == 's')) return std::nullopt;
+  std::optional<Applied> Write(Form form) && {
+    const bool changes_input = form == kInPlace || form == kStatement;
+    if (!PickInput(changes_input)) return std::nullopt;
     const Code chosen = Choose(b_.rng(), op_.arguments);
     const Code arguments = Substitute(chosen, [&](const Hole& hole) { return Fill(hole); });
     const Type type = ResultType();
     if (!fits_ || type.shape.size() > kHighestRank) return std::nullopt;
-    const Code call = Spelled(spelling, arguments);
-    Snippet snippet(b_, {{"x", Read(subject_)}});
-    if (spelling == 'i' || spelling == 's') {
-      if (type != b_[subject_].type) return std::nullopt;
+    const Code call = CallText(form, arguments);
+    Snippet snippet(b_, {{"x", Read(input_)}});
+    if (changes_input) {
+      if (type != b_[input_].type) return std::nullopt;
       snippet.Write(call);
-      b_.Observe(subject_);
-      return Applied{subject_, subject_};
+      b_.Observe(input_);
+      return Applied{input_, input_};
     }
-    if (spelling == 'o') {
+    if (form == kOut) {
       std::optional<Id> out = b_.Find([&](const Variable& each) { return each.type == type; });
       // Only an elementwise operator may write to one of its operands.
       if (!out || !op_.shapes.empty() || b_.rng().Percent(40)) out = NewTensor(b_, type);
       if (!out) return std::nullopt;
       snippet.With("out", *out).Write(call.substr(0, call.size() - 1) + ", out=$out)");
       b_.Observe(*out);
-      return Applied{subject_, *out};
+      return Applied{input_, *out};
     }
-    const bool rebinds = type == b_[subject_].type && b_.IsRebindable(subject_) && !op_.Has('v') &&
+    const bool rebinds = type == b_[input_].type && b_.IsRebindable(input_) && !op_.Has(kView) &&
                          b_.rng().Percent(50);
-    const Id result = rebinds ? subject_ : b_.Declare({"t", type});
+    const Id result = rebinds ? input_ : b_.Declare({"t", type});
     snippet.Write(Bind(result) + " = " + call);
-    return Applied{subject_, result};
+    return Applied{input_, result};
   }
 
  private:
-  // Gives each letter of the pattern its sizes.
+  [[nodiscard]] int LeastRank() const {
+    return static_cast<int>(std::ssize(pattern_) - std::ranges::count_if(pattern_, IsEllipsis));
+  }
+
+  // Binds each letter of the input's pattern to sizes of `shape`. False if it does not fit.
   bool Match(const Shape& shape) {
-    const auto single = std::ssize(pattern_) - std::ranges::count_if(pattern_, IsRun);
-    const int spare = static_cast<int>(std::ssize(shape) - single);
+    const int spare = static_cast<int>(std::ssize(shape) - LeastRank());
     if (spare < 0 || (spare > 0 && !pattern_.starts_with('L'))) return false;
     const int leading = pattern_.ends_with('R') ? b_.rng().Within({0, spare}) : spare;
     sizes_.clear();
@@ -91,40 +78,38 @@ class Application {
     return true;
   }
 
-  bool PickSubject(bool is_changed) {
+  bool PickInput(bool is_changed) {
     const auto find = [&](std::size_t least_rank) {
       return b_.Find([&](const Variable& each) {
-        const bool is_constraint = each.flavour >= Flavour::kPositive;
-        return each.type.IsTensor() && AcceptsDtype(op_.accepts[0], each.type.dtype) &&
-               each.type.shape.size() >= least_rank && !(is_changed && is_constraint) &&
+        const bool must_keep_values = each.flavour >= Flavour::kPositive;
+        return each.type.IsTensor() && op_.input.Contains(each.type.dtype) &&
+               each.type.shape.size() >= least_rank && !(is_changed && must_keep_values) &&
                Match(each.type.shape);
       });
     };
-    // Or a chain would stay 0-d once it has been reduced.
+    // Mostly skip 0-d tensors, or everything after a full reduction would work on scalars.
     std::optional<Id> found = find(b_.rng().Percent(85) ? 1 : 0);
-    const bool converts = op_.yields == Yields::kWidened || op_.yields == Yields::kFloating;
-    if (converts && !is_changed && b_.rng().Percent(b_.policy().integer_subject_percent)) {
+    const bool converts = op_.result == kIntsToInt64 || op_.result == kIntsToFloat;
+    if (converts && !is_changed && b_.rng().Percent(b_.policy().integer_input_percent)) {
       using enum Dtype;
-      found = NewSubject({kBool, kUint8, kInt8, kInt32, kInt32, kInt64});
-    } else if (!found || b_.rng().Percent(b_.policy().new_subject_percent)) {
-      found = NewSubject(b_.palette().dtypes);
+      found = NewInput({kBool, kUint8, kInt8, kInt32, kInt32, kInt64});
+    } else if (!found || b_.rng().Percent(b_.policy().new_input_percent)) {
+      found = NewInput(b_.palette().dtypes);
     }
     if (!found) return false;
-    subject_ = *found;
-    joined_ = b_[subject_].type;
-    return Match(joined_.shape);
+    input_ = *found;
+    promoted_ = b_[input_].type;
+    return Match(promoted_.shape);
   }
 
-  std::optional<Id> NewSubject(std::vector<Dtype> dtypes) {
-    const auto is_refused = [&](Dtype dtype) { return !AcceptsDtype(op_.accepts[0], dtype); };
+  std::optional<Id> NewInput(std::vector<Dtype> dtypes) {
+    const auto is_refused = [&](Dtype dtype) { return !op_.input.Contains(dtype); };
     if (std::ranges::all_of(dtypes, is_refused)) {
       dtypes = {Dtype::kFloat32, Dtype::kInt64, Dtype::kInt32, Dtype::kBool};
     }
     std::erase_if(dtypes, is_refused);
-    const int single =
-        static_cast<int>(std::ssize(pattern_) - std::ranges::count_if(pattern_, IsRun));
     const int drawn = pattern_.starts_with('L') ? b_.rng().Pick(b_.palette().ranks) : 0;
-    Shape shape = DrawShape(b_, std::max(single, drawn));
+    Shape shape = DrawShape(b_, std::max(LeastRank(), drawn));
     if (pattern_.ends_with("aa")) shape.back() = shape[shape.size() - 2];
     return NewTensor(b_, Type::Tensor(b_.rng().Pick(dtypes), shape), {}, Home::kArgument);
   }
@@ -135,7 +120,7 @@ class Application {
       if (letter == '?') {
         shape.push_back(b_.NewSymbol());
       } else if (letter == 'k') {
-        if (keeps_) shape.push_back(1);
+        if (keepdim_) shape.push_back(1);
       } else if (letter >= '0' && letter <= '9') {
         shape.push_back(letter - '0');
       } else {
@@ -149,25 +134,24 @@ class Application {
   Code Tensor(const Type& type, std::optional<Flavour> flavour = {}) {
     std::optional<Id> found = b_.Find([&](const Variable& each) {
       return each.type == type && (flavour ? each.flavour == *flavour && each.home != Home::kLocal
-                                           : &each != &b_[subject_]);
+                                           : &each != &b_[input_]);
     });
     if (!found) found = NewTensor(b_, type, flavour);
-    if (!found && !flavour && type == b_[subject_].type) found = subject_;
+    if (!found && !flavour && type == b_[input_].type) found = input_;
     fits_ = fits_ && found.has_value();
-    return Read(found.value_or(subject_));
+    return Read(found.value_or(input_));
   }
 
-  // Has a part in the result's type.
+  // A tensor that broadcasts with the operands so far, and takes part in type promotion.
   Code Operand(std::optional<Dtype> dtype, std::optional<Flavour> flavour = {}) {
-    const Type own = b_[subject_].type;
-    const bool mixes = b_.palette().dtypes.size() > 1 && op_.accepts[0] != 'w';
+    const Type own = b_[input_].type;
+    const bool mixes = b_.palette().dtypes.size() > 1 && op_.input.lowest < Dtype::kFloat32;
     const auto suits = [&](Dtype other) {
-      return dtype ? other == *dtype
-                   : other == own.dtype || (mixes && AcceptsDtype(op_.accepts[0], other));
+      return dtype ? other == *dtype : other == own.dtype || (mixes && op_.input.Contains(other));
     };
     std::optional<Id> found = b_.Find([&](const Variable& each) {
-      return each.type.IsTensor() && !flavour && suits(each.type.dtype) && &each != &b_[subject_] &&
-             Broadcast(joined_.shape, each.type.shape);
+      return each.type.IsTensor() && !flavour && suits(each.type.dtype) && &each != &b_[input_] &&
+             Broadcast(promoted_.shape, each.type.shape);
     });
     if (!found || b_.rng().Percent(15)) {
       Type type = Type::Tensor(dtype.value_or(own.dtype), own.shape);
@@ -182,20 +166,21 @@ class Application {
       found = NewTensor(b_, type, flavour);
     }
     if (!found && (dtype || flavour)) fits_ = false;
-    const Type type = b_[found.value_or(subject_)].type;
-    const Dtype promoted = dtype ? joined_.dtype : Promote(joined_, type);
-    joined_ = Type::Tensor(promoted, Broadcast(joined_.shape, type.shape).value_or(joined_.shape));
-    return Read(found.value_or(subject_));
+    const Type type = b_[found.value_or(input_)].type;
+    const Dtype promoted = dtype ? promoted_.dtype : Promote(promoted_, type);
+    promoted_ =
+        Type::Tensor(promoted, Broadcast(promoted_.shape, type.shape).value_or(promoted_.shape));
+    return Read(found.value_or(input_));
   }
 
   Code Number() {
-    if (joined_.dtype == Dtype::kBool) return Scalar(b_, "bool");
-    if (joined_.dtype == Dtype::kUint8) return Choose(b_.rng(), "`1;2;3`");
-    return Scalar(b_, IsFloating(joined_.dtype) && b_.rng().Percent(50) ? "float" : "int");
+    if (promoted_.dtype == Dtype::kBool) return Scalar(b_, "bool");
+    if (promoted_.dtype == Dtype::kUint8) return Choose(b_.rng(), "`1;2;3`");
+    return Scalar(b_, IsFloating(promoted_.dtype) && b_.rng().Percent(50) ? "float" : "int");
   }
 
   Code Sizes(std::string_view letters) {
-    const Shape& own = b_[subject_].type.shape;
+    const Shape& own = b_[input_].type.shape;
     std::vector<Code> sizes;
     for (const int size : ShapeOf(letters)) {
       const auto dim = std::ranges::find(own, size) - own.begin();
@@ -209,13 +194,13 @@ class Application {
     // A float out of an integer type's range has no defined value in it.
     std::vector<Dtype> dtypes = {kFloat64, kFloat64, kFloat32, kFloat16, kBfloat16};
     if (!is_floating) dtypes.insert(dtypes.end(), {kInt64, kInt64, kInt32});
-    named_ = b_.rng().Pick(dtypes);
-    return generators::Spelled(*named_);
+    named_dtype_ = b_.rng().Pick(dtypes);
+    return Spelled(*named_dtype_);
   }
 
   Code Fill(const Hole& hole) {
     const std::string_view name = hole.name;
-    const Dtype dtype = b_[subject_].type.dtype;
+    const Dtype dtype = b_[input_].type.dtype;
     if (name == "tensor") return Operand({});
     if (name == "mask") return Operand(Dtype::kBool);
     if (name == "other") return b_.rng().Percent(35) ? Number() : Operand({});
@@ -226,12 +211,12 @@ class Application {
     }
     if (name == "d" || name == "dim") {
       if (dim_text_.empty()) {
-        const int rank = static_cast<int>(b_[subject_].type.shape.size());
+        const int rank = static_cast<int>(b_[input_].type.shape.size());
         dim_text_ = std::to_string(b_.rng().Percent(35) ? dim_ - rank : dim_);
       }
       return (name == "dim" && b_.rng().Percent(60) ? "dim=" : "") + dim_text_;
     }
-    if (name == "keep") return (keeps_ = b_.rng().Percent(50)) ? ", keepdim=True" : "";
+    if (name == "keep") return (keepdim_ = b_.rng().Percent(50)) ? ", keepdim=True" : "";
     if (name == "dtype" || name == "ftype") return NamedDtype(name == "ftype");
     if (name.starts_with("size_")) return Sizes(name.substr(5));
     if (name.size() < 2 || name[1] != '_') return hole.Text();
@@ -242,75 +227,71 @@ class Application {
   }
 
   Type ResultType() {
-    Type type = joined_;
+    Type type = promoted_;
     if (!op_.shapes.empty()) type.shape = ShapeOf(Split(op_.shapes, '>')[1]);
-    if (op_.yields == Yields::kBool) type.dtype = Dtype::kBool;
-    if (op_.yields == Yields::kIndices) type.dtype = Dtype::kInt64;
-    if (op_.yields == Yields::kFloating && !IsFloating(type.dtype)) type.dtype = Dtype::kFloat32;
-    if (op_.yields == Yields::kWidened && !IsFloating(type.dtype)) type.dtype = Dtype::kInt64;
-    type.dtype = named_.value_or(type.dtype);
+    if (op_.result == kReturnsBool) type.dtype = Dtype::kBool;
+    if (op_.result == kReturnsIndices) type.dtype = Dtype::kInt64;
+    if (op_.result == kIntsToFloat && !IsFloating(type.dtype)) type.dtype = Dtype::kFloat32;
+    if (op_.result == kIntsToInt64 && !IsFloating(type.dtype)) type.dtype = Dtype::kInt64;
+    type.dtype = named_dtype_.value_or(type.dtype);
     return type;
   }
 
-  Code Spelled(char spelling, const Code& arguments) {
-    if (spelling == 'e' || spelling == 's' || op_.Has('e')) return arguments;
+  Code CallText(Form form, const Code& arguments) {
+    if (form == kStatement || op_.Has(kExpression)) return arguments;
     const std::vector<std::string_view> parts = Split(arguments, '#');
     const std::string_view suffix = parts.size() > 1 ? parts[1] : "";
     // Outside its domain the result is NaN, which would hide what comes after it.
-    Code subject = "$x";
-    if (spelling != 'i' && op_.accepts.size() > 1 && b_.rng().Percent(85)) {
-      subject = op_.accepts[1] == 'p' ? "$x.abs().add(1)" : "$x.div(8).clamp(-0.875, 0.875)";
-    }
-    if (spelling == 'm' || spelling == 'i') {
-      return fmt::format("{}.{}{}({}){}", subject, op_.name, spelling == 'i' ? "_" : "", parts[0],
+    const bool moves = form != kInPlace && !op_.input.into_domain.empty() && b_.rng().Percent(85);
+    const std::string_view input = moves ? op_.input.into_domain : "$x";
+    if (form == kMethod || form == kInPlace) {
+      return fmt::format("{}.{}{}({}){}", input, op_.name, form == kInPlace ? "_" : "", parts[0],
                          suffix);
     }
-    return fmt::format("{}.{}({}{}{}){}", spelling == 'F' ? "F" : "torch", op_.name, subject,
+    return fmt::format("{}.{}({}{}{}){}", form == kNnFunction ? "F" : "torch", op_.name, input,
                        parts[0].empty() ? "" : ", ", parts[0], suffix);
   }
 
   Builder& b_;
   const Operator& op_;
   std::string_view pattern_;
-  Id subject_ = 0;
-  Type joined_;  // of the operands so far
+  Id input_ = 0;
+  Type promoted_;  // of the operands so far
   std::map<char, Shape> sizes_;
   int dim_ = 0;
   Code dim_text_;
-  bool keeps_ = false;
-  std::optional<Dtype> named_;
+  bool keepdim_ = false;
+  std::optional<Dtype> named_dtype_;
   bool fits_ = true;
 };
 
-std::string SpellingsOf(const Operator& op, std::string_view wanted) {
-  std::string shared;
-  std::ranges::copy_if(wanted, std::back_inserter(shared), [&](char c) { return op.Has(c); });
-  return shared;
-}
-
 }  // namespace
 
-std::optional<Applied> Apply(Builder& b, const Operator& op, std::string_view spellings) {
+std::optional<Applied> Apply(Builder& b, const Operator& op, Forms forms) {
+  std::vector<Form> candidates;
+  for (const Form form :
+       {kFunction, kNnFunction, kMethod, kExpression, kInPlace, kStatement, kOut}) {
+    if (op.Has(form) && (forms & form) != 0) candidates.push_back(form);
+  }
   std::optional<Applied> applied;
   const bool fits = b.Attempt([&] {
-    applied = Application(b, op).Write(b.rng().Pick(SpellingsOf(op, spellings)));
+    applied = Application(b, op).Write(b.rng().Pick(candidates));
     return applied.has_value();
   });
   return fits ? applied : std::nullopt;
 }
 
-std::optional<Applied> ApplyDrawn(Builder& b, std::string_view spellings, char flag) {
+std::optional<Applied> ApplyRandom(Builder& b, Forms forms, Forms tags) {
   constexpr int kTries = 4;
   std::vector<int> weights;
   for (const Operator& op : Operators()) {
-    const bool is_wanted = op.spellings.find_first_of(spellings) != std::string_view::npos &&
-                           (flag == '\0' || op.Has(flag)) &&
+    const bool is_wanted = (op.forms & forms) != 0 && (op.forms & tags) == tags &&
                            b.policy().support.Allows(op.ShortName());
     weights.push_back(is_wanted ? op.weight : 0);
   }
   for (int tries = 0; tries < kTries && std::ranges::max(weights) > 0; ++tries) {
     const Operator& op = Operators()[b.rng().Weighted(weights)];
-    if (const std::optional<Applied> applied = Apply(b, op, spellings)) return applied;
+    if (const std::optional<Applied> applied = Apply(b, op, forms)) return applied;
   }
   return std::nullopt;
 }

@@ -1,7 +1,6 @@
 // Writes one use of an operator from the table.
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <string_view>
 
@@ -11,17 +10,20 @@
 namespace branchsmith::generators {
 
 struct Applied {
-  Id subject = 0;
+  Id input = 0;  // the table's x
   Id result = 0;
 };
 
-// In one of the `spellings` that the row has. Empty if no operands can be found for it.
-std::optional<Applied> Apply(Builder& b, const Operator& op, std::string_view spellings);
+// The forms that leave the operands unchanged.
+inline constexpr Forms kFunctional = kFunction | kNnFunction | kMethod | kExpression;
 
-// The same for a row drawn from those that have one of the spellings and the flag, if one is given.
-std::optional<Applied> ApplyDrawn(Builder& b, std::string_view spellings, char flag = '\0');
+// Writes `op` in one of `forms`, of which it must have one. Empty if no operands fit.
+std::optional<Applied> Apply(Builder& b, const Operator& op, Forms forms);
+inline std::optional<Applied> Apply(Builder& b, const Operator& op, std::string_view initials) {
+  return Apply(b, op, FormsOf(initials));
+}
 
-// The spellings that leave the operands as they are.
-inline constexpr std::string_view kFunctional = "fFme";
+// The same for a random row that has one of `forms` and all of `tags`.
+std::optional<Applied> ApplyRandom(Builder& b, Forms forms, Forms tags = 0);
 
 }  // namespace branchsmith::generators

@@ -7,52 +7,69 @@
 #include <string>
 #include <string_view>
 
-#include "generators/strings.h"
+#include "generators/ir/type.h"
 
 namespace branchsmith::generators {
 
-// The result's dtype, unless the arguments name one.
-enum class Yields : std::uint8_t {
-  kPromoted,  // that of the operands
-  kFloating,  // the same, but float32 for integers
-  kWidened,   // the same, but int64 for integers
-  kBool,
-  kIndices,
+// The ways to write an operator in Python, and two tags by which constructs select rows.
+enum Form : std::uint16_t {
+  kFunction = 1U << 0U,    // torch.op(x, ...)
+  kNnFunction = 1U << 1U,  // F.op(x, ...)
+  kMethod = 1U << 2U,      // x.op(...)
+  kExpression = 1U << 3U,  // `arguments` is the whole expression, such as "$x + $other"
+  kInPlace = 1U << 4U,     // x.op_(...)
+  kStatement = 1U << 5U,   // `arguments` is a statement that changes x, such as "@x += $other"
+  kOut = 1U << 6U,         // torch.op(x, ..., out=y)
+  kArithmetic = 1U << 7U,  // tag: simple enough to fill any program
+  kView = 1U << 8U,        // tag: the result shares x's memory
+};
+using Forms = unsigned;  // a set of Form
+
+// The same set from initials, for a caller that loops over forms: "fm" is kFunction | kMethod.
+constexpr Forms FormsOf(std::string_view initials) {
+  Forms forms = 0;
+  for (const char initial : initials) forms |= 1U << std::string_view("fFmeiso").find(initial);
+  return forms;
+}
+
+// What an operator accepts as x.
+struct InputRange {
+  [[nodiscard]] bool Contains(Dtype dtype) const { return lowest <= dtype && dtype <= highest; }
+
+  Dtype lowest;
+  Dtype highest;
+  // For an operator such as log that gives NaN for some values: x, moved to where it does not.
+  std::string_view into_domain;
 };
 
-// One way to use an operator on a tensor x. A name may have several rows.
+// The result's dtype, unless the arguments name one.
+enum class ResultDtype : std::uint8_t {
+  kPromoted,     // that of the operands
+  kIntsToFloat,  // the same, but float32 for integers and bools
+  kIntsToInt64,  // the same, but int64 for integers and bools
+  kReturnsBool,
+  kReturnsIndices,
+};
+
+// A row of operator_table.cc, which explains the columns. A name may have several rows.
 struct Operator {
-  [[nodiscard]] bool Has(char spelling) const {
-    return spellings.find(spelling) != std::string_view::npos;
-  }
+  [[nodiscard]] bool Has(Form form) const { return (forms & form) != 0; }
+  [[nodiscard]] bool Has(char initial) const { return (forms & FormsOf({&initial, 1})) != 0; }
   // Without its module: "expit" for torch.special.expit.
   [[nodiscard]] std::string_view ShortName() const { return name.substr(name.rfind('.') + 1); }
 
   std::string_view name;
   int weight = 0;
-  // f: torch.op(x, ...)   F: F.op(x, ...)   m: x.op(...)   i: x.op_(...)   o: with out=
-  // e: `arguments` is the whole expression   s: it is a statement that changes x
-  // Also c for the plain arithmetic that every program may use, and v if the result is a view.
-  std::string_view spellings;
-  // Of x. a: any dtype   n: not bool   f: floating   w: float32 or float64   i: not floating
-  // j: integer   b: bool. Then p if x should be positive, or u if it should lie between -1 and 1.
-  std::string_view accepts;
-  // A snippet. What follows a # comes after the call. Besides $x, $y and the scalars:
-  //   $tensor, $mask   one that broadcasts with x;  $other  that, or a number
-  //   $number          a scalar that suits x;  $divisor  a number or a tensor without zeros
-  //   $d               the dimension d of `shapes`;  $dim  perhaps as dim=;  $keep  perhaps keepdim
-  //   $t_ab            a tensor of x's dtype and that shape; $p_ positive, $i_ indices, $m_ a mask
-  //   $size_ab         those sizes, with commas;  $dtype, $ftype  any dtype, a floating one
+  Forms forms = 0;
+  InputRange input;
   std::string_view arguments;
-  // Empty for broadcasting, or x's shape, `>` and the result's. A small letter is one size; L and R
-  // are any number of them. In the result k is 1 under $keep, and ? is a size not known here.
   std::string_view shapes;
-  Yields yields = Yields::kPromoted;
+  ResultDtype result = ResultDtype::kPromoted;
 };
 
 std::span<const Operator> Operators();
 
-// The short names, which are what limits the operators.
+// Every ShortName(). A list of supported operators is written in these.
 const std::set<std::string, std::less<>>& OperatorNames();
 
 }  // namespace branchsmith::generators

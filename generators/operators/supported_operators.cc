@@ -87,7 +87,7 @@ bool UsesUnlisted(std::string_view code, const std::vector<Variable>& variables)
 bool MakesFloats(std::string_view code, const std::vector<Variable>& variables) {
   const std::set<std::string> names = OperatorsIn(code, variables);
   const auto is_used_and_floating = [&](const Operator& op) {
-    return op.yields == Yields::kFloating && names.contains(std::string(op.ShortName()));
+    return op.result == ResultDtype::kIntsToFloat && names.contains(std::string(op.ShortName()));
   };
   const auto is_decimal = [](unsigned char a, char b) { return std::isdigit(a) != 0 && b == '.'; };
   const auto is_float = [&](const Mention& m) {

@@ -5,8 +5,8 @@ namespace branchsmith::generators {
 namespace {
 
 bool WriteArithmetic(Builder& b) {
-  return ApplyDrawn(b, kFunctional, 'c') ||
-         (!b.policy().support.operators.empty() && ApplyDrawn(b, kFunctional));
+  return ApplyRandom(b, kFunctional, kArithmetic) ||
+         (!b.policy().support.operators.empty() && ApplyRandom(b, kFunctional));
 }
 
 const Registration kArithmeticConstruct({.weight = 14,

@@ -5,10 +5,10 @@ namespace branchsmith::generators {
 namespace {
 
 bool WriteInPlace(Builder& b) {
-  const std::optional<Applied> applied = ApplyDrawn(b, "is");
+  const std::optional<Applied> applied = ApplyRandom(b, kInPlace | kStatement);
   if (!applied) return false;
   return b.rng().Percent(70) ||
-         Snippet(b).With("x", applied->subject).Write("@r = `$x.sum();$x + 1;$x.clone()`");
+         Snippet(b).With("x", applied->input).Write("@r = `$x.sum();$x + 1;$x.clone()`");
 }
 
 const Registration kInPlaceConstruct({.weight = 24, .traits = kWrites, .statement = WriteInPlace});

@@ -4,7 +4,7 @@
 namespace branchsmith::generators {
 namespace {
 
-bool WriteOperator(Builder& b) { return ApplyDrawn(b, kFunctional).has_value(); }
+bool WriteOperator(Builder& b) { return ApplyRandom(b, kFunctional).has_value(); }
 
 const Registration kOperatorConstruct({.weight = 110,
                                        .traits = kIsPure,

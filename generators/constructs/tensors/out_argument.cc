@@ -4,7 +4,7 @@
 namespace branchsmith::generators {
 namespace {
 
-bool WriteOutArgument(Builder& b) { return ApplyDrawn(b, "o").has_value(); }
+bool WriteOutArgument(Builder& b) { return ApplyRandom(b, kOut).has_value(); }
 
 const Registration kOutArgumentConstruct({.weight = 6,
                                           .traits = kWrites,

@@ -5,16 +5,16 @@ namespace branchsmith::generators {
 namespace {
 
 bool WriteWriteThroughView(Builder& b) {
-  const std::optional<Applied> view = ApplyDrawn(b, kFunctional, 'v');
+  const std::optional<Applied> view = ApplyRandom(b, kFunctional, kView);
   if (!view || b[view->result].type.dtype == Dtype::kBool) return false;
   const bool writes_view = b.rng().Percent(65);
   Snippet s(b);
-  s.With("written", writes_view ? view->result : view->subject);
-  s.With("read", writes_view ? view->subject : view->result);
+  s.With("written", writes_view ? view->result : view->input);
+  s.With("read", writes_view ? view->input : view->result);
   b.Interlude();
   s.Write("$written.`add_(1);mul_(2);zero_();fill_(3);neg_();clamp_(min=1);copy_($written + 2)`");
   b.Observe(view->result);
-  b.Observe(view->subject);
+  b.Observe(view->input);
   return b.rng().Percent(50) || s.Write("@r = `$read + 1;$read.sum();$read.clone()`");
 }
 
