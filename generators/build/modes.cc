@@ -2,7 +2,9 @@
 
 namespace branchsmith::generators {
 
-Code ModeTarget(Builder& b) { return Choose(b.rng(), "`add;sub;mul`"); }
+Snippet SnippetWithOperator(Builder& b) {
+  return Snippet(b, {{"op", Choose(b.rng(), "`add;sub;mul`")}});
+}
 
 bool UseMode(Builder& b, Snippet& s, std::string_view entered, bool may_surround_all) {
   const Code op = s.Expand("$op");

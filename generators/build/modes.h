@@ -7,8 +7,8 @@
 
 namespace branchsmith::generators {
 
-// The name of a binary operator for a mode to single out.
-Code ModeTarget(Builder& b);
+// A snippet in which `$op` is add, sub or mul: the operator that a mode overrides.
+Snippet SnippetWithOperator(Builder& b);
 
 // Puts the context managers in `entered` around a block, around every call, or around the calls
 // from some point on. Each way, the program then uses the operator `$op` under it.

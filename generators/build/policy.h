@@ -16,6 +16,11 @@ struct Policy {
   [[nodiscard]] bool Excludes(const Construct& construct) const {
     return !construct.Is(kIsBasic) && Lists(without, construct);
   }
+  // False for a name that this release does not have.
+  [[nodiscard]] bool Excludes(std::string_view name) const {
+    const Construct* const construct = ConstructNamed(name);
+    return construct != nullptr && Excludes(*construct);
+  }
   // A backend sees graphs, and little of the Python around them or of the guards between calls.
   void AimAtBackend() {
     predictable_percent = 3;

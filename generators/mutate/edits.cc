@@ -28,8 +28,10 @@ class Pruner {
  public:
   explicit Pruner(Program& program) : program_(program) {}
 
-  void Run(const Block& lost) {
-    Lose(lost);
+  void Run(std::size_t statement, const Block& replacement) {
+    const Statement* const target = Flatten(program_.statements).at(statement);
+    Lose({*target});
+    Replace(program_.statements, target, replacement);
     Ids visible;
     Prune(program_.statements, visible);
     std::vector<Id>& results = program_.results;
@@ -94,18 +96,11 @@ class Pruner {
 
 }  // namespace
 
-void Remove(Program& program, std::size_t statement) {
-  const Statement* const target = Flatten(program.statements).at(statement);
-  const Block lost = {*target};
-  Replace(program.statements, target, {});
-  Pruner(program).Run(lost);
-}
+void Remove(Program& program, std::size_t statement) { Pruner(program).Run(statement, {}); }
 
 void Unwrap(Program& program, std::size_t statement, std::size_t block) {
-  const Statement* const target = Flatten(program.statements).at(statement);
-  const Block lost = {*target};
-  Replace(program.statements, target, lost[0].blocks.empty() ? Block() : lost[0].blocks.at(block));
-  Pruner(program).Run(lost);
+  const std::vector<Block> blocks = Flatten(program.statements).at(statement)->blocks;
+  Pruner(program).Run(statement, blocks.empty() ? Block() : blocks.at(block));
 }
 
 bool RemoveCall(Program& program, std::size_t call) {

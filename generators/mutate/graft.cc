@@ -7,9 +7,8 @@ namespace branchsmith::generators {
 
 bool Grafter::Copy(const Statement& statement, const std::function<void(const Block&)>& copy_block,
                    bool reconnects) {
-  const Construct* const construct = ConstructNamed(statement.construct);
-  const bool is_excluded = construct != nullptr && b_.policy().Excludes(*construct);
-  if (is_excluded || (b_.InPure() && !statement.is_pure)) return false;
+  if (b_.policy().Excludes(statement.construct) || (b_.InPure() && !statement.is_pure))
+    return false;
   // The lines of a compound statement have to agree with one another and with its blocks.
   reconnects = reconnects && !Has(statement.text, "\n");
   const auto translate = [&](std::string_view line) {

@@ -70,14 +70,9 @@ class Mutator {
     for (std::size_t i = begin; i < end; ++i) grafter.Copy(block[i], copy_all, i == begin);
   }
 
-  [[nodiscard]] bool Allows(const std::string& name) const {
-    const Construct* const construct = ConstructNamed(name);
-    return construct == nullptr || !b_.policy().Excludes(*construct);
-  }
-
   void CopySettings() {
-    if (!std::ranges::all_of(parent_.settings, [&](const auto& name) { return Allows(name); }))
-      return;
+    const auto is_excluded = [&](const std::string& name) { return b_.policy().Excludes(name); };
+    if (std::ranges::any_of(parent_.settings, is_excluded)) return;
     for (const Code& context : parent_.contexts) {
       const Code copy = grafter_.Import(context);
       b_.program().contexts.push_back(copy);
@@ -100,7 +95,7 @@ class Mutator {
     for (std::size_t i = parent_.calls.size(); i-- > 0;) {
       const std::string& construct = parent_.calls[i].construct;
       const bool is_spare = construct.empty() ? i > 3 : swaps_change && b_.rng().Percent(60);
-      if (is_spare || !Allows(construct)) RemoveCall(b_.program(), i);
+      if (is_spare || b_.policy().Excludes(construct)) RemoveCall(b_.program(), i);
     }
     if (swaps_change) b_.AddChangedCall();
   }

@@ -2,9 +2,7 @@
 #include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
-namespace {
 
 const Registration kKeyOrderConstruct({.weight = 12, .next_call = TakeOffer});
 
-}  // namespace
 }  // namespace branchsmith::generators

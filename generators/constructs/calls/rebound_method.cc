@@ -2,9 +2,7 @@
 #include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
-namespace {
 
 const Registration kReboundMethodConstruct({.weight = 16, .next_call = TakeOffer});
 
-}  // namespace
 }  // namespace branchsmith::generators

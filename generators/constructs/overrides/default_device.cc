@@ -5,8 +5,7 @@ namespace branchsmith::generators {
 namespace {
 
 bool WriteDefaultDevice(Builder& b) {
-  Snippet s(b);
-  return s.Write(R"py(
+  return Snippet(b).Write(R"py(
 with torch.device(`"meta";"cpu"`):
     $OPEN
     @r = `torch.ones(2);torch.tensor(1.5);torch.zeros_like($x);

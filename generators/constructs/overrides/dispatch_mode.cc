@@ -5,8 +5,7 @@ namespace branchsmith::generators {
 namespace {
 
 bool WriteDispatchMode(Builder& b) {
-  Snippet s(b);
-  s.With("op", ModeTarget(b));
+  Snippet s = SnippetWithOperator(b);
   s.Define("mode", "Doubling", R"py(
 class $self(TorchDispatchMode):
     def __torch_dispatch__(self, func, types, args=(), kwargs=None):

@@ -5,8 +5,7 @@ namespace branchsmith::generators {
 namespace {
 
 bool WritePostprocessingMode(Builder& b) {
-  Snippet s(b);
-  s.With("op", ModeTarget(b));
+  Snippet s = SnippetWithOperator(b);
   s.Define("mode", "Shift", R"py(
 class $self(TorchFunctionMode):
     def __torch_function__(self, func, types, args=(), kwargs=None):

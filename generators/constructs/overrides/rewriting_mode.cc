@@ -5,8 +5,7 @@ namespace branchsmith::generators {
 namespace {
 
 bool WriteRewritingMode(Builder& b) {
-  Snippet s(b);
-  s.With("op", ModeTarget(b));
+  Snippet s = SnippetWithOperator(b);
   s.With("swap", s.Expand("`maximum;minimum;sub;mul`"));
   s.Define("mode", "Rewrite", R"py(
 class $self(TorchFunctionMode):

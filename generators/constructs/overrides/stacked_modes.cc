@@ -5,8 +5,7 @@ namespace branchsmith::generators {
 namespace {
 
 bool WriteStackedModes(Builder& b) {
-  Snippet s(b);
-  s.With("op", ModeTarget(b));
+  Snippet s = SnippetWithOperator(b);
   s.Define("affine", "Affine", R"py(
 class $self(TorchFunctionMode):
     def __init__(self, scale, shift):

@@ -5,8 +5,7 @@ namespace branchsmith::generators {
 namespace {
 
 bool WriteStatefulMode(Builder& b) {
-  Snippet s(b);
-  s.With("op", ModeTarget(b));
+  Snippet s = SnippetWithOperator(b);
   s.Define("counting", "Counting", R"py(
 class $self(TorchFunctionMode):
     def __init__(self, offset):

@@ -5,8 +5,7 @@ namespace branchsmith::generators {
 namespace {
 
 bool WriteTensorSubclass(Builder& b) {
-  Snippet s(b);
-  s.With("op", ModeTarget(b));
+  Snippet s = SnippetWithOperator(b);
   s.Define("tagged", "Tagged",
            b.rng().Pick(Texts{
                R"py(

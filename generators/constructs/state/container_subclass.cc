@@ -38,10 +38,7 @@ class $self(tuple):
            }));
   StateKind state{.kind = "custom"};
   state.initials = {"$custom.of([3, 1, 2])"};
-  state.writes = {
-      "$it[`0;1`] = $int",
-      "$it.tag = $str",
-  };
+  state.writes = {"$it[`0;1`] = $int", "$it.tag = $str"};
   state.reads = {
       "@x = $x + `$it[0];$it[1];len($it);sum($it)`",
       R"py(@r = `list($it);2 in $it;getattr($it, "tag", None);type($it).of([$int, 1]);

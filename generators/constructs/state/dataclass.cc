@@ -16,10 +16,7 @@ class $self:
     def __post_init__(self):
         self.notes.append(self.weight))py");
   StateKind state{.kind = "record"};
-  state.initials = {
-      "$record($item)",
-      "$record(weight=3, value=$item, notes=[1])",
-  };
+  state.initials = {"$record($item)", "$record(weight=3, value=$item, notes=[1])"};
   state.writes = {
       R"py(object.__setattr__($it, `"weight", $int;"value", $x * 2`))py",
       "$it.notes.append($int)",

@@ -23,10 +23,7 @@ bool WriteDeque(Builder& b) {
             $it == collections.deque([1, 2, 3]);$it + $it;$int in $it`)py",
       "@x = $x + `len($it);sum($it);($it[0] if $it else 9)`",
   };
-  state.offers = {
-      {"container_size", "$it.append(4)"},
-      {"key_order", "$it.rotate()"},
-  };
+  state.offers = {{"container_size", "$it.append(4)"}, {"key_order", "$it.rotate()"}};
   return UseState(b, state);
 }
 

@@ -6,10 +6,7 @@ namespace {
 
 bool WriteDict(Builder& b) {
   StateKind state{.kind = "table"};
-  state.initials = {
-      R"py({"a": 1, "b": 2})py",
-      "dict(a=3, c=1, b=2)",
-  };
+  state.initials = {R"py({"a": 1, "b": 2})py", "dict(a=3, c=1, b=2)"};
   state.writes = {
       R"py($it[`$str;"d";"a"`] = $int)py",
       "$it[next(iter($it))] += 1",

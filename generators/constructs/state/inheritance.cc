@@ -38,10 +38,7 @@ class $self(`$left, $right;$right, $left`):
   s.Offer("rebound_method", "`$root;$right`.apply = lambda self, v: v - 4");
   StateKind state{.kind = "node"};
   state.initials = {"$both(`;gain=3`)"};
-  state.writes = {
-      "$it.gain = $int",
-      "$it.__init__(gain=$int)",
-  };
+  state.writes = {"$it.gain = $int", "$it.__init__(gain=$int)"};
   state.reads = {
       R"py(@x = `$it.apply($x);super(type($it), $it).apply($x);type($it)(gain=$int).apply($x)`)py",
       R"py(@r = `$it.order[:];$it.made;[v.__name__ for v in type($it).__mro__];

@@ -6,10 +6,7 @@ namespace {
 
 bool WriteList(Builder& b) {
   StateKind state{.kind = "numbers"};
-  state.initials = {
-      "[3, 1, 2]",
-      "[`0;4`, 2, 2, -1]",
-  };
+  state.initials = {"[3, 1, 2]", "[`0;4`, 2, 2, -1]"};
   state.writes = {
       "$it.append($int)",
       "$it.extend(`[$int, 4];range(2);(v + 1 for v in (1, 2));$it[:1]`)",

@@ -18,11 +18,7 @@ class $self(typing.NamedTuple):
         return self.value * self.weight)py",
            }));
   StateKind state{.kind = "pair"};
-  state.initials = {
-      "$pair($item)",
-      "$pair(weight=3, value=$item)",
-      "$pair._make([$item, 1])",
-  };
+  state.initials = {"$pair($item)", "$pair(weight=3, value=$item)", "$pair._make([$item, 1])"};
   state.writes = {"$it.value.add_(1)"};
   state.reads = {
       R"py(@x = $x + `$it.value * $it.weight;$it[0];($it() if callable($it) else $it[-1])`)py",

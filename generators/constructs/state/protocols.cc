@@ -49,11 +49,7 @@ class $self:
         return f"<{len(self)}>")py");
   StateKind state{.kind = "vector"};
   state.initials = {"$vector(`1, 2;2, 0, 1`)"};
-  state.writes = {
-      "$it[`0;-1`] = $int",
-      "$it.items.append(1)",
-      "operator.iadd($it, 2)",
-  };
+  state.writes = {"$it[`0;-1`] = $int", "$it.items.append(1)", "operator.iadd($it, 2)"};
   state.reads = {
       R"py(@r = `list($it);list(reversed($it));[*$it];($it + $int).items;$it == type($it)(1, 2);
             $it != 1;$it < 3;2 > $it;not $it;$int in $it;sorted($it);dict(zip("ab", $it))`)py",

@@ -6,10 +6,7 @@ namespace {
 
 bool WriteSet(Builder& b) {
   StateKind state{.kind = "members"};
-  state.initials = {
-      "{1, 2, 3}",
-      "set([2, 5])",
-  };
+  state.initials = {"{1, 2, 3}", "set([2, 5])"};
   state.writes = {
       "$it.`add;discard`($int)",
       R"py($it.`update;difference_update;intersection_update;

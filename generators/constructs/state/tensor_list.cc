@@ -6,10 +6,7 @@ namespace {
 
 bool WriteTensorList(Builder& b) {
   StateKind state{.kind = "tensors"};
-  state.initials = {
-      "[$item, $item]",
-      "[$item]",
-  };
+  state.initials = {"[$item, $item]", "[$item]"};
   state.writes = {
       "$it.append(`$x;$x * 2`)",
       "$it[`0;-1`] = `$x;$it[0] + $x`",
