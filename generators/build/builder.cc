@@ -34,7 +34,7 @@ Builder::Builder(Rng& rng, const Policy& policy)
 
 Program Builder::Build() && {
   RunSettings(&Construct::set_up);
-  // Under narrow limits, it may be that nothing fits.
+  // The tries are bounded because, with few operators allowed, no construct may fit.
   for (int tries = 4 * swarm_.statements; state_.statements_left > 0 && tries > 0; --tries) {
     Statements({1, 1});
   }
@@ -70,7 +70,7 @@ void Builder::EndStatements() {
   program().statements = std::move(state_.scopes.front().statements);
   for (Id id = 0; id < program().variables.size(); ++id) {
     const Variable& variable = (*this)[id];
-    // Whatever lives elsewhere is compared as a side effect.
+    // Globals, cells and attributes need not be returned: they are compared after each call.
     const bool dies_with_call =
         variable.home == Home::kLocal || IsRebindable(id) || variable.home == Home::kPrologue;
     if (state_.unread[id] && dies_with_call && IsVisible(id) && variable.type.kind != "private") {
@@ -97,36 +97,36 @@ bool Builder::AddChangedCall() {
 
 bool Builder::Attempt(const Hook& hook) {
   State before = state_;
-  state_.is_refused = false;
-  if (hook() && !state_.is_refused) {
-    state_.is_refused = before.is_refused;
+  state_.is_rejected = false;
+  if (hook() && !state_.is_rejected) {
+    state_.is_rejected = before.is_rejected;
     return true;
   }
   state_ = std::move(before);
   return false;
 }
 
-void Builder::Admit(std::string_view code) {
-  if (!policy_.support.Admits(code, program().variables)) Refuse();
+void Builder::RequireSupported(std::string_view code) {
+  if (!policy_.support.AllowsCode(code, program().variables)) Reject();
 }
 
 bool Builder::TryConstructs(const std::function<bool(const Construct&)>& attempt) {
   std::vector<int> weights;
   for (const Construct* each : swarm_.constructs) {
-    const bool is_spent = each->Is(kIsBasic) || std::ranges::count(state_.used, each) > 0;
-    weights.push_back(each->weight * (is_spent ? 1 : policy_.unused_construct_boost));
+    const bool is_used = each->Is(kIsBasic) || std::ranges::count(state_.used, each) > 0;
+    weights.push_back(each->weight * (is_used ? 1 : policy_.unused_construct_boost));
   }
   while (std::ranges::max(weights) > 0) {
     const std::size_t index = rng_.Weighted(weights);
     weights[index] = 0;
     const Construct& chosen = *swarm_.constructs[index];
-    const Construct outer = std::exchange(at_work_, chosen);
+    const Construct outer = std::exchange(current_construct_, chosen);
     const bool fits = Attempt([&] {
-      // Noted first, or the boost would draw the construct again within itself.
+      // Marked as used first, or it would still be boosted inside its own blocks.
       state_.used.push_back(&chosen);
       return attempt(chosen);
     });
-    at_work_ = outer;
+    current_construct_ = outer;
     if (fits) return true;
   }
   return false;
@@ -149,7 +149,7 @@ void Builder::Statements(Interval count) {
   }
 }
 
-void Builder::Interlude() {
+void Builder::MaybeBreakGraph() {
   const auto breaks = [&](const Construct& each) { return each.Is(kBreaks) && TryStatement(each); };
   if (rng_.Percent(60) && TryConstructs(breaks)) return;
   if (state_.statements_left > 0 && rng_.Percent(30)) Statements({1, 1});
@@ -163,7 +163,7 @@ bool Builder::Enclose(const std::function<void()>& fill) {
 }
 
 Id Builder::Declare(Variable variable) {
-  if (variable.type.IsTensor() && !policy_.support.Allows(variable.type.dtype)) Refuse();
+  if (variable.type.IsTensor() && !policy_.support.Allows(variable.type.dtype)) Reject();
   program().variables.push_back(std::move(variable));
   state_.unread.push_back(false);
   return program().variables.size() - 1;
@@ -179,7 +179,7 @@ bool Builder::IsVisible(Id id) const {
 bool Builder::IsRebindable(Id id) const {
   for (const Scope& scope : std::views::reverse(state_.scopes)) {
     if (std::ranges::count(scope.defined, id) > 0) return true;
-    if (scope.subject) return scope.subject == id;
+    if (scope.operand) return scope.operand == id;
   }
   return state_.program.variables[id].home == Home::kArgument;
 }
@@ -220,10 +220,10 @@ bool Builder::InPure() const {
   return std::ranges::count(state_.scopes, BlockKind::kPure, &Scope::kind) > 0;
 }
 
-std::vector<Id> Builder::Note(std::string_view line) {
-  Admit(line);
+std::vector<Id> Builder::TrackDefsAndUses(std::string_view line) {
+  RequireSupported(line);
   const std::vector<Mention> mentions = Mentions(line);
-  // A condition alone does not carry a value to the result.
+  // A read in a condition does not count, since only one bit of the value reaches the results.
   const bool is_condition = Has(line, "$THRESHOLD");
   for (const auto& [id, binds] : mentions) {
     if (!binds && !is_condition) state_.unread[id] = IsMutable((*this)[id].type);
@@ -244,30 +244,31 @@ void Builder::Compose(Statement form, const std::function<Code(std::string_view)
   static constexpr std::array kComparisons = {">", ">", "<", "<", ">=", "<="};
   const Code text = std::exchange(form.text, {});
   form.blocks.clear();
-  std::vector<Id> outliving;
+  std::vector<Id> visible_after;
   state_.scopes.emplace_back();
   for (const std::string_view original : Split(text, '\n')) {
     const Code line = translate(original);
     form.text += (form.text.empty() ? "" : "\n") + line;
     if (BlockKindOf(line)) {
-      form.blocks.push_back(WriteBlock(line, [&] { fill(form.blocks.size()); }, outliving));
-    } else if (const std::vector<Id> defined = Note(line); DefinesForLater(text, line)) {
-      outliving.insert(outliving.end(), defined.begin(), defined.end());
+      form.blocks.push_back(WriteBlock(line, [&] { fill(form.blocks.size()); }, visible_after));
+    } else if (const std::vector<Id> defined = TrackDefsAndUses(line);
+               DefinesForLater(text, line)) {
+      visible_after.insert(visible_after.end(), defined.begin(), defined.end());
     }
   }
   state_.scopes.pop_back();
   while (form.conditions.size() < Occurrences(form.text, "$THRESHOLD")) {
     form.conditions.push_back({rng_.Pick(kComparisons)});
   }
-  for (const Condition& each : form.conditions) Admit(" " + each.comparison + " ");
+  for (const Condition& each : form.conditions) RequireSupported(" " + each.comparison + " ");
   for (const Block& block : form.blocks) {
-    // What a block wrote matters after it, even if another block has read it.
+    // A variable that one arm assigns is unread after the statement, even if the other arm read it.
     for (const auto& [id, binds] : Mentions(block)) {
       if (binds && IsVisible(id)) Observe(id);
     }
   }
   Scope& scope = state_.scopes.back();
-  scope.defined.insert(scope.defined.end(), outliving.begin(), outliving.end());
+  scope.defined.insert(scope.defined.end(), visible_after.begin(), visible_after.end());
   scope.statements.push_back(std::move(form));
 }
 
@@ -278,27 +279,28 @@ void Builder::Compose(std::string_view text,
                         std::ranges::count_if(state_.scopes, is_block) < policy_.max_depth;
   const auto fill = [&](std::size_t) {
     if (!has_room) {
-      Refuse();
+      Reject();
     } else if (state_.next_fill != nullptr) {
       std::exchange(state_.next_fill, nullptr)();
     } else {
       Statements(policy_.block_statements);
     }
   };
-  Compose({std::string(at_work_.name), at_work_.Is(kIsPure), Code(text)}, translate, fill);
+  Compose({std::string(current_construct_.name), current_construct_.Is(kIsPure), Code(text)},
+          translate, fill);
 }
 
 Block Builder::WriteBlock(std::string_view line, const std::function<void()>& fill,
-                          std::vector<Id>& outliving) {
+                          std::vector<Id>& visible_after) {
   Scope opened{.kind = BlockKindOf(line)};
-  for (const Mention& subject : Mentions(line)) opened.subject = subject.variable;
+  for (const Mention& operand : Mentions(line)) opened.operand = operand.variable;
   state_.scopes.push_back(opened);
   fill();
-  // A copy, since carrying may undo an attempt.
+  // A copy, since a failed attempt in KeepLive replaces `state_`.
   const std::vector<Id> defined = state_.scopes.back().defined;
   if (opened.kind != BlockKind::kOpen) {
     for (const Id id : defined) {
-      if (state_.unread[id] && (*this)[id].type.kind != "private") CarryOut(id);
+      if (state_.unread[id] && (*this)[id].type.kind != "private") KeepLive(id);
     }
   }
   Block block = std::move(state_.scopes.back().statements);
@@ -306,12 +308,12 @@ Block Builder::WriteBlock(std::string_view line, const std::function<void()>& fi
   if (opened.kind == BlockKind::kOpen) {
     std::vector<Id>& own = state_.scopes.back().defined;
     own.insert(own.end(), defined.begin(), defined.end());
-    outliving.insert(outliving.end(), defined.begin(), defined.end());
+    visible_after.insert(visible_after.end(), defined.begin(), defined.end());
   }
   return block;
 }
 
-void Builder::CarryOut(Id value) {
+void Builder::KeepLive(Id value) {
   const auto write = [&](const Code& text, bool is_pure) {
     return Attempt([&] {
       Compose({"", is_pure, text}, [](std::string_view line) { return Code(line); }, nullptr);

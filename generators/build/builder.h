@@ -14,7 +14,8 @@
 
 namespace branchsmith::generators {
 
-// What this program's inputs are like. Constructs change it as they are set up.
+// The lists from which this program's inputs are drawn; a repeated entry is likelier. A construct's
+// `set_up` hook may change them.
 struct Palette {
   std::vector<Dtype> dtypes = {Dtype::kFloat32};
   std::vector<Flavour> flavours = {Flavour::kPlain};
@@ -25,8 +26,8 @@ struct Palette {
   int odd_layout_percent = 0;
 };
 
-// What a block computes and nothing in it reads is carried out of it, and what nothing reads at all
-// is returned, so that every statement can show in the results.
+// Leaves no dead code, in which a miscompilation would go unseen: a value that its block never
+// reads is added to an outer tensor or appended to a list, and one that nothing reads is returned.
 class Builder {
  public:
   using Hook = std::function<bool()>;
@@ -35,7 +36,7 @@ class Builder {
   Builder(Rng& rng, const Policy& policy);
 
   Program Build() &&;
-  // For a program that is put together from outside: these two, with the calls in between.
+  // Instead of Build(), a caller may add statements, call EndStatements(), add calls, and Take().
   void EndStatements();
   Program Take() && { return std::move(state_.program); }
 
@@ -44,14 +45,14 @@ class Builder {
   Program& program() { return state_.program; }
   Palette& palette() { return state_.palette; }
   Variable& operator[](Id id) { return state_.program.variables[id]; }
-  // Which variable here stands for one of another program.
+  // For mutation: maps a variable of the parent or the donor to its copy in this program.
   std::map<const Variable*, Id>& copies() { return state_.copies; }
 
-  // Runs `hook`, and undoes all that it did if it fails or is refused.
+  // Runs `hook`, and undoes all that it did if it returns false or calls Reject().
   bool Attempt(const Hook& hook);
-  void Refuse() { state_.is_refused = true; }
-  // Refuses code that the backend does not support.
-  void Admit(std::string_view code);
+  void Reject() { state_.is_rejected = true; }
+  // Rejects code that the backend does not support.
+  void RequireSupported(std::string_view code);
 
   Id Declare(Variable variable);
   int NewSymbol() { return --state_.last_symbol; }
@@ -60,7 +61,7 @@ class Builder {
   std::optional<Id> FindRebindable(const Predicate& predicate);
   [[nodiscard]] bool IsVisible(Id id) const;
   [[nodiscard]] bool IsRebindable(Id id) const;
-  // For a value that a statement has changed without binding it.
+  // Marks a value as unread again, so that an in-place write to it reaches the results.
   void Observe(Id id) { state_.unread[id] = true; }
 
   // The innermost block that is the body of a function; empty in the entry point's own.
@@ -72,13 +73,13 @@ class Builder {
   // `fill`. Conditions that `form` lacks are drawn.
   void Compose(Statement form, const std::function<Code(std::string_view line)>& translate,
                const std::function<void(std::size_t block)>& fill);
-  // The same for the construct that is at work.
+  // The same for the current construct, with random statements in the blocks.
   void Compose(std::string_view text, const std::function<Code(std::string_view line)>& translate);
 
-  // Each draws from the program's constructs.
+  // These draw from the constructs in the program's swarm.
   void Statements(Interval count);
-  // What stands between a write and a read: mostly a graph break.
-  void Interlude();
+  // Adds a graph break, another statement or nothing. Goes between a write and its read.
+  void MaybeBreakGraph();
   // A statement whose first block is written by `fill`. False if none fits.
   bool Enclose(const std::function<void()>& fill);
   bool AddChangedCall();
@@ -88,7 +89,7 @@ class Builder {
   struct Scope {
     std::optional<BlockKind> kind;  // empty for the entry point and for a statement's own names
     std::vector<Id> defined;
-    std::optional<Id> subject;  // of a pure block
+    std::optional<Id> operand;  // the one outer variable that a pure block may rebind
     Block statements;
   };
   struct State {
@@ -102,25 +103,25 @@ class Builder {
     int statements_left = 0;
     int breaks_left = 0;
     int last_symbol = kRows;
-    bool is_refused = false;
+    bool is_rejected = false;
   };
 
-  // Offers the constructs in a weighted random order until `attempt` succeeds with one.
+  // Tries the constructs in a weighted random order until `attempt` succeeds with one.
   bool TryConstructs(const std::function<bool(const Construct&)>& attempt);
   bool TryStatement(const Construct& construct);
   void RunSettings(bool (*Construct::*hook)(Builder&));
   std::optional<Id> Pick(const std::function<bool(Id)>& fits);
   // Returns the variables that the line defines.
-  std::vector<Id> Note(std::string_view line);
+  std::vector<Id> TrackDefsAndUses(std::string_view line);
   Block WriteBlock(std::string_view line, const std::function<void()>& fill,
-                   std::vector<Id>& outliving);
-  void CarryOut(Id value);
+                   std::vector<Id>& visible_after);
+  void KeepLive(Id value);
 
   Rng& rng_;
   const Policy& policy_;
   Swarm swarm_;
   State state_;
-  Construct at_work_;
+  Construct current_construct_;
 };
 
 }  // namespace branchsmith::generators

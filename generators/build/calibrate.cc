@@ -15,22 +15,24 @@ namespace {
 
 using Samples = std::vector<BranchSample>;
 
-// Closer values may be one value, rounded differently by another backend.
-bool AreApart(double a, double b) {
+// The margin keeps a backend's rounding from flipping a branch.
+bool DifferClearly(double a, double b) {
   return std::abs(a - b) > 1e-3 + 1e-2 * std::max(std::abs(a), std::abs(b));
 }
 
-bool IsSettled(const Condition& condition, const Samples& samples) {
+bool GoesBothWays(const Condition& condition, const Samples& samples) {
   const auto above = std::ranges::count_if(
       samples, [&](const BranchSample& each) { return each.value > condition.threshold; });
   return above > 0 && above < std::ssize(samples) &&
          std::ranges::all_of(
              samples,
-             [&](const BranchSample& each) { return AreApart(each.value, condition.threshold); });
+             [&](const BranchSample& each) {
+               return DifferClearly(each.value, condition.threshold);
+             });
 }
 
 // A number of few digits near the middle.
-double Between(double low, double high) {
+double RoundNumberBetween(double low, double high) {
   for (double step = std::exp2(std::ceil(std::log2(high - low)));; step /= 2) {
     // Adding zero turns -0.0 into 0.0.
     const double rounded = std::round((low + high) / 2 / step) * step + 0.0;
@@ -45,7 +47,7 @@ std::size_t ConditionsIn(const Block& block) {
 }
 
 // The arm with more conditions in it needs more of the calls.
-double ShareTaken(const Statement& statement, std::size_t condition) {
+double WantedShareTaken(const Statement& statement, std::size_t condition) {
   if (statement.blocks.empty()) return 0.5;
   const std::size_t later = statement.conditions.size() - condition - 1;
   const std::size_t nested = Has(statement.text, "\n    if ") ? later : 0;
@@ -62,11 +64,11 @@ bool PlaceThreshold(Condition& condition, const Samples& samples, double share_t
                         (condition.comparison.starts_with('<') ? share_taken : 1 - share_taken);
   std::map<double, double> by_distance;
   for (std::size_t below = 1; below < values.size(); ++below) {
-    if (!AreApart(values[below - 1], values[below]) ||
+    if (!DifferClearly(values[below - 1], values[below]) ||
         !std::isfinite(values[below] * 2 - values[below - 1] * 2))
       continue;
-    const Condition tried{"", Between(values[below - 1], values[below])};
-    if (IsSettled(tried, samples)) {
+    const Condition tried{"", RoundNumberBetween(values[below - 1], values[below])};
+    if (GoesBothWays(tried, samples)) {
       by_distance.emplace(std::abs(static_cast<double>(below) - wanted), tried.threshold);
     }
   }
@@ -84,7 +86,7 @@ class Calibrator {
       const Script script = Print(program_, {.device = policy_.device, .is_probe = true});
       const ProbeResult result = probe(script.source);
       if (result.error.empty()) {
-        outcome_.succeeded = Settle(script, result.samples);
+        outcome_.succeeded = TuneConditions(script, result.samples);
       } else if (!Repair(script, result)) {
         break;
       }
@@ -130,7 +132,7 @@ class Calibrator {
       Remove(program_, index);
       return true;
     }
-    // Taking gradients away is the last thing to try.
+    // As a last resort, run the program without gradients.
     const Code without_gradients = "torch.no_grad()";
     if (std::ranges::count(program_.contexts, without_gradients) > 0) return false;
     program_.contexts.push_back(without_gradients);
@@ -140,8 +142,8 @@ class Calibrator {
   }
 
   // True if nothing had to change.
-  bool Settle(const Script& script, const Samples& all) {
-    const bool is_patient = ++rounds_ <= policy_.patient_probes;
+  bool TuneConditions(const Script& script, const Samples& all) {
+    const bool may_tune = ++rounds_ <= policy_.max_tuning_probes;
     const std::vector<Statement*> statements = Flatten(program_.statements);
     bool has_moved = false;
     std::optional<std::size_t> stuck;
@@ -152,8 +154,9 @@ class Calibrator {
       Samples samples = all;
       std::erase_if(samples,
                     [&](const auto& each) { return std::cmp_not_equal(each.condition, number); });
-      if (IsSettled(condition, samples)) continue;
-      if (is_patient && PlaceThreshold(condition, samples, ShareTaken(*statements[index], which))) {
+      if (GoesBothWays(condition, samples)) continue;
+      if (may_tune &&
+          PlaceThreshold(condition, samples, WantedShareTaken(*statements[index], which))) {
         has_moved = true;
         continue;
       }
@@ -164,7 +167,7 @@ class Calibrator {
       stuck = std::min(index, stuck.value_or(index));
     }
     if (has_moved || !stuck) return !has_moved;
-    if (is_patient && wants_calls && std::ssize(program_.calls) < policy_.max_calls) {
+    if (may_tune && wants_calls && std::ssize(program_.calls) < policy_.max_calls) {
       for (int added = 0; added < 2; ++added) {
         program_.calls.push_back({.values = static_cast<std::uint32_t>(rng_.Within({1, 9999})),
                                   .contexts = program_.calls.back().contexts});

@@ -1,5 +1,5 @@
-// Runs a draft eagerly until it is a program: it runs to its end, and its calls take every
-// condition both ways.
+// Runs a draft (a program as first written) eagerly and adjusts it, until it raises no error and
+// every data-dependent condition is true in some calls and false in others.
 #pragma once
 
 #include <string>
@@ -19,8 +19,8 @@ struct Calibration {
   std::vector<std::string> repairs;
 };
 
-// Takes out what fails, moves thresholds between the values seen, adds calls where a condition has
-// seen too few, and at last folds the conditions that still go one way.
+// Removes what fails, and moves each threshold between the values seen: sums of 3 and 9 give
+// `x.sum() > 6`. Adds calls if there are too few values, and as a last resort inlines one arm.
 Calibration Calibrate(Program& program, const Probe& probe, Rng& rng, const Policy& policy);
 
 }  // namespace branchsmith::generators

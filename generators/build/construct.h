@@ -20,19 +20,20 @@ inline constexpr auto kFamilies =
 enum Trait : std::uint8_t {
   kIsPure = 1U << 0U,  // may stand in a $PURE block
   kBreaks = 1U << 1U,  // usually breaks the graph
-  // On every torch it breaks only at its conditions and at lines that it marks, and runs the same
-  // operators compiled. A program of such constructs alone is held to that.
+  // On every torch version it breaks the graph only at its conditions and at lines that end in
+  // "# may break", and runs the same operators compiled as eagerly. If all of a program's
+  // constructs have this trait, anything else is a finding.
   kIsPredictable = 1U << 2U,
   kIsBasic = 1U << 3U,  // every program may use it
-  kWrites = 1U << 4U,   // to a tensor that is there already
+  kWrites = 1U << 4U,   // changes an existing tensor in place
 };
 
 // A hook that returns false did not fit, and what it did is undone.
 struct Construct {
   std::string_view name;
   std::string_view family;
-  // Against the other statements or the other changes between calls. For a construct with neither
-  // hook, the percentage of programs that get it.
+  // Relative to the other constructs with a `statement` hook, or with a `next_call` hook. A
+  // construct with neither is a setting, and its weight is the percentage of programs that get it.
   int weight = 0;
   unsigned traits = 0;
   // Writes statements at the builder's position.
@@ -57,7 +58,7 @@ struct Registration {
 const std::vector<Construct>& Constructs();
 // Null for a name that this release does not have.
 const Construct* ConstructNamed(std::string_view name);
-// False for such a name.
+// False for an unknown name.
 bool HasTrait(std::string_view name, Trait trait);
 
 }  // namespace branchsmith::generators

@@ -13,7 +13,7 @@ namespace branchsmith::generators {
 namespace {
 
 // A larger tensor is drawn by torch from a seed.
-constexpr int kMostWrittenOut = 24;
+constexpr int kMaxListedElements = 24;
 
 Interval RangeOf(const Variable& variable) {
   if (variable.type.dtype == Dtype::kBool || variable.flavour == Flavour::kIndex) return {0, 1};
@@ -53,7 +53,7 @@ std::string TensorLiteral(Rng& rng, const Variable& variable, int rows) {
   const int count = std::reduce(shape.begin(), shape.end(), 1, std::multiplies());
   const std::string sizes = fmt::format("[{}]", fmt::join(shape, ", "));
   if (count == 0) return fmt::format("torch.zeros({}, dtype={})", sizes, Spelled(dtype));
-  if (count > kMostWrittenOut) {
+  if (count > kMaxListedElements) {
     const Interval range = RangeOf(variable);
     return fmt::format(
         "torch.randint({}, {}, {}, generator=torch.Generator().manual_seed({})).to({}){}",

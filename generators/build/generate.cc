@@ -14,7 +14,7 @@ Generated FirstThatRuns(const std::function<Program(int discarded)>& draft, Rng&
                         const Policy& policy, const Probe& probe) {
   Generated made;
   for (; made.discarded < policy.max_drafts; ++made.discarded) {
-    // A draft costs little next to a probe, and few have what a change between calls needs.
+    // Redrafting costs far less than an eager run, and a --focus may be met by few drafts.
     int tries = 0;
     do {
       made.program = draft(made.discarded + tries);
@@ -46,11 +46,11 @@ Generated Generate(Rng rng, const Policy& policy, const Probe& probe) {
 
 Generated Evolve(const Program& parent, const Program* donor, Rng rng, const Policy& policy,
                  const Probe& probe) {
-  // A parent from a campaign with other limits may have nothing to pass on.
-  constexpr int kMostMutations = 3;
+  // Fall back to a fresh program: the policy may forbid everything in a parent from another run.
+  constexpr int kMaxMutants = 3;
   const auto draft = [&](int discarded) {
-    return discarded < kMostMutations ? Mutate(parent, donor, rng, policy)
-                                      : Builder(rng, policy).Build();
+    return discarded < kMaxMutants ? Mutate(parent, donor, rng, policy)
+                                   : Builder(rng, policy).Build();
   };
   return FirstThatRuns(draft, rng, policy, probe);
 }

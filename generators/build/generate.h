@@ -15,7 +15,7 @@ namespace branchsmith::generators {
 struct Generated {
   Program program;
   int probes = 0;
-  int discarded = 0;                 // drafts
+  int discarded = 0;                 // drafts that calibration could not repair
   std::vector<std::string> repairs;  // as in Calibration
 };
 

@@ -11,7 +11,7 @@ namespace branchsmith::generators {
 Snippet SnippetWithOperator(Builder& b);
 
 // Puts the context managers in `entered` around a block, around every call, or around the calls
-// from some point on. Each way, the program then uses the operator `$op` under it.
-bool UseMode(Builder& b, Snippet& s, std::string_view entered, bool may_surround_all = true);
+// from some point on. In each case the program then uses the operator `$op` under them.
+bool UseMode(Builder& b, Snippet& s, std::string_view entered, bool may_wrap_every_call = true);
 
 }  // namespace branchsmith::generators

@@ -14,24 +14,24 @@ namespace branchsmith::generators {
 
 struct Policy {
   [[nodiscard]] bool Excludes(const Construct& construct) const {
-    return !construct.Is(kIsBasic) && Lists(without, construct);
+    return !construct.Is(kIsBasic) && IsNamedIn(without, construct);
   }
   // False for a name that this release does not have.
   [[nodiscard]] bool Excludes(std::string_view name) const {
     const Construct* const construct = ConstructNamed(name);
     return construct != nullptr && Excludes(*construct);
   }
-  // A backend sees graphs, and little of the Python around them or of the guards between calls.
+  // Favours long runs of tensor operators: a backend sees only graphs, not Python or guards.
   void AimAtBackend() {
     predictable_percent = 3;
     tensor_heavy_percent = 85;
     tensor_heavy_statements = {16, 36};
     changes = {0, 1};
-    emphasis = {{"dynamic_shapes", 170}, {"new_size", 300}};
+    boosts = {{"dynamic_shapes", 170}, {"new_size", 300}};
     fresh_percent = 85;
     max_mutated_statements = 48;
   }
-  static bool Lists(const std::set<std::string>& names, const Construct& construct) {
+  static bool IsNamedIn(const std::set<std::string>& names, const Construct& construct) {
     return names.contains(std::string(construct.name)) ||
            names.contains(std::string(construct.family));
   }
@@ -43,7 +43,7 @@ struct Policy {
   std::string device = "cpu";
   // The percentage of its weight that a construct keeps; 100 if it is not listed.
   std::map<std::string, int, std::less<>> damping;
-  std::map<std::string, int, std::less<>> emphasis;  // likewise
+  std::map<std::string, int, std::less<>> boosts;  // the same, for percentages above 100
 
   // Programs of predictable constructs only, which the breaks oracle can judge.
   int predictable_percent = 8;
@@ -58,29 +58,30 @@ struct Policy {
   // An operator gets a new input although a value would fit, so that dtypes, layouts and special
   // values meet every operator, and not only the first of a chain.
   int new_input_percent = 20;
-  // An operator that turns integers into another dtype gets some, whatever the program's dtypes.
+  // An operator that turns integers into another dtype gets an integer input, whatever the
+  // program's dtypes.
   int integer_input_percent = 20;
 
-  // Once these are spent, open blocks are finished with one plain statement each.
+  // Budgets for a program. With no statements left, each open block gets one more and is closed.
   Interval statements = {5, 10};
   Interval tensor_heavy_statements = {10, 24};
   Interval block_statements = {1, 2};
   Interval breaks = {2, 4};
-  int branching_percent = 60;  // of the other programs, whatever else breaks their graphs
+  int branching_percent = 60;  // of programs that are not tensor-heavy get the `branch` construct
   int max_depth = 4;
 
   // Calls that change something other than the values. Each may compile everything again.
   Interval changes = {1, 2};
   // Calibration may add calls with new values up to here.
   int max_calls = 12;
-  // After this many probes, calibration folds every branch that still goes one way.
-  int patient_probes = 9;
+  // After this many probes, calibration inlines every branch that still goes only one way.
+  int max_tuning_probes = 9;
   int max_probes = 30;
   int max_drafts = 16;
   int max_unfocused_drafts = 2000;
 
-  // The least in a guided search. At a few programs a second, a corpus is a small part of what can
-  // be generated.
+  // The least share of fresh programs, as against mutants, in a guided search. It is high because
+  // at a few programs a second the corpus covers little of what can be generated.
   int fresh_percent = 60;
   Interval mutations = {1, 3};
   // A longer program loses statements when it is mutated.

@@ -16,7 +16,7 @@ std::string_view Trimmed(std::string_view text) {
   return text.substr(0, text.find_last_not_of('\n') + 1);
 }
 
-constexpr auto kMeasures = std::to_array<std::string_view>(
+constexpr auto kReductions = std::to_array<std::string_view>(
     {".sum()", ".sum()", ".sum()", ".sum()", ".mean()", ".max()", ".min()", ".abs().sum()"});
 
 }  // namespace
@@ -47,8 +47,8 @@ Code Snippet::Fill(const Hole& hole) {
     return hole.Text();
   }
   if (hole.name == "test") {
-    const Code subject = Read(Subject(b_));
-    return "$MEASURE" + subject + Code(b_.rng().Pick(kMeasures)) + "$THRESHOLD";
+    const Code tensor = Read(PickTensor(b_));
+    return "$MEASURE" + tensor + Code(b_.rng().Pick(kReductions)) + "$THRESHOLD";
   }
   auto bound = bindings_.find(hole.name);
   if (bound == bindings_.end()) {
@@ -63,8 +63,8 @@ Code Snippet::Draw(const Hole& hole) {
   static const std::map<std::string, std::string> new_locals = {
       {"n", "int"}, {"i", "int"}, {"f", "float"}, {"p", "bool"}, {"s", "str"}, {"r", "any"}};
   const std::string stem(hole.name.substr(0, hole.name.find_first_of("0123456789")));
-  if (stem == "x") return Read(Subject(b_));
-  if (stem == "y" || stem == "z") return Read(Partner(b_, (*this)["x"]));
+  if (stem == "x") return Read(PickTensor(b_));
+  if (stem == "y" || stem == "z") return Read(PickTensorLike(b_, (*this)["x"]));
   if (stem == "int" || stem == "float" || stem == "bool" || stem == "str") return Scalar(b_, stem);
   if (!hole.binds) throw std::logic_error("a snippet has the unbound hole " + hole.Text());
   if (stem.starts_with('_')) return Read(b_.Declare({stem.substr(1), {"private"}, private_home_}));
@@ -91,14 +91,14 @@ Id Snippet::Define(const std::string& hole, const std::string& name, std::string
   Id id = 0;
   while (id < all.size() && (all[id].name != name || all[id].initial != text_as(id))) ++id;
   if (id == all.size()) b_.Declare({name, {"private"}, Home::kDefinition, text_as(id)});
-  b_.Admit(b_[id].initial);
+  b_.RequireSupported(b_[id].initial);
   With(hole, id);
   return id;
 }
 
 Id Snippet::Declare(const std::string& hole, Home home, std::string_view initial) {
   const Code code = Expand(initial);
-  b_.Admit(code);
+  b_.RequireSupported(code);
   const Id id = b_.Declare({hole, {"private"}, home, code});
   With(hole, id);
   return id;
@@ -129,7 +129,7 @@ bool TakeOffer(Builder& b, Call& call) {
   }
   if (changes.empty()) return false;
   call.changes.push_back(b.rng().Pick(changes));
-  b.Admit(call.changes.back());
+  b.RequireSupported(call.changes.back());
   return true;
 }
 

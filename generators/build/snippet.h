@@ -14,7 +14,6 @@
 // Other holes are bound by the construct. An `@` that starts a decorator is left alone.
 #pragma once
 
-#include <initializer_list>
 #include <map>
 #include <string>
 #include <string_view>
@@ -39,17 +38,18 @@ class Snippet {
   // The variable behind a hole such as "x".
   Id operator[](std::string_view name);
 
-  // For code that is no statement of the entry point.
+  // Makes the choices and fills the holes, but adds no statement.
   Code Expand(std::string_view text);
   // Adds a top-level class or function, which is `$hole` from now on. One of the same name and
   // text is shared.
   Id Define(const std::string& hole, const std::string& name, std::string_view text);
   // Adds a variable of the kind "private" with this initial value.
   Id Declare(const std::string& hole, Home home, std::string_view initial);
-  // Lets the construct `by` change the variable that `change` starts with between two calls.
+  // Records a change that the construct `by` may make between two calls, to the variable that
+  // `change` starts with: Offer("container_size", "$it.append(4)").
   void Offer(const std::string& by, std::string_view change);
 
-  // Adds one statement. Always true, for a hook to return.
+  // Adds one statement. Returns true, so that a hook can end with `return Write(...)`.
   bool Write(std::string_view text);
   bool WriteOneOf(const Texts& texts) { return Write(b_.rng().Pick(texts)); }
 
@@ -63,7 +63,7 @@ class Snippet {
   Home private_home_ = Home::kLocal;
 };
 
-// Takes up one of the offers that are addressed to the construct of `call`.
+// Adds to `call` one of the changes that Snippet::Offer recorded for its construct, if any.
 bool TakeOffer(Builder& b, Call& call);
 
 }  // namespace branchsmith::generators

@@ -19,7 +19,7 @@ Id NewState(Builder& b, Snippet& snippet, const StateKind& state, const Type& ty
   Variable variable{state.kind, type, *home,
                     Snippet(snippet).With("item", "$DATA").Expand(initial)};
   variable.salt = b.rng().Within({1, 9999});
-  // State that carries over makes every call compile again, so it is the rarer case.
+  // An object that keeps its changes makes every call recompile, so most are made afresh.
   variable.is_renewed = home == Home::kArgument && (!type.shape.empty() || b.rng().Percent(70));
   const Id id = b.Declare(variable);
   for (const auto& [by, change] : state.offers) Snippet(snippet).With("it", id).Offer(by, change);
@@ -27,7 +27,7 @@ Id NewState(Builder& b, Snippet& snippet, const StateKind& state, const Type& ty
 }
 
 // An expression for the same object.
-Code OtherPath(Builder& b, Id object) {
+Code AliasOf(Builder& b, Id object) {
   Snippet path(b, {{"it", Read(object)}});
   const Home home = b[object].home;
   switch (b.rng().Below(7)) {
@@ -43,7 +43,7 @@ Code OtherPath(Builder& b, Id object) {
     case 3:
       if (home != Home::kArgument && home != Home::kGlobal) break;
       b[path.Declare("same", Home::kArgument, "$it")].is_renewed = true;
-      // It starts as another object every so often, and becomes the same one later.
+      // Sometimes the argument starts as a copy, and only a later call passes the same object.
       if (b.rng().Percent(50)) {
         b[path["same"]].initial = path.Expand("copy.deepcopy($it)");
         path.Offer("aliasing", "@same = $it");
@@ -66,12 +66,12 @@ bool UseState(Builder& b, Snippet snippet, const StateKind& state) {
   std::optional<Id> object = b.Find([&](const Variable& each) { return each.type == type; });
   if (!object || b.rng().Percent(25)) object = NewState(b, snippet, state, type);
 
-  std::array<Code, 2> paths = {Read(*object), OtherPath(b, *object)};
+  std::array<Code, 2> paths = {Read(*object), AliasOf(b, *object)};
   if (b.rng().Percent(50)) std::swap(paths[0], paths[1]);
   for (int left = state.writes.empty() ? 0 : b.rng().Within({0, 2}); left > 0; --left) {
     Snippet(snippet).With("it", paths[0]).WriteOneOf(state.writes);
   }
-  b.Interlude();
+  b.MaybeBreakGraph();
   for (int left = b.rng().Within({1, 3}); left > 0; --left) {
     Snippet(snippet).With("it", paths[1]).WriteOneOf(state.reads);
   }

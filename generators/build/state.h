@@ -1,4 +1,4 @@
-// Python state that is written through one path, lives across a break, and is read through another.
+// A Python object that is written, lives across a graph break, and is read, often through an alias.
 #pragma once
 
 #include <string>
@@ -15,7 +15,7 @@ struct StateKind {
   Texts initials;
   Texts writes;
   Texts reads;
-  // By construct; each starts with $it or @it.
+  // The arguments for Snippet::Offer. Each change starts with $it or @it.
   std::vector<std::pair<std::string, std::string_view>> offers;
 };
 

@@ -26,7 +26,7 @@ class SwarmDraw {
         swarm_.constructs.push_back(&each);
       }
     }
-    const auto is_focused = [&](const Construct& c) { return Policy::Lists(policy_.focus, c); };
+    const auto is_focused = [&](const Construct& c) { return Policy::IsNamedIn(policy_.focus, c); };
     const auto is_statement = [](const Construct& c) { return c.statement != nullptr; };
     const auto is_tensors = [](const Construct& c) { return c.statement && c.family == "tensors"; };
     const int statements = rng_.Within(policy_.swarm_statements);
@@ -46,7 +46,7 @@ class SwarmDraw {
     }
     const int changes = rng_.Within(policy_.swarm_changes);
     if (Add(changes, [&](const Construct& c) { return c.next_call && is_focused(c); }) == 0) {
-      // Many fit only a program that has what they change.
+      // Three times as many, since most need something to change that the program may lack.
       Add(3 * changes, [](const Construct& c) { return c.next_call != nullptr; });
     }
     swarm_.statements =
@@ -56,14 +56,14 @@ class SwarmDraw {
   }
 
  private:
-  // In hundredths.
+  // 100 times the construct's weight, scaled by the policy.
   [[nodiscard]] int WeightOf(const Construct& construct) const {
     if (policy_.Excludes(construct) || (is_predictable_ && !construct.Is(kIsPredictable))) return 0;
     const auto percent = [&](const auto& listed) {
       const auto found = listed.find(construct.name);
       return found == listed.end() ? 100 : found->second;
     };
-    return construct.weight * percent(policy_.damping) * percent(policy_.emphasis) / 100;
+    return construct.weight * percent(policy_.damping) * percent(policy_.boosts) / 100;
   }
 
   bool DrawsSetting(const Construct& setting) {

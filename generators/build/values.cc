@@ -43,7 +43,7 @@ std::optional<Id> NewTensor(Builder& b, const Type& type, std::optional<Flavour>
                 : tensor.is_renewed          ? "x"
                                              : "w";
   if (b.rng().Percent(b.palette().odd_layout_percent)) {
-    tensor.initial = Relaid(b.rng(), tensor.initial, type.shape).value_or(tensor.initial);
+    tensor.initial = WithOtherStrides(b.rng(), tensor.initial, type.shape).value_or(tensor.initial);
   }
   if (home == Home::kAttribute && b.rng().Percent(70)) {
     const bool is_parameter = type.IsFloatTensor() && b.rng().Percent(60);
@@ -53,7 +53,7 @@ std::optional<Id> NewTensor(Builder& b, const Type& type, std::optional<Flavour>
   return b.Declare(tensor);
 }
 
-Id Subject(Builder& b) {
+Id PickTensor(Builder& b) {
   if (const auto found = b.FindRebindable([](auto& v) { return v.type.IsFloatTensor(); }))
     return *found;
   const Dtype dtype = std::ranges::max(b.palette().dtypes);
@@ -66,7 +66,7 @@ Id Subject(Builder& b) {
   return *NewTensor(b, Type::Tensor(IsFloating(drawn) ? drawn : dtype, shape), {}, Home::kArgument);
 }
 
-Id Partner(Builder& b, Id tensor) {
+Id PickTensorLike(Builder& b, Id tensor) {
   const Type type = b[tensor].type;
   const std::optional<Id> found =
       b.Find([&](const Variable& each) { return each.type == type && &each != &b[tensor]; });
@@ -99,7 +99,7 @@ Code Scalar(Builder& b, const std::string& kind) {
   return Literal(b.rng(), kind);
 }
 
-std::optional<Code> Relaid(Rng& rng, const Code& tensor, const Shape& shape) {
+std::optional<Code> WithOtherStrides(Rng& rng, const Code& tensor, const Shape& shape) {
   if (shape.empty()) return std::nullopt;
   std::vector<Code> ways = {tensor + ".repeat_interleave(2, -1)[..., ::2]",
                             fmt::format("torch.stack([{0}, {0}])[1]", tensor)};

@@ -4,7 +4,7 @@
 //   $BRANCH    alone on its line: a nested block. $LOOP, $OPEN, $FUNCTION, $CLOSURE and $PURE too
 //   $HERE      alone on its line: the lines above it go to the top level of the script
 //   $INPUTS    what the statement's $FUNCTION takes from outside; $OUTPUTS is what it rebinds,
-//              and $ASSIGN takes that back: `$ASSIGNf($INPUTS)`
+//              and $ASSIGN assigns those at the call: `$ASSIGNf($INPUTS)`
 //   $RESULTS   what an early return returns
 //   $MEASURE...$THRESHOLD   a data-dependent condition on the expression between them
 //   $DATA      in an initial value: a tensor of the variable's type

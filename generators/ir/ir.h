@@ -12,6 +12,7 @@
 
 namespace branchsmith::generators {
 
+// Where a variable lives in the script.
 enum class Home : std::uint8_t {
   kLocal,       // defined by the first statement that binds it
   kPrologue,    // a local that gets its initial value at the top of the entry point
@@ -23,14 +24,14 @@ enum class Home : std::uint8_t {
   kHoisted,     // one that a statement defines above its $HERE
 };
 
-// What $DATA holds.
+// The values in a tensor: any, many equal ones, NaN and the like, positive ones, or valid indices.
 enum class Flavour : std::uint8_t { kPlain, kTies, kSpecial, kPositive, kIndex };
 
 // A way to change a variable between two calls.
 struct Offer {
   bool operator==(const Offer&) const = default;
 
-  std::string construct;  // the one that may take it up
+  std::string construct;  // the one that may make the change
   Code change;
 };
 
@@ -42,7 +43,7 @@ struct Variable {
   Home home = Home::kLocal;
   Code initial;
   Flavour flavour = Flavour::kPlain;
-  std::uint32_t salt = 0;   // makes its data differ from that of the others
+  std::uint32_t salt = 0;   // seeds its data, together with Call::values
   bool is_renewed = false;  // an argument that is made afresh when a call has new values
   std::vector<Offer> offers;
 };
@@ -85,7 +86,7 @@ struct Call {
 //     is not kRows. An initial value mentions no local, cell or attribute.
 //  3. A $PURE block holds pure statements only.
 //  4. There is at least one call, and the first sets `values` and `rows`.
-// The builder and the edits keep them. Whether the program runs is for the eager run to say.
+// The builder and the edits keep them. Only an eager run shows whether the program works.
 struct Program {
   bool operator==(const Program&) const = default;
 

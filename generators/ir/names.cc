@@ -20,7 +20,7 @@ Names::Names(const Program& program) : program_(program) {
   for (const Call& call : program.calls) {
     for (const Code& context : call.contexts) Add(Mentions(context));
     for (const Code& change : call.changes) {
-      if (Matters(change)) Add(Mentions(change));
+      if (HasEffect(change)) Add(Mentions(change));
     }
   }
 }
@@ -43,7 +43,7 @@ std::vector<Id> Names::In(Home home) const {
   return ids;
 }
 
-bool Names::Matters(const Code& change) const {
+bool Names::HasEffect(const Code& change) const {
   const std::vector<Mention> mentions = Mentions(change);
   return mentions.empty() || names_.contains(mentions.front().variable);
 }

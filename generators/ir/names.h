@@ -16,8 +16,8 @@ class Names {
   // Those with this home, each after the ones that its initial value mentions.
   [[nodiscard]] std::vector<Id> In(Home home) const;
   [[nodiscard]] const std::vector<Id>& parameters() const { return parameters_; }
-  // A change to something that the entry point cannot reach is left out.
-  [[nodiscard]] bool Matters(const Code& change) const;
+  // False for a change to a variable that the entry point cannot reach, which is not printed.
+  [[nodiscard]] bool HasEffect(const Code& change) const;
   [[nodiscard]] const std::string& operator[](Id id) const { return names_.at(id); }
 
  private:

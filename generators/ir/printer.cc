@@ -16,7 +16,7 @@
 namespace branchsmith::generators {
 namespace {
 
-constexpr std::string_view kMark = "  # may break";
+constexpr std::string_view kMayBreak = "  # may break";
 
 // The gradients differ from one element to the next, so that none is lost in a sum.
 constexpr std::string_view kBackward =
@@ -74,10 +74,10 @@ std::string Imports(const std::string& code, bool is_on_cpu) {
 }
 
 bool IsPredictable(const Program& program) {
-  // A context may have outlived the statements of the construct that made it.
+  // Contexts are checked too: one can remain after its construct's statements were removed.
   const auto marks_its_breaks = [&](const Code& context) {
     const std::vector<Mention> mentions = Mentions(context);
-    return !mentions.empty() && Has(program.variables[mentions[0].variable].initial, kMark);
+    return !mentions.empty() && Has(program.variables[mentions[0].variable].initial, kMayBreak);
   };
   return std::ranges::all_of(program.contexts, marks_its_breaks) &&
          std::ranges::all_of(program.calls,
@@ -104,7 +104,7 @@ class Printer {
     const Lines entry = Entry();
     Lines all;
     for (const Id id : names_.In(Home::kDefinition)) {
-      Add(all, "", "\n\n" + Spell(program_.variables[id].initial, {}));
+      Add(all, "", "\n\n" + Render(program_.variables[id].initial, {}));
     }
     all.insert(all.end(), hoisted_.begin(), hoisted_.end());
     if (!names_.In(Home::kGlobal).empty()) Add(all, "", "\n");
@@ -126,7 +126,7 @@ class Printer {
   void Add(Lines& lines, const std::string& indent, std::string_view text,
            Origin origin = {}) const {
     for (std::string_view line : Split(text, '\n')) {
-      if (!script_.is_marked && line.ends_with(kMark)) line.remove_suffix(kMark.size());
+      if (!script_.is_marked && line.ends_with(kMayBreak)) line.remove_suffix(kMayBreak.size());
       lines.push_back({line.empty() ? "" : indent + std::string(line), origin});
     }
   }
@@ -144,8 +144,8 @@ class Printer {
   }
 
   // Fills the holes that mean the same everywhere, and leaves the others to `rest`.
-  std::string Spell(std::string_view code, const Place& place,
-                    const std::function<Code(std::string_view)>& rest = nullptr) const {
+  std::string Render(std::string_view code, const Place& place,
+                     const std::function<Code(std::string_view)>& rest = nullptr) const {
     return Substitute(code, [&](const Hole& hole) {
       if (const std::optional<Id> id = hole.Variable()) return Name(*id, place);
       if (hole.binds) return hole.Text();
@@ -162,7 +162,7 @@ class Printer {
   [[nodiscard]] std::string Initialisation(Id id, const Place& place) const {
     const Variable& variable = program_.variables[id];
     Rng rng(variable.salt, values_);
-    return Name(id, place) + " = " + Spell(variable.initial, place, [&](std::string_view) {
+    return Name(id, place) + " = " + Render(variable.initial, place, [&](std::string_view) {
              return TensorLiteral(rng, variable, rows_) + ToDevice();
            });
   }
@@ -240,8 +240,8 @@ class Printer {
         if (kind == BlockKind::kClosure) AddDeclarations(into, inner, block, nonlocal);
         AddBlock(into, inner, block, place);
       } else {
-        const std::string mark(Has(line, "$THRESHOLD") ? kMark : "");
-        Add(into, margin, Spell(line, place, own_holes) + mark, origin);
+        const std::string mark(Has(line, "$THRESHOLD") ? kMayBreak : "");
+        Add(into, margin, Render(line, place, own_holes) + mark, origin);
         for (const Mention& mention : Mentions(line)) defined_.insert(mention.variable);
       }
     }
@@ -270,7 +270,7 @@ class Printer {
   }
 
   Lines Entry() {
-    const std::string options = Spell("backend=$BACKEND" + program_.options, {});
+    const std::string options = Render("backend=$BACKEND" + program_.options, {});
     const std::vector<Id> cells = names_.In(Home::kCell);
     const std::string indent = cells.empty() ? "" : "    ";
     Lines lines;
@@ -298,9 +298,9 @@ class Printer {
           "\n\ndef show(out):\n    print([v.tolist() if torch.is_tensor(v) else v for v in out])");
     }
     Add(lines, "", "\n");
-    const std::string subject = is_module_ ? "model" : FunctionName();
+    const std::string compiled = is_module_ ? "model" : FunctionName();
     if (is_module_ || !cells.empty())
-      Add(lines, "", subject + " = " + (cells.empty() ? made : "make()"));
+      Add(lines, "", compiled + " = " + (cells.empty() ? made : "make()"));
     if (!program_.is_decorated) {
       // Some of Dynamo's switches are read here rather than at the call.
       const auto switches = std::ranges::find_if(
@@ -308,7 +308,7 @@ class Printer {
       const bool has_switches = switches != program_.contexts.end();
       if (has_switches) Add(lines, "", "with " + *switches + ":");
       Add(lines, has_switches ? "    " : "",
-          fmt::format("step = torch.compile({}, {})", subject, options));
+          fmt::format("step = torch.compile({}, {})", compiled, options));
     } else if (is_module_) {
       Add(lines, "", fmt::format("model.compile({})\nstep = model", options));
     }
@@ -333,20 +333,20 @@ class Printer {
       for (const Id id : names_.In(Home::kArgument)) {
         if (index == 0 || program_.variables[id].is_renewed) add("", Initialisation(id, place));
       }
-      for (const Code& change : lasting_changes_) add("", Spell(change, place));
+      for (const Code& change : argument_changes_) add("", Render(change, place));
     }
     for (const Code& change : call.changes) {
-      if (!names_.Matters(change)) continue;
-      add("", Spell(change, place));
+      if (!names_.HasEffect(change)) continue;
+      add("", Render(change, place));
       const std::vector<Mention> mentions = Mentions(change);
       if (!mentions.empty() && program_.variables[mentions[0].variable].is_renewed) {
-        lasting_changes_.push_back(change);
+        argument_changes_.push_back(change);
       }
     }
     std::vector<Code> contexts = program_.contexts;
     contexts.insert(contexts.end(), call.contexts.begin(), call.contexts.end());
     const std::string indent = contexts.empty() ? "" : "    ";
-    const std::string entered = Spell(fmt::format("{}", fmt::join(contexts, ", ")), place);
+    const std::string entered = Render(fmt::format("{}", fmt::join(contexts, ", ")), place);
     if (Has(entered, "suppress(")) add("", "out = ()");
     if (!contexts.empty()) add("", "with " + entered + ":");
     add(indent, fmt::format("out = step({})", List(names_.parameters(), place)));
@@ -365,7 +365,7 @@ class Printer {
   std::string early_results_;
   std::uint32_t values_ = 0;
   int rows_ = 0;
-  std::vector<Code> lasting_changes_;  // made again whenever the arguments are
+  std::vector<Code> argument_changes_;  // repeated whenever the arguments are made afresh
 };
 
 }  // namespace

@@ -40,7 +40,7 @@ Dtype Promote(const Type& a, const Type& b) {
   }
   const auto [low, high] = std::minmax(a.dtype, b.dtype);
   if (low == Dtype::kBfloat16 && high == Dtype::kFloat16) return Dtype::kFloat32;
-  // It is int16, of which int32 is the nearest here.
+  // Torch gives int16, which Dtype lacks.
   if (low == Dtype::kUint8 && high == Dtype::kInt8) return Dtype::kInt32;
   return high;
 }

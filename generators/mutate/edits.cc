@@ -30,12 +30,12 @@ class Pruner {
 
   void Run(std::size_t statement, const Block& replacement) {
     const Statement* const target = Flatten(program_.statements).at(statement);
-    Lose({*target});
+    RecordRemoved({*target});
     Replace(program_.statements, target, replacement);
     Ids visible;
     Prune(program_.statements, visible);
     std::vector<Id>& results = program_.results;
-    for (const Id id : orphans_) {
+    for (const Id id : in_removed_code_) {
       const Variable& variable = program_.variables[id];
       const bool is_value = variable.home == Home::kLocal && variable.type.kind != "private";
       if (is_value && std::ranges::count(results, id) == 0) results.push_back(id);
@@ -48,8 +48,8 @@ class Pruner {
     return program_.variables[id].home != Home::kLocal || visible.contains(id);
   }
 
-  void Lose(const Block& lost) {
-    for (const Mention& mention : Mentions(lost)) orphans_.insert(mention.variable);
+  void RecordRemoved(const Block& removed) {
+    for (const Mention& mention : Mentions(removed)) in_removed_code_.insert(mention.variable);
   }
 
   void Prune(Block& block, Ids& visible) {
@@ -58,7 +58,7 @@ class Pruner {
       if (Keeps(statement, visible)) {
         kept.push_back(std::move(statement));
       } else {
-        Lose({statement});
+        RecordRemoved({statement});
       }
     }
     block = std::move(kept);
@@ -91,7 +91,7 @@ class Pruner {
   }
 
   Program& program_;
-  Ids orphans_;
+  Ids in_removed_code_;
 };
 
 }  // namespace

@@ -7,14 +7,13 @@
 
 namespace branchsmith::generators {
 
-// Statements are given by their index in Flatten. Those that lose an operand go too, and what the
-// lost statements read is returned instead.
+// Statements are given by their index in Flatten. Those that need a removed definition go too, and
+// the locals that removed statements used become results, so that they stay live.
 void Remove(Program& program, std::size_t statement);
 // Puts the statements of one of its blocks in its place.
 void Unwrap(Program& program, std::size_t statement, std::size_t block = 0);
 
-// The first call stays, with its changes and contexts taken away. False if nothing was left to
-// take.
+// Call 0 is never removed, and only loses its changes and contexts. False if nothing changed.
 bool RemoveCall(Program& program, std::size_t call);
 
 }  // namespace branchsmith::generators

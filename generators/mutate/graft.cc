@@ -6,16 +6,16 @@
 namespace branchsmith::generators {
 
 bool Grafter::Copy(const Statement& statement, const std::function<void(const Block&)>& copy_block,
-                   bool reconnects) {
+                   bool picks_new_operands) {
   if (b_.policy().Excludes(statement.construct) || (b_.InPure() && !statement.is_pure))
     return false;
-  // The lines of a compound statement have to agree with one another and with its blocks.
-  reconnects = reconnects && !Has(statement.text, "\n");
+  // Only in one-line statements: in a longer one, each line would pick different operands.
+  picks_new_operands = picks_new_operands && !Has(statement.text, "\n");
   const auto translate = [&](std::string_view line) {
     // The reads come first, or `x = x + 1` could read the x that it defines.
     const Code read = Substitute(line, [&](const Hole& hole) {
       const std::optional<Id> id = hole.Variable();
-      return id && !hole.binds ? Read(ForReading(*id, reconnects)) : hole.Text();
+      return id && !hole.binds ? Read(ForReading(*id, picks_new_operands)) : hole.Text();
     });
     return Substitute(read, [&](const Hole& hole) {
       const std::optional<Id> id = hole.Variable();
@@ -50,19 +50,19 @@ Id Grafter::Import(Id id) {
   const Id copy = known->second = b_.Declare(variable);
   variable.initial = Import(variable.initial);
   for (Offer& offer : variable.offers) offer.change = Import(offer.change);
-  if (!Has(variable.initial, "$DATA")) b_.Admit(variable.initial);
+  if (!Has(variable.initial, "$DATA")) b_.RequireSupported(variable.initial);
   b_[copy] = variable;
   return copy;
 }
 
-Id Grafter::ForReading(Id id, bool reconnects) {
+Id Grafter::ForReading(Id id, bool picks_new_operands) {
   const Variable& wanted = source_.variables[id];
   const auto known = b_.copies().find(&wanted);
   const bool has_copy = known != b_.copies().end() && b_.IsVisible(known->second);
-  const bool may_stand_in = wanted.type.kind != "private" && wanted.flavour < Flavour::kPositive;
-  if (has_copy && !(reconnects && wanted.type.IsTensor())) return known->second;
+  const bool is_replaceable = wanted.type.kind != "private" && wanted.flavour < Flavour::kPositive;
+  if (has_copy && !(picks_new_operands && wanted.type.IsTensor())) return known->second;
   std::optional<Id> found;
-  if (may_stand_in && (reconnects || wanted.home == Home::kLocal)) {
+  if (is_replaceable && (picks_new_operands || wanted.home == Home::kLocal)) {
     found = b_.Find([&](const Variable& each) { return each.type == wanted.type; });
     if (!found && wanted.type.IsTensor()) found = NewTensor(b_, wanted.type);
   }
@@ -70,14 +70,15 @@ Id Grafter::ForReading(Id id, bool reconnects) {
   if (found) return b_.copies()[&wanted] = *found;
   // The copy of an argument can be a local too, if a pure block has rebound it.
   const Id copy = Import(id);
-  if (!b_.IsVisible(copy)) b_.Refuse();
+  if (!b_.IsVisible(copy)) b_.Reject();
   return copy;
 }
 
 Id Grafter::ForBinding(Id id) {
   const Variable& wanted = source_.variables[id];
   const Id copy = Import(id);
-  // Its stand-in may be a global, or belong to the function around a pure one.
+  // The copy may be a global or lie outside a pure block. It cannot be rebound, so bind a new
+  // local.
   const bool is_plain = wanted.home == Home::kLocal || wanted.home == Home::kArgument;
   if (!is_plain || !b_.IsVisible(copy) || b_.IsRebindable(copy)) return copy;
   return b_.copies()[&wanted] = b_.Declare({wanted.name, wanted.type});

@@ -7,23 +7,23 @@
 
 namespace branchsmith::generators {
 
-// A local that the copy lacks at this place is replaced by a value of the same type.
+// Where a copied statement reads a local that is not defined here, it gets one of the same type.
 class Grafter {
  public:
   Grafter(Builder& b, const Program& source) : b_(b), source_(source) {}
 
-  // `copy_block` is asked for each nested block. With `reconnects`, the tensors that the statement
-  // reads are picked anew. False, and nothing is added, if it does not fit here.
+  // `copy_block` is called for each nested block. With `picks_new_operands`, the tensors that the
+  // statement reads are picked anew. False, and nothing is added, if it does not fit here.
   bool Copy(const Statement& statement, const std::function<void(const Block&)>& copy_block,
-            bool reconnects = false);
-  // Code that mentions no local.
+            bool picks_new_operands = false);
+  // Copies code that mentions no local, with the variables that it needs.
   Code Import(std::string_view code);
-  // Has the copy of each result returned as well.
+  // Makes the new program return its copies of the source's results.
   void ObserveResults();
 
  private:
   Id Import(Id id);
-  Id ForReading(Id id, bool reconnects);
+  Id ForReading(Id id, bool picks_new_operands);
   Id ForBinding(Id id);
 
   Builder& b_;

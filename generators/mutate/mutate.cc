@@ -11,7 +11,15 @@
 namespace branchsmith::generators {
 namespace {
 
-enum class Edit : std::uint8_t { kNone, kInsert, kRemove, kReplace, kEnclose, kReconnect, kSplice };
+enum class Edit : std::uint8_t {
+  kNone,
+  kInsert,
+  kRemove,
+  kReplace,
+  kEnclose,
+  kNewOperands,
+  kSplice
+};
 
 class Mutator {
  public:
@@ -19,7 +27,7 @@ class Mutator {
       : parent_(parent), donor_(donor), b_(rng, policy), grafter_(b_, parent) {
     using enum Edit;
     static constexpr std::array kEdits = {kInsert,  kInsert,  kInsert,  kRemove,
-                                          kReplace, kEnclose, kEnclose, kReconnect};
+                                          kReplace, kEnclose, kEnclose, kNewOperands};
     const std::vector<const Statement*> all = Flatten(parent.statements);
     if (all.empty()) return;
     for (auto excess = std::ssize(all) - policy.max_mutated_statements; excess > 0; --excess) {
@@ -47,7 +55,7 @@ class Mutator {
       const Edit edit = found == edits_.end() ? Edit::kNone : found->second;
       const auto copy = [&] {
         grafter_.Copy(
-            statement, [&](const Block& nested) { CopyBlock(nested); }, edit == Edit::kReconnect);
+            statement, [&](const Block& nested) { CopyBlock(nested); }, edit == Edit::kNewOperands);
       };
       if (edit == Edit::kInsert || edit == Edit::kReplace) b_.Statements({1, 2});
       if (edit == Edit::kSplice) Splice();
@@ -57,7 +65,7 @@ class Mutator {
     }
   }
 
-  // A run of statements, since state is written by one and read by the next.
+  // Copies consecutive statements of the donor, since one often reads what the one before wrote.
   void Splice() {
     const Block& block = donor_->statements;
     if (block.empty()) return;
@@ -94,8 +102,8 @@ class Mutator {
     const bool swaps_change = b_.rng().Percent(40);
     for (std::size_t i = parent_.calls.size(); i-- > 0;) {
       const std::string& construct = parent_.calls[i].construct;
-      const bool is_spare = construct.empty() ? i > 3 : swaps_change && b_.rng().Percent(60);
-      if (is_spare || b_.policy().Excludes(construct)) RemoveCall(b_.program(), i);
+      const bool is_dropped = construct.empty() ? i > 3 : swaps_change && b_.rng().Percent(60);
+      if (is_dropped || b_.policy().Excludes(construct)) RemoveCall(b_.program(), i);
     }
     if (swaps_change) b_.AddChangedCall();
   }
@@ -115,10 +123,10 @@ bool Obeys(const Program& program, const Policy& policy) {
     const Construct* const construct = ConstructNamed(name);
     if (construct == nullptr) continue;
     if (policy.Excludes(*construct)) return false;
-    is_focused = is_focused || Policy::Lists(policy.focus, *construct);
+    is_focused = is_focused || Policy::IsNamedIn(policy.focus, *construct);
   }
   return is_focused && std::ranges::all_of(Flatten(program.statements), [&](const Statement* each) {
-           return policy.support.Admits(each->text, program.variables);
+           return policy.support.AllowsCode(each->text, program.variables);
          });
 }
 

@@ -12,7 +12,7 @@ namespace branchsmith::generators {
 // joined to the parent's values. What the policy does not allow is left out.
 Program Mutate(const Program& parent, const Program* donor, Rng& rng, const Policy& policy);
 
-// Whether the program is one that the policy could have led to.
+// Whether the program uses only what the policy allows, and something from its focus.
 bool Obeys(const Program& program, const Policy& policy);
 
 }  // namespace branchsmith::generators

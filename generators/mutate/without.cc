@@ -13,7 +13,7 @@ bool Uses(const Code& code, const std::set<std::string>& words,
   const auto is_listed = [&](std::string_view word) { return words.contains(std::string(word)); };
   const auto is_defined_with_one = [&](const Mention& mention) {
     const Variable& variable = variables[mention.variable];
-    // How a tensor's data is spelled has nothing to do with the graphs.
+    // A tensor's initial value is computed outside the compiled code, so it does not count.
     return !variable.type.IsTensor() && seen.insert(mention.variable).second &&
            Uses(variable.initial, words, variables, seen);
   };

@@ -1,4 +1,4 @@
-// Takes out of a program whatever a known bug needs, to see whether it has another.
+// Removes what triggers a known bug from a program, to see whether that bug hides another.
 #pragma once
 
 #include <set>
@@ -8,8 +8,8 @@
 
 namespace branchsmith::generators {
 
-// Every statement, change and context goes that has one of these identifiers or operators, itself
-// or in a definition that it uses.
+// Removes every statement, change and context that mentions one of these identifiers or operators,
+// directly or through a definition that it uses.
 Program Without(Program program, const std::set<std::string>& words);
 
 }  // namespace branchsmith::generators

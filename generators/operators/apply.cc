@@ -103,11 +103,11 @@ class Application {
   }
 
   std::optional<Id> NewInput(std::vector<Dtype> dtypes) {
-    const auto is_refused = [&](Dtype dtype) { return !op_.input.Contains(dtype); };
-    if (std::ranges::all_of(dtypes, is_refused)) {
+    const auto is_rejected = [&](Dtype dtype) { return !op_.input.Contains(dtype); };
+    if (std::ranges::all_of(dtypes, is_rejected)) {
       dtypes = {Dtype::kFloat32, Dtype::kInt64, Dtype::kInt32, Dtype::kBool};
     }
-    std::erase_if(dtypes, is_refused);
+    std::erase_if(dtypes, is_rejected);
     const int drawn = pattern_.starts_with('L') ? b_.rng().Pick(b_.palette().ranks) : 0;
     Shape shape = DrawShape(b_, std::max(LeastRank(), drawn));
     if (pattern_.ends_with("aa")) shape.back() = shape[shape.size() - 2];

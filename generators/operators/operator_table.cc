@@ -330,7 +330,7 @@ constexpr auto kOperators = std::to_array<Operator>({
     {"unsqueeze", 4, kFunctionOrMethod | kView, kAnyDtype, "-1", "L>L1"},
     {"unsqueeze", 2, kFunctionOrMethod | kView, kAnyDtype, "-2", "La>L1a"},
     {"squeeze", 4, kExpression | kView, kAnyDtype, "$x.narrow($d, 0, 1).squeeze($dim)", kDropsDim},
-    // A write to a view that overlaps itself is undefined, so none is left in a variable.
+    // A write to an expanded view is undefined, so these rows return a copy.
     {"expand", 4, kExpression, kNumbers, "$x.expand($size_nL)`.clone();.cumsum(0).to($x.dtype); + $t_nL; * 2`", "L>nL"},
     {"expand_as", 1, kExpression, kNumbers, "$x.expand_as($t_nL) * 2", "L>nL"},
     {"broadcast_to", 1, kFunctionOrMethod, kAnyDtype, "[$size_nL]#.clone()", "L>nL"},

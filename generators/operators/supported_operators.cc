@@ -136,7 +136,7 @@ std::set<std::string> OperatorsIn(std::string_view code, const std::vector<Varia
   return names;
 }
 
-bool Support::Admits(std::string_view code, const std::vector<Variable>& variables) const {
+bool Support::AllowsCode(std::string_view code, const std::vector<Variable>& variables) const {
   if (operators.empty() && dtypes.empty()) return true;
   const bool has_floats = dtypes.empty() || IsFloating(*dtypes.rbegin());
   if (UsesUnlisted(code, variables) || (!has_floats && MakesFloats(code, variables))) return false;

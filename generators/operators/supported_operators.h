@@ -9,10 +9,10 @@
 
 namespace branchsmith::generators {
 
-// Without keyword arguments.
+// The identifiers in Python code, apart from the names of keyword arguments.
 std::vector<std::string_view> Identifiers(std::string_view code);
 
-// Goes by how the code is spelled, and so errs towards more: `members.add(1)` counts as `add`.
+// Matches text, and so may find too many: `members.add(1)` counts as `add`.
 std::set<std::string> OperatorsIn(std::string_view code, const std::vector<Variable>& variables);
 
 // An empty set allows everything.
@@ -21,7 +21,8 @@ struct Support {
   [[nodiscard]] bool Allows(std::string_view name) const {
     return operators.empty() || operators.contains(name);
   }
-  [[nodiscard]] bool Admits(std::string_view code, const std::vector<Variable>& variables) const;
+  [[nodiscard]] bool AllowsCode(std::string_view code,
+                                const std::vector<Variable>& variables) const;
 
   std::set<std::string, std::less<>> operators;  // names from the operator table
   std::set<Dtype> dtypes;

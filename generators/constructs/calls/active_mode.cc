@@ -15,7 +15,7 @@ bool ChangeActiveMode(Builder& b, Call& call) {
     call.contexts = {
         s.Expand("`torch.no_grad();torch.no_grad();torch.inference_mode();torch.autocast($device, "
                  "dtype=torch.bfloat16);torch.device($device)`")};
-    b.Admit(call.contexts[0]);
+    b.RequireSupported(call.contexts[0]);
   }
   return true;
 }

@@ -15,7 +15,7 @@ bool ChangeNewNumber(Builder& b, Call& call) {
   call.changes = {Bind(*id) + " = " +
                   (kind == "bool" ? "not " + Read(*id) : Literal(b.rng(), kind))};
   if (kind != "bool" && b.rng().Percent(50)) {
-    // The second value makes it a symbol, and the third runs the code for that.
+    // A second value makes Dynamo recompile with a symbol, and a third one reuses that code.
     b.program().calls.push_back(call);
     call.changes = {Bind(*id) + " = " + Literal(b.rng(), kind)};
   }

@@ -10,7 +10,7 @@ bool ChangeNewSize(Builder& b, Call& call) {
   };
   if (std::ranges::none_of(b.program().variables, has_rows)) return false;
   call.rows = b.rng().Pick(std::array{2, 3, 4, 5, 5, 6, 1});
-  // Only a third size shows what the code for any size has kept of the second.
+  // The second size compiles a dynamic graph. A third shows whether it baked in the second.
   if (b.rng().Percent(85)) {
     b.program().calls.push_back(call);
     call.rows = call.rows % 5 + 2;

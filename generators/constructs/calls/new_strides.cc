@@ -8,9 +8,9 @@ bool ChangeNewStrides(Builder& b, Call& call) {
   if (b.rng().Percent(50) && TakeOffer(b, call)) return true;
   const std::optional<Id> id = TensorArgument(b);
   if (!id) return false;
-  const std::optional<Code> relaid = Relaid(b.rng(), Read(*id), b[*id].type.shape);
-  if (relaid) call.changes = {Bind(*id) + " = " + *relaid};
-  return relaid.has_value();
+  const std::optional<Code> restrided = WithOtherStrides(b.rng(), Read(*id), b[*id].type.shape);
+  if (restrided) call.changes = {Bind(*id) + " = " + *restrided};
+  return restrided.has_value();
 }
 
 const Registration kNewStridesConstruct({.weight = 8, .next_call = ChangeNewStrides});

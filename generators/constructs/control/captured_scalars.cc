@@ -1,4 +1,4 @@
-// With these switches `.item()` and `nonzero` stay in the graph, as symbols without a value.
+// With these switches `.item()` and `nonzero` stay in the graph, as unbacked symbols.
 #include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {

@@ -1,4 +1,4 @@
-// A region that is traced once and stamped out wherever it is called again.
+// A `nested_compile_region`, which is traced once and reused wherever it is called again.
 #include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {

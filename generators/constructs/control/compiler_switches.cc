@@ -12,7 +12,7 @@ bool SetUpCompilerSwitches(Builder& b) {
              "by_default=False;automatic_dynamic_shapes=False;allow_unspec_int_on_nn_module=True;"
              "use_recursive_dict_tags_for_guards=True;graph_break_on_nn_param_ctor=False;enable_"
              "trace_load_build_class=True;capture_profiler_record_function=True`");
-  // That one puts an operator of its own, invoke_subgraph, into the backend's graph.
+  // Deduplication adds invoke_subgraph to the graph, which a limited backend may not support.
   if (switches.starts_with("use_graph_dedup") && !b.policy().support.operators.empty())
     return false;
   b.program().contexts.push_back("torch._dynamo.config.patch(" + switches + ")");

@@ -1,4 +1,4 @@
-// One arm leaves the function, through whatever blocks are open.
+// One arm of a branch returns, from inside any enclosing `with`, `try` and loop blocks.
 #include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {

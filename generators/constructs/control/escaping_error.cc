@@ -1,4 +1,4 @@
-// An error that leaves some of the calls, past their side effects and open contexts.
+// An exception that escapes from some calls. Earlier side effects must stay, and contexts close.
 #include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {

@@ -1,4 +1,4 @@
-// A loop that Dynamo unrolls, or gives the frame up for if there is a break in it.
+// A loop that Dynamo unrolls. With a graph break inside, the whole frame runs eagerly.
 #include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {

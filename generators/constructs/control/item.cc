@@ -1,4 +1,4 @@
-// A number leaves a tensor, and Python or another tensor uses it.
+// `.item()` and the like turn a tensor into Python numbers, which later code uses.
 #include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {

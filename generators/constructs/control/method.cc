@@ -1,4 +1,4 @@
-// The same through each kind of method, and through a decorator.
+// A block that is called as a static method, a class method, `__call__` or a decorated function.
 #include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {

@@ -1,4 +1,4 @@
-// Functions that Dynamo is told not to look into, and that keep the promise which goes with that.
+// Functions that Dynamo is told not to trace. Each meets the requirements of its decorator.
 #include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {

@@ -1,4 +1,4 @@
-// The same through `nn.Module.__call__`.
+// A block that is called as a submodule's `forward`, through `nn.Module.__call__`.
 #include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {

@@ -1,4 +1,4 @@
-// The default device, which is a function mode that Dynamo treats apart.
+// The default device, which is a function mode that Dynamo handles as a special case.
 #include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {

@@ -1,4 +1,4 @@
-// A dispatch mode, under which Dynamo has to stand aside or honour it.
+// A dispatch mode, which Dynamo must either apply or fall back to eager for.
 #include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
@@ -12,7 +12,7 @@ class $self(TorchDispatchMode):
         out = func(*args, **(kwargs or {}))
         return out * 2 if func.overloadpacket is torch.ops.aten.$op else out)py");
   // Around every call it would leave nothing to compile.
-  return UseMode(b, s, "$mode()", /*may_surround_all=*/false);
+  return UseMode(b, s, "$mode()", /*may_wrap_every_call=*/false);
 }
 
 const Registration kDispatchModeConstruct({.weight = 2, .statement = WriteDispatchMode});

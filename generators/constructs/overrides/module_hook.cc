@@ -1,4 +1,4 @@
-// Hooks on a module, there from the start.
+// Forward and backward hooks on a module, registered before it is compiled.
 #include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {

@@ -14,7 +14,7 @@ bool WriteStoredContext(Builder& b) {
   } else {
     s.With("_manager", s.Declare("manager", b.rng().Pick(b.palette().homes), made));
   }
-  b.Interlude();
+  b.MaybeBreakGraph();
   return s.WriteOneOf({
       R"py(
 with $_manager:

@@ -36,7 +36,7 @@ class $self(torch.Tensor):
   } else {
     s.Write("@h = $x.as_subclass($tagged)");
   }
-  b.Interlude();
+  b.MaybeBreakGraph();
   return s.WriteOneOf({
       "@x = torch.$op($h, $x)",
       "@x = $h.$op($x)",

@@ -23,7 +23,7 @@ class $self($base):
     s.Write(
         "`$base.gain = $int;$derived.gain = 3;$base.shared[:] = [$int];setattr($base, \"gain\", "
         "4)`");
-  b.Interlude();
+  b.MaybeBreakGraph();
   return s.WriteOneOf({
       "@x = `$base;$derived;$derived()`.scaled($x)",
       R"py(@x = $x + `$base.gain;$derived.gain;$derived().gain;len($derived.shared);

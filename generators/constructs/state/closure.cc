@@ -9,7 +9,7 @@ bool WriteClosure(Builder& b) {
   s.Write(R"py(
 def @_inner():
     $CLOSURE)py");
-  b.Interlude();
+  b.MaybeBreakGraph();
   return s.WriteOneOf({
       "$_inner()",
       "$_inner()",

@@ -1,4 +1,4 @@
-// A user's subclass of a builtin container, with a method of its own in the way.
+// A user's subclass of a builtin container, which overrides one of its methods.
 #include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {

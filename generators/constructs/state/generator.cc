@@ -34,7 +34,7 @@ def @_produce():
   });
   s.Write("@_running = $_produce()");
   s.Write("@x = $x + next($_running)");
-  b.Interlude();
+  b.MaybeBreakGraph();
   s.WriteOneOf({
       R"py(@r = `list($_running);next($_running);$_running.send($int);
             [v for v, _ in zip($_running, "a")];sum($_running)`)py",
@@ -45,7 +45,7 @@ with contextlib.suppress(ValueError):
 for @i in $_running:
     @x = $x - $i)py",
   });
-  // Left to the collector, its `finally` would run at a time that nobody promises.
+  // Without close(), its `finally` would run whenever the garbage collector gets to it.
   s.Write("$_running.close()");
   return s.Write("@r2 = $_trail");
 }

@@ -15,7 +15,7 @@ bool WriteIterator(Builder& b) {
       "[7]);itertools.islice(itertools.cycle($_items), 1, 6);itertools.accumulate($_items);(v * 2 "
       "for v in $_items);iter($_items.pop, 2)`");
   if (b.rng().Percent(70)) s.Write("@x = $x + next($_cursor, 0)");
-  b.Interlude();
+  b.MaybeBreakGraph();
   if (b.rng().Percent(40)) s.Write("$_items`.append(8);.pop();[-1] = 9;.reverse()`");
   for (int left = b.rng().Within({1, 2}); left > 0; --left) {
     Snippet(s).WriteOneOf({

@@ -5,13 +5,13 @@
 namespace branchsmith::generators {
 namespace {
 
-struct Survivor {
+struct LiveValue {
   std::string_view source;
   std::string_view made;
   std::string_view use;
 };
 
-constexpr auto kSurvivors = std::to_array<Survivor>({
+constexpr auto kLiveValues = std::to_array<LiveValue>({
     {R"py({"a": $x + 1, "b": $int})py", "$_source.`keys;values;items`()",
      "($_source.update(c=2), list($_made))"},
     {R"py({"a": $int})py", "types.MappingProxyType($_source)",
@@ -51,12 +51,12 @@ constexpr auto kSurvivors = std::to_array<Survivor>({
 });
 
 bool WriteLiveValue(Builder& b) {
-  const Survivor& survivor = kSurvivors.at(b.rng().Below(kSurvivors.size()));
+  const LiveValue& value = kLiveValues.at(b.rng().Below(kLiveValues.size()));
   Snippet s(b);
-  s.Write("@_source = " + Code(survivor.source));
-  s.Write("@_made = " + Code(survivor.made));
-  b.Interlude();
-  return s.Write("@r = " + Code(survivor.use));
+  s.Write("@_source = " + Code(value.source));
+  s.Write("@_made = " + Code(value.made));
+  b.MaybeBreakGraph();
+  return s.Write("@r = " + Code(value.use));
 }
 
 const Registration kLiveValueConstruct({.weight = 8, .statement = WriteLiveValue});

@@ -1,4 +1,4 @@
-// A class or an import that comes into being inside the function.
+// A class definition or an import inside the compiled function.
 #include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {

@@ -4,13 +4,13 @@
 namespace branchsmith::generators {
 namespace {
 
-struct Oddity {
+struct ValuePair {
   std::string_view first;
   std::string_view second;
   std::string_view use;
 };
 
-constexpr auto kOddities = std::to_array<Oddity>({
+constexpr auto kValuePairs = std::to_array<ValuePair>({
     {"range(1, 4)", "range(1, 6, 2)",
      "`sum($value);list($value[::-1]);$value.count(3);$value.index(3);len($value)`"},
     {"slice(0, 1)", "slice(1, None)",
@@ -66,13 +66,13 @@ constexpr auto kOddities = std::to_array<Oddity>({
 });
 
 bool WriteOddArgument(Builder& b) {
-  const Oddity& odd = kOddities.at(b.rng().Below(kOddities.size()));
+  const ValuePair& pair = kValuePairs.at(b.rng().Below(kValuePairs.size()));
   Snippet s(b);
-  s.Declare("value", b.rng().Pick(b.palette().homes), odd.first);
-  s.Offer("new_number", "@value = " + Code(odd.second));
-  s.Offer("new_type", "@value = " + Code(odd.second));
-  b.Interlude();
-  return s.Write("@r = " + Code(odd.use)) && s.Write("@x = $x + 1");
+  s.Declare("value", b.rng().Pick(b.palette().homes), pair.first);
+  s.Offer("new_number", "@value = " + Code(pair.second));
+  s.Offer("new_type", "@value = " + Code(pair.second));
+  b.MaybeBreakGraph();
+  return s.Write("@r = " + Code(pair.use)) && s.Write("@x = $x + 1");
 }
 
 const Registration kOddArgumentConstruct({.weight = 10, .statement = WriteOddArgument});

@@ -22,7 +22,7 @@ pytree.register_pytree_node(
             collections.OrderedDict(b=$x, a=collections.deque([$y]));
             collections.defaultdict(list, a=[$x]);
             ($x.flatten().cummax(0), types.SimpleNamespace(a=1))`)py");
-  b.Interlude();
+  b.MaybeBreakGraph();
   return s.WriteOneOf({
       R"py(@r = pytree.tree_map(`lambda v: v + 1 if torch.is_tensor(v) else v, $_tree;
             lambda a, b: a is b, $_tree, $_tree;

@@ -11,14 +11,14 @@ bool WriteRebinding(Builder& b) {
       b.rng().Pick(std::array{Home::kGlobal, Home::kGlobal, Home::kCell, Home::kAttribute});
   if (!type.IsTensor()) {
     s.With("total", b.Declare({"total", type, home, "1"}));
-    // It cycles, or every call would compile again.
+    // Modulo 3, since a new value in every call would recompile every time.
     s.Write("@total = ($total + $int) % 3");
   } else {
     s.With("total", *NewTensor(b, Type::Tensor(type.dtype, {}), Flavour::kPlain, home));
     b[s["total"]].initial = "$DATA";
     s.Write("@total = `$total + $x.detach().sum();$x.detach().max()`");
   }
-  b.Interlude();
+  b.MaybeBreakGraph();
   if (home != Home::kGlobal) return s.Write("@x = $x + `$total;(lambda: $total)()`");
   s.Define("peek", "peek", R"py(
 def $self():

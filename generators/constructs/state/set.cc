@@ -1,4 +1,4 @@
-// Sets. Their order is promised by nobody, so it is never read.
+// Sets. Their order is unspecified, so no program depends on it.
 #include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {

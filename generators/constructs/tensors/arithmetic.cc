@@ -1,4 +1,4 @@
-// Plain arithmetic, which fills whatever the other constructs leave open.
+// Plain arithmetic, the filler that every program may use between its other constructs.
 #include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {

@@ -1,4 +1,4 @@
-// Symbolic sizes from the first call on, or never, and a second size for the same graphs.
+// `dynamic=True` or `dynamic=False`, and a further call with another number of rows.
 #include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {

@@ -1,4 +1,4 @@
-// Identities of arithmetic, on the values for which they do not hold.
+// Identities such as `x * 0 == 0`, on values such as NaN for which they do not hold.
 #include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {

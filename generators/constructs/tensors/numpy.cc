@@ -14,7 +14,7 @@ bool WriteNumpy(Builder& b) {
               "np.array([[1.0, -2.0], [0.5, 3.0]], dtype=np.float`32;64`)");
     s.With("_array", s["array"]).Offer("new_strides", "@array = $array.T");
   }
-  b.Interlude();
+  b.MaybeBreakGraph();
   return s.WriteOneOf({
       R"py(@r = torch.from_numpy(np.`abs($_array);maximum($_array, 0);stack([$_array, $_array]);
             where($_array > 0, $_array, 1);cumsum($_array);clip($_array, -1, 2)`).clone())py",

@@ -1,4 +1,4 @@
-// Hints on which sizes to make symbolic, and which tensors stay where they are.
+// Hints on which sizes to make symbolic, and which tensors keep their address.
 #include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {

@@ -1,4 +1,4 @@
-// Inputs with few distinct values, where `>` and `>=` part.
+// Inputs with few distinct values, where `>` and `>=` differ.
 #include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {

@@ -11,7 +11,7 @@ bool WriteWriteThroughView(Builder& b) {
   Snippet s(b);
   s.With("written", writes_view ? view->result : view->input);
   s.With("read", writes_view ? view->input : view->result);
-  b.Interlude();
+  b.MaybeBreakGraph();
   s.Write("$written.`add_(1);mul_(2);zero_();fill_(3);neg_();clamp_(min=1);copy_($written + 2)`");
   b.Observe(view->result);
   b.Observe(view->input);
