@@ -15,9 +15,7 @@ namespace {
 bool IsFunction(BlockKind kind) { return kind >= BlockKind::kFunction; }
 
 bool IsMutable(const Type& type) {
-  static constexpr auto kValues =
-      std::to_array<std::string_view>({"tensor", "int", "float", "bool", "str", "any", "private"});
-  return std::ranges::count(kValues, type.kind) == 0;
+  return !type.IsTensor() && !type.IsScalar() && type.kind != "any" && type.kind != "private";
 }
 
 }  // namespace
@@ -42,10 +40,7 @@ Program Builder::Build() && {
   AddCallWithNewValues();
   RunSettings(&Construct::finish);
 
-  int new_values = 1;
-  for (const Statement* each : Flatten(program().statements)) {
-    new_values += static_cast<int>(each->conditions.size());
-  }
+  int new_values = 1 + static_cast<int>(ConditionsIn(program().statements));
   for (int changes = rng_.Within(policy_.changes); changes + new_values > 0;) {
     if (rng_.Within({1, changes + new_values}) <= changes) {
       AddChangedCall();

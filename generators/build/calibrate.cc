@@ -40,12 +40,6 @@ double RoundNumberBetween(double low, double high) {
   }
 }
 
-std::size_t ConditionsIn(const Block& block) {
-  std::size_t count = 0;
-  for (const Statement* each : Flatten(block)) count += each->conditions.size();
-  return count;
-}
-
 // The arm with more conditions in it needs more of the calls.
 double WantedShareTaken(const Statement& statement, std::size_t condition) {
   if (statement.blocks.empty()) return 0.5;

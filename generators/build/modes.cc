@@ -16,8 +16,7 @@ bool UseMode(Builder& b, Snippet& s, std::string_view entered, bool may_wrap_eve
     return b.rng().Percent(50) || s.Write(use);
   }
   if (may_wrap_every_call && b.rng().Percent(40)) {
-    const Code context = s.Expand(entered);
-    b.program().contexts.push_back(context);
+    b.program().contexts.push_back(s.Expand(entered));
   } else {
     s.Offer("active_mode", entered);
   }

@@ -65,7 +65,7 @@ Code Snippet::Draw(const Hole& hole) {
   const std::string stem(hole.name.substr(0, hole.name.find_first_of("0123456789")));
   if (stem == "x") return Read(PickTensor(b_));
   if (stem == "y" || stem == "z") return Read(PickTensorLike(b_, (*this)["x"]));
-  if (stem == "int" || stem == "float" || stem == "bool" || stem == "str") return Scalar(b_, stem);
+  if (Type{stem}.IsScalar()) return Scalar(b_, stem);
   if (!hole.binds) throw std::logic_error("a snippet has the unbound hole " + hole.Text());
   if (stem.starts_with('_')) return Read(b_.Declare({stem.substr(1), {"private"}, private_home_}));
   if (stem == "h") {

@@ -34,6 +34,12 @@ std::vector<Mention> Mentions(const Block& block) {
   return all;
 }
 
+std::size_t ConditionsIn(const Block& block) {
+  std::size_t count = 0;
+  for (const Statement* each : Flatten(block)) count += each->conditions.size();
+  return count;
+}
+
 std::set<std::string> ConstructsIn(const Program& program) {
   std::set<std::string> names = program.settings;
   for (const Statement* statement : Flatten(program.statements)) names.insert(statement->construct);

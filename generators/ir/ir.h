@@ -107,6 +107,7 @@ std::vector<const Statement*> Flatten(const Block& block);
 
 // In the statements and in all that they hold.
 std::vector<Mention> Mentions(const Block& block);
+std::size_t ConditionsIn(const Block& block);
 
 std::set<std::string> ConstructsIn(const Program& program);
 

@@ -79,14 +79,12 @@ bool IsPredictable(const Program& program) {
     const std::vector<Mention> mentions = Mentions(context);
     return !mentions.empty() && Has(program.variables[mentions[0].variable].initial, kMayBreak);
   };
+  for (const Call& call : program.calls) {
+    if (!std::ranges::all_of(call.contexts, marks_its_breaks)) return false;
+  }
+  const auto has_trait = [](const std::string& name) { return HasTrait(name, kIsPredictable); };
   return std::ranges::all_of(program.contexts, marks_its_breaks) &&
-         std::ranges::all_of(program.calls,
-                             [&](const Call& call) {
-                               return std::ranges::all_of(call.contexts, marks_its_breaks);
-                             }) &&
-         std::ranges::all_of(ConstructsIn(program), [](const std::string& name) {
-           return HasTrait(name, kIsPredictable);
-         });
+         std::ranges::all_of(ConstructsIn(program), has_trait);
 }
 
 class Printer {

@@ -47,6 +47,8 @@ struct Type {
 
   [[nodiscard]] bool IsTensor() const { return kind == "tensor"; }
   [[nodiscard]] bool IsFloatTensor() const { return IsTensor() && IsFloating(dtype); }
+  [[nodiscard]] bool IsNumber() const { return kind == "int" || kind == "float"; }
+  [[nodiscard]] bool IsScalar() const { return IsNumber() || kind == "bool" || kind == "str"; }
   bool operator==(const Type&) const = default;
 
   // "tensor", "int", "float", "bool", "str", "any" (only ever returned), "private" (used by no

@@ -24,6 +24,7 @@ bool Replace(Block& block, const Statement* target, const Block& replacement) {
   return false;
 }
 
+// Replaces a statement, then drops every statement that reads a local which is no longer defined.
 class Pruner {
  public:
   explicit Pruner(Program& program) : program_(program) {}

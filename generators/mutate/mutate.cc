@@ -81,11 +81,8 @@ class Mutator {
   void CopySettings() {
     const auto is_excluded = [&](const std::string& name) { return b_.policy().Excludes(name); };
     if (std::ranges::any_of(parent_.settings, is_excluded)) return;
-    for (const Code& context : parent_.contexts) {
-      const Code copy = grafter_.Import(context);
-      b_.program().contexts.push_back(copy);
-    }
     Program& program = b_.program();
+    for (const Code& each : parent_.contexts) program.contexts.push_back(grafter_.Import(each));
     program.has_backward = parent_.has_backward;
     program.options = parent_.options;
     program.is_decorated = parent_.is_decorated;

@@ -11,12 +11,10 @@ bool ChangeAliasing(Builder& b, Call& call) {
   const std::optional<Id> second = b.Find([&](const Variable& each) {
     return each.is_renewed && each.type == b[*first].type && &each != &b[*first];
   });
-  if (second)
-    call.changes = {Snippet(b)
-                        .With("x", *first)
-                        .With("y", *second)
-                        .Expand("@y = $x`;;.view_as($x);.detach()`")};
-  return second.has_value();
+  if (!second) return false;
+  call.changes = {
+      Snippet(b).With("x", *first).With("y", *second).Expand("@y = $x`;;.view_as($x);.detach()`")};
+  return true;
 }
 
 const Registration kAliasingConstruct({.weight = 10, .next_call = ChangeAliasing});

@@ -5,11 +5,8 @@ namespace branchsmith::generators {
 namespace {
 
 bool ChangeNewNumber(Builder& b, Call& call) {
-  const std::optional<Id> id = b.Find([](const Variable& each) {
-    const std::string& kind = each.type.kind;
-    return each.home == Home::kArgument &&
-           (kind == "int" || kind == "float" || kind == "bool" || kind == "str");
-  });
+  const std::optional<Id> id = b.Find(
+      [](const Variable& each) { return each.home == Home::kArgument && each.type.IsScalar(); });
   if (!id || b.rng().Percent(30)) return TakeOffer(b, call);
   const std::string kind = b[*id].type.kind;
   call.changes = {Bind(*id) + " = " +

@@ -6,8 +6,8 @@ namespace {
 
 bool ChangeNewType(Builder& b, Call& call) {
   const std::optional<Id> id = b.Find([](const Variable& each) {
-    return IsChangeable(each) && (each.type.kind == "int" || each.type.kind == "float" ||
-                                  (each.type.IsFloatTensor() && each.is_renewed));
+    return IsChangeable(each) &&
+           (each.type.IsNumber() || (each.type.IsFloatTensor() && each.is_renewed));
   });
   if (!id || b.rng().Percent(20)) return TakeOffer(b, call);
   const char* const change = b[*id].type.IsTensor()

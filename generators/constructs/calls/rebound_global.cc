@@ -6,9 +6,8 @@ namespace {
 
 bool ChangeReboundGlobal(Builder& b, Call& call) {
   const std::optional<Id> id = b.Find([](const Variable& each) {
-    const bool is_number = each.type.kind == "int" || each.type.kind == "float";
     return IsChangeable(each) && each.home != Home::kArgument &&
-           (is_number || (each.type.IsFloatTensor() && !Has(each.initial, "nn.")));
+           (each.type.IsNumber() || (each.type.IsFloatTensor() && !Has(each.initial, "nn.")));
   });
   if (!id) return false;
   call.changes = {

@@ -5,12 +5,11 @@ namespace branchsmith::generators {
 namespace {
 
 bool WriteEscapingError(Builder& b) {
-  Snippet s(b);
   std::vector<Code>& contexts = b.program().contexts;
   const Code suppress = "contextlib.suppress(torch.linalg.LinAlgError)";
   if (std::ranges::count(contexts, suppress) == 0) contexts.push_back(suppress);
   // Unlike an index out of range, this leaves a GPU usable.
-  return s.WriteOneOf({
+  return Snippet(b).WriteOneOf({
       "@x = $x + torch.linalg.cholesky(($test).float().view(1, 1)).sum()",
       R"py(
 if $test:
