@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <source_location>
 #include <string_view>
 #include <vector>
 
@@ -19,19 +20,20 @@ inline constexpr auto kFamilies =
 enum Trait : std::uint8_t {
   kIsPure = 1U << 0U,  // may stand in a $PURE block
   kBreaks = 1U << 1U,  // usually breaks the graph
-  // On every torch it breaks only at its conditions and at lines that it marks, and runs the same
-  // operators compiled. A program of such constructs alone is held to that.
+  // On every torch version it breaks the graph only at its conditions and at lines that end in
+  // "# may break", and runs the same operators compiled as eagerly. If all of a program's
+  // constructs have this trait, anything else is a finding.
   kIsPredictable = 1U << 2U,
   kIsBasic = 1U << 3U,  // every program may use it
-  kWrites = 1U << 4U,   // to a tensor that is there already
+  kWrites = 1U << 4U,   // changes an existing tensor in place
 };
 
 // A hook that returns false did not fit, and what it did is undone.
 struct Construct {
   std::string_view name;
   std::string_view family;
-  // Against the other statements or the other changes between calls. For a construct with neither
-  // hook, the percentage of programs that get it.
+  // Relative to the other constructs with a `statement` hook, or with a `next_call` hook. A
+  // construct with neither is a setting, and its weight is the percentage of programs that get it.
   int weight = 0;
   unsigned traits = 0;
   // Writes statements at the builder's position.
@@ -45,15 +47,18 @@ struct Construct {
   [[nodiscard]] bool Is(Trait trait) const { return (traits & trait) != 0; }
 };
 
+// Adds a construct to Constructs(), named after the file that registers it: control/branch.cc is
+// "branch" of the family "control". Stored programs and options such as --focus use that name.
 struct Registration {
-  explicit Registration(const Construct& construct);
+  explicit Registration(Construct construct,
+                        std::source_location file = std::source_location::current());
 };
 
 // Sorted by name.
 const std::vector<Construct>& Constructs();
 // Null for a name that this release does not have.
 const Construct* ConstructNamed(std::string_view name);
-// False for such a name.
+// False for an unknown name.
 bool HasTrait(std::string_view name, Trait trait);
 
 }  // namespace branchsmith::generators

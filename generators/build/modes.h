@@ -7,11 +7,11 @@
 
 namespace branchsmith::generators {
 
-// The name of a binary operator for a mode to single out.
-Code ModeTarget(Builder& b);
+// A snippet in which `$op` is add, sub or mul: the operator that a mode overrides.
+Snippet SnippetWithOperator(Builder& b);
 
 // Puts the context managers in `entered` around a block, around every call, or around the calls
-// from some point on. Each way, the program then uses the operator `$op` under it.
-bool UseMode(Builder& b, Snippet& s, std::string_view entered, bool may_surround_all = true);
+// from some point on. In each case the program then uses the operator `$op` under them.
+bool UseMode(Builder& b, Snippet& s, std::string_view entered, bool may_wrap_every_call = true);
 
 }  // namespace branchsmith::generators

@@ -24,16 +24,19 @@ bool Replace(Block& block, const Statement* target, const Block& replacement) {
   return false;
 }
 
+// Replaces a statement, then drops every statement that reads a local which is no longer defined.
 class Pruner {
  public:
   explicit Pruner(Program& program) : program_(program) {}
 
-  void Run(const Block& lost) {
-    Lose(lost);
+  void Run(std::size_t statement, const Block& replacement) {
+    const Statement* const target = Flatten(program_.statements).at(statement);
+    RecordRemoved({*target});
+    Replace(program_.statements, target, replacement);
     Ids visible;
     Prune(program_.statements, visible);
     std::vector<Id>& results = program_.results;
-    for (const Id id : orphans_) {
+    for (const Id id : in_removed_code_) {
       const Variable& variable = program_.variables[id];
       const bool is_value = variable.home == Home::kLocal && variable.type.kind != "private";
       if (is_value && std::ranges::count(results, id) == 0) results.push_back(id);
@@ -46,8 +49,8 @@ class Pruner {
     return program_.variables[id].home != Home::kLocal || visible.contains(id);
   }
 
-  void Lose(const Block& lost) {
-    for (const Mention& mention : Mentions(lost)) orphans_.insert(mention.variable);
+  void RecordRemoved(const Block& removed) {
+    for (const Mention& mention : Mentions(removed)) in_removed_code_.insert(mention.variable);
   }
 
   void Prune(Block& block, Ids& visible) {
@@ -56,7 +59,7 @@ class Pruner {
       if (Keeps(statement, visible)) {
         kept.push_back(std::move(statement));
       } else {
-        Lose({statement});
+        RecordRemoved({statement});
       }
     }
     block = std::move(kept);
@@ -89,23 +92,16 @@ class Pruner {
   }
 
   Program& program_;
-  Ids orphans_;
+  Ids in_removed_code_;
 };
 
 }  // namespace
 
-void Remove(Program& program, std::size_t statement) {
-  const Statement* const target = Flatten(program.statements).at(statement);
-  const Block lost = {*target};
-  Replace(program.statements, target, {});
-  Pruner(program).Run(lost);
-}
+void Remove(Program& program, std::size_t statement) { Pruner(program).Run(statement, {}); }
 
 void Unwrap(Program& program, std::size_t statement, std::size_t block) {
-  const Statement* const target = Flatten(program.statements).at(statement);
-  const Block lost = {*target};
-  Replace(program.statements, target, lost[0].blocks.empty() ? Block() : lost[0].blocks.at(block));
-  Pruner(program).Run(lost);
+  const std::vector<Block> blocks = Flatten(program.statements).at(statement)->blocks;
+  Pruner(program).Run(statement, blocks.empty() ? Block() : blocks.at(block));
 }
 
 bool RemoveCall(Program& program, std::size_t call) {

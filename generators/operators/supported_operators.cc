@@ -87,7 +87,7 @@ bool UsesUnlisted(std::string_view code, const std::vector<Variable>& variables)
 bool MakesFloats(std::string_view code, const std::vector<Variable>& variables) {
   const std::set<std::string> names = OperatorsIn(code, variables);
   const auto is_used_and_floating = [&](const Operator& op) {
-    return op.yields == Yields::kFloating && names.contains(std::string(op.ShortName()));
+    return op.result == ResultDtype::kIntsToFloat && names.contains(std::string(op.ShortName()));
   };
   const auto is_decimal = [](unsigned char a, char b) { return std::isdigit(a) != 0 && b == '.'; };
   const auto is_float = [&](const Mention& m) {
@@ -136,7 +136,7 @@ std::set<std::string> OperatorsIn(std::string_view code, const std::vector<Varia
   return names;
 }
 
-bool Support::Admits(std::string_view code, const std::vector<Variable>& variables) const {
+bool Support::AllowsCode(std::string_view code, const std::vector<Variable>& variables) const {
   if (operators.empty() && dtypes.empty()) return true;
   const bool has_floats = dtypes.empty() || IsFloating(*dtypes.rbegin());
   if (UsesUnlisted(code, variables) || (!has_floats && MakesFloats(code, variables))) return false;

@@ -1,7 +1,5 @@
 // The call is made under one of the program's modes, or one of torch's, or no longer is.
-#include <fmt/format.h>
-
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -17,13 +15,12 @@ bool ChangeActiveMode(Builder& b, Call& call) {
     call.contexts = {
         s.Expand("`torch.no_grad();torch.no_grad();torch.inference_mode();torch.autocast($device, "
                  "dtype=torch.bfloat16);torch.device($device)`")};
-    b.Admit(call.contexts[0]);
+    b.RequireSupported(call.contexts[0]);
   }
   return true;
 }
 
-const Registration kActiveModeConstruct(
-    {.name = "active_mode", .family = "calls", .weight = 14, .next_call = ChangeActiveMode});
+const Registration kActiveModeConstruct({.weight = 14, .next_call = ChangeActiveMode});
 
 }  // namespace
 }  // namespace branchsmith::generators

@@ -1,6 +1,5 @@
 // Two arguments become one object, or views of one storage.
-#include "generators/build/snippet.h"
-#include "generators/build/values.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -12,16 +11,13 @@ bool ChangeAliasing(Builder& b, Call& call) {
   const std::optional<Id> second = b.Find([&](const Variable& each) {
     return each.is_renewed && each.type == b[*first].type && &each != &b[*first];
   });
-  if (second)
-    call.changes = {Snippet(b)
-                        .With("x", *first)
-                        .With("y", *second)
-                        .Expand("@y = $x`;;.view_as($x);.detach()`")};
-  return second.has_value();
+  if (!second) return false;
+  call.changes = {
+      Snippet(b).With("x", *first).With("y", *second).Expand("@y = $x`;;.view_as($x);.detach()`")};
+  return true;
 }
 
-const Registration kAliasingConstruct(
-    {.name = "aliasing", .family = "calls", .weight = 10, .next_call = ChangeAliasing});
+const Registration kAliasingConstruct({.weight = 10, .next_call = ChangeAliasing});
 
 }  // namespace
 }  // namespace branchsmith::generators

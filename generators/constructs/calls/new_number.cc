@@ -1,31 +1,25 @@
 // A Python number, flag or string gets another value, as an argument or inside one.
-#include "generators/build/snippet.h"
-#include "generators/build/values.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
 
 bool ChangeNewNumber(Builder& b, Call& call) {
-  const std::optional<Id> id = b.Find([](const Variable& each) {
-    const std::string& kind = each.type.kind;
-    return each.home == Home::kArgument &&
-           (kind == "int" || kind == "float" || kind == "bool" || kind == "str");
-  });
+  const std::optional<Id> id = b.Find(
+      [](const Variable& each) { return each.home == Home::kArgument && each.type.IsScalar(); });
   if (!id || b.rng().Percent(30)) return TakeOffer(b, call);
   const std::string kind = b[*id].type.kind;
   call.changes = {Bind(*id) + " = " +
                   (kind == "bool" ? "not " + Read(*id) : Literal(b.rng(), kind))};
   if (kind != "bool" && b.rng().Percent(50)) {
-    // The second value makes it a symbol, and the third runs the code for that.
+    // A second value makes Dynamo recompile with a symbol, and a third one reuses that code.
     b.program().calls.push_back(call);
     call.changes = {Bind(*id) + " = " + Literal(b.rng(), kind)};
   }
   return true;
 }
 
-const Registration kNewNumberConstruct({.name = "new_number",
-                                        .family = "calls",
-                                        .weight = 10,
+const Registration kNewNumberConstruct({.weight = 10,
                                         .traits = kIsPredictable,
                                         .next_call = ChangeNewNumber});
 

@@ -1,14 +1,13 @@
 // A number becomes an equal one of another type, or a tensor a Parameter.
-#include "generators/build/snippet.h"
-#include "generators/build/values.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
 
 bool ChangeNewType(Builder& b, Call& call) {
   const std::optional<Id> id = b.Find([](const Variable& each) {
-    return IsChangeable(each) && (each.type.kind == "int" || each.type.kind == "float" ||
-                                  (each.type.IsFloatTensor() && each.is_renewed));
+    return IsChangeable(each) &&
+           (each.type.IsNumber() || (each.type.IsFloatTensor() && each.is_renewed));
   });
   if (!id || b.rng().Percent(20)) return TakeOffer(b, call);
   const char* const change = b[*id].type.IsTensor()
@@ -18,8 +17,7 @@ bool ChangeNewType(Builder& b, Call& call) {
   return true;
 }
 
-const Registration kNewTypeConstruct(
-    {.name = "new_type", .family = "calls", .weight = 6, .next_call = ChangeNewType});
+const Registration kNewTypeConstruct({.weight = 6, .next_call = ChangeNewType});
 
 }  // namespace
 }  // namespace branchsmith::generators

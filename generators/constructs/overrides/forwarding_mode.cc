@@ -1,13 +1,11 @@
 // A function mode that changes nothing, and so must not change anything.
-#include "generators/build/modes.h"
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
 
 bool WriteForwardingMode(Builder& b) {
-  Snippet s(b);
-  s.With("op", ModeTarget(b));
+  Snippet s = SnippetWithOperator(b);
   s.Define("mode", "Forward", R"py(
 class $self(TorchFunctionMode):
     def __torch_function__(self, func, types, args=(), kwargs=None):
@@ -15,9 +13,7 @@ class $self(TorchFunctionMode):
   return UseMode(b, s, "$mode()");
 }
 
-const Registration kForwardingModeConstruct({.name = "forwarding_mode",
-                                             .family = "overrides",
-                                             .weight = 4,
+const Registration kForwardingModeConstruct({.weight = 4,
                                              .traits = kIsPredictable,
                                              .statement = WriteForwardingMode});
 

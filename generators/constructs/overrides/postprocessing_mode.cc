@@ -1,13 +1,11 @@
 // A function mode that changes an operator's result, so that applying it twice shows.
-#include "generators/build/modes.h"
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
 
 bool WritePostprocessingMode(Builder& b) {
-  Snippet s(b);
-  s.With("op", ModeTarget(b));
+  Snippet s = SnippetWithOperator(b);
   s.Define("mode", "Shift", R"py(
 class $self(TorchFunctionMode):
     def __torch_function__(self, func, types, args=(), kwargs=None):
@@ -17,9 +15,7 @@ class $self(TorchFunctionMode):
   return UseMode(b, s, "$mode()");
 }
 
-const Registration kPostprocessingModeConstruct({.name = "postprocessing_mode",
-                                                 .family = "overrides",
-                                                 .weight = 4,
+const Registration kPostprocessingModeConstruct({.weight = 4,
                                                  .traits = kIsPredictable,
                                                  .statement = WritePostprocessingMode});
 

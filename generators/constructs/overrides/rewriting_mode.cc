@@ -1,13 +1,11 @@
 // A function mode that calls one operator in place of another.
-#include "generators/build/modes.h"
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
 
 bool WriteRewritingMode(Builder& b) {
-  Snippet s(b);
-  s.With("op", ModeTarget(b));
+  Snippet s = SnippetWithOperator(b);
   s.With("swap", s.Expand("`maximum;minimum;sub;mul`"));
   s.Define("mode", "Rewrite", R"py(
 class $self(TorchFunctionMode):
@@ -18,9 +16,7 @@ class $self(TorchFunctionMode):
   return UseMode(b, s, "$mode()");
 }
 
-const Registration kRewritingModeConstruct({.name = "rewriting_mode",
-                                            .family = "overrides",
-                                            .weight = 6,
+const Registration kRewritingModeConstruct({.weight = 6,
                                             .traits = kIsPredictable,
                                             .statement = WriteRewritingMode});
 

@@ -1,13 +1,11 @@
 // A function mode that keeps a count, and uses an attribute that may change between calls.
-#include "generators/build/modes.h"
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
 
 bool WriteStatefulMode(Builder& b) {
-  Snippet s(b);
-  s.With("op", ModeTarget(b));
+  Snippet s = SnippetWithOperator(b);
   s.Define("counting", "Counting", R"py(
 class $self(TorchFunctionMode):
     def __init__(self, offset):
@@ -25,8 +23,7 @@ class $self(TorchFunctionMode):
   return UseMode(b, s, "$mode") && s.Write("@n = $mode.count");
 }
 
-const Registration kStatefulModeConstruct(
-    {.name = "stateful_mode", .family = "overrides", .weight = 4, .statement = WriteStatefulMode});
+const Registration kStatefulModeConstruct({.weight = 4, .statement = WriteStatefulMode});
 
 }  // namespace
 }  // namespace branchsmith::generators

@@ -1,14 +1,11 @@
 // A tensor subclass with attributes, methods and `__torch_function__`.
-#include "generators/build/modes.h"
-#include "generators/build/snippet.h"
-#include "generators/build/values.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
 
 bool WriteTensorSubclass(Builder& b) {
-  Snippet s(b);
-  s.With("op", ModeTarget(b));
+  Snippet s = SnippetWithOperator(b);
   s.Define("tagged", "Tagged",
            b.rng().Pick(Texts{
                R"py(
@@ -39,7 +36,7 @@ class $self(torch.Tensor):
   } else {
     s.Write("@h = $x.as_subclass($tagged)");
   }
-  b.Interlude();
+  b.MaybeBreakGraph();
   return s.WriteOneOf({
       "@x = torch.$op($h, $x)",
       "@x = $h.$op($x)",
@@ -48,10 +45,7 @@ class $self(torch.Tensor):
   });
 }
 
-const Registration kTensorSubclassConstruct({.name = "tensor_subclass",
-                                             .family = "overrides",
-                                             .weight = 7,
-                                             .statement = WriteTensorSubclass});
+const Registration kTensorSubclassConstruct({.weight = 7, .statement = WriteTensorSubclass});
 
 }  // namespace
 }  // namespace branchsmith::generators

@@ -1,5 +1,5 @@
 // State on a class, written through the class and read through a subclass or an instance.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -23,7 +23,7 @@ class $self($base):
     s.Write(
         "`$base.gain = $int;$derived.gain = 3;$base.shared[:] = [$int];setattr($base, \"gain\", "
         "4)`");
-  b.Interlude();
+  b.MaybeBreakGraph();
   return s.WriteOneOf({
       "@x = `$base;$derived;$derived()`.scaled($x)",
       R"py(@x = $x + `$base.gain;$derived.gain;$derived().gain;len($derived.shared);
@@ -34,8 +34,7 @@ class $self($base):
   });
 }
 
-const Registration kClassAttributeConstruct(
-    {.name = "class_attribute", .family = "state", .weight = 5, .statement = WriteClassAttribute});
+const Registration kClassAttributeConstruct({.weight = 5, .statement = WriteClassAttribute});
 
 }  // namespace
 }  // namespace branchsmith::generators

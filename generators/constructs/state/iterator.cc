@@ -1,5 +1,5 @@
 // An iterator that is half used when the graph breaks, over a list that may still change.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -15,7 +15,7 @@ bool WriteIterator(Builder& b) {
       "[7]);itertools.islice(itertools.cycle($_items), 1, 6);itertools.accumulate($_items);(v * 2 "
       "for v in $_items);iter($_items.pop, 2)`");
   if (b.rng().Percent(70)) s.Write("@x = $x + next($_cursor, 0)");
-  b.Interlude();
+  b.MaybeBreakGraph();
   if (b.rng().Percent(40)) s.Write("$_items`.append(8);.pop();[-1] = 9;.reverse()`");
   for (int left = b.rng().Within({1, 2}); left > 0; --left) {
     Snippet(s).WriteOneOf({
@@ -31,8 +31,7 @@ for @i in $_cursor:
   return true;
 }
 
-const Registration kIteratorConstruct(
-    {.name = "iterator", .family = "state", .weight = 8, .statement = WriteIterator});
+const Registration kIteratorConstruct({.weight = 8, .statement = WriteIterator});
 
 }  // namespace
 }  // namespace branchsmith::generators

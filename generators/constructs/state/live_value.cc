@@ -1,17 +1,17 @@
 // A value of each kind is made before a break and used after it, so the first frame has to rebuild
 // it.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
 
-struct Survivor {
+struct LiveValue {
   std::string_view source;
   std::string_view made;
   std::string_view use;
 };
 
-constexpr auto kSurvivors = std::to_array<Survivor>({
+constexpr auto kLiveValues = std::to_array<LiveValue>({
     {R"py({"a": $x + 1, "b": $int})py", "$_source.`keys;values;items`()",
      "($_source.update(c=2), list($_made))"},
     {R"py({"a": $int})py", "types.MappingProxyType($_source)",
@@ -51,16 +51,15 @@ constexpr auto kSurvivors = std::to_array<Survivor>({
 });
 
 bool WriteLiveValue(Builder& b) {
-  const Survivor& survivor = kSurvivors.at(b.rng().Below(kSurvivors.size()));
+  const LiveValue& value = kLiveValues.at(b.rng().Below(kLiveValues.size()));
   Snippet s(b);
-  s.Write("@_source = " + Code(survivor.source));
-  s.Write("@_made = " + Code(survivor.made));
-  b.Interlude();
-  return s.Write("@r = " + Code(survivor.use));
+  s.Write("@_source = " + Code(value.source));
+  s.Write("@_made = " + Code(value.made));
+  b.MaybeBreakGraph();
+  return s.Write("@r = " + Code(value.use));
 }
 
-const Registration kLiveValueConstruct(
-    {.name = "live_value", .family = "state", .weight = 8, .statement = WriteLiveValue});
+const Registration kLiveValueConstruct({.weight = 8, .statement = WriteLiveValue});
 
 }  // namespace
 }  // namespace branchsmith::generators

@@ -1,5 +1,5 @@
 // Python's `random`, whose draws Dynamo replays at every call.
-#include "generators/build/snippet.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -10,13 +10,12 @@ bool WriteRandom(Builder& b) {
   if (b.rng().Percent(50)) s.Declare("source", b.rng().Pick(b.palette().homes), "random.Random(3)");
   if (b.rng().Percent(25)) s.Write("$source.seed($int)");
   s.Write("@x = $x + $source.`random();randint(1, 9);uniform(-1, 1);randrange(5)`");
-  b.Interlude();
+  b.MaybeBreakGraph();
   return s.Write(
       "@r = $source.`random();randint(0, 99);choice([1, 2, 3]);sample(range(5), 2);gauss(0, 1)`");
 }
 
-const Registration kRandomConstruct(
-    {.name = "random", .family = "state", .weight = 4, .statement = WriteRandom});
+const Registration kRandomConstruct({.weight = 4, .statement = WriteRandom});
 
 }  // namespace
 }  // namespace branchsmith::generators

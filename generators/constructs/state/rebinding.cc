@@ -1,8 +1,5 @@
 // A global, a cell or an attribute that the function rebinds and another function reads.
-#include <array>
-
-#include "generators/build/snippet.h"
-#include "generators/build/values.h"
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -14,14 +11,14 @@ bool WriteRebinding(Builder& b) {
       b.rng().Pick(std::array{Home::kGlobal, Home::kGlobal, Home::kCell, Home::kAttribute});
   if (!type.IsTensor()) {
     s.With("total", b.Declare({"total", type, home, "1"}));
-    // It cycles, or every call would compile again.
+    // Modulo 3, since a new value in every call would recompile every time.
     s.Write("@total = ($total + $int) % 3");
   } else {
     s.With("total", *NewTensor(b, Type::Tensor(type.dtype, {}), Flavour::kPlain, home));
     b[s["total"]].initial = "$DATA";
     s.Write("@total = `$total + $x.detach().sum();$x.detach().max()`");
   }
-  b.Interlude();
+  b.MaybeBreakGraph();
   if (home != Home::kGlobal) return s.Write("@x = $x + `$total;(lambda: $total)()`");
   s.Define("peek", "peek", R"py(
 def $self():
@@ -29,8 +26,7 @@ def $self():
   return s.Write("@x = $x + $peek()");
 }
 
-const Registration kRebindingConstruct(
-    {.name = "rebinding", .family = "state", .weight = 8, .statement = WriteRebinding});
+const Registration kRebindingConstruct({.weight = 8, .statement = WriteRebinding});
 
 }  // namespace
 }  // namespace branchsmith::generators

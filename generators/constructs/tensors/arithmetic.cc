@@ -1,17 +1,15 @@
-// Plain arithmetic, which fills whatever the other constructs leave open.
-#include "generators/operators/apply.h"
+// Plain arithmetic, the filler that every program may use between its other constructs.
+#include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
 namespace {
 
 bool WriteArithmetic(Builder& b) {
-  return ApplyDrawn(b, kFunctional, 'c') ||
-         (!b.policy().support.operators.empty() && ApplyDrawn(b, kFunctional));
+  return ApplyRandom(b, kFunctional, kArithmetic) ||
+         (!b.policy().support.operators.empty() && ApplyRandom(b, kFunctional));
 }
 
-const Registration kArithmeticConstruct({.name = "arithmetic",
-                                         .family = "tensors",
-                                         .weight = 14,
+const Registration kArithmeticConstruct({.weight = 14,
                                          .traits = kIsPure | kIsPredictable | kIsBasic,
                                          .statement = WriteArithmetic});
 
