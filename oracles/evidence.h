@@ -5,8 +5,8 @@
 #include <utility>
 #include <vector>
 
-#include "oracles/trace/event.h"
 #include "oracles/fields.h"
+#include "oracles/trace/event.h"
 
 namespace branchsmith::oracles {
 
@@ -25,15 +25,29 @@ struct Probe {
 enum class Concern : std::uint8_t { kResults, kState, kErrors, kGuards, kBreaks };
 
 // Those kinds of difference that triage treats in a way of their own.
-enum class Symptom : std::uint8_t { kOther, kValue, kStrides, kSharing, kRandomState, kRaises, kDies };
-BRANCHSMITH_NAMES(Symptom, "", "value", "strides", "sharing", "random-state", "raises", "dies")
+enum class Symptom : std::uint8_t {
+  kOther,
+  kValue,
+  kStrides,
+  kSharing,
+  kRequiresGrad,
+  kRandomState,
+  kRaises,
+  kDies
+};
+BRANCHSMITH_NAMES(Symptom, "", "value", "strides", "sharing", "requires-grad", "random-state",
+                  "raises", "dies")
 
 struct Evidence {
   // That of its oracle.
   [[nodiscard]] bool Concerns(Concern concern) const;
   [[nodiscard]] bool IsError() const { return Concerns(Concern::kErrors); }
-  [[nodiscard]] bool IsAboutValues() const { return Concerns(Concern::kResults) || Concerns(Concern::kState); }
-  [[nodiscard]] bool IsAboutCapture() const { return Concerns(Concern::kGuards) || Concerns(Concern::kBreaks); }
+  [[nodiscard]] bool IsAboutValues() const {
+    return Concerns(Concern::kResults) || Concerns(Concern::kState);
+  }
+  [[nodiscard]] bool IsAboutCapture() const {
+    return Concerns(Concern::kGuards) || Concerns(Concern::kBreaks);
+  }
 
   std::string oracle;
   // Holds no addresses, line numbers or names from the script, so that equal differences have
@@ -51,13 +65,22 @@ struct Evidence {
   Symptom symptom = Symptom::kOther;
   std::vector<std::string> error_types;  // for kRaises, of the sides that raise
   std::string place;                     // as Raised::place, of the compiled side
-  BRANCHSMITH_FIELDS(symptom, error_types, place, oracle, title, event, site, path, eager, compiled, inputs, changes, guards,
-                     probe)
+  BRANCHSMITH_FIELDS(symptom, error_types, place, oracle, title, event, site, path, eager, compiled,
+                     inputs, changes, guards, probe)
 };
 
 // Why a difference is harmless.
-enum class Reason : std::uint8_t { kNone, kRounding, kRandom, kUndefined, kNondeterministic, kLayout, kDocumented };
-BRANCHSMITH_NAMES(Reason, "", "rounding", "random", "undefined", "nondeterministic", "layout", "documented")
+enum class Reason : std::uint8_t {
+  kNone,
+  kRounding,
+  kRandom,
+  kUndefined,
+  kNondeterministic,
+  kLayout,
+  kDocumented
+};
+BRANCHSMITH_NAMES(Reason, "", "rounding", "random", "undefined", "nondeterministic", "layout",
+                  "documented")
 
 // The rules of explanations that the driver acts on.
 inline constexpr const char* kAlignedInputs = "inputs";
@@ -103,10 +126,10 @@ struct Judgement {
   std::vector<Evidence> findings;  // the first real difference of each oracle that fired
   std::vector<Explanation> explained;
   std::vector<std::string> not_compared;
-  std::string inconclusive;     // why the comparison stopped short, if it did
+  std::string inconclusive;  // why the comparison stopped short, if it did
   Halt halt = Halt::kOther;
   std::string declined;  // for kDeclined, the backend's own reason
-  int candidates = 0;               // events that only a second eager run can judge
+  int candidates = 0;    // events that only a second eager run can judge
   // An event after which the sides have harmlessly parted. Running it eagerly on both sides lets
   // the rest of the script be compared.
   int parted_at = -1;

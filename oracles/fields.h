@@ -35,20 +35,22 @@ T ValueNamed(std::string_view name) {
 
 }  // namespace branchsmith::oracles
 
-#define BRANCHSMITH_NAMES(Enum, ...) \
+#define BRANCHSMITH_NAMES(Enum, ...)                                                      \
   constexpr auto NamesOf(Enum) { return std::to_array<std::string_view>({__VA_ARGS__}); } \
-  inline std::string NameOf(Enum value) { return std::string(NamesOf(value).at(static_cast<int>(value))); }
+  inline std::string NameOf(Enum value) {                                                 \
+    return std::string(NamesOf(value).at(static_cast<int>(value)));                       \
+  }
 
 // After a field in BRANCHSMITH_FIELDS, the key that stored files have for it.
 #define STORED_AS(key)
 
-#define BRANCHSMITH_FIELDS(...)                                            \
-  using IsRecord = void;                                                   \
-  template <class Visitor>                                                 \
-  void Fields(Visitor&& visit) {                                           \
-    ::branchsmith::oracles::VisitFields(visit, #__VA_ARGS__ __VA_OPT__(,) __VA_ARGS__); \
-  }                                                                        \
-  template <class Visitor>                                                 \
-  void Fields(Visitor&& visit) const {                                     \
-    ::branchsmith::oracles::VisitFields(visit, #__VA_ARGS__ __VA_OPT__(,) __VA_ARGS__); \
+#define BRANCHSMITH_FIELDS(...)                                                          \
+  using IsRecord = void;                                                                 \
+  template <class Visitor>                                                               \
+  void Fields(Visitor&& visit) {                                                         \
+    ::branchsmith::oracles::VisitFields(visit, #__VA_ARGS__ __VA_OPT__(, ) __VA_ARGS__); \
+  }                                                                                      \
+  template <class Visitor>                                                               \
+  void Fields(Visitor&& visit) const {                                                   \
+    ::branchsmith::oracles::VisitFields(visit, #__VA_ARGS__ __VA_OPT__(, ) __VA_ARGS__); \
   }

@@ -1,11 +1,12 @@
 #include "oracles/ratchet.h"
-#include "oracles/breaks/breaks.h"
-#include "oracles/guards/guards.h"
 
 #include <algorithm>
 #include <cstdint>
 #include <iterator>
 #include <map>
+
+#include "oracles/breaks/breaks.h"
+#include "oracles/guards/guards.h"
 
 namespace branchsmith::oracles {
 namespace {
@@ -125,7 +126,8 @@ std::vector<Profile> Profiles(const std::vector<Frame>& frames,
     if (frame.outcome == FrameOutcome::kLimit) profile.hits_recompile_limit = true;
     if (frame.recompile) profile.recompiles.push_back(RecompileText(frame));
     // A recompiled frame meets its old break again, which is not another break.
-    std::vector<std::string>& list = frame.outcome == FrameOutcome::kBreak ? profile.breaks : profile.fallbacks;
+    std::vector<std::string>& list =
+        frame.outcome == FrameOutcome::kBreak ? profile.breaks : profile.fallbacks;
     const std::string text = InterruptionText(frame);
     if (frame.Interrupted() && (!frame.recompile || std::ranges::count(list, text) == 0)) {
       list.push_back(text);

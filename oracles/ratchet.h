@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "oracles/trace/capture.h"
 #include "oracles/evidence.h"
 #include "oracles/fields.h"
+#include "oracles/trace/capture.h"
 
 namespace branchsmith::oracles {
 

@@ -5,6 +5,7 @@
 # # The first decomposes as Inductor does. The second, like Inductor, keeps writes in the graph.
 # lowerings = ["aot_eager_decomp_partition", "aot_eager"]
 # has_own_generator = true
+# own_error = "InductorError"
 # devices = ["cpu", "cuda"]
 # ///
 

@@ -87,7 +87,7 @@ void AddCounts(Function& function, const protocol::Timing& timing,
 
 }  // namespace
 
-void AddRun(Script& script, const pool::Reply& reply, bool cold) {
+void AddRun(Script& script, const protocol::TimeCallsReply& reply, bool cold) {
   for (const protocol::Timing& timing : reply.timings) {
     Function& function = script.FindOrAdd(timing.name, timing.backend);
     AddCompilation(function, timing, cold ? "cold_" : "warm_");

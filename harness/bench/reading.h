@@ -9,7 +9,7 @@
 namespace branchsmith::bench {
 
 // Adds what a timed run says: its counts if it was `cold`, and a sample of each of its metrics.
-void AddRun(Script& script, const pool::Reply& reply, bool cold);
+void AddRun(Script& script, const protocol::TimeCallsReply& reply, bool cold);
 
 // Adds one sample of each metric. The runs of one interpreter are not independent of one another.
 void AddRound(Script& script, const Script& round);

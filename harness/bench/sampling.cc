@@ -38,7 +38,7 @@ class Sampler {
         // Forks share the layout of memory, which alone can change a time by several per cent.
         if (!is_new) workers[side]->Restart();
         for (const std::string& backend : sides_[side].backends)
-          workers[side]->PrepareForMany(backend);
+          workers[side]->PrepareForMany(protocol::Pipeline::Parse(backend));
       }
       for (std::size_t script = 0; script < plan_.scripts.size(); ++script)
         SampleScript(script, round, workers);
@@ -94,16 +94,17 @@ class Sampler {
     const fs::path caches = worker.folder() / fmt::format("caches-{}", script);
     const auto run = [&](bool cold) {
       if (!result.why.empty()) return;
-      const pool::Reply reply = worker.Run({.role = "time",
-                                            .script = plan_.scripts[script].path,
-                                            .arguments = plan_.arguments,
-                                            .backend = sides_[side].setup.backend,
-                                            .timeout = plan_.timeout,
-                                            .folder = caches,
-                                            .times_calls = !cold});
+      const auto reply =
+          worker.Run(protocol::TimeCallsRequest{.run = {.script = plan_.scripts[script].path,
+                                                        .arguments = plan_.arguments,
+                                                        .pipeline = sides_[side].setup.pipeline,
+                                                        .timeout = plan_.timeout},
+                                                .folder = caches,
+                                                .times_calls = !cold});
       if (!reply.IsDone()) {
-        result.why = fmt::format("a timed run {}: {}", reply.status,
-                                 reply.status == protocol::Status::kHung ? "see --timeout" : reply.how);
+        result.why =
+            fmt::format("a timed run {}: {}", NameOf(reply.status),
+                        reply.status == protocol::Status::kHung ? "see --timeout" : reply.how);
       } else if (!reply.raised.type.empty()) {
         result.why =
             fmt::format("a timed run raises {}: {}", reply.raised.type, reply.raised.message);

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "harness/files.h"
 #include "harness/check/check.h"
+#include "harness/files.h"
 #include "oracles/ratchet.h"
 
 namespace branchsmith::check {

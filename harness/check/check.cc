@@ -7,14 +7,14 @@
 #include <utility>
 
 #include "generators/ir/printer.h"
-#include "harness/clock.h"
 #include "harness/check/recognition.h"
+#include "harness/clock.h"
 #include "harness/report/issue.h"
-#include "harness/triage/trial/confirm.h"
 #include "harness/triage/cause/divergence.h"
-#include "harness/triage/trial/notebook.h"
 #include "harness/triage/cause/reproducer.h"
 #include "harness/triage/cause/stages.h"
+#include "harness/triage/trial/confirm.h"
+#include "harness/triage/trial/notebook.h"
 
 namespace branchsmith::check {
 namespace {
@@ -41,11 +41,11 @@ class Checker {
       : script_(script), settings_(settings), trials_(worker) {}
 
   Case Run() && {
-    const Trial first = trials_.Run({.script = script_.path,
-                                     .module = script_.module,
-                                     .arguments = settings_.arguments,
-                                     .backend = settings_.backend,
-                                     .timeout = settings_.timeout,
+    const Trial first = trials_.Run({.run = {.script = script_.path,
+                                             .module = script_.module,
+                                             .arguments = settings_.arguments,
+                                             .pipeline = settings_.pipeline,
+                                             .timeout = settings_.timeout},
                                      .marked = IsMarked(script_.path),
                                      .branches = true,
                                      .counts = settings_.profiles});
@@ -69,11 +69,11 @@ class Checker {
   }
 
  private:
-  Finding& Add(oracles::Evidence evidence, const std::string& stage) {
+  Finding& Add(oracles::Evidence evidence, protocol::Stage stage) {
     Finding finding{.evidence = std::move(evidence), .script = script_.name, .stage = stage};
     const oracles::Evidence& added = finding.evidence;
     finding.id =
-        triage::IdOf(fmt::format("{}\n{}\n{}\n{}\n{}\n{}", script_.name, added.title, stage,
+        triage::IdOf(fmt::format("{}\n{}\n{}\n{}\n{}\n{}", script_.name, added.title, NameOf(stage),
                                  added.site.name, added.site.backend, added.site.variant));
     return case_.findings.emplace_back(std::move(finding));
   }
@@ -91,7 +91,7 @@ class Checker {
     for (int passed = 0; !standing.judgement.findings.empty(); ++passed) {
       if (std::ranges::any_of(case_.findings, &Finding::fails)) break;
       const oracles::Evidence& accepted = standing.judgement.findings.front();
-      pool::Request settings = standing.settings;
+      triage::TrialSettings settings = standing.settings;
       const int call = triage::CallOf(accepted);
       if (passed == kMostAccepted || std::ranges::count(settings.eager_events, call) > 0) {
         standing.judgement.not_compared.push_back(
@@ -107,9 +107,10 @@ class Checker {
   void Report(std::vector<oracles::Evidence> shown, const Trial& standing) {
     pool::Worker& worker = trials_.worker();
     const std::vector<triage::StageRun> stages = Locate(trials_, standing);
-    const bool is_traced = !settings_.is_corpus && !shown.front().Concerns(oracles::Concern::kGuards);
+    const bool is_traced =
+        !settings_.is_corpus && !shown.front().Concerns(oracles::Concern::kGuards);
     const protocol::Divergence divergence =
-        is_traced ? FindDivergence(standing.settings, standing.judgement.findings.front(),
+        is_traced ? FindDivergence(standing.settings.run, standing.judgement.findings.front(),
                                    EarliestOf(stages), worker)
                   : protocol::Divergence();
     const protocol::Submodule submodule = FindSubmodule(standing, stages, worker);
@@ -161,9 +162,10 @@ class Checker {
   void Ratchet(const Trial& trial) {
     // A comparison that stopped at an accepted or documented difference saw only part of the
     // script.
-    pool::Request whole = trial.settings;
-    whole.role = "capture";
-    const pool::Reply compiled = trial.Agrees() ? trial.compiled : trials_.worker().Run(whole);
+    const protocol::CaptureRequest whole{.run = trial.settings.run, .counts = true};
+    const protocol::CaptureReply compiled =
+        trial.Agrees() ? static_cast<const protocol::CaptureReply&>(trial.compiled)
+                       : trials_.worker().Run(whole);
     if (!compiled.IsDone() || !compiled.raised.type.empty()) {
       case_.not_compared.emplace_back(
           "with the baseline, since the compiled script does not run to its end");
@@ -175,23 +177,21 @@ class Checker {
         CompareProfiles(*script_.baseline, case_.functions, compiled.frames);
     case_.notes.insert(case_.notes.end(), movement.notes.begin(), movement.notes.end());
     for (oracles::Evidence& evidence : movement.worse)
-      Add(std::move(evidence), "capture").is_ratchet = true;
+      Add(std::move(evidence), protocol::Stage::kCapture).is_ratchet = true;
   }
 
   void Explore(const Trial& standing) {
     const std::vector<int>& calls = standing.eager.first_calls;
     for (std::size_t i = 0; i < calls.size() && i < kExploredFunctions; ++i) {
-      pool::Request request = standing.settings;
-      request.explore_at = calls[i];
+      triage::TrialSettings request = standing.settings;
+      request.run.explore_at = calls[i];
       request.marked = request.counts = false;
-      pool::Request search = request;
-      search.role = "search";
-      search.trace.clear();
-      search.rules.clear();
-      search.reached = outcomes_;
-      const pool::Reply found = trials_.worker().Run(search);
-      if (!found.IsDone()) NoteUnexplored(calls[i], "the search for inputs " + found.status);
-      request.variants = found.variants;
+      protocol::SearchRequest search{request.run, outcomes_};
+      search.run.rules.clear();
+      const protocol::SearchReply found = trials_.worker().Run(search);
+      if (!found.IsDone())
+        NoteUnexplored(calls[i], "the search for inputs " + NameOf(found.status));
+      request.run.variants = found.variants;
       CompareVariants(std::move(request));
     }
     if (calls.size() > kExploredFunctions) {
@@ -200,32 +200,32 @@ class Checker {
     }
   }
 
-  void CompareVariants(pool::Request request) {
-    for (int round = 0; round < kFindingsPerCall && !request.variants.empty(); ++round) {
+  void CompareVariants(triage::TrialSettings request) {
+    for (int round = 0; round < kFindingsPerCall && !request.run.variants.empty(); ++round) {
       const Trial trial = trials_.Run(request);
       const Trial standing = Settle(trial);
       const Case summary = standing.Summary();
       for (const oracles::Explanation& explained : summary.explained) {
-        if (explained.event > request.explore_at) Tally(case_.explained, explained);
+        if (explained.event > request.run.explore_at) Tally(case_.explained, explained);
       }
       const int last = summary.verdict == Verdict::kDiffer
                            ? standing.judgement.findings.front().event
-                           : request.explore_at + trial.eager.calls;
+                           : request.run.explore_at + trial.eager.calls;
       if (round == 0) {
-        case_.explored_calls += static_cast<int>(request.variants.size());
+        case_.explored_calls += static_cast<int>(request.run.variants.size());
         for (const oracles::Frame& frame : trial.compiled.frames) {
-          if (frame.event > request.explore_at) case_.graphs += frame.graphs;
+          if (frame.event > request.run.explore_at) case_.graphs += frame.graphs;
         }
       }
       if (summary.verdict != Verdict::kAgree && summary.verdict != Verdict::kDiffer) {
-        return NoteUnexplored(request.explore_at, summary.why);
+        return NoteUnexplored(request.run.explore_at, summary.why);
       }
       outcomes_.insert(outcomes_.end(), trial.eager.outcomes.begin(), trial.eager.outcomes.end());
-      const int variant = last - request.explore_at - 1;
+      const int variant = last - request.run.explore_at - 1;
       if (summary.verdict == Verdict::kAgree || variant < 0 ||
-          variant >= std::ssize(request.variants))
+          variant >= std::ssize(request.run.variants))
         return;
-      request.variants.erase(request.variants.begin() + variant);
+      request.run.variants.erase(request.run.variants.begin() + variant);
     }
   }
 

@@ -12,7 +12,7 @@ namespace branchsmith::check {
 
 struct CheckSettings {
   std::vector<std::string> arguments;
-  std::string backend;
+  protocol::Pipeline pipeline;
   double timeout = 0;
   bool explores = false;
   bool profiles = false;   // fill in Case::functions

@@ -24,11 +24,13 @@ const triage::KnownBug* JudgeCorpusCase(triage::Case& checked, const Script& scr
   const std::string& torch = versions.at("torch");
   if (bug == nullptr || !known.IsExpected(*bug, torch)) return nullptr;
   // A script cannot ask for a backend that only branchsmith has.
-  const bool needs_flag = bug->backend == "thunder" || bug->backend == "inductor-triton";
+  const bool needs_flag = !protocol::TargetNamed(bug->backend).is_in_torch;
   const bool is_own_backend = backend.empty() ? !needs_flag : backend == bug->backend;
   for (triage::Finding& finding : checked.findings) {
     // PyTorch's bug is no excuse for a fault that another backend adds.
-    if ((finding.stage == protocol::Stage::kBackend || finding.stage == protocol::Stage::kSplit) && !is_own_backend) continue;
+    if ((finding.stage == protocol::Stage::kBackend || finding.stage == protocol::Stage::kSplit) &&
+        !is_own_backend)
+      continue;
     finding.known = {bug->name, bug->title, bug->link};
     finding.fails = false;
     finding.Remark("expected with torch " + torch + (bug->link.empty() ? "" : ": " + bug->link));

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "harness/triage/trial/confirm.h"
 #include "harness/triage/cause/reduction.h"
+#include "harness/triage/trial/confirm.h"
 
 namespace branchsmith::check {
 namespace {
@@ -32,7 +32,7 @@ const triage::KnownBug* Recognise(triage::Finding finding, const reduce::Vocabul
   for (const triage::KnownBug* bug : candidates) {
     if (HasNothingElse(words, *bug, worker)) return bug;
   }
-  if (trial.settings.explore_at >= 0) return nullptr;
+  if (trial.settings.run.explore_at >= 0) return nullptr;
 
   const oracles::Evidence& evidence = trial.judgement.findings.front();
   const triage::Reduction reduction =

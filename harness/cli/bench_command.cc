@@ -7,12 +7,12 @@
 
 #include "harness/bench/baseline.h"
 #include "harness/bench/history.h"
-#include "harness/bench/sampling.h"
 #include "harness/bench/machine_info.h"
-#include "harness/cli/options.h"
-#include "harness/error.h"
+#include "harness/bench/sampling.h"
 #include "harness/check/check.h"
 #include "harness/check/corpus.h"
+#include "harness/cli/options.h"
+#include "harness/error.h"
 #include "harness/report/bench.h"
 #include "harness/report/console.h"
 #include "harness/report/formats.h"
@@ -53,7 +53,8 @@ class Bencher {
     if (options.against.empty() && options.against_backend.empty()) return;
     pool::Setup& other = sides_.emplace_back(sides_.front()).setup;
     if (!options.against.empty()) other.python = options.against;
-    if (!options.against_backend.empty()) other.backend = options.against_backend;
+    if (!options.against_backend.empty())
+      other.pipeline = protocol::Pipeline::Parse(options.against_backend);
   }
 
   int Run() {
@@ -104,10 +105,10 @@ class Bencher {
   // A fast wrong answer is no result.
   void CheckFirst(bench::Side& side) {
     const check::CheckSettings settings{.arguments = arguments_,
-                                       .backend = side.setup.backend,
-                                       .timeout = options_.timeout.value_or(kScriptTimeout),
-                                       .out = options_.out,
-                                       .known = known_};
+                                        .pipeline = side.setup.pipeline,
+                                        .timeout = options_.timeout.value_or(kScriptTimeout),
+                                        .out = options_.out,
+                                        .known = known_};
     std::vector<triage::Case> cases(scripts_.size());
     std::atomic<std::size_t> next = 0;
     pool::Facts& facts = side.measurement.environment = pool::OnWorkers(

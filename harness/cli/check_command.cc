@@ -5,11 +5,11 @@
 #include <mutex>
 #include <optional>
 
-#include "harness/cli/options.h"
-#include "harness/error.h"
 #include "harness/check/baseline.h"
 #include "harness/check/check.h"
 #include "harness/check/corpus.h"
+#include "harness/cli/options.h"
+#include "harness/error.h"
 #include "harness/report/console.h"
 #include "harness/report/formats.h"
 #include "harness/report/text.h"
@@ -59,13 +59,13 @@ int RunCheck(const Options& options) {
     for (Script& script : scripts) script.baseline = baseline->Of(script);
   }
   const check::CheckSettings settings{.arguments = options.script_arguments,
-                                     .backend = options.backend,
-                                     .timeout = options.timeout.value_or(kScriptTimeout),
-                                     .explores = options.explore.value_or(false),
-                                     .profiles = baseline.has_value(),
-                                     .is_corpus = options.corpus,
-                                     .out = options.out,
-                                     .known = known};
+                                      .pipeline = options.pipeline,
+                                      .timeout = options.timeout.value_or(kScriptTimeout),
+                                      .explores = options.explore.value_or(false),
+                                      .profiles = baseline.has_value(),
+                                      .is_corpus = options.corpus,
+                                      .out = options.out,
+                                      .known = known};
 
   report::Console console(options.json);
   triage::Results results{.cases = std::vector<triage::Case>(scripts.size())};
@@ -76,8 +76,8 @@ int RunCheck(const Options& options) {
     for (std::size_t i = next++; i < scripts.size() && !should_stop(); i = next++) {
       triage::Case& checked = results.cases[i] = check::Check(scripts[i], settings, worker);
       if (options.corpus) {
-        fixed[i] =
-            check::JudgeCorpusCase(checked, scripts[i], known, worker.facts(), options.backend);
+        fixed[i] = check::JudgeCorpusCase(checked, scripts[i], known, worker.facts(),
+                                          options.pipeline.text);
       }
       console.Print(report::CaseText(checked));
       const std::size_t count = ++done;
@@ -104,7 +104,7 @@ int RunCheck(const Options& options) {
   }
   for (std::size_t i = scripts.size(); options.corpus && i-- > 0;) {
     if (!check::NeedsAnotherTorch(results.cases[i], scripts[i], known,
-                                 results.environment.at("torch")))
+                                  results.environment.at("torch")))
       continue;
     console.Notice(scripts[i].name + " needs another torch, and is not counted");
     results.cases.erase(results.cases.begin() + static_cast<std::ptrdiff_t>(i));

@@ -7,9 +7,9 @@
 #include <random>
 #include <utility>
 
-#include "harness/fuzz/journal.h"
 #include "harness/cli/options.h"
 #include "harness/error.h"
+#include "harness/fuzz/journal.h"
 #include "harness/records.h"
 #include "harness/report/console.h"
 #include "harness/report/text.h"
@@ -89,9 +89,7 @@ class Cluster {
     return history;
   }
 
-  [[nodiscard]] fuzz::Shard ShardAt(std::size_t index) const {
-    return {index + 1, left_.size()};
-  }
+  [[nodiscard]] fuzz::Shard ShardAt(std::size_t index) const { return {index + 1, left_.size()}; }
 
   Json Receive(pool::Process& client) const {
     const std::optional<std::string> line = client.ReadLine();
@@ -109,7 +107,7 @@ class Cluster {
     };
     add("--shard", fmt::format("{}/{}", shard + 1, left_.size()));
     add("--seed", seed_);
-    add("--backend", options_.backend);
+    add("--backend", options_.pipeline.text);
     add("--device", options_.device);
     for (const auto& [flag, names] : {std::pair("--focus", options_.focus),
                                       {"--without", options_.without},

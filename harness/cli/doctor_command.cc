@@ -50,8 +50,9 @@ std::string FixFor(const std::string& why) {
 
 // Empty if it works.
 std::string Ailment(const Diagnosis& subject, double timeout, pool::Worker& worker) {
+  const protocol::Pipeline pipeline = protocol::Pipeline::Parse(subject.backend);
   try {
-    worker.Load(subject.backend);
+    worker.Load(pipeline);
     worker.Use(subject.device);
   } catch (const Error& error) {
     return error.what();
@@ -61,8 +62,8 @@ std::string Ailment(const Diagnosis& subject, double timeout, pool::Worker& work
   for (const char* step : kSteps) {
     WriteFile(script, fmt::format("import torch\nx = torch.arange(8.0).to({})\n{}\n",
                                   triage::PythonLiteral(subject.device), step));
-    trial = triage::Trials(worker).Run(
-        {.script = script, .backend = subject.backend, .timeout = timeout});
+    trial =
+        triage::Trials(worker).Run({{.script = script, .pipeline = pipeline, .timeout = timeout}});
     if (!trial.Summary().IsDeclined()) break;
   }
   const std::vector<oracles::Evidence>& found = trial.judgement.findings;
@@ -80,14 +81,14 @@ Diagnosis Diagnose(Diagnosis subject, double timeout, pool::Worker& worker) {
   return subject;
 }
 
-std::vector<Diagnosis> Subjects(const Options& options, bool has_gpu) {
-  if (options.names_backend) return {{options.backend, options.device}};
+std::vector<Diagnosis> Subjects(const Options& options) {
+  if (options.names_backend) return {{options.pipeline.text, options.device}};
   std::vector<Diagnosis> subjects;
-  for (const char* backend : {"eager", "aot_eager", "inductor", "inductor-triton", "thunder"})
-    subjects.push_back({backend, "cpu"});
-  for (const char* backend : {"inductor", "reduce-overhead", "max-autotune"})
-    subjects.push_back({backend, "cuda"});
-  if (has_gpu) subjects.push_back({"thunder", "cuda"});
+  for (const char* device : {"cpu", "cuda"}) {
+    for (const protocol::Target& target : protocol::BuiltInTargets()) {
+      if (std::ranges::count(target.devices, device) > 0) subjects.push_back({target.name, device});
+    }
+  }
   return subjects;
 }
 
@@ -100,10 +101,10 @@ int RunDoctor(const Options& options) {
   };
   std::vector<Diagnosis> diagnoses;
   pool::Facts facts = pool::OnWorkers(
-      1, SetupOf(options, ""), [&](const auto& text) { console.Notice(text); },
+      1, SetupOf(options, {}), [&](const auto& text) { console.Notice(text); },
       [&](pool::Worker& worker, const auto& /*should_stop*/) {
         worker.Use(options.device);
-        for (const Diagnosis& subject : Subjects(options, worker.facts().contains("gpus"))) {
+        for (const Diagnosis& subject : Subjects(options)) {
           const Diagnosis& found = diagnoses.emplace_back(
               Diagnose(subject, options.timeout.value_or(kScriptTimeout), worker));
           line(found.backend + " on " + found.device, found.works ? "works" : "no: " + found.why);

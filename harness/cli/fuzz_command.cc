@@ -6,10 +6,10 @@
 #include <mutex>
 
 #include "generators/build/generate.h"
-#include "harness/fuzz/guided.h"
-#include "harness/fuzz/probe.h"
 #include "harness/cli/options.h"
 #include "harness/error.h"
+#include "harness/fuzz/guided.h"
+#include "harness/fuzz/probe.h"
 #include "harness/report/console.h"
 #include "harness/report/text.h"
 
@@ -35,14 +35,14 @@ class Fuzzer {
         known_(KnownOf(options)),
         is_guided_(IsGuided()),
         shard_(fuzz::Shard::Parse(options.shard)),
-        campaign_({.backend = options.backend,
+        campaign_({.pipeline = options.pipeline,
                    .policy = PolicyOf(options),
                    .timeout = options.timeout.value_or(kProgramTimeout),
                    .triages = !options.no_triage,
                    .out = options.out},
                   {options.out, SearchOf(options), shard_, options.seed, options.runs, is_guided_},
                   known_, [&](const auto& found) { Announce(found); }),
-        corpus_(options.out, campaign_.settings().backend),
+        corpus_(options.out, options.pipeline.text),
         runs_(shard_.ShareOf(options.runs.value_or(std::numeric_limits<std::uint64_t>::max()))),
         seconds_(options.seconds.value_or(options.runs ? std::numeric_limits<double>::infinity()
                                                        : kDefaultFuzzSeconds)) {}
@@ -108,13 +108,12 @@ class Fuzzer {
   }
 
   triage::Results OnWorkers(std::uint64_t programs, const pool::Job& job) {
-    const std::string& backend = campaign_.settings().backend;
     std::atomic<bool> is_interrupted = false;
     jobs_ = static_cast<int>(std::clamp<std::uint64_t>(programs, 1, options_.jobs));
     pool::OnWorkers(jobs_, SetupOf(options_), notify_,
                     [&](pool::Worker& worker, const ShouldStop& should_stop) {
                       try {
-                        worker.PrepareForMany(backend);
+                        worker.PrepareForMany(options_.pipeline);
                         std::call_once(is_begun_, [&] { Begin(worker); });
                         campaign_.Recheck(worker);
                         job(worker, should_stop);
@@ -134,7 +133,7 @@ class Fuzzer {
   void Begin(const pool::Worker& worker) {
     const fuzz::FuzzSettings& settings = campaign_.settings();
     pool::Facts facts = worker.facts();
-    facts["backend"] = settings.backend;
+    facts["backend"] = settings.pipeline.text;
     facts["seed"] = std::to_string(settings.seed);
     facts["device"] = settings.policy.device;
     if (!options_.minimize) facts["search"] = is_guided_ ? "guided" : "unguided";
@@ -180,14 +179,14 @@ class Fuzzer {
     const generators::Probe probe = fuzz::ProbeOn(worker);
     // Setting up, which can include building the extension, is not part of the search.
     std::call_once(is_started_, [&] {
-      console_.Notice(
-          fmt::format("fuzzing the backend {} with seed {}", settings.backend, settings.seed));
+      console_.Notice(fmt::format("fuzzing the backend {} with seed {}", settings.pipeline.text,
+                                  settings.seed));
       if (is_guided_ && !HasLineFeedback(worker)) {
         console_.Notice("lines guide the search only from Python 3.12 on; breaks and guards do");
       }
       searching_ = {};
     });
-    const double head_start = settings.backend == "eager" ? 0 : kBackendsHeadStartSeconds;
+    const double head_start = settings.pipeline.IsExact() ? 0 : kBackendsHeadStartSeconds;
     const auto goes_on = [&] {
       Triage(worker, Affordable(head_start, Effort::kUrgent));
       const double share_of_runs = static_cast<double>(begun_) / static_cast<double>(runs_);

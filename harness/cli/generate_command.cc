@@ -6,10 +6,10 @@
 
 #include "generators/build/generate.h"
 #include "generators/ir/printer.h"
-#include "harness/fuzz/presentation.h"
-#include "harness/fuzz/probe.h"
 #include "harness/cli/options.h"
 #include "harness/error.h"
+#include "harness/fuzz/presentation.h"
+#include "harness/fuzz/probe.h"
 #include "harness/protocol/pipeline.h"
 #include "harness/records.h"
 #include "harness/report/console.h"
@@ -17,8 +17,8 @@
 namespace branchsmith::cli {
 
 int RunGenerate(const Options& options) {
-  const std::string backend = options.backend.empty() ? "eager" : options.backend;
-  if (!protocol::Pipeline::Parse(backend).HasNameInTorch() || backend.find(':') != std::string::npos) {
+  const std::string backend = options.pipeline.text.empty() ? "eager" : options.pipeline.text;
+  if (!options.pipeline.IsInTorch() || backend.find(':') != std::string::npos) {
     throw Error("a standalone program needs a registered backend; give " + backend +
                 " to check or fuzz");
   }

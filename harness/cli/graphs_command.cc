@@ -17,16 +17,16 @@ namespace branchsmith::cli {
 int RunGraphs(const Options& options) {
   const std::string& named = options.paths.front();
   if (fs::is_directory(named)) throw Error("graphs takes one script, and not a folder");
-  protocol::Pipeline pipeline = protocol::Pipeline::Parse(options.backend);
-  const bool has_submodules = !pipeline.steps.empty() || options.names_backend;
+  protocol::Pipeline pipeline = options.pipeline;
+  const bool has_submodules = pipeline.HasSteps() || options.names_backend;
   if ((options.save_inputs || options.benchmarks) && !has_submodules)
     throw Error("--save-inputs and --benchmarks are for the submodules of a --backend");
-  if (pipeline.backend.empty()) pipeline.backend = "eager";
-  const graphs::Settings settings{.request = {.script = FindScripts({named}, {}).front().path,
-                                              .arguments = options.script_arguments,
-                                              .timeout = options.timeout.value_or(kScriptTimeout)},
+  if (pipeline.target.name.empty()) pipeline = pipeline.WithTarget("eager");
+  const graphs::Settings settings{.run = {.script = FindScripts({named}, {}).front().path,
+                                          .arguments = options.script_arguments,
+                                          .timeout = options.timeout.value_or(kScriptTimeout)},
                                   .ir = options.ir,
-                                  .backend = has_submodules ? pipeline.Text() : "",
+                                  .pipeline = has_submodules ? pipeline : protocol::Pipeline(),
                                   .explores = options.explore.value_or(false),
                                   .saves_inputs = options.save_inputs,
                                   .benchmarks = options.benchmarks};
@@ -36,7 +36,7 @@ int RunGraphs(const Options& options) {
   report::Console console(options.json);
   graphs::Survey survey;
   const pool::Facts facts = pool::OnWorkers(
-      1, SetupOf(options, settings.backend), [&](const auto& line) { console.Notice(line); },
+      1, SetupOf(options, settings.pipeline), [&](const auto& line) { console.Notice(line); },
       [&](pool::Worker& worker, const auto& /*should_stop*/) {
         survey = SurveyOf(settings, worker);
         WriteFolder(survey, settings, out, worker);

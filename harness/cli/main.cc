@@ -37,7 +37,7 @@ void AddBackendSettings(CLI::App& command, Options& options) {
       ->type_name("ARCH");
   command
       .add_option("--backend-option", options.backend_options,
-                  "An argument of ThunderCompiler; the value is JSON or text")
+                  "An option of a backend that takes any; the value is JSON or text")
       ->allow_extra_args(false)
       ->type_name("NAME=VALUE");
 }
@@ -355,7 +355,7 @@ int Main(int argc, char** argv) {
   ApplySettings(options, fs::current_path());
   // The project's scripts and its JUnit file are those of `check`.
   if (bench->parsed()) std::tie(options.paths, options.junit) = std::tie(asked.paths, asked.junit);
-  options.backend = PipelineOf(options, fuzz->parsed());
+  options.pipeline = PipelineOf(options, fuzz->parsed());
   if (report->parsed() && asked.paths.empty()) options.paths = {options.out};
   pool::CatchInterrupts();
   if (check->parsed()) return RunCheck(options);

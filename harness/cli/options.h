@@ -19,7 +19,8 @@ constexpr double kDefaultFuzzSeconds = 60;
 constexpr int kEndBisection = 128;
 
 struct Options {
-  std::string backend;         // once the command line is read, as PipelineOf gives it
+  protocol::Pipeline pipeline;  // made from the options below, once all are read
+  std::string backend;
   bool names_backend = false;  // on the command line
   std::string pass;
   bool split = false;
@@ -78,14 +79,14 @@ struct Options {
 // and then from the defaults. Throws Error for an unknown setting or a value of the wrong type.
 void ApplySettings(Options& options, const fs::path& folder);
 
-// The backend with the steps before it, as in protocol/pipeline.h. Throws Error if they do not fit.
-std::string PipelineOf(const Options& options, bool is_fuzzing);
+// Throws Error if the options do not fit together.
+protocol::Pipeline PipelineOf(const Options& options, bool is_fuzzing);
 
-inline pool::Setup SetupOf(const Options& options, const std::string& backend) {
-  return {options.python, backend, options.device, options.memory.value_or(DefaultMemoryGiB())};
+inline pool::Setup SetupOf(const Options& options, const protocol::Pipeline& pipeline) {
+  return {options.python, pipeline, options.device, options.memory.value_or(DefaultMemoryGiB())};
 }
 
-inline pool::Setup SetupOf(const Options& options) { return SetupOf(options, options.backend); }
+inline pool::Setup SetupOf(const Options& options) { return SetupOf(options, options.pipeline); }
 
 // What the generator may write. Throws Error for a name that it does not know.
 generators::Policy PolicyOf(const Options& options);

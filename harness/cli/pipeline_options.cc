@@ -20,6 +20,13 @@ bool IsName(std::string_view text, std::string_view also) {
   });
 }
 
+void RequireSetting(const protocol::Target& target, protocol::Setting setting, const char* flag) {
+  if (target.setting == setting) return;
+  const auto taker =
+      std::ranges::find(protocol::BuiltInTargets(), setting, &protocol::Target::setting);
+  throw Error(fmt::format("{} is for --backend {}", flag, taker->name));
+}
+
 std::string SupportedOperators(const std::vector<std::string>& names) {
   std::set<std::string> operators;
   for (const std::string& name : names) {
@@ -29,7 +36,7 @@ std::string SupportedOperators(const std::vector<std::string>& names) {
   return fmt::format("{}", fmt::join(operators, ","));
 }
 
-std::string ThunderOptions(const std::vector<std::string>& assignments) {
+std::string OptionsAsJson(const std::vector<std::string>& assignments) {
   nlohmann::json options = nlohmann::json::object();
   for (const std::string& assignment : assignments) {
     const std::size_t equals = assignment.find('=');
@@ -48,36 +55,38 @@ std::string ThunderOptions(const std::vector<std::string>& assignments) {
 
 }  // namespace
 
-std::string PipelineOf(const Options& options, bool is_fuzzing) {
+protocol::Pipeline PipelineOf(const Options& options, bool is_fuzzing) {
   protocol::Pipeline pipeline = protocol::Pipeline::Parse(options.backend);
-  if (is_fuzzing && pipeline.backend.empty()) pipeline.backend = "eager";
+  if (is_fuzzing && pipeline.target.name.empty()) pipeline = pipeline.WithTarget("eager");
+  const protocol::Target target = pipeline.target;
   if (!options.pass.empty()) {
     if (!IsName(options.pass, ".:") || std::ranges::count(options.pass, ':') != 1)
       throw Error(fmt::format("--pass: '{}' is not module:callable", options.pass));
-    pipeline.AddStep("pass", options.pass);
+    pipeline = pipeline.WithStep("pass", options.pass);
   }
   if (options.split || !options.supports.empty() || options.random_cuts.value_or(false)) {
-    pipeline.AddStep(options.random_cuts.value_or(is_fuzzing) ? "random-split" : "split",
-                     SupportedOperators(options.supports));
+    pipeline =
+        pipeline.WithStep(options.random_cuts.value_or(is_fuzzing) ? "random-split" : "split",
+                          SupportedOperators(options.supports));
   }
-  const bool is_interpreted = pipeline.backend == "inductor-triton";
-  if (is_interpreted && options.device != "cpu")
-    throw Error("inductor-triton stands in for a GPU; on a real one, use --backend inductor");
+  if (target.is_interpreted && options.device != "cpu")
+    throw Error(fmt::format("{} stands in for a GPU; on a real one, use --backend {}", target.name,
+                            target.like));
   if (!options.arch.empty()) {
     const std::string number = options.arch.substr(options.arch.starts_with("sm_") ? 3 : 0);
-    if (!is_interpreted) throw Error("--arch is for --backend inductor-triton");
+    RequireSetting(target, protocol::Setting::kArch, "--arch");
     if (number.empty() ||
         number.find_first_not_of("0123456789") < number.size() - number.ends_with('a'))
       throw Error(fmt::format("--arch: '{}' is not an architecture such as sm_90", options.arch));
     // Triton adds the letter by itself.
-    pipeline.settings = "sm_" + number.substr(0, number.find('a'));
-    if (pipeline.settings == "sm_90") pipeline.settings.clear();
+    const std::string arch = "sm_" + number.substr(0, number.find('a'));
+    pipeline = pipeline.WithTarget(target.name, arch == "sm_90" ? "" : arch);
   }
   if (!options.backend_options.empty()) {
-    if (pipeline.backend != "thunder") throw Error("--backend-option is for --backend thunder");
-    pipeline.settings = ThunderOptions(options.backend_options);
+    RequireSetting(target, protocol::Setting::kOptions, "--backend-option");
+    pipeline = pipeline.WithTarget(target.name, OptionsAsJson(options.backend_options));
   }
-  return pipeline.Text();
+  return pipeline;
 }
 
 }  // namespace branchsmith::cli

@@ -66,8 +66,8 @@ generators::Policy PolicyOf(const Options& options) {
 
 std::string SearchOf(const Options& options) {
   // Stored campaigns are found by this, so a new option may add to it only when it is given.
-  std::string text = fmt::format("{} {} {} {}", options.backend, options.device, options.no_triage,
-                                 options.minimize);
+  std::string text = fmt::format("{} {} {} {}", options.pipeline.text, options.device,
+                                 options.no_triage, options.minimize);
   for (const auto& names : {options.focus, options.without, options.operators, options.dtypes})
     text += fmt::format("; {}", fmt::join(std::set(names.begin(), names.end()), ","));
   return triage::IdOf(text);

@@ -10,9 +10,9 @@
 #include "harness/report/formats.h"
 #include "harness/report/text.h"
 #include "harness/scripts.h"
-#include "harness/triage/trial/confirm.h"
 #include "harness/triage/cause/reduction.h"
 #include "harness/triage/cause/stages.h"
+#include "harness/triage/trial/confirm.h"
 
 namespace branchsmith::cli {
 namespace {
@@ -57,10 +57,10 @@ class Reducer {
  private:
   void Reduce(pool::Worker& worker) {
     triage::Trials trials(worker);
-    const pool::Request request{.script = script_,
-                                .arguments = options_.script_arguments,
-                                .backend = options_.backend,
-                                .timeout = options_.timeout.value_or(kScriptTimeout)};
+    const triage::TrialSettings request{{.script = script_,
+                                         .arguments = options_.script_arguments,
+                                         .pipeline = options_.pipeline,
+                                         .timeout = options_.timeout.value_or(kScriptTimeout)}};
     const auto [standing, shown] = Confirm(trials, trials.Run(request));
     if (shown.empty()) {
       const triage::Case summary = standing.Summary();
@@ -104,11 +104,11 @@ class Reducer {
   }
 
   // As `check` would.
-  bool IsFlagged(const std::string& source, pool::Request request, const std::string& title,
+  bool IsFlagged(const std::string& source, triage::TrialSettings request, const std::string& title,
                  triage::Trials& trials) {
-    request.home = script_;
-    request.script = trials.worker().folder() / "reduced.py";
-    WriteFile(request.script, source);
+    request.run.home = script_;
+    request.run.script = trials.worker().folder() / "reduced.py";
+    WriteFile(request.run.script, source);
     trials.ForgetRecording();
     const auto [standing, shown] = Confirm(trials, trials.Run(request));
     if (shown.empty() || shown.front().title != title) return false;

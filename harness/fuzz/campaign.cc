@@ -42,7 +42,7 @@ std::size_t Campaign::Begin(const pool::Facts& facts) {
     found_.push_back({.entry = std::move(entry), .is_stored = true});
   }
   for (const triage::KnownBug& bug : known_.bugs()) {
-    const bool applies = bug.IsFoundWith(settings_.backend);
+    const bool applies = bug.IsFoundWith(settings_.pipeline);
     if (bug.is_own && !bug.script.empty() && applies && known_.IsExpected(bug, torch_))
       unchecked_bugs_.push_back(&bug);
   }
@@ -74,9 +74,10 @@ bool Campaign::RecheckOne(pool::Worker& worker) {
   const triage::KnownBug& bug = *unchecked_bugs_.back();
   unchecked_bugs_.pop_back();
   lock.unlock();
-  const Trial trial = triage::Trials(worker).Run({.script = bug.script,
-                                                  .backend = bug.IsOfABackend() ? bug.backend : "",
-                                                  .timeout = kScriptTimeout});
+  const Trial trial = triage::Trials(worker).Run(
+      {{.script = bug.script,
+        .pipeline = protocol::Pipeline::Parse(bug.IsOfABackend() ? bug.backend : ""),
+        .timeout = kScriptTimeout}});
   lock.lock();
   if (trial.Agrees()) fixed_.push_back({bug.name, bug.title, bug.link});
   return true;
@@ -91,7 +92,7 @@ Trial Campaign::Run(const generators::Program& program, std::uint64_t index,
                     const std::string& coverage, pool::Worker& worker) {
   Runner runner(settings_, worker);
   const std::string source = settings_.SourceOf(program);
-  pool::Request request = runner.Write(source, settings_.backend);
+  triage::TrialSettings request = runner.Write(source, settings_.pipeline);
   request.coverage = coverage;
   Trial trial = runner.trials().Run(request);
   // The runs that follow are about other backends and other programs.
@@ -100,16 +101,17 @@ Trial Campaign::Run(const generators::Program& program, std::uint64_t index,
   std::vector<triage::StageRun> stages;
   if (!findings.empty()) {
     // Whose bug it is says how urgent it is, and the warm child answers that cheaply.
-    if (settings_.triages || settings_.backend == "eager") stages = Locate(runner.trials(), trial);
+    if (settings_.triages || settings_.pipeline.IsExact()) stages = Locate(runner.trials(), trial);
   } else if ((index + 1) % kProgramsPerSecondRun == 0 && trial.Passes(-1)) {
     if (const auto unsteady = CapturesUnsteadily(runner.trials(), trial)) {
       findings = {*unsteady};
-      stages = {{"capture", settings_.backend, true}};
+      stages = {{protocol::Stage::kCapture, settings_.pipeline.text, true}};
     }
   }
   Cause cause;
   if (!findings.empty()) {
-    cause = triage::UnreducedCause({findings.front(), stages.empty() ? "unlocated" : StageOf(stages),
+    cause = triage::UnreducedCause({findings.front(),
+                                    stages.empty() ? protocol::Stage::kUnlocated : StageOf(stages),
                                     trial.compiled.frames, reduce::VocabularyOf(source, worker)});
   }
 

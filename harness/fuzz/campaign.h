@@ -12,8 +12,8 @@
 #include <unordered_set>
 
 #include "harness/fuzz/damping.h"
-#include "harness/fuzz/program_triage.h"
 #include "harness/fuzz/journal.h"
+#include "harness/fuzz/program_triage.h"
 #include "harness/triage/findings/known.h"
 
 namespace branchsmith::fuzz {
@@ -38,7 +38,8 @@ class Campaign {
   void Recheck(pool::Worker& worker);
   std::uint64_t NextIndex();
 
-  // Runs and judges one program. `coverage` is as in pool::Request. A difference waits for Triage.
+  // Runs and judges one program. `coverage` is as in triage::TrialSettings. A difference waits for
+  // Triage.
   triage::Trial Run(const generators::Program& program, std::uint64_t index,
                     const std::string& coverage, pool::Worker& worker);
   // Deals with one waiting difference, the most urgent first. False if there was none.

@@ -3,8 +3,8 @@
 #include <bit>
 #include <utility>
 
-#include "harness/fuzz/campaign.h"
 #include "harness/error.h"
+#include "harness/fuzz/campaign.h"
 #include "harness/triage/cause/stages.h"
 
 namespace branchsmith::fuzz {
@@ -29,7 +29,7 @@ std::list<Campaign::Waiting>::iterator Campaign::NextToTriage(Effort effort) {
              !(must_be_new && std::ranges::any_of(found_, may_explain));
     });
   };
-  const bool has_backend = settings_.backend != "eager";
+  const bool has_backend = !settings_.pipeline.IsExact();
   const bool is_decisive =
       !HasFailing() && (effort == Effort::kDecisive || waiting_.size() > kMostWaiting);
   const bool takes_all_own = is_decisive || effort >= Effort::kOwn;

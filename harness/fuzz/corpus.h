@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "generators/ir/ir.h"
-#include "harness/fuzz/features.h"
 #include "harness/files.h"
+#include "harness/fuzz/features.h"
 #include "harness/pool/worker.h"
 
 namespace branchsmith::fuzz {

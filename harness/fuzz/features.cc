@@ -26,7 +26,7 @@ std::string KindOfGuard(std::string_view guard) {
 
 }  // namespace
 
-Features FeaturesOf(const pool::Reply& compiled) {
+Features FeaturesOf(const protocol::CompareReply& compiled) {
   std::set<std::uint32_t> features;
   const auto add = [&](std::size_t hash) { features.insert(hash % engine::kCounters); };
   std::ranges::for_each(compiled.lines, add);
@@ -35,7 +35,8 @@ Features FeaturesOf(const pool::Reply& compiled) {
     const auto add_kind = [&](const std::string& kind) {
       add(std::hash<std::string>()(place + kind));
     };
-    add_kind(fmt::format("{} {} {}", frame.outcome, frame.recompile, KindOfMessage(frame.reason)));
+    add_kind(fmt::format("{} {} {}", NameOf(frame.outcome), frame.recompile,
+                         KindOfMessage(frame.reason)));
     for (const std::string& guard : frame.failed_guards) add_kind(KindOfGuard(guard));
   }
   return {features.begin(), features.end()};

@@ -5,8 +5,8 @@
 
 #include <unordered_set>
 
-#include "generators/ir/encoding.h"
 #include "generators/build/generate.h"
+#include "generators/ir/encoding.h"
 #include "generators/mutate/mutate.h"
 #include "generators/strings.h"
 #include "harness/engine/protocol.h"
@@ -31,7 +31,7 @@ class GuidedJob {
         policy_(campaign.settings().policy),
         probe_(probe),
         environment_(fmt::format("{} {}", worker.facts(), policy_.device)) {
-    if (campaign.settings().backend != "eager") policy_.AimAtBackend();
+    if (!campaign.settings().pipeline.IsExact()) policy_.AimAtBackend();
   }
 
   void Run(const std::function<bool()>& goes_on) {

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "harness/fuzz/shard.h"
 #include "harness/clock.h"
+#include "harness/fuzz/shard.h"
 #include "harness/pool/worker.h"
 #include "harness/store/history.h"
 #include "harness/store/run_lock.h"

@@ -14,7 +14,8 @@ namespace branchsmith::fuzz {
 std::string PrintingItsResult(std::string source, const oracles::Evidence& evidence) {
   const std::vector<std::string_view> lines = generators::Split(source, '\n');
   const int number = evidence.site.line;
-  if (!evidence.Concerns(oracles::Concern::kResults) || number < 1 || number > std::ssize(lines)) return source;
+  if (!evidence.Concerns(oracles::Concern::kResults) || number < 1 || number > std::ssize(lines))
+    return source;
   std::string_view line = lines[number - 1];
   line.remove_prefix(std::min(line.size(), line.find_first_not_of(' ')));
   if (!line.starts_with("step(") && !line.starts_with("torch.compile(")) return source;
@@ -23,7 +24,7 @@ std::string PrintingItsResult(std::string source, const oracles::Evidence& evide
 }
 
 std::string NamingItsBackend(std::string source, const std::string& backend) {
-  if (!protocol::Pipeline::Parse(backend).HasNameInTorch())
+  if (!protocol::Pipeline::Parse(backend).IsInTorch())
     return source + triage::Comment("This shows with the backend: " + backend);
   const std::size_t colon = backend.find(':');
   const bool is_callable = colon != std::string::npos;

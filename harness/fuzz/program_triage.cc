@@ -5,17 +5,17 @@
 #include <utility>
 
 #include "generators/mutate/without.h"
-#include "harness/fuzz/presentation.h"
 #include "harness/clock.h"
+#include "harness/fuzz/presentation.h"
 #include "harness/reduce/early_returns.h"
 #include "harness/reduce/program.h"
 #include "harness/report/issue.h"
 #include "harness/strings.h"
-#include "harness/triage/trial/confirm.h"
 #include "harness/triage/cause/divergence.h"
-#include "harness/triage/findings/known.h"
 #include "harness/triage/cause/reproducer.h"
 #include "harness/triage/cause/stages.h"
+#include "harness/triage/findings/known.h"
+#include "harness/triage/trial/confirm.h"
 #include "oracles/breaks/breaks.h"
 
 namespace branchsmith::fuzz {
@@ -35,8 +35,9 @@ constexpr double kExposureSeconds = 10;
 bool IsUnsteadyCapture(const oracles::Evidence& evidence) { return evidence.event < 0; }
 
 // It takes a pair of fresh runs to confirm.
-triage::Confirmation ConfirmUnsteadyCapture(triage::Trials& trials, pool::Request settings) {
-  settings.fresh = true;
+triage::Confirmation ConfirmUnsteadyCapture(triage::Trials& trials,
+                                            triage::TrialSettings settings) {
+  settings.run.fresh = true;
   triage::Confirmation confirmation{trials.Run(settings)};
   if (const auto unsteady = CapturesUnsteadily(trials, confirmation.trial)) {
     confirmation.shown = confirmation.trial.judgement.findings = {*unsteady};
@@ -55,23 +56,27 @@ std::optional<oracles::Evidence> CapturesUnsteadily(triage::Trials& trials, cons
 bool IsFixed(const store::Entry& entry, const FuzzSettings& settings, pool::Worker& worker) {
   const oracles::Evidence& evidence = entry.finding.evidence;
   Runner runner(settings, worker);
-  pool::Request request = runner.Write(entry.finding.source, evidence.site.backend);
+  triage::TrialSettings request =
+      runner.Write(entry.finding.source, protocol::Pipeline::Parse(evidence.site.backend));
   if (IsUnsteadyCapture(evidence)) {
-    request.backend = settings.backend;
+    request.run.pipeline = settings.pipeline;
     return ConfirmUnsteadyCapture(runner.trials(), request).trial.Agrees();
   }
   return std::ranges::all_of(std::array{false, true}, [&](bool fresh) {
-    request.fresh = fresh;
+    request.run.fresh = fresh;
     const Trial trial = runner.trials().Run(request);
     return trial.Agrees() || trial.Summary().IsDeclined();
   });
 }
 
-ProgramTriage::ProgramTriage(const FuzzSettings& settings, pool::Worker& worker, const Suspect& suspect)
+ProgramTriage::ProgramTriage(const FuzzSettings& settings, pool::Worker& worker,
+                             const Suspect& suspect)
     : settings_(settings),
       runner_(settings, worker),
       suspect_(suspect),
-      earliest_(suspect.stages.empty() ? settings.backend : EarliestOf(suspect.stages).backend),
+      earliest_(suspect.stages.empty()
+                    ? settings.pipeline
+                    : protocol::Pipeline::Parse(EarliestOf(suspect.stages).backend)),
       steps_{{settings.SourceOf(suspect.program), suspect.evidence(),
               suspect.trial.compiled.frames}} {}
 
@@ -110,7 +115,7 @@ void ProgramTriage::ReduceProgram() {
   reduce::ReduceProgram(suspect_.program, [&](const Program& program) {
     if (stopwatch.Seconds() > kReductionSeconds) return Answer::kOutOfTime;
     const std::string source = settings_.SourceOf(program);
-    const pool::Request request = runner_.Write(source, earliest_);
+    const triage::TrialSettings request = runner_.Write(source, earliest_);
     if (!runner_.trials().Record(request).raised.type.empty()) return Answer::kRefused;
     const Trial trial = runner_.trials().Run(request);
     const std::vector<oracles::Evidence>& found = trial.judgement.findings;
@@ -142,7 +147,8 @@ bool ProgramTriage::ReduceFurther() {
 }
 
 bool ProgramTriage::ExposeValue() {
-  if (!CanReduce() || suspect_.cause.stage != protocol::Stage::kCapture || !triage::MayFollowFromValue(shown_))
+  if (!CanReduce() || suspect_.cause.stage != protocol::Stage::kCapture ||
+      !triage::MayFollowFromValue(shown_))
     return false;
   steps_.resize(confirmed_step_ + 1);
   pool::Worker& worker = runner_.trials().worker();
@@ -151,8 +157,8 @@ bool ProgramTriage::ExposeValue() {
   const Stopwatch stopwatch;
   for (const std::string& source : reduce::EarlyReturns(*syntax)) {
     if (stopwatch.Seconds() > kExposureSeconds) break;
-    pool::Request request = runner_.Write(source, earliest_);
-    request.timeout = std::min(request.timeout, kExposureSeconds);
+    triage::TrialSettings request = runner_.Write(source, earliest_);
+    request.run.timeout = std::min(request.run.timeout, kExposureSeconds);
     if (!runner_.trials().Record(request).raised.type.empty()) continue;
     const Trial trial = runner_.trials().Run(request);
     const std::vector<oracles::Evidence>& found = trial.judgement.findings;
@@ -171,10 +177,11 @@ Finding ProgramTriage::Describe(const Step& step, bool is_minimal) {
       .evidence = step.evidence, .stage = suspect_.cause.stage, .cause = suspect_.cause};
   if (steps_.size() == 1 && !is_minimal) return finding;
   pool::Worker& worker = runner_.trials().worker();
-  const pool::Request request = runner_.Write(step.source, earliest_);
+  const triage::TrialSettings request = runner_.Write(step.source, earliest_);
   // At the stage `capture` the cause does not depend on it, and a repeat is spared the runs.
   if (finding.stage != protocol::Stage::kCapture)
-    finding.divergence = FindDivergence(request, step.evidence, EarliestOf(suspect_.stages), worker);
+    finding.divergence =
+        FindDivergence(request.run, step.evidence, EarliestOf(suspect_.stages), worker);
   finding.cause = triage::ReducedCause(
       {step.evidence, finding.stage, step.frames, reduce::VocabularyOf(step.source, worker)},
       finding.divergence);
@@ -198,7 +205,7 @@ std::optional<Finding> ProgramTriage::Confirm() {
   Finding finding = step == last ? smallest_ : Describe(steps_[step], /*is_minimal=*/false);
   finding.evidence = shown_;
   finding.source = standing_.eager.source;
-  finding.script = fs::path(standing_.settings.script).filename();
+  finding.script = fs::path(standing_.settings.run.script).filename();
   finding.stages = stages_;
   if (!stages_.empty()) finding.stage = finding.cause.stage = StageOf(stages_);
   finding.frames = standing_.compiled.frames;
@@ -217,13 +224,13 @@ bool ProgramTriage::Stands(int step) {
   const bool is_upstream = IsUpstream(suspect_.stages);
   if (step == 0 && !is_upstream) {
     standing_ = suspect_.trial;
-    standing_.settings.script = runner_.Write(steps_[0].source, settings_.backend).script;
+    standing_.settings.run.script = runner_.Write(steps_[0].source, settings_.pipeline).run.script;
     stages_ = suspect_.stages;
   } else {
     const std::string source = step == 0
                                    ? steps_[0].source
                                    : PrintingItsResult(steps_[step].source, steps_[step].evidence);
-    standing_ = trials.Run(runner_.Write(source, is_upstream ? earliest_ : settings_.backend,
+    standing_ = trials.Run(runner_.Write(source, is_upstream ? earliest_ : settings_.pipeline,
                                          step == 0 ? "program.py" : "reduced.py"));
     if (standing_.judgement.findings.empty()) return false;
     stages_ = Locate(trials, standing_);
@@ -242,8 +249,10 @@ bool ProgramTriage::Stands(int step) {
   // A documented difference stood before it, and that is what was located.
   if (!standing_.Shows(first)) stages_ = Locate(trials, standing_);
   // The later stages are those of the program as it was generated.
-  for (const triage::StageRun& stage_run : is_upstream ? suspect_.stages : std::vector<triage::StageRun>()) {
-    if (std::ranges::count(stages_, stage_run.stage, &triage::StageRun::stage) == 0) stages_.push_back(stage_run);
+  for (const triage::StageRun& stage_run :
+       is_upstream ? suspect_.stages : std::vector<triage::StageRun>()) {
+    if (std::ranges::count(stages_, stage_run.stage, &triage::StageRun::stage) == 0)
+      stages_.push_back(stage_run);
   }
   return true;
 }
@@ -252,18 +261,21 @@ std::map<std::string, std::string> ProgramTriage::Document(Finding& finding) {
   pool::Worker& worker = runner_.trials().worker();
   const std::string& backend = finding.evidence.site.backend;
   Trial trial = standing_;
-  runner_.Write(finding.source, backend, finding.script);
+  const protocol::Pipeline shown_with = protocol::Pipeline::Parse(backend);
+  runner_.Write(finding.source, shown_with, finding.script);
   if (finding.is_upstream) {
-    trial.settings.backend = backend;
-    finding.Remark("upstream: it also shows without " + settings_.backend);
+    trial.settings.run.pipeline = shown_with;
+    finding.Remark("upstream: it also shows without " + settings_.pipeline.text);
   }
-  if (settings_.triages && finding.stage == protocol::Stage::kCapture && !finding.evidence.Concerns(oracles::Concern::kGuards))
-    finding.divergence = FindDivergence(trial.settings, trial.judgement.findings.front(),
+  if (settings_.triages && finding.stage == protocol::Stage::kCapture &&
+      !finding.evidence.Concerns(oracles::Concern::kGuards))
+    finding.divergence = FindDivergence(trial.settings.run, trial.judgement.findings.front(),
                                         EarliestOf(stages_), worker);
   if (settings_.triages) finding.submodule = FindSubmodule(trial, stages_, worker);
   const std::string repro = MakeReproducer(finding, trial, worker, settings_.triages);
   finding.repro = repro.empty() ? "" : "repro.py";
-  finding.source = NamingItsBackend(finding.source, backend.empty() ? settings_.backend : backend);
+  finding.source =
+      NamingItsBackend(finding.source, backend.empty() ? settings_.pipeline.text : backend);
 
   pool::Facts versions = worker.facts();
   versions["device"] = settings_.policy.device;

@@ -19,7 +19,7 @@ struct Suspect {
   generators::Program program;
   triage::Trial trial;
   std::vector<triage::StageRun> stages;  // empty without triage
-  triage::Cause cause;              // not reduced
+  triage::Cause cause;                   // not reduced
 };
 
 // Compiles the latest program of `trials` again, and compares how the two runs were captured.
@@ -64,8 +64,8 @@ class ProgramTriage {
   const FuzzSettings& settings_;
   Runner runner_;
   const Suspect& suspect_;
-  std::string earliest_;     // the backend of the first stage at which it differs
-  std::vector<Step> steps_;  // the first is the program as it was generated
+  protocol::Pipeline earliest_;  // up to the first stage at which it differs
+  std::vector<Step> steps_;      // the first is the program as it was generated
   int confirmed_step_ = 0;
   bool is_complete_ = false;
   triage::Finding smallest_;

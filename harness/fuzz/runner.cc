@@ -8,16 +8,14 @@ std::string FuzzSettings::SourceOf(const generators::Program& program) const {
   return Print(program, {.device = policy.device}).source;
 }
 
-pool::Request Runner::Write(const std::string& source, const std::string& backend,
-                            const std::string& name) {
+triage::TrialSettings Runner::Write(const std::string& source, const protocol::Pipeline& pipeline,
+                                    const std::string& name) {
   const fs::path file = trials_.worker().folder() / name;
   WriteFile(file, source);
   trials_.ForgetRecording();
-  return {.script = file,
-          .backend = backend,
-          .fresh = false,
-          .timeout = settings_.timeout,
-          .marked = source.starts_with(generators::kMarkedHeading)};
+  return {
+      .run = {.script = file, .pipeline = pipeline, .fresh = false, .timeout = settings_.timeout},
+      .marked = source.starts_with(generators::kMarkedHeading)};
 }
 
 }  // namespace branchsmith::fuzz

@@ -14,7 +14,7 @@ struct FuzzSettings {
   [[nodiscard]] std::string SourceOf(const generators::Program& program) const;
 
   std::uint64_t seed = 0;
-  std::string backend;
+  protocol::Pipeline pipeline;
   generators::Policy policy;
   double timeout = 0;
   bool triages = true;
@@ -28,10 +28,10 @@ class Runner {
 
   // Writes the source to the worker's folder, and returns the request that compares it in the warm
   // child.
-  pool::Request Write(const std::string& source, const std::string& backend,
-                      const std::string& name = "program.py");
-  triage::Trial Run(const std::string& source, const std::string& backend) {
-    return trials_.Run(Write(source, backend));
+  triage::TrialSettings Write(const std::string& source, const protocol::Pipeline& pipeline,
+                              const std::string& name = "program.py");
+  triage::Trial Run(const std::string& source, const protocol::Pipeline& pipeline) {
+    return trials_.Run(Write(source, pipeline));
   }
   // For more trials of the latest program.
   triage::Trials& trials() { return trials_; }

@@ -12,7 +12,6 @@
 #include "harness/graphs/sources.h"
 #include "harness/limits.h"
 #include "harness/protocol/pipeline.h"
-#include "harness/triage/cause/python_files.h"
 
 namespace branchsmith::graphs {
 namespace {
@@ -40,11 +39,7 @@ struct Files {
   std::map<std::string, fs::path> copies;
 };
 
-Files FilesOf(const Survey& survey, const Settings& settings, pool::Worker& worker) {
-  protocol::Pipeline unsplit = protocol::Pipeline::Parse(settings.backend);
-  unsplit.steps.clear();
-  const Target own{unsplit.Text(), triage::BundledSources(unsplit.Text(), worker),
-                   settings.saves_inputs};
+Files FilesOf(const Survey& survey, const Settings& settings) {
   Files files;
   for (const Frame& frame : survey.frames) {
     for (const Graph& graph : frame.graphs) {
@@ -54,13 +49,13 @@ Files FilesOf(const Survey& survey, const Settings& settings, pool::Worker& work
     }
     for (const Graph& submodule : frame.submodules) {
       const std::string& fallback = submodule.exported.part.fallback;
-      const Target target =
-          fallback.empty() ? own
-                           : Target{fallback, triage::BundledSources("", worker), own.has_inputs};
+      const Compiler compiler{
+          fallback.empty() ? settings.pipeline.WithoutSteps() : protocol::Pipeline::Parse(fallback),
+          settings.saves_inputs};
       const std::string stem = kSubmodules + submodule.name;
-      files.texts[stem + ".py"] = ReproducerSource(submodule, frame, target);
+      files.texts[stem + ".py"] = ReproducerSource(submodule, frame, compiler);
       if (settings.benchmarks)
-        files.texts[stem + "_benchmark.py"] = BenchmarkSource(submodule, frame, target);
+        files.texts[stem + "_benchmark.py"] = BenchmarkSource(submodule, frame, compiler);
       files.AddData(kSubmodules, submodule);
     }
   }
@@ -85,8 +80,8 @@ std::set<std::string> WrittenEarlier(const fs::path& out) {
 }
 
 std::string TroubleWith(const fs::path& file, double timeout, pool::Worker& worker) {
-  const pool::Reply reply = worker.Run({.role = "plain", .script = file, .timeout = timeout});
-  if (!reply.IsDone()) return fmt::format("on its own it {} {}", reply.status, reply.how);
+  const auto reply = worker.Run(protocol::RunPlainRequest{{.script = file, .timeout = timeout}});
+  if (!reply.IsDone()) return fmt::format("on its own it {} {}", NameOf(reply.status), reply.how);
   if (reply.raised.type.empty()) return "";
   return fmt::format("on its own it raises {}: {}", reply.raised.type, reply.raised.message);
 }
@@ -95,7 +90,7 @@ std::string TroubleWith(const fs::path& file, double timeout, pool::Worker& work
 
 void WriteFolder(Survey& survey, const Settings& settings, const fs::path& out,
                  pool::Worker& worker) {
-  const Files files = FilesOf(survey, settings, worker);
+  const Files files = FilesOf(survey, settings);
   const std::set<std::string> earlier = WrittenEarlier(out);
   for (const std::string& name : files.Names()) {
     if (fs::exists(out / name) && !earlier.contains(name))
@@ -115,7 +110,7 @@ void WriteFolder(Survey& survey, const Settings& settings, const fs::path& out,
     for (Graph& graph : frame.graphs) {
       if (!graph.trouble.empty()) continue;
       graph.trouble =
-          TroubleWith(fs::absolute(out) / (graph.name + ".py"), settings.request.timeout, worker);
+          TroubleWith(fs::absolute(out) / (graph.name + ".py"), settings.run.timeout, worker);
     }
   }
   write_manifest();

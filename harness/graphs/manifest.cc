@@ -27,7 +27,7 @@ Json FrameJson(const Frame& frame) {
                {"line", frame.place.first_line},
                {"call", captured.event + 1},
                {"explored", captured.site.variant},
-               {"outcome", captured.outcome},
+               {"outcome", NameOf(captured.outcome)},
                {"reason", captured.reason},
                {"stack", ToJson(captured.stack)},
                {"guards", captured.guards},
@@ -119,13 +119,15 @@ class Tree {
       row("guard", guard);
     if (!has_all_guards_ && !captured.guards.empty())
       row("guards", std::to_string(captured.guards.size()));
-    if (captured.outcome == oracles::FrameOutcome::kWhole || captured.outcome == oracles::FrameOutcome::kEmpty) return;
+    if (captured.outcome == oracles::FrameOutcome::kWhole ||
+        captured.outcome == oracles::FrameOutcome::kEmpty)
+      return;
     const std::string place =
         captured.stack.empty()
             ? ""
             : fmt::format("line {} `{}`: ", captured.stack.back().line, captured.stack.back().text);
     row(captured.outcome == oracles::FrameOutcome::kBreak ? "break" : "eager",
-        place + (captured.reason.empty() ? captured.outcome : captured.reason));
+        place + (captured.reason.empty() ? NameOf(captured.outcome) : captured.reason));
   }
 
   const Survey& survey_;
@@ -139,9 +141,9 @@ Json ManifestOf(const Survey& survey, const Settings& settings) {
   Json frames = Json::array();
   for (const Frame& frame : survey.frames) frames.push_back(FrameJson(frame));
   return {{"format", 1},
-          {"script", settings.request.script},
+          {"script", settings.run.script},
           {"ir", settings.ir},
-          {"backend", settings.backend},
+          {"backend", settings.pipeline.text},
           {"complete", survey.is_complete},
           {"frames", frames},
           {"not_captured", ToJson(survey.gaps)},

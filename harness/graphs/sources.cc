@@ -67,14 +67,16 @@ std::string DrawnInputs(const Graph& graph) {
       lines, fmt::join(graph.exported.written, ", "));
 }
 
-std::string SubmoduleSource(const Graph& submodule, const Frame& frame, const Target& target,
+std::string SubmoduleSource(const Graph& submodule, const Frame& frame, const Compiler& compiler,
                             const std::string& purpose, const std::string& ending) {
   return Head(submodule, frame, purpose) +
-         (target.has_inputs ? RealInputs(submodule) : DrawnInputs(submodule)) +
+         (compiler.has_inputs ? RealInputs(submodule) : DrawnInputs(submodule)) +
          fmt::format("\nBACKEND = {}\n\n# The rest is the same for every submodule.\n",
-                     PythonLiteral(target.backend)) +
-         Runtime("worker/graph_runner.py") + Runtime("worker/submodule_runner.py") +
-         Runtime("worker/carried.py") + target.carried + ending;
+                     PythonLiteral(compiler.pipeline.text)) +
+         Runtime("worker/standalone/graph_runner.py") +
+         Runtime("worker/standalone/submodule_runner.py") +
+         Runtime("worker/standalone/bundled.py") + triage::BundledSources(compiler.pipeline) +
+         ending;
 }
 
 }  // namespace
@@ -82,7 +84,7 @@ std::string SubmoduleSource(const Graph& submodule, const Frame& frame, const Ta
 std::string GraphSource(const Graph& graph, const Frame& frame) {
   return Head(graph, frame,
               "A " + graph.exported.kind + " graph. As a script, it checks its recorded results.") +
-         RealInputs(graph) + Runtime("worker/graph_runner.py") + R"(
+         RealInputs(graph) + Runtime("worker/standalone/graph_runner.py") + R"(
 
 if __name__ == "__main__":
     results, recorded = run(Graph(), inputs()), saved("outputs")["outputs"]
@@ -91,19 +93,19 @@ if __name__ == "__main__":
 )";
 }
 
-std::string ReproducerSource(const Graph& submodule, const Frame& frame, const Target& target) {
-  return SubmoduleSource(submodule, frame, target,
+std::string ReproducerSource(const Graph& submodule, const Frame& frame, const Compiler& compiler) {
+  return SubmoduleSource(submodule, frame, compiler,
                          "Exits with 1 if this submodule differs from eager when it is compiled.",
                          R"(
 
 if __name__ == "__main__":
-    with unpack(BUNDLED):
+    with unpack_bundled():
         compare(Graph(), backend_named(BACKEND), inputs, run)
 )");
 }
 
-std::string BenchmarkSource(const Graph& submodule, const Frame& frame, const Target& target) {
-  return SubmoduleSource(submodule, frame, target,
+std::string BenchmarkSource(const Graph& submodule, const Frame& frame, const Compiler& compiler) {
+  return SubmoduleSource(submodule, frame, compiler,
                          "Times this submodule: run pytest on this file, with pytest-benchmark.",
                          R"(
 
@@ -112,7 +114,7 @@ import pytest
 
 @pytest.mark.parametrize("name", dict.fromkeys(["eager", "inductor", BACKEND]))
 def test_forward(benchmark, name):
-    with unpack(BUNDLED):
+    with unpack_bundled():
         measure(benchmark, Graph(), backend_named(name), inputs(), run)
 )");
 }

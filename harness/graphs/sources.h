@@ -10,16 +10,14 @@ namespace branchsmith::graphs {
 // Run as a script, it exits with 0 if it gives the recorded results.
 std::string GraphSource(const Graph& graph, const Frame& frame);
 
-// `carried` is as triage::BundledSources gives it for `backend`.
-struct Target {
-  std::string backend;
-  std::string carried;
+struct Compiler {
+  protocol::Pipeline pipeline;
   bool has_inputs = false;
 };
 
 // Run as a script, it exits with 1 if the backend's results are not eager's.
-std::string ReproducerSource(const Graph& submodule, const Frame& frame, const Target& target);
+std::string ReproducerSource(const Graph& submodule, const Frame& frame, const Compiler& compiler);
 // For pytest-benchmark.
-std::string BenchmarkSource(const Graph& submodule, const Frame& frame, const Target& target);
+std::string BenchmarkSource(const Graph& submodule, const Frame& frame, const Compiler& compiler);
 
 }  // namespace branchsmith::graphs

@@ -9,9 +9,9 @@
 namespace branchsmith::graphs {
 
 struct Settings {
-  pool::Request request;  // the script, its arguments and the timeout
-  std::string ir;         // "torch" or "aten"
-  std::string backend;    // whose submodules are wanted, if any are
+  protocol::ScriptRun run;      // the script, its arguments and the timeout
+  std::string ir;               // "torch" or "aten"
+  protocol::Pipeline pipeline;  // whose submodules are wanted, if any are
   bool explores = false;
   bool saves_inputs = false;  // of the submodules
   bool benchmarks = false;

@@ -29,7 +29,8 @@ Request::Reply Worker::Require(const Request& request) {
   auto reply = Run(request);
   if (reply.status == Status::kFailed) throw Error(reply.how);
   if (!reply.IsDone())
-    throw Error(fmt::format("the worker's {} step {} {}", Request::kJob, NameOf(reply.status), reply.how));
+    throw Error(
+        fmt::format("the worker's {} step {} {}", Request::kJob, NameOf(reply.status), reply.how));
   for (const auto& [name, value] : reply.facts) facts_[name] = value;
   return reply;
 }
@@ -88,7 +89,12 @@ std::optional<Answer> Worker::Ask(const std::string& message) {
 }
 
 Answer Worker::Send(const char* job, Json request, const protocol::ScriptRun& run) {
-  const std::string message = Dump({{"job", job}, {"request", std::move(request)}, {"fresh", run.fresh}, {"timeout", run.timeout}, {"memory", setup_.memory}, {"gpus", gpu_ ? gpu_->order() : std::vector<std::string>()}});
+  const std::string message = Dump({{"job", job},
+                                    {"request", std::move(request)},
+                                    {"fresh", run.fresh},
+                                    {"timeout", run.timeout},
+                                    {"memory", setup_.memory},
+                                    {"gpus", gpu_ ? gpu_->order() : std::vector<std::string>()}});
   try {
     RefuseIfTooLarge(run.script);
   } catch (const Error& error) {
@@ -105,7 +111,8 @@ Answer Worker::Send(const char* job, Json request, const protocol::ScriptRun& ru
   }
   if (answer) return *std::move(answer);
   const std::string last_words = LastLine(ReadFile(folder_ / "stderr"));
-  return {{.how = "the worker in " + setup_.python + " died" + (last_words.empty() ? "" : ": " + last_words)}};
+  return {{.how = "the worker in " + setup_.python + " died" +
+                  (last_words.empty() ? "" : ": " + last_words)}};
 }
 
 std::string Worker::Loss() const {

@@ -11,8 +11,8 @@
 #include "harness/files.h"
 #include "harness/limits.h"
 #include "harness/pool/gpu_claim.h"
-#include "harness/protocol/messages.h"
 #include "harness/pool/process.h"
+#include "harness/protocol/messages.h"
 
 namespace branchsmith::pool {
 

@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "harness/error.h"
 #include "harness/explore/explorer.h"
 #include "harness/protocol/graph_records.h"
 #include "harness/protocol/pipeline.h"
@@ -45,7 +46,6 @@ struct Ending {
 };
 
 #include "harness/protocol/jobs.inc"
-#include "harness/error.h"
 
 struct Answer {
   Ending ending;

@@ -25,14 +25,18 @@ std::string StepsOf(const Pipeline& pipeline) {
 }  // namespace
 
 Pipeline Pipeline::Parse(const std::string& text) {
-  static const std::map<std::string, std::string> modules = {{"pass", "steps.user_pass"}, {"split", "steps.split"}, {"random-split", "steps.split"}, {"until-split", "steps.own_split"}};
+  static const std::map<std::string, std::string> modules = {{"pass", "steps.user_pass"},
+                                                             {"split", "steps.split"},
+                                                             {"random-split", "steps.split"},
+                                                             {"until-split", "steps.own_split"}};
   Pipeline pipeline{.parts = {}};
   std::string rest = text;
   // A target's options may hold a bar of their own.
   for (std::size_t bar = rest.find(kBar); bar != std::string::npos; bar = rest.find(kBar)) {
     const auto [none, name, argument] = PartIn(rest.substr(0, bar));
     if (!modules.contains(name)) break;
-    pipeline.text += Spelled(pipeline.parts.emplace_back(Part{modules.at(name), name, argument})) + kBar.data();
+    pipeline.text +=
+        Spelled(pipeline.parts.emplace_back(Part{modules.at(name), name, argument})) + kBar.data();
     rest.erase(0, bar + kBar.size());
   }
   Part& last = pipeline.parts.emplace_back(PartIn(rest));
@@ -43,7 +47,8 @@ Pipeline Pipeline::Parse(const std::string& text) {
 }
 
 Pipeline Pipeline::WithStep(const std::string& name, const std::string& argument) const {
-  return Parse(StepsOf(*this) + Spelled({"", name, argument}) + kBar.data() + Spelled(parts.back()));
+  return Parse(StepsOf(*this) + Spelled({"", name, argument}) + kBar.data() +
+               Spelled(parts.back()));
 }
 
 Pipeline Pipeline::WithTarget(const std::string& name, const std::string& setting) const {

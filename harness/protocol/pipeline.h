@@ -27,7 +27,9 @@ struct Pipeline {
   [[nodiscard]] bool IsExact() const { return !HasSteps() && target.stage == Stage::kCapture; }
   // Whether `torch.compile(backend=...)` could ask for it without branchsmith.
   [[nodiscard]] bool IsInTorch() const { return !HasSteps() && target.is_in_torch; }
-  [[nodiscard]] oracles::Promises Promises() const { return {text, IsExact(), target.has_own_generator}; }
+  [[nodiscard]] oracles::Promises Promises() const {
+    return {text, IsExact(), target.has_own_generator};
+  }
 
   // Each changes one thing. A step is added after the others.
   [[nodiscard]] Pipeline WithStep(const std::string& name, const std::string& argument) const;

@@ -32,7 +32,8 @@ std::vector<Target> ReadTargets() {
         if (!ToJson(Target()).contains(key))
           throw Error(fmt::format("{}: a target has no '{}'", Displayed(file), key));
       }
-      (described[name] = table).update({{"name", name}, {"module", "targets." + file.stem().string()}});
+      (described[name] = table)
+          .update({{"name", name}, {"module", "targets." + file.stem().string()}});
     }
   }
   std::vector<Target> targets;

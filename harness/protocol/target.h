@@ -26,13 +26,15 @@ struct Target {
   std::vector<std::string> lowerings;  // backends that each run its stage `aten` alone
   std::vector<std::string> devices;    // on which `doctor` tries it
   Setting setting = Setting::kNone;
-  bool is_in_torch = true;  // under this name; otherwise its file has `make`
-  bool splits = false;      // graphs, by itself
+  bool is_in_torch = true;         // under this name; otherwise its file has `make`
+  bool splits = false;             // graphs, by itself
   bool has_own_generator = false;  // of random numbers
   bool is_interpreted = false;     // its kernels stand in for a GPU's, and are slow
-  std::string package;      // whose lines guide the search
-  std::string requirement;  // what to install if it cannot be imported
-  BRANCHSMITH_FIELDS(name, module, like, stage, lowerings, devices, setting, is_in_torch, splits, has_own_generator, is_interpreted, package, requirement)
+  std::string own_error;           // the type of the errors that only it raises
+  std::string package;             // whose lines guide the search
+  std::string requirement;         // what to install if it cannot be imported
+  BRANCHSMITH_FIELDS(name, module, like, stage, lowerings, devices, setting, is_in_torch, splits,
+                     has_own_generator, is_interpreted, own_error, package, requirement)
 };
 
 // By their stage, and then by their file. Throws Error for a description that is wrong.

@@ -7,8 +7,8 @@
 #include <span>
 #include <utility>
 
-#include "generators/mutate/edits.h"
 #include "generators/ir/printer.h"
+#include "generators/mutate/edits.h"
 
 namespace branchsmith::reduce {
 namespace {

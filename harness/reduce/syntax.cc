@@ -138,7 +138,8 @@ std::unique_ptr<Syntax> Parse(const std::string& source, pool::Worker& worker) {
   const fs::path file = worker.folder() / "parsed.py";
   WriteFile(file, source);
   const protocol::ParseReply reply = worker.Run(protocol::ParseRequest{file});
-  return reply.IsDone() && IsTree(reply.nodes) ? std::make_unique<Syntax>(reply.source, reply.nodes) : nullptr;
+  return reply.IsDone() && IsTree(reply.nodes) ? std::make_unique<Syntax>(reply.source, reply.nodes)
+                                               : nullptr;
 }
 
 }  // namespace branchsmith::reduce

@@ -4,8 +4,8 @@
 #include <array>
 #include <map>
 
-#include "generators/operators/operators.h"
 #include "generators/ir/printer.h"
+#include "generators/operators/operators.h"
 #include "generators/operators/supported_operators.h"
 
 namespace branchsmith::reduce {

@@ -48,7 +48,7 @@ std::string IssueText(const triage::Finding& finding,
          fmt::format("The {}{} behaves differently when it is compiled.\n\n",
                      evidence.site.IsCall()       ? "call"
                      : evidence.site.IsBackward() ? "backward pass"
-                                                        : "script",
+                                                  : "script",
                      place) +
          Block("python", finding.source) + "Expected, as in eager mode:\n\n" +
          Block("text", Printable(evidence.eager)) + "Actual, compiled:\n\n" +

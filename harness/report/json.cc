@@ -10,7 +10,7 @@ namespace {
 Json CaseJson(const triage::Case& checked) {
   Json explained = Json::array();
   for (const oracles::Explanation& explanation : checked.explained) {
-    explained.push_back({{"reason", explanation.reason},
+    explained.push_back({{"reason", NameOf(explanation.reason)},
                          {"rule", explanation.rule},
                          {"detail", explanation.detail},
                          {"call", explanation.event + 1},
@@ -56,7 +56,7 @@ Json FindingJson(const triage::Finding& finding) {
   const oracles::Evidence& evidence = finding.evidence;
   return {{"id", finding.id},
           {"oracle", evidence.oracle},
-          {"stage", finding.stage},
+          {"stage", NameOf(finding.stage)},
           {"title", finding.Title()},
           {"symptom", evidence.title},
           {"known", !finding.known.name.empty()},

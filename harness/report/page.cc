@@ -38,7 +38,8 @@ void AddDetails(Element cell, const Finding& finding) {
   const Element stages = Add(cell, "p", {{"class", "stages"}});
   for (const triage::StageRun& stage_run : finding.stages) {
     Add(stages, "span", {{"class", stage_run.differs ? "tag new" : "tag agree"}},
-        fmt::format("{} ({}) {}", stage_run.stage, stage_run.backend, stage_run.differs ? "differs" : "does not"));
+        fmt::format("{} ({}) {}", NameOf(stage_run.stage), stage_run.backend,
+                    stage_run.differs ? "differs" : "does not"));
   }
   if (!finding.source.empty()) AddCode(cell, finding);
   const Element sides = Add(cell, "div", {{"class", "sides"}});
@@ -74,16 +75,16 @@ void AddFindings(Element section, std::vector<Finding> findings) {
   for (const char* column : {"id", "status", "stage", "oracle", "finding", "programs", "lines"})
     Add(Add(head, "th"), "button", {}, column);
   for (const Finding& finding : findings) {
-    const std::string status(finding.Standing());
+    const std::string status(NameOf(finding.NoveltyOf()));
     const Element body = Add(table, "tbody",
                              {{"data-status", status},
-                              {"data-stage", finding.stage},
+                              {"data-stage", NameOf(finding.stage)},
                               {"data-oracle", finding.evidence.oracle},
                               {"class", findings.size() <= kOpenFindings ? "open" : ""}});
     const Element row = Add(body, "tr", {{"class", "summary"}});
     Add(row, "td", {{"class", "code"}}, finding.id);
     Add(Add(row, "td"), "span", {{"class", finding.fails ? "tag new" : "tag"}}, status);
-    Add(row, "td", {}, finding.stage);
+    Add(row, "td", {}, NameOf(finding.stage));
     Add(row, "td", {}, finding.evidence.oracle);
     const bool has_better_title = !finding.known.name.empty() && finding.known.name != finding.id;
     Add(Add(row, "td"), "button", {}, has_better_title ? finding.known.title : finding.Title());

@@ -125,7 +125,9 @@ void AddFrames(Element parent, const triage::Finding& finding) {
   const int event = finding.evidence.event;
   std::erase_if(frames, [&](const auto& frame) { return event >= 0 && frame.event > event; });
   if (event >= 0 && std::ranges::count(frames, event, &oracles::Frame::event) == 0)
-    frames.push_back({.event = event, .name = finding.evidence.site.name, .outcome = oracles::FrameOutcome::kCached});
+    frames.push_back({.event = event,
+                      .name = finding.evidence.site.name,
+                      .outcome = oracles::FrameOutcome::kCached});
   if (frames.empty()) return;
   const std::size_t skipped = frames.size() - std::min(frames.size(), kMostFrames);
   const double height = kRow * static_cast<double>(frames.size() - skipped);
@@ -156,8 +158,8 @@ void AddFrames(Element parent, const triage::Finding& finding) {
          {"height", "40"},
          {"rx", "6"},
          {"class", diverges || frame.outcome == oracles::FrameOutcome::kFailed ? "diverges"
-                   : frame.graphs > 0                    ? "graph"
-                                                         : "eager"}});
+                   : frame.graphs > 0                                          ? "graph"
+                                                                               : "eager"}});
     AddLabel(svg, kLeft + 10, top + 17, "code",
              Shortened((frame.resume ? "resume " : "") + frame.name, 34));
     AddLabel(svg, kLeft + 10, top + 33, "faint",

@@ -15,6 +15,7 @@
 namespace branchsmith::report {
 namespace {
 
+using triage::Novelty;
 using triage::Verdict;
 
 constexpr std::size_t kShownInputs = 8;
@@ -33,9 +34,8 @@ std::string Place(const triage::Finding& finding) {
   std::string place =
       site.line > 0 ? fmt::format("{}:{}", Displayed(site.file), site.line) : finding.script;
   if (finding.evidence.event >= 0 && !site.IsEnd()) {
-    place += site.IsCall()
-                 ? fmt::format(", call {} ({})", finding.evidence.event + 1, site.name)
-                 : fmt::format(", call {} (a backward pass)", finding.evidence.event + 1);
+    place += site.IsCall() ? fmt::format(", call {} ({})", finding.evidence.event + 1, site.name)
+                           : fmt::format(", call {} (a backward pass)", finding.evidence.event + 1);
   }
   return site.backend.empty() ? place : place + ", backend " + site.backend;
 }
@@ -56,18 +56,18 @@ std::string DivergenceText(const protocol::Divergence& divergence) {
 
 std::string FindingList(const triage::Results& results) {
   std::string text;
-  for (const std::string_view standing : {"known", "upstream", "new"}) {
+  for (const Novelty novelty : {Novelty::kKnown, Novelty::kUpstream, Novelty::kNew}) {
     std::string lines;
     for (const triage::Finding& finding : results.findings) {
-      if (finding.Standing() != standing) continue;
-      lines +=
-          fmt::format("  {}  {} ({})\n", finding.id,
-                      standing == "known" ? Printable(Described(finding.known)) : Headline(finding),
-                      Counted(finding.programs, "program"));
+      if (finding.NoveltyOf() != novelty) continue;
+      lines += fmt::format(
+          "  {}  {} ({})\n", finding.id,
+          novelty == Novelty::kKnown ? Printable(Described(finding.known)) : Headline(finding),
+          Counted(finding.programs, "program"));
     }
     const char* const heading =
-        standing == "known" ? "Known, which fails nothing:\n"
-        : standing == "upstream"
+        novelty == Novelty::kKnown ? "Known, which fails nothing:\n"
+        : novelty == Novelty::kUpstream
             ? "Upstream, which also shows without the backend and fails nothing:\n"
             : "New:\n";
     if (!lines.empty()) text += heading + lines;
@@ -121,7 +121,7 @@ std::vector<std::string> WorkText(const protocol::BackendWork& work) {
 
 std::string Headline(const triage::Finding& finding) {
   return Printable(
-      fmt::format("{}[{}]: {}", finding.evidence.oracle, finding.stage, finding.Title()));
+      fmt::format("{}[{}]: {}", finding.evidence.oracle, NameOf(finding.stage), finding.Title()));
 }
 
 std::vector<std::pair<std::string, std::string>> DetailsOf(const triage::Finding& finding) {
@@ -146,7 +146,7 @@ std::vector<std::pair<std::string, std::string>> DetailsOf(const triage::Finding
   std::vector<std::string> stages;
   stages.reserve(finding.stages.size());
   for (const triage::StageRun& stage_run : finding.stages) {
-    stages.push_back(stage_run.stage + (stage_run.differs ? " differs" : " does not"));
+    stages.push_back(NameOf(stage_run.stage) + (stage_run.differs ? " differs" : " does not"));
   }
   if (stages.size() > 1) row("stages", fmt::format("{}", fmt::join(stages, ", ")));
   if (const protocol::Submodule& part = finding.submodule; part.graph >= 0)
@@ -156,7 +156,7 @@ std::vector<std::pair<std::string, std::string>> DetailsOf(const triage::Finding
   if (finding.divergence.IsExact()) row("from", finding.divergence.source);
   if (!finding.is_confirmed && !finding.is_ratchet) row("note", "not confirmed in a fresh process");
   if (finding.stage == protocol::Stage::kBackend &&
-      protocol::Pipeline::Parse(evidence.site.backend).backend == "inductor-triton")
+      protocol::Pipeline::Parse(evidence.site.backend).target.is_interpreted)
     row("note", "the kernels ran in Triton's interpreter, not on a GPU");
   if (finding.known.name.empty() && !finding.could_be.empty() && !finding.title.empty())
     row("could be", finding.could_be.front() + ", but it was not reduced far enough to tell");
@@ -180,9 +180,9 @@ std::string UnreachedText(const explore::Outcome& taken) {
 std::vector<std::string> Remarks(const triage::Case& checked) {
   std::vector<std::string> lines;
   for (const oracles::Explanation& explained : checked.explained) {
-    const bool names_rule = explained.reason == "documented";
+    const bool names_rule = explained.reason == oracles::Reason::kDocumented;
     lines.push_back(
-        fmt::format("explained ({}{}): {} (call {}{})", explained.reason,
+        fmt::format("explained ({}{}): {} (call {}{})", NameOf(explained.reason),
                     names_rule ? ", " + explained.rule : "", explained.detail, explained.event + 1,
                     explained.count > 1 ? fmt::format("; {} like it", explained.count - 1) : ""));
   }

@@ -5,6 +5,7 @@
 #include "harness/error.h"
 #include "harness/limits.h"
 #include "harness/records.h"
+#include "harness/store/upgrade.h"
 
 namespace branchsmith::store {
 namespace {
@@ -23,7 +24,10 @@ std::optional<triage::Results> LoadChecked(const fs::path& folder) {
   try {
     const Json stored = Json::parse(Shallow(ReadFile(file), Displayed(file)));
     RefuseIfNewer(file, stored.at("format"), kCheckedFormat);
-    return FromJson<triage::Results>(stored.at("results"));
+    auto results = FromJson<triage::Results>(stored.at("results"));
+    for (triage::Case& checked : results.cases) Upgrade(checked);
+    for (triage::Finding& finding : results.findings) Upgrade(finding);
+    return results;
   } catch (const Json::exception& error) {
     throw Error(fmt::format("{} is not as check writes it: {}", Displayed(file), error.what()));
   }

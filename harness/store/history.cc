@@ -11,6 +11,7 @@
 #include "harness/error.h"
 #include "harness/limits.h"
 #include "harness/records.h"
+#include "harness/store/upgrade.h"
 
 namespace branchsmith::store {
 namespace {
@@ -67,8 +68,8 @@ History::History(const fs::path& folder) {
     try {
       const Json value = Json::parse(Shallow(row.value, "a record of the campaign"));
       if (row.kind == "run") runs.push_back(FromJson<Run>(value));
-      if (row.kind == "program") programs.push_back(FromJson<Program>(value));
-      if (row.kind == "finding") entries.push_back(FromJson<Entry>(value));
+      if (row.kind == "program") Upgrade(programs.emplace_back(FromJson<Program>(value)).judged);
+      if (row.kind == "finding") Upgrade(entries.emplace_back(FromJson<Entry>(value)).finding);
     } catch (const Json::exception& error) {
       throw Error(fmt::format("the campaign in {} has a damaged {}: {}", Displayed(folder),
                               row.kind, error.what()));

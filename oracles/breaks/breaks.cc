@@ -1,11 +1,12 @@
 #include "oracles/breaks/breaks.h"
-#include "oracles/oracle.h"
 
 #include <algorithm>
 #include <array>
 #include <cstdint>
 #include <map>
 #include <string_view>
+
+#include "oracles/oracle.h"
 
 namespace branchsmith::oracles {
 namespace {
@@ -95,14 +96,22 @@ std::optional<Evidence> FindUnsteadyCapture(const std::vector<Frame>& first,
                   .compiled = Summary(first) + "; then " + Summary(second)};
 }
 
-const OracleRegistration kBreaksOracle({.name = kBreaks, .concern = Concern::kBreaks,
-    .judge_event = [](const EventPair& pair) {
-      const bool counts = pair.is_marked && pair.promises.is_exact && pair.compiled.raised.type.empty();
-      const auto found = counts ? FindMiscountedOperation(pair.eager.operations, pair.compiled.operations) : std::nullopt;
-      return found ? std::vector{*found} : std::vector<Evidence>();
-    },
-    .judge_run = [](const RunPair& pair) {
-      return pair.is_marked ? FindUnexpectedBreak(pair.script, pair.marks, pair.frames) : std::nullopt;
-    }});
+const OracleRegistration kBreaksOracle(
+    {.name = kBreaks,
+     .concern = Concern::kBreaks,
+     .judge_event =
+         [](const EventPair& pair) {
+           const bool counts =
+               pair.is_marked && pair.promises.is_exact && pair.compiled.raised.type.empty();
+           const auto found =
+               counts ? FindMiscountedOperation(pair.eager.operations, pair.compiled.operations)
+                      : std::nullopt;
+           return found ? std::vector{*found} : std::vector<Evidence>();
+         },
+     .judge_run =
+         [](const RunPair& pair) {
+           return pair.is_marked ? FindUnexpectedBreak(pair.script, pair.marks, pair.frames)
+                                 : std::nullopt;
+         }});
 
 }  // namespace branchsmith::oracles

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "oracles/evidence.h"
 #include "oracles/trace/capture.h"
 #include "oracles/trace/event.h"
-#include "oracles/evidence.h"
 
 namespace branchsmith::oracles {
 

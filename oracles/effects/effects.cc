@@ -33,7 +33,8 @@ std::optional<Evidence> FindStrayStream(const EventPair& pair) {
         .path = "the random state",
         .eager = eager[stream].empty() ? "leaves it alone" : "changes it",
         .compiled = compiled[stream].empty() ? "leaves it alone" : "changes it another way",
-        .probe = {.expression = "hash(tuple(" + state + "))"}, .symptom = Symptom::kRandomState};
+        .probe = {.expression = "hash(tuple(" + state + "))"},
+        .symptom = Symptom::kRandomState};
   };
   if (eager.at(1) != compiled.at(1)) return describe(1, "Python's", "random.getstate()[1]");
   if (eager[0] != compiled[0] && pair.promises.is_exact) {
@@ -50,7 +51,11 @@ std::vector<Evidence> JudgeEffects(const EventPair& pair) {
   return found;
 }
 
-const OracleRegistration kEffectsOracle({.name = "effects", .concern = Concern::kState, .regions = {Region::kArgument, Region::kState, Region::kTorchState}, .judge_event = JudgeEffects});
+const OracleRegistration kEffectsOracle({.name = "effects",
+                                         .concern = Concern::kState,
+                                         .regions = {Region::kArgument, Region::kState,
+                                                     Region::kTorchState},
+                                         .judge_event = JudgeEffects});
 
 }  // namespace
 }  // namespace branchsmith::oracles

@@ -1,8 +1,9 @@
 #include "oracles/errors/errors.h"
-#include "oracles/oracle.h"
 
 #include <algorithm>
 #include <cmath>
+
+#include "oracles/oracle.h"
 
 namespace branchsmith::oracles {
 namespace {
@@ -33,10 +34,12 @@ std::string NextStep(const Site& site) {
 
 ErrorMatch MatchErrors(const Raised& eager, const Raised& compiled) {
   if (eager.type == compiled.type) return ErrorMatch::kSame;
-  if (compiled.origin == Origin::kRefusal || compiled.origin == Origin::kDeclined || compiled.origin == Origin::kSetup) {
+  if (compiled.origin == Origin::kRefusal || compiled.origin == Origin::kDeclined ||
+      compiled.origin == Origin::kSetup) {
     return ErrorMatch::kNotCompared;
   }
-  const bool is_programs_own = compiled.origin == Origin::kWrapped || FailsOnSameError(eager, compiled) ||
+  const bool is_programs_own = compiled.origin == Origin::kWrapped ||
+                               FailsOnSameError(eager, compiled) ||
                                IsKernelsBoundsCheck(eager, compiled);
   if (eager.type.empty() || !is_programs_own) return ErrorMatch::kDifferent;
   return std::ranges::count(compiled.bases, eager.type) > 0 ? ErrorMatch::kWrapped
@@ -47,20 +50,22 @@ Evidence DescribeErrors(const Site& site, const Raised& eager, const Raised& com
   std::string title = "raises " + compiled.type + " instead of " + eager.type;
   if (eager.type.empty()) title = "raises " + compiled.type + " only when compiled";
   if (compiled.type.empty()) title = "loses eager's " + eager.type;
-  const std::string subject = site.IsCall()  ? "call "
-                              : site.IsEnd() ? "script "
-                                                   : "backward pass ";
+  const std::string subject = site.IsCall() ? "call " : site.IsEnd() ? "script " : "backward pass ";
   return {.oracle = kErrors,
           .title = subject + title,
           .eager = Outcome(eager),
           .compiled = Outcome(compiled),
-          .probe = {.expression = "type(error).__name__"}, .symptom = Symptom::kRaises, .error_types = {eager.type, compiled.type}, .place = compiled.place};
+          .probe = {.expression = "type(error).__name__"},
+          .symptom = Symptom::kRaises,
+          .error_types = {eager.type, compiled.type},
+          .place = compiled.place};
 }
 
 std::string WhyNotCompared(const Raised& compiled) {
-  const std::string why = compiled.origin == Origin::kRefusal    ? "the script asked torch to refuse this"
+  const std::string why = compiled.origin == Origin::kRefusal
+                              ? "the script asked torch to refuse this"
                           : compiled.origin == Origin::kDeclined ? "the backend declined a graph"
-                                                          : "the set-up is broken";
+                                                                 : "the set-up is broken";
   return why + ": " + Outcome(compiled);
 }
 
@@ -73,7 +78,10 @@ Evidence DescribeEarlyEnd(const Site& eager, const Raised& raised) {
           .title = "script raises " + raised.type + " only when compiled",
           .eager = NextStep(eager),
           .compiled = Outcome(raised),
-          .probe = {.expression = "(event, type(error).__name__)"}, .symptom = Symptom::kRaises, .error_types = {raised.type}, .place = raised.place};
+          .probe = {.expression = "(event, type(error).__name__)"},
+          .symptom = Symptom::kRaises,
+          .error_types = {raised.type},
+          .place = raised.place};
 }
 
 std::string DescribeDetour(const Site& eager, const Site& other) {
@@ -85,7 +93,8 @@ Evidence DescribeCrash(const std::string& how) {
           .title = "process crashes when compiled (" + how + ")",
           .eager = "runs to the end",
           .compiled = "dies with " + how,
-          .probe = {.expression = "type(error).__name__"}, .symptom = Symptom::kDies};
+          .probe = {.expression = "type(error).__name__"},
+          .symptom = Symptom::kDies};
 }
 
 Evidence DescribeHang(double seconds) {
@@ -93,7 +102,8 @@ Evidence DescribeHang(double seconds) {
           .title = "process hangs when compiled",
           .eager = "runs to the end",
           .compiled = "no answer after " + std::to_string(std::lround(seconds)) + " s",
-          .probe = {.expression = "type(error).__name__"}, .symptom = Symptom::kDies};
+          .probe = {.expression = "type(error).__name__"},
+          .symptom = Symptom::kDies};
 }
 
 // An error can end the comparison, so the compiled run calls the functions above itself.

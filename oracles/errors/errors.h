@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <string>
 
-#include "oracles/trace/event.h"
 #include "oracles/evidence.h"
+#include "oracles/trace/event.h"
 
 namespace branchsmith::oracles {
 

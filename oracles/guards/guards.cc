@@ -1,9 +1,10 @@
 #include "oracles/guards/guards.h"
-#include "oracles/oracle.h"
 
 #include <algorithm>
 #include <cctype>
 #include <string>
+
+#include "oracles/oracle.h"
 
 namespace branchsmith::oracles {
 namespace {
@@ -74,6 +75,10 @@ Evidence AsStaleCode(Evidence difference, const std::vector<Frame>& frames) {
   return difference;
 }
 
-const OracleRegistration kGuardsOracle({.name = kGuards, .concern = Concern::kGuards, .judge_run = [](const RunPair& pair) { return FindNeedlessRecompile(pair.frames); }});
+const OracleRegistration kGuardsOracle({.name = kGuards,
+                                        .concern = Concern::kGuards,
+                                        .judge_run = [](const RunPair& pair) {
+                                          return FindNeedlessRecompile(pair.frames);
+                                        }});
 
 }  // namespace branchsmith::oracles

@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
-#include "oracles/trace/capture.h"
 #include "oracles/evidence.h"
+#include "oracles/trace/capture.h"
 
 namespace branchsmith::oracles {
 

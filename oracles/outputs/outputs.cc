@@ -4,6 +4,8 @@
 
 namespace branchsmith::oracles {
 
-const OracleRegistration kOutputsOracle({.name = "outputs", .concern = Concern::kResults, .regions = {Region::kResult, Region::kGradient}});
+const OracleRegistration kOutputsOracle({.name = "outputs",
+                                         .concern = Concern::kResults,
+                                         .regions = {Region::kResult, Region::kGradient}});
 
 }  // namespace branchsmith::oracles

@@ -34,8 +34,8 @@ struct Alternatives {
 
 struct NumericVerdict {
   Reason reason = Reason::kNone;  // why the difference is harmless, if it is
-  std::int64_t element = 0;  // flat index of the element that shows it best
-  double gap = 0;            // between the sides, there
+  std::int64_t element = 0;       // flat index of the element that shows it best
+  double gap = 0;                 // between the sides, there
 };
 
 NumericVerdict JudgeValues(const at::Tensor& eager, const at::Tensor& compiled,

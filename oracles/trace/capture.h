@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "oracles/trace/event.h"
 #include "oracles/fields.h"
+#include "oracles/trace/event.h"
 
 namespace branchsmith::oracles {
 
@@ -19,13 +19,13 @@ struct SourceLine {
 };
 
 enum class FrameOutcome : std::uint8_t {
-  kEmpty,     // it has nothing to compile
+  kEmpty,  // it has nothing to compile
   kWhole,
   kBreak,     // it goes on in a resume frame
   kFallback,  // it runs eagerly
   kLimit,     // it runs eagerly, having been recompiled too often
   kFailed,
-  kCached,    // in a report, stands for a call that compiled nothing
+  kCached,  // in a report, stands for a call that compiled nothing
 };
 BRANCHSMITH_NAMES(FrameOutcome, "empty", "whole", "break", "fallback", "limit", "failed", "cached")
 
@@ -47,7 +47,9 @@ struct Frame {
   BRANCHSMITH_FIELDS(event, site, name, outermost, resume, outcome, graphs, reason, stack,
                      recompile, failed_guards, guards, repeat_of)
 
-  [[nodiscard]] bool Interrupted() const { return outcome == FrameOutcome::kBreak || outcome == FrameOutcome::kFallback; }
+  [[nodiscard]] bool Interrupted() const {
+    return outcome == FrameOutcome::kBreak || outcome == FrameOutcome::kFallback;
+  }
 };
 
 // Totals over the calls of one compiled function.

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <span>
 
-#include "oracles/trace/layout.h"
 #include "oracles/oracle.h"
+#include "oracles/trace/layout.h"
 
 namespace branchsmith::oracles {
 namespace {
@@ -120,8 +120,7 @@ Evidence Describe(const Difference& difference, const Snapshot& eager, const Sna
   const Region region = eager.nodes[difference.left].region;
   const bool is_output = region == Region::kResult || region == Region::kGradient;
   const std::string access = eager.Access(difference.left);
-  Evidence evidence{.oracle = NameOfOracleFor(region),
-                    .path = eager.Path(difference.left)};
+  Evidence evidence{.oracle = NameOfOracleFor(region), .path = eager.Path(difference.left)};
 
   // `fact` says what one side has; it is given that side's snapshot and nodes.
   const auto word = [&](const std::string& phrase, const std::string& expression,
@@ -189,6 +188,7 @@ Evidence Describe(const Difference& difference, const Snapshot& eager, const Sna
            property([](auto& t) { return FormatSizes(t.sizes); }));
       break;
     case Aspect::kRequiresGrad:
+      evidence.symptom = Symptom::kRequiresGrad;
       word("differs in requires_grad", access + ".requires_grad",
            property([](auto& t) { return std::string(t.requires_grad ? "True" : "False"); }));
       break;

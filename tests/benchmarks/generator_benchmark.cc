@@ -5,8 +5,8 @@
 
 #include "generators/build/builder.h"
 #include "generators/ir/encoding.h"
-#include "generators/mutate/mutate.h"
 #include "generators/ir/printer.h"
+#include "generators/mutate/mutate.h"
 
 namespace branchsmith::generators {
 namespace {

@@ -69,7 +69,7 @@ def test_reproducer_never_forks_after_the_start(run, stub, tmp_path):
 
 def test_early_start_is_noticed(environment, stub, tmp_path):
     package = shutil.copytree(PROGRAM.parents[1], tmp_path / "planted" / "branchsmith")
-    with open(package / "worker" / "extension.py", "a") as module:
+    with open(package / "worker" / "server" / "extension.py", "a") as module:
         module.write("torch.__config__.show()\n")
     command = [package / "bin" / "branchsmith", "check", "step.py"]
     done = subprocess.run(command, cwd=tmp_path, env=environment | stub, capture_output=True)

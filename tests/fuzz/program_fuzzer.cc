@@ -3,8 +3,8 @@
 
 #include "generators/build/builder.h"
 #include "generators/ir/encoding.h"
-#include "generators/mutate/mutate.h"
 #include "generators/ir/printer.h"
+#include "generators/mutate/mutate.h"
 #include "tests/fuzz/json_mutation.h"
 
 namespace generators = branchsmith::generators;

@@ -23,25 +23,37 @@ void Fill(T& value) {
   }
 }
 
+// The replies of several jobs, all in one message.
 std::string SoundReply(generators::Rng& /*rng*/) {
-  pool::Reply reply{.status = "done"};
-  Fill(reply);
-  return Dump(ToJson(reply));
+  Json fields;
+  const auto add = [&](auto reply) {
+    Fill(reply);
+    fields.update(ToJson(reply));
+  };
+  add(protocol::RecordReply());
+  add(protocol::CompareReply());
+  add(protocol::LocateReply());
+  add(protocol::ParseReply());
+  return Dump({{"status", "done"}, {"replies", Json::array({fields})}});
 }
 
-void Judge(const pool::Reply& reply) {
-  const triage::Trial trial{.eager = reply, .compiled = reply, .judgement = reply.judgement};
+void Judge(const protocol::Answer& answer) {
+  const auto eager = protocol::ReplyIn<protocol::RecordReply>(answer);
+  const auto reply = protocol::ReplyIn<protocol::CompareReply>(answer);
+  const auto located = protocol::ReplyIn<protocol::LocateReply>(answer);
+  const auto parsed = protocol::ReplyIn<protocol::ParseReply>(answer);
+  const triage::Trial trial{.eager = eager, .compiled = reply, .judgement = reply.judgement};
   const bool differs = trial.Summary().verdict == triage::Verdict::kDiffer;
   if (differs == reply.judgement.findings.empty()) std::abort();
   oracles::FindNeedlessRecompile(reply.frames);
-  oracles::FindUnexpectedBreak("", reply.marks, reply.frames);
+  oracles::FindUnexpectedBreak("", eager.marks, reply.frames);
   CompareProfiles({}, Profiles(reply.frames, reply.functions, reply.functions), reply.frames);
-  explore::OneSided(reply.outcomes);
+  explore::OneSided(eager.outcomes);
   for (const oracles::Evidence& evidence : reply.judgement.findings) {
-    for (const protocol::Divergence& divergence : reply.divergences)
-      triage::ReducedCause({evidence, "backend", reply.frames, {}}, divergence);
+    for (const protocol::Divergence& divergence : located.divergences)
+      triage::ReducedCause({evidence, triage::Stage::kBackend, reply.frames, {}}, divergence);
   }
-  const reduce::Syntax syntax(reply.source, reply.nodes);
+  if (IsTree(parsed.nodes)) const reduce::Syntax syntax(parsed.source, parsed.nodes);
 }
 
 }  // namespace
@@ -54,13 +66,13 @@ extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t s
 }
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  branchsmith::pool::Reply reply;
   try {
-    reply = branchsmith::pool::DecodeReply({reinterpret_cast<const char*>(data), size});
+    branchsmith::Judge(
+        branchsmith::protocol::DecodeAnswer({reinterpret_cast<const char*>(data), size}));
   } catch (const branchsmith::Error&) {
     return 0;
   }
-  branchsmith::Judge(reply);
+
   return 0;
 }
 // NOLINTEND(readability-identifier-naming)

@@ -4,32 +4,39 @@
 
 #include "harness/error.h"
 #include "harness/triage/findings/known.h"
+#include "oracles/errors/errors.h"
 
 namespace branchsmith::triage {
 namespace {
 
-const oracles::Evidence kValue{
-    .oracle = "outputs", .title = "result has another value", .event = 0, .site = {oracles::EventKind::kCall}};
-const oracles::Evidence kEffect{
-    .oracle = "effects", .title = "argument has other members", .event = 0, .site = {oracles::EventKind::kCall}};
+const oracles::Evidence kValue{.oracle = "outputs",
+                               .title = "result has another value",
+                               .event = 0,
+                               .site = {oracles::EventKind::kCall},
+                               .symptom = oracles::Symptom::kValue};
+const oracles::Evidence kEffect{.oracle = "effects",
+                                .title = "argument has other members",
+                                .event = 0,
+                                .site = {oracles::EventKind::kCall}};
 
-oracles::Evidence Raising(const std::string& type, const std::string& message) {
-  return {.oracle = "errors",
-          .title = "call raises " + type + " only when compiled",
-          .event = 0,
-          .site = {oracles::EventKind::kCall},
-          .compiled = type + ": " + message};
+oracles::Evidence Raising(const std::string& type, const std::string& message,
+                          const std::string& place = "") {
+  oracles::Evidence evidence = oracles::DescribeErrors(
+      {oracles::EventKind::kCall}, {}, {.type = type, .message = message + place, .place = place});
+  evidence.event = 0;
+  evidence.site.kind = oracles::EventKind::kCall;
+  return evidence;
 }
 
 Cause AtNode(const oracles::Evidence& evidence, const char* target) {
-  return ReducedCause({evidence, "backend", {}, {}},
+  return ReducedCause({evidence, Stage::kBackend, {}, {}},
                       {.graph = 0, .aspect = "value", .target = target});
 }
 
 Cause InCapture(const oracles::Evidence& evidence, const Words& features,
-                const char* outcome = oracles::FrameOutcome::kWhole) {
+                oracles::FrameOutcome outcome = oracles::FrameOutcome::kWhole) {
   Cause cause =
-      ReducedCause({evidence, "capture", {{.outcome = outcome}}, {.features = features}}, {});
+      ReducedCause({evidence, Stage::kCapture, {{.outcome = outcome}}, {.features = features}}, {});
   cause.is_minimal = true;
   return cause;
 }
@@ -55,7 +62,7 @@ TEST(WrongValue, IsNoOtherTypeAndLeadsToNoCrashOfTheCompiler) {
 
 TEST(Cause, OfABareAssertionIsItsPlace) {
   const auto at = [](const char* place, const char* target) {
-    return AtNode(Raising("AssertionError", std::string("raised in ") + place), target);
+    return AtNode(Raising("AssertionError", "", std::string("raised in ") + place), target);
   };
   EXPECT_TRUE(at("lib/a.py, f", "mul").IsSameAs(at("lib/a.py, f", "maximum")));
   EXPECT_FALSE(at("lib/a.py, f", "mul").IsSameAs(at("lib/a.py, g", "mul")));
@@ -67,14 +74,17 @@ TEST(Cause, OfABareAssertionIsItsPlace) {
 
 TEST(Cause, OfNeutralArithmeticThatReturnsItsInputIsOne) {
   oracles::Evidence shares = kValue;
-  shares.title = "result shares memory differently";
+  shares.symptom = oracles::Symptom::kSharing;
   EXPECT_TRUE(AtNode(shares, "add").IsSameAs(AtNode(shares, "div")));
   EXPECT_FALSE(AtNode(shares, "add").IsSameAs(AtNode(shares, "diagonal")));
   EXPECT_FALSE(AtNode(shares, "add").IsSameAs(AtNode(kValue, "div")));
 }
 
 TEST(KnownBug, OfInductorIsKnownInItsModesAndMayTakeAnyOperatorOrAnotherError) {
-  KnownBug bug{.backend = "inductor", .stage = protocol::Stage::kBackend, .error = "first", .needs = {"in place"}};
+  KnownBug bug{.backend = "inductor",
+               .stage = protocol::Stage::kBackend,
+               .error = "first",
+               .needs = {"in place"}};
   Finding finding{.evidence = Raising("KeyError", "second"),
                   .stage = protocol::Stage::kBackend,
                   .cause = AtNode(kValue, "mul")};
@@ -91,7 +101,7 @@ TEST(KnownBug, OfInductorIsKnownInItsModesAndMayTakeAnyOperatorOrAnotherError) {
 TEST(Cause, OfCaptureIsItsFeaturesAndItsSituation) {
   const Cause cause = InCapture(kValue, {"deque"});
   EXPECT_TRUE(cause.IsSameAs(InCapture(kEffect, {"deque", "pop"})));
-  EXPECT_FALSE(cause.IsSameAs(InCapture(kValue, {"deque"}, "break")));
+  EXPECT_FALSE(cause.IsSameAs(InCapture(kValue, {"deque"}, oracles::FrameOutcome::kBreak)));
   EXPECT_FALSE(cause.IsSameAs(InCapture(kValue, {"reversed"})));
   EXPECT_FALSE(InCapture(kValue, {}).IsSameAs(cause));
   EXPECT_EQ(cause.Id("eager"), cause.Id("inductor"));

@@ -4,7 +4,7 @@
 #include "oracles/breaks/breaks.h"
 #include "oracles/errors/errors.h"
 #include "oracles/guards/guards.h"
-#include "oracles/effects/overwrites.h"
+#include "oracles/oracle.h"
 #include "oracles/ratchet.h"
 
 namespace branchsmith::oracles {
@@ -12,8 +12,7 @@ namespace {
 
 std::string TitleOf(const std::optional<Evidence>& found) { return found ? found->title : "none"; }
 
-Frame FrameAt(int event, const std::string& outcome, int line = 5,
-              const std::string& file = "a.py") {
+Frame FrameAt(int event, FrameOutcome outcome, int line = 5, const std::string& file = "a.py") {
   return {.event = event,
           .site = {.kind = EventKind::kCall, .name = "f"},
           .name = "f",
@@ -24,24 +23,33 @@ Frame FrameAt(int event, const std::string& outcome, int line = 5,
           .stack = {{file, line, "f", "if x:"}}};
 }
 
+std::optional<Evidence> FindOverwrite(const std::vector<EarlierResult>& eager,
+                                      const std::vector<EarlierResult>& compiled) {
+  const std::vector<std::string> streams(3);
+  const std::vector<Evidence> found = JudgeEvent(
+      {{.earlier = eager, .streams = streams}, {.earlier = compiled, .streams = streams}, {}});
+  return found.empty() ? std::nullopt : std::optional(found.front());
+}
+
 TEST(Errors, TellsADifferenceFromAnEquivalentErrorOrARefusal) {
   using enum ErrorMatch;
-  const Raised key{"KeyError", "k", {}, "program"};
+  const Raised key{"KeyError", "k", {}, Origin::kProgram};
   EXPECT_EQ(MatchErrors({}, {}), kSame);
-  EXPECT_EQ(MatchErrors(key, {"KeyError", "other words", {}, "program"}), kSame);
+  EXPECT_EQ(MatchErrors(key, {"KeyError", "other words", {}, Origin::kProgram}), kSame);
   EXPECT_EQ(MatchErrors(key, {}), kDifferent);
-  EXPECT_EQ(MatchErrors({}, {"Failed", "", {}, "compiler"}), kDifferent);
-  EXPECT_EQ(MatchErrors(key, {"Sub", "", {"KeyError"}, "program"}), kDifferent);
-  EXPECT_EQ(MatchErrors(key, {"Sub", "", {"KeyError"}, "wrapped"}), kWrapped);
-  EXPECT_EQ(MatchErrors(key, {"Sub", "", {"RuntimeError"}, "wrapped"}), kReplaced);
-  for (const char* origin : {"refusal", "declined", "setup"}) {
-    EXPECT_EQ(MatchErrors({}, {"Failed", "", {}, origin}), kNotCompared) << origin;
+  EXPECT_EQ(MatchErrors({}, {"Failed", "", {}, Origin::kCompiler}), kDifferent);
+  EXPECT_EQ(MatchErrors(key, {"Sub", "", {"KeyError"}, Origin::kProgram}), kDifferent);
+  EXPECT_EQ(MatchErrors(key, {"Sub", "", {"KeyError"}, Origin::kWrapped}), kWrapped);
+  EXPECT_EQ(MatchErrors(key, {"Sub", "", {"RuntimeError"}, Origin::kWrapped}), kReplaced);
+  for (const Origin origin : {Origin::kRefusal, Origin::kDeclined, Origin::kSetup}) {
+    EXPECT_EQ(MatchErrors({}, {"Failed", "", {}, origin}), kNotCompared) << NameOf(origin);
   }
 }
 
 TEST(Errors, TitleNamesTheTypesButNotTheMessage) {
   const Raised key{"KeyError", "0x7f00"};
-  EXPECT_EQ(DescribeErrors({EventKind::kCall}, {}, key).title, "call raises KeyError only when compiled");
+  EXPECT_EQ(DescribeErrors({EventKind::kCall}, {}, key).title,
+            "call raises KeyError only when compiled");
   EXPECT_EQ(DescribeErrors({EventKind::kEnd}, key, {}).title, "script loses eager's KeyError");
 }
 
@@ -61,12 +69,13 @@ TEST(Breaks, HappenOnlyAtMarksThatTheSameCallReached) {
     return TitleOf(FindUnexpectedBreak("a.py", {{.event = 0, .line = 5, .frames = 2}}, frames));
   };
   const std::string unexpected = "graph break where none is expected: jump";
-  const Frame marked = FrameAt(0, "break");
-  EXPECT_EQ(judge({marked, marked, FrameAt(0, "whole", 6), FrameAt(0, "break", 6, "b.py")}),
+  const Frame marked = FrameAt(0, FrameOutcome::kBreak);
+  EXPECT_EQ(judge({marked, marked, FrameAt(0, FrameOutcome::kWhole, 6),
+                   FrameAt(0, FrameOutcome::kBreak, 6, "b.py")}),
             "none");
   EXPECT_EQ(judge({marked, marked, marked}), "more graph breaks than the marks reached allow");
-  EXPECT_EQ(judge({FrameAt(0, "fallback", 6)}), unexpected);
-  EXPECT_EQ(judge({FrameAt(1, "break")}), unexpected);
+  EXPECT_EQ(judge({FrameAt(0, FrameOutcome::kFallback, 6)}), unexpected);
+  EXPECT_EQ(judge({FrameAt(1, FrameOutcome::kBreak)}), unexpected);
 }
 
 TEST(Breaks, CountsArithmeticButNotViews) {
@@ -78,8 +87,10 @@ TEST(Breaks, CountsArithmeticButNotViews) {
 }
 
 TEST(Breaks, ColdRunsMustAgreeInCounts) {
-  EXPECT_TRUE(FindUnsteadyCapture({FrameAt(0, "whole")}, {FrameAt(0, "break")}));
-  EXPECT_FALSE(FindUnsteadyCapture({FrameAt(0, "break")}, {FrameAt(0, "break", 5, "copy.py")}));
+  EXPECT_TRUE(
+      FindUnsteadyCapture({FrameAt(0, FrameOutcome::kWhole)}, {FrameAt(0, FrameOutcome::kBreak)}));
+  EXPECT_FALSE(FindUnsteadyCapture({FrameAt(0, FrameOutcome::kBreak)},
+                                   {FrameAt(0, FrameOutcome::kBreak, 5, "copy.py")}));
 }
 
 TEST(Guards, AnIdenticalCallMustNotRecompile) {
@@ -97,11 +108,11 @@ TEST(Guards, AnIdenticalCallMustNotRecompile) {
 }
 
 TEST(Guards, AreBlamedOnlyWhereOlderCodeCouldRun) {
-  const Frame first = FrameAt(0, "whole");
+  const Frame first = FrameAt(0, FrameOutcome::kWhole);
   EXPECT_TRUE(MayHaveReusedCode({first}, 1));
-  EXPECT_TRUE(MayHaveReusedCode({first, FrameAt(1, "break")}, 1));
-  EXPECT_FALSE(MayHaveReusedCode({first, FrameAt(1, "whole")}, 1));
-  EXPECT_FALSE(MayHaveReusedCode({FrameAt(0, "break")}, 0));
+  EXPECT_TRUE(MayHaveReusedCode({first, FrameAt(1, FrameOutcome::kBreak)}, 1));
+  EXPECT_FALSE(MayHaveReusedCode({first, FrameAt(1, FrameOutcome::kWhole)}, 1));
+  EXPECT_FALSE(MayHaveReusedCode({FrameAt(0, FrameOutcome::kBreak)}, 0));
 }
 
 TEST(Guards, StaleCodeListsEarlierGuardsOnWhatChanged) {
@@ -137,7 +148,7 @@ TEST(Ratchet, WorseFailsAndBetterIsNoted) {
 
 TEST(Ratchet, MovedLinesChangeNothing) {
   const auto profile = [](int line) {
-    return Profiles({FrameAt(0, "break", line)}, {{"f", 1, 8}}, {{"f", 1, 2}});
+    return Profiles({FrameAt(0, FrameOutcome::kBreak, line)}, {{"f", 1, 8}}, {{"f", 1, 2}});
   };
   const Profile expected{
       .name = "f", .graphs = 1, .breaks = {"f: `if x:`: jump"}, .captured_percent = 75};
@@ -150,8 +161,8 @@ TEST(Ratchet, ANewFunctionMustNotBreak) {
   const auto worse = [](const std::vector<Frame>& frames) {
     return CompareProfiles({}, Profiles(frames, {}, {}), frames).worse;
   };
-  EXPECT_TRUE(worse({FrameAt(0, "whole")}).empty());
-  EXPECT_EQ(worse({FrameAt(0, "break", 7)}).at(0).site.line, 7);
+  EXPECT_TRUE(worse({FrameAt(0, FrameOutcome::kWhole)}).empty());
+  EXPECT_EQ(worse({FrameAt(0, FrameOutcome::kBreak, 7)}).at(0).site.line, 7);
 }
 
 }  // namespace

@@ -4,8 +4,8 @@
 
 #include <csignal>
 
-#include "harness/fuzz/journal.h"
 #include "harness/error.h"
+#include "harness/fuzz/journal.h"
 
 namespace branchsmith::store {
 namespace {

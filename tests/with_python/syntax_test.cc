@@ -22,7 +22,7 @@ std::string SmallestThatRaises(const std::string& source, const std::string& err
   ReduceScript(parse(source), parse, [&](const std::string& text) {
     const fs::path file = worker.folder() / "tried.py";
     WriteFile(file, text);
-    const pool::Reply run = worker.Run({.role = "plain", .script = file, .fresh = false});
+    const auto run = worker.Run(protocol::RunPlainRequest{{.script = file, .fresh = false}});
     if (run.raised.type + ": " + run.raised.message != error) return Answer::kRefused;
     smallest = text;
     return Answer::kKept;

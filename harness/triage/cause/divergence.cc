@@ -11,13 +11,11 @@ namespace {
 // After this no further round begins; each compiles a few parts of the graph.
 constexpr double kNarrowingSeconds = 30;
 
-pool::Request Suspecting(pool::Request request, const oracles::Evidence& evidence) {
-  request.fresh = true;
-  request.suspicion = {.event = evidence.event,
-                       .gradients = evidence.site.IsBackward(),
-                       .strides = evidence.title.find("stride") != std::string::npos,
-                       .errors = evidence.IsError()};
-  return request;
+protocol::Suspicion SuspicionOf(const oracles::Evidence& evidence) {
+  return {.event = evidence.event,
+          .gradients = evidence.site.IsBackward(),
+          .strides = evidence.symptom == oracles::Symptom::kStrides,
+          .errors = evidence.IsError()};
 }
 
 // One in an earlier call may be harmless, or that call would have been the finding.
@@ -30,35 +28,35 @@ Seen OfEvent(const std::vector<Seen>& seen, int event) {
 }  // namespace
 
 protocol::Submodule FindSubmodule(const Trial& trial, const std::vector<StageRun>& stages,
-                              pool::Worker& worker) {
-  if (trial.compiled.backend_work.submodules == 0 || stages.empty() || StageOf(stages) == protocol::Stage::kCapture)
+                                  pool::Worker& worker) {
+  if (trial.compiled.backend_work.submodules == 0 || stages.empty() ||
+      StageOf(stages) == protocol::Stage::kCapture)
     return {};
   const oracles::Evidence& evidence = trial.judgement.findings.front();
-  pool::Request request = Suspecting(trial.settings, evidence);
-  request.role = "blame";
+  protocol::CompareSubmodulesRequest request{trial.settings.run, SuspicionOf(evidence)};
+  request.run.fresh = true;
   return OfEvent(worker.Run(request).submodules, evidence.event);
 }
 
-protocol::Divergence FindDivergence(const pool::Request& settings, const oracles::Evidence& evidence,
-                                const StageRun& earliest, pool::Worker& worker) {
+protocol::Divergence FindDivergence(protocol::ScriptRun run, const oracles::Evidence& evidence,
+                                    const StageRun& earliest, pool::Worker& worker) {
   const bool is_capture = earliest.stage == protocol::Stage::kCapture;
   const bool is_value = evidence.IsAboutValues();
   const bool is_backward = evidence.site.IsBackward();
   // Without a backend, an error or a gradient does not come from any one node.
-  const bool has_node =
-      is_capture ? is_value && !is_backward : is_value || evidence.IsError();
-  if (!has_node || evidence.title.starts_with("process ")) return {};
+  const bool has_node = is_capture ? is_value && !is_backward : is_value || evidence.IsError();
+  if (!has_node || evidence.symptom == oracles::Symptom::kDies) return {};
 
-  pool::Request request = Suspecting(settings, evidence);
-  request.backend = earliest.backend == evidence.site.backend ? request.backend : earliest.backend;
-  request.suspicion.by_digest = is_capture;
+  run.fresh = true;
+  if (earliest.backend != evidence.site.backend)
+    run.pipeline = protocol::Pipeline::Parse(earliest.backend);
+  protocol::LocateRequest request{
+      .run = run, .suspicion = SuspicionOf(evidence), .by_digest = is_capture};
   if (is_capture) {
-    request.role = "digest";
-    const pool::Reply eager = worker.Run(request);
+    const protocol::DigestReply eager = worker.Run(protocol::DigestRequest{run, request.suspicion});
     if (!eager.IsDone()) return {};
-    request.suspicion.digests = eager.digests;
+    request.digests = eager.digests;
   }
-  request.role = "locate";
   protocol::Divergence found;
   for (const Stopwatch stopwatch; !found.IsExact() && stopwatch.Seconds() < kNarrowingSeconds;) {
     const std::vector<protocol::Divergence> seen = worker.Run(request).divergences;

@@ -7,18 +7,14 @@
 
 namespace branchsmith::triage {
 
-inline bool IsAboutValues(const oracles::Evidence& evidence) {
-  return evidence.Concerns(oracles::Concern::kResults) || evidence.oracle == "effects";
-}
-
 // Of the graphs that the trial split, the first submodule to differ from eager on its real inputs.
 protocol::Submodule FindSubmodule(const Trial& trial, const std::vector<StageRun>& stages,
-                              pool::Worker& worker);
+                                  pool::Worker& worker);
 
-// `settings` are those of the trial that gave `evidence`. Finds none if the fault lies between the
+// `run` is that of the trial that gave `evidence`. Finds none if the fault lies between the
 // graphs, or shows only when a whole graph is compiled. In a large graph it may narrow the nodes
 // down without getting to one.
-protocol::Divergence FindDivergence(const pool::Request& settings, const oracles::Evidence& evidence,
-                                const StageRun& earliest, pool::Worker& worker);
+protocol::Divergence FindDivergence(protocol::ScriptRun run, const oracles::Evidence& evidence,
+                                    const StageRun& earliest, pool::Worker& worker);
 
 }  // namespace branchsmith::triage

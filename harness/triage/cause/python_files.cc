@@ -4,12 +4,37 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cstring>
+#include <map>
 #include <sstream>
 
 #include "harness/records.h"
 #include "harness/strings.h"
 
 namespace branchsmith::triage {
+
+namespace {
+
+constexpr const char* kBackends = "from branchsmith.backends";
+
+// Adds a module below branchsmith.backends, if there is one of that name, by the path of its file.
+void AddWithImports(const std::string& module, std::map<std::string, std::string>& files) {
+  const std::string name = ReplaceAll(module, ".", "/") + ".py";
+  const fs::path file = PackageFolder() / "backends" / name;
+  if (files.contains(name) || !fs::is_regular_file(file)) return;
+  std::istringstream lines(files[name] = ReadFile(file));
+  for (std::string line; std::getline(lines, line);) {
+    if (!line.starts_with(kBackends)) continue;
+    std::istringstream words(ReplaceAll(line.substr(std::strlen(kBackends)), ",", ""));
+    std::string source;  // as in ".steps import own_split"
+    if (words.peek() == '.') words.ignore() >> source;
+    AddWithImports(source, files);
+    for (std::string word; words >> word;)
+      AddWithImports(source.empty() ? word : source + "." + word, files);
+  }
+}
+
+}  // namespace
 
 // A JSON string is one.
 std::string PythonLiteral(const std::string& text) { return Dump(text); }
@@ -44,13 +69,16 @@ std::string Runtime(const fs::path& file) {
   return own == std::string::npos ? text : text.erase(own, text.find("\n\n", own) + 1 - own);
 }
 
-std::string BundledSources(const std::string& backend, pool::Worker& worker) {
-  std::string text = "\n\nCARRIED = {}\n";
-  for (const std::string& name : worker.Run({.role = "sources", .backend = backend}).files) {
+std::string BundledSources(const protocol::Pipeline& pipeline) {
+  std::map<std::string, std::string> files;
+  for (const auto& [module, name, argument] : pipeline.parts) AddWithImports(module, files);
+  if (files.empty()) return "";
+  AddWithImports("pipeline", files);
+  std::string text =
+      fmt::format("\n\nPIPELINES[{}] = {}\n", PythonLiteral(pipeline.text), Dump(pipeline.parts));
+  for (const auto& [name, source] : files)
     text += fmt::format("BUNDLED[{}] = {}\n", PythonLiteral(name),
-                        BlockLiteral(ReplaceAll(ReadFile(PackageFolder() / "backends" / name),
-                                                "from branchsmith.backends ", "from . ")));
-  }
+                        BlockLiteral(ReplaceAll(source, kBackends, "from bundled_backends")));
   return text;
 }
 

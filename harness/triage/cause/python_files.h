@@ -4,7 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "harness/pool/worker.h"
+#include "harness/files.h"
+#include "harness/protocol/pipeline.h"
 
 namespace branchsmith::triage {
 
@@ -17,7 +18,7 @@ std::string Comment(std::string text);
 
 // A file of the package, without its docstring and its imports of the others.
 std::string Runtime(const fs::path& file);
-// Defines BUNDLED, which worker/carried.py unpacks: the source of a backend that is ours.
-std::string BundledSources(const std::string& backend, pool::Worker& worker);
+// Fills in the tables of worker/standalone/bundled.py, if part of the pipeline is ours.
+std::string BundledSources(const protocol::Pipeline& pipeline);
 
 }  // namespace branchsmith::triage

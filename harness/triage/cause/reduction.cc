@@ -26,35 +26,38 @@ Reduction Reduce(const std::string& source, const ReductionGoal& goal, Trials& t
   std::unique_ptr<reduce::Syntax> start = parse(source);
   if (!start) return {};
 
-  pool::Request settings = goal.settings;
-  if (settings.fresh) {
+  TrialSettings settings = goal.settings;
+  if (settings.run.fresh) {
     // Or each of the many forks would import the same modules.
-    worker.PrepareForMany(goal.backend);
-    settings.home = settings.script;
-    settings.confinement = "watch";
+    worker.PrepareForMany(protocol::Pipeline::Parse(goal.backend));
+    settings.run.home = settings.run.script;
   }
-  settings.script = worker.folder() / "candidate.py";
+  settings.run.script = worker.folder() / "candidate.py";
   // The marks are comments, which do not survive, and the events move.
   settings.marked = settings.branches = settings.counts = false;
   settings.eager_events = settings.cold_events = {};
-  pool::Request eager = settings;
-  const auto record = [&](const std::string& text) -> const pool::Reply& {
-    WriteFile(settings.script, text);
+  protocol::RecordRequest eager{.run = settings.run, .watches_actions = settings.run.fresh};
+  const auto record = [&](const std::string& text) -> const protocol::RecordReply& {
+    WriteFile(settings.run.script, text);
     trials.ForgetRecording();
     return trials.Record(eager);
   };
 
   const Stopwatch first_run;
-  const pool::Reply& original = record(start->source());
+  const protocol::RecordReply& original = record(start->source());
   const std::string original_error = original.raised.type;  // The next run replaces the reply.
-  const double least = settings.fresh ? kLeastPatienceSeconds : kLeastWarmPatienceSeconds;
-  eager.timeout = std::min(eager.timeout, least + kPatience * first_run.Seconds());
-  if (settings.fresh) eager.confinement = "enforce";
-  eager.permitted = original.actions;
-  settings.confinement.clear();
+  const double least = settings.run.fresh ? kLeastPatienceSeconds : kLeastWarmPatienceSeconds;
+  eager.run.timeout = std::min(eager.run.timeout, least + kPatience * first_run.Seconds());
+  eager.is_confined = true;
+  std::vector<std::string> files;
+  for (const auto& [action, file] : original.actions) {
+    eager.permitted.push_back(action);
+    if (std::ranges::count(files, file) == 0) files.push_back(file);
+  }
+
   if (!goal.may_act && !original.actions.empty()) return {};
 
-  Reduction reduction{.files = std::make_unique<KeptFiles>(original.files)};
+  Reduction reduction{.files = std::make_unique<KeptFiles>(files)};
   const auto keep_if_it_differs = [&](const std::string& text) {
     reduction.files->Restore();
     const Trial trial = trials.Run(settings);
@@ -69,7 +72,7 @@ Reduction Reduce(const std::string& source, const ReductionGoal& goal, Trials& t
   reduction.is_complete = ReduceScript(std::move(start), parse, [&](const std::string& text) {
     if (stopwatch.Seconds() > goal.seconds) return Answer::kOutOfTime;
     reduction.files->Restore();
-    const pool::Reply& run = record(text);
+    const protocol::RecordReply& run = record(text);
     const bool ends_well = run.raised.type.empty() || run.raised.type == original_error;
     return run.IsDone() && run.calls > 0 && ends_well ? keep_if_it_differs(text) : Answer::kRefused;
   });

@@ -26,7 +26,7 @@ struct Reduction {
 
 struct ReductionGoal {
   // Those of a trial that differs. Unless they are `fresh`, the script is a generated one.
-  pool::Request settings;
+  TrialSettings settings;
   std::string backend;  // that the difference shows with, if they are
   std::function<bool(const oracles::Evidence&)> is_same_failure;
   double seconds = 0;

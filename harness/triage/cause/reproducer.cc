@@ -15,7 +15,7 @@ constexpr double kLeastTimeout = 120;
 
 std::string Source(const Finding& finding, const Trial& trial, pool::Worker& worker) {
   const oracles::Evidence& evidence = finding.evidence;
-  const pool::Request& settings = trial.settings;
+  const protocol::ScriptRun& settings = trial.settings.run;
   const std::string program =
       settings.module.empty()
           ? trial.eager.source
@@ -28,7 +28,7 @@ std::string Source(const Finding& finding, const Trial& trial, pool::Worker& wor
   if (is_generated) script = script.filename();
   if (settings.module.empty() && !is_generated)
     folders.push_back(fs::canonical(script).parent_path());
-  if (!settings.module.empty() || settings.backend.find(':') != std::string::npos) {
+  if (!settings.module.empty() || settings.pipeline.text.find(':') != std::string::npos) {
     folders.push_back(fs::current_path());
   }
   const bool hangs = trial.compiled.status == protocol::Status::kHung;
@@ -67,17 +67,17 @@ class Case:
 )",
                      BlockLiteral(program), PythonLiteral(script), ListLiteral(settings.arguments),
                      PythonLiteral(is_generated ? "" : InputFile()), ListLiteral(folders),
-                     PythonLiteral(settings.backend), event,
+                     PythonLiteral(settings.pipeline.text), event,
                      PythonLiteral(evidence.probe.expression), evidence.probe.tolerance,
                      evidence.probe.limit, PythonLiteral(evidence.probe.watch),
-                     evidence.probe.watch_event, fmt::join(settings.eager_events, ", "),
+                     evidence.probe.watch_event, fmt::join(trial.settings.eager_events, ", "),
                      settings.explore_at, ListLiteral(settings.variants),
                      hangs ? settings.timeout : std::max(kLeastTimeout, 2 * settings.timeout)) +
-         Runtime("worker/shared_with_reproducer.py") +
-         (settings.explore_at >= 0 ? Runtime("worker/variants.py") : "") +
-         Runtime("backends/torch_hooks/nesting.py") + Runtime("worker/carried.py") +
-         Runtime("worker/reproducer.py") + BundledSources(settings.backend, worker) +
-         "\n\nif __name__ == \"__main__\":\n    main(Case, BUNDLED)\n";
+         (settings.explore_at >= 0 ? Runtime("worker/standalone/variants.py") : "") +
+         Runtime("worker/standalone/common.py") + Runtime("backends/torch_hooks/nesting.py") +
+         Runtime("backends/torch_hooks/hooks.py") + Runtime("backends/frontends/compile.py") +
+         Runtime("worker/standalone/bundled.py") + Runtime("worker/standalone/reproducer.py") +
+         BundledSources(settings.pipeline) + "\n\nif __name__ == \"__main__\":\n    main(Case)\n";
 }
 
 }  // namespace
@@ -89,8 +89,8 @@ std::string MakeReproducer(Finding& finding, const Trial& trial, pool::Worker& w
   if (!verify) return source;
   const fs::path file = worker.folder() / "repro.py";
   WriteFile(file, source);
-  const double timeout = 3 * std::max(kLeastTimeout, 2 * trial.settings.timeout);
-  const pool::Reply reply = worker.Run({.role = "plain", .script = file, .timeout = timeout});
+  const double timeout = 3 * std::max(kLeastTimeout, 2 * trial.settings.run.timeout);
+  const auto reply = worker.Run(protocol::RunPlainRequest{{.script = file, .timeout = timeout}});
   if (reply.raised.type != "SystemExit" || reply.raised.message != "1")
     finding.Remark("the reproducer does not show it, so check the script itself");
   return source;

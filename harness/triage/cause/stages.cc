@@ -8,12 +8,14 @@
 namespace branchsmith::triage {
 namespace {
 
+using protocol::Pipeline;
+
 constexpr int kMostObstacles = 4;
-constexpr const char* kInductorsLowering = "aot_eager_decomp_partition";
 
 // False only if a run with these settings gets to the event and is not wrong there in that way. A
-// backend must not be blamed because another bug kept the stage_run without it from getting that far.
-bool MayShow(Trials& trials, pool::Request settings, const oracles::Evidence& evidence) {
+// backend must not be blamed because another bug kept the stage_run without it from getting that
+// far.
+bool MayShow(Trials& trials, TrialSettings settings, const oracles::Evidence& evidence) {
   settings.marked = settings.marked && evidence.Concerns(oracles::Concern::kBreaks);
   for (int round = 0; round < kMostObstacles; ++round) {
     const std::vector<oracles::Evidence> found = trials.Run(settings).judgement.findings;
@@ -21,9 +23,8 @@ bool MayShow(Trials& trials, pool::Request settings, const oracles::Evidence& ev
     if (found.front().event == evidence.event) {
       return std::ranges::any_of(found, [&](const oracles::Evidence& each) {
         // An error leaves no values to compare.
-        return evidence.IsError()
-                   ? each.title == evidence.title
-                   : each.oracle == evidence.oracle || each.IsError();
+        return evidence.IsError() ? each.title == evidence.title
+                                  : each.oracle == evidence.oracle || each.IsError();
       });
     }
     // Run eagerly, the call would leave this stage no backward pass to get wrong.
@@ -33,28 +34,26 @@ bool MayShow(Trials& trials, pool::Request settings, const oracles::Evidence& ev
   return !evidence.IsError();
 }
 
-// The stages of a pipeline in the order in which it goes through them, each with what runs it
-// alone.
-std::vector<StageRun> PathOf(const std::string& tested, const Trial& trial) {
-  const pool::Reply& compiled = trial.compiled;
-  const protocol::Pipeline pipeline = protocol::Pipeline::Parse(tested);
-  const std::string& backend = pipeline.backend;
-  std::vector<StageRun> path = {{"capture", "eager"}};
-  if (!pipeline.steps.empty()) {
-    path.push_back({"split", pipeline.Before("eager")});
-  } else if (compiled.backend_work.submodules > 0 || backend == "thunder") {
-    path.push_back({"split", "until-split | " + trial.settings.backend});
+struct Leg {
+  Stage stage;
+  std::vector<Pipeline> pipelines;  // each of which stops after that stage
+};
+
+// The stages that a pipeline goes through, in order.
+std::vector<Leg> PathOf(const Pipeline& tested, const Trial& trial) {
+  const protocol::Target& target = tested.target;
+  std::vector<Leg> path = {{Stage::kCapture, {Pipeline::Parse("eager")}}};
+  if (tested.HasSteps()) {
+    path.push_back({Stage::kSplit, {tested.WithTarget("eager")}});
+  } else if (target.splits || trial.compiled.backend_work.submodules > 0) {
+    path.push_back({Stage::kSplit, {trial.settings.run.pipeline.WithStep("until-split", "")}});
   }
-  if (backend == "eager") return path;
-  if (backend == "aot_eager" || backend == kInductorsLowering) {
-    path.push_back({"aten", tested});
-    return path;
+  if (target.stage == Stage::kBackend && (!target.lowerings.empty() || trial.compiled.uses_aten)) {
+    std::vector<Pipeline>& lowerings = path.emplace_back(Leg{Stage::kAten}).pipelines;
+    for (const std::string& name : target.lowerings) lowerings.push_back(tested.WithTarget(name));
+    if (lowerings.empty()) lowerings.push_back(tested.WithTarget("aot_eager"));
   }
-  const bool is_inductor = pipeline.IsInductor();
-  if (is_inductor || compiled.uses_aten) {
-    path.push_back({"aten", pipeline.Before(is_inductor ? kInductorsLowering : "aot_eager")});
-  }
-  path.push_back({"backend", tested});
+  if (target.stage != Stage::kCapture) path.push_back({target.stage, {tested}});
   return path;
 }
 
@@ -62,15 +61,16 @@ std::vector<StageRun> PathOf(const std::string& tested, const Trial& trial) {
 
 std::vector<StageRun> Locate(Trials& trials, const Trial& trial) {
   const oracles::Evidence& evidence = trial.judgement.findings.front();
-  std::vector<StageRun> stages = PathOf(evidence.site.backend, trial);
-  for (StageRun& stage_run : stages) {
-    pool::Request settings = trial.settings;
-    settings.backend = stage_run.backend;
-    stage_run.differs = &stage_run == &stages.back() || MayShow(trials, settings, evidence);
-    if (stage_run.differs || !stage_run.backend.ends_with(kInductorsLowering)) continue;
-    // Like Inductor, and unlike that one, this keeps writes to the inputs inside the graph.
-    settings.backend = protocol::Pipeline::Parse(stage_run.backend).Before("aot_eager");
-    if (MayShow(trials, settings, evidence)) stage_run = {stage_run.stage, settings.backend, true};
+  const std::vector<Leg> path = PathOf(Pipeline::Parse(evidence.site.backend), trial);
+  std::vector<StageRun> stages;
+  for (const auto& [stage, pipelines] : path) {
+    const auto showing = std::ranges::find_if(pipelines, [&](const Pipeline& pipeline) {
+      TrialSettings settings = trial.settings;
+      settings.run.pipeline = pipeline;
+      return stages.size() + 1 == path.size() || MayShow(trials, settings, evidence);
+    });
+    const bool differs = showing != pipelines.end();
+    stages.push_back({stage, (differs ? *showing : pipelines.front()).text, differs});
   }
   return stages;
 }

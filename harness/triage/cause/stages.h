@@ -7,16 +7,16 @@
 
 namespace branchsmith::triage {
 
-// Runs each earlier stage_run of the backend's own path, since a difference can come and go along it.
+// Runs each earlier stage_run of the backend's own path, since a difference can come and go along
+// it.
 std::vector<StageRun> Locate(Trials& trials, const Trial& trial);
 // The earliest at which it shows, which is also the quickest.
 const StageRun& EarliestOf(const std::vector<StageRun>& stages);
-inline const std::string& StageOf(const std::vector<StageRun>& stages) {
-  return EarliestOf(stages).stage;
-}
+inline Stage StageOf(const std::vector<StageRun>& stages) { return EarliestOf(stages).stage; }
 // Whether it also shows without the backend, the pass or the splitter under test.
 inline bool IsUpstream(const std::vector<StageRun>& stages) {
-  return !stages.empty() && &EarliestOf(stages) != &stages.back() && StageOf(stages) != protocol::Stage::kSplit;
+  return !stages.empty() && &EarliestOf(stages) != &stages.back() &&
+         StageOf(stages) != protocol::Stage::kSplit;
 }
 
 }  // namespace branchsmith::triage

@@ -15,28 +15,29 @@ namespace {
 
 using Basis = Cause::Basis;
 using generators::Has;
+using oracles::Symptom;
 
 constexpr std::size_t kMessageLength = 90;
 
-// backends/torch_hooks/failures.py ends a bare assertion with this and its place.
-constexpr std::string_view kPlace = "raised in ";
-
-std::size_t PlaceIn(const std::string& error) {
-  const std::size_t at = error.find(fmt::format("AssertionError: {}", kPlace));
-  return at == std::string::npos ? error.size() : error.find(kPlace, at);
+// A failed assertion without a message is told from the others by its place.
+std::string PlaceOf(const oracles::Evidence& evidence) {
+  return evidence.compiled.ends_with("AssertionError: " + evidence.place) ? evidence.place : "";
 }
 
 std::string ErrorOf(const oracles::Evidence& evidence) {
-  return evidence.compiled.substr(0, PlaceIn(evidence.compiled));
+  return evidence.compiled.substr(0, evidence.compiled.size() - PlaceOf(evidence).size());
 }
 
-bool IsError(const std::string& symptom) { return Has(symptom, "\n"); }
+bool IsError(const Cause& cause) {
+  return cause.kind == Symptom::kRaises || cause.kind == Symptom::kDies;
+}
 
 // Any other error may be no more than the consequence of a wrong value.
 bool ComesFromCompiler(const oracles::Evidence& evidence) {
-  static constexpr std::array kOwn = {"InternalTorchDynamoError", "BackendCompilerFailed",
-                                      "InductorError", "AssertionError", "process "};
-  return std::ranges::any_of(kOwn, [&](const char* own) { return Has(evidence.title, own); });
+  static const Words own = {"InternalTorchDynamoError", "BackendCompilerFailed", "InductorError",
+                            "AssertionError"};
+  return evidence.symptom == Symptom::kDies ||
+         std::ranges::any_of(evidence.error_types, [](auto& type) { return own.contains(type); });
 }
 
 // A bare assertion, or a KeyError with its key, could come from anywhere.
@@ -60,7 +61,7 @@ bool AreNested(const Words& a, const Words& b) {
 // `x + 0` and `x * 1` that come back as `x` itself are one simplification.
 bool DropsNeutralArithmetic(const Cause& cause) {
   static const Words arithmetic = {"add", "div", "mul", "sub"};
-  return cause.basis == Basis::kNode && Has(cause.symptom, "shares memory differently") &&
+  return cause.basis == Basis::kNode && cause.kind == Symptom::kSharing &&
          Overlap(cause.needs, arithmetic);
 }
 
@@ -111,19 +112,20 @@ std::string SymptomOf(const oracles::Evidence& evidence) {
 }
 
 bool IsWrongValue(const oracles::Evidence& evidence) {
-  return evidence.Concerns(oracles::Concern::kResults) && evidence.title.ends_with("has another value");
+  return evidence.Concerns(oracles::Concern::kResults) && evidence.symptom == Symptom::kValue;
 }
 
 bool MayFollowFromValue(const oracles::Evidence& evidence) {
-  return !evidence.Concerns(oracles::Concern::kBreaks) && !evidence.Concerns(oracles::Concern::kGuards) && !ComesFromCompiler(evidence);
+  return !evidence.IsAboutCapture() && !ComesFromCompiler(evidence);
 }
 
 Cause UnreducedCause(const Observation& observation) {
   Cause cause{.stage = observation.stage,
               .symptom = SymptomOf(observation.evidence),
+              .kind = observation.evidence.symptom,
               .mentions = observation.words.All(),
               .features = observation.words.features,
-              .place = observation.evidence.compiled.substr(PlaceIn(observation.evidence.compiled))};
+              .place = PlaceOf(observation.evidence)};
   cause.mentions.insert(observation.words.traits.begin(), observation.words.traits.end());
   cause.mentions.merge(SituationOf(observation));
   return cause;
@@ -132,14 +134,14 @@ Cause UnreducedCause(const Observation& observation) {
 Cause ReducedCause(const Observation& observation, const protocol::Divergence& divergence) {
   Cause cause = UnreducedCause(observation);
   const reduce::Vocabulary& words = observation.words;
-  const std::string& oracle = observation.evidence.oracle;
+
   const bool is_capture = cause.stage == protocol::Stage::kCapture;
-  const bool is_told = oracle == "errors" && HasTellingMessage(observation.evidence);
+  const bool is_told = observation.evidence.IsError() && HasTellingMessage(observation.evidence);
   if (!is_capture && divergence.IsExact() && !(is_told && divergence.aspect == "error")) {
     cause.basis = Basis::kNode;
     cause.needs = {reduce::OperatorNamed(divergence.target)};
     cause.mentions.insert(*cause.needs.begin());
-  } else if (oracle == "breaks" ||
+  } else if (observation.evidence.Concerns(oracles::Concern::kBreaks) ||
              (is_told && (!is_capture || ComesFromCompiler(observation.evidence)))) {
     cause.needs = is_capture ? words.features : words.operators;
   } else if (is_capture && !words.features.empty()) {
@@ -162,7 +164,8 @@ bool Cause::IsSameAs(const Cause& other) const {
   if (basis == Basis::kSymptom || other.basis == Basis::kSymptom)
     return basis == other.basis && symptom == other.symptom;
   // One wrong operator shows as a value, a shape, an error or a gradient.
-  if (stage != protocol::Stage::kCapture) return needs == other.needs || Overlap(needs, other.needs);
+  if (stage != protocol::Stage::kCapture)
+    return needs == other.needs || Overlap(needs, other.needs);
   return basis == other.basis && AreNested(needs, other.needs) &&
          (basis == Basis::kFeatures || symptom == other.symptom);
 }
@@ -173,7 +176,7 @@ bool Cause::MayExplain(const Cause& unreduced) const {
   const Words& words = unreduced.mentions;
   if (stage != protocol::Stage::kCapture) return needs.empty() || Overlap(needs, words);
   return std::ranges::includes(words, needs) && std::ranges::includes(words, situation) &&
-         IsError(symptom) == IsError(unreduced.symptom) &&
+         IsError(*this) == IsError(unreduced) &&
          (basis == Basis::kFeatures || symptom == unreduced.symptom);
 }
 
@@ -181,8 +184,9 @@ std::string Cause::Id(const std::string& backend) const {
   const bool has_symptom =
       basis == Basis::kSymptom || (basis == Basis::kRest && stage == protocol::Stage::kCapture);
   return IdOf(fmt::format(
-      "{}\n{}\n{}\n{}\n{}", stage, stage == protocol::Stage::kCapture ? "" : backend, has_symptom ? symptom : "",
-      fmt::join(basis == Basis::kSymptom ? Words() : needs, " "), fmt::join(situation, " ")));
+      "{}\n{}\n{}\n{}\n{}", NameOf(stage), stage == protocol::Stage::kCapture ? "" : backend,
+      has_symptom ? symptom : "", fmt::join(basis == Basis::kSymptom ? Words() : needs, " "),
+      fmt::join(situation, " ")));
 }
 
 std::string Cause::Title(const oracles::Evidence& evidence) const {

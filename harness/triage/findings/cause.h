@@ -10,6 +10,7 @@
 
 namespace branchsmith::triage {
 
+using protocol::Stage;
 using reduce::Words;
 
 struct Cause {
@@ -30,21 +31,23 @@ struct Cause {
   [[nodiscard]] std::string Title(const oracles::Evidence& evidence) const;
 
   Basis basis = Basis::kSymptom;
-  std::string stage;
-  std::string symptom;
+  Stage stage = Stage::kUnlocated;
+  std::string symptom;  // as SymptomOf gives it
+  oracles::Symptom kind = oracles::Symptom::kOther;
   Words needs;
   Words situation;    // "graph break", "eager fallback", "second call", "backward", "outer context"
   Words mentions;     // every word of the script, and its situation
   Words features;     // those of them that are features
   std::string place;  // where in a library an assertion without a message has failed
   bool is_minimal = false;  // the reduction came to its end
-  BRANCHSMITH_FIELDS(basis, stage, symptom, needs, situation, mentions, features, is_minimal, place)
+  BRANCHSMITH_FIELDS(basis, stage, symptom, kind, needs, situation, mentions, features, is_minimal,
+                     place)
 };
 
 // What was seen of a script that differs.
 struct Observation {
   const oracles::Evidence& evidence;
-  std::string stage;
+  Stage stage;
   const std::vector<oracles::Frame>& frames;
   reduce::Vocabulary words;
 };

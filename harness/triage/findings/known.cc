@@ -33,8 +33,7 @@ std::string FaultOf(const Json& entry, const KnownBug& bug) {
     if (!keys.contains(key)) return fmt::format("has the unknown key '{}'", key);
   }
   if (bug.title.empty()) return "needs a title";
-  if (!std::set<std::string>{"capture", "split", "aten", "backend"}.contains(bug.stage))
-    return "needs a stage: capture, split, aten or backend";
+  if (bug.stage == Stage::kUnlocated) return "needs a stage: capture, split, aten or backend";
   if (bug.IsOfABackend() && !entry.contains("backend")) return "needs the name of its backend";
   if (std::ranges::count(bug.other_errors, "") > 0 ||
       (bug.error.empty() && !bug.other_errors.empty()))
@@ -46,10 +45,10 @@ std::string FaultOf(const Json& entry, const KnownBug& bug) {
 
 }  // namespace
 
-bool KnownBug::IsFoundWith(const std::string& tested) const {
-  const protocol::Pipeline pipeline = protocol::Pipeline::Parse(tested);
-  return !IsOfABackend() || tested == backend || pipeline.backend == backend ||
-         (backend == "inductor" && pipeline.IsInductor());
+bool KnownBug::IsFoundWith(const protocol::Pipeline& tested) const {
+  const protocol::Target& target = tested.target;
+  return !IsOfABackend() || tested.text == backend || target.name == backend ||
+         (!target.like.empty() && target.like == backend);
 }
 
 bool KnownBug::CanShowOn(const std::string& python) const {
@@ -88,11 +87,12 @@ bool KnownBug::Describes(const Finding& finding) const {
                                ? (evidence.IsError()) == !error.empty()
                                : std::ranges::any_of(generators::Split(symptom, '|'), is_in_title);
   const auto is_in_error = [&](const std::string& part) { return Has(evidence.compiled, part); };
-  // Another backend may hand part of a graph to Inductor.
-  const std::string& met = Has(evidence.title, "InductorError") && backend == "inductor"
-                               ? backend
-                               : evidence.site.backend;
-  return finding.stage == stage && IsFoundWith(met) && has_symptom &&
+  // Another backend may have handed part of a graph to the bug's own, whose error says so.
+  const std::string own_error = protocol::TargetNamed(backend).own_error;
+  const bool is_its_backend =
+      IsFoundWith(protocol::Pipeline::Parse(evidence.site.backend)) ||
+      (!own_error.empty() && std::ranges::count(evidence.error_types, own_error) > 0);
+  return finding.stage == stage && is_its_backend && has_symptom &&
          (is_in_error(error) || std::ranges::any_of(other_errors, is_in_error)) &&
          std::ranges::all_of(needs, is_met) && std::ranges::none_of(unless, is_mentioned);
 }
@@ -201,7 +201,7 @@ void KnownList::JudgeFuzzed(Finding& finding, const std::string& torch) const {
 std::string KnownEntryFor(const Finding& finding) {
   const Cause& cause = finding.cause;
   const oracles::Evidence& evidence = finding.evidence;
-  Json entry = {{"title", finding.Title()}, {"stage", finding.stage}};
+  Json entry = {{"title", finding.Title()}, {"stage", NameOf(finding.stage)}};
   if (finding.stage == protocol::Stage::kBackend || finding.stage == protocol::Stage::kSplit)
     entry["backend"] = evidence.site.backend;
   // Its first words, up to the first that is this program's own.
@@ -212,8 +212,7 @@ std::string KnownEntryFor(const Finding& finding) {
   Words needs = cause.needs.empty() ? cause.mentions : cause.needs;
   needs.insert(cause.situation.begin(), cause.situation.end());
   // One wrong operator has many symptoms.
-  if (evidence.IsError() || cause.basis != Cause::Basis::kNode)
-    entry["symptom"] = evidence.title;
+  if (evidence.IsError() || cause.basis != Cause::Basis::kNode) entry["symptom"] = evidence.title;
   if (is_told_by_error) entry["error"] = error;
   entry["needs"] = needs;
   return fmt::format("[bugs.bug_{}]\n{}", finding.id, TomlOf(entry));

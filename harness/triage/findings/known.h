@@ -10,9 +10,11 @@
 namespace branchsmith::triage {
 
 struct KnownBug {
-  [[nodiscard]] bool IsOfABackend() const { return stage == protocol::Stage::kBackend || stage == protocol::Stage::kSplit; }
-  // `tested` is as in protocol/pipeline.h.
-  [[nodiscard]] bool IsFoundWith(const std::string& tested) const;
+  [[nodiscard]] bool IsOfABackend() const {
+    return stage == protocol::Stage::kBackend || stage == protocol::Stage::kSplit;
+  }
+
+  [[nodiscard]] bool IsFoundWith(const protocol::Pipeline& tested) const;
   [[nodiscard]] bool CanShowOn(const std::string& python) const;
   // Whether the finding has this signature. That is proof only of a script with nothing else in it.
   [[nodiscard]] bool Describes(const Finding& finding) const;
@@ -28,7 +30,7 @@ struct KnownBug {
   std::string newest_python;
   std::string script;             // absolute
   std::string backend = "eager";  // that the script asks for
-  std::string stage;
+  Stage stage = Stage::kUnlocated;
   std::string symptom;  // part of the finding's title
   std::string error;    // part of the compiled side's error
   std::vector<std::string> other_errors;

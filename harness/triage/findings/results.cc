@@ -33,15 +33,9 @@ protocol::BackendWork Results::BackendWork() const {
 }
 
 std::map<std::string, int> Results::Declined() const {
-  constexpr std::string_view kType = "NotImplementedError";
   std::map<std::string, int> declined;
   for (const Case& each : cases) {
-    if (!each.IsDeclined()) continue;
-    const std::size_t type = each.why.rfind(kType);
-    const std::size_t reason = each.why.find_first_not_of(": ", type + kType.size());
-    ++declined[type == std::string::npos     ? each.why
-               : reason == std::string::npos ? "no reason given"
-                                             : each.why.substr(reason)];
+    if (each.IsDeclined()) ++declined[each.declined];
   }
   return declined;
 }
@@ -56,8 +50,8 @@ int Results::ExitStatus() const {
 }
 
 std::string NameOf(const protocol::Submodule& submodule, const std::string& tested) {
-  std::string backend =
-      submodule.fallback.empty() ? protocol::Pipeline::Parse(tested).backend : submodule.fallback;
+  std::string backend = submodule.fallback.empty() ? protocol::Pipeline::Parse(tested).target.name
+                                                   : submodule.fallback;
   backend.erase(0, backend.find_last_of(":.") + 1);
   std::ranges::replace_if(backend, [](unsigned char c) { return std::isalnum(c) == 0; }, '_');
   return fmt::format("graph{}_{}_{}", submodule.graph + 1, backend, submodule.number + 1);

@@ -22,9 +22,9 @@ enum class Verdict : std::uint8_t { kAgree, kDiffer, kInconclusive, kInvalid, kN
 
 std::string_view NameOf(Verdict verdict);
 
-// One stage_run of the pipeline, run on its own.
+// The pipeline up to one stage, run on its own.
 struct StageRun {
-  std::string stage;
+  Stage stage = Stage::kUnlocated;
   std::string backend;
   bool differs = false;
   BRANCHSMITH_FIELDS(stage, backend, differs)
@@ -38,12 +38,16 @@ struct Recognition {
   BRANCHSMITH_FIELDS(name, title, link)
 };
 
+enum class Novelty : std::uint8_t { kKnown, kUpstream, kNew };
+BRANCHSMITH_NAMES(Novelty, "known", "upstream", "new")
+
+inline constexpr const char* kNoReason = "no reason given";
+
 struct Finding {
   // A campaign's says what the cause is.
   [[nodiscard]] const std::string& Title() const { return title.empty() ? evidence.title : title; }
-  // "new", "upstream" or "known"
-  [[nodiscard]] std::string_view Standing() const {
-    return !known.name.empty() ? "known" : is_upstream ? "upstream" : "new";
+  [[nodiscard]] Novelty NoveltyOf() const {
+    return !known.name.empty() ? Novelty::kKnown : is_upstream ? Novelty::kUpstream : Novelty::kNew;
   }
   void Remark(const std::string& more) { remark += (remark.empty() ? "" : "; ") + more; }
 
@@ -52,7 +56,7 @@ struct Finding {
   oracles::Evidence evidence;
   std::string script;  // as the user named it
   std::string source;  // of the script, reduced if it was generated
-  std::string stage;   // "capture", "split", "aten", "backend" or, without triage, "unlocated"
+  Stage stage = Stage::kUnlocated;
   std::vector<StageRun> stages;
   protocol::Divergence divergence;
   protocol::Submodule submodule;  // the first that differs, if graphs are split
@@ -68,17 +72,18 @@ struct Finding {
   std::string repro;   // empty if there is none
   int programs = 1;    // that showed it
   double seconds = 0;  // that it took to reduce and confirm
-  BRANCHSMITH_FIELDS(id, title, evidence, script, source, stage, stages, divergence, submodule,
-                     frames, cause, is_confirmed, is_ratchet, is_upstream, known, could_be, fails,
-                     remark, repro, programs, seconds)
+  BRANCHSMITH_FIELDS(id, title, evidence, script, source, stage, stages STORED_AS(rungs),
+                     divergence, submodule, frames, cause, is_confirmed, is_ratchet, is_upstream,
+                     known, could_be, fails, remark, repro, programs, seconds)
 };
 
 struct Case {
-  [[nodiscard]] bool IsDeclined() const { return why.starts_with("the backend declined"); }
+  [[nodiscard]] bool IsDeclined() const { return !declined.empty(); }
 
   std::string path;
   Verdict verdict = Verdict::kAgree;
   std::string why;            // for the last three verdicts, or if it is cut short
+  std::string declined;       // the backend's reason, if that is why
   bool is_cut_short = false;  // it differs, and what is left to judge in it might fail
   int calls = 0;
   int graphs = 0;
@@ -94,8 +99,8 @@ struct Case {
   std::vector<std::string> backends;  // that it names, and torch's that those rest on
   bool uses_gpu = false;
   double seconds = 0;
-  BRANCHSMITH_FIELDS(backend_work, path, verdict, why, is_cut_short, calls, graphs, explained,
-                     not_compared, notes, unreached, explored_calls, constructs, seconds)
+  BRANCHSMITH_FIELDS(backend_work, path, verdict, why, declined, is_cut_short, calls, graphs,
+                     explained, not_compared, notes, unreached, explored_calls, constructs, seconds)
 };
 
 struct Results {

@@ -11,13 +11,12 @@ namespace branchsmith::triage {
 namespace {
 
 using oracles::Evidence;
-using pool::Request;
 
 constexpr int kMostDocumented = 16;
 
-Request WithRules(Request settings, const std::vector<std::string>& rules) {
+TrialSettings WithRules(TrialSettings settings, const std::vector<std::string>& rules) {
   for (const std::string& rule : rules) {
-    if (std::ranges::count(settings.rules, rule) == 0) settings.rules.push_back(rule);
+    if (std::ranges::count(settings.run.rules, rule) == 0) settings.run.rules.push_back(rule);
   }
   return settings;
 }
@@ -26,13 +25,12 @@ Request WithRules(Request settings, const std::vector<std::string>& rules) {
 bool RepeatsExactly(const Trial& trial, const Evidence& evidence) {
   if (!trial.Shows(evidence)) return false;
   const Evidence& found = trial.judgement.findings.front();
-  return evidence.IsError() ||
-         (found.path == evidence.path && found.compiled == evidence.compiled);
+  return evidence.IsError() || (found.path == evidence.path && found.compiled == evidence.compiled);
 }
 
 bool CouldBeStale(const Trial& trial, const Evidence& evidence) {
-  const bool is_about_the_call = evidence.site.IsCall() && evidence.probe.watch_event < 0 &&
-                                 !evidence.Concerns(oracles::Concern::kBreaks) && !evidence.Concerns(oracles::Concern::kGuards);
+  const bool is_about_the_call =
+      evidence.site.IsCall() && evidence.probe.watch_event < 0 && !evidence.IsAboutCapture();
   const bool failed_to_compile = std::ranges::any_of(trial.compiled.frames, [&](const auto& frame) {
     return frame.event == evidence.event && frame.outcome == oracles::FrameOutcome::kFailed;
   });
@@ -68,8 +66,8 @@ class Confirmer {
   // True if the first finding is real. Otherwise `trial_` has moved on.
   bool Repeat() {
     const Evidence first = trial_.judgement.findings.front();
-    Request again = trial_.settings;
-    again.fresh = again.keeps_guards = true;
+    TrialSettings again = trial_.settings;
+    again.run.fresh = again.keeps_guards = true;
     ++again.noise;
     // One run both repeats the difference and rules out every documented cause.
     const std::vector<std::string> rules = RulesFor(first);
@@ -101,13 +99,13 @@ class Confirmer {
   bool ExplainByRules(const Evidence& first, const std::vector<std::string>& rules) {
     // A rule that takes away this difference may leave another at the same event.
     for (const std::string& rule : rules) {
-      if (std::ranges::count(trial_.settings.rules, rule) > 0) continue;
+      if (std::ranges::count(trial_.settings.run.rules, rule) > 0) continue;
       Trial switched = trials_.Run(WithRules(trial_.settings, {rule}));
       const std::vector<Evidence>& left = switched.judgement.findings;
       // Values that change by themselves, such as garbage, say nothing about a rule.
       const bool has_changed = RepeatsExactly(trial_, first) && !left.empty() &&
-                               left.front().event == first.event &&
-                               !left.front().IsError() && !RepeatsExactly(switched, first);
+                               left.front().event == first.event && !left.front().IsError() &&
+                               !RepeatsExactly(switched, first);
       // The order matters here, and the switch cannot give Python's for every way to build a set.
       if (has_changed && rule == "set-order") {
         switched = trials_.Run(WithRules(switched.settings, {"sets-run-eagerly"}));
@@ -126,7 +124,7 @@ class Confirmer {
   std::vector<Evidence> Blame() {
     const Evidence first = trial_.judgement.findings.front();
     if (!CouldBeStale(trial_, first)) return trial_.judgement.findings;
-    Request settings = trial_.settings;
+    TrialSettings settings = trial_.settings;
     settings.cold_events.push_back(first.event);
     Trial cold = trials_.Run(settings);
     if (!cold.Passes(first.event)) return trial_.judgement.findings;
@@ -148,7 +146,7 @@ Confirmation Confirm(Trials& trials, Trial trial) {
   return Confirmer(trials, std::move(trial)).Run();
 }
 
-Request WithoutDocumented(Request settings, const Evidence& evidence) {
+TrialSettings WithoutDocumented(TrialSettings settings, const Evidence& evidence) {
   return WithRules(std::move(settings), RulesFor(evidence));
 }
 

@@ -23,6 +23,6 @@ inline int CallOf(const oracles::Evidence& evidence) {
 }
 
 // The settings under which no documented difference of this kind shows.
-pool::Request WithoutDocumented(pool::Request settings, const oracles::Evidence& evidence);
+TrialSettings WithoutDocumented(TrialSettings settings, const oracles::Evidence& evidence);
 
 }  // namespace branchsmith::triage

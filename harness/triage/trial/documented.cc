@@ -26,14 +26,14 @@ const std::map<std::string, std::string>& Meanings() {
 }  // namespace
 
 std::vector<std::string> RulesFor(const oracles::Evidence& evidence) {
-  if (evidence.Concerns(oracles::Concern::kBreaks) || evidence.Concerns(oracles::Concern::kGuards)) return {};
+  if (evidence.IsAboutCapture()) return {};
   std::vector<std::string> rules = {"is-compiling",    "late-hook",          "lru-cache",
                                     "object-lifetime", "aliased-parameters", "set-order",
                                     "numpy-random",    "opted-in",           "assert-rewritten"};
   if (evidence.site.IsBackward()) rules.emplace_back("backward-autocast");
   // With torch's own control flow the eager side shares Dynamo's bugs, so it excuses only errors,
   // and a result that requires a gradient because something in the other arm does.
-  const bool is_about_tracking = evidence.title.ends_with("requires_grad");
+  const bool is_about_tracking = evidence.symptom == oracles::Symptom::kRequiresGrad;
   if (evidence.IsError() || is_about_tracking) rules.emplace_back("control-flow-limits");
   return rules;
 }
@@ -52,7 +52,7 @@ std::string UnguardedByDesign(const oracles::Evidence& stale) {
 
 oracles::Explanation Documented(const std::string& rule, const oracles::Evidence& evidence) {
   const std::string what = evidence.path.empty() ? evidence.title : evidence.path + " differs";
-  return {.reason = "documented",
+  return {.reason = oracles::Reason::kDocumented,
           .rule = rule,
           .detail = what + ": " + Meanings().at(rule),
           .event = evidence.event};

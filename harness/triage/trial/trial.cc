@@ -9,16 +9,16 @@
 
 #include "harness/protocol/pipeline.h"
 #include "harness/triage/trial/notebook.h"
-#include "oracles/breaks/breaks.h"
 #include "oracles/errors/errors.h"
-#include "oracles/guards/guards.h"
+#include "oracles/oracle.h"
 
 namespace branchsmith::triage {
 namespace {
 
 using oracles::Evidence;
-using pool::Reply;
-using pool::Request;
+using oracles::Halt;
+using protocol::Pipeline;
+using protocol::Status;
 
 constexpr std::size_t kMostPartings = 8;
 // The second eager run repeats each operator several times, in float64.
@@ -27,32 +27,41 @@ constexpr double kLeastPatience = 120;
 constexpr const char* kLacksInput =
     "it reads stdin, which is empty unless you give a file with `< FILE`";
 
-Request As(const char* role, Request settings) {
-  settings.role = role;
-  return settings;
+std::string Trouble(const protocol::Ending& ending, const char* run, double timeout) {
+  switch (ending.status) {
+    case Status::kHung:
+      return fmt::format("the {} takes longer than {:g} s; see --timeout", run, timeout);
+    case Status::kKilled:
+      return fmt::format("the {} is killed, as when memory runs out", run);
+    case Status::kCrashed:
+      return fmt::format("the {} ends abruptly with {}", run, ending.how);
+    default:
+      return fmt::format("the {} could not be observed: {}", run, ending.how);
+  }
 }
 
-std::string Trouble(const Reply& reply, const char* run, double timeout) {
-  if (reply.status == protocol::Status::kHung) {
-    return fmt::format("the {} takes longer than {:g} s; see --timeout", run, timeout);
-  }
-  if (reply.WasKilled()) return fmt::format("the {} is killed, as when memory runs out", run);
-  if (reply.status == protocol::Status::kCrashed) return fmt::format("the {} ends abruptly with {}", run, reply.how);
-  return fmt::format("the {} could not be observed: {}", run, reply.how);
+// If the pipeline leaves the backend to the script, that may be any.
+std::vector<oracles::Promises> PromisesOf(const Trial& trial) {
+  const Pipeline& tested = trial.settings.run.pipeline;
+  if (!tested.target.name.empty()) return {tested.Promises()};
+  std::vector<oracles::Promises> promises;
+  for (const protocol::Target& own : protocol::BuiltInTargets())
+    promises.push_back(tested.WithTarget(own.name).Promises());
+  return promises;
 }
 
 // What a compiled run that did not come to its end amounts to.
 void JudgeAbruptEnd(Trial& trial, double timeout) {
-  const Reply& compiled = trial.compiled;
+  const protocol::Ending& compiled = trial.compiled;
   const bool is_slow_interpreter =
-      compiled.is_busy && protocol::Pipeline::Parse(compiled.site.backend).backend == "inductor-triton";
-  if (is_slow_interpreter || compiled.status == protocol::Status::kFailed || compiled.WasKilled() ||
-      compiled.event < 0) {
+      compiled.is_busy && Pipeline::Parse(compiled.site.backend).target.is_interpreted;
+  if (is_slow_interpreter || compiled.status == Status::kFailed ||
+      compiled.status == Status::kKilled || compiled.event < 0) {
     trial.judgement.inconclusive = Trouble(compiled, "compiled run", timeout);
     return;
   }
-  Evidence evidence = compiled.status == protocol::Status::kHung ? oracles::DescribeHang(timeout)
-                                                : oracles::DescribeCrash(compiled.how);
+  Evidence evidence = compiled.status == Status::kHung ? oracles::DescribeHang(timeout)
+                                                       : oracles::DescribeCrash(compiled.how);
   evidence.event = compiled.event;
   evidence.site = compiled.site;
   trial.judgement.findings.push_back(std::move(evidence));
@@ -60,11 +69,9 @@ void JudgeAbruptEnd(Trial& trial, double timeout) {
 
 void JudgeCapture(Trial& trial) {
   if (!trial.loss.empty()) return;
-  const std::vector<oracles::Frame>& frames = trial.compiled.frames;
-  std::optional<Evidence> evidence = oracles::FindNeedlessRecompile(frames);
-  if (!evidence && trial.settings.marked) {
-    evidence = oracles::FindUnexpectedBreak(trial.settings.script, trial.eager.marks, frames);
-  }
+  const TrialSettings& settings = trial.settings;
+  std::optional<Evidence> evidence = oracles::JudgeRun(
+      {settings.run.script, trial.eager.marks, trial.compiled.frames, settings.marked});
   if (evidence) trial.judgement.findings.push_back(*std::move(evidence));
 }
 
@@ -73,21 +80,23 @@ void JudgeCapture(Trial& trial) {
 void ExcuseRacingThreads(Trial& trial) {
   if (trial.eager.threads < 2) return;
   oracles::Judgement& judgement = trial.judgement;
-  const bool got_other_inputs =
-      std::ranges::count(judgement.explained, "inputs", &oracles::Explanation::rule) > 0;
+  const bool got_other_inputs = std::ranges::count(judgement.explained, oracles::kAlignedInputs,
+                                                   &oracles::Explanation::rule) > 0;
   const bool is_upset = got_other_inputs && !judgement.findings.empty() &&
-                        judgement.findings.front().title.starts_with("script ");
-  if (!is_upset && !judgement.is_out_of_step) return;
+                        judgement.findings.front().symptom == oracles::Symptom::kRaises &&
+                        judgement.findings.front().site.IsEnd();
+  if (!is_upset && judgement.halt != Halt::kOutOfStep) return;
   judgement.findings.clear();
   judgement.inconclusive = "compiled calls come from several threads, whose order can change" +
                            (is_upset ? "" : ": " + judgement.inconclusive);
 }
 
-std::string EagerFailure(const Reply& eager) {
+std::string EagerFailure(const protocol::RecordReply& eager) {
   const std::string place =
-      eager.site.line > 0 ? fmt::format(" at {}:{}", Displayed(eager.site.file), eager.site.line)
-                          : "";
-  const std::string cell = CellOf(eager.site, eager.source);
+      eager.error_site.line > 0
+          ? fmt::format(" at {}:{}", Displayed(eager.error_site.file), eager.error_site.line)
+          : "";
+  const std::string cell = CellOf(eager.error_site, eager.source);
   return fmt::format("fails eagerly{}{}: {}: {}{}", place, cell.empty() ? "" : " in " + cell,
                      eager.raised.type, eager.raised.message,
                      eager.lacked_input ? std::string("; ") + kLacksInput : "");
@@ -120,12 +129,14 @@ Case Trial::Summary() const {
   if (eager.lacked_input && eager.raised.type.empty()) summary.notes.emplace_back(kLacksInput);
   std::set<std::string> at_limit;
   for (const oracles::Frame& frame : compiled.frames) {
-    if (frame.outcome == oracles::FrameOutcome::kFailed && judgement.findings.empty() && judgement.inconclusive.empty()) {
+    if (frame.outcome == oracles::FrameOutcome::kFailed && judgement.findings.empty() &&
+        judgement.inconclusive.empty()) {
       const std::string omission = frame.name + ", which failed to compile";
       if (std::ranges::count(summary.not_compared, omission) == 0)
         summary.not_compared.push_back(omission);
     }
-    if (frame.outcome != oracles::FrameOutcome::kLimit || !at_limit.insert(frame.name).second) continue;
+    if (frame.outcome != oracles::FrameOutcome::kLimit || !at_limit.insert(frame.name).second)
+      continue;
     summary.notes.push_back(
         fmt::format("{} hit the recompile limit in call {}: from then on new inputs run eagerly{}",
                     frame.name, frame.event + 1,
@@ -137,20 +148,22 @@ Case Trial::Summary() const {
   };
   if (!judgement.findings.empty()) {
     conclude(Verdict::kDiffer, "");
-  } else if (eager.status == protocol::Status::kCrashed && eager.how != "exit status 0" && !eager.WasKilled()) {
+  } else if (eager.status == Status::kCrashed && eager.exit_status != 0) {
     conclude(Verdict::kInvalid, judgement.inconclusive);
-  } else if (!eager.raised.type.empty() && eager.obstacle.empty()) {
+  } else if (!eager.raised.type.empty() && eager.obstacle.inconclusive.empty()) {
     conclude(Verdict::kInvalid, EagerFailure(eager));
   } else if (!judgement.inconclusive.empty()) {
     conclude(Verdict::kInconclusive, judgement.inconclusive);
+    if (judgement.halt == Halt::kDeclined)
+      summary.declined = judgement.declined.empty() ? kNoReason : judgement.declined;
   } else if (compiled.frames.empty() && settings.eager_events.empty()) {
     conclude(Verdict::kNotCompiled,
              eager.calls == 0 ? "it never calls compiled code" : "Dynamo never tried a frame");
   } else if (!loss.empty()) {
     conclude(Verdict::kInconclusive, "no difference was seen, but " + loss);
   } else if (settings.eager_events.empty() && judgement.explained.empty() &&
-             std::ranges::count(compiled.frames, "failed", &oracles::Frame::outcome) ==
-                 std::ssize(compiled.frames)) {
+             std::ranges::count(compiled.frames, oracles::FrameOutcome::kFailed,
+                                &oracles::Frame::outcome) == std::ssize(compiled.frames)) {
     conclude(Verdict::kInconclusive,
              "every frame failed to compile, and the errors were suppressed");
   } else if (graphs == 0 && settings.eager_events.empty()) {
@@ -159,21 +172,19 @@ Case Trial::Summary() const {
   return summary;
 }
 
-Trial Trials::Run(Request settings) {
-  settings.trace = worker_.folder() / "trace";
-  settings.candidates = worker_.folder() / "candidates";
+Trial Trials::Run(const TrialSettings& settings) {
   Trial trial{.settings = settings, .eager = Record(settings), .loss = worker_.Loss()};
-  if (!trial.eager.IsDone()) {
-    trial.judgement.inconclusive = Trouble(trial.eager, "eager run", settings.timeout);
-  }
-  if (!trial.eager.obstacle.empty()) trial.judgement.inconclusive = trial.eager.obstacle;
-  if (trial.eager.calls == 0 || !trial.eager.obstacle.empty()) return trial;
-  for (const std::string& backend : trial.eager.backends) worker_.Prepare(backend);
+  trial.judgement = trial.eager.obstacle;
+  if (!trial.eager.IsDone())
+    trial.judgement.GiveUp(Trouble(trial.eager, "eager run", settings.run.timeout));
+  if (trial.eager.calls == 0 || !trial.judgement.inconclusive.empty()) return trial;
+  for (const std::string& backend : trial.eager.backends) worker_.Prepare(Pipeline::Parse(backend));
 
   std::vector<oracles::Explanation> partings;
   for (Compare(trial); trial.judgement.parted_at >= 0; Compare(trial)) {
     for (const oracles::Explanation& explanation : trial.judgement.explained) {
-      const bool parts = explanation.rule == "decision" || explanation.rule == "wrapped-error";
+      const bool parts = explanation.rule == oracles::kUnsteadyDecision ||
+                         explanation.rule == oracles::kWrappedError;
       if (parts) oracles::Tally(partings, explanation);
     }
     trial.settings.eager_events.push_back(trial.judgement.parted_at);
@@ -191,25 +202,35 @@ Trial Trials::Run(Request settings) {
   return trial;
 }
 
-const Reply& Trials::Record(Request settings) {
-  settings.trace = worker_.folder() / "trace";
-  const auto key = [](const Request& of) {
+const protocol::RecordReply& Trials::Record(protocol::RecordRequest request) {
+  request.trace = worker_.folder() / "trace";
+  const auto key = [](const protocol::ScriptRun& of) {
     return std::tie(of.script, of.fresh, of.rules, of.explore_at, of.variants);
   };
-  if (!recorded_ || key(*recorded_) != key(settings)) {
-    eager_ = worker_.Run(As("record", settings));
-    recorded_ = settings;
+  if (!recorded_ || key(*recorded_) != key(request.run)) {
+    eager_ = worker_.Run(request);
+    recorded_ = request.run;
   }
   return eager_;
 }
 
 void Trials::Compare(Trial& trial) {
-  Request request = As("compare", trial.settings);
+  const TrialSettings& settings = trial.settings;
+  protocol::CompareRequest request{.run = settings.run,
+                                   .marked = settings.marked,
+                                   .counts = settings.counts,
+                                   .keeps_guards = settings.keeps_guards,
+                                   .trace = worker_.folder() / "trace",
+                                   .candidates = worker_.folder() / "candidates",
+                                   .promises = PromisesOf(trial),
+                                   .eager_events = settings.eager_events,
+                                   .cold_events = settings.cold_events,
+                                   .coverage = settings.coverage};
   fs::remove(request.candidates);
   trial.compiled = worker_.Run(request);
   // A slow compiler is not a hang.
   if (trial.compiled.is_busy) {
-    request.timeout = std::max(2 * request.timeout, kLeastPatience);
+    request.run.timeout = std::max(2 * request.run.timeout, kLeastPatience);
     trial.compiled = worker_.Run(request);
   }
   int graphs = 0;
@@ -217,8 +238,8 @@ void Trials::Compare(Trial& trial) {
   trial.graphs = std::max(trial.graphs, graphs);
 
   oracles::Judgement& judgement = trial.judgement = trial.compiled.judgement;
-  if (!trial.compiled.obstacle.empty()) {
-    judgement = {.inconclusive = trial.compiled.obstacle};
+  if (!trial.compiled.obstacle.inconclusive.empty()) {
+    judgement = trial.compiled.obstacle;
     return;
   }
   if (fs::exists(request.candidates) && !fs::is_empty(request.candidates)) Judge(trial);
@@ -227,30 +248,33 @@ void Trials::Compare(Trial& trial) {
   if (trial.compiled.IsDone()) {
     JudgeCapture(trial);
   } else {
-    JudgeAbruptEnd(trial, request.timeout);
+    JudgeAbruptEnd(trial, request.run.timeout);
   }
 }
 
 void Trials::Judge(Trial& trial) {
-  Request request = As("judge", trial.settings);
-  request.timeout *= kJudgeSlowdown;
-  Reply ruling = worker_.Run(request);
+  protocol::JudgeRequest request{.run = trial.settings.run,
+                                 .trace = worker_.folder() / "trace",
+                                 .candidates = worker_.folder() / "candidates",
+                                 .promises = PromisesOf(trial),
+                                 .noise = trial.settings.noise};
+  request.run.timeout *= kJudgeSlowdown;
+  protocol::ScriptReply ruling = worker_.Run(request);
   oracles::Judgement& judgement = trial.judgement;
   // Some programs cannot run under a dispatch mode, or need more memory than there is.
-  if (!ruling.IsDone() || ruling.judgement.inconclusive.starts_with("two eager runs")) {
+  if (!ruling.IsDone() || ruling.judgement.halt == Halt::kEagerRunsEndDifferently) {
     request.noise = 0;
     ruling = worker_.Run(request);
     judgement.not_compared.emplace_back("against float64, which failed; a tolerance was used");
   }
   if (!ruling.IsDone()) {
-    ruling.judgement.inconclusive = Trouble(ruling, "second eager run", request.timeout);
+    ruling.judgement.inconclusive = Trouble(ruling, "second eager run", request.run.timeout);
   }
   oracles::Judgement& ruled = ruling.judgement;
   // The ruling is about an earlier event than whatever stopped the compiled run.
   if (!ruled.findings.empty() || !ruled.inconclusive.empty() || ruled.parted_at >= 0) {
     judgement.findings = ruled.findings;
-    judgement.inconclusive = ruled.inconclusive;
-    judgement.is_out_of_step = ruled.is_out_of_step;
+    judgement.GiveUp(ruled.inconclusive, ruled.halt);
     judgement.parted_at = ruled.parted_at;
     const int last = ruled.findings.empty() ? ruled.parted_at : ruled.findings.front().event;
     std::erase_if(judgement.explained,

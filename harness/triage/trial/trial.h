@@ -9,10 +9,23 @@
 
 namespace branchsmith::triage {
 
+// The fields are as in the requests of the three jobs.
+struct TrialSettings {
+  protocol::ScriptRun run;
+  bool marked = false;
+  bool branches = false;
+  bool counts = false;
+  bool keeps_guards = false;
+  std::vector<int> eager_events;
+  std::vector<int> cold_events;
+  std::string coverage;
+  int noise = 1;
+};
+
 struct Trial {
-  pool::Request settings;  // with the events added that had to run eagerly
-  pool::Reply eager;
-  pool::Reply compiled;
+  TrialSettings settings;  // with the events added that had to run eagerly
+  protocol::RecordReply eager;
+  protocol::CompareReply compiled;
   oracles::Judgement judgement;
   int graphs = 0;
   std::string loss;  // the worker's, with which nothing can be said to agree
@@ -32,9 +45,15 @@ class Trials {
  public:
   explicit Trials(pool::Worker& worker) : worker_(worker) {}
 
-  Trial Run(pool::Request settings);
+  Trial Run(const TrialSettings& settings);
   // Only the eager run, which a Run of the same script then does not repeat.
-  const pool::Reply& Record(pool::Request settings);
+  const protocol::RecordReply& Record(protocol::RecordRequest request);
+  const protocol::RecordReply& Record(const TrialSettings& settings) {
+    return Record(protocol::RecordRequest{.run = settings.run,
+                                          .marked = settings.marked,
+                                          .branches = settings.branches,
+                                          .counts = settings.counts});
+  }
   // For when the script has changed.
   void ForgetRecording() { recorded_.reset(); }
   pool::Worker& worker() { return worker_; }
@@ -44,8 +63,8 @@ class Trials {
   void Judge(Trial& trial);
 
   pool::Worker& worker_;
-  std::optional<pool::Request> recorded_;
-  pool::Reply eager_;
+  std::optional<protocol::ScriptRun> recorded_;
+  protocol::RecordReply eager_;
 };
 
 }  // namespace branchsmith::triage

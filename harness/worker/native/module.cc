@@ -7,15 +7,15 @@
 #include <utility>
 
 #include "harness/explore/explorer.h"
-#include "harness/worker/native/observers/judge.h"
 #include "harness/worker/native/observers/comparer.h"
+#include "harness/worker/native/observers/judge.h"
+#include "harness/worker/native/observers/recorder.h"
+#include "harness/worker/native/timing/peak_memory.h"
+#include "harness/worker/native/timing/phase_clock.h"
+#include "harness/worker/native/timing/steady_state.h"
 #include "harness/worker/native/tracing/line_coverage.h"
 #include "harness/worker/native/tracing/line_watch.h"
 #include "harness/worker/native/tracing/operator_watch.h"
-#include "harness/worker/native/timing/peak_memory.h"
-#include "harness/worker/native/timing/phase_clock.h"
-#include "harness/worker/native/observers/recorder.h"
-#include "harness/worker/native/timing/steady_state.h"
 #include "oracles/tensors/values.h"
 
 namespace branchsmith::worker {
@@ -68,8 +68,11 @@ struct CountedGraph {
 };
 
 template <class Made, class Last>
-std::unique_ptr<Made> MakeFollower(const py::object& contents, const py::object& behind, const std::string& trace, const std::string& candidates, py::handle promises, Last last) {
-  return std::make_unique<Made>(contents, behind, trace, candidates, FromPython<std::vector<oracles::Promises>>(promises), last);
+std::unique_ptr<Made> MakeFollower(const py::object& contents, const py::object& behind,
+                                   const std::string& trace, const std::string& candidates,
+                                   py::handle promises, Last last) {
+  return std::make_unique<Made>(contents, behind, trace, candidates,
+                                FromPython<std::vector<oracles::Promises>>(promises), last);
 }
 
 void BindObservers(py::module_& module) {
@@ -111,10 +114,9 @@ void BindObservers(py::module_& module) {
       .def("judgement", [](const Observer& self) { return ToPython(self.judgement()); });
   py::class_<Recorder, Observer>(module, "Recorder")
       .def(py::init<py::object, py::object, std::string>());
-  py::class_<Comparer, Observer>(module, "Comparer")
-      .def(py::init(MakeFollower<Comparer, bool>));
+  py::class_<Comparer, Observer>(module, "Comparer").def(py::init(&MakeFollower<Comparer, bool>));
   py::class_<Judge, Observer>(module, "Judge")
-      .def(py::init(MakeFollower<Judge, ShadowRun*>), py::keep_alive<1, 7>())
+      .def(py::init(&MakeFollower<Judge, ShadowRun*>), py::keep_alive<1, 7>())
       .def("needs_shadow", &Judge::NeedsShadow);
 }
 

@@ -7,8 +7,8 @@
 #include <utility>
 
 #include "oracles/errors/errors.h"
-#include "oracles/tensors/numeric.h"
 #include "oracles/oracle.h"
+#include "oracles/tensors/numeric.h"
 
 namespace branchsmith::worker {
 namespace {
@@ -36,7 +36,8 @@ double RelativeGap(const oracles::Node& eager, const oracles::Node& compiled) {
 }  // namespace
 
 Comparer::Comparer(py::object contents, py::object leaves_behind, const std::string& trace,
-                   const std::string& candidates, std::vector<oracles::Promises> promises, bool is_marked)
+                   const std::string& candidates, std::vector<oracles::Promises> promises,
+                   bool is_marked)
     : Follower(std::move(contents), std::move(leaves_behind), trace, std::move(promises)),
       candidates_(candidates),
       is_marked_(is_marked) {}
@@ -56,7 +57,8 @@ void Comparer::Began(Frozen& before, Instructions& instructions) {
   }
   // An early end may be an error, which is known only once the event is over.
   if (!InStep() && !event_.site.IsEnd()) {
-    judgement_.GiveUp("compiled, " + oracles::DescribeDetour(eager_.site, event_.site), Halt::kOutOfStep);
+    judgement_.GiveUp("compiled, " + oracles::DescribeDetour(eager_.site, event_.site),
+                      Halt::kOutOfStep);
     instructions.stop = true;
   }
 }
@@ -65,7 +67,8 @@ void Comparer::Ended(Frozen& after, Instructions& instructions) {
   Candidate candidate{.index = index_};
   if (!InStep()) {
     if (event_.raised.type.empty()) {
-      judgement_.GiveUp("compiled, " + oracles::DescribeDetour(eager_.site, event_.site), Halt::kOutOfStep);
+      judgement_.GiveUp("compiled, " + oracles::DescribeDetour(eager_.site, event_.site),
+                        Halt::kOutOfStep);
     } else {
       candidate.claims.push_back(oracles::DescribeEarlyEnd(eager_.site, event_.raised));
       Record(std::move(candidate), after);
@@ -91,7 +94,8 @@ void Comparer::Ended(Frozen& after, Instructions& instructions) {
     Explain(Reason::kRandom, "inductor-generator",
             "Inductor has its own random generator; it was set to draw from eager's");
   }
-  if (!candidate.differences.empty() || !candidate.claims.empty()) Record(std::move(candidate), after);
+  if (!candidate.differences.empty() || !candidate.claims.empty())
+    Record(std::move(candidate), after);
   AlignAll(comparison, after, instructions);
 }
 
@@ -99,7 +103,9 @@ void Comparer::AskOracles(Candidate& candidate, Frozen& after) {
   std::swap(event_.after, after.snapshot);
   candidate.claims = oracles::JudgeEvent({eager_, event_, PromisesOf(event_.site), is_marked_});
   std::swap(event_.after, after.snapshot);
-  const bool is_stream_claimed = std::ranges::count(candidate.claims, oracles::Symptom::kRandomState, &oracles::Evidence::symptom) > 0;
+  const bool is_stream_claimed =
+      std::ranges::count(candidate.claims, oracles::Symptom::kRandomState,
+                         &oracles::Evidence::symptom) > 0;
   if (eager_.streams != event_.streams && !is_stream_claimed)
     Explain(Reason::kRandom, "stream", "the backend draws another amount of random numbers");
 }
@@ -141,7 +147,8 @@ bool Comparer::CompareErrors(Candidate& candidate, bool state_differs, Instructi
   instructions.stop = true;
   if (match == ErrorMatch::kNotCompared) {
     const bool is_declined = raised.origin == oracles::Origin::kDeclined;
-    judgement_.GiveUp(oracles::WhyNotCompared(raised), is_declined ? Halt::kDeclined : Halt::kOther);
+    judgement_.GiveUp(oracles::WhyNotCompared(raised),
+                      is_declined ? Halt::kDeclined : Halt::kOther);
     judgement_.declined = raised.cause_message;
   } else if (match == ErrorMatch::kDifferent) {
     candidate.claims.push_back(oracles::DescribeErrors(event_.site, eager_.raised, raised));
@@ -172,13 +179,16 @@ bool Comparer::IsHarmless(const Difference& difference, const Frozen& after) {
     case Aspect::kType:
       return IsZeroAgainstNone(difference, after);
     case Aspect::kFreeStrides:
-      Explain(Reason::kLayout, "", path() + " differs only in strides that no operation depends on");
+      Explain(Reason::kLayout, "",
+              path() + " differs only in strides that no operation depends on");
       return true;
     case Aspect::kInnerStrides:
-      Explain(Reason::kLayout, "inner", path() + " has other strides, inside the object that keeps it");
+      Explain(Reason::kLayout, "inner",
+              path() + " has other strides, inside the object that keeps it");
       return true;
     case Aspect::kStrides:
-      if (!same_layouts_) Explain(Reason::kLayout, "inner", path() + " follows an input's other strides");
+      if (!same_layouts_)
+        Explain(Reason::kLayout, "inner", path() + " follows an input's other strides");
       return !same_layouts_;
     case Aspect::kFloat:
       if (RelativeGap(eager_.after.nodes[difference.left],

@@ -9,11 +9,15 @@ namespace branchsmith::worker {
 
 using oracles::Aspect;
 
-Follower::Follower(py::object contents, py::object leaves_behind, const std::string& trace, std::vector<oracles::Promises> promises)
-    : Observer(std::move(contents), std::move(leaves_behind)), trace_(trace), promises_(std::move(promises)) {}
+Follower::Follower(py::object contents, py::object leaves_behind, const std::string& trace,
+                   std::vector<oracles::Promises> promises)
+    : Observer(std::move(contents), std::move(leaves_behind)),
+      trace_(trace),
+      promises_(std::move(promises)) {}
 
 oracles::Limits Follower::Prepare() {
-  eager_ = trace_.Next<oracles::Event>().value_or(oracles::Event{.site = {.kind = oracles::EventKind::kEnd}});
+  eager_ = trace_.Next<oracles::Event>().value_or(
+      oracles::Event{.site = {.kind = oracles::EventKind::kEnd}});
   return eager_.limits;
 }
 
@@ -45,7 +49,7 @@ bool Follower::Align(const oracles::Difference& difference, const oracles::Snaps
                      const Frozen& mine, Instructions& instructions) {
   if (difference.aspect == Aspect::kFloat) {
     instructions.assignments.emplace_back(mine.snapshot.Access(difference.right),
-                                    NumberIn(eager.nodes[difference.left]));
+                                          NumberIn(eager.nodes[difference.left]));
     const int parent = mine.snapshot.nodes[difference.right].parent;
     return parent < 0 || mine.snapshot.nodes[parent].kind != oracles::Kind::kTuple;
   }
@@ -84,8 +88,7 @@ oracles::Promises Follower::PromisesOf(const oracles::Site& site) const {
   return found == promises_.end() ? oracles::Promises() : *found;
 }
 
-void Follower::Explain(oracles::Reason reason, const std::string& rule,
-                       const std::string& detail) {
+void Follower::Explain(oracles::Reason reason, const std::string& rule, const std::string& detail) {
   oracles::Tally(judgement_.explained,
                  {.reason = reason, .rule = rule, .detail = detail, .event = index_});
 }

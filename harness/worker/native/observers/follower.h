@@ -25,7 +25,8 @@ struct Candidate {
 
 class Follower : public Observer {
  public:
-  Follower(py::object contents, py::object leaves_behind, const std::string& trace, std::vector<oracles::Promises> promises);
+  Follower(py::object contents, py::object leaves_behind, const std::string& trace,
+           std::vector<oracles::Promises> promises);
 
  protected:
   oracles::Limits Prepare() override;
@@ -37,7 +38,8 @@ class Follower : public Observer {
   bool Align(const oracles::Difference& difference, const oracles::Snapshot& eager,
              const Frozen& mine, Instructions& instructions);
   // The same for all of them and for the random generators, at the end of an event.
-  void AlignAll(const oracles::Comparison& comparison, const Frozen& after, Instructions& instructions);
+  void AlignAll(const oracles::Comparison& comparison, const Frozen& after,
+                Instructions& instructions);
   [[nodiscard]] oracles::Promises PromisesOf(const oracles::Site& site) const;
   void Explain(oracles::Reason reason, const std::string& rule, const std::string& detail);
 

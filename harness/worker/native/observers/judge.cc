@@ -30,7 +30,8 @@ std::string ShowStored(TraceReader& trace, const oracles::TensorInfo& info, std:
 
 std::string Because(Reason excuse, double gap) {
   if (excuse == Reason::kUndefined) return " depends on behaviour that torch leaves undefined";
-  if (excuse == Reason::kRandom) return " depends on random numbers that the backend draws its own way";
+  if (excuse == Reason::kRandom)
+    return " depends on random numbers that the backend draws its own way";
   if (excuse == Reason::kNondeterministic) return " also differs between two eager runs";
   std::ostringstream text;
   text.precision(2);
@@ -41,7 +42,8 @@ std::string Because(Reason excuse, double gap) {
 }  // namespace
 
 Judge::Judge(py::object contents, py::object leaves_behind, const std::string& trace,
-                 const std::string& candidates, std::vector<oracles::Promises> promises, ShadowRun* shadow)
+             const std::string& candidates, std::vector<oracles::Promises> promises,
+             ShadowRun* shadow)
     : Follower(std::move(contents), std::move(leaves_behind), trace, std::move(promises)),
       candidates_(candidates),
       shadow_(shadow),
@@ -67,7 +69,8 @@ void Judge::Began(Frozen& before, Instructions& instructions) {
   Follower::Began(before, instructions);
   instructions.stop = !candidate_;
   if (candidate_ && !InStep()) {
-    judgement_.GiveUp("run eagerly again, " + DescribeDetour(eager_.site, event_.site), Halt::kOutOfStep);
+    judgement_.GiveUp("run eagerly again, " + DescribeDetour(eager_.site, event_.site),
+                      Halt::kOutOfStep);
     instructions.stop = true;
   }
 }
@@ -75,19 +78,20 @@ void Judge::Began(Frozen& before, Instructions& instructions) {
 void Judge::Ended(Frozen& after, Instructions& instructions) {
   if (event_.raised.type != eager_.raised.type) {
     judgement_.GiveUp("two eager runs of " + event_.site.name +
-                             " end differently: " + event_.raised.type + eager_.raised.type, Halt::kEagerRunsEndDifferently);
+                          " end differently: " + event_.raised.type + eager_.raised.type,
+                      Halt::kEagerRunsEndDifferently);
     instructions.stop = true;
     return;
   }
   const oracles::Comparison with_eager = Compare(eager_.after, after.snapshot, same_start_);
   if (candidate_ && candidate_->index == index_) {
-    Judge(with_eager, after);
+    RuleOnCandidate(with_eager, after);
     candidate_ = candidates_.Next<Candidate>();
   }
   if (event_.site.IsBackward()) stream_differs_ = false;
   last_call_[event_.site.name] = std::move(eager_.before);
-  instructions.stop = !candidate_ || !judgement_.findings.empty() || !judgement_.inconclusive.empty() ||
-                judgement_.parted_at >= 0;
+  instructions.stop = !candidate_ || !judgement_.findings.empty() ||
+                      !judgement_.inconclusive.empty() || judgement_.parted_at >= 0;
   if (instructions.stop) return;
   AlignAll(with_eager, after, instructions);
   for (const at::Tensor& tensor : after.tensors) {
@@ -105,8 +109,9 @@ bool Judge::MayRedraw() const {
   return !promises.is_exact && (stream_differs_ || may_reorder);
 }
 
-void Judge::Judge(const oracles::Comparison& with_eager, const Frozen& after) {
-  stream_differs_ = stream_differs_ || candidate_->compiled.streams.front() != eager_.streams.front();
+void Judge::RuleOnCandidate(const oracles::Comparison& with_eager, const Frozen& after) {
+  stream_differs_ =
+      stream_differs_ || candidate_->compiled.streams.front() != eager_.streams.front();
   std::vector<Evidence> real;
   for (const Difference& difference : candidate_->differences) {
     const Ruling ruling = Weigh(difference, with_eager, after);
@@ -129,18 +134,21 @@ void Judge::Judge(const oracles::Comparison& with_eager, const Frozen& after) {
   if (real.empty()) return;
 
   const Reason unsteady = shadow_ != nullptr ? shadow_->unsteady() : Reason::kNone;
-  if (unsteady != Reason::kNone && (unsteady != Reason::kRandom || (MayRedraw() && stream_differs_))) {
-    Explain(unsteady, oracles::kUnsteadyDecision, event_.site.name + " makes a decision that can go either way");
+  if (unsteady != Reason::kNone &&
+      (unsteady != Reason::kRandom || (MayRedraw() && stream_differs_))) {
+    Explain(unsteady, oracles::kUnsteadyDecision,
+            event_.site.name + " makes a decision that can go either way");
     judgement_.parted_at = index_;
   } else if (const std::string path = UnevenStart(); !path.empty()) {
-    judgement_.GiveUp("the sides reach " + event_.site.name + " with different " + path, Halt::kOutOfStep);
+    judgement_.GiveUp("the sides reach " + event_.site.name + " with different " + path,
+                      Halt::kOutOfStep);
   } else {
     for (Evidence& evidence : real) Report(std::move(evidence));
   }
 }
 
 Judge::Ruling Judge::Weigh(const Difference& difference, const oracles::Comparison& with_eager,
-                               const Frozen& after) {
+                           const Frozen& after) {
   const int node = eager_.after.Resolve(difference.left);
   const int mine = with_eager.partner[node];
   const bool wavers = std::ranges::any_of(with_eager.differences, [&](const Difference& other) {
@@ -150,11 +158,13 @@ Judge::Ruling Judge::Weigh(const Difference& difference, const oracles::Comparis
   });
   if (difference.aspect == Aspect::kFloat && shadow_ != nullptr) {
     const double eager = NumberIn(eager_.after.nodes[node]);
-    const double gap = std::abs(eager - NumberIn(candidate_->compiled.after.nodes[difference.right]));
+    const double gap =
+        std::abs(eager - NumberIn(candidate_->compiled.after.nodes[difference.right]));
     const bool is_restless =
         wavers && mine >= 0 && std::abs(eager - NumberIn(after.snapshot.nodes[mine])) > gap / 2;
     if (is_restless) return {Reason::kNondeterministic};
-    if (gap > 0 && gap <= shadow_->FloatTolerance(std::abs(eager))) return {Reason::kRounding, 0, gap};
+    if (gap > 0 && gap <= shadow_->FloatTolerance(std::abs(eager)))
+      return {Reason::kRounding, 0, gap};
     if (!wavers && mine >= 0) return {Reason::kNone, 0, gap};
   }
   if (wavers || mine < 0) return {Reason::kNondeterministic};
@@ -163,7 +173,8 @@ Judge::Ruling Judge::Weigh(const Difference& difference, const oracles::Comparis
 
 Judge::Ruling Judge::WeighValues(const Difference& difference, int mine, const Frozen& after) {
   const at::Tensor eager = trace_.Load(eager_.after.TensorAt(difference.left));
-  const at::Tensor compiled = candidates_.Load(candidate_->compiled.after.TensorAt(difference.right));
+  const at::Tensor compiled =
+      candidates_.Load(candidate_->compiled.after.TensorAt(difference.right));
   const at::Tensor& rerun = after.TensorAt(mine);
   const bool is_steady =
       after.snapshot.TensorAt(mine).content == eager_.after.TensorAt(difference.left).content;

@@ -1,4 +1,5 @@
-// The second eager run: judges the compiled run's candidates, and stops at the first real difference.
+// The second eager run: judges the compiled run's candidates, and stops at the first real
+// difference.
 #pragma once
 
 #include <cstdint>
@@ -17,7 +18,7 @@ class Judge : public Follower {
  public:
   // Without `shadow`, numbers are judged by a tolerance alone.
   Judge(py::object contents, py::object leaves_behind, const std::string& trace,
-          const std::string& candidates, std::vector<oracles::Promises> promises, ShadowRun* shadow);
+        const std::string& candidates, std::vector<oracles::Promises> promises, ShadowRun* shadow);
 
   // Whether the event that has begun should run under the shadow.
   [[nodiscard]] bool NeedsShadow() const;
@@ -34,7 +35,7 @@ class Judge : public Follower {
     double gap = 0;
   };
 
-  void Judge(const oracles::Comparison& with_eager, const Frozen& after);
+  void RuleOnCandidate(const oracles::Comparison& with_eager, const Frozen& after);
   Ruling Weigh(const oracles::Difference& difference, const oracles::Comparison& with_eager,
                const Frozen& after);
   Ruling WeighValues(const oracles::Difference& difference, int mine, const Frozen& after);

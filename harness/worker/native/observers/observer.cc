@@ -26,8 +26,8 @@ Instructions Observer::Begin(oracles::Site site, std::vector<Root> roots) {
 }
 
 Instructions Observer::End(std::vector<Root> roots, oracles::Raised raised,
-                     std::vector<oracles::OperationCount> operations,
-                     std::vector<std::string> streams) {
+                           std::vector<oracles::OperationCount> operations,
+                           std::vector<std::string> streams) {
   const oracles::Unobserved unobserved;
   Ending();
   event_.raised = std::move(raised);

@@ -8,8 +8,8 @@
 
 #include "harness/worker/native/observers/held_tensors.h"
 #include "harness/worker/native/snapshots/walker.h"
-#include "oracles/trace/event.h"
 #include "oracles/evidence.h"
+#include "oracles/trace/event.h"
 
 namespace branchsmith::worker {
 
@@ -29,7 +29,8 @@ class Observer {
 
   Instructions Begin(oracles::Site site, std::vector<Root> roots);
   Instructions End(std::vector<Root> roots, oracles::Raised raised,
-             std::vector<oracles::OperationCount> operations, std::vector<std::string> streams);
+                   std::vector<oracles::OperationCount> operations,
+                   std::vector<std::string> streams);
 
   // Before End: the storages, by address, whose memory CUDA graphs have taken back in this event.
   void NoteExpired(const std::vector<std::uintptr_t>& storages);

@@ -373,7 +373,9 @@ void ShadowRun::BeginEvent() {
 void ShadowRun::Unsettle(int lane) {
   // Random numbers are the weakest excuse, since they count only if the streams differ.
   if (unsteady_ == oracles::Reason::kNone || unsteady_ == oracles::Reason::kRandom) {
-    unsteady_ = lane == kRedrawn ? oracles::Reason::kRandom : lane >= kWild ? oracles::Reason::kUndefined : oracles::Reason::kRounding;
+    unsteady_ = lane == kRedrawn ? oracles::Reason::kRandom
+                : lane >= kWild  ? oracles::Reason::kUndefined
+                                 : oracles::Reason::kRounding;
   }
 }
 

@@ -1,0 +1,34 @@
+#include "harness/store/upgrade.h"
+
+#include <algorithm>
+#include <sstream>
+
+namespace branchsmith::store {
+
+void Upgrade(triage::Case& stored) {
+  constexpr std::string_view kType = "NotImplementedError";
+  const std::string& why = stored.why;
+  if (stored.IsDeclined() || !why.starts_with("the backend declined")) return;
+  const std::size_t type = why.rfind(kType);
+  const std::size_t reason =
+      type == why.npos ? 0 : why.find_first_not_of(": ", type + kType.size());
+  stored.declined = reason == why.npos ? triage::kNoReason : why.substr(reason);
+}
+
+void Upgrade(triage::Finding& stored) {
+  using enum oracles::Symptom;
+  oracles::Evidence& evidence = stored.evidence;
+  const std::string& symptom = stored.cause.symptom;
+  if (evidence.symptom != kOther) return;
+  if (symptom.find('\n') != symptom.npos) {
+    stored.cause.kind = symptom.starts_with("process ") ? kDies : kRaises;
+    // Its other words are the name of no type.
+    std::istringstream words(evidence.title);
+    for (std::string word; words >> word;) evidence.error_types.push_back(word);
+  } else if (symptom.ends_with("shares memory differently")) {
+    stored.cause.kind = kSharing;
+  }
+  evidence.symptom = stored.cause.kind;
+}
+
+}  // namespace branchsmith::store
