@@ -1,4 +1,4 @@
-"""Builds what is under test from the parts that harness/protocol/pipeline.h has found it to have."""
+"""Builds what is under test from the parts that harness/protocol/pipeline.h describes."""
 
 import functools
 import importlib

@@ -1,7 +1,7 @@
 """Switches that each take away one difference which PyTorch intends.
 
-A difference that goes away under a switch is that documented one. harness/triage/trial/documented.cc says
-what each is; a process that has thrown a switch is not used again.
+A difference that goes away under a switch is that documented one. The driver's
+triage/trial/documented.cc says what each is. A process that has thrown a switch is not used again.
 """
 
 import functools

@@ -19,9 +19,6 @@ inline constexpr Forms kFunctional = kFunction | kNnFunction | kMethod | kExpres
 
 // Writes `op` in one of `forms`, of which it must have one. Empty if no operands fit.
 std::optional<Applied> Apply(Builder& b, const Operator& op, Forms forms);
-inline std::optional<Applied> Apply(Builder& b, const Operator& op, std::string_view initials) {
-  return Apply(b, op, FormsOf(initials));
-}
 
 // The same for a random row that has one of `forms` and all of `tags`.
 std::optional<Applied> ApplyRandom(Builder& b, Forms forms, Forms tags = 0);

@@ -25,13 +25,6 @@ enum Form : std::uint16_t {
 };
 using Forms = unsigned;  // a set of Form
 
-// The same set from initials, for a caller that loops over forms: "fm" is kFunction | kMethod.
-constexpr Forms FormsOf(std::string_view initials) {
-  Forms forms = 0;
-  for (const char initial : initials) forms |= 1U << std::string_view("fFmeiso").find(initial);
-  return forms;
-}
-
 // What an operator accepts as x.
 struct InputRange {
   [[nodiscard]] bool Contains(Dtype dtype) const { return lowest <= dtype && dtype <= highest; }
@@ -54,7 +47,6 @@ enum class ResultDtype : std::uint8_t {
 // A row of operator_table.cc, which explains the columns. A name may have several rows.
 struct Operator {
   [[nodiscard]] bool Has(Form form) const { return (forms & form) != 0; }
-  [[nodiscard]] bool Has(char initial) const { return (forms & FormsOf({&initial, 1})) != 0; }
   // Without its module: "expit" for torch.special.expit.
   [[nodiscard]] std::string_view ShortName() const { return name.substr(name.rfind('.') + 1); }
 

@@ -132,14 +132,14 @@ class ErrorBudget {
         worst_noise = std::max(worst_noise, noise);
       }
       const double gap = Gap(i);
-      if (gap > widest.gap) widest = {"", static_cast<std::int64_t>(i), gap};
+      if (gap > widest.gap) widest = {Reason::kNone, static_cast<std::int64_t>(i), gap};
       if (gap == 0 || std::isinf(noise)) continue;
       const double error = std::max(Distance(compiled_[i], exact_[i]), noise == 0 ? gap : 0);
       const double size = std::isfinite(exact_[i]) ? std::abs(exact_[i]) : 0;
       if (error <= (kMargin * noise) + (2 * epsilon_ * size) + (slack_ * (size + typical_)))
         continue;
       ++outliers;
-      if (error > worst_outlier) verdict = {"", static_cast<std::int64_t>(i), gap};
+      if (error > worst_outlier) verdict = {Reason::kNone, static_cast<std::int64_t>(i), gap};
       worst_outlier = std::max(worst_outlier, error);
     }
     const auto tolerated = std::min(

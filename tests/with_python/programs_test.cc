@@ -37,10 +37,10 @@ void ExpectValid(const Program& program) {
 }
 
 // One use of the row, and an assertion that its result has the type that the generator expects.
-std::optional<std::string> CheckedUse(const Operator& op, char spelling, Rng rng) {
+std::optional<std::string> CheckedUse(const Operator& op, Form form, Rng rng) {
   const Policy policy;
   Builder b(rng, policy);
-  const std::optional<Applied> applied = Apply(b, op, std::string(1, spelling));
+  const std::optional<Applied> applied = Apply(b, op, form);
   if (!applied) return std::nullopt;
   const Type type = b[applied->result].type;
   std::string check = fmt::format("assert $x.dtype == {} and $x.dim() == {}", Spelled(type.dtype),
@@ -59,16 +59,17 @@ TEST(Programs, EveryRowRunsInEverySpellingAndYieldsItsType) {
   constexpr int kDraws = 2;
   std::uint64_t stream = 0;
   for (const Operator& op : Operators()) {
-    for (const char spelling : std::string_view("fFmioes")) {
-      if (!op.Has(spelling)) continue;
+    for (const Form form :
+         {kFunction, kNnFunction, kMethod, kInPlace, kOut, kExpression, kStatement}) {
+      if ((op.forms & form) == 0) continue;
       int written = 0;
       for (int tries = 0; written < kDraws && tries < 10 * kDraws; ++tries) {
-        const std::optional<std::string> source = CheckedUse(op, spelling, Rng(1, ++stream));
+        const std::optional<std::string> source = CheckedUse(op, form, Rng(1, ++stream));
         if (!source) continue;
         ++written;
         EXPECT_EQ(EagerRun()(*source).error, "") << *source;
       }
-      EXPECT_EQ(written, kDraws) << op.name << " as " << spelling;
+      EXPECT_EQ(written, kDraws) << op.name << " in the form " << form;
     }
   }
 }

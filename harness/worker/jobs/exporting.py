@@ -105,7 +105,7 @@ def _version(value: Any) -> int:
 
 
 def _recipe(value: Any) -> str:
-    """A call of `like` in harness/worker/standalone/submodule_runner.py, or a literal. Empty for neither."""
+    """A call of `like` in standalone/submodule_runner.py, or a literal. Empty for neither."""
     if type(value) in (int, bool, type(None)):
         return repr(value)
     if type(value) is float:

@@ -45,4 +45,6 @@ def peak_bytes(call: Callable[[], object]) -> int:
         return peak
     # A replay allocates nothing: its tensors lie in a pool that the graphs keep for good.
     segments = torch.cuda.memory_snapshot()
-    return peak + sum(x["total_size"] for x in segments if x["segment_pool_id"] != _DEFAULT_POOL)
+    return peak + sum(
+        int(x["total_size"]) for x in segments if x["segment_pool_id"] != _DEFAULT_POOL
+    )

@@ -1,4 +1,4 @@
-"""Runs a graph eagerly and compiled on copies of its inputs, to place a difference that is known."""
+"""Runs a graph eagerly and compiled on copies of its inputs."""
 
 import contextlib
 import copy

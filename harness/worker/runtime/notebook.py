@@ -41,7 +41,7 @@ def is_one(path: str) -> bool:
 
 @functools.cache
 def as_script(path: str) -> Script:
-    """Tracebacks and `inspect` then show this text too. harness/triage/trial/notebook.cc reads it."""
+    """Tracebacks and `inspect` then show this text too. triage/trial/notebook.cc reads it."""
     script = Script()
     try:
         lines = [
