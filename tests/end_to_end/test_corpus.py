@@ -28,6 +28,16 @@ REASONS = {
     "lru_cache_ignored": "lru-cache",
     "weakref_after_del": "object-lifetime",
 }
+# A bug's script, and another bug whose signature fits it too, though less well than its own.
+OVERLAPS = {
+    ("builtin_fstring_misses_change", "builtin_recursive_list_text"),
+    ("builtin_random_sample_frozen", "builtin_random_seed_first_call"),
+    ("clone_of_aliased_input_is_the_input", "neutral_arithmetic_returns_input"),
+    ("clone_of_stack_aliases_input", "neutral_arithmetic_returns_input"),
+    ("effect_class_dict_misses_assignment", "effect_new_attribute_comes_first"),
+    ("guard_dict_order_through_iteration", "guard_list_args_become_aliased"),
+    ("unfold_of_written_unfold_is_a_copy", "neutral_arithmetic_returns_input"),
+}
 
 
 @pytest.fixture(scope="module")
@@ -64,14 +74,15 @@ def test_harmless_difference(outcome, name):
     assert REASONS[name] in (why["reason"], why["rule"])
 
 
-def test_each_signature_fits_its_own_bug_and_no_other(outcome):
+def test_each_signature_fits_its_own_bug_first_and_others_only_as_listed(outcome):
     if not outcome.json["environment"]["torch"].startswith("2.14."):
         pytest.skip("the signatures describe the symptoms on torch 2.14")
-    fits = {
-        found["known_as"]["name"]: found["could_be"] for found in reversed(outcome.json["findings"])
-    }
+    fits = [(Path(found["path"]).stem, found["could_be"]) for found in outcome.json["findings"]]
     assert fits
-    assert {name: others[:1] for name, others in fits.items() if others[:1] != [name]} == {}
+    assert [(script, names) for script, names in fits if names[:1] != [script]] == []
+    overlaps = {(script, name) for script, names in fits for name in names[1:]}
+    shown = {script for script, _ in fits}
+    assert overlaps == {pair for pair in OVERLAPS if pair[0] in shown}
 
 
 def test_expected_findings_pass(outcome):
