@@ -22,6 +22,7 @@ def test_first_campaign_finds_the_examples_fault(run, project):
     assert [(found["stage"], found["cause"]) for found in failing] == [("backend", ["round"])]
 
 
+@pytest.mark.quick
 def test_doctor_passes_the_example(run, project):
     command = re.search(r"^\./branchsmith (doctor .*)", GUIDE, re.M)[1].split()
     outcome = run(*command, "--json", cwd=project)

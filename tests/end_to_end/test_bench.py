@@ -51,6 +51,7 @@ def broken(run, project, saved):
     return run("bench", "model.py", *files, *QUICK, cwd=project)
 
 
+@pytest.mark.quick
 def test_each_function_has_its_own_counts(saved):
     counts = {name: each["counts"] for name, each in saved.items()}
     assert [(x["graphs"], x["breaks"], x["recompiles"]) for x in counts.values()] == [
@@ -60,6 +61,7 @@ def test_each_function_has_its_own_counts(saved):
     assert counts["infer"]["guards"] > counts["step"]["guards"] > 0
 
 
+@pytest.mark.quick
 def test_only_what_a_function_goes_through_is_timed(saved):
     timed = {
         name: {metric for metric, figures in each["metrics"].items() if figures.get("seconds")}
@@ -69,6 +71,7 @@ def test_only_what_a_function_goes_through_is_timed(saved):
     assert {"forward", "guard_time", "cold_capture", "warm_compile"} <= timed["infer"]
 
 
+@pytest.mark.quick
 def test_peak_memory_is_that_of_the_calls_tensors(saved):
     assert saved["infer"]["metrics"]["peak_memory"]["bytes"] == pytest.approx(4096, abs=32)
 

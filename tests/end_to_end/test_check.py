@@ -65,6 +65,7 @@ def outcome(run, folder):
     )
 
 
+@pytest.mark.quick
 @pytest.mark.parametrize(
     ("name", "verdict", "why"),
     [
@@ -87,6 +88,7 @@ def test_verdict(outcome, name, verdict, why):
     assert why in case["why"]
 
 
+@pytest.mark.quick
 @pytest.mark.parametrize("name", ["windows é", "latin"])
 def test_encoding_changes_neither_finding_nor_reproducer(outcome, name):
     (finding,) = outcome.case(name)["findings"]
@@ -97,12 +99,14 @@ def test_encoding_changes_neither_finding_nor_reproducer(outcome, name):
     )
 
 
+@pytest.mark.quick
 def test_junit(outcome, folder):
     suite = xml.parse(folder / "junit.xml").find("testsuite")
     assert [suite.get(count) for count in ("tests", "failures", "errors")] == ["13", "2", "9"]
     assert any("ValueError: <& >" in error.get("message") for error in suite.iter("error"))
 
 
+@pytest.mark.quick
 def test_github(outcome, folder):
     assert "\n::error file=latin.py,line=3,title=outputs[backend]%3A result has" in outcome.stderr
     assert "ValueError&#58; &#60;&#38; &#62;" in (folder / "summary.md").read_text()

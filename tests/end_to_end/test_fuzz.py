@@ -21,6 +21,15 @@ def generated(run, tmp_path_factory):
     return {path.name: path.read_text() for path in folder.iterdir()}
 
 
+@pytest.mark.quick
+def test_generate_writes_distinct_programs_that_need_no_branchsmith(generated):
+    assert len(set(generated.values())) == 10
+    for name, source in generated.items():
+        compile(source, name, "exec")
+        assert "torch.compile" in source
+        assert "import branchsmith" not in source
+
+
 @needs_live_bugs
 def test_finds_a_wrong_result_in_torch_among_the_programs_that_generate_writes(run, generated):
     outcome = run("fuzz", *MODES, "--runs", "10", "--unguided", "--json", "-j1")

@@ -30,6 +30,7 @@ for size in (3, 4):
 """
 
 
+@pytest.mark.quick
 def test_reduced_script_is_short_still_flagged_and_harms_nothing(run, tmp_path):
     (tmp_path / "my script.py").write_text(SCRIPT)
     (tmp_path / "helper.py").write_text("scale = 2\n")

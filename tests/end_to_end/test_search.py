@@ -82,6 +82,7 @@ def test_wrong_call_names_its_cause(run, arguments, cause):
     assert cause in outcome.stderr
 
 
+@pytest.mark.quick
 def test_constructs_lists_what_the_options_take(run):
     listed = run("constructs", "--json").json
     assert "dict" in listed["families"]["state"]
