@@ -1,6 +1,5 @@
 """Triage of a backend's faults, and campaigns that are stored, resumed, sharded and merged."""
 
-import json
 import random
 import shutil
 import signal
@@ -143,20 +142,6 @@ def test_killed_campaign_resumes_with_all_its_findings(run, environment, tmp_pat
     assert shown <= ids(outcome)
     assert "resuming after" in outcome.stderr
     assert all(Path(found["repro"]).exists() for found in outcome.json["findings"])
-
-
-def test_campaign_of_format_1_opens_whole(run, tmp_path):
-    (tmp_path / "campaign").mkdir()
-    with sqlite3.connect(tmp_path / "campaign" / "shard-1-of-1.sqlite") as shard:
-        shard.executescript((HERE / "stored" / "campaign_format_1.sql").read_text())
-        (stored,) = shard.execute("SELECT value FROM records WHERE kind = 'finding'").fetchone()
-    outcome = run("merge", tmp_path, "--out", tmp_path / "merged", "--json")
-    (finding,) = outcome.json["findings"]
-    assert [case["verdict"] for case in outcome.json["cases"]] == ["differ", "agree"]
-    assert (finding["stage"], finding["cause"], finding["fails"]) == ("backend", ["neg"], True)
-    assert finding["diverges"]["operator"] == "neg"
-    for name, text in json.loads(stored)["files"].items():
-        assert Path(finding["repro"]).with_name(name).read_text() == text
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,4 @@
+import mine
+import torch
+
+torch.compile(lambda x: x.relu(), backend=mine.backend)(torch.ones(2))
