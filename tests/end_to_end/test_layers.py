@@ -11,6 +11,8 @@ LAYERS = Path(__file__).parents[2] / "ci" / "layers"
 def check(tree, files):
     for folder in ("backends", "generators", "harness/explore", "harness/worker/native", "oracles"):
         (tree / folder).mkdir(parents=True)
+    for folder in ("backends/frontends", "harness/triage", "harness/worker/standalone"):
+        (tree / folder).mkdir()
     for file, line in files.items():
         (tree / file).parent.mkdir(parents=True, exist_ok=True)
         (tree / file).write_text(line + "\n")
@@ -36,6 +38,9 @@ def check(tree, files):
         ("harness/worker/native/a.cc", "#include <ATen/core/Tensor.h>", 0),
         ("harness/worker/native/a.cc", "#include <fmt/format.h>", 1),
         ("harness/explore/a.cc", '#include "harness/files.h"', 1),
+        ("harness/worker/standalone/a.py", "from branchsmith.worker.runtime import script", 1),
+        ("harness/cli/a.cc", 'if (name == "thunder") return;', 1),
+        ("backends/targets/a.py", 'name = "thunder"', 0),
     ],
 )
 def test_rule(tmp_path, file, line, status):
@@ -52,3 +57,17 @@ def test_circle(tmp_path, header, status):
     }
     done = check(tmp_path, files)
     assert (done.returncode, "circle" in done.stderr) == (status, status == 1)
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"oracles/a/a.cc": '#include "oracles/b/b.h"', "oracles/b/b.h": '#include "oracles/a/a.h"'},
+        {
+            "backends/a/a.py": "from branchsmith.backends.b import b",
+            "backends/b/b.py": "from branchsmith.backends.a import a",
+        },
+    ],
+)
+def test_circle_within_a_top_folder(tmp_path, files):
+    assert "circle" in check(tmp_path, files).stderr

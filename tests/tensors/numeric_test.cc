@@ -123,7 +123,7 @@ RC_GTEST_PROP(JudgeValues, ExcusesOnlyTheUndefinedElements, ()) {
   alternatives.wild = {With(alternatives.rerun, open, kNan)};
   const at::Tensor eager = exact.to(at::kFloat);
   RC_ASSERT(JudgeValues(eager, With(eager, wrong, 7), alternatives).reason ==
-            (open == wrong ? "undefined" : ""));
+            (open == wrong ? Reason::kUndefined : Reason::kNone));
 }
 
 TEST(JudgeValues, SaysWhenEagerDiffersFromItself) {
