@@ -13,15 +13,15 @@ inline constexpr double kScriptTimeout = 600;
 constexpr std::size_t kMiB = std::size_t{1} << 20;
 
 constexpr std::size_t kLargestScript = 8 * kMiB;
-// Most of one is the pictures in its outputs.
+// Larger, since a notebook is mostly the pictures in its outputs.
 constexpr std::size_t kLargestNotebook = 256 * kMiB;
 constexpr std::size_t kLargestMessage = 512 * kMiB;
-// Of JSON. Copying a value takes a frame of the stack for each level.
+// For JSON, where copying a value takes a stack frame for each level.
 constexpr int kDeepestNesting = 256;
 // What one run may use unless --memory is given.
 constexpr double kShareOfMemory = 0.9;
 
-// Both throw Error past the limit.
+// Both throw Error past the limit. Shallow returns JSON text that is not nested too deeply.
 void RefuseIfTooLarge(const fs::path& script);
 std::string_view Shallow(std::string_view json, std::string_view origin);
 

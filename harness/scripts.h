@@ -14,7 +14,7 @@ struct Script {
   std::string name;  // as the user gave it
   fs::path path;     // absolute; empty for a module
   std::string module;
-  // What its capture is held to.
+  // Its entry in the --baseline file, if one is given.
   std::optional<std::vector<oracles::Profile>> baseline;
 };
 

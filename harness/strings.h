@@ -12,4 +12,13 @@ inline std::string ReplaceAll(std::string text, std::string_view part, std::stri
   return text;
 }
 
+// Replaces each character that is in `special` by `escape(character)`.
+template <class Escape>
+std::string Escaped(std::string_view text, std::string_view special, Escape escape) {
+  std::string escaped;
+  for (const char c : text)
+    escaped += special.find(c) == special.npos ? std::string(1, c) : escape(c);
+  return escaped;
+}
+
 }  // namespace branchsmith

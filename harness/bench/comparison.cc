@@ -10,12 +10,12 @@
 namespace branchsmith::bench {
 namespace {
 
-// The first ones change only times, and the rest also the code that is generated.
+// The first kFactsOfTimeAlone affect only times; the rest also change the generated code.
 constexpr std::array kMachineFacts = {"processor", "platform", "cpu_capability", "vector_isa",
                                       "device",    "gpus",     "threads"};
 constexpr std::size_t kFactsOfTimeAlone = 2;
 
-// Added to each level, so that none is zero, and a scalar more is no regression.
+// Added to each sample, so that none is zero and one more scalar is not a regression.
 constexpr double kNegligibleBytes = 4096;
 constexpr double kNegligibleSeconds = 1e-9;
 
@@ -27,7 +27,7 @@ std::vector<double> InstructionsOf(const std::vector<Sample>& samples) {
   return counts;
 }
 
-// A part of less than a quarter is too noisy for a verdict of its own, and counts in its whole.
+// A part (such as guards) under a quarter of its whole (forward) is too noisy to judge on its own.
 bool IsJudged(const Function& function, const Metric& metric) {
   if (function.Of(metric.name).empty()) return false;
   return metric.whole.empty() ||
@@ -44,7 +44,7 @@ class FunctionComparer {
     for (const Count& count : now_.counts) {
       const auto old = std::ranges::find(before_.counts, count.name, &Count::name);
       if (old == before_.counts.end()) continue;
-      // Only Inductor's are counted.
+      // Only Inductor's kernels are counted, so under another backend 0 means unknown.
       const bool are_both_counted =
           with_kernels && (before_.backend == now_.backend || (old->most > 0 && count.most > 0));
       if (count.name == "kernels" && !are_both_counted) continue;
@@ -82,7 +82,7 @@ class FunctionComparer {
     // The whole's verdict covers a part that shows no sign of being worse.
     if (!metric.whole.empty() && row.change.middle <= 1 + rules_.threshold) return;
     row.outcome = OutcomeOf(row.change, rules_.threshold);
-    if (row.outcome == Outcome::kInconclusive && rules_.is_final) SettleByInstructions(row);
+    if (row.outcome == Outcome::kInconclusive && rules_.is_final) DecideByInstructions(row);
     if (row.outcome == Outcome::kWorse && HasOnlyEagerGained(metric)) {
       row.outcome = Outcome::kInconclusive;
       row.note = "eager seems to have become faster";
@@ -99,15 +99,15 @@ class FunctionComparer {
     });
   }
 
-  // The yardstick is too unlike a call to prove a regression, but it can cast doubt on one.
+  // A ratio to eager also grows when eager gets faster, which scaling by the yardstick reveals.
   [[nodiscard]] bool HasOnlyEagerGained(const Metric& metric) const {
     const Rules direct{.by_yardstick = true};
     return ChangeOf(LevelsOf(before_, metric, direct), LevelsOf(now_, metric, direct)).middle <
            1 + (rules_.threshold / 4);
   }
 
-  // Only in the direction to which the times lean, since waiting takes no instructions.
-  void SettleByInstructions(Row& row) const {
+  // Instruction counts miss time spent waiting, so they decide only if the times agree with them.
+  void DecideByInstructions(Row& row) const {
     const Interval change =
         ChangeOf(InstructionsOf(before_.Of(row.name)), InstructionsOf(now_.Of(row.name)));
     const Outcome outcome = OutcomeOf(change, rules_.threshold);
@@ -190,7 +190,7 @@ Comparison Compare(const Measurement& before, const Measurement& now, const Rule
   Comparison comparison;
   std::vector<std::string>& notes = comparison.notes;
   const std::vector<std::string> differences = MachineDifferences(before, now);
-  // Two interpreters that take turns have one machine, whatever each makes of it.
+  // With --against both sides ran on this machine, even if their torches describe it differently.
   comparison.is_foreign = !differences.empty() && !rules.by_yardstick;
   const bool has_same_code =
       !comparison.is_foreign ||

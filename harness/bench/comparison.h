@@ -1,4 +1,4 @@
-// Holds one measurement against another.
+// Compares two measurements, metric by metric, and says which got worse.
 #pragma once
 
 #include <cstdint>
@@ -12,9 +12,9 @@ namespace branchsmith::bench {
 
 struct Rules {
   double threshold = 0.1;
-  // Eager is no common measure between two builds of torch that are held against each other.
+  // Scale times by timer/yardstick.h, since eager's own speed differs between two torches.
   bool by_yardstick = false;
-  // There will be no more samples, so instructions settle what time has left open.
+  // No more samples will come, so instruction counts decide the times that are still inconclusive.
   bool is_final = true;
 };
 
@@ -36,7 +36,7 @@ struct Row {
   Sample now;
   Interval change;
   Outcome outcome = Outcome::kSame;
-  std::string phase;  // that has grown the most, if it is worse
+  std::string phase;  // the phase that grew most, if the outcome is kWorse
   std::string note;
 };
 

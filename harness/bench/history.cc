@@ -40,7 +40,7 @@ std::size_t BestCut(Runs runs) {
   return best;
 }
 
-// Down to single runs, since a rise that is later undone hides from the first cut.
+// Splits down to single runs, since a rise that is later undone is invisible to the first cut.
 void AddCuts(Runs runs, std::size_t first, std::vector<std::size_t>& cuts) {
   if (runs.size() < 2) return;
   const std::size_t cut = BestCut(runs);

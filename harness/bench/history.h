@@ -24,8 +24,7 @@ struct Trend {
 
 std::vector<Trend> TrendsOf(const std::vector<Measurement>& history);
 
-// The indices of the runs from which on the levels are confidently beyond the threshold, up or
-// down.
+// The indices of the runs at which the level rises or falls by confidently more than the threshold.
 std::vector<std::size_t> PointsOfChange(const std::vector<std::vector<double>>& levels,
                                         double threshold);
 

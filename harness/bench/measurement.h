@@ -36,7 +36,7 @@ inline constexpr auto kMetrics = std::to_array<Metric>({
     {"peak_memory", "peak memory"},
 });
 
-// From one interpreter.
+// One metric, as measured in one interpreter process.
 struct Sample {
   double value = 0;         // seconds or bytes
   double eager = 0;         // the same for the eager function; 0 for compilation
@@ -53,7 +53,7 @@ struct Series {
 
 struct Count {
   std::string name;
-  int least = 0;  // of all the processes
+  int least = 0;  // the lowest that any process counted
   int most = 0;
   BRANCHSMITH_FIELDS(name, least, most)
 };
@@ -78,14 +78,14 @@ struct Script {
   Function& FindOrAdd(const std::string& function, const std::string& backend);
 
   std::string name;
-  std::string why;  // it has no result
+  std::string why;  // why it has no result; empty if it has one
   std::vector<Function> functions;
   BRANCHSMITH_FIELDS(name, why, functions)
 };
 
 struct Measurement {
-  // The counterpart of one of `now`: by its name, or else by that of its file if there is only one
-  // on each side, as after a run from another folder.
+  // Finds a script of `now` here by its path or, as after a run from another folder, by its file
+  // name if that is unique on both sides.
   [[nodiscard]] const Script* Find(const std::string& script, const Measurement& now) const;
   // Empty if it is not known.
   [[nodiscard]] std::string Fact(const std::string& name) const;

@@ -12,7 +12,7 @@ namespace {
 // Other processes only ever add time, so a low quantile is the steadiest.
 constexpr double kUndisturbed = 0.25;
 
-// Google Benchmark's batches.
+// The timed batches in Google Benchmark's JSON, by the name of their benchmark.
 class Batches {
  public:
   explicit Batches(const std::string& json) {

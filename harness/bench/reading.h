@@ -1,7 +1,5 @@
-// From a worker's replies to samples.
+// Turns a worker's timing replies into samples.
 #pragma once
-
-#include <vector>
 
 #include "harness/bench/measurement.h"
 #include "harness/protocol/messages.h"
@@ -11,7 +9,7 @@ namespace branchsmith::bench {
 // Adds what a timed run says: its counts if it was `cold`, and a sample of each of its metrics.
 void AddRun(Script& script, const protocol::TimeCallsReply& reply, bool cold);
 
-// Adds one sample of each metric. The runs of one interpreter are not independent of one another.
+// Adds each metric's mean as one sample, since runs in one interpreter are not independent.
 void AddRound(Script& script, const Script& round);
 
 }  // namespace branchsmith::bench

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <deque>
-#include <map>
 #include <mutex>
 
 #include "harness/bench/reading.h"
@@ -18,6 +17,10 @@ constexpr int kMostRounds = 30;
 // Starting an interpreter takes longer than a small script does, so that is run several times.
 constexpr int kMostPasses = 4;
 constexpr double kSecondsForPasses = 2.5;
+
+MoreRuns RunsToMeasure(const Metric& metric) {
+  return metric.IsCold() ? MoreRuns::kColdAndWarm : MoreRuns::kWarm;
+}
 
 class Sampler {
  public:
@@ -49,35 +52,35 @@ class Sampler {
 
  private:
   // With the lock held.
-  Need NeedOf(std::size_t script, int round) {
+  MoreRuns MoreRunsOf(std::size_t script, int round) {
     const auto has_failed = [&](const Side& side) {
       return !side.measurement.scripts[script].why.empty();
     };
-    if (std::ranges::any_of(sides_, has_failed)) return Need::kNothing;
-    if (round < kFewestRounds) return Need::kColdRunsToo;
-    return plan_.has_time() ? plan_.need(script) : Need::kNothing;
+    if (std::ranges::any_of(sides_, has_failed)) return MoreRuns::kNone;
+    if (round < kFewestRounds) return MoreRuns::kColdAndWarm;
+    return plan_.has_time() ? plan_.more_runs(script) : MoreRuns::kNone;
   }
 
   int NextRound() {
     const std::scoped_lock lock(mutex_);
     for (std::size_t script = 0; script < plan_.scripts.size() && rounds_ < kMostRounds; ++script) {
-      if (NeedOf(script, rounds_) != Need::kNothing) return rounds_++;
+      if (MoreRunsOf(script, rounds_) != MoreRuns::kNone) return rounds_++;
     }
     return -1;
   }
 
   void SampleScript(std::size_t script, int round, const std::vector<pool::Worker*>& workers) {
     std::unique_lock lock(mutex_);
-    const Need need = NeedOf(script, round);
+    const MoreRuns more_runs = MoreRunsOf(script, round);
     lock.unlock();
-    if (need == Need::kNothing) return;
+    if (more_runs == MoreRuns::kNone) return;
     std::vector<Script> results(sides_.size());
     const Stopwatch stopwatch;
     const double seconds = kSecondsForPasses * static_cast<double>(sides_.size());
     for (int pass = 0; pass < kMostPasses && stopwatch.Seconds() < seconds; ++pass) {
       for (std::size_t turn = 0; turn < sides_.size(); ++turn) {
         const std::size_t side = (turn + round + pass) % sides_.size();
-        RunOnce(script, side, need, *workers[side], results[side]);
+        RunOnce(script, side, more_runs, *workers[side], results[side]);
       }
     }
     lock.lock();
@@ -89,7 +92,7 @@ class Sampler {
     }
   }
 
-  void RunOnce(std::size_t script, std::size_t side, Need need, pool::Worker& worker,
+  void RunOnce(std::size_t script, std::size_t side, MoreRuns more_runs, pool::Worker& worker,
                Script& result) {
     const fs::path caches = worker.folder() / fmt::format("caches-{}", script);
     const auto run = [&](bool cold) {
@@ -112,7 +115,7 @@ class Sampler {
         AddRun(result, reply, cold);
       }
     };
-    if (need == Need::kColdRunsToo || !fs::exists(caches)) {
+    if (more_runs == MoreRuns::kColdAndWarm || !fs::exists(caches)) {
       fs::remove_all(caches);
       fs::create_directories(caches);
       run(/*cold=*/true);
@@ -134,6 +137,30 @@ void Measure(const Plan& plan, std::vector<Side>& sides) {
   pool::OnWorkers(
       std::min(plan.jobs, kFewestRounds), sides.front().setup, plan.notify,
       [&](pool::Worker& worker, const auto& should_stop) { sampler.Work(worker, should_stop); });
+}
+
+MoreRuns RunsToCompare(const Script& script, const Measurement& before, const Measurement& now,
+                       Rules rules) {
+  rules.is_final = false;
+  MoreRuns more_runs = MoreRuns::kNone;
+  for (const Row& row : Compare(before, now, rules).rows) {
+    if (row.script == script.name && row.outcome == Outcome::kInconclusive && row.change.middle > 0)
+      more_runs = std::max(more_runs, RunsToMeasure(*row.metric));
+  }
+  return more_runs;
+}
+
+MoreRuns RunsToSave(const Script& script, const Rules& rules) {
+  MoreRuns more_runs = MoreRuns::kNone;
+  for (const Function& function : script.functions) {
+    for (const Metric& metric : kMetrics) {
+      const Interval level = LevelOf(LevelsOf(function, metric, {}));
+      if (metric.whole.empty() && !function.Of(metric.name).empty() &&
+          level.high / level.middle > 1 + (rules.threshold / 3))
+        more_runs = std::max(more_runs, RunsToMeasure(metric));
+    }
+  }
+  return more_runs;
 }
 
 }  // namespace branchsmith::bench

@@ -10,7 +10,7 @@ namespace {
 // Two runs differ by about this much in ways that no number of samples within either can show.
 constexpr double kDrift = 0.01;
 
-// Of the logarithms, without the highest and the lowest sixth (Yuen's trimmed t).
+// The mean of the logarithms, without the highest and the lowest sixth (Yuen's trimmed t).
 struct Estimate {
   double mean = 0;
   double variance = std::numeric_limits<double>::infinity();  // of that mean

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "harness/check/check.h"
 #include "harness/files.h"
+#include "harness/scripts.h"
 #include "oracles/ratchet.h"
 
 namespace branchsmith::check {

@@ -25,7 +25,7 @@ using triage::Trial;
 using triage::Verdict;
 
 constexpr std::size_t kExploredFunctions = 16;
-// A variant that differs is taken out so that the later ones are compared too, this often.
+// A variant that differs hides the later ones, so the rest are rerun without it, this many times.
 constexpr int kFindingsPerCall = 3;
 constexpr int kMostAccepted = 8;
 
@@ -49,16 +49,16 @@ class Checker {
                                      .marked = IsMarked(script_.path),
                                      .branches = true,
                                      .counts = settings_.profiles});
-    const Trial standing = SettlePastAccepted(first);
+    const Trial confirmed = ConfirmPastAccepted(first);
     std::vector<Finding> findings = std::move(case_.findings);
-    case_ = standing.Summary();
+    case_ = confirmed.Summary();
     case_.path = script_.name;
     case_.graphs = std::max(case_.graphs, first.graphs);
     case_.is_cut_short = !findings.empty() && !case_.why.empty();
     case_.findings = std::move(findings);
     outcomes_ = first.eager.outcomes;
     if (case_.verdict == Verdict::kAgree && settings_.profiles) Ratchet(first);
-    if (standing.Agrees() && settings_.explores) Explore(standing);
+    if (confirmed.Agrees() && settings_.explores) Explore(confirmed);
     case_.unreached = explore::OneSided(outcomes_);
     if (case_.verdict == Verdict::kAgree && case_.backend_work.idle_runs > 0) {
       case_.verdict = Verdict::kInconclusive;
@@ -78,50 +78,50 @@ class Checker {
     return case_.findings.emplace_back(std::move(finding));
   }
 
-  // Adds the trial's findings if they hold up, and returns the trial that stands.
-  Trial Settle(const Trial& trial) {
-    auto [standing, shown] = Confirm(trials_, trial);
-    if (!shown.empty()) Report(std::move(shown), standing);
-    return std::move(standing);
+  // Reports the trial's findings if they are confirmed, and returns the last trial that was run.
+  Trial ConfirmAndReport(const Trial& trial) {
+    auto [confirmed, shown] = Confirm(trials_, trial);
+    if (!shown.empty()) Report(std::move(shown), confirmed);
+    return std::move(confirmed);
   }
 
   // A comparison stops at its first finding, and one that is accepted must not hide the next.
-  Trial SettlePastAccepted(const Trial& first) {
-    Trial standing = Settle(first);
-    for (int passed = 0; !standing.judgement.findings.empty(); ++passed) {
+  Trial ConfirmPastAccepted(const Trial& first) {
+    Trial confirmed = ConfirmAndReport(first);
+    for (int passed = 0; !confirmed.judgement.findings.empty(); ++passed) {
       if (std::ranges::any_of(case_.findings, &Finding::fails)) break;
-      const oracles::Evidence& accepted = standing.judgement.findings.front();
-      triage::TrialSettings settings = standing.settings;
+      const oracles::Evidence& accepted = confirmed.judgement.findings.front();
+      triage::TrialSettings settings = confirmed.settings;
       const int call = triage::CallOf(accepted);
       if (passed == kMostAccepted || std::ranges::count(settings.eager_events, call) > 0) {
-        standing.judgement.not_compared.push_back(
+        confirmed.judgement.not_compared.push_back(
             fmt::format("what follows call {}, where an accepted bug shows", accepted.event + 1));
         break;
       }
       settings.eager_events.push_back(call);
-      standing = Settle(trials_.Run(settings));
+      confirmed = ConfirmAndReport(trials_.Run(settings));
     }
-    return standing;
+    return confirmed;
   }
 
-  void Report(std::vector<oracles::Evidence> shown, const Trial& standing) {
+  void Report(std::vector<oracles::Evidence> shown, const Trial& confirmed) {
     pool::Worker& worker = trials_.worker();
-    const std::vector<triage::StageRun> stages = Locate(trials_, standing);
+    const std::vector<triage::StageRun> stages = Locate(trials_, confirmed);
     const bool is_traced =
         !settings_.is_corpus && !shown.front().Concerns(oracles::Concern::kGuards);
     const protocol::Divergence divergence =
-        is_traced ? FindDivergence(standing.settings.run, standing.judgement.findings.front(),
+        is_traced ? FindDivergence(confirmed.settings.run, confirmed.judgement.findings.front(),
                                    EarliestOf(stages), worker)
                   : protocol::Divergence();
-    const protocol::Submodule submodule = FindSubmodule(standing, stages, worker);
-    const reduce::Vocabulary words = reduce::VocabularyOf(standing.eager.source, worker);
+    const protocol::Submodule submodule = FindSubmodule(confirmed, stages, worker);
+    const reduce::Vocabulary words = reduce::VocabularyOf(confirmed.eager.source, worker);
     for (oracles::Evidence& evidence : shown) {
       Finding& finding = Add(std::move(evidence), StageOf(stages));
-      finding.source = standing.eager.source;
+      finding.source = confirmed.eager.source;
       finding.stages = stages;
       finding.divergence = divergence;
       finding.submodule = submodule;
-      finding.frames = standing.compiled.frames;
+      finding.frames = confirmed.compiled.frames;
       finding.cause =
           triage::UnreducedCause({finding.evidence, finding.stage, finding.frames, words});
       finding.is_confirmed = true;
@@ -130,7 +130,7 @@ class Checker {
         finding.Remark("it is in " + cell + "; lines are counted as in program.py");
       for (const auto* bug : settings_.known.Candidates(finding, worker.facts().at("torch")))
         finding.could_be.push_back(bug->name);
-      if (!settings_.is_corpus) LookUp(finding, words, standing);
+      if (!settings_.is_corpus) LookUp(finding, words, confirmed);
       // Each call of a function may show the accepted bug again.
       const auto is_it = [&](const Finding& other) {
         return other.id == finding.id && other.known.name == finding.known.name;
@@ -138,7 +138,7 @@ class Checker {
       if (!finding.fails && std::ranges::count_if(case_.findings, is_it) > 1) {
         case_.findings.pop_back();
       } else {
-        WriteFolder(finding, standing);
+        WriteFolder(finding, confirmed);
       }
     }
   }
@@ -180,10 +180,10 @@ class Checker {
       Add(std::move(evidence), protocol::Stage::kCapture).is_ratchet = true;
   }
 
-  void Explore(const Trial& standing) {
-    const std::vector<int>& calls = standing.eager.first_calls;
+  void Explore(const Trial& confirmed) {
+    const std::vector<int>& calls = confirmed.eager.first_calls;
     for (std::size_t i = 0; i < calls.size() && i < kExploredFunctions; ++i) {
-      triage::TrialSettings request = standing.settings;
+      triage::TrialSettings request = confirmed.settings;
       request.run.explore_at = calls[i];
       request.marked = request.counts = false;
       protocol::SearchRequest search{request.run, outcomes_};
@@ -203,13 +203,13 @@ class Checker {
   void CompareVariants(triage::TrialSettings request) {
     for (int round = 0; round < kFindingsPerCall && !request.run.variants.empty(); ++round) {
       const Trial trial = trials_.Run(request);
-      const Trial standing = Settle(trial);
-      const Case summary = standing.Summary();
+      const Trial confirmed = ConfirmAndReport(trial);
+      const Case summary = confirmed.Summary();
       for (const oracles::Explanation& explained : summary.explained) {
         if (explained.event > request.run.explore_at) Tally(case_.explained, explained);
       }
       const int last = summary.verdict == Verdict::kDiffer
-                           ? standing.judgement.findings.front().event
+                           ? confirmed.judgement.findings.front().event
                            : request.run.explore_at + trial.eager.calls;
       if (round == 0) {
         case_.explored_calls += static_cast<int>(request.run.variants.size());

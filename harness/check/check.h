@@ -1,4 +1,4 @@
-// Checks one brought script, from its first run to its findings' reproducers.
+// Checks one of the user's scripts, from its first run to its findings' reproducers.
 #pragma once
 
 #include <string>

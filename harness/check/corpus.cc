@@ -1,7 +1,5 @@
 #include "harness/check/corpus.h"
 
-#include <algorithm>
-
 namespace branchsmith::check {
 
 fs::path SuiteFolder() { return PackageFolder() / "corpus" / "suite"; }
@@ -23,7 +21,7 @@ const triage::KnownBug* JudgeCorpusCase(triage::Case& checked, const Script& scr
   const triage::KnownBug* const bug = known.WithScript(script.path);
   const std::string& torch = versions.at("torch");
   if (bug == nullptr || !known.IsExpected(*bug, torch)) return nullptr;
-  // A script cannot ask for a backend that only branchsmith has.
+  // A bug of a backend that only branchsmith has, such as inductor-triton, needs --backend to show.
   const bool needs_flag = !protocol::TargetNamed(bug->backend).is_in_torch;
   const bool is_own_backend = backend.empty() ? !needs_flag : backend == bug->backend;
   for (triage::Finding& finding : checked.findings) {

@@ -15,7 +15,7 @@ fs::path SuiteFolder();
 // The shipped scripts, and those of the project's own list.
 std::vector<Script> CorpusScripts(const triage::KnownList& known);
 
-// Lets the findings pass that are expected of the script. Returns its bug if that did not show.
+// Marks the findings that are expected of the script as passing. Returns its bug if that is gone.
 const triage::KnownBug* JudgeCorpusCase(triage::Case& checked, const Script& script,
                                         const triage::KnownList& known, const pool::Facts& versions,
                                         const std::string& backend);

@@ -1,16 +1,13 @@
-// Whether a finding in a brought script is a known bug.
+// Decides whether a finding in a user's script is a known bug.
 #pragma once
-
-#include <string>
 
 #include "harness/triage/findings/known.h"
 #include "harness/triage/trial/trial.h"
 
 namespace branchsmith::check {
 
-// A script may have what a known bug needs and still differ for another reason. It is reduced to
-// settle that, unless it has no feature or operator that the bug's own script lacks. Null if it is
-// none, or if that could not be settled.
+// A script can match a known bug's signature and still differ for another reason, so it is reduced
+// first, unless it uses nothing that the bug's own script lacks. Null if no bug is proved.
 const triage::KnownBug* Recognise(triage::Finding finding, const reduce::Vocabulary& words,
                                   const triage::Trial& trial, const triage::KnownList& known,
                                   triage::Trials& trials);

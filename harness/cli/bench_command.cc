@@ -1,13 +1,15 @@
+#include <fmt/chrono.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <atomic>
-#include <iostream>
+#include <cstdlib>
+#include <ctime>
+#include <fstream>
 #include <set>
 
 #include "harness/bench/baseline.h"
 #include "harness/bench/history.h"
-#include "harness/bench/machine_info.h"
 #include "harness/bench/sampling.h"
 #include "harness/check/check.h"
 #include "harness/check/corpus.h"
@@ -17,11 +19,12 @@
 #include "harness/report/console.h"
 #include "harness/report/formats.h"
 #include "harness/report/text.h"
+#include "harness/timer/yardstick.h"
 
 namespace branchsmith::cli {
 namespace {
 
-using bench::Need;
+using bench::MoreRuns;
 using bench::Outcome;
 
 constexpr double kBenchSeconds = 210;
@@ -35,6 +38,31 @@ std::vector<Script> BenchScripts(const Options& options) {
   for (Script& script : scripts)
     script.name = is_suite ? "suite/" + script.path.filename().string() : Displayed(script.path);
   return scripts;
+}
+
+std::string ProcessorName() {
+  std::ifstream info("/proc/cpuinfo");
+  std::string name;
+  // Clouds give many CPU generations one name, so add the model. A blank line ends the first core.
+  for (std::string line; std::getline(info, line) && !line.empty();) {
+    const bool names_it = line.starts_with("model") || line.starts_with("CPU part");
+    const std::string value = line.substr(std::min(line.size(), line.find(':') + 2));
+    if (names_it) name = name.empty() ? value : fmt::format("{}, model {}", value, name);
+  }
+  return name.empty() ? "unknown" : name;
+}
+
+// The processor, the threads, the date, and the commit of the working folder if it has one.
+pool::Facts MachineInfo() {
+  const char* const threads = std::getenv("OMP_NUM_THREADS");
+  pool::Facts facts = {{"processor", ProcessorName()},
+                       {"yardstick", timer::kYardstickName},
+                       {"threads", threads == nullptr ? "1" : threads},
+                       {"date", fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)))}};
+  pool::Process git({"sh", "-c", "git describe --always --dirty --exclude='*' >&3"}, {},
+                    "/dev/null");
+  if (const std::optional<std::string> commit = git.ReadLine()) facts["commit"] = *commit;
+  return facts;
 }
 
 class Bencher {
@@ -66,14 +94,14 @@ class Bencher {
              .arguments = arguments_,
              .timeout = options_.timeout.value_or(kScriptTimeout),
              .jobs = uses_gpu ? 1 : options_.jobs,
-             .need = [&](std::size_t script) { return NeedOf(script); },
+             .more_runs = [&](std::size_t script) { return MoreRunsOf(script); },
              .has_time = [&] { return stopwatch_.Seconds() < seconds; },
              .on_round =
                  [&](int rounds) {
                    console_.Progress(stopwatch_.Seconds() / seconds,
                                      report::Counted(rounds, "round"));
                  },
-             .notify = notify_},
+             .notify = console_.Notifier()},
             sides_);
     results_.now = sides_.front().measurement;
     results_.before = Before();
@@ -93,16 +121,14 @@ class Bencher {
     const bench::Measurement& before = results_.before = bench::LoadBaseline(options_.compare);
     bench::Measurement named;
     for (const Script& script : scripts_) named.scripts.push_back({script.name});
-    const auto is_new = [&](const Script& each) {
-      return before.Find(each.name, named) == nullptr;
-    };
+    const auto is_new = [&](const Script& each) { return !before.Find(each.name, named); };
     if (std::ranges::all_of(scripts_, is_new)) {
       throw Error(fmt::format("{} is about other scripts, such as {}", options_.compare,
                               before.scripts.front().name));
     }
   }
 
-  // A fast wrong answer is no result.
+  // Compares each script with eager first, since timing a wrong result is pointless.
   void CheckFirst(bench::Side& side) {
     const check::CheckSettings settings{.arguments = arguments_,
                                         .pipeline = side.setup.pipeline,
@@ -112,13 +138,13 @@ class Bencher {
     std::vector<triage::Case> cases(scripts_.size());
     std::atomic<std::size_t> next = 0;
     pool::Facts& facts = side.measurement.environment = pool::OnWorkers(
-        std::min<int>(options_.jobs, std::ssize(scripts_)), side.setup, notify_,
+        std::min<int>(options_.jobs, std::ssize(scripts_)), side.setup, console_.Notifier(),
         [&](pool::Worker& worker, const auto& should_stop) {
           worker.Use(side.setup.device);
           for (std::size_t i = next++; i < scripts_.size() && !should_stop(); i = next++)
             cases[i] = check::Check(scripts_[i], settings, worker);
         });
-    facts.merge(bench::MachineInfo());
+    facts.merge(MachineInfo());
     facts["device"] = side.setup.device;
     facts["arguments"] = Dump(arguments_);
     facts.try_emplace("gpus", "none");
@@ -129,18 +155,17 @@ class Bencher {
       if (!why.empty()) console_.Print(report::CaseText(checked));
       side.measurement.scripts.push_back({checked.path, why});
       backends.insert(checked.backends.begin(), checked.backends.end());
-      checked_.findings.insert(checked_.findings.end(), checked.findings.begin(),
-                               checked.findings.end());
+      std::ranges::copy(checked.findings, std::back_inserter(checked_.findings));
     }
     side.backends.assign(backends.begin(), backends.end());
     if (&side == &sides_.front()) checked_.cases = std::move(cases);
   }
 
-  [[nodiscard]] Need NeedOf(std::size_t index) const {
+  [[nodiscard]] MoreRuns MoreRunsOf(std::size_t index) const {
     const bench::Measurement& now = sides_.front().measurement;
     const bench::Script& script = now.scripts[index];
-    if (Compares()) return NeedToCompare(script, Before(), now, results_.rules);
-    return options_.save.empty() ? Need::kNothing : NeedToSave(script, results_.rules);
+    if (Compares()) return RunsToCompare(script, Before(), now, results_.rules);
+    return options_.save.empty() ? MoreRuns::kNone : RunsToSave(script, results_.rules);
   }
 
   void Report() {
@@ -151,10 +176,14 @@ class Bencher {
       checked_.seconds = stopwatch_.Seconds();
       Json json = report::JsonOf(checked_);
       json.update(report::BenchJson(results_));
-      std::cout << Dump(json, 2) << "\n";
+      report::PrintJson(json);
     }
     // Bisecting visits commits out of their order.
-    if (!options_.bisect) Remember();
+    try {
+      if (!options_.bisect) AddToHistory(results_.now, options_.out);
+    } catch (const Error& error) {
+      console_.Notice(fmt::format("nothing is added to the history: {}", error.what()));
+    }
     if (!options_.save.empty() && results_.now.IsWhole()) {
       SaveBaseline(results_.now, options_.save);
     } else if (!options_.save.empty()) {
@@ -164,14 +193,6 @@ class Bencher {
     if (!options_.junit.empty()) WriteFile(options_.junit, report::BenchJunit(results_));
     if (!options_.benchmark_json.empty())
       WriteFile(options_.benchmark_json, report::GoogleBenchmarkJson(results_.now));
-  }
-
-  void Remember() {
-    try {
-      AddToHistory(results_.now, options_.out);
-    } catch (const Error& error) {
-      console_.Notice(fmt::format("nothing is added to the history: {}", error.what()));
-    }
   }
 
   [[nodiscard]] int ExitStatus() const {
@@ -186,7 +207,6 @@ class Bencher {
 
   const Options& options_;
   report::Console console_;
-  pool::Notify notify_ = [this](const std::string& line) { console_.Notice(line); };
   triage::KnownList known_;
   Stopwatch stopwatch_;
   std::vector<Script> scripts_;
@@ -208,7 +228,7 @@ int RunBench(const Options& options) {
   } catch (const Error& error) {
     // At this commit, torch or the backend may be broken.
     if (!options.bisect) throw;
-    std::cerr << "branchsmith: " << report::Printable(error.what()) << "\n";
+    report::Console(options.json).Notice(error.what());
     return kSkipCommit;
   }
 }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <mutex>
 #include <optional>
 
 #include "harness/check/baseline.h"
@@ -86,13 +85,10 @@ int RunCheck(const Options& options) {
                        fmt::format("{} of {} scripts", count, scripts.size()));
     }
   };
-  results.environment = pool::OnWorkers(
-      std::min<int>(options.jobs, std::ssize(scripts)), SetupOf(options),
-      [&](const auto& line) { console.Notice(line); }, job);
-  for (const triage::Case& checked : results.cases) {
-    results.findings.insert(results.findings.end(), checked.findings.begin(),
-                            checked.findings.end());
-  }
+  results.environment = pool::OnWorkers(std::min<int>(options.jobs, std::ssize(scripts)),
+                                        SetupOf(options), console.Notifier(), job);
+  for (const triage::Case& checked : results.cases)
+    std::ranges::copy(checked.findings, std::back_inserter(results.findings));
   for (const triage::KnownBug* bug : fixed) {
     if (bug != nullptr) results.fixed.push_back({bug->name, bug->title, bug->link});
   }
@@ -114,7 +110,7 @@ int RunCheck(const Options& options) {
   try {
     store::SaveChecked(results, options.out);
   } catch (const Error& error) {
-    // The verdicts stand, as they do in a folder that cannot be written to.
+    // The verdicts are valid without the file, so a read-only folder is not an error.
     console.Notice(fmt::format("nothing is kept for `report`: {}", error.what()));
   }
   return status;

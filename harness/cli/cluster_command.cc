@@ -1,7 +1,6 @@
 // `fuzz --scheduler`: each shard runs on a Dask worker, a slice of its time after another, and its
 // file travels to and fro with the task. A worker that dies costs one slice.
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <random>
@@ -9,10 +8,11 @@
 
 #include "harness/cli/options.h"
 #include "harness/error.h"
-#include "harness/fuzz/journal.h"
+#include "harness/fuzz/shard.h"
 #include "harness/records.h"
 #include "harness/report/console.h"
 #include "harness/report/text.h"
+#include "harness/store/history.h"
 #include "harness/toml.h"
 
 namespace branchsmith::cli {
@@ -74,7 +74,7 @@ class Cluster {
     std::erase_if(history.runs, [&](const store::Run& run) {
       return run.seed != seed_ || !run.shard.ends_with(of_these);
     });
-    history.KeepOnly(search_);
+    history.KeepOnly(search_);  // drops the programs of the erased runs
     triage::Results results = history.Results(options_.out, known_);
     results.is_unfinished = results.is_unfinished || is_interrupted;
     results.counts["shards"] = count;
@@ -127,7 +127,7 @@ class Cluster {
   void Submit(const pool::Process& client, std::size_t shard) {
     const double seconds = options_.runs ? left_[shard] : std::min(left_[shard], kSliceSeconds);
     left_[shard] -= seconds;
-    // With every shard's findings, it need not reduce those again.
+    // Send every shard's findings along, so that this one does not reduce the same bugs again.
     const std::string name = ShardAt(shard).Name();
     const fs::path own = store::ShardFile(options_.out, name);
     const fs::path sent = store::ShardFile(scratch_.path(), name);

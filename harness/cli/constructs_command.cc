@@ -6,6 +6,7 @@
 #include "generators/operators/operators.h"
 #include "harness/cli/options.h"
 #include "harness/records.h"
+#include "harness/report/console.h"
 
 namespace branchsmith::cli {
 
@@ -17,11 +18,10 @@ int RunConstructs(const Options& options) {
     }
   }
   if (options.json) {
-    const Json all = {{"format", 1},
-                      {"families", lists},
-                      {"operators", generators::OperatorNames()},
-                      {"dtypes", generators::kDtypeNames}};
-    std::cout << Dump(all, 2) << "\n";
+    report::PrintJson({{"format", 1},
+                       {"families", lists},
+                       {"operators", generators::OperatorNames()},
+                       {"dtypes", generators::kDtypeNames}});
     return 0;
   }
   lists["--operators"] = generators::OperatorNames();

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <array>
-#include <iostream>
 
 #include "generators/strings.h"
 #include "harness/cli/options.h"
@@ -18,7 +17,7 @@
 namespace branchsmith::cli {
 namespace {
 
-// The second is for a young backend, which declines the first.
+// The second is for a backend with few operators, which may decline the first.
 constexpr std::array kSteps = {
     "torch.compile(lambda x: (x.sin() * 2).sum())(x.requires_grad_()).backward()",
     "torch.compile(lambda x: x + x)(x)"};
@@ -49,7 +48,7 @@ std::string FixFor(const std::string& why) {
 }
 
 // Empty if it works.
-std::string Ailment(const Diagnosis& subject, double timeout, pool::Worker& worker) {
+std::string FailureOf(const Diagnosis& subject, double timeout, pool::Worker& worker) {
   const protocol::Pipeline pipeline = protocol::Pipeline::Parse(subject.backend);
   try {
     worker.Load(pipeline);
@@ -72,12 +71,12 @@ std::string Ailment(const Diagnosis& subject, double timeout, pool::Worker& work
 
 Diagnosis Diagnose(Diagnosis subject, double timeout, pool::Worker& worker) {
   constexpr std::string_view kOwnFix = "; run: ";
-  const std::string ailment = Ailment(subject, timeout, worker);
-  subject.works = ailment.empty();
+  const std::string failure = FailureOf(subject, timeout, worker);
+  subject.works = failure.empty();
   if (subject.works) return subject;
-  const std::size_t fix = ailment.find(kOwnFix);
-  subject.why = ailment.substr(0, fix);
-  subject.fix = fix == std::string::npos ? FixFor(ailment) : ailment.substr(fix + kOwnFix.size());
+  const std::size_t fix = failure.find(kOwnFix);
+  subject.why = failure.substr(0, fix);
+  subject.fix = fix == std::string::npos ? FixFor(failure) : failure.substr(fix + kOwnFix.size());
   return subject;
 }
 
@@ -101,7 +100,7 @@ int RunDoctor(const Options& options) {
   };
   std::vector<Diagnosis> diagnoses;
   pool::Facts facts = pool::OnWorkers(
-      1, SetupOf(options, {}), [&](const auto& text) { console.Notice(text); },
+      1, SetupOf(options, {}), console.Notifier(),
       [&](pool::Worker& worker, const auto& /*should_stop*/) {
         worker.Use(options.device);
         for (const Diagnosis& subject : Subjects(options)) {
@@ -118,9 +117,9 @@ int RunDoctor(const Options& options) {
   if (options.json) {
     Json json = report::JsonOf({.environment = facts});
     json["backends"] = ToJson(diagnoses);
-    std::cout << Dump(json, 2) << "\n";
+    report::PrintJson(json);
   }
-  // Of the whole list, only capture is needed for everything else.
+  // The first is the backend asked for, or else `eager`, without which no other command works.
   return diagnoses.front().works ? 0 : 2;
 }
 

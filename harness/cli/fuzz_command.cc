@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <functional>
 #include <limits>
 #include <mutex>
 
@@ -9,21 +10,21 @@
 #include "harness/cli/options.h"
 #include "harness/error.h"
 #include "harness/fuzz/guided.h"
-#include "harness/fuzz/probe.h"
+#include "harness/fuzz/runner.h"
 #include "harness/report/console.h"
 #include "harness/report/text.h"
 
 namespace branchsmith::cli {
 namespace {
 
-using fuzz::Effort;
+using fuzz::TriageScope;
 using ShouldStop = std::function<bool()>;
 
 constexpr double kProgramTimeout = 20;
-// Of a job's time. The last program_triage may overrun it, and the whole has to stay below a third.
+// The share of a job's time for triage. The last one may overrun it; the total stays below a third.
 constexpr double kTriageShare = 0.3;
 constexpr double kUpstreamShare = 0.1;
-// Under a backend, the search is not held up by repeats or by torch's own bugs for this long.
+// When fuzzing a backend, repeats and torch's own bugs get no triage for this long.
 constexpr double kBackendsHeadStartSeconds = 60;
 constexpr double kLateTriageSeconds = 20;
 
@@ -49,18 +50,16 @@ class Fuzzer {
 
   int Search() {
     if (is_guided_) {
-      const std::size_t stored = corpus_.Read(notify_).size();
+      const std::size_t stored = corpus_.Read(console_.Notifier()).size();
       if (stored > 0) console_.Notice(fmt::format("going on from a corpus of {} programs", stored));
     }
-    triage::Results results = OnWorkers(runs_, [&](pool::Worker& worker, const auto& should_stop) {
-      SearchOn(worker, should_stop);
-    });
+    triage::Results results = OnWorkers(runs_, std::bind_front(&Fuzzer::SearchOn, this));
     if (is_guided_) results.counts["corpus"] = corpus_.Read([](const auto&) {}).size();
     return console_.Finish(results);
   }
 
   int Minimize() {
-    const std::vector<fuzz::SearchCorpus::Entry> entries = corpus_.Read(notify_);
+    const std::vector<fuzz::SearchCorpus::Entry> entries = corpus_.Read(console_.Notifier());
     if (entries.empty()) throw Error("there is no corpus in " + Displayed(corpus_.Programs()));
     // Empty for a program that did not agree, which is kept.
     std::vector<fuzz::Features> features(entries.size());
@@ -110,18 +109,18 @@ class Fuzzer {
   triage::Results OnWorkers(std::uint64_t programs, const pool::Job& job) {
     std::atomic<bool> is_interrupted = false;
     jobs_ = static_cast<int>(std::clamp<std::uint64_t>(programs, 1, options_.jobs));
-    pool::OnWorkers(jobs_, SetupOf(options_), notify_,
-                    [&](pool::Worker& worker, const ShouldStop& should_stop) {
-                      try {
-                        worker.PrepareForMany(options_.pipeline);
-                        std::call_once(is_begun_, [&] { Begin(worker); });
-                        campaign_.Recheck(worker);
-                        job(worker, should_stop);
-                        FinishTriage(worker, should_stop);
-                      } catch (const Interrupted&) {
-                        is_interrupted = true;  // What was found so far is still reported.
-                      }
-                    });
+    const auto with_triage = [&](pool::Worker& worker, const ShouldStop& should_stop) {
+      try {
+        worker.PrepareForMany(options_.pipeline);
+        std::call_once(is_begun_, [&] { Begin(worker); });
+        campaign_.Recheck(worker);
+        job(worker, should_stop);
+        FinishTriage(worker, should_stop);
+      } catch (const Interrupted&) {
+        is_interrupted = true;  // What was found so far is still reported.
+      }
+    };
+    pool::OnWorkers(jobs_, SetupOf(options_), console_.Notifier(), with_triage);
     if (environment_.empty()) throw Interrupted();
     campaign_.End(!is_interrupted);
     triage::Results results = campaign_.Results();
@@ -147,29 +146,29 @@ class Fuzzer {
     }
   }
 
-  bool Triage(pool::Worker& worker, Effort effort) {
+  bool Triage(pool::Worker& worker, TriageScope scope) {
     const Stopwatch stopwatch;
-    const bool has_triaged = campaign_.Triage(worker, effort);
+    const bool has_triaged = campaign_.Triage(worker, scope);
     in_triage_ += stopwatch.Seconds();
     return has_triaged;
   }
 
-  [[nodiscard]] Effort Affordable(double head_start, Effort least) const {
+  [[nodiscard]] TriageScope AffordableScope(double head_start, TriageScope least) const {
     const double spent = in_triage_ / jobs_;
     const double elapsed = searching_.Seconds() - head_start;
-    if (options_.no_triage || spent < kUpstreamShare * elapsed) return Effort::kFull;
-    return spent < kTriageShare * elapsed ? Effort::kOwn : least;
+    if (options_.no_triage || spent < kUpstreamShare * elapsed) return TriageScope::kAll;
+    return spent < kTriageShare * elapsed ? TriageScope::kNotUpstream : least;
   }
 
   void FinishTriage(pool::Worker& worker, const ShouldStop& should_stop) {
     const Stopwatch late;
     // A number of runs sets no limit on the time.
-    const auto effort = [&] {
+    const auto scope = [&] {
       const bool has_time =
           options_.runs || options_.minimize || late.Seconds() < kLateTriageSeconds;
-      return has_time ? Effort::kFull : Affordable(0, Effort::kDecisive);
+      return has_time ? TriageScope::kAll : AffordableScope(0, TriageScope::kCouldFail);
     };
-    while (!should_stop() && Triage(worker, effort())) {
+    while (!should_stop() && Triage(worker, scope())) {
       console_.Progress(1, campaign_.Tally() + "; confirming");
     }
   }
@@ -188,7 +187,7 @@ class Fuzzer {
     });
     const double head_start = settings.pipeline.IsExact() ? 0 : kBackendsHeadStartSeconds;
     const auto goes_on = [&] {
-      Triage(worker, Affordable(head_start, Effort::kUrgent));
+      Triage(worker, AffordableScope(head_start, TriageScope::kUrgent));
       const double share_of_runs = static_cast<double>(begun_) / static_cast<double>(runs_);
       console_.Progress(std::max(searching_.Seconds() / seconds_, share_of_runs),
                         campaign_.Tally());
@@ -204,7 +203,6 @@ class Fuzzer {
 
   const Options& options_;
   report::Console console_;
-  pool::Notify notify_ = [this](const std::string& line) { console_.Notice(line); };
   triage::KnownList known_;
   bool is_guided_;
   fuzz::Shard shard_;
@@ -224,6 +222,7 @@ class Fuzzer {
 }  // namespace
 
 int RunFuzz(const Options& options) {
+  if (!options.scheduler.empty()) return RunFuzzOnCluster(options);
   Fuzzer fuzzer(options);
   return options.minimize ? fuzzer.Minimize() : fuzzer.Search();
 }

@@ -2,15 +2,13 @@
 
 #include <algorithm>
 #include <atomic>
-#include <iostream>
 
 #include "generators/build/generate.h"
 #include "generators/ir/printer.h"
 #include "harness/cli/options.h"
 #include "harness/error.h"
 #include "harness/fuzz/presentation.h"
-#include "harness/fuzz/probe.h"
-#include "harness/protocol/pipeline.h"
+#include "harness/fuzz/runner.h"
 #include "harness/records.h"
 #include "harness/report/console.h"
 
@@ -41,20 +39,15 @@ int RunGenerate(const Options& options) {
                        fmt::format("{} of {} programs", index + 1, count));
     }
   };
-  pool::OnWorkers(
-      static_cast<int>(std::min<std::uint64_t>(options.jobs, count)), SetupOf(options),
-      [&](const auto& line) { console.Notice(line); }, job);
+  pool::OnWorkers(static_cast<int>(std::min<std::uint64_t>(options.jobs, count)), SetupOf(options),
+                  console.Notifier(), job);
   console.Print(fmt::format("wrote {} programs to {}\n", count, options.out));
   if (!options.json) return 0;
   const Json stats = {{"programs", count},           {"graphs", 0},
                       {"triton_kernels", 0},         {"cubins", 0},
                       {"eager_runs", probes.load()}, {"discarded_drafts", discarded.load()}};
-  std::cout << Dump({{"format", 1},
-                     {"cases", Json::array()},
-                     {"findings", Json::array()},
-                     {"stats", stats}},
-                    2)
-            << "\n";
+  report::PrintJson(
+      {{"format", 1}, {"cases", Json::array()}, {"findings", Json::array()}, {"stats", stats}});
   return 0;
 }
 

@@ -1,7 +1,5 @@
 #include <fmt/format.h>
 
-#include <iostream>
-
 #include "harness/cli/options.h"
 #include "harness/error.h"
 #include "harness/graphs/folder.h"
@@ -35,12 +33,12 @@ int RunGraphs(const Options& options) {
 
   report::Console console(options.json);
   graphs::Survey survey;
-  const pool::Facts facts = pool::OnWorkers(
-      1, SetupOf(options, settings.pipeline), [&](const auto& line) { console.Notice(line); },
-      [&](pool::Worker& worker, const auto& /*should_stop*/) {
-        survey = SurveyOf(settings, worker);
-        WriteFolder(survey, settings, out, worker);
-      });
+  const pool::Facts facts =
+      pool::OnWorkers(1, SetupOf(options, settings.pipeline), console.Notifier(),
+                      [&](pool::Worker& worker, const auto& /*should_stop*/) {
+                        survey = SurveyOf(settings, worker);
+                        WriteFolder(survey, settings, out, worker);
+                      });
   std::size_t written = 0;
   for (const graphs::Frame& frame : survey.frames) written += frame.graphs.size();
   console.Print(ManifestText(survey, /*has_all_guards=*/false) + "\n" +
@@ -51,7 +49,7 @@ int RunGraphs(const Options& options) {
     survey.checked.path = named;
     Json json = report::JsonOf({.cases = {survey.checked}, .environment = facts});
     json["manifest"] = ManifestOf(survey, settings);
-    std::cout << Dump(json, 2) << "\n";
+    report::PrintJson(json);
   }
   return survey.is_complete ? 0 : 2;
 }

@@ -97,7 +97,7 @@ std::string SearchOf(const Options& options);
 // The shipped list and the project's. Throws Error for one that is wrong.
 triage::KnownList KnownOf(const Options& options);
 
-// Each returns the exit status.
+// The commands. Each returns the exit status.
 int RunCheck(const Options& options);
 int RunFuzz(const Options& options);
 int RunFuzzOnCluster(const Options& options);

@@ -65,7 +65,7 @@ generators::Policy PolicyOf(const Options& options) {
 }
 
 std::string SearchOf(const Options& options) {
-  // Stored campaigns are found by this, so a new option may add to it only when it is given.
+  // Stored campaigns are looked up by this id, so a new option may change it only when it is given.
   std::string text = fmt::format("{} {} {} {}", options.pipeline.text, options.device,
                                  options.no_triage, options.minimize);
   for (const auto& names : {options.focus, options.without, options.operators, options.dtypes})

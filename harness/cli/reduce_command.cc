@@ -1,7 +1,5 @@
 #include <fmt/format.h>
 
-#include <iostream>
-
 #include "harness/cli/options.h"
 #include "harness/error.h"
 #include "harness/records.h"
@@ -34,9 +32,9 @@ class Reducer {
   }
 
   int Run() && {
-    const pool::Facts facts = pool::OnWorkers(
-        1, SetupOf(options_), [&](const auto& line) { console_.Notice(line); },
-        [&](pool::Worker& worker, const auto& /*should_stop*/) { Reduce(worker); });
+    const pool::Facts facts =
+        pool::OnWorkers(1, SetupOf(options_), console_.Notifier(),
+                        [&](pool::Worker& worker, const auto& /*should_stop*/) { Reduce(worker); });
     const int before = reduce::CountLines(source_);
     const int after = reduce::CountLines(finding_.source);
     console_.Print(fmt::format("{}\n{}\n{}\n", report::FindingText(finding_), finding_.source,
@@ -50,7 +48,7 @@ class Reducer {
                        {"original_lines", before},
                        {"finding", json["findings"][0]}};
     json["findings"].clear();
-    std::cout << Dump(json, 2) << "\n";
+    report::PrintJson(json);
     return 0;
   }
 
@@ -61,18 +59,18 @@ class Reducer {
                                          .arguments = options_.script_arguments,
                                          .pipeline = options_.pipeline,
                                          .timeout = options_.timeout.value_or(kScriptTimeout)}};
-    const auto [standing, shown] = Confirm(trials, trials.Run(request));
+    const auto [confirmed, shown] = Confirm(trials, trials.Run(request));
     if (shown.empty()) {
-      const triage::Case summary = standing.Summary();
+      const triage::Case summary = confirmed.Summary();
       throw Error(fmt::format("nothing to reduce: the verdict on {} is {}{}", Displayed(script_),
                               NameOf(summary.verdict),
                               summary.why.empty() ? "" : ": " + summary.why));
     }
-    source_ = standing.eager.source;
-    const oracles::Evidence& seen = standing.judgement.findings.front();
+    source_ = confirmed.eager.source;
+    const oracles::Evidence& seen = confirmed.judgement.findings.front();
     console_.Notice("keeping this failure: " + shown.front().title);
 
-    triage::ReductionGoal goal{.settings = triage::WithoutDocumented(standing.settings, seen),
+    triage::ReductionGoal goal{.settings = triage::WithoutDocumented(confirmed.settings, seen),
                                .backend = seen.site.backend,
                                .is_same_failure = triage::HasSymptomOf(seen),
                                .seconds = options_.seconds.value_or(kReduceSeconds),
@@ -103,16 +101,16 @@ class Reducer {
     if (!fs::is_other(written_)) WriteFile(written_, source);
   }
 
-  // As `check` would.
+  // Whether `check` would report this title for the source. If so, keeps that finding.
   bool IsFlagged(const std::string& source, triage::TrialSettings request, const std::string& title,
                  triage::Trials& trials) {
     request.run.home = script_;
     request.run.script = trials.worker().folder() / "reduced.py";
     WriteFile(request.run.script, source);
     trials.ForgetRecording();
-    const auto [standing, shown] = Confirm(trials, trials.Run(request));
+    const auto [confirmed, shown] = Confirm(trials, trials.Run(request));
     if (shown.empty() || shown.front().title != title) return false;
-    const std::vector<triage::StageRun> stages = Locate(trials, standing);
+    const std::vector<triage::StageRun> stages = Locate(trials, confirmed);
     finding_ = {.id = triage::IdOf(source),
                 .evidence = shown.front(),
                 .script = written_,
@@ -121,7 +119,7 @@ class Reducer {
                 .stages = stages,
                 .is_confirmed = true};
     finding_.evidence.site.file = fs::absolute(written_);
-    case_ = standing.Summary();
+    case_ = confirmed.Summary();
     case_.path = written_;
     return true;
   }

@@ -1,4 +1,3 @@
-#include <iostream>
 #include <ranges>
 #include <set>
 
@@ -43,10 +42,8 @@ int RunReport(const Options& options) {
   if (!history.runs.empty()) parts.push_back(history.Results(folder, KnownOf(options)));
   if (checked) parts.push_back(*checked);
 
-  const fs::path page = options.written.empty() ? folder / "report.html"
-                        : fs::is_directory(options.written)
-                            ? fs::path(options.written) / "report.html"
-                            : fs::path(options.written);
+  fs::path page = options.written.empty() ? folder : fs::path(options.written);
+  if (fs::is_directory(page)) page /= "report.html";
   WriteFile(page, report::PageOf(parts, ProgressOf(history), benchmarks));
   report::Console(options.json).Print(report::Printable("wrote " + page.string()) + "\n");
   if (!options.json) return 0;
@@ -57,7 +54,7 @@ int RunReport(const Options& options) {
   }
   Json json = report::JsonOf(all);
   json["report"] = page.string();
-  std::cout << Dump(json, 2) << "\n";
+  report::PrintJson(json);
   return 0;
 }
 

@@ -34,7 +34,7 @@ std::string Literal(double number) {
   return {text.data(), end.ptr};
 }
 
-// Climbs towards each missed outcome from the variant that came closest to it.
+// Hill climbing: for each branch direction not yet taken, perturbs the input that came closest.
 class BranchSearch {
  public:
   BranchSearch(const std::vector<Input>& inputs, const std::vector<Outcome>& reached,

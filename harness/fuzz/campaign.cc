@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "harness/fuzz/presentation.h"
-#include "harness/fuzz/probe.h"
 #include "harness/limits.h"
 #include "harness/triage/cause/stages.h"
 
@@ -18,9 +17,9 @@ using triage::Cause;
 using triage::Finding;
 using triage::Trial;
 
-// A second cold run doubles a program's cost.
+// Only one program in this many is run twice to check that capture repeats, which doubles its cost.
 constexpr std::uint64_t kProgramsPerSecondRun = 64;
-constexpr const char* kUnexamined = "triage had no time for it";
+constexpr const char* kSkippedNote = "triage had no time for it";
 
 }  // namespace
 
@@ -37,7 +36,8 @@ std::size_t Campaign::Begin(const pool::Facts& facts) {
   const std::scoped_lock lock(mutex_);
   journal_.Begin(facts);
   torch_ = facts.at("torch");
-  for (store::Entry& entry : journal_.Findings()) {
+  for (store::Entry entry : journal_.findings()) {
+    if (entry.is_fixed) continue;
     known_.JudgeFuzzed(entry.finding, torch_);
     found_.push_back({.entry = std::move(entry), .is_stored = true});
   }
@@ -100,7 +100,7 @@ Trial Campaign::Run(const generators::Program& program, std::uint64_t index,
   std::vector<oracles::Evidence>& findings = trial.judgement.findings;
   std::vector<triage::StageRun> stages;
   if (!findings.empty()) {
-    // Whose bug it is says how urgent it is, and the warm child answers that cheaply.
+    // Its stage sets its priority in triage, and the warm child finds that cheaply.
     if (settings_.triages || settings_.pipeline.IsExact()) stages = Locate(runner.trials(), trial);
   } else if ((index + 1) % kProgramsPerSecondRun == 0 && trial.Passes(-1)) {
     if (const auto unsteady = CapturesUnsteadily(runner.trials(), trial)) {
@@ -128,48 +128,48 @@ Trial Campaign::Run(const generators::Program& program, std::uint64_t index,
   damping_.Record(constructs, !findings.empty());
   cases_[index] = record.judged;
   if (findings.empty()) {
-    Settle(std::move(record));
+    Record(std::move(record));
     return trial;
   }
-  Waiting& added = waiting_.emplace_back(Waiting{record, {program, trial, stages, cause}});
+  Queued& added = queue_.emplace_back(Queued{record, {program, trial, stages, cause}});
   const auto may_explain = [&](const Found& each) {
     return each.entry.finding.cause.MayExplain(cause);
   };
   const bool can_be_left =
       IsUpstream(stages) || (HasFailing() && std::ranges::any_of(found_, may_explain));
-  if (waiting_.size() > kMostWaiting && can_be_left) {
-    added.record.judged.notes.emplace_back(kUnexamined);
-    PassOver(added);
-    waiting_.pop_back();
+  if (queue_.size() > kLongestQueue && can_be_left) {
+    added.record.judged.notes.emplace_back(kSkippedNote);
+    SkipTriage(added);
+    queue_.pop_back();
   }
   return trial;
 }
 
-void Campaign::Settle(store::Program record) {
+void Campaign::Record(store::Program record) {
   cases_[record.index] = record.judged;
   journal_.Add(std::move(record));
 }
 
-void Campaign::PassOver(Waiting& waiting) {
-  ++unexamined_;
-  waiting.record.judged.is_cut_short = !IsUpstream(waiting.suspect.stages);
-  Settle(waiting.record);
+void Campaign::SkipTriage(Queued& queued) {
+  ++skipped_;
+  queued.record.judged.is_cut_short = !IsUpstream(queued.suspect.stages);
+  Record(queued.record);
 }
 
-void Campaign::SaveUnconfirmed(Waiting& waiting, const std::string& note) {
-  const fs::path file = settings_.out / "unconfirmed" / waiting.record.judged.path;
-  WriteFile(file, settings_.SourceOf(waiting.suspect.program));
-  waiting.record.judged.notes.push_back(note + (note.empty() ? "" : "; ") + "the program is " +
-                                        Displayed(file));
+void Campaign::SaveUnconfirmed(Queued& queued, const std::string& note) {
+  const fs::path file = settings_.out / "unconfirmed" / queued.record.judged.path;
+  WriteFile(file, settings_.SourceOf(queued.suspect.program));
+  queued.record.judged.notes.push_back(note + (note.empty() ? "" : "; ") + "the program is " +
+                                       Displayed(file));
 }
 
 void Campaign::End(bool is_finished) {
   const std::scoped_lock lock(mutex_);
-  for (Waiting& each : std::exchange(waiting_, {})) {
-    const bool is_passed_over = is_finished || IsUpstream(each.suspect.stages);
-    SaveUnconfirmed(each, is_passed_over ? kUnexamined : "");
-    if (is_passed_over) {
-      PassOver(each);
+  for (Queued& each : std::exchange(queue_, {})) {
+    const bool is_skipped = is_finished || IsUpstream(each.suspect.stages);
+    SaveUnconfirmed(each, is_skipped ? kSkippedNote : "");
+    if (is_skipped) {
+      SkipTriage(each);
       continue;
     }
     Case& judged = cases_[each.record.index] = each.record.judged;
@@ -201,7 +201,7 @@ triage::Results Campaign::Results() const {
       .fixed = fixed_,
       .counts = {{"compiler_lines", lines_.size()},
                  {"campaign_programs", journal_.earlier_programs() + cases_.size()},
-                 {"unexamined", unexamined_}}};
+                 {"unexamined", skipped_}}};
   for (const auto& [index, judged] : cases_) results.cases.push_back(judged);
   std::ranges::stable_sort(results.cases, {}, &Case::path);
   for (const Found& each : found_) {

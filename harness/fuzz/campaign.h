@@ -18,12 +18,12 @@
 
 namespace branchsmith::fuzz {
 
-// Which of the waiting differences are dealt with.
-enum class Effort : std::uint8_t {
-  kUrgent,    // those of the backend's own that no finding could explain
-  kDecisive,  // and, while no finding fails, all that could fail
-  kOwn,       // all but those that are upstream of the backend
-  kFull,
+// Which queued differences triage may take, from the narrowest choice to the widest.
+enum class TriageScope : std::uint8_t {
+  kUrgent,       // the backend's own differences that no finding could explain
+  kCouldFail,    // also, until some finding fails the run, any that could fail it
+  kNotUpstream,  // all but those that also show without the backend
+  kAll,
 };
 
 class Campaign {
@@ -38,13 +38,13 @@ class Campaign {
   void Recheck(pool::Worker& worker);
   std::uint64_t NextIndex();
 
-  // Runs and judges one program. `coverage` is as in triage::TrialSettings. A difference waits for
-  // Triage.
+  // Runs and judges one program, and queues it for Triage if it differs. `coverage` is as in
+  // triage::TrialSettings.
   triage::Trial Run(const generators::Program& program, std::uint64_t index,
                     const std::string& coverage, pool::Worker& worker);
-  // Deals with one waiting difference, the most urgent first. False if there was none.
-  bool Triage(pool::Worker& worker, Effort effort);
-  // Saves the programs that still wait. After an interruption, the next run tries them again.
+  // Triages the most urgent queued difference in `scope`. False if there was none.
+  bool Triage(pool::Worker& worker, TriageScope scope);
+  // Saves the programs that are still queued. After an interruption, the next run tries them again.
   void End(bool is_finished);
 
   // As Policy::damping.
@@ -55,32 +55,32 @@ class Campaign {
 
  private:
   // Beyond this, triage is not keeping up.
-  static constexpr std::size_t kMostWaiting = 200;
+  static constexpr std::size_t kLongestQueue = 200;
 
-  struct Waiting {
+  struct Queued {
     store::Program record;
     Suspect suspect;
     bool is_in_triage = false;
   };
   struct Found {
     store::Entry entry;
-    bool is_stored = false;  // by an earlier run, and still to be run again
+    bool is_stored = false;  // from an earlier run, and still to be rechecked
     int repeats = 0;         // in this run
   };
 
   // These expect the lock to be held.
   [[nodiscard]] bool HasFailing() const;
-  std::list<Waiting>::iterator NextToTriage(Effort effort);
+  std::list<Queued>::iterator NextToTriage(TriageScope scope);
   Found* SameAs(const triage::Finding& finding);
   void CountTo(Found& found, store::Program record);
-  void SaveUnconfirmed(Waiting& waiting, const std::string& note);
-  void Settle(store::Program record);
-  void PassOver(Waiting& waiting);
+  void SaveUnconfirmed(Queued& queued, const std::string& note);
+  void Record(store::Program record);
+  void SkipTriage(Queued& queued);
 
   bool RecheckOne(pool::Worker& worker);
-  void Examine(Waiting& waiting, pool::Worker& worker, bool has_time);
-  bool IsRepeat(Waiting& waiting, ProgramTriage& program_triage, bool has_time);
-  void Publish(triage::Finding finding, ProgramTriage& program_triage, Waiting& waiting,
+  void TriageOne(Queued& queued, pool::Worker& worker, bool has_time);
+  bool IsRepeat(Queued& queued, ProgramTriage& program_triage, bool has_time);
+  void Publish(triage::Finding finding, ProgramTriage& program_triage, Queued& queued,
                const Stopwatch& since);
 
   mutable std::mutex mutex_;
@@ -94,11 +94,11 @@ class Campaign {
   int graphs_ = 0;
   std::unordered_set<std::uint32_t> lines_;
   Damping damping_;
-  std::list<Waiting> waiting_;
+  std::list<Queued> queue_;
   std::list<Found> found_;
   std::vector<const triage::KnownBug*> unchecked_bugs_;
   std::vector<triage::Recognition> fixed_;
-  std::size_t unexamined_ = 0;
+  std::size_t skipped_ = 0;
   bool is_unfinished_ = false;
 };
 

@@ -1,4 +1,4 @@
-// The part of Campaign that decides which waiting difference is next, and what it turns out to be.
+// The part of Campaign that picks the next queued difference and decides if it is new or a repeat.
 #include <algorithm>
 #include <bit>
 #include <utility>
@@ -18,9 +18,9 @@ bool Campaign::HasFailing() const {
       found_, [](const Found& each) { return each.entry.finding.fails && !each.entry.is_fixed; });
 }
 
-std::list<Campaign::Waiting>::iterator Campaign::NextToTriage(Effort effort) {
+std::list<Campaign::Queued>::iterator Campaign::NextToTriage(TriageScope scope) {
   const auto next = [&](bool must_be_new, bool must_be_own) {
-    return std::ranges::find_if(waiting_, [&](const Waiting& each) {
+    return std::ranges::find_if(queue_, [&](const Queued& each) {
       const Cause& cause = each.suspect.cause;
       const auto may_explain = [&](const Found& found) {
         return !found.entry.is_fixed && found.entry.finding.cause.MayExplain(cause);
@@ -31,33 +31,33 @@ std::list<Campaign::Waiting>::iterator Campaign::NextToTriage(Effort effort) {
   };
   const bool has_backend = !settings_.pipeline.IsExact();
   const bool is_decisive =
-      !HasFailing() && (effort == Effort::kDecisive || waiting_.size() > kMostWaiting);
-  const bool takes_all_own = is_decisive || effort >= Effort::kOwn;
-  auto chosen = has_backend || takes_all_own ? next(true, true) : waiting_.end();
-  if (chosen == waiting_.end() && takes_all_own) chosen = next(false, true);
-  if (effort != Effort::kFull) return chosen;
-  if (chosen == waiting_.end()) chosen = next(true, false);
-  return chosen == waiting_.end() ? next(false, false) : chosen;
+      !HasFailing() && (scope == TriageScope::kCouldFail || queue_.size() > kLongestQueue);
+  const bool takes_all_own = is_decisive || scope >= TriageScope::kNotUpstream;
+  auto chosen = has_backend || takes_all_own ? next(true, true) : queue_.end();
+  if (chosen == queue_.end() && takes_all_own) chosen = next(false, true);
+  if (scope != TriageScope::kAll) return chosen;
+  if (chosen == queue_.end()) chosen = next(true, false);
+  return chosen == queue_.end() ? next(false, false) : chosen;
 }
 
-bool Campaign::Triage(pool::Worker& worker, Effort effort) {
+bool Campaign::Triage(pool::Worker& worker, TriageScope scope) {
   std::unique_lock lock(mutex_);
-  const auto chosen = NextToTriage(effort);
-  if (chosen == waiting_.end()) return false;
+  const auto chosen = NextToTriage(scope);
+  if (chosen == queue_.end()) return false;
   // It stays in the list meanwhile, in case the campaign is interrupted.
   chosen->is_in_triage = true;
   lock.unlock();
-  Examine(*chosen, worker, effort >= Effort::kOwn);
+  TriageOne(*chosen, worker, scope >= TriageScope::kNotUpstream);
   lock.lock();
-  waiting_.erase(chosen);
+  queue_.erase(chosen);
   return true;
 }
 
-bool Campaign::IsRepeat(Waiting& waiting, ProgramTriage& program_triage, bool has_time) {
+bool Campaign::IsRepeat(Queued& queued, ProgramTriage& program_triage, bool has_time) {
   std::unique_lock lock(mutex_);
-  const Finding seen{.evidence = waiting.suspect.evidence(),
-                     .stage = waiting.suspect.cause.stage,
-                     .cause = waiting.suspect.cause};
+  const Finding seen{.evidence = queued.suspect.evidence(),
+                     .stage = queued.suspect.cause.stage,
+                     .cause = queued.suspect.cause};
   for (Found& found : found_) {
     const Cause cause = found.entry.finding.cause;
     if (found.entry.is_fixed || !cause.MayExplain(seen.cause)) continue;
@@ -66,7 +66,7 @@ bool Campaign::IsRepeat(Waiting& waiting, ProgramTriage& program_triage, bool ha
     const triage::KnownBug* const bug = known_.Recognise(first, torch_);
     Finding alike = seen;
     const bool has_symptom = seen.cause.symptom == cause.symptom;
-    // That code is stale comes out only when a finding is confirmed.
+    // A missing guard gets its title only on confirmation, so borrow the confirmed finding's title.
     if (has_symptom) alike.evidence.title = first.evidence.title;
     if (bug != nullptr ? !bug->Describes(alike) : !first.known.name.empty() && !has_symptom)
       continue;
@@ -75,10 +75,10 @@ bool Campaign::IsRepeat(Waiting& waiting, ProgramTriage& program_triage, bool ha
         program_triage.IsExplainedBy(cause, bug != nullptr && !bug->IsToldByItsError());
     lock.lock();
     if (!is_explained) continue;
-    // One feature can have several bugs, so ever fewer of its repeats are still reduced.
+    // One feature can have several bugs, so its 1st, 2nd, 4th, 8th... repeat is still reduced.
     const bool is_sampled = std::has_single_bit(static_cast<unsigned>(++found.repeats));
     if (has_time && is_sampled && cause.basis == Cause::Basis::kFeatures) return false;
-    CountTo(found, waiting.record);
+    CountTo(found, queued.record);
     return true;
   }
   return false;
@@ -97,52 +97,52 @@ Campaign::Found* Campaign::SameAs(const Finding& finding) {
 void Campaign::CountTo(Found& found, store::Program record) {
   ++found.entry.finding.programs;
   record.finding = found.entry.finding.id;
-  Settle(std::move(record));
+  Record(std::move(record));
 }
 
-void Campaign::Examine(Waiting& waiting, pool::Worker& worker, bool has_time) {
+void Campaign::TriageOne(Queued& queued, pool::Worker& worker, bool has_time) {
   const Stopwatch stopwatch;
-  ProgramTriage program_triage(settings_, worker, waiting.suspect);
-  if (IsRepeat(waiting, program_triage, has_time)) return;
+  ProgramTriage program_triage(settings_, worker, queued.suspect);
+  if (IsRepeat(queued, program_triage, has_time)) return;
   const auto is_counted = [&](Finding& finding) {
     known_.JudgeFuzzed(finding, torch_);
     const std::scoped_lock lock(mutex_);
     Found* const same = SameAs(finding);
-    if (same != nullptr) CountTo(*same, waiting.record);
+    if (same != nullptr) CountTo(*same, queued.record);
     return same != nullptr;
   };
   if (Finding reduced = program_triage.Reduce(); is_counted(reduced)) return;
   if (std::optional<Finding> finding = program_triage.Confirm()) {
     if (is_counted(*finding)) return;
-    // Before it is called new: it may be an earlier finding or a known bug in disguise.
-    const auto settles = [&](bool (ProgramTriage::*simplify)()) {
+    // Simplify further before calling it new: it may be an earlier finding or a known bug.
+    const auto concludes_after = [&](bool (ProgramTriage::*simplify)()) {
       ProgramTriage further = program_triage;
       std::optional<Finding> plainer = (further.*simplify)() ? further.Confirm() : std::nullopt;
       if (!plainer || !plainer->cause.is_minimal) return false;
-      if (!is_counted(*plainer)) Publish(*std::move(plainer), further, waiting, stopwatch);
+      if (!is_counted(*plainer)) Publish(*std::move(plainer), further, queued, stopwatch);
       return true;
     };
-    if (finding->known.name.empty() && settles(&ProgramTriage::ExposeValue)) return;
-    if (!finding->could_be.empty() && settles(&ProgramTriage::ReduceFurther)) return;
-    Publish(*std::move(finding), program_triage, waiting, stopwatch);
+    if (finding->known.name.empty() && concludes_after(&ProgramTriage::ExposeValue)) return;
+    if (!finding->could_be.empty() && concludes_after(&ProgramTriage::ReduceFurther)) return;
+    Publish(*std::move(finding), program_triage, queued, stopwatch);
     return;
   }
-  Case standing = program_triage.trial().Summary();
-  standing.path = waiting.record.judged.path;
-  standing.constructs = waiting.record.judged.constructs;
-  waiting.record.judged = std::move(standing);
+  Case summary = program_triage.trial().Summary();
+  summary.path = queued.record.judged.path;
+  summary.constructs = queued.record.judged.constructs;
+  queued.record.judged = std::move(summary);
   const std::scoped_lock lock(mutex_);
-  if (waiting.record.judged.verdict != triage::Verdict::kAgree) SaveUnconfirmed(waiting, "");
-  Settle(waiting.record);
+  if (queued.record.judged.verdict != triage::Verdict::kAgree) SaveUnconfirmed(queued, "");
+  Record(queued.record);
 }
 
-void Campaign::Publish(Finding finding, ProgramTriage& program_triage, Waiting& waiting,
+void Campaign::Publish(Finding finding, ProgramTriage& program_triage, Queued& queued,
                        const Stopwatch& since) {
   // A shipped bug keeps its id whichever of its forms a campaign meets first.
   const triage::KnownBug* const bug = known_.Recognise(finding, torch_);
   if (bug != nullptr && !bug->is_own) finding.id = triage::IdOf(bug->name);
   std::unique_lock lock(mutex_);
-  // A known bug's signature may leave out a symptom of its cause.
+  // One cause can be known with one symptom and new with another, and the two need different ids.
   const auto has_its_id = [&](const Found& each) {
     return each.entry.finding.id == finding.id &&
            each.entry.finding.known.name != finding.known.name;
@@ -158,7 +158,7 @@ void Campaign::Publish(Finding finding, ProgramTriage& program_triage, Waiting& 
 
   lock.lock();
   // Another job may have been quicker.
-  if (Found* const same = SameAs(entry.finding)) return CountTo(*same, waiting.record);
+  if (Found* const same = SameAs(entry.finding)) return CountTo(*same, queued.record);
   entry.at = journal_.Now();
   try {
     journal_.Add(entry);
@@ -168,7 +168,7 @@ void Campaign::Publish(Finding finding, ProgramTriage& program_triage, Waiting& 
     on_finding_(entry.finding);
     throw;
   }
-  CountTo(found_.emplace_back(Found{entry}), waiting.record);
+  CountTo(found_.emplace_back(Found{entry}), queued.record);
   journal_.Flush();
   // The folder may be that of another search's finding, or of one that had been fixed.
   WriteFolder(entry, settings_.out);

@@ -2,7 +2,6 @@
 // their features are stored beside them, so that the next search starts without running them again.
 #pragma once
 
-#include <functional>
 #include <mutex>
 #include <optional>
 #include <set>
@@ -48,7 +47,7 @@ class SearchCorpus {
   std::set<std::string> claimed_;
 };
 
-// Few of the sets, by index, that between them have every feature that any has.
+// A small set cover: the indices of sets that together have every feature that any has.
 std::vector<std::size_t> Cover(const std::vector<Features>& sets);
 
 }  // namespace branchsmith::fuzz

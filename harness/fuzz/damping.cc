@@ -10,7 +10,7 @@ constexpr double kPriorPrograms = 4;
 constexpr double kPriorBlame = 0.04;
 // A construct with this risk keeps half of its weight.
 constexpr double kHalvingRisk = 0.12;
-// It may be behind a second bug.
+// No construct is switched off, since it may have a second bug.
 constexpr int kLeastPercent = 10;
 
 }  // namespace
@@ -18,7 +18,7 @@ constexpr int kLeastPercent = 10;
 double Damping::Tally::Risk() const { return (blame + kPriorBlame) / (programs + kPriorPrograms); }
 
 void Damping::Record(const std::set<std::string>& constructs, bool differs) {
-  // The blame goes mostly to the suspects so far, which clears those that only stand next to them.
+  // Blame is shared by risk so far, which clears constructs that merely occur beside the culprit.
   double total = 0;
   for (const std::string& name : constructs) total += tallies_[name].Risk();
   for (const std::string& name : constructs) {

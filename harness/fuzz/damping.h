@@ -1,4 +1,4 @@
-// Takes weight from the constructs behind differences that a campaign already has. A program is
+// Makes the generator pick less often the constructs that often lead to a difference. A program is
 // compared only up to its first difference, so a shallow bug hides whatever comes after it.
 #pragma once
 

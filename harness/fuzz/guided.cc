@@ -49,7 +49,7 @@ class GuidedJob {
       const std::vector<std::string_view> fields = generators::Split(*line, '\t');
       const std::optional<Program> program = Usable(fields.at(1));
       const std::optional<Features> known = fields[0] == "run" ? Known(program) : std::nullopt;
-      // A program that has been made is also run.
+      // Never stop between making a program and running it.
       if (!known && !made_ && !goes_on()) return;
       if (fields[0] == "mutate") {
         engine.WriteLine(Make(program, fields.size() > 2 ? Usable(fields[2]) : std::nullopt));
@@ -101,7 +101,7 @@ class GuidedJob {
     const std::optional<std::uint64_t> made = std::exchange(made_, std::nullopt);
     const triage::Trial trial =
         campaign_.Run(program, made ? *made : campaign_.NextIndex(), "rare", worker_);
-    // The children of a program that differs would show the same difference.
+    // A program that differs is not kept, since its mutants would show the same difference.
     const bool agrees = trial.Agrees();
     const Features features = agrees ? FeaturesOf(trial.compiled) : Features();
     const bool is_kept =
@@ -120,7 +120,7 @@ class GuidedJob {
   const generators::Probe& probe_;
   std::string environment_;
   std::optional<std::uint64_t> made_;  // the index of the program that libFuzzer is about to run
-  bool is_fresh_ = true;               // that program
+  bool is_fresh_ = true;               // whether it was generated, not mutated
   double fresh_yield_ = 1;             // the share of recent fresh programs that were kept
   std::unordered_set<std::uint32_t> seen_;  // by this job's libFuzzer
 };

@@ -9,11 +9,6 @@
 #include "harness/error.h"
 
 namespace branchsmith::fuzz {
-namespace {
-
-constexpr double kSecondsBetweenWrites = 2;
-
-}  // namespace
 
 Journal::Journal(Plan plan)
     : plan_(std::move(plan)), history_(plan_.out), next_index_(plan_.shard.number - 1) {
@@ -28,11 +23,11 @@ Journal::Journal(Plan plan)
           .started = store::Now()};
   for (const store::Run& earlier : history_.runs) {
     if (earlier.shard != run_.shard) continue;
-    // One that is still going has taken over whatever was interrupted before it.
-    const bool is_present = store::IsRunning(plan_.out, earlier.id);
-    if (!is_present) run_.before += earlier.seconds;
+    // A run that is still going has already resumed whatever was interrupted before it.
+    const bool is_running = store::IsRunning(plan_.out, earlier.id);
+    if (!is_running) run_.before += earlier.seconds;
     if (earlier.manner != run_.manner || (plan_.seed && earlier.seed != *plan_.seed)) continue;
-    const bool is_interrupted = !earlier.is_finished && !is_present;
+    const bool is_interrupted = !earlier.is_finished && !is_running;
     if (!is_interrupted || (!interrupted_.empty() && interrupted_[0].seed != earlier.seed))
       interrupted_.clear();
     if (is_interrupted) interrupted_.push_back(earlier);
@@ -69,18 +64,13 @@ void Journal::Begin(const pool::Facts& facts) {
   Flush();
 }
 
-std::vector<store::Entry> Journal::Findings() const {
-  std::vector<store::Entry> entries = history_.entries;
-  std::erase_if(entries, [](const store::Entry& entry) { return entry.is_fixed; });
-  return entries;
-}
-
 std::uint64_t Journal::NextIndex() {
   while (done_.contains(next_index_)) next_index_ += plan_.shard.count;
   return std::exchange(next_index_, next_index_ + plan_.shard.count);
 }
 
 void Journal::Add(store::Program program) {
+  constexpr double kSecondsBetweenWrites = 2;
   program.run = run_.id;
   unwritten_.push_back(RowOf(program, run_));
   if (since_flush_.Seconds() > kSecondsBetweenWrites) Flush();

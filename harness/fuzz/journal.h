@@ -28,12 +28,12 @@ class Journal {
  public:
   // Reads the campaign. Throws Error if it cannot.
   explicit Journal(Plan plan);
-  // Once it is known what is being tested.
+  // Call once the versions under test are known; they decide which earlier results still count.
   void Begin(const pool::Facts& facts);
 
   [[nodiscard]] const store::Run& run() const { return run_; }
-  // The findings of this search that have not been fixed.
-  [[nodiscard]] std::vector<store::Entry> Findings() const;
+  // The stored findings of this search, fixed ones included.
+  [[nodiscard]] const std::vector<store::Entry>& findings() const { return history_.entries; }
   // The programs of the interrupted runs that this one completes.
   [[nodiscard]] const std::vector<triage::Case>& inherited() const { return inherited_; }
   [[nodiscard]] std::size_t earlier_programs() const { return earlier_programs_; }

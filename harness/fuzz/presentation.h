@@ -1,9 +1,8 @@
-// What makes a reduced program useful when it is run by itself. No line changes its number.
+// Edits that make a reduced program useful when it is run by itself. They keep its line numbers.
 #pragma once
 
 #include <cstdint>
 #include <string>
-#include <string_view>
 
 #include "oracles/evidence.h"
 

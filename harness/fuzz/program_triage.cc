@@ -7,7 +7,7 @@
 #include "generators/mutate/without.h"
 #include "harness/clock.h"
 #include "harness/fuzz/presentation.h"
-#include "harness/reduce/early_returns.h"
+#include "harness/reduce/passes.h"
 #include "harness/reduce/program.h"
 #include "harness/report/issue.h"
 #include "harness/strings.h"
@@ -27,11 +27,11 @@ using triage::Cause;
 using triage::Finding;
 using triage::Trial;
 
-// For each set of passes. A program that is half reduced by then is still worth having.
+// For the IR passes and again for the syntax passes. A half-reduced program is still worth having.
 constexpr double kReductionSeconds = 90;
 constexpr double kExposureSeconds = 10;
 
-// The one difference that is about no event.
+// Two runs that were captured differently: the only difference that belongs to no single call.
 bool IsUnsteadyCapture(const oracles::Evidence& evidence) { return evidence.event < 0; }
 
 // It takes a pair of fresh runs to confirm.
@@ -80,9 +80,9 @@ ProgramTriage::ProgramTriage(const FuzzSettings& settings, pool::Worker& worker,
       steps_{{settings.SourceOf(suspect.program), suspect.evidence(),
               suspect.trial.compiled.frames}} {}
 
-bool ProgramTriage::IsExplainedBy(const Cause& cause, bool is_doubted) {
+bool ProgramTriage::IsExplainedBy(const Cause& cause, bool must_rerun) {
   const bool needs_nothing = cause.needs.empty() && cause.stage != protocol::Stage::kCapture;
-  if (needs_nothing || (cause.basis == Cause::Basis::kSymptom && !is_doubted)) return true;
+  if (needs_nothing || (cause.basis == Cause::Basis::kSymptom && !must_rerun)) return true;
   const Program rest = Without(suspect_.program, cause.needs);
   if (rest == suspect_.program) return false;
   const triage::Verdict verdict =
@@ -104,7 +104,7 @@ bool ProgramTriage::CanReduce() const {
 
 Finding ProgramTriage::Reduce() {
   if (CanReduce()) ReduceProgram();
-  // That oracle goes by comments.
+  // The `breaks` oracle reads marks in comments, which the syntax passes would remove.
   if (CanReduce() && !suspect_.evidence().Concerns(oracles::Concern::kBreaks))
     ReduceSyntax({.is_same_failure = [&](const auto& seen) { return IsSameFailure(seen); }});
   return smallest_ = Describe(steps_.back(), is_complete_);
@@ -137,11 +137,11 @@ void ProgramTriage::ReduceSyntax(triage::ReductionGoal goal) {
 
 bool ProgramTriage::ReduceFurther() {
   if (!CanReduce() || smallest_.evidence.Concerns(oracles::Concern::kBreaks)) return false;
-  const bool has_slipped = confirmed_step_ + 1 < std::ssize(steps_);
+  const bool went_too_far = confirmed_step_ + 1 < std::ssize(steps_);
   steps_.resize(confirmed_step_ + 1);
   ReduceSyntax({.is_same_failure = [&](const auto& seen) { return IsSameFailure(seen); },
                 .seconds = 2 * kReductionSeconds,
-                .confirms_steps = has_slipped});
+                .confirms_steps = went_too_far});
   smallest_ = Describe(steps_.back(), is_complete_);
   return is_complete_;
 }
@@ -178,7 +178,7 @@ Finding ProgramTriage::Describe(const Step& step, bool is_minimal) {
   if (steps_.size() == 1 && !is_minimal) return finding;
   pool::Worker& worker = runner_.trials().worker();
   const triage::TrialSettings request = runner_.Write(step.source, earliest_);
-  // At the stage `capture` the cause does not depend on it, and a repeat is spared the runs.
+  // A capture bug's cause does not depend on the diverging node, so those runs are saved.
   if (finding.stage != protocol::Stage::kCapture)
     finding.divergence =
         FindDivergence(request.run, step.evidence, EarliestOf(suspect_.stages), worker);
@@ -186,68 +186,64 @@ Finding ProgramTriage::Describe(const Step& step, bool is_minimal) {
       {step.evidence, finding.stage, step.frames, reduce::VocabularyOf(step.source, worker)},
       finding.divergence);
   finding.cause.is_minimal = is_minimal;
-  if (finding.cause.needs == triage::Words{"clone"} && TakesAnyOperator(step))
+  // Reduction leaves `clone` both where it is at fault and where any operator will do.
+  if (finding.cause.needs == triage::Words{"clone"} &&
+      runner_.Run(ReplaceAll(step.source, ".clone()", ".mul(3)"), earliest_).Shows(step.evidence))
     finding.cause.needs.clear();
   return finding;
 }
 
-// Reduction leaves `clone` both where it is at fault and where any operator will do.
-bool ProgramTriage::TakesAnyOperator(const Step& step) {
-  const Trial trial = runner_.Run(ReplaceAll(step.source, ".clone()", ".mul(3)"), earliest_);
-  return trial.Shows(step.evidence);
-}
-
 std::optional<Finding> ProgramTriage::Confirm() {
   const int last = static_cast<int>(steps_.size()) - 1;
-  const int step = triage::LastThatHolds(last + 1, [&](int each) { return Stands(each); });
+  const int step = triage::LastThatHolds(last + 1, [&](int each) { return ConfirmStep(each); });
   if (step < 0) return std::nullopt;
   confirmed_step_ = step;
   Finding finding = step == last ? smallest_ : Describe(steps_[step], /*is_minimal=*/false);
   finding.evidence = shown_;
-  finding.source = standing_.eager.source;
-  finding.script = fs::path(standing_.settings.run.script).filename();
+  finding.source = trial_.eager.source;
+  finding.script = fs::path(trial_.settings.run.script).filename();
   finding.stages = stages_;
   if (!stages_.empty()) finding.stage = finding.cause.stage = StageOf(stages_);
-  finding.frames = standing_.compiled.frames;
+  finding.frames = trial_.compiled.frames;
   finding.is_confirmed = settings_.triages;
   finding.is_upstream = IsUpstream(stages_);
-  // Whoever gets an upstream bug does not have the backend.
+  // Name a backend of torch's, since whoever fixes an upstream bug does not have the user's.
   if (finding.is_upstream) finding.evidence.site.backend = EarliestOf(stages_).backend;
   finding.id = finding.cause.Id(finding.evidence.site.backend);
   finding.title = finding.cause.Title(finding.evidence);
   return finding;
 }
 
-bool ProgramTriage::Stands(int step) {
+bool ProgramTriage::ConfirmStep(int step) {
   triage::Trials& trials = runner_.trials();
   // An upstream bug is shown without the backend, so its values must not come from there.
   const bool is_upstream = IsUpstream(suspect_.stages);
   if (step == 0 && !is_upstream) {
-    standing_ = suspect_.trial;
-    standing_.settings.run.script = runner_.Write(steps_[0].source, settings_.pipeline).run.script;
+    trial_ = suspect_.trial;
+    trial_.settings.run.script = runner_.Write(steps_[0].source, settings_.pipeline).run.script;
     stages_ = suspect_.stages;
   } else {
     const std::string source = step == 0
                                    ? steps_[0].source
                                    : PrintingItsResult(steps_[step].source, steps_[step].evidence);
-    standing_ = trials.Run(runner_.Write(source, is_upstream ? earliest_ : settings_.pipeline,
-                                         step == 0 ? "program.py" : "reduced.py"));
-    if (standing_.judgement.findings.empty()) return false;
-    stages_ = Locate(trials, standing_);
+    trial_ = trials.Run(runner_.Write(source, is_upstream ? earliest_ : settings_.pipeline,
+                                      step == 0 ? "program.py" : "reduced.py"));
+    if (trial_.judgement.findings.empty()) return false;
+    stages_ = Locate(trials, trial_);
     // Reducing may have led to another stage's bug.
     if (step > 0 && StageOf(stages_) != suspect_.cause.stage) return false;
   }
-  const oracles::Evidence first = standing_.judgement.findings.front();
-  triage::Confirmation confirmed{standing_, {first}};
+  const oracles::Evidence first = trial_.judgement.findings.front();
+  triage::Confirmation confirmation{trial_, {first}};
   if (settings_.triages) {
-    confirmed = IsUnsteadyCapture(first) ? ConfirmUnsteadyCapture(trials, standing_.settings)
-                                         : triage::Confirm(trials, standing_);
+    confirmation = IsUnsteadyCapture(first) ? ConfirmUnsteadyCapture(trials, trial_.settings)
+                                            : triage::Confirm(trials, trial_);
   }
-  standing_ = std::move(confirmed.trial);
-  if (confirmed.shown.empty()) return false;
-  shown_ = confirmed.shown.front();
-  // A documented difference stood before it, and that is what was located.
-  if (!standing_.Shows(first)) stages_ = Locate(trials, standing_);
+  trial_ = std::move(confirmation.trial);
+  if (confirmation.shown.empty()) return false;
+  shown_ = confirmation.shown.front();
+  // The stages were those of an earlier difference, which turned out to be documented.
+  if (!trial_.Shows(first)) stages_ = Locate(trials, trial_);
   // The later stages are those of the program as it was generated.
   for (const triage::StageRun& stage_run :
        is_upstream ? suspect_.stages : std::vector<triage::StageRun>()) {
@@ -260,7 +256,7 @@ bool ProgramTriage::Stands(int step) {
 std::map<std::string, std::string> ProgramTriage::Document(Finding& finding) {
   pool::Worker& worker = runner_.trials().worker();
   const std::string& backend = finding.evidence.site.backend;
-  Trial trial = standing_;
+  Trial trial = trial_;
   const protocol::Pipeline shown_with = protocol::Pipeline::Parse(backend);
   runner_.Write(finding.source, shown_with, finding.script);
   if (finding.is_upstream) {

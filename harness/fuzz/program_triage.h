@@ -33,22 +33,22 @@ class ProgramTriage {
  public:
   ProgramTriage(const FuzzSettings& settings, pool::Worker& worker, const Suspect& suspect);
 
-  // For a cause that may explain it: whether the program agrees once what that needs is taken out.
-  // Unless `is_doubted`, an error's message is enough.
-  bool IsExplainedBy(const triage::Cause& cause, bool is_doubted);
-  // Returns what is left, as a finding that is not confirmed.
+  // Whether the program agrees once the constructs that `cause` needs are removed. Unless
+  // `must_rerun`, a matching error message is proof enough.
+  bool IsExplainedBy(const triage::Cause& cause, bool must_rerun);
+  // Reduces the program, and returns the result as a finding that is not yet confirmed.
   triage::Finding Reduce();
-  // Empty if the difference does not stand.
+  // Confirms the smallest step that still differs in a fresh process. Empty if none does.
   std::optional<triage::Finding> Confirm();
-  // For a confirmed finding that is not minimal: goes on from the step that stands.
+  // For a confirmed finding that is not minimal: reduces on from the confirmed step.
   bool ReduceFurther();
-  // For a confirmed finding in capture: looks for a wrong value behind it, which needs less to
-  // show. These two return whether there is something new to confirm.
+  // For a confirmed capture bug: looks for a wrong value behind it, which a smaller program can
+  // show. This and ReduceFurther return whether there is something new to confirm.
   bool ExposeValue();
   // Verifies the confirmed finding's reproducer, and returns the files of its folder.
   std::map<std::string, std::string> Document(triage::Finding& finding);
-  // After Confirm, the trial that stands.
-  [[nodiscard]] const triage::Trial& trial() const { return standing_; }
+  // The trial that Confirm ended with.
+  [[nodiscard]] const triage::Trial& trial() const { return trial_; }
 
  private:
   using Step = triage::Reduction::Step;
@@ -58,8 +58,7 @@ class ProgramTriage {
   void ReduceProgram();
   void ReduceSyntax(triage::ReductionGoal goal);
   triage::Finding Describe(const Step& step, bool is_minimal);
-  bool TakesAnyOperator(const Step& step);
-  bool Stands(int step);
+  bool ConfirmStep(int step);
 
   const FuzzSettings& settings_;
   Runner runner_;
@@ -69,7 +68,7 @@ class ProgramTriage {
   int confirmed_step_ = 0;
   bool is_complete_ = false;
   triage::Finding smallest_;
-  triage::Trial standing_;
+  triage::Trial trial_;
   std::vector<triage::StageRun> stages_;
   oracles::Evidence shown_;
 };

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "generators/build/policy.h"
+#include "generators/build/probe.h"
 #include "harness/files.h"
 #include "harness/triage/trial/trial.h"
 
@@ -40,5 +41,8 @@ class Runner {
   const FuzzSettings& settings_;
   triage::Trials trials_;
 };
+
+// Lets the generator run its drafts eagerly on this worker.
+generators::Probe ProbeOn(pool::Worker& worker);
 
 }  // namespace branchsmith::fuzz

@@ -7,13 +7,9 @@
 #include "harness/error.h"
 
 namespace branchsmith::fuzz {
-namespace {
-
-constexpr int kMostShards = 1'000'000;
-
-}  // namespace
 
 Shard Shard::Parse(const std::string& text) {
+  constexpr int kMostShards = 1'000'000;
   if (text.empty()) return {};
   int number = -1;
   int count = 0;

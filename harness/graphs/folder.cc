@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <map>
 #include <set>
 
@@ -19,7 +18,7 @@ namespace {
 constexpr const char* kManifest = "manifest.json";
 constexpr const char* kSubmodules = "submodules/";
 
-// By their path below the folder.
+// The files to write, by their path below the folder.
 struct Files {
   void AddData(const std::string& folder, const Graph& graph) {
     for (const char* ending : {".inputs.pt", ".outputs.pt"}) {

@@ -1,9 +1,6 @@
 #include "harness/graphs/manifest.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
-
-#include <algorithm>
 
 #include "harness/report/text.h"
 
@@ -105,8 +102,8 @@ class Tree {
     if (captured.recompile && !captured.failed_guards.empty())
       row("recompile", captured.failed_guards.front());
     for (const Graph& graph : frame.graphs) {
-      const std::size_t count = OperatorsOf(graph).size();
-      row("graph", fmt::format("{}.py, {} operator{}{}", graph.name, count, count == 1 ? "" : "s",
+      row("graph", fmt::format("{}.py, {}{}", graph.name,
+                               report::Counted(OperatorsOf(graph).size(), "operator"),
                                graph.trouble.empty() ? "" : "; " + graph.trouble));
     }
     for (const Graph& submodule : frame.submodules) {

@@ -9,7 +9,7 @@
 namespace branchsmith::graphs {
 
 Json ManifestOf(const Survey& survey, const Settings& settings);
-// A reader at a terminal is spared the guards that every frame has.
+// Without `has_all_guards`, as on a terminal, each frame's guards are only counted.
 std::string ManifestText(const Survey& survey, bool has_all_guards = true);
 
 }  // namespace branchsmith::graphs

@@ -16,7 +16,7 @@ using triage::Runtime;
 
 bool HasInputsFile(const Graph& graph) { return fs::exists(graph.exported.data + ".inputs.pt"); }
 
-// The second line is left to us, since Python reads a coding declaration from it.
+// Python reads a coding declaration from the second line, so no text of the user's may go there.
 std::string Head(const Graph& graph, const Frame& frame, const std::string& purpose) {
   const protocol::ExportedGraph& exported = graph.exported;
   std::vector<std::string> imports = exported.imports;

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
 #include <tuple>
 #include <utility>
 
@@ -25,8 +24,8 @@ class Surveyor {
     run.pipeline = protocol::Pipeline::Parse(settings_.ir == "aten" ? "aot_eager" : "eager");
     triage::Trials trials(worker_);
     const triage::Trial first = trials.Run({.run = run, .branches = true});
-    const auto [standing, shown] = Confirm(trials, first);
-    triage::Case& checked = survey_.checked = standing.Summary();
+    const auto [confirmed, shown] = Confirm(trials, first);
+    triage::Case& checked = survey_.checked = confirmed.Summary();
     if (checked.verdict == Verdict::kInvalid || checked.verdict == Verdict::kNotCompiled ||
         !first.eager.IsDone())
       throw Error(fmt::format("{} has no graphs: {}", Displayed(run.script), checked.why));

@@ -4,7 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "harness/triage/trial/trial.h"
+#include "harness/pool/worker.h"
+#include "harness/triage/findings/results.h"
 
 namespace branchsmith::graphs {
 

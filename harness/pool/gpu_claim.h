@@ -7,7 +7,7 @@
 
 namespace branchsmith::pool {
 
-// A place on the GPU that has the fewest. It lasts until this object or the process ends.
+// A slot on the GPU that has the fewest workers. It lasts until this object or the process ends.
 class GpuClaim {
  public:
   // `visible` names the GPUs as CUDA_VISIBLE_DEVICES does. Of equally busy ones, the first is

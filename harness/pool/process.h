@@ -13,7 +13,7 @@ namespace branchsmith::pool {
 // From now on SIGINT, SIGTERM and SIGHUP make Process::ReadLine throw Interrupted.
 void CatchInterrupts();
 
-// Until the next signal, for winding down.
+// Lets ReadLine work again until the next signal, so that a command can wind down.
 void ForgetInterrupt();
 
 class Process {

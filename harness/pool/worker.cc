@@ -42,7 +42,7 @@ Worker::Worker(Setup setup, fs::path folder, Notify notify)
   // With "cuda:1" the user has chosen.
   if (setup_.device == "cuda") gpu_ = std::make_shared<GpuClaim>(started.gpus);
   Require(protocol::SelfTestRequest());
-  if (setup_.number == 0 && !Loss().empty()) notify_(Loss());
+  if (setup_.number == 0 && !SelfTestWarning().empty()) notify_(SelfTestWarning());
   if (setup_.device != "cpu") Use(setup_.device);
   if (!setup_.pipeline.text.empty()) Load(setup_.pipeline);
 }
@@ -115,7 +115,7 @@ Answer Worker::Send(const char* job, Json request, const protocol::ScriptRun& ru
                   (last_words.empty() ? "" : ": " + last_words)}};
 }
 
-std::string Worker::Loss() const {
+std::string Worker::SelfTestWarning() const {
   if (!facts_.contains("lost")) return "";
   return fmt::format("with torch {}, branchsmith has lost: {}", facts_.at("torch"),
                      facts_.at("lost"));

@@ -42,21 +42,21 @@ class Worker {
     if constexpr (requires { request.run; }) run = request.run;
     return protocol::ReplyIn<typename Request::Reply>(Send(Request::kJob, ToJson(request), run));
   }
-  // In a new interpreter, which is prepared for nothing.
+  // The next run starts a new interpreter, with nothing preloaded.
   void Restart();
-  // Each throws Error if it is not to be had, and otherwise adds to the facts.
+  // Each throws Error if the backend or device is unavailable, and otherwise adds to the facts.
   void Load(const protocol::Pipeline& pipeline);
   void Use(const std::string& device);
   // Loads once, in the server, what every run with this backend needs.
   void Prepare(const protocol::Pipeline& pipeline);
-  // Also what some program of a campaign would sooner or later import.
+  // Like Prepare, and also preloads the modules that a campaign's programs would each import.
   void PrepareForMany(const protocol::Pipeline& pipeline);
 
   [[nodiscard]] const fs::path& folder() const { return folder_; }
   // Such as the version of torch.
   [[nodiscard]] const Facts& facts() const { return facts_; }
-  // What the self-test found that this torch does not let us do, as a sentence. Usually empty.
-  [[nodiscard]] std::string Loss() const;
+  // Which of branchsmith's abilities the self-test found broken with this torch. Usually empty.
+  [[nodiscard]] std::string SelfTestWarning() const;
   void ShareGpuWith(const Worker& other) { gpu_ = other.gpu_; }
 
  private:

@@ -81,7 +81,7 @@ struct ExportedGraph {
                      data, trouble)
 };
 
-// Where a frame stands in the script.
+// Where a frame's code is in the script.
 struct Place {
   int parent = -1;  // the frame whose code called it
   std::string file;

@@ -12,6 +12,7 @@
 
 #include "harness/error.h"
 #include "harness/explore/explorer.h"
+#include "harness/limits.h"
 #include "harness/protocol/graph_records.h"
 #include "harness/protocol/pipeline.h"
 #include "harness/protocol/syntax_node.h"
@@ -52,8 +53,16 @@ struct Answer {
   Json replies;  // one for each process of the run, which so far has one
 };
 
-// These two throw Error.
-Answer DecodeAnswer(std::string_view line);
+// These two throw Error for a damaged message.
+inline Answer DecodeAnswer(std::string_view line) {
+  try {
+    Json json = Json::parse(Shallow(line, "a worker's message"));
+    return {FromJson<Ending>(json), std::move(json["replies"])};
+  } catch (const Json::exception& error) {
+    throw Error(std::string("a worker's message is damaged: ") + error.what());
+  }
+}
+
 template <class Reply>
 Reply ReplyIn(const Answer& answer) {
   Reply reply;

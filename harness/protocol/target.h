@@ -14,7 +14,7 @@ namespace branchsmith::protocol {
 enum class Stage : std::uint8_t { kUnlocated, kCapture, kSplit, kAten, kBackend };
 BRANCHSMITH_NAMES(Stage, "unlocated", "capture", "split", "aten", "backend")
 
-// The option that a target's `make` is given.
+// Which command-line option, if any, is passed to a target's `make`.
 enum class Setting : std::uint8_t { kNone, kArch, kOptions };
 BRANCHSMITH_NAMES(Setting, "", "arch", "options")
 

@@ -12,14 +12,14 @@ struct Timing {
   std::string name;
   std::string backend;
   std::vector<timer::PhaseCost> phases;
-  double yardstick = 0;  // its time during those
+  double yardstick = 0;  // the yardstick's seconds during those phases
   int kernels = 0;
   // If calls were timed:
   std::string benchmarks;  // Google Benchmark's JSON
   bool is_on_gpu = false;
   double peak_bytes = 0;
   double eager_peak_bytes = 0;
-  std::string trouble;  // why they could not be
+  std::string trouble;  // why the calls could not be timed
   BRANCHSMITH_FIELDS(name, backend, phases, yardstick, kernels, benchmarks, is_on_gpu, peak_bytes,
                      eager_peak_bytes, trouble)
 };

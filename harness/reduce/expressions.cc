@@ -50,7 +50,7 @@ bool IsValue(const Node& node) {
   return kinds.contains(node.kind) && !node.is_target;
 }
 
-// What could stand in for it: `x` and `y` in `x.add(other=y)`, but not `torch` in `torch.neg(x)`.
+// The operands that could replace it: `x` and `y` in `x.add(other=y)`, but not `torch`.
 void AddOperands(const Syntax& syntax, const Node& node, std::vector<const Node*>& operands) {
   for (const Node* child : node.children) {
     const bool is_import = child->kind == "Name" && !syntax.IsOwn(*child);
@@ -145,7 +145,7 @@ Rewrites KeepOperands(const Syntax& syntax) {
     if (is_tensor)
       std::erase_if(operands, [&](auto* n) { return !MakesConstantTensor(syntax, *n); });
     for (const Node* operand : operands) offer(InBrackets(*operand));
-    // This frees a variable that is only there to be an operand.
+    // A constant in its place lets a later pass drop the variable.
     const bool is_last_read = syntax.IsOwn(*node) && syntax.VariableOf(*node).reads.size() == 1;
     const bool is_operand = node->owner->kind != "Attribute" && node->owner->kind != "Expr";
     if (is_operand && (is_last_read || (node->kind == "Call" && operands.empty() && !is_tensor)))
@@ -209,6 +209,27 @@ Rewrites UsePlainOperators(const Syntax& syntax) {
     }
   }
   return edits;
+}
+
+std::vector<std::string> EarlyReturns(const Syntax& syntax) {
+  static constexpr std::array kComputing = {"Call", "UnaryOp", "BinOp", "Compare", "Subscript"};
+  std::vector<const Node*> values = syntax.nodes().front().Subtree();
+  std::erase_if(values, [](const Node* node) {
+    const bool is_literal = node->kind == "UnaryOp" && node->Subtree()[1]->kind == "Constant";
+    const bool computes = std::ranges::count(kComputing, node->kind) > 0 && !is_literal;
+    return !computes || node->is_target || node->Scope().kind != "FunctionDef" ||
+           node->Statement().IsScope() || node->owner->kind == "Return" ||
+           node->Statement().text.starts_with("elif ");
+  });
+  std::ranges::sort(values, {}, [](const Node* n) { return std::pair(n->end, n->text.size()); });
+  std::vector<std::string> scripts;
+  for (const Node* value : values) {
+    const Node& statement = value->Statement();
+    scripts.push_back(syntax.source().substr(0, statement.begin) + "return " +
+                      std::string(value->text) +
+                      syntax.source().substr(statement.Siblings().back()->end));
+  }
+  return scripts;
 }
 
 }  // namespace branchsmith::reduce

@@ -13,7 +13,7 @@ namespace {
 // A line saved is not worth one that is hard to read.
 constexpr std::size_t kLongestInlinedLine = 80;
 
-// A function is often called through what torch.compile made of it, so this is a guess.
+// Only a guess: a function is often called under another name, as in `g = torch.compile(f)`.
 bool MayCall(const Syntax& syntax, const Node& call, const Node& function) {
   const Node& callee = *call.Child("func");
   if (callee.kind == "Attribute" && function.owner->kind != "ClassDef") return false;

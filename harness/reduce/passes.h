@@ -45,4 +45,8 @@ Replacement WithoutItems(const std::vector<const Node*>& items, std::size_t begi
 std::string Lifted(const Syntax& syntax, const std::vector<const Node*>& block,
                    const Node& statement);
 
+// One script for each call or operator in a function, which returns that value at once. This
+// exposes a wrong value that showed only indirectly, such as by taking the other arm of a branch.
+std::vector<std::string> EarlyReturns(const Syntax& syntax);
+
 }  // namespace branchsmith::reduce

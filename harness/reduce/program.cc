@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <set>
 #include <span>
 #include <utility>
@@ -34,7 +33,7 @@ void MergeFirstCalls(Program& program) {
   merged.changes.insert(merged.changes.begin(), first.changes.begin(), first.changes.end());
 }
 
-// First, since every later try pays for each call.
+// Runs first, since fewer calls make every later attempt cheaper.
 ProgramEdits DropCalls(const Program& program) {
   ProgramEdits edits;
   for (std::size_t kept = 1; kept < program.calls.size(); kept *= 2) {
@@ -67,7 +66,7 @@ void RemoveRun(Program& program, std::size_t begin, std::size_t end) {
   }
 }
 
-// Most statements have nothing to do with it, so runs of them go before single ones.
+// Most statements are irrelevant to the bug, so try dropping many at once before single ones.
 ProgramEdits DropRuns(const Program& program) {
   ProgramEdits edits;
   const Block& all = program.statements;
@@ -92,8 +91,8 @@ ProgramEdits DropOrUnwrap(const Program& program) {
   return edits;
 }
 
-// An attribute or a cell costs a class or a factory around the entry point.
-ProgramEdits BringValuesHome(const Program& /*program*/) {
+// Turns attributes and closure cells into globals, which need no class or factory around them.
+ProgramEdits UseGlobals(const Program& /*program*/) {
   const auto from = [](Home home) {
     return [home](Program& p) {
       for (generators::Variable& each : p.variables) {
@@ -111,11 +110,11 @@ ProgramEdits BringValuesHome(const Program& /*program*/) {
 Program ReduceProgram(Program program, const std::function<Answer(const Program&)>& judge) {
   std::set<std::string> tried = {Print(program, {}).source};
   std::vector<std::function<ProgramEdits()>> passes;
-  for (const auto pass : {DropCalls, DropSettings, DropRuns, DropOrUnwrap, BringValuesHome}) {
+  for (const auto pass : {DropCalls, DropSettings, DropRuns, DropOrUnwrap, UseGlobals}) {
     passes.emplace_back([&program, pass] { return pass(program); });
   }
   // The passes on syntax will try again what loses the failure here.
-  Search<ProgramChange>(passes, /*insistent=*/0, [&](const ProgramChange& change) {
+  Search<ProgramChange>(passes, /*retried_passes=*/0, [&](const ProgramChange& change) {
     Program edited = program;
     change(edited);
     if (!tried.insert(Print(edited, {}).source).second) return Answer::kRefused;

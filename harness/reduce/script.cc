@@ -12,12 +12,12 @@
 namespace branchsmith::reduce {
 namespace {
 
-// The first ones, which save whole lines.
+// The first three passes remove whole lines, so their failed edits are worth retrying.
 constexpr std::size_t kStatementPasses = 3;
 
 auto Complexity(const Syntax& syntax) {
-  // Where any operator will do, it is `clone`, and where any arithmetic will, `add`. A graph break
-  // that is needed is the call that says so.
+  // `clone`, `add` and an explicit graph_break() count as simplest, so that programs which show one
+  // bug reduce to the same script.
   const Vocabulary words = VocabularyOf(syntax);
   const auto count = [&](const char* text) {
     return generators::Occurrences(syntax.source(), text);

@@ -15,7 +15,7 @@ namespace branchsmith::reduce {
 
 template <class Change>
 struct Edit {
-  // Says what it does in a way that survives other edits, so that it is tried once in each round.
+  // Identifies the edit even after others have moved it, so that it is tried once in each round.
   std::string key;
   Change change;
 };
@@ -23,31 +23,31 @@ struct Edit {
 enum class Answer : std::uint8_t {
   kKept,
   kRefused,  // it does not run, or is no simpler
-  kLost,     // it runs without the failure, which is dear to find out and seldom changes
+  kLost,     // it runs without the failure, which is slow to find out and seldom changes
   kOutOfTime,
 };
 
-// Each pass lists the edits to the best so far, the boldest first. After one is kept, the search
-// starts again at the first pass, since cheap edits may have become possible. Rounds follow until
-// one keeps nothing. An edit that lost the failure is tried in later rounds only if it is from one
-// of the first `insistent` passes. False if it ran out of time.
+// Each pass lists edits to the smallest program so far, the largest first. After one is kept, the
+// search starts again at the first pass, since cheap edits may have become possible. Rounds follow
+// until one keeps nothing. An edit that lost the failure is retried in later rounds only if it is
+// from one of the first `retried_passes`. False if it ran out of time.
 template <class Change>
 bool Search(const std::vector<std::function<std::vector<Edit<Change>>()>>& passes,
-            std::size_t insistent, const std::function<Answer(const Change&)>& attempt) {
+            std::size_t retried_passes, const std::function<Answer(const Change&)>& attempt) {
   std::set<std::string> for_this_round;
   std::set<std::string> for_good;
   bool has_kept = false;
   for (std::size_t pass = 0; pass < passes.size();) {
-    std::map<std::string, int> namesakes;
+    std::map<std::string, int> key_counts;
     Answer answer = Answer::kRefused;
     for (const Edit<Change>& edit : passes[pass]()) {
       const std::string key =
-          std::to_string(pass) + " " + std::to_string(namesakes[edit.key]++) + " " + edit.key;
+          std::to_string(pass) + " " + std::to_string(key_counts[edit.key]++) + " " + edit.key;
       if (for_this_round.contains(key) || for_good.contains(key)) continue;
       answer = attempt(edit.change);
       if (answer == Answer::kOutOfTime) return false;
       if (answer == Answer::kKept) break;
-      (answer == Answer::kLost && pass >= insistent ? for_good : for_this_round).insert(key);
+      (answer == Answer::kLost && pass >= retried_passes ? for_good : for_this_round).insert(key);
     }
     has_kept = has_kept || answer == Answer::kKept;
     pass = answer == Answer::kKept ? 0 : pass + 1;

@@ -19,7 +19,7 @@ struct Node : protocol::SyntaxNode {
   [[nodiscard]] const Node* Child(std::string_view field) const;
   // Its parent's children in the same field, itself included.
   [[nodiscard]] std::vector<const Node*> Siblings() const { return owner->In(field); }
-  // The innermost that holds it.
+  // The innermost statement and scope that contain it.
   [[nodiscard]] const Node& Statement() const;
   [[nodiscard]] const Node& Scope() const;
   // It and all that it holds.
@@ -64,7 +64,7 @@ class Syntax {
   std::vector<Variable> variables_;
 };
 
-// Of a file's bytes. Null if they are not Python.
+// Parses the source in the worker. Null if it is not Python.
 std::unique_ptr<Syntax> Parse(const std::string& source, pool::Worker& worker);
 
 }  // namespace branchsmith::reduce

@@ -19,7 +19,7 @@ std::string_view Find(const Spellings& spellings, std::string_view key) {
   return found == spellings.end() ? "" : found->second;
 }
 
-// Every script has these.
+// Words that nearly every script has, and that therefore tell no bug from another.
 bool SaysNothing(std::string_view word) {
   static const Names words = {"__init__",  "__name__",    "_dynamo",     "arange",
                               "backend",   "compile",     "compiler",    "default_generator",
@@ -187,7 +187,7 @@ bool IsInsideModule(const Syntax& syntax, const Node& node) {
   return root != &node && root->variable >= 0 && !syntax.IsOwn(*root);
 }
 
-// A bug that needs these lines needs only a tight bound.
+// The lines that switch TF32 off only tighten the tolerance, so they are no part of a cause.
 bool SwitchesTf32Off(const Node& node) {
   const Node* statement = &node;
   while (statement->owner != nullptr && statement->owner->owner != nullptr)
@@ -197,7 +197,7 @@ bool SwitchesTf32Off(const Node& node) {
 
 std::string_view TraitOf(const Node& node) {
   const bool is_keyword = node.kind == "keyword";
-  // Entries in projects' lists ask for these.
+  // Entries in users' known lists may name these keys.
   if (IsKey(node)) return node.name;
   if (node.name.starts_with("requires_grad") || node.name == "Parameter" || node.name == "backward")
     return "gradient";

@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <thread>
 
 #include "harness/report/bench.h"
@@ -85,11 +84,8 @@ std::string BenchJunit(const BenchResults& results) {
       cases.push_back({script.name, 0, "error", "no result", script.why, script.why});
     for (const bench::Function& function : script.functions) {
       JunitCase& test = cases.emplace_back(JunitCase{script.name + ": " + function.name});
-      const auto mark = [&](const char* problem, std::string_view type, const std::string& why) {
-        if (test.problem == "failure") return;
-        test.problem = problem;
-        test.type = type;
-        test.message = why;
+      const auto mark = [&](const char* problem, const std::string& type, const std::string& why) {
+        if (test.problem != "failure") test = {test.name, 0, problem, type, why, test.text};
       };
       for (const bench::Row& row : results.comparison.value_or(bench::Comparison()).rows) {
         if (row.script != script.name || row.function != function.name) continue;

@@ -13,6 +13,8 @@
 
 namespace branchsmith::report {
 
+void PrintJson(const Json& json) { std::cout << Dump(json, 2) << "\n" << std::flush; }
+
 Console::Console(bool json) : json_(json), is_terminal_(isatty(STDERR_FILENO) == 1) {}
 
 Console::~Console() { EraseBar(); }
@@ -55,7 +57,7 @@ int Console::Finish(triage::Results& results) {
     Print(GithubAnnotations(results));
   }
   AddToGithubSummary(GithubSummary(results));
-  if (json_) std::cout << Dump(JsonOf(results), 2) << "\n" << std::flush;
+  if (json_) PrintJson(JsonOf(results));
   return results.ExitStatus();
 }
 

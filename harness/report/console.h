@@ -5,9 +5,12 @@
 #include <string>
 
 #include "harness/clock.h"
+#include "harness/pool/worker.h"
 #include "harness/triage/findings/results.h"
 
 namespace branchsmith::report {
+
+void PrintJson(const Json& json);
 
 class Console {
  public:
@@ -20,6 +23,9 @@ class Console {
   // A bar on a terminal; in a log, a line every ten seconds.
   void Progress(double share, const std::string& text);
   void Notice(const std::string& line);
+  pool::Notify Notifier() {
+    return [this](const std::string& line) { Notice(line); };
+  }
   void Print(const std::string& text);
   // The summary in every form that is asked for. Returns the exit status.
   int Finish(triage::Results& results);

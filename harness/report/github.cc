@@ -7,6 +7,7 @@
 #include "harness/files.h"
 #include "harness/report/formats.h"
 #include "harness/report/text.h"
+#include "harness/strings.h"
 
 namespace branchsmith::report {
 namespace {
@@ -15,16 +16,11 @@ namespace {
 constexpr std::size_t kLongestSummary = 900'000;
 
 std::string PercentEscaped(std::string_view text, std::string_view special) {
-  std::string escaped;
-  for (const char c : text) {
-    escaped +=
-        special.find(c) == std::string_view::npos ? std::string(1, c) : fmt::format("%{:02X}", c);
-  }
-  return escaped;
+  return Escaped(text, special, [](int c) { return fmt::format("%{:02X}", c); });
 }
 
 std::string Annotation(std::string_view level, const std::string& file, int line,
-                       const std::string& title, const std::string& message) {
+                       std::string_view title, const std::string& message) {
   const char* const workspace = std::getenv("GITHUB_WORKSPACE");
   const std::string path = fs::proximate(file, workspace != nullptr ? workspace : ".");
   constexpr std::string_view kInProperty = "%\r\n:,";
@@ -36,12 +32,7 @@ std::string Annotation(std::string_view level, const std::string& file, int line
 }  // namespace
 
 std::string MarkdownLiteral(std::string_view text) {
-  std::string escaped;
-  for (const char c : text) {
-    const bool is_markup = std::string_view("&<>|`*_[]\\~$@#:!").find(c) != std::string_view::npos;
-    escaped += is_markup ? fmt::format("&#{};", static_cast<int>(c)) : std::string(1, c);
-  }
-  return escaped;
+  return Escaped(text, "&<>|`*_[]\\~$@#:!", [](int c) { return fmt::format("&#{};", c); });
 }
 
 void AddToGithubSummary(const std::string& markdown) {
@@ -59,13 +50,10 @@ std::string GithubAnnotations(const triage::Results& results) {
   }
   if (results.is_campaign) return commands;
   for (const triage::Case& checked : results.cases) {
-    if (!checked.why.empty()) {
-      commands +=
-          Annotation("error", checked.path, 1, std::string(NameOf(checked.verdict)), checked.why);
-    }
-    for (const std::string& note : checked.notes) {
+    if (!checked.why.empty())
+      commands += Annotation("error", checked.path, 1, NameOf(checked.verdict), checked.why);
+    for (const std::string& note : checked.notes)
       commands += Annotation("warning", checked.path, 1, "branchsmith", note);
-    }
     for (const explore::Outcome& taken : checked.unreached) {
       commands +=
           Annotation("notice", taken.file, taken.line, "unreached branch", UnreachedText(taken));

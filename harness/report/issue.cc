@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 
 #include "harness/report/text.h"
+#include "harness/strings.h"
 
 namespace branchsmith::report {
 namespace {
@@ -17,15 +17,6 @@ std::string Block(std::string_view language, const std::string& text) {
   while (text.find(fence) != std::string::npos) fence += '`';
   return fmt::format("{0}{1}\n{2}{3}{0}\n\n", fence, language, text,
                      text.ends_with('\n') ? "" : "\n");
-}
-
-std::string Escaped(const std::string& text) {
-  std::string escaped;
-  for (const char c : Printable(text)) {
-    if (std::strchr("\\`*_[]<>#&@~$|", c) != nullptr) escaped += '\\';
-    escaped += c;
-  }
-  return escaped;
 }
 
 }  // namespace
@@ -44,7 +35,9 @@ std::string IssueText(const triage::Finding& finding,
   for (const auto& [name, value] : environment) versions += name + ": " + value + "\n";
   const std::string place =
       evidence.site.line > 0 ? fmt::format(" on line {}", evidence.site.line) : "";
-  return fmt::format("# torch.compile: {}\n\n", Escaped(finding.Title())) +
+  const std::string title = Escaped(Printable(finding.Title()), "\\`*_[]<>#&@~$|",
+                                    [](char c) { return std::string{'\\', c}; });
+  return fmt::format("# torch.compile: {}\n\n", title) +
          fmt::format("The {}{} behaves differently when it is compiled.\n\n",
                      evidence.site.IsCall()       ? "call"
                      : evidence.site.IsBackward() ? "backward pass"

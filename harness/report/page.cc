@@ -9,7 +9,6 @@
 #include "harness/reduce/script.h"
 #include "harness/report/markup.h"
 #include "harness/report/text.h"
-#include "harness/report/trends.h"
 
 namespace branchsmith::report {
 namespace {
@@ -133,20 +132,18 @@ void AddSection(Element main, const triage::Results& results, const Progress& pr
   }
   Add(section, "h3", {}, results.findings.empty() ? "No findings" : "Findings");
   if (!results.findings.empty()) AddFindings(section, results.findings);
-  const auto add_list = [&](const char* heading, const std::vector<std::string>& items) {
-    if (items.empty()) return;
-    Add(section, "h3", {}, heading);
+  if (!results.fixed.empty()) {
+    Add(section, "h3", {}, "Fixed");
     const Element list = Add(section, "ul");
-    for (const std::string& item : items) Add(list, "li", {}, item);
-  };
-  std::vector<std::string> items;
-  items.reserve(results.fixed.size());
-  for (const triage::Recognition& bug : results.fixed)
-    items.push_back(fmt::format("{} ({})", bug.title, bug.name));
-  add_list("Fixed", std::exchange(items, {}));
-  for (const auto& [reason, count] : results.Declined())
-    items.push_back(fmt::format("{} ({})", reason, count));
-  add_list("Declined by the backend", items);
+    for (const triage::Recognition& bug : results.fixed)
+      Add(list, "li", {}, fmt::format("{} ({})", bug.title, bug.name));
+  }
+  if (const auto declined = results.Declined(); !declined.empty()) {
+    Add(section, "h3", {}, "Declined by the backend");
+    const Element list = Add(section, "ul");
+    for (const auto& [reason, count] : declined)
+      Add(list, "li", {}, fmt::format("{} ({})", reason, count));
+  }
   if (!results.is_campaign) AddScripts(section, results.cases);
 }
 

@@ -19,4 +19,7 @@ struct Progress {
 std::string PageOf(const std::vector<triage::Results>& parts, const Progress& progress,
                    const std::vector<bench::Measurement>& benchmarks = {});
 
+// The page's section on the history of `bench`.
+void AddTrends(pugi::xml_node parent, const std::vector<bench::Measurement>& history);
+
 }  // namespace branchsmith::report

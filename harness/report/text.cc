@@ -143,12 +143,10 @@ std::vector<std::pair<std::string, std::string>> DetailsOf(const triage::Finding
   row(finding.is_ratchet ? "function" : "differs", evidence.path);
   row(finding.is_ratchet ? "baseline" : "eager", evidence.eager);
   row(finding.is_ratchet ? "now" : "compiled", evidence.compiled);
-  std::vector<std::string> stages;
-  stages.reserve(finding.stages.size());
-  for (const triage::StageRun& stage_run : finding.stages) {
-    stages.push_back(NameOf(stage_run.stage) + (stage_run.differs ? " differs" : " does not"));
-  }
-  if (stages.size() > 1) row("stages", fmt::format("{}", fmt::join(stages, ", ")));
+  std::string stages;
+  for (const auto& [stage, backend, differs] : finding.stages)
+    stages += (stages.empty() ? "" : ", ") + NameOf(stage) + (differs ? " differs" : " does not");
+  if (finding.stages.size() > 1) row("stages", stages);
   if (const protocol::Submodule& part = finding.submodule; part.graph >= 0)
     row("submodule",
         fmt::format("{}: {}", triage::NameOf(part, evidence.site.backend), Listed(part.operators)));

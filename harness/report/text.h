@@ -14,7 +14,7 @@ std::string Printable(std::string text);
 std::string Shortened(const std::string& text, std::size_t length);
 // "1 graph", "2 graphs"
 std::string Counted(std::size_t count, std::string_view noun);
-// The first few.
+// The first few names, and then a count such as "and 3 more".
 std::string Listed(const std::vector<std::string>& names);
 
 // What was interpreted and what was split, a line each.

@@ -1,13 +1,13 @@
-#include "harness/report/trends.h"
-
+// The part of the HTML report that shows the history of `bench`.
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "harness/bench/comparison.h"
 #include "harness/bench/history.h"
 #include "harness/report/bench.h"
+#include "harness/report/markup.h"
+#include "harness/report/page.h"
 #include "harness/report/pictures.h"
 #include "harness/report/text.h"
 

@@ -26,7 +26,7 @@ bool IsPlainName(const std::string& name) {
 }  // namespace
 
 std::int64_t Now() {
-  // A later row of this process is later even within one tick, or if the clock is put back.
+  // Strictly increasing, even within one millisecond or if the clock is put back.
   static std::atomic<std::int64_t> latest = 0;
   const auto since = std::chrono::system_clock::now().time_since_epoch();
   const std::int64_t now = std::chrono::duration_cast<std::chrono::milliseconds>(since).count();

@@ -4,7 +4,6 @@
 
 #include <cstdint>
 #include <map>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,7 +15,7 @@ namespace branchsmith::store {
 // One start of `fuzz`.
 struct Run {
   std::string id;
-  // The backend and the options that shape programs. Only runs with the same resume one another.
+  // An id for the backend and the options that shape programs. Resuming needs the same id.
   std::string search;
   std::string shard;
   std::string manner;  // how it chooses its programs, and how many
@@ -35,7 +34,7 @@ struct Program {
   std::uint64_t index = 0;
   double at = 0;  // seconds into the shard's campaign
   triage::Case judged;
-  std::string finding;               // that it is counted to
+  std::string finding;               // the id of the finding that it showed
   std::vector<std::uint32_t> lines;  // of the compiler, that the run had not reached before
   BRANCHSMITH_FIELDS(run, index, at, judged, finding, lines)
 };
@@ -52,7 +51,7 @@ struct Entry {
 
 std::int64_t Now();
 
-// With the time as its revision.
+// Each row has the current time as its revision.
 Row RowOf(const Run& run);
 Row RowOf(const Program& program, const Run& run);
 Row RowOf(const Entry& entry);
@@ -65,7 +64,7 @@ struct History {
   // Throws Error as shard.h says.
   explicit History(const fs::path& folder);
 
-  // Of the campaigns that are split into shards, those of which there is no run.
+  // How many shards have no run yet: 2 if only shards 1 and 3 of 4 have been merged.
   [[nodiscard]] std::size_t MissingShards() const;
   void KeepOnly(const std::string& search);
   // Of every run. A finding that several searches have is listed once.

@@ -7,7 +7,7 @@
 
 namespace branchsmith::store {
 
-// Lasts until it is destroyed or the process dies. Where locks do not work, no run seems present.
+// Lasts until it is destroyed or the process dies. Where locks do not work, IsRunning is false.
 class RunLock {
  public:
   RunLock(const fs::path& out, const std::string& run);

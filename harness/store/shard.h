@@ -1,6 +1,6 @@
-// One SQLite file of a campaign. Of two rows with one key, the later revision stands, and of two
-// with one revision the greater value. Adding rows is therefore a union: neither their order nor
-// their repetition changes the result.
+// One SQLite file of a campaign. Of two rows with one key, the later revision wins, and of two with
+// one revision the greater value. Adding rows is therefore a union: neither their order nor their
+// repetition changes the result.
 #pragma once
 
 #include <compare>

@@ -1,6 +1,5 @@
 #include "harness/store/upgrade.h"
 
-#include <algorithm>
 #include <sstream>
 
 namespace branchsmith::store {
@@ -22,7 +21,7 @@ void Upgrade(triage::Finding& stored) {
   if (evidence.symptom != kOther) return;
   if (symptom.find('\n') != symptom.npos) {
     stored.cause.kind = symptom.starts_with("process ") ? kDies : kRaises;
-    // Its other words are the name of no type.
+    // Take every word of the title as an error type; those that are not match nothing.
     std::istringstream words(evidence.title);
     for (std::string word; words >> word;) evidence.error_types.push_back(word);
   } else if (symptom.ends_with("shares memory differently")) {

@@ -11,7 +11,7 @@ constexpr int kHandlers = 1024;
 
 std::array<std::uint32_t, 1 << 13> cells;
 
-// Keeps the core's units full, so a sibling thread slows it more than it does Python.
+// Keeps the execution units busy, so a sibling hyperthread slows it more than it does Python.
 void RunLanes() {
   std::array<std::uint32_t, 4> lanes = {1, 2, 3, 4};
   for (std::uint32_t step = 0; step < 12'000; ++step) {
@@ -30,7 +30,7 @@ std::uint32_t Handler(std::uint32_t state) {
   return (state * ((2 * N) + 5)) + N + (state >> ((N % 11) + 7));
 }
 
-// Waits for cold code and wrong guesses, so a sibling thread slows it less.
+// Stalls on cache misses and mispredicted branches, so a sibling hyperthread slows it less.
 template <std::uint32_t... N>
 void RunHandlers(std::integer_sequence<std::uint32_t, N...> /*all*/) {
   static constexpr std::array<std::uint32_t (*)(std::uint32_t), kHandlers> kTable = {Handler<N>...};

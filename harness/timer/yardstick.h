@@ -3,7 +3,7 @@
 
 namespace branchsmith::timer {
 
-// Compile times carry over only between equal names, so any change to the work needs a new number.
+// Compile times are compared only if this name matches, so changing the work needs a new number.
 inline constexpr const char* kYardstickName = "1, built by " __VERSION__;
 
 void RunYardstick();

@@ -12,7 +12,7 @@
 #include "generators/ir/printer.h"
 #include "generators/operators/apply.h"
 #include "generators/strings.h"
-#include "harness/fuzz/probe.h"
+#include "harness/fuzz/runner.h"
 #include "tests/with_python/worker.h"
 
 namespace branchsmith::generators {

@@ -4,7 +4,6 @@
 #include <algorithm>
 
 #include "generators/ir/code.h"
-#include "harness/reduce/early_returns.h"
 #include "harness/reduce/passes.h"
 #include "harness/reduce/script.h"
 #include "harness/reduce/vocabulary.h"

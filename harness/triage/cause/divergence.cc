@@ -18,7 +18,7 @@ protocol::Suspicion SuspicionOf(const oracles::Evidence& evidence) {
           .errors = evidence.IsError()};
 }
 
-// One in an earlier call may be harmless, or that call would have been the finding.
+// Prefers the record from `event`. One from an earlier call may be harmless, as that call passed.
 template <class Seen>
 Seen OfEvent(const std::vector<Seen>& seen, int event) {
   const auto own = std::ranges::find(seen, event, &Seen::event);

@@ -12,7 +12,6 @@
 #include "harness/strings.h"
 
 namespace branchsmith::triage {
-
 namespace {
 
 constexpr const char* kBackends = "from branchsmith.backends";
@@ -36,7 +35,7 @@ void AddWithImports(const std::string& module, std::map<std::string, std::string
 
 }  // namespace
 
-// A JSON string is one.
+// A JSON string is also a valid Python literal.
 std::string PythonLiteral(const std::string& text) { return Dump(text); }
 
 std::string BlockLiteral(const std::string& text) {
@@ -64,7 +63,7 @@ std::string Comment(std::string text) {
 std::string Runtime(const fs::path& file) {
   std::string text = ReadFile(PackageFolder() / file);
   text.erase(0, text.find("\"\"\"\n") + 4);
-  // They are the last block of imports.
+  // The package's own imports are the last block of imports.
   const std::size_t own = text.find("\nfrom branchsmith");
   return own == std::string::npos ? text : text.erase(own, text.find("\n\n", own) + 1 - own);
 }

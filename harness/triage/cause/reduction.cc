@@ -11,11 +11,11 @@ namespace {
 
 using reduce::Answer;
 
-// An edit may leave a loop without its end. It gets this many times what the original took.
-constexpr double kPatience = 5;
-constexpr double kLeastPatienceSeconds = 2;
-// A child that is kept has nothing left to import.
-constexpr double kLeastWarmPatienceSeconds = 0.4;
+// An edit may make a loop endless, so a candidate gets this many times what the original took.
+constexpr double kTimeoutFactor = 5;
+constexpr double kLeastFreshTimeout = 2;
+// A warm child has already imported everything, so it needs less.
+constexpr double kLeastWarmTimeout = 0.4;
 
 }  // namespace
 
@@ -28,12 +28,12 @@ Reduction Reduce(const std::string& source, const ReductionGoal& goal, Trials& t
 
   TrialSettings settings = goal.settings;
   if (settings.run.fresh) {
-    // Or each of the many forks would import the same modules.
+    // Preload once; otherwise each of the many forks would import the same modules.
     worker.PrepareForMany(protocol::Pipeline::Parse(goal.backend));
     settings.run.home = settings.run.script;
   }
   settings.run.script = worker.folder() / "candidate.py";
-  // The marks are comments, which do not survive, and the events move.
+  // Reduction removes comments, and with them the marks, and it renumbers the events.
   settings.marked = settings.branches = settings.counts = false;
   settings.eager_events = settings.cold_events = {};
   protocol::RecordRequest eager{.run = settings.run, .watches_actions = settings.run.fresh};
@@ -46,8 +46,8 @@ Reduction Reduce(const std::string& source, const ReductionGoal& goal, Trials& t
   const Stopwatch first_run;
   const protocol::RecordReply& original = record(start->source());
   const std::string original_error = original.raised.type;  // The next run replaces the reply.
-  const double least = settings.run.fresh ? kLeastPatienceSeconds : kLeastWarmPatienceSeconds;
-  eager.run.timeout = std::min(eager.run.timeout, least + kPatience * first_run.Seconds());
+  const double least = settings.run.fresh ? kLeastFreshTimeout : kLeastWarmTimeout;
+  eager.run.timeout = std::min(eager.run.timeout, least + kTimeoutFactor * first_run.Seconds());
   eager.is_confined = true;
   std::vector<std::string> files;
   for (const auto& [action, file] : original.actions) {

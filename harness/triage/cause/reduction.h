@@ -6,7 +6,6 @@
 #include <string>
 #include <vector>
 
-#include "harness/reduce/search.h"
 #include "harness/triage/cause/kept_files.h"
 #include "harness/triage/trial/trial.h"
 
@@ -20,14 +19,14 @@ struct Reduction {
   };
   std::vector<Step> steps;  // each simpler than the one before; empty if not even the first differs
   bool is_complete = false;
-  // As the original left them. They are put back once more when this goes.
+  // The files as the original script left them. They are restored once more on destruction.
   std::unique_ptr<KeptFiles> files;
 };
 
 struct ReductionGoal {
-  // Those of a trial that differs. Unless they are `fresh`, the script is a generated one.
+  // The settings of a trial that differs. `run.fresh` is false only for a generated program.
   TrialSettings settings;
-  std::string backend;  // that the difference shows with, if they are
+  std::string backend;  // to preload, if `settings.run.fresh`
   std::function<bool(const oracles::Evidence&)> is_same_failure;
   double seconds = 0;
   // Otherwise a script that writes files, starts commands or uses the network is not reduced.
@@ -45,8 +44,8 @@ inline auto HasSymptomOf(const oracles::Evidence& seen) {
 
 Reduction Reduce(const std::string& source, const ReductionGoal& goal, Trials& trials);
 
-// The last index below `count` for which `holds` is true, or -1. A step may have slipped from a bug
-// into something harmless, and then so have all after it. Asks last about the one that it returns.
+// Bisects for the last index below `count` at which `holds` is true, or -1: once a reduction step
+// has lost the bug, so have all later ones. The last call of `holds` is for the index returned.
 int LastThatHolds(int count, const std::function<bool(int)>& holds);
 
 }  // namespace branchsmith::triage

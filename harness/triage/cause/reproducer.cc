@@ -34,7 +34,7 @@ std::string Source(const Finding& finding, const Trial& trial, pool::Worker& wor
   const bool hangs = trial.compiled.status == protocol::Status::kHung;
   // Nothing is known of where a crash struck but the last event that began.
   const int event = trial.compiled.IsDone() || !evidence.path.empty() ? evidence.event : -1;
-  // The second line is left to us, since Python reads a coding declaration from it.
+  // Python reads a coding declaration from the second line, so no text of the user's may go there.
   return "#!/usr/bin/env python\n# Exits 1 while this difference is there, and 0 once it is "
          "gone:\n" +
          Comment(fmt::format("{}, with torch {} and the backend {}", evidence.title,

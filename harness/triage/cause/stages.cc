@@ -12,9 +12,8 @@ using protocol::Pipeline;
 
 constexpr int kMostObstacles = 4;
 
-// False only if a run with these settings gets to the event and is not wrong there in that way. A
-// backend must not be blamed because another bug kept the stage_run without it from getting that
-// far.
+// False only if a run with these settings reaches the event and is not wrong there in that way. A
+// backend must not be blamed because another bug stopped the earlier stage before that event.
 bool MayShow(Trials& trials, TrialSettings settings, const oracles::Evidence& evidence) {
   settings.marked = settings.marked && evidence.Concerns(oracles::Concern::kBreaks);
   for (int round = 0; round < kMostObstacles; ++round) {
@@ -34,22 +33,22 @@ bool MayShow(Trials& trials, TrialSettings settings, const oracles::Evidence& ev
   return !evidence.IsError();
 }
 
-struct Leg {
+struct StagePipelines {
   Stage stage;
   std::vector<Pipeline> pipelines;  // each of which stops after that stage
 };
 
 // The stages that a pipeline goes through, in order.
-std::vector<Leg> PathOf(const Pipeline& tested, const Trial& trial) {
+std::vector<StagePipelines> PathOf(const Pipeline& tested, const Trial& trial) {
   const protocol::Target& target = tested.target;
-  std::vector<Leg> path = {{Stage::kCapture, {Pipeline::Parse("eager")}}};
+  std::vector<StagePipelines> path = {{Stage::kCapture, {Pipeline::Parse("eager")}}};
   if (tested.HasSteps()) {
     path.push_back({Stage::kSplit, {tested.WithTarget("eager")}});
   } else if (target.splits || trial.compiled.backend_work.submodules > 0) {
     path.push_back({Stage::kSplit, {trial.settings.run.pipeline.WithStep("until-split", "")}});
   }
   if (target.stage == Stage::kBackend && (!target.lowerings.empty() || trial.compiled.uses_aten)) {
-    std::vector<Pipeline>& lowerings = path.emplace_back(Leg{Stage::kAten}).pipelines;
+    std::vector<Pipeline>& lowerings = path.emplace_back(StagePipelines{Stage::kAten}).pipelines;
     for (const std::string& name : target.lowerings) lowerings.push_back(tested.WithTarget(name));
     if (lowerings.empty()) lowerings.push_back(tested.WithTarget("aot_eager"));
   }
@@ -61,7 +60,7 @@ std::vector<Leg> PathOf(const Pipeline& tested, const Trial& trial) {
 
 std::vector<StageRun> Locate(Trials& trials, const Trial& trial) {
   const oracles::Evidence& evidence = trial.judgement.findings.front();
-  const std::vector<Leg> path = PathOf(Pipeline::Parse(evidence.site.backend), trial);
+  const std::vector<StagePipelines> path = PathOf(Pipeline::Parse(evidence.site.backend), trial);
   std::vector<StageRun> stages;
   for (const auto& [stage, pipelines] : path) {
     const auto showing = std::ranges::find_if(pipelines, [&](const Pipeline& pipeline) {

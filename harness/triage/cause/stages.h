@@ -7,10 +7,9 @@
 
 namespace branchsmith::triage {
 
-// Runs each earlier stage_run of the backend's own path, since a difference can come and go along
-// it.
+// Runs the pipeline up to each of its stages in turn, since a difference can come and go along it.
 std::vector<StageRun> Locate(Trials& trials, const Trial& trial);
-// The earliest at which it shows, which is also the quickest.
+// The earliest stage at which the difference shows, which is also the quickest to run.
 const StageRun& EarliestOf(const std::vector<StageRun>& stages);
 inline Stage StageOf(const std::vector<StageRun>& stages) { return EarliestOf(stages).stage; }
 // Whether it also shows without the backend, the pass or the splitter under test.

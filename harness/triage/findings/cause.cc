@@ -4,7 +4,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <array>
 #include <cctype>
 
 #include "generators/strings.h"
@@ -53,7 +52,7 @@ bool Overlap(const Words& a, const Words& b) {
   return std::ranges::any_of(a, [&](const std::string& word) { return b.contains(word); });
 }
 
-// The larger of two reduced scripts often needs a little more only to get at the same thing.
+// Whether one includes the other: reduction often leaves a word or two more for the same bug.
 bool AreNested(const Words& a, const Words& b) {
   return a.empty() == b.empty() && (std::ranges::includes(a, b) || std::ranges::includes(b, a));
 }

@@ -19,11 +19,11 @@ struct Cause {
     kSymptom,   // nothing else is known, or it is an error from inside the compiler
     kNode,      // the operator of the node that diverges
     kFeatures,  // those of Python and torch that the script needs, and its situation
-    kRest,      // it needs no feature, so its operators and scaffolding have to do
+    kRest,      // it needs no feature, so its operators and scaffolding identify it
   };
 
   [[nodiscard]] bool IsSameAs(const Cause& other) const;
-  // Whether a program that is not reduced yet could show it.
+  // Whether an unreduced program has everything that this cause needs, and so could be a repeat.
   [[nodiscard]] bool MayExplain(const Cause& unreduced) const;
   // The same on every machine. A bug in capture has one id whichever backend met it.
   [[nodiscard]] std::string Id(const std::string& backend) const;
@@ -57,11 +57,10 @@ Cause ReducedCause(const Observation& observation, const protocol::Divergence& d
 
 // An evidence's title and, for an error, how its message begins.
 std::string SymptomOf(const oracles::Evidence& evidence);
-// Not a result of another type: Dynamo has stand-ins for iterators and wrappers, which do no harm
-// inside a function.
+// Excludes a result of another type: Dynamo has stand-ins for iterators and wrappers, which do no
+// harm inside a function.
 bool IsWrongValue(const oracles::Evidence& evidence);
-// Whether a wrong value could have led to it, as it cannot to a stale guard or the compiler's
-// crash.
+// Whether it could be the effect of a wrong value. A stale guard or a compiler crash cannot.
 bool MayFollowFromValue(const oracles::Evidence& evidence);
 // Without numbers and quoted names, which are one program's own.
 std::string WithoutNames(std::string_view message);

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
 #include <sstream>
 #include <utility>
 
@@ -84,7 +83,7 @@ bool KnownBug::Describes(const Finding& finding) const {
   const auto is_in_title = [&](std::string_view part) { return Has(evidence.title, part); };
   // An error is another bug than a wrong result, unless the entry says that it is expected.
   const bool has_symptom = symptom.empty()
-                               ? (evidence.IsError()) == !error.empty()
+                               ? evidence.IsError() == !error.empty()
                                : std::ranges::any_of(generators::Split(symptom, '|'), is_in_title);
   const auto is_in_error = [&](const std::string& part) { return Has(evidence.compiled, part); };
   // Another backend may have handed part of a graph to the bug's own, whose error says so.
@@ -162,7 +161,7 @@ std::vector<const KnownBug*> KnownList::Candidates(const Finding& finding,
   for (const KnownBug& bug : bugs_) {
     if (IsExpected(bug, torch) && bug.Describes(finding)) candidates.push_back(&bug);
   }
-  // The one that says most is the likeliest.
+  // The most specific entry is the likeliest.
   std::ranges::stable_sort(candidates, std::greater(), [](const KnownBug* bug) {
     return std::tuple(bug->is_own, !bug->error.empty(), bug->needs.size());
   });

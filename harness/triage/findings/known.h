@@ -16,7 +16,7 @@ struct KnownBug {
 
   [[nodiscard]] bool IsFoundWith(const protocol::Pipeline& tested) const;
   [[nodiscard]] bool CanShowOn(const std::string& python) const;
-  // Whether the finding has this signature. That is proof only of a script with nothing else in it.
+  // Whether the finding matches this entry. That is proof only if its script has been reduced.
   [[nodiscard]] bool Describes(const Finding& finding) const;
   // Whether the signature tells it from other bugs even in a script that is not reduced.
   [[nodiscard]] bool IsToldByItsError() const { return needs.empty(); }
@@ -59,8 +59,8 @@ class KnownList {
                                                         const std::string& torch) const;
   // The first of those that the finding is proved to be, or null.
   [[nodiscard]] const KnownBug* Recognise(const Finding& finding, const std::string& torch) const;
-  // Whether the project's list has its bug, or accepts its bug's name or its id, by which it is
-  // then known.
+  // Whether the project's list describes the finding, or accepts it by its bug's name or by its id.
+  // One that is accepted by id is marked as known.
   bool Accept(Finding& finding) const;
   [[nodiscard]] const std::vector<std::string>& accepted() const { return accepted_; }
 

@@ -44,7 +44,7 @@ BRANCHSMITH_NAMES(Novelty, "known", "upstream", "new")
 inline constexpr const char* kNoReason = "no reason given";
 
 struct Finding {
-  // A campaign's says what the cause is.
+  // A fuzzer's finding has a title of its own, which names the cause.
   [[nodiscard]] const std::string& Title() const { return title.empty() ? evidence.title : title; }
   [[nodiscard]] Novelty NoveltyOf() const {
     return !known.name.empty() ? Novelty::kKnown : is_upstream ? Novelty::kUpstream : Novelty::kNew;
@@ -84,19 +84,19 @@ struct Case {
   Verdict verdict = Verdict::kAgree;
   std::string why;            // for the last three verdicts, or if it is cut short
   std::string declined;       // the backend's reason, if that is why
-  bool is_cut_short = false;  // it differs, and what is left to judge in it might fail
+  bool is_cut_short = false;  // it differs, and the part not yet judged might fail
   int calls = 0;
   int graphs = 0;
   std::vector<oracles::Explanation> explained;
   std::vector<std::string> not_compared;
   std::vector<std::string> notes;
-  std::vector<explore::Outcome> unreached;  // each holds the way that was taken
+  std::vector<explore::Outcome> unreached;  // branches that only ever went the way given
   int explored_calls = 0;
   std::vector<oracles::Profile> functions;  // with a baseline
   std::vector<Finding> findings;
   std::vector<std::string> constructs;  // of a generated program
   protocol::BackendWork backend_work;
-  std::vector<std::string> backends;  // that it names, and torch's that those rest on
+  std::vector<std::string> backends;  // those it names, and those of torch that they use
   bool uses_gpu = false;
   double seconds = 0;
   BRANCHSMITH_FIELDS(backend_work, path, verdict, why, declined, is_cut_short, calls, graphs,

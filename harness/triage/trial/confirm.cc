@@ -1,7 +1,6 @@
 #include "harness/triage/trial/confirm.h"
 
 #include <algorithm>
-#include <optional>
 #include <utility>
 
 #include "harness/triage/trial/documented.h"
@@ -63,7 +62,7 @@ class Confirmer {
     trial_.judgement.inconclusive = std::move(why);
   }
 
-  // True if the first finding is real. Otherwise `trial_` has moved on.
+  // True if the first finding repeats and no rule explains it. Otherwise `trial_` is updated.
   bool Repeat() {
     const Evidence first = trial_.judgement.findings.front();
     TrialSettings again = trial_.settings;
@@ -120,7 +119,7 @@ class Confirmer {
     return false;
   }
 
-  // Nothing if the difference turns out to be documented, in which case `trial_` has moved on.
+  // Blames a missing guard if a cold compile agrees. Empty if PyTorch omits that guard by design.
   std::vector<Evidence> Blame() {
     const Evidence first = trial_.judgement.findings.front();
     if (!CouldBeStale(trial_, first)) return trial_.judgement.findings;

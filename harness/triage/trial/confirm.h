@@ -1,5 +1,5 @@
-// From a difference seen once to a finding: repeated in a fresh process, not one that PyTorch
-// intends, and put down to a guard where a cold compile agrees.
+// Turns a difference seen once into a finding: it must repeat in a fresh process and not be one
+// that PyTorch documents. If compiling that call afresh removes it, a guard is blamed.
 #pragma once
 
 #include <vector>
@@ -9,7 +9,7 @@
 namespace branchsmith::triage {
 
 struct Confirmation {
-  // The trial that stands. Its findings are confirmed; if it has none, it says why.
+  // The last trial. Its findings are confirmed; if it has none, it says why.
   Trial trial;
   // Those findings as they are to be shown.
   std::vector<oracles::Evidence> shown;

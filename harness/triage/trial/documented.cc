@@ -4,26 +4,6 @@
 #include <map>
 
 namespace branchsmith::triage {
-namespace {
-
-const std::map<std::string, std::string>& Meanings() {
-  static const std::map<std::string, std::string> meanings = {
-      {"aliased-parameters", "compiled code does not check whether two Parameters are one object"},
-      {"assert-rewritten", "Dynamo turns an assert on a tensor into a check in the graph"},
-      {"backward-autocast", "a compiled backward pass runs under its forward call's autocast"},
-      {"control-flow-limits", "torch.cond and while_loop do this in eager mode too"},
-      {"is-compiling", "the code asks is_compiling()"},
-      {"late-hook", "compiled code does not notice module hooks that change after compiling"},
-      {"lru-cache", "Dynamo ignores lru_cache and traces the function each time"},
-      {"numpy-random", "Dynamo draws numpy.random's numbers from torch's generator"},
-      {"object-lifetime", "compiled code promises nothing about when an object dies"},
-      {"opted-in", "the script allows Dynamo to run a function once, later or not at all"},
-      {"rebound-defaults", "compiled code does not notice a function's rebound __defaults__"},
-      {"set-order", "a set has no promised order"}};
-  return meanings;
-}
-
-}  // namespace
 
 std::vector<std::string> RulesFor(const oracles::Evidence& evidence) {
   if (evidence.IsAboutCapture()) return {};
@@ -51,10 +31,23 @@ std::string UnguardedByDesign(const oracles::Evidence& stale) {
 }
 
 oracles::Explanation Documented(const std::string& rule, const oracles::Evidence& evidence) {
+  static const std::map<std::string, std::string> meanings = {
+      {"aliased-parameters", "compiled code does not check whether two Parameters are one object"},
+      {"assert-rewritten", "Dynamo turns an assert on a tensor into a check in the graph"},
+      {"backward-autocast", "a compiled backward pass runs under its forward call's autocast"},
+      {"control-flow-limits", "torch.cond and while_loop do this in eager mode too"},
+      {"is-compiling", "the code asks is_compiling()"},
+      {"late-hook", "compiled code does not notice module hooks that change after compiling"},
+      {"lru-cache", "Dynamo ignores lru_cache and traces the function each time"},
+      {"numpy-random", "Dynamo draws numpy.random's numbers from torch's generator"},
+      {"object-lifetime", "compiled code promises nothing about when an object dies"},
+      {"opted-in", "the script allows Dynamo to run a function once, later or not at all"},
+      {"rebound-defaults", "compiled code does not notice a function's rebound __defaults__"},
+      {"set-order", "a set has no promised order"}};
   const std::string what = evidence.path.empty() ? evidence.title : evidence.path + " differs";
   return {.reason = oracles::Reason::kDocumented,
           .rule = rule,
-          .detail = what + ": " + Meanings().at(rule),
+          .detail = what + ": " + meanings.at(rule),
           .event = evidence.event};
 }
 

@@ -1,8 +1,8 @@
-// The differences that PyTorch intends and that a switch takes away; the worker has the switches.
+// The differences that PyTorch intends. Each rule names a switch in
+// backends/torch_hooks/documented.py; a difference that goes away under the switch is explained.
 #pragma once
 
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "oracles/evidence.h"

@@ -20,14 +20,14 @@ using oracles::Halt;
 using protocol::Pipeline;
 using protocol::Status;
 
-constexpr std::size_t kMostPartings = 8;
+constexpr std::size_t kMostEagerRetries = 8;
 // The second eager run repeats each operator several times, in float64.
 constexpr double kJudgeSlowdown = 10;
-constexpr double kLeastPatience = 120;
+constexpr double kLeastRetryTimeout = 120;
 constexpr const char* kLacksInput =
     "it reads stdin, which is empty unless you give a file with `< FILE`";
 
-std::string Trouble(const protocol::Ending& ending, const char* run, double timeout) {
+std::string WhyUnfinished(const protocol::Ending& ending, const char* run, double timeout) {
   switch (ending.status) {
     case Status::kHung:
       return fmt::format("the {} takes longer than {:g} s; see --timeout", run, timeout);
@@ -40,7 +40,7 @@ std::string Trouble(const protocol::Ending& ending, const char* run, double time
   }
 }
 
-// If the pipeline leaves the backend to the script, that may be any.
+// If the script chooses its own backend, it may be any, so list what each one promises.
 std::vector<oracles::Promises> PromisesOf(const Trial& trial) {
   const Pipeline& tested = trial.settings.run.pipeline;
   if (!tested.target.name.empty()) return {tested.Promises()};
@@ -57,7 +57,7 @@ void JudgeAbruptEnd(Trial& trial, double timeout) {
       compiled.is_busy && Pipeline::Parse(compiled.site.backend).target.is_interpreted;
   if (is_slow_interpreter || compiled.status == Status::kFailed ||
       compiled.status == Status::kKilled || compiled.event < 0) {
-    trial.judgement.inconclusive = Trouble(compiled, "compiled run", timeout);
+    trial.judgement.inconclusive = WhyUnfinished(compiled, "compiled run", timeout);
     return;
   }
   Evidence evidence = compiled.status == Status::kHung ? oracles::DescribeHang(timeout)
@@ -68,7 +68,7 @@ void JudgeAbruptEnd(Trial& trial, double timeout) {
 }
 
 void JudgeCapture(Trial& trial) {
-  if (!trial.loss.empty()) return;
+  if (!trial.self_test_warning.empty()) return;
   const TrialSettings& settings = trial.settings;
   std::optional<Evidence> evidence = oracles::JudgeRun(
       {settings.run.script, trial.eager.marks, trial.compiled.frames, settings.marked});
@@ -159,8 +159,8 @@ Case Trial::Summary() const {
   } else if (compiled.frames.empty() && settings.eager_events.empty()) {
     conclude(Verdict::kNotCompiled,
              eager.calls == 0 ? "it never calls compiled code" : "Dynamo never tried a frame");
-  } else if (!loss.empty()) {
-    conclude(Verdict::kInconclusive, "no difference was seen, but " + loss);
+  } else if (!self_test_warning.empty()) {
+    conclude(Verdict::kInconclusive, "no difference was seen, but " + self_test_warning);
   } else if (settings.eager_events.empty() && judgement.explained.empty() &&
              std::ranges::count(compiled.frames, oracles::FrameOutcome::kFailed,
                                 &oracles::Frame::outcome) == std::ssize(compiled.frames)) {
@@ -173,28 +173,30 @@ Case Trial::Summary() const {
 }
 
 Trial Trials::Run(const TrialSettings& settings) {
-  Trial trial{.settings = settings, .eager = Record(settings), .loss = worker_.Loss()};
+  Trial trial{.settings = settings,
+              .eager = Record(settings),
+              .self_test_warning = worker_.SelfTestWarning()};
   trial.judgement = trial.eager.obstacle;
   if (!trial.eager.IsDone())
-    trial.judgement.GiveUp(Trouble(trial.eager, "eager run", settings.run.timeout));
+    trial.judgement.GiveUp(WhyUnfinished(trial.eager, "eager run", settings.run.timeout));
   if (trial.eager.calls == 0 || !trial.judgement.inconclusive.empty()) return trial;
   for (const std::string& backend : trial.eager.backends) worker_.Prepare(Pipeline::Parse(backend));
 
-  std::vector<oracles::Explanation> partings;
+  std::vector<oracles::Explanation> retry_reasons;
   for (Compare(trial); trial.judgement.parted_at >= 0; Compare(trial)) {
     for (const oracles::Explanation& explanation : trial.judgement.explained) {
-      const bool parts = explanation.rule == oracles::kUnsteadyDecision ||
-                         explanation.rule == oracles::kWrappedError;
-      if (parts) oracles::Tally(partings, explanation);
+      const bool causes_retry = explanation.rule == oracles::kUnsteadyDecision ||
+                                explanation.rule == oracles::kWrappedError;
+      if (causes_retry) oracles::Tally(retry_reasons, explanation);
     }
     trial.settings.eager_events.push_back(trial.judgement.parted_at);
-    if (trial.settings.eager_events.size() > settings.eager_events.size() + kMostPartings) {
+    if (trial.settings.eager_events.size() > settings.eager_events.size() + kMostEagerRetries) {
       trial.judgement.inconclusive = "the sides keep parting for harmless reasons";
       break;
     }
   }
   ExcuseRacingThreads(trial);
-  for (const oracles::Explanation& parting : partings) Tally(trial.judgement.explained, parting);
+  for (const oracles::Explanation& reason : retry_reasons) Tally(trial.judgement.explained, reason);
   for (const int event : trial.settings.eager_events) {
     trial.judgement.not_compared.push_back(
         fmt::format("call {}, which was run eagerly on both sides to compare the rest", event + 1));
@@ -230,7 +232,7 @@ void Trials::Compare(Trial& trial) {
   trial.compiled = worker_.Run(request);
   // A slow compiler is not a hang.
   if (trial.compiled.is_busy) {
-    request.run.timeout = std::max(2 * request.run.timeout, kLeastPatience);
+    request.run.timeout = std::max(2 * request.run.timeout, kLeastRetryTimeout);
     trial.compiled = worker_.Run(request);
   }
   int graphs = 0;
@@ -259,30 +261,31 @@ void Trials::Judge(Trial& trial) {
                                  .promises = PromisesOf(trial),
                                  .noise = trial.settings.noise};
   request.run.timeout *= kJudgeSlowdown;
-  protocol::ScriptReply ruling = worker_.Run(request);
+  protocol::ScriptReply second_run = worker_.Run(request);
   oracles::Judgement& judgement = trial.judgement;
   // Some programs cannot run under a dispatch mode, or need more memory than there is.
-  if (!ruling.IsDone() || ruling.judgement.halt == Halt::kEagerRunsEndDifferently) {
+  if (!second_run.IsDone() || second_run.judgement.halt == Halt::kEagerRunsEndDifferently) {
     request.noise = 0;
-    ruling = worker_.Run(request);
+    second_run = worker_.Run(request);
     judgement.not_compared.emplace_back("against float64, which failed; a tolerance was used");
   }
-  if (!ruling.IsDone()) {
-    ruling.judgement.inconclusive = Trouble(ruling, "second eager run", request.run.timeout);
+  if (!second_run.IsDone()) {
+    second_run.judgement.inconclusive =
+        WhyUnfinished(second_run, "second eager run", request.run.timeout);
   }
-  oracles::Judgement& ruled = ruling.judgement;
-  // The ruling is about an earlier event than whatever stopped the compiled run.
-  if (!ruled.findings.empty() || !ruled.inconclusive.empty() || ruled.parted_at >= 0) {
-    judgement.findings = ruled.findings;
-    judgement.GiveUp(ruled.inconclusive, ruled.halt);
-    judgement.parted_at = ruled.parted_at;
-    const int last = ruled.findings.empty() ? ruled.parted_at : ruled.findings.front().event;
+  oracles::Judgement& second = second_run.judgement;
+  // The second eager run's result is about an earlier event than whatever stopped the compiled run.
+  if (!second.findings.empty() || !second.inconclusive.empty() || second.parted_at >= 0) {
+    judgement.findings = second.findings;
+    judgement.GiveUp(second.inconclusive, second.halt);
+    judgement.parted_at = second.parted_at;
+    const int last = second.findings.empty() ? second.parted_at : second.findings.front().event;
     std::erase_if(judgement.explained,
                   [&](const auto& explained) { return explained.event > last; });
   }
   // A difference that needed float64 says more than one in the last bits.
-  std::swap(judgement.explained, ruled.explained);
-  for (const oracles::Explanation& explained : ruled.explained)
+  std::swap(judgement.explained, second.explained);
+  for (const oracles::Explanation& explained : second.explained)
     Tally(judgement.explained, explained);
 }
 

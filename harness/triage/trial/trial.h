@@ -9,7 +9,7 @@
 
 namespace branchsmith::triage {
 
-// The fields are as in the requests of the three jobs.
+// The fields are described in the requests of record, compare and judge in harness/worker/jobs/.
 struct TrialSettings {
   protocol::ScriptRun run;
   bool marked = false;
@@ -28,7 +28,7 @@ struct Trial {
   protocol::CompareReply compiled;
   oracles::Judgement judgement;
   int graphs = 0;
-  std::string loss;  // the worker's, with which nothing can be said to agree
+  std::string self_test_warning;  // if the worker has one, no verdict can be `agree`
 
   // Whether the same oracle fires in the same way at the same event.
   [[nodiscard]] bool Shows(const oracles::Evidence& evidence) const;
