@@ -125,7 +125,7 @@ class _Copy:
         self.graph.set_codegen(copy.deepcopy(host.graph._codegen))
         self.values: dict[Any, Any] = {}  # by the host's node
         self.attributes: dict[str, Any] = {}
-        self.carried: list[tuple[Any, Any]] = []  # a guest's node, and the attribute that it uses
+        self.guest_attributes: list[tuple[Any, Any]] = []  # each after the node that uses it
 
     def keep(self, node: Any) -> None:
         if node.target is operator.getitem and isinstance(node.args[1], int | str):
@@ -155,7 +155,9 @@ class _Copy:
             else:
                 copies[node] = self.graph.node_copy(node, copies.__getitem__)
                 if _owns_attribute(node):
-                    self.carried.append((copies[node], operator.attrgetter(node.target)(guest)))
+                    self.guest_attributes.append(
+                        (copies[node], operator.attrgetter(node.target)(guest))
+                    )
         chosen = {
             _named(self.host, old, "host"): _named(guest, new, "guest")
             for old, new in outputs.items()
@@ -169,7 +171,7 @@ class _Copy:
 
     def module(self, guest_name: str) -> fx.GraphModule:
         taken = list(self.attributes)
-        for number, (node, attribute) in enumerate(self.carried):
+        for number, (node, attribute) in enumerate(self.guest_attributes):
             stem = guest_name or f"spliced_{number}"
             while any(_is_under(name, stem) or _is_under(stem, name) for name in taken):
                 stem = stem.replace(".", "_") + "_"

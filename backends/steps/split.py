@@ -21,7 +21,7 @@ _TAKE_EVERYTHING = ("eager", "aot_eager", "aot_eager_decomp_partition", "inducto
 
 
 @dataclass
-class _Stretch:
+class _Segment:
     is_supported: bool
     reason: str
     nodes: list[Any] = field(default_factory=list)
@@ -54,17 +54,17 @@ class _Splitter:
                     map(objection, filter(fx_nodes.is_operation, fx_nodes.calls_of(module)))
                 ):
                     raise
-        stretches = _stretches(module, objection or (lambda node: ""), self.cuts_at_random)
-        if len(stretches) <= 1 and all(stretch.is_supported for stretch in stretches):
+        segments = _segments(module, objection or (lambda node: ""), self.cuts_at_random)
+        if len(segments) <= 1 and all(segment.is_supported for segment in segments):
             activity.current.handed_over = True
             return backend(captured, inputs) if whole is None else whole
 
-        sizes = [len(stretch.nodes) for stretch in stretches]
+        sizes = [len(segment.nodes) for segment in segments]
         # By way of the splice, so that a fault in either shows in the results.
         root = _cut(splice.inline(_cut(module, sizes)), sizes)
         parts = [
-            activity.Part(name, submodule, stretch.is_supported, stretch.reason)
-            for (name, submodule), stretch in zip(fx_nodes.submodules(root), stretches, strict=True)
+            activity.Part(name, submodule, segment.is_supported, segment.reason)
+            for (name, submodule), segment in zip(fx_nodes.submodules(root), segments, strict=True)
         ]
         for part in parts:
             if part.is_supported:
@@ -117,34 +117,34 @@ def _is_from_capture(error: Exception) -> bool:
     return "torch._dynamo.convert_frame" in modules and not isinstance(error, BackendCompilerFailed)
 
 
-def _stretches(
+def _segments(
     module: Any, objection: operator_support.Objection, at_random: bool
-) -> list[_Stretch]:
+) -> list[_Segment]:
     """Runs of consecutive nodes. Nothing is reordered, since any node may write to a view."""
     nodes = fx_nodes.calls_of(module)
     reasons = {node: objection(node) for node in nodes if fx_nodes.is_operation(node)}
-    cuts = {node for node in list(reasons)[1:] if at_random and _is_drawn(node)}
+    cuts = {node for node in list(reasons)[1:] if at_random and _is_random_cut(node)}
     if not cuts and not any(reasons.values()):
-        return [_Stretch(True, "", nodes)]
-    reasons |= _bound_to_eager(nodes)
-    stretches: list[_Stretch] = []
+        return [_Segment(True, "", nodes)]
+    reasons |= _must_stay_eager(nodes)
+    segments: list[_Segment] = []
     undecided: list[Any] = []
     for node in nodes:
         if node not in reasons:
-            (stretches[-1].nodes if stretches else undecided).append(node)
+            (segments[-1].nodes if segments else undecided).append(node)
             continue
         reason, is_supported = reasons[node], not reasons[node]
-        if not stretches:
-            stretches.append(_Stretch(is_supported, reason, undecided))
-        elif is_supported != stretches[-1].is_supported:
-            stretches.append(_Stretch(is_supported, reason or "what follows is supported"))
+        if not segments:
+            segments.append(_Segment(is_supported, reason, undecided))
+        elif is_supported != segments[-1].is_supported:
+            segments.append(_Segment(is_supported, reason or "what follows is supported"))
         elif is_supported and node in cuts:
-            stretches.append(_Stretch(True, "at random"))
-        stretches[-1].nodes.append(node)
-    return stretches
+            segments.append(_Segment(True, "at random"))
+        segments[-1].nodes.append(node)
+    return segments
 
 
-def _is_drawn(node: Any) -> bool:
+def _is_random_cut(node: Any) -> bool:
     """By the node and its neighbours alone, so that a cut stays while a program is reduced."""
     value = node.meta.get("example_value")
     kind = (value.dtype, value.dim()) if torch.is_tensor(value) else None
@@ -153,7 +153,7 @@ def _is_drawn(node: Any) -> bool:
     return zlib.crc32(key.encode()) % _NODES_PER_RANDOM_CUT == 0
 
 
-def _bound_to_eager(nodes: list[Any]) -> dict[Any, str]:
+def _must_stay_eager(nodes: list[Any]) -> dict[Any, str]:
     """The nodes that mean something else in a graph of their own."""
     if any(fx_nodes.operator_of(node) in ("grad", "_autograd_grad") for node in nodes):
         return dict.fromkeys(nodes, "the graph differentiates its own intermediates")

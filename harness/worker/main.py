@@ -83,7 +83,7 @@ def main() -> None:
     from branchsmith.worker.server import supervisor as supervisor
 
     scratch = Path(sys.argv[1])
-    supervisor.go_on_in_a_child(DRIVER, scratch)
+    supervisor.fork_server(DRIVER, scratch)
     serve(scratch)
 
 

@@ -72,7 +72,7 @@ class ErrorBudget {
         exact_(alternatives.exact.defined() ? alternatives.exact : alternatives.rerun),
         inexact_integers_(epsilon_ == 0 ? eager.ne(compiled).reshape({-1}).contiguous()
                                         : at::Tensor()),
-        excused_(eager_.size()) {
+        excluded_(eager_.size()) {
     for (const at::Tensor& lane : alternatives.rounded) rounded_.emplace_back(lane);
     if (epsilon_ > 0) {
       slack_ =
@@ -81,12 +81,12 @@ class ErrorBudget {
   }
 
   // Leaves out the elements that `lane` changes. Returns whether any of those differ.
-  bool Excuse(const at::Tensor& lane) {
+  bool ExcludeChangedBy(const at::Tensor& lane) {
     const Doubles other(lane);
     bool mattered = false;
     for (std::size_t i = 0; i < other.size(); ++i) {
       if (Distance(other[i], rerun_[i]) <= kMargin * RoundingNoise(i, rerun_[i])) continue;
-      excused_[i] = true;
+      excluded_[i] = true;
       mattered = mattered || Gap(i) > 0;
     }
     return mattered;
@@ -108,7 +108,7 @@ class ErrorBudget {
   }
 
   // Whether eager differs from itself by more than rounding.
-  [[nodiscard]] bool EagerWavers() const {
+  [[nodiscard]] bool IsEagerNondeterministic() const {
     for (std::size_t i = 0; i < eager_.size(); ++i) {
       const double allowed = RoundingNoise(i, exact_[i]) + (epsilon_ * typical_);
       if (Distance(eager_[i], rerun_[i]) > kMargin * kMargin * allowed) return true;
@@ -125,7 +125,7 @@ class ErrorBudget {
     NumericVerdict verdict;
     NumericVerdict widest;
     for (std::size_t i = 0; i < eager_.size(); ++i) {
-      if (excused_[i]) continue;
+      if (excluded_[i]) continue;
       const double noise = Noise(i);
       if (noise > 0 && std::isfinite(noise)) {
         ++noisy;
@@ -178,7 +178,7 @@ class ErrorBudget {
     double scatter = 0;
     for (std::size_t i = 0; i < eager_.size(); ++i) {
       const double noise = Noise(i);
-      if (excused_[i] || !std::isfinite(noise + exact_[i] + compiled_[i])) continue;
+      if (excluded_[i] || !std::isfinite(noise + exact_[i] + compiled_[i])) continue;
       energy += exact_[i] * exact_[i];
       scatter += noise * noise * exact_[i] * exact_[i];
       for (std::size_t side = 0; side < sides.size(); ++side) {
@@ -202,7 +202,7 @@ class ErrorBudget {
   Doubles exact_;
   at::Tensor inexact_integers_;
   std::vector<Doubles> rounded_;
-  std::vector<bool> excused_;
+  std::vector<bool> excluded_;
 };
 
 }  // namespace
@@ -240,15 +240,15 @@ Closeness HowClose(const at::Tensor& eager, const at::Tensor& compiled) {
 NumericVerdict JudgeValues(const at::Tensor& eager, const at::Tensor& compiled,
                            const Alternatives& alternatives) {
   ErrorBudget budget(eager, Packed(compiled), alternatives);
-  Reason excuse = Reason::kNone;
-  for (const at::Tensor& lane : alternatives.wild) {
-    if (budget.Excuse(lane)) excuse = Reason::kUndefined;
+  bool has_undefined = false;
+  for (const at::Tensor& lane : alternatives.undefined) {
+    if (budget.ExcludeChangedBy(lane)) has_undefined = true;
   }
   NumericVerdict verdict = budget.Judge();
   if (eager.is_complex()) verdict.element /= 2;
-  if (verdict.reason != Reason::kNone && excuse != Reason::kNone) {
-    verdict.reason = excuse;
-  } else if (budget.EagerWavers()) {
+  if (verdict.reason != Reason::kNone && has_undefined) {
+    verdict.reason = Reason::kUndefined;
+  } else if (budget.IsEagerNondeterministic()) {
     verdict.reason = Reason::kNondeterministic;
   } else if (verdict.reason == Reason::kNone && alternatives.redrawn.defined() &&
              budget.AsFarAs(alternatives.redrawn, alternatives.stream_differs)) {

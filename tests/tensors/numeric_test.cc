@@ -120,7 +120,7 @@ RC_GTEST_PROP(JudgeValues, ExcusesOnlyTheUndefinedElements, ()) {
   const int open = Draw(0, 8);
   const int wrong = Draw(0, 8);
   Alternatives alternatives = RoundedOnce(exact);
-  alternatives.wild = {With(alternatives.rerun, open, kNan)};
+  alternatives.undefined = {With(alternatives.rerun, open, kNan)};
   const at::Tensor eager = exact.to(at::kFloat);
   RC_ASSERT(JudgeValues(eager, With(eager, wrong, 7), alternatives).reason ==
             (open == wrong ? "undefined" : ""));

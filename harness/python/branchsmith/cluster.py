@@ -14,7 +14,7 @@ from typing import Any
 Record = dict[str, Any]
 
 _DRIVER = 3
-_PATIENCE_SECONDS = 30
+_CONNECT_TIMEOUT_SECONDS = 30
 
 # The kernel ends the run when its Dask worker is killed.
 _LAUNCHER = """
@@ -44,9 +44,9 @@ def run_shard(order: Record, stored: bytes, stop: Any) -> tuple[bytes, str]:
                 except subprocess.TimeoutExpired:
                     if stop.is_set():
                         run.terminate()
-        last_words = log.decode(errors="replace").strip().rpartition("\n")[2]
+        last_line = log.decode(errors="replace").strip().rpartition("\n")[2]
         has_failed = not results and not stop.is_set()
-        return file.read_bytes(), (last_words or f"status {run.returncode}") if has_failed else ""
+        return file.read_bytes(), (last_line or f"status {run.returncode}") if has_failed else ""
 
 
 def send(message: Record) -> None:
@@ -76,8 +76,8 @@ def main(address: str) -> None:
         send({"error": f"--scheduler needs Dask; run: {sys.executable} -m pip install distributed"})
         return
     try:
-        client = distributed.Client(address, timeout=_PATIENCE_SECONDS)
-        client.wait_for_workers(1, timeout=_PATIENCE_SECONDS)
+        client = distributed.Client(address, timeout=_CONNECT_TIMEOUT_SECONDS)
+        client.wait_for_workers(1, timeout=_CONNECT_TIMEOUT_SECONDS)
     except (OSError, ValueError, TimeoutError) as error:
         send({"error": f"no Dask workers at {address}: {error}"})
         return

@@ -31,7 +31,7 @@ class PrepareReply(FactsReply):
 def run(request: PrepareRequest, server: "Server") -> PrepareReply:
     facts = {"torch": torch.__version__, "python": sys.version.split()[0]}
     facts["platform"] = f"{platform.system()} {platform.machine()}"
-    with server.keeping():
+    with server.preloading():
         facts |= registry.warm_up(request.pipeline, server.cache.folder)
         if request.is_for_campaign:
             target = request.pipeline["target"]

@@ -21,7 +21,7 @@ class SelfTestRequest:
     pass
 
 
-class _Witness:
+class _Spy:
     """Notes what a call with a graph break, its recompile and a backward pass let us see."""
 
     def __init__(self) -> None:
@@ -81,10 +81,10 @@ def _switch_on_every_rule() -> None:
 
 def run(request: SelfTestRequest, host: object) -> FactsReply:
     """Fails without a vital capability. Other losses are the fact `lost`."""
-    witness = _Witness()
+    spy = _Spy()
     vital: list[str] = []
     for capability, attempt in {
-        "observing compiled calls": witness.watch,
+        "observing compiled calls": spy.watch,
         "reading torch's global state": lambda: (common.torch_state(), compat.dispatch_keys()),
         "aligning random streams": _align_streams,
         "resetting Dynamo": compat.forget_compiled_code,
@@ -96,16 +96,16 @@ def run(request: SelfTestRequest, host: object) -> FactsReply:
         except Exception as error:
             vital.append(f"{capability} ({type(error).__name__}: {error}".partition("\n")[0] + ")")
     # With Dynamo switched off, every script is `not-compiled`.
-    lost = _lost(witness) if "backend" in witness.seen and not vital else {}
+    lost = _lost(spy) if "backend" in spy.seen and not vital else {}
     vital += [name for name, is_vital in lost.items() if is_vital]
     if vital:
         raise JobFailed(f"with torch {torch.__version__}, branchsmith has lost: {'; '.join(vital)}")
     return FactsReply({"lost": "; ".join(lost)} if lost else {})
 
 
-def _lost(witness: _Witness) -> dict[str, bool]:
+def _lost(spy: _Spy) -> dict[str, bool]:
     """Each with whether it is vital."""
-    seen, has = witness.seen, witness.has_frame_with
+    seen, has = spy.seen, spy.has_frame_with
     capabilities = [
         ("seeing compiled calls", "call" in seen, True, ("optimize", "wrap_callable")),
         ("seeing backward passes", "backward" in seen, True, ("run_backward",)),

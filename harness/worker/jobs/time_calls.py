@@ -174,8 +174,8 @@ class _Timing(Session):
     def _time(self, call: _LastCall) -> Record:
         cuda_graphs.watch()
         # The graph behind an argument is not this function's, and may have been freed.
-        call.args = list(map(_cut_off, call.args))
-        call.kwargs = {name: _cut_off(value) for name, value in call.kwargs.items()}
+        call.args = list(map(_detached, call.args))
+        call.kwargs = {name: _detached(value) for name, value in call.kwargs.items()}
         eager, compiled = _Side(self, call, is_eager=True), _Side(self, call, is_eager=False)
         if call.has_backward and cuda_graphs.runs():
             eager.forget_gradients()
@@ -207,6 +207,6 @@ class _Timing(Session):
         }
 
 
-def _cut_off(value: Any) -> Any:
+def _detached(value: Any) -> Any:
     is_computed = torch.is_tensor(value) and not value.is_leaf
     return value.detach().requires_grad_() if is_computed else value

@@ -15,12 +15,12 @@ _COMPILER = (
     *("_prims", "_refs", "_subclasses", "fx"),
 )
 # How many programs report a line before it goes quiet.
-_PATIENCE = {"new": 0, "rare": 4, "all": 0}
+_REPORT_LIMITS = {"new": 0, "rare": 4, "all": 0}
 
 # Python has it from 3.12 on.
 _monitoring: Any = getattr(sys, "monitoring", None)
 # Made in the server, so that a child knows what those before it have run.
-_tallies = mmap.mmap(-1, 1 << 20)
+_run_counts = mmap.mmap(-1, 1 << 20)
 _current: _native.LineCoverage | None = None
 
 
@@ -31,7 +31,7 @@ def start(which: str, tested: registry.Pipeline) -> None:
         return
     if _current is None:
         name_of = functools.partial(_name_of, registry.sources_of(tested))
-        _current = _native.LineCoverage(name_of, _monitoring.DISABLE, _tallies)
+        _current = _native.LineCoverage(name_of, _monitoring.DISABLE, _run_counts)
         # Debuggers, coverage tools and profilers have the ids below it.
         tool = 4
         _monitoring.use_tool_id(tool, "branchsmith")
@@ -39,7 +39,7 @@ def start(which: str, tested: registry.Pipeline) -> None:
         _monitoring.set_events(tool, _monitoring.events.LINE)
     if which == "all":
         _monitoring.restart_events()
-    _current.start(_PATIENCE[which])
+    _current.start(_REPORT_LIMITS[which])
 
 
 def take() -> list[int]:

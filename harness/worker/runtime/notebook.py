@@ -35,7 +35,7 @@ class Script:
     left_out: list[str] = field(default_factory=list)
 
 
-def is_one(path: str) -> bool:
+def is_notebook(path: str) -> bool:
     return path.endswith(".ipynb")
 
 

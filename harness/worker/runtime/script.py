@@ -38,7 +38,7 @@ def _run_file(path: str, home: str) -> None:
     # runpy.run_path would give the script a `__package__` and take its globals away at the end.
     sys.modules["__main__"] = main = types.ModuleType("__main__")
     main.__file__ = home
-    source = notebook.as_script(path).text if notebook.is_one(path) else _text_of(path)
+    source = notebook.as_script(path).text if notebook.is_notebook(path) else _text_of(path)
     exec(marshal.loads(_compiled(source, path)), vars(main))
 
 

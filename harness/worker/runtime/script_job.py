@@ -42,7 +42,7 @@ def run_script(
     run = request.run
     user_code.add_script(run.script)
     _forget_sources()
-    if notebook.is_one(run.script):
+    if notebook.is_notebook(run.script):
         try:
             left_out = dict.fromkeys(notebook.as_script(run.script).left_out)
         except notebook.Unreadable as refusal:

@@ -141,7 +141,7 @@ class Session:
                 self.index += 1
                 site.update(_caller(), backend=self._backend)
                 self.report_progress(self.index, site)
-                drawn = self._begin(site, names)
+                random_states = self._begin(site, names)
                 counts: list[Record] = []
                 try:
                     with self.around(site) as counts:
@@ -150,9 +150,9 @@ class Session:
                     devices.note(error)
                     if contents.is_user_class(type(error)) and site["kind"] != "end":
                         names["error"] = error
-                    self._end(site, names, error, counts, drawn)
+                    self._end(site, names, error, counts, random_states)
                     raise
-                self._end(site, names, None, counts, drawn)
+                self._end(site, names, None, counts, random_states)
                 return names.pop("result")
             finally:
                 self._owner, self._in_backward = None, False
@@ -163,7 +163,7 @@ class Session:
         if self.observer is None:
             return []
         with self._observing(site, names) as roots:
-            self._obey(self.observer.begin(site, roots), names, [])
+            self._follow_instructions(self.observer.begin(site, roots), names, [])
             # Reading its state is slow, and no generated program draws from NumPy.
             return random_streams.read(with_numpy=self.run.fresh)
 
@@ -173,7 +173,7 @@ class Session:
         names: Record,
         error: BaseException | None,
         counts: list[Record],
-        drawn: list[Any],
+        random_states: list[Any],
     ) -> None:
         self._wait_for_gpus()
         expired = cuda_graphs.take_expired()
@@ -182,9 +182,9 @@ class Session:
         with self._observing(site, names) as roots:
             self.observer.note_expired(expired)
             instructions = self.observer.end(
-                roots, failures.describe(error), counts, random_streams.changes(drawn)
+                roots, failures.describe(error), counts, random_streams.changes(random_states)
             )
-            self._obey(instructions, names, drawn)
+            self._follow_instructions(instructions, names, random_states)
 
     @contextlib.contextmanager
     def _observing(self, site: Record, names: Record) -> Iterator[list[Root]]:
@@ -196,7 +196,9 @@ class Session:
         except Exception as error:
             self.fail(error)
 
-    def _obey(self, instructions: Any, names: Record, drawn: list[Any]) -> None:
+    def _follow_instructions(
+        self, instructions: Any, names: Record, random_states: list[Any]
+    ) -> None:
         assignments, changed, stop = instructions
         if stop:
             self.stop()
@@ -205,7 +207,7 @@ class Session:
             with contextlib.suppress(Exception):
                 exec(f"{access} = value", {"value": value, "unwrap": inspect.unwrap}, names)
         if changed:
-            random_streams.restore(drawn, changed)
+            random_streams.restore(random_states, changed)
 
 
 def _caller() -> Record:

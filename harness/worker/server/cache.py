@@ -8,19 +8,19 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-_SEAL = "digest"
+_DIGEST_FILE = "digest"
 
 
 @dataclass
 class Cache:
-    spare: Path  # stands in for a cache that cannot be written, until the command ends
+    fallback: Path  # stands in for a cache that cannot be written, until the command ends
     announce: Callable[[str], None]
 
     def folder(self, kind: str, key: str, fill: Callable[[Path], None]) -> Path:
         """As `fill` once left it for this key. One that has changed since is made again."""
         name = f"{kind}-{hashlib.sha256(key.encode()).hexdigest()[:16]}"
         kept = _home() / name
-        if _is_whole(kept):
+        if _is_intact(kept):
             return kept
         try:
             return _make(kept, fill)
@@ -31,7 +31,7 @@ class Cache:
             self.announce(notice)
             fill(folder)
 
-        return _make(self.spare / name, announce_and_fill)
+        return _make(self.fallback / name, announce_and_fill)
 
 
 def _home() -> Path:
@@ -44,17 +44,17 @@ def _make(folder: Path, fill: Callable[[Path], None]) -> Path:
     # Unlike a lock file's existence, flock ends with the process that holds it.
     with open(folder.with_suffix(".lock"), "w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        if not _is_whole(folder):
+        if not _is_intact(folder):
             shutil.rmtree(folder, ignore_errors=True)
             folder.mkdir()
             fill(folder)
-            (folder / _SEAL).write_bytes(_digest(folder))
+            (folder / _DIGEST_FILE).write_bytes(_digest(folder))
     return folder
 
 
-def _is_whole(folder: Path) -> bool:
+def _is_intact(folder: Path) -> bool:
     try:
-        return (folder / _SEAL).read_bytes() == _digest(folder)
+        return (folder / _DIGEST_FILE).read_bytes() == _digest(folder)
     except OSError:
         return False
 
@@ -62,6 +62,6 @@ def _is_whole(folder: Path) -> bool:
 def _digest(folder: Path) -> bytes:
     digest = hashlib.sha256()
     for file in sorted(folder.rglob("*")):
-        if file.is_file() and file.name != _SEAL:
+        if file.is_file() and file.name != _DIGEST_FILE:
             digest.update(hashlib.sha256(file.read_bytes()).digest())
     return digest.hexdigest().encode()

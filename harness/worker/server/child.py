@@ -39,10 +39,10 @@ class Child:
                 answer = dispatch.run(message, self)
             except Exception as error:
                 self.fail(error)
-            is_unsound = activity.current.is_out_of_memory or bool(common.gpu_fault())
-            if is_fresh or is_unsound or _global_state() != clean_state:
+            is_gpu_broken = activity.current.is_out_of_memory or bool(common.gpu_fault())
+            if is_fresh or is_gpu_broken or _global_state() != clean_state:
                 self._leave(answer)
-            self.server.send({**answer, "is_spent": False})
+            self.server.send({**answer, "has_exited": False})
             # Some of torch's control flow compiles even in an eager run.
             if message["job"] == "compare" or compat.has_compiled():
                 compat.forget_compiled_code()

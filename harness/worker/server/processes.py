@@ -20,13 +20,13 @@ def die_with_parent() -> None:
     ctypes.CDLL(None).prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
 
 
-def end_descendants(spare: int | None = None) -> None:
-    """All but the child `spare` and its own descendants."""
+def end_descendants(keep: int | None = None) -> None:
+    """All but the child `keep` and its own descendants."""
     unfinished: set[bytes] = set()
     while True:
-        found = _descendants(spare)
+        found = _descendants(keep)
         # Unlike a walk through /proc, waiting cannot miss a process that keeps forking.
-        if not found and (spare or not _has_children()):
+        if not found and (keep or not _has_children()):
             break
         unfinished.update(filter(None, map(_compilers_output, found)))
         for pid in found:
@@ -77,7 +77,7 @@ def descendants_are_busy() -> bool:
     return ticks > os.sysconf("SC_CLK_TCK") / 20
 
 
-def _descendants(spare: int | None = None) -> dict[int, int]:
+def _descendants(keep: int | None = None) -> dict[int, int]:
     """The clock ticks that each has used."""
     children: dict[int, list[tuple[int, int]]] = {}
     for name in filter(str.isdigit, os.listdir("/proc")):
@@ -90,7 +90,7 @@ def _descendants(spare: int | None = None) -> dict[int, int]:
     pending = [os.getpid()]
     while pending:
         for pid, used in children.get(pending.pop(), []):
-            if pid != spare:
+            if pid != keep:
                 found[pid] = used
                 pending.append(pid)
     return found

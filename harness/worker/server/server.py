@@ -52,10 +52,10 @@ class Server:
         finally:
             processes.end_descendants()
 
-    def keeping(self) -> contextlib.AbstractContextManager[None]:
+    def preloading(self) -> contextlib.AbstractContextManager[None]:
         """Surrounds imports that every later child is to have."""
         self._retire_warm()
-        return _kept_for_good()
+        return _frozen_in_gc()
 
     def _run_here(self, message: Record) -> Record:
         try:
@@ -73,11 +73,11 @@ class Server:
         with contextlib.suppress(ConnectionError):  # How it died is found out next.
             runner.connection.send(request)
         reply = self._await(runner, time.monotonic() + request["timeout"], request["memory"])
-        is_spent = reply.pop("is_spent", True)
+        has_exited = reply.pop("has_exited", True)
         if runner is not self.warm:
-            processes.end_descendants(spare=self.warm.pid if self.warm else None)
+            processes.end_descendants(keep=self.warm.pid if self.warm else None)
             runner.connection.close()
-        elif is_spent or runner.runs == _RUNS_PER_CHILD:
+        elif has_exited or runner.runs == _RUNS_PER_CHILD:
             self._retire_warm()
         return reply
 
@@ -154,7 +154,7 @@ class Server:
 
 
 @contextlib.contextmanager
-def _kept_for_good() -> Iterator[None]:
+def _frozen_in_gc() -> Iterator[None]:
     """What is made inside is nearly all still needed, so no collection ever looks at it."""
     gc.disable()
     try:
@@ -171,7 +171,7 @@ def _warm_up() -> None:
         return x + 1 if x.sum() > 0 else x
 
     # If this fails, the self-test says why.
-    with _kept_for_good(), contextlib.suppress(Exception):
+    with _frozen_in_gc(), contextlib.suppress(Exception):
         # Where there is a GPU, Dynamo starts CUDA for any frame, to save its random state.
         if not cuda_driver.is_installed():
             torch.compile(branch, backend="eager")(torch.ones(2, device="cpu"))

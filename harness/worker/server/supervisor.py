@@ -11,7 +11,7 @@ from branchsmith.worker.server import processes
 _MILLISECONDS_BETWEEN_LOOKS = 100
 
 
-def go_on_in_a_child(driver: int, scratch: Path) -> None:
+def fork_server(driver: int, scratch: Path) -> None:
     """This process stays behind, until the child dies or the driver hangs up."""
     server = os.fork()
     if server == 0:

@@ -38,13 +38,13 @@ double RelativeGap(const oracles::Node& eager, const oracles::Node& compiled) {
 Comparer::Comparer(py::object contents, py::object leaves_behind, const std::string& trace,
                    const std::string& candidates, std::vector<oracles::Promises> promises,
                    bool is_marked)
-    : Follower(std::move(contents), std::move(leaves_behind), trace, std::move(promises)),
+    : LockstepObserver(std::move(contents), std::move(leaves_behind), trace, std::move(promises)),
       candidates_(candidates),
       is_marked_(is_marked) {}
 
-void Comparer::Began(Frozen& before, Instructions& instructions) {
+void Comparer::Began(LiveSnapshot& before, Instructions& instructions) {
   expiry_.Hide(eager_.before);
-  Follower::Began(before, instructions);
+  LockstepObserver::Began(before, instructions);
   if (const std::string read = expiry_.FindRead(eager_.used); !read.empty()) {
     judgement_.inconclusive =
         "a result of a CUDA graph is read after the next replay: " + read + " needs a clone()";
@@ -63,7 +63,7 @@ void Comparer::Began(Frozen& before, Instructions& instructions) {
   }
 }
 
-void Comparer::Ended(Frozen& after, Instructions& instructions) {
+void Comparer::Ended(LiveSnapshot& after, Instructions& instructions) {
   Candidate candidate{.index = index_};
   if (!InStep()) {
     if (event_.raised.type.empty()) {
@@ -99,18 +99,18 @@ void Comparer::Ended(Frozen& after, Instructions& instructions) {
   AlignAll(comparison, after, instructions);
 }
 
-void Comparer::AskOracles(Candidate& candidate, Frozen& after) {
+void Comparer::AskOracles(Candidate& candidate, LiveSnapshot& after) {
   std::swap(event_.after, after.snapshot);
   candidate.claims = oracles::JudgeEvent({eager_, event_, PromisesOf(event_.site), is_marked_});
   std::swap(event_.after, after.snapshot);
-  const bool is_stream_claimed =
+  const bool is_stream_reported =
       std::ranges::count(candidate.claims, oracles::Symptom::kRandomState,
                          &oracles::Evidence::symptom) > 0;
-  if (eager_.streams != event_.streams && !is_stream_claimed)
+  if (eager_.streams != event_.streams && !is_stream_reported)
     Explain(Reason::kRandom, "stream", "the backend draws another amount of random numbers");
 }
 
-oracles::Comparison Comparer::CompareUnexpired(const Frozen& after) {
+oracles::Comparison Comparer::CompareUnexpired(const LiveSnapshot& after) {
   expiry_.Expire(expired_);
   HideExpired();
   oracles::Comparison comparison = Compare(eager_.after, after.snapshot, same_start_);
@@ -162,8 +162,8 @@ bool Comparer::CompareErrors(Candidate& candidate, bool state_differs, Instructi
   return false;
 }
 
-bool Comparer::WasThereBefore(const Difference& difference, const Frozen& after) const {
-  return std::ranges::any_of(uneven_start_, [&](const Difference& old) {
+bool Comparer::WasThereBefore(const Difference& difference, const LiveSnapshot& after) const {
+  return std::ranges::any_of(initial_differences_, [&](const Difference& old) {
     return old.aspect == difference.aspect &&
            Summary(eager_.before, old.left) == Summary(eager_.after, difference.left) &&
            Summary(event_.before, old.right) == Summary(after.snapshot, difference.right) &&
@@ -171,7 +171,7 @@ bool Comparer::WasThereBefore(const Difference& difference, const Frozen& after)
   });
 }
 
-bool Comparer::IsHarmless(const Difference& difference, const Frozen& after) {
+bool Comparer::IsHarmless(const Difference& difference, const LiveSnapshot& after) {
   const auto path = [&] { return eager_.after.Path(difference.left); };
   switch (difference.aspect) {
     case Aspect::kValues:
@@ -203,7 +203,7 @@ bool Comparer::IsHarmless(const Difference& difference, const Frozen& after) {
   }
 }
 
-bool Comparer::HasHarmlessValues(const Difference& difference, const Frozen& after) {
+bool Comparer::HasHarmlessValues(const Difference& difference, const LiveSnapshot& after) {
   using oracles::Closeness;
   const at::Tensor eager = trace_.Load(eager_.after.TensorAt(difference.left));
   if (!eager.defined()) return false;
@@ -218,7 +218,7 @@ bool Comparer::HasHarmlessValues(const Difference& difference, const Frozen& aft
   return true;
 }
 
-bool Comparer::IsZeroAgainstNone(const Difference& difference, const Frozen& after) {
+bool Comparer::IsZeroAgainstNone(const Difference& difference, const LiveSnapshot& after) {
   const oracles::Node& eager = eager_.after.nodes[difference.left];
   const oracles::Node& mine = after.snapshot.nodes[difference.right];
   if (eager.region != oracles::Region::kGradient) return false;
@@ -234,7 +234,7 @@ bool Comparer::IsZeroAgainstNone(const Difference& difference, const Frozen& aft
   return true;
 }
 
-void Comparer::Record(Candidate candidate, Frozen& after) {
+void Comparer::Record(Candidate candidate, LiveSnapshot& after) {
   for (const Difference& difference : candidate.differences) {
     if (difference.aspect != Aspect::kValues) continue;
     const int link = after.snapshot.nodes[difference.right].link;
@@ -244,7 +244,7 @@ void Comparer::Record(Candidate candidate, Frozen& after) {
     if (after.tensors[i].nbytes() > kAlwaysStoredBytes) continue;
     candidates_.Store(after.tensors[i], after.snapshot.tensors[i]);
   }
-  for (const Difference& old : uneven_start_) {
+  for (const Difference& old : initial_differences_) {
     // A float that rounding moved and that sits in a tuple is no reason to give up on a call.
     const bool is_slight =
         old.aspect == Aspect::kFloat &&

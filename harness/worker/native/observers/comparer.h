@@ -3,33 +3,33 @@
 
 #include <string>
 
-#include "harness/worker/native/observers/follower.h"
+#include "harness/worker/native/observers/lockstep_observer.h"
 #include "oracles/trace/expiry.h"
 
 namespace branchsmith::worker {
 
-class Comparer : public Follower {
+class Comparer : public LockstepObserver {
  public:
   Comparer(py::object contents, py::object leaves_behind, const std::string& trace,
            const std::string& candidates, std::vector<oracles::Promises> promises, bool is_marked);
 
  protected:
-  void Began(Frozen& before, Instructions& instructions) override;
-  void Ended(Frozen& after, Instructions& instructions) override;
+  void Began(LiveSnapshot& before, Instructions& instructions) override;
+  void Ended(LiveSnapshot& after, Instructions& instructions) override;
 
  private:
   // Compares the snapshots after the event, without the results that have expired by now.
-  oracles::Comparison CompareUnexpired(const Frozen& after);
+  oracles::Comparison CompareUnexpired(const LiveSnapshot& after);
   void HideExpired();
-  void AskOracles(Candidate& candidate, Frozen& after);
+  void AskOracles(Candidate& candidate, LiveSnapshot& after);
   // Returns whether the snapshots are still worth comparing.
   bool CompareErrors(Candidate& candidate, bool state_differs, Instructions& instructions);
   [[nodiscard]] bool WasThereBefore(const oracles::Difference& difference,
-                                    const Frozen& after) const;
-  bool IsHarmless(const oracles::Difference& difference, const Frozen& after);
-  bool HasHarmlessValues(const oracles::Difference& difference, const Frozen& after);
-  bool IsZeroAgainstNone(const oracles::Difference& difference, const Frozen& after);
-  void Record(Candidate candidate, Frozen& after);
+                                    const LiveSnapshot& after) const;
+  bool IsHarmless(const oracles::Difference& difference, const LiveSnapshot& after);
+  bool HasHarmlessValues(const oracles::Difference& difference, const LiveSnapshot& after);
+  bool IsZeroAgainstNone(const oracles::Difference& difference, const LiveSnapshot& after);
+  void Record(Candidate candidate, LiveSnapshot& after);
 
   TraceWriter candidates_;
   bool is_marked_;

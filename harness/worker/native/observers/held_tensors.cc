@@ -9,7 +9,7 @@ namespace branchsmith::worker {
 namespace {
 
 // A leaf that has had its gradient is dropped once no call has met it for this many events.
-constexpr int kLeafPatience = 64;
+constexpr int kMaxIdleEvents = 64;
 constexpr std::size_t kWatchedResults = 64;
 
 at::Tensor Lock(const WeakTensor& weak) {
@@ -38,18 +38,18 @@ void Leaves::Add(const at::Tensor& tensor, int event, const Name& name) {
   if (is_new) by_tensor_[tensor.unsafeGetTensorImpl()] = &entry->second;
 }
 
-void Leaves::Notice(const Frozen& frozen, int event, const py::object& behind) {
+void Leaves::Track(const LiveSnapshot& live, int event, const py::object& behind) {
   std::erase_if(by_label_, [&](const auto& entry) {
     const Leaf& leaf = entry.second;
     const bool is_over =
-        leaf.tensor.expired() || (leaf.had_backward && event - leaf.last_seen > kLeafPatience);
+        leaf.tensor.expired() || (leaf.had_backward && event - leaf.last_seen > kMaxIdleEvents);
     if (is_over) by_tensor_.erase(leaf.tensor._unsafe_get_target());
     return is_over;
   });
-  const oracles::Snapshot& snapshot = frozen.snapshot;
+  const oracles::Snapshot& snapshot = live.snapshot;
   for (int node = 0; node < std::ssize(snapshot.nodes); ++node) {
     if (snapshot.nodes[node].kind != oracles::Kind::kTensor) continue;
-    const at::Tensor& tensor = frozen.TensorAt(node);
+    const at::Tensor& tensor = live.TensorAt(node);
     if (!tensor.requires_grad()) continue;
     if (tensor.is_leaf() || tensor.retains_grad()) {
       Add(tensor, event, [&] { return std::pair(snapshot.Path(node), snapshot.Access(node)); });
@@ -89,7 +89,8 @@ void EarlierResults::BeforeEvent() {
   for (Result& result : results_) result.hash = QuickHash(Lock(result.tensor));
 }
 
-std::vector<oracles::EarlierResult> EarlierResults::AfterEvent(const Frozen& after, int event) {
+std::vector<oracles::EarlierResult> EarlierResults::AfterEvent(const LiveSnapshot& after,
+                                                               int event) {
   std::vector<oracles::EarlierResult> earlier;
   for (const Result& result : results_) {
     const at::Tensor tensor = Lock(result.tensor);

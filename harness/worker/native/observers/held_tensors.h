@@ -20,7 +20,7 @@ using WeakTensor = c10::weak_intrusive_ptr<c10::TensorImpl, c10::UndefinedTensor
 class Leaves {
  public:
   // `behind` is Python that lists the leaves from which a tensor was computed outside the calls.
-  void Notice(const Frozen& frozen, int event, const py::object& behind);
+  void Track(const LiveSnapshot& live, int event, const py::object& behind);
   // One root per gradient, whose access is `watched.grad`.
   std::vector<Root> Gradients();
   // Fills in how a reproducer finds the leaf whose gradient is the root `label`.
@@ -46,7 +46,7 @@ class EarlierResults {
  public:
   void BeforeEvent();
   // Leaves out the tensors in `after`, whose values are compared anyway.
-  std::vector<oracles::EarlierResult> AfterEvent(const Frozen& after, int event);
+  std::vector<oracles::EarlierResult> AfterEvent(const LiveSnapshot& after, int event);
   // Whether torch has ever invalidated one of them.
   [[nodiscard]] bool has_seen_invalidation() const { return has_seen_invalidation_; }
 

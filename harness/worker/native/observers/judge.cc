@@ -28,11 +28,11 @@ std::string ShowStored(TraceReader& trace, const oracles::TensorInfo& info, std:
   return oracles::ShowFrom(values, element < values.numel() ? element : 0);
 }
 
-std::string Because(Reason excuse, double gap) {
-  if (excuse == Reason::kUndefined) return " depends on behaviour that torch leaves undefined";
-  if (excuse == Reason::kRandom)
+std::string DescribeReason(Reason reason, double gap) {
+  if (reason == Reason::kUndefined) return " depends on behaviour that torch leaves undefined";
+  if (reason == Reason::kRandom)
     return " depends on random numbers that the backend draws its own way";
-  if (excuse == Reason::kNondeterministic) return " also differs between two eager runs";
+  if (reason == Reason::kNondeterministic) return " also differs between two eager runs";
   std::ostringstream text;
   text.precision(2);
   text << " differs by up to " << gap << ", which rounding can cause";
@@ -44,7 +44,7 @@ std::string Because(Reason excuse, double gap) {
 Judge::Judge(py::object contents, py::object leaves_behind, const std::string& trace,
              const std::string& candidates, std::vector<oracles::Promises> promises,
              ShadowRun* shadow)
-    : Follower(std::move(contents), std::move(leaves_behind), trace, std::move(promises)),
+    : LockstepObserver(std::move(contents), std::move(leaves_behind), trace, std::move(promises)),
       candidates_(candidates),
       shadow_(shadow),
       candidate_(candidates_.Next<Candidate>()) {
@@ -61,12 +61,12 @@ bool Judge::NeedsShadow() const {
   return shadow_ != nullptr && (leads_to_candidate || candidate_events_.contains(index_));
 }
 
-void Judge::Began(Frozen& before, Instructions& instructions) {
+void Judge::Began(LiveSnapshot& before, Instructions& instructions) {
   if (shadow_ != nullptr) {
     shadow_->BeginEvent();
     for (const at::Tensor& tensor : before.tensors) shadow_->Forget(tensor);
   }
-  Follower::Began(before, instructions);
+  LockstepObserver::Began(before, instructions);
   instructions.stop = !candidate_;
   if (candidate_ && !InStep()) {
     judgement_.GiveUp("run eagerly again, " + DescribeDetour(eager_.site, event_.site),
@@ -75,7 +75,7 @@ void Judge::Began(Frozen& before, Instructions& instructions) {
   }
 }
 
-void Judge::Ended(Frozen& after, Instructions& instructions) {
+void Judge::Ended(LiveSnapshot& after, Instructions& instructions) {
   if (event_.raised.type != eager_.raised.type) {
     judgement_.GiveUp("two eager runs of " + event_.site.name +
                           " end differently: " + event_.raised.type + eager_.raised.type,
@@ -85,7 +85,7 @@ void Judge::Ended(Frozen& after, Instructions& instructions) {
   }
   const oracles::Comparison with_eager = Compare(eager_.after, after.snapshot, same_start_);
   if (candidate_ && candidate_->index == index_) {
-    RuleOnCandidate(with_eager, after);
+    JudgeCandidate(with_eager, after);
     candidate_ = candidates_.Next<Candidate>();
   }
   if (event_.site.IsBackward()) stream_differs_ = false;
@@ -109,37 +109,40 @@ bool Judge::MayRedraw() const {
   return !promises.is_exact && (stream_differs_ || may_reorder);
 }
 
-void Judge::RuleOnCandidate(const oracles::Comparison& with_eager, const Frozen& after) {
+void Judge::JudgeCandidate(const oracles::Comparison& with_eager, const LiveSnapshot& after) {
   stream_differs_ =
       stream_differs_ || candidate_->compiled.streams.front() != eager_.streams.front();
   std::vector<Evidence> real;
   for (const Difference& difference : candidate_->differences) {
-    const Ruling ruling = Weigh(difference, with_eager, after);
-    if (ruling.excuse != Reason::kNone) {
-      Explain(ruling.excuse, "",
-              eager_.after.Path(difference.left) + Because(ruling.excuse, ruling.gap));
+    const Assessment assessment = Assess(difference, with_eager, after);
+    if (assessment.reason != Reason::kNone) {
+      Explain(
+          assessment.reason, "",
+          eager_.after.Path(difference.left) + DescribeReason(assessment.reason, assessment.gap));
       continue;
     }
     if (!judgement_.inconclusive.empty()) return;
-    real.push_back(Word(difference, ruling));
+    real.push_back(ToEvidence(difference, assessment));
     if (real.size() == kShownChanges) break;
   }
-  for (const Evidence& claim : candidate_->claims) {
-    if (claim.symptom == oracles::Symptom::kRandomState && event_.streams != eager_.streams) {
-      Explain(Reason::kNondeterministic, "", claim.path + Because(Reason::kNondeterministic, 0));
+  for (const Evidence& evidence : candidate_->claims) {
+    if (evidence.symptom == oracles::Symptom::kRandomState && event_.streams != eager_.streams) {
+      Explain(Reason::kNondeterministic, "",
+              evidence.path + DescribeReason(Reason::kNondeterministic, 0));
     } else {
-      real.push_back(claim);
+      real.push_back(evidence);
     }
   }
   if (real.empty()) return;
 
-  const Reason unsteady = shadow_ != nullptr ? shadow_->unsteady() : Reason::kNone;
-  if (unsteady != Reason::kNone &&
-      (unsteady != Reason::kRandom || (MayRedraw() && stream_differs_))) {
-    Explain(unsteady, oracles::kUnsteadyDecision,
+  const Reason unstable_decision =
+      shadow_ != nullptr ? shadow_->unstable_decision() : Reason::kNone;
+  if (unstable_decision != Reason::kNone &&
+      (unstable_decision != Reason::kRandom || (MayRedraw() && stream_differs_))) {
+    Explain(unstable_decision, oracles::kUnsteadyDecision,
             event_.site.name + " makes a decision that can go either way");
     judgement_.parted_at = index_;
-  } else if (const std::string path = UnevenStart(); !path.empty()) {
+  } else if (const std::string path = FindInitialDifference(); !path.empty()) {
     judgement_.GiveUp("the sides reach " + event_.site.name + " with different " + path,
                       Halt::kOutOfStep);
   } else {
@@ -147,49 +150,53 @@ void Judge::RuleOnCandidate(const oracles::Comparison& with_eager, const Frozen&
   }
 }
 
-Judge::Ruling Judge::Weigh(const Difference& difference, const oracles::Comparison& with_eager,
-                           const Frozen& after) {
+Judge::Assessment Judge::Assess(const Difference& difference, const oracles::Comparison& with_eager,
+                                const LiveSnapshot& after) {
   const int node = eager_.after.Resolve(difference.left);
   const int mine = with_eager.partner[node];
-  const bool wavers = std::ranges::any_of(with_eager.differences, [&](const Difference& other) {
-    return eager_.after.Resolve(other.left) == node &&
-           (other.aspect != Aspect::kValues || difference.aspect != Aspect::kValues) &&
-           (other.aspect == difference.aspect || other.aspect <= Aspect::kShape);
-  });
+  const bool varies_in_eager =
+      std::ranges::any_of(with_eager.differences, [&](const Difference& other) {
+        return eager_.after.Resolve(other.left) == node &&
+               (other.aspect != Aspect::kValues || difference.aspect != Aspect::kValues) &&
+               (other.aspect == difference.aspect || other.aspect <= Aspect::kShape);
+      });
   if (difference.aspect == Aspect::kFloat && shadow_ != nullptr) {
     const double eager = NumberIn(eager_.after.nodes[node]);
     const double gap =
         std::abs(eager - NumberIn(candidate_->compiled.after.nodes[difference.right]));
-    const bool is_restless =
-        wavers && mine >= 0 && std::abs(eager - NumberIn(after.snapshot.nodes[mine])) > gap / 2;
-    if (is_restless) return {Reason::kNondeterministic};
+    const bool is_nondeterministic =
+        varies_in_eager && mine >= 0 &&
+        std::abs(eager - NumberIn(after.snapshot.nodes[mine])) > gap / 2;
+    if (is_nondeterministic) return {Reason::kNondeterministic};
     if (gap > 0 && gap <= shadow_->FloatTolerance(std::abs(eager)))
       return {Reason::kRounding, 0, gap};
-    if (!wavers && mine >= 0) return {Reason::kNone, 0, gap};
+    if (!varies_in_eager && mine >= 0) return {Reason::kNone, 0, gap};
   }
-  if (wavers || mine < 0) return {Reason::kNondeterministic};
-  return difference.aspect == Aspect::kValues ? WeighValues(difference, mine, after) : Ruling{};
+  if (varies_in_eager || mine < 0) return {Reason::kNondeterministic};
+  return difference.aspect == Aspect::kValues ? AssessValues(difference, mine, after)
+                                              : Assessment{};
 }
 
-Judge::Ruling Judge::WeighValues(const Difference& difference, int mine, const Frozen& after) {
+Judge::Assessment Judge::AssessValues(const Difference& difference, int mine,
+                                      const LiveSnapshot& after) {
   const at::Tensor eager = trace_.Load(eager_.after.TensorAt(difference.left));
   const at::Tensor compiled =
       candidates_.Load(candidate_->compiled.after.TensorAt(difference.right));
   const at::Tensor& rerun = after.TensorAt(mine);
-  const bool is_steady =
+  const bool is_repeatable =
       after.snapshot.TensorAt(mine).content == eager_.after.TensorAt(difference.left).content;
-  if (!compiled.defined() || (!eager.defined() && !is_steady)) {
+  if (!compiled.defined() || (!eager.defined() && !is_repeatable)) {
     judgement_.inconclusive = eager_.after.Path(difference.left) +
                               " differs, but its eager values were too large to be recorded";
     return {};
   }
   const at::Tensor reference = eager.defined() ? eager : oracles::Packed(rerun);
-  if (is_steady && oracles::HowClose(reference, compiled) == oracles::Closeness::kSignOfZero) {
+  if (is_repeatable && oracles::HowClose(reference, compiled) == oracles::Closeness::kSignOfZero) {
     return {};
   }
-  const bool in_sight = shadow_ != nullptr && after.snapshot.TensorAt(mine).storage >= 0;
+  const bool is_tracked = shadow_ != nullptr && after.snapshot.TensorAt(mine).storage >= 0;
   oracles::Alternatives alternatives =
-      in_sight ? shadow_->AlternativesOf(rerun) : oracles::Alternatives{.rerun = rerun};
+      is_tracked ? shadow_->AlternativesOf(rerun) : oracles::Alternatives{.rerun = rerun};
   if (!MayRedraw()) alternatives.redrawn = at::Tensor();
   alternatives.stream_differs = stream_differs_;
   const oracles::NumericVerdict verdict = oracles::JudgeValues(reference, compiled, alternatives);
@@ -197,24 +204,24 @@ Judge::Ruling Judge::WeighValues(const Difference& difference, int mine, const F
   return {verdict.reason, verdict.element, verdict.gap};
 }
 
-std::string Judge::UnevenStart() const {
+std::string Judge::FindInitialDifference() const {
   // What differs in this run too, such as a time stamp, has just been shown not to matter.
   for (const std::string& path : candidate_->uneven_start) {
     const auto is_at = [&](const Difference& own) { return eager_.before.Path(own.left) == path; };
-    if (std::ranges::none_of(uneven_start_, is_at)) return path;
+    if (std::ranges::none_of(initial_differences_, is_at)) return path;
   }
   return {};
 }
 
-Evidence Judge::Word(const Difference& difference, const Ruling& ruling) {
+Evidence Judge::ToEvidence(const Difference& difference, const Assessment& assessment) {
   const Snapshot& compiled = candidate_->compiled.after;
   Evidence evidence = oracles::Describe(
       difference, eager_.after, compiled, eager_.before, [&](const oracles::TensorInfo& info) {
         const auto is_it = [&](const oracles::TensorInfo& other) { return &other == &info; };
         return ShowStored(std::ranges::any_of(compiled.tensors, is_it) ? candidates_ : trace_, info,
-                          ruling.element);
+                          assessment.element);
       });
-  evidence.probe.tolerance = std::isfinite(ruling.gap) ? ruling.gap / 2 : 0;
+  evidence.probe.tolerance = std::isfinite(assessment.gap) ? assessment.gap / 2 : 0;
   int root = difference.left;
   while (eager_.after.nodes[root].parent >= 0) root = eager_.after.nodes[root].parent;
   leaves_.Locate(eager_.after.nodes[root].label, evidence.probe.watch_event, evidence.probe.watch);

@@ -9,12 +9,12 @@
 #include <string>
 #include <vector>
 
-#include "harness/worker/native/observers/follower.h"
+#include "harness/worker/native/observers/lockstep_observer.h"
 #include "harness/worker/native/observers/shadow_run.h"
 
 namespace branchsmith::worker {
 
-class Judge : public Follower {
+class Judge : public LockstepObserver {
  public:
   // Without `shadow`, numbers are judged by a tolerance alone.
   Judge(py::object contents, py::object leaves_behind, const std::string& trace,
@@ -24,25 +24,26 @@ class Judge : public Follower {
   [[nodiscard]] bool NeedsShadow() const;
 
  protected:
-  void Began(Frozen& before, Instructions& instructions) override;
-  void Ended(Frozen& after, Instructions& instructions) override;
+  void Began(LiveSnapshot& before, Instructions& instructions) override;
+  void Ended(LiveSnapshot& after, Instructions& instructions) override;
 
  private:
   // What became of one difference.
-  struct Ruling {
-    oracles::Reason excuse = oracles::Reason::kNone;  // if the difference is real
+  struct Assessment {
+    oracles::Reason reason = oracles::Reason::kNone;  // if the difference is real
     std::int64_t element = 0;
     double gap = 0;
   };
 
-  void RuleOnCandidate(const oracles::Comparison& with_eager, const Frozen& after);
-  Ruling Weigh(const oracles::Difference& difference, const oracles::Comparison& with_eager,
-               const Frozen& after);
-  Ruling WeighValues(const oracles::Difference& difference, int mine, const Frozen& after);
+  void JudgeCandidate(const oracles::Comparison& with_eager, const LiveSnapshot& after);
+  Assessment Assess(const oracles::Difference& difference, const oracles::Comparison& with_eager,
+                    const LiveSnapshot& after);
+  Assessment AssessValues(const oracles::Difference& difference, int mine,
+                          const LiveSnapshot& after);
   [[nodiscard]] bool MayRedraw() const;
   // Why the difference cannot be put down to this event, if so.
-  [[nodiscard]] std::string UnevenStart() const;
-  oracles::Evidence Word(const oracles::Difference& difference, const Ruling& ruling);
+  [[nodiscard]] std::string FindInitialDifference() const;
+  oracles::Evidence ToEvidence(const oracles::Difference& difference, const Assessment& assessment);
   void Report(oracles::Evidence evidence);
 
   TraceReader candidates_;

@@ -16,8 +16,8 @@ Instructions Observer::Begin(oracles::Site site, std::vector<Root> roots) {
   event_.limits = Prepare();
   if (event_.site.IsBackward()) gradients_ = leaves_.Gradients();
   roots.insert(roots.end(), gradients_.begin(), gradients_.end());
-  Frozen before = walker_.WalkBefore(roots, event_.limits);
-  if (event_.site.IsCall()) leaves_.Notice(before, index_, leaves_behind_);
+  LiveSnapshot before = walker_.WalkBefore(roots, event_.limits);
+  if (event_.site.IsCall()) leaves_.Track(before, index_, leaves_behind_);
   fingerprint_ = before.fingerprint;
   Instructions instructions;
   Began(before, instructions);
@@ -35,9 +35,9 @@ Instructions Observer::End(std::vector<Root> roots, oracles::Raised raised,
   event_.streams = std::move(streams);
   roots.insert(roots.end(), gradients_.begin(), gradients_.end());
   gradients_.clear();
-  Frozen after = walker_.WalkAfter(roots, event_.limits);
+  LiveSnapshot after = walker_.WalkAfter(roots, event_.limits);
   // Lazy modules make their parameters during the call.
-  if (event_.site.IsCall()) leaves_.Notice(after, index_, py::none());
+  if (event_.site.IsCall()) leaves_.Track(after, index_, py::none());
   event_.earlier = earlier_.AfterEvent(after, index_);
   NoteOmissions(after);
   Instructions instructions;
@@ -50,10 +50,10 @@ void Observer::NoteExpired(const std::vector<std::uintptr_t>& storages) {
   for (const std::uintptr_t address : storages) expired_.push_back(serials_.Find(address));
 }
 
-void Observer::NoteOmissions(const Frozen& frozen) {
+void Observer::NoteOmissions(const LiveSnapshot& live) {
   constexpr std::size_t kNamed = 32;
   std::vector<std::string>& named = judgement_.not_compared;
-  for (const std::string& omission : frozen.left_out) {
+  for (const std::string& omission : live.left_out) {
     if (named.size() > kNamed || std::ranges::count(named, omission) > 0) continue;
     named.push_back(named.size() < kNamed ? omission : "and more");
   }

@@ -42,9 +42,9 @@ class Observer {
  protected:
   // Each is called once per event. They move the snapshot into `event_` when they are done with it.
   virtual oracles::Limits Prepare() = 0;
-  virtual void Began(Frozen& before, Instructions& instructions) = 0;
+  virtual void Began(LiveSnapshot& before, Instructions& instructions) = 0;
   virtual void Ending() {}  // before the snapshot is taken
-  virtual void Ended(Frozen& after, Instructions& instructions) = 0;
+  virtual void Ended(LiveSnapshot& after, Instructions& instructions) = 0;
 
   int index_ = -1;
   oracles::Event event_;
@@ -55,7 +55,7 @@ class Observer {
   std::vector<int> expired_;  // the serials of what NoteExpired was given
 
  private:
-  void NoteOmissions(const Frozen& frozen);
+  void NoteOmissions(const LiveSnapshot& live);
 
   Walker walker_;
   py::object leaves_behind_;

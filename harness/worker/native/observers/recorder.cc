@@ -15,7 +15,7 @@ oracles::Limits Recorder::Prepare() {
   return {.nodes = 20'000 + (spare / 16), .width = 2 * (64 + (spare / 200))};
 }
 
-void Recorder::Began(Frozen& before, Instructions& /*instructions*/) {
+void Recorder::Began(LiveSnapshot& before, Instructions& /*instructions*/) {
   unstored_.clear();
   for (std::size_t i = 0; i < before.tensors.size(); ++i) {
     oracles::TensorInfo& info = before.snapshot.tensors[i];
@@ -29,7 +29,7 @@ void Recorder::Began(Frozen& before, Instructions& /*instructions*/) {
   event_.before = std::move(before.snapshot);
 }
 
-void Recorder::Ended(Frozen& after, Instructions& /*instructions*/) {
+void Recorder::Ended(LiveSnapshot& after, Instructions& /*instructions*/) {
   for (std::size_t i = 0; i < after.tensors.size(); ++i) {
     oracles::TensorInfo& info = after.snapshot.tensors[i];
     if (!after.is_parameter[i] || !unstored_.contains(info.content)) {

@@ -16,8 +16,8 @@ class Recorder : public Observer {
 
  protected:
   oracles::Limits Prepare() override;
-  void Began(Frozen& before, Instructions& instructions) override;
-  void Ended(Frozen& after, Instructions& instructions) override;
+  void Began(LiveSnapshot& before, Instructions& instructions) override;
+  void Ended(LiveSnapshot& after, Instructions& instructions) override;
 
  private:
   TraceWriter trace_;

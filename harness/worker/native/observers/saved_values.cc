@@ -42,7 +42,7 @@ bool SavedValues::Kept::Exchange() {
   return true;
 }
 
-void SavedValues::BeginEvent(const Frozen& before) {
+void SavedValues::BeginEvent(const LiveSnapshot& before) {
   std::erase_if(kept_, [](const auto& entry) { return entry.second.storage.expired(); });
   inputs_.clear();
   for (const at::Tensor& input : before.tensors)

@@ -22,7 +22,7 @@ class SavedValues {
   SavedValues& operator=(const SavedValues&) = delete;
   ~SavedValues() { StopWatching(); }
 
-  void BeginEvent(const Frozen& before);
+  void BeginEvent(const LiveSnapshot& before);
   // Shows the aligned values everywhere.
   void EndEvent();
   // Before a result is overwritten with eager's values, and after all of them have been.

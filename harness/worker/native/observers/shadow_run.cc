@@ -17,7 +17,15 @@ namespace {
 using oracles::EpsilonOf;
 using oracles::ShadowMemory;
 
-enum Lane : std::uint8_t { kExact, kRoundedUp, kRoundedDown, kWild, kWilder, kRedrawn, kLanes };
+enum Lane : std::uint8_t {
+  kExact,
+  kRoundedUp,
+  kRoundedDown,
+  kUndefinedA,
+  kUndefinedB,
+  kRedrawn,
+  kLanes
+};
 
 bool IsRounded(int lane) { return lane == kRoundedUp || lane == kRoundedDown; }
 
@@ -78,7 +86,7 @@ class ShadowRun::Call {
   }
 
   py::object Run() {
-    if (!std::ranges::all_of(call_.inputs, IsAbsentOrCovered)) return RunOutOfSight();
+    if (!std::ranges::all_of(call_.inputs, IsAbsentOrCovered)) return RunUntracked();
     if (facts_.is_seeded) {
       generators_ = run_.helpers_.attr("generator_states")(kwargs_);
       for (const at::Tensor& input : call_.inputs) {
@@ -98,12 +106,12 @@ class ShadowRun::Call {
     return real;
   }
 
-  py::object RunOutOfSight() {
+  py::object RunUntracked() {
     py::object real = op_(*args_, **kwargs_);
     for (const at::Tensor& input : call_.inputs) {
-      if (input.defined() && !input.is_meta()) run_.LoseSight(EpsilonOfTensor(input));
-      for (const int lane : {kWild, kWilder, kRedrawn}) {
-        if (input.defined() && memory_.Differs(input, lane)) run_.Unsettle(lane);
+      if (input.defined() && !input.is_meta()) run_.AllowUntrackedError(EpsilonOfTensor(input));
+      for (const int lane : {kUndefinedA, kUndefinedB, kRedrawn}) {
+        if (input.defined() && memory_.Differs(input, lane)) run_.NoteUnstableDecision(lane);
       }
     }
     for (const at::Tensor& tensor : call_.written) memory_.Forget(tensor);
@@ -118,13 +126,13 @@ class ShadowRun::Call {
     // A storage that cannot grow is NumPy's, and what computed it was not seen.
     const bool is_foreign =
         facts_.name == "lift_fresh" && ShadowMemory::Covers(view) && !view.storage().resizable();
-    if (is_foreign) run_.LoseSight(EpsilonOfTensor(view));
+    if (is_foreign) run_.AllowUntrackedError(EpsilonOfTensor(view));
     if (view.scalar_type() == base.scalar_type() || !memory_.Differs(base, kRoundedUp)) return real;
     // The lanes do not survive a reinterpretation of the bits.
     if (base.is_complex() || view.is_complex()) {
-      run_.LoseSight(EpsilonOfTensor(base));
+      run_.AllowUntrackedError(EpsilonOfTensor(base));
     } else {
-      run_.Unsettle(kRoundedUp);
+      run_.NoteUnstableDecision(kRoundedUp);
     }
     return real;
   }
@@ -153,7 +161,7 @@ class ShadowRun::Call {
     if (lane == kRedrawn && facts_.is_seeded) return true;
     const auto matters = [&](const at::Tensor& tensor) {
       if (!tensor.defined()) return false;
-      const bool rounds = lane < kWild && !facts_.is_seeded && EpsilonOfTensor(tensor) > 0;
+      const bool rounds = lane < kUndefinedA && !facts_.is_seeded && EpsilonOfTensor(tensor) > 0;
       return rounds || memory_.Differs(tensor, lane);
     };
     return std::ranges::any_of(call_.inputs, matters) ||
@@ -265,7 +273,7 @@ class ShadowRun::Call {
             const std::vector<at::Tensor>& results) {
     if (failed_[lane]) {
       for (const at::Tensor& tensor : call_.written) memory_.Forget(tensor);
-      return run_.Unsettle(lane);
+      return run_.NoteUnstableDecision(lane);
     }
     if (outcome && !IsTensor(real) && !IsSequence(real)) CompareScalars(lane, outcome, real);
     for (const at::Tensor& tensor : call_.written) {
@@ -282,7 +290,7 @@ class ShadowRun::Call {
       if (!outcome && (EpsilonOfTensor(result) == 0 || IsExactFactory())) continue;
       if (others[i].sizes() != result.sizes()) {
         // Such as the count of nonzero elements. A workspace's size follows the dtype instead.
-        if (i == 0) run_.Unsettle(lane);
+        if (i == 0) run_.NoteUnstableDecision(lane);
         continue;
       }
       const at::ScalarType wide = oracles::Widened(result.scalar_type());
@@ -301,7 +309,7 @@ class ShadowRun::Call {
 
   void ForgetIfSmallAndUnchanged(const at::Tensor& tensor, int lane) {
     const bool is_float = EpsilonOfTensor(tensor) > 0;
-    if (!is_float || lane >= kWild || tensor.storage().nbytes() < std::size_t{1} << 20) {
+    if (!is_float || lane >= kUndefinedA || tensor.storage().nbytes() < std::size_t{1} << 20) {
       memory_.ForgetIfUnchanged(tensor, lane);
     }
     if (is_float && IsRounded(lane) && memory_.Differs(tensor, lane)) run_.has_rounded_ = true;
@@ -310,14 +318,15 @@ class ShadowRun::Call {
   void CompareScalars(int lane, const py::object& outcome, const py::object& real) {
     // What Python then computes in float64, compiled code may compute in the tensor's dtype.
     if (PyFloat_Check(real.ptr())) {
-      run_.LoseSight(std::min(EpsilonOfTensor(call_.inputs.front()), EpsilonOf(at::kFloat)));
+      run_.AllowUntrackedError(
+          std::min(EpsilonOfTensor(call_.inputs.front()), EpsilonOf(at::kFloat)));
     }
     if (outcome.equal(real)) return;
-    if (!PyFloat_Check(real.ptr())) return run_.Unsettle(lane);
+    if (!PyFloat_Check(real.ptr())) return run_.NoteUnstableDecision(lane);
     const auto value = real.cast<double>();
     const double gap = std::abs(outcome.cast<double>() - value);
     if (std::isnan(value) && std::isnan(outcome.cast<double>())) return;
-    if (lane >= kWild || !std::isfinite(gap)) return run_.Unsettle(lane);
+    if (lane >= kUndefinedA || !std::isfinite(gap)) return run_.NoteUnstableDecision(lane);
     run_.scalar_noise_ = std::max(run_.scalar_noise_, gap);
     run_.slack_ = std::max(run_.slack_, std::min(gap / std::abs(value), 1e-2));
   }
@@ -327,8 +336,8 @@ class ShadowRun::Call {
     const std::vector<at::Tensor> masks = oracles::UndefinedElements(call_, results);
     for (std::size_t i = 0; i < masks.size(); ++i) {
       if (!masks[i].defined()) continue;
-      for (const int lane : {kWild, kWilder}) {
-        oracles::Scramble(call_, memory_.Open(results[i], lane), masks[i], lane - kWild);
+      for (const int lane : {kUndefinedA, kUndefinedB}) {
+        oracles::Scramble(call_, memory_.Open(results[i], lane), masks[i], lane - kUndefinedA);
       }
     }
   }
@@ -360,26 +369,29 @@ py::object ShadowRun::Dispatch(const py::object& op, const py::tuple& args,
   }
   const OperatorFacts& facts = known->second.second;
   Call call(*this, facts, op, args, kwargs);
-  if (facts.is_opaque) return call.RunOutOfSight();
+  if (facts.is_opaque) return call.RunUntracked();
   return facts.is_view ? call.RunView() : call.Run();
 }
 
 void ShadowRun::BeginEvent() {
-  unsteady_ = oracles::Reason::kNone;
+  unstable_decision_ = oracles::Reason::kNone;
   coarsest_epsilon_ = slack_ = scalar_noise_ = 0;
   has_rounded_ = false;
 }
 
-void ShadowRun::Unsettle(int lane) {
+void ShadowRun::NoteUnstableDecision(int lane) {
   // Random numbers are the weakest excuse, since they count only if the streams differ.
-  if (unsteady_ == oracles::Reason::kNone || unsteady_ == oracles::Reason::kRandom) {
-    unsteady_ = lane == kRedrawn ? oracles::Reason::kRandom
-                : lane >= kWild  ? oracles::Reason::kUndefined
-                                 : oracles::Reason::kRounding;
+  if (unstable_decision_ == oracles::Reason::kNone ||
+      unstable_decision_ == oracles::Reason::kRandom) {
+    unstable_decision_ = lane == kRedrawn      ? oracles::Reason::kRandom
+                         : lane >= kUndefinedA ? oracles::Reason::kUndefined
+                                               : oracles::Reason::kRounding;
   }
 }
 
-void ShadowRun::LoseSight(double epsilon) { slack_ = std::max(slack_, std::sqrt(epsilon) / 32); }
+void ShadowRun::AllowUntrackedError(double epsilon) {
+  slack_ = std::max(slack_, std::sqrt(epsilon) / 32);
+}
 
 double ShadowRun::FloatTolerance(double size) const {
   // `tolist` reads values without any operator, so there is no telling which tensor they came from.
@@ -398,7 +410,8 @@ oracles::Alternatives ShadowRun::AlternativesOf(const at::Tensor& tensor) const 
     if (lane == kRedrawn) {
       alternatives.redrawn = std::move(values);
     } else {
-      (IsRounded(lane) ? alternatives.rounded : alternatives.wild).push_back(std::move(values));
+      (IsRounded(lane) ? alternatives.rounded : alternatives.undefined)
+          .push_back(std::move(values));
     }
   }
   return alternatives;

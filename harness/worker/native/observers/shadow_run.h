@@ -40,7 +40,7 @@ class ShadowRun {
 
   // Why a number that Python read in this event, and may have branched on, could have been another:
   // rounding, undefined behaviour or random numbers.
-  [[nodiscard]] oracles::Reason unsteady() const { return unsteady_; }
+  [[nodiscard]] oracles::Reason unstable_decision() const { return unstable_decision_; }
   // Whether random numbers were drawn for a tensor that is not contiguous.
   [[nodiscard]] bool has_strided_draw() const { return has_strided_draw_; }
   // How far rounding may have moved a Python float of this size.
@@ -49,14 +49,14 @@ class ShadowRun {
  private:
   class Call;
 
-  void Unsettle(int lane);
-  void LoseSight(double epsilon);
+  void NoteUnstableDecision(int lane);
+  void AllowUntrackedError(double epsilon);
 
   py::object helpers_;
   oracles::ShadowMemory memory_;
   std::vector<oracles::Disturbance> disturbances_;
   std::unordered_map<PyObject*, std::pair<py::object, OperatorFacts>> facts_;
-  oracles::Reason unsteady_ = oracles::Reason::kNone;
+  oracles::Reason unstable_decision_ = oracles::Reason::kNone;
   double coarsest_epsilon_ = 0;
   double slack_ = 0;
   double scalar_noise_ = 0;

@@ -23,14 +23,14 @@ std::uint64_t ParameterHashes::Of(const at::Tensor& parameter) {
   // A write through `.data` leaves the version alone, hence the sample.
   const auto length = oracles::StorageLength(parameter);
   const std::int64_t step = (length / 4096) | 1;
-  const std::uint64_t signs = c10::get_hash(
+  const std::uint64_t key = c10::get_hash(
       parameter._version(), reinterpret_cast<std::uintptr_t>(parameter.const_data_ptr()),
       parameter.sizes().vec(), parameter.strides().vec(),
       HashValues(parameter.as_strided({length / step}, {step}, 0)));
   const auto known = entries_.find(parameter.unsafeGetTensorImpl());
-  if (known != entries_.end() && known->second.signs_of_change == signs) return known->second.hash;
+  if (known != entries_.end() && known->second.change_key == key) return known->second.hash;
   std::erase_if(entries_, [](const auto& entry) { return entry.second.tensor.expired(); });
-  const Entry entry{decltype(Entry::tensor)(parameter.getIntrusivePtr()), signs,
+  const Entry entry{decltype(Entry::tensor)(parameter.getIntrusivePtr()), key,
                     HashValues(parameter)};
   entries_.insert_or_assign(parameter.unsafeGetTensorImpl(), entry);
   return entry.hash;

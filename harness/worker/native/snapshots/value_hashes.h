@@ -21,7 +21,7 @@ class ParameterHashes {
  private:
   struct Entry {
     c10::weak_intrusive_ptr<c10::TensorImpl, c10::UndefinedTensorImpl> tensor;
-    std::uint64_t signs_of_change;
+    std::uint64_t change_key;
     std::uint64_t hash;
   };
   std::unordered_map<const c10::TensorImpl*, Entry> entries_;

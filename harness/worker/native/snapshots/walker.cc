@@ -18,7 +18,7 @@ class Walker::Walk {
   Walk(Walker& walker, oracles::Limits limits, bool is_before)
       : walker_(walker), limits_(limits), is_before_(is_before) {}
 
-  Frozen Run(const std::vector<Root>& roots) && {
+  LiveSnapshot Run(const std::vector<Root>& roots) && {
     for (const Root& root : roots) {
       if (root.gradient_of.defined()) {
         AddGradient(root.label, root.access, root.gradient_of);
@@ -26,7 +26,7 @@ class Walker::Walk {
         Add(root.label, root.access, root.object).region = root.region;
       }
     }
-    frozen_.snapshot.root_count = Size();
+    live_.snapshot.root_count = Size();
     for (current_ = 0; current_ < Size(); ++current_) {
       const int first_child = Size();
       Visit(py::object(objects_[current_]));
@@ -35,15 +35,15 @@ class Walker::Walk {
       node.child_count = Size() - first_child;
       Mix(c10::get_hash(node.label, node.type, node.text, node.link, node.child_count));
     }
-    frozen_.fingerprint = frozen_.left_out.empty() ? fingerprint_ : 0;
-    return std::move(frozen_);
+    live_.fingerprint = live_.left_out.empty() ? fingerprint_ : 0;
+    return std::move(live_);
   }
 
  private:
   static constexpr std::size_t kNamedOmissions = 32;
 
-  [[nodiscard]] int Size() const { return static_cast<int>(frozen_.snapshot.nodes.size()); }
-  Node& Current() { return frozen_.snapshot.nodes[current_]; }
+  [[nodiscard]] int Size() const { return static_cast<int>(live_.snapshot.nodes.size()); }
+  Node& Current() { return live_.snapshot.nodes[current_]; }
   void Mix(std::uint64_t value) { fingerprint_ = c10::hash_combine(fingerprint_, value); }
   void MixAddress(py::handle object) { Mix(reinterpret_cast<std::uintptr_t>(object.ptr())); }
 
@@ -51,20 +51,20 @@ class Walker::Walk {
     const Region region = current_ < 0 ? Region::kState : Current().region;
     objects_.push_back(std::move(object));
     stand_ins_.push_back(false);
-    return frozen_.snapshot.nodes.emplace_back(Node{.region = region,
-                                                    .parent = current_,
-                                                    .label = std::move(label),
-                                                    .access = std::move(access)});
+    return live_.snapshot.nodes.emplace_back(Node{.region = region,
+                                                  .parent = current_,
+                                                  .label = std::move(label),
+                                                  .access = std::move(access)});
   }
 
   void AddGradient(const std::string& label, const std::string& access, const at::Tensor& owner) {
-    frozen_.owners[Size()] = owner;
+    live_.owners[Size()] = owner;
     Add(label, access, ObjectOf(owner.grad())).region = Region::kGradient;
   }
 
   void LeaveOut(const std::string& what) {
-    if (frozen_.left_out.size() == kNamedOmissions) return;
-    frozen_.left_out.push_back(frozen_.snapshot.Path(current_) + ": " + what);
+    if (live_.left_out.size() == kNamedOmissions) return;
+    live_.left_out.push_back(live_.snapshot.Path(current_) + ": " + what);
   }
 
   void Skip(const std::string& why) {
@@ -73,7 +73,7 @@ class Walker::Walk {
   }
 
   // False if the object was met before, in which case the node becomes an alias.
-  bool Claim(py::handle object) {
+  bool MarkVisited(py::handle object) {
     const auto [first, is_new] = seen_.try_emplace(object.ptr(), current_);
     if (is_new) return true;
     Current().kind = Kind::kAlias;
@@ -88,23 +88,23 @@ class Walker::Walk {
       Current().kind = PyFloat_CheckExact(raw) ? Kind::kFloat : Kind::kAtom;
       Current().text = *std::move(text);
     } else if (seen_.contains(raw)) {
-      Claim(object);
+      MarkVisited(object);
     } else if (IsTensor(object) && oracles::IsPlain(TensorOf(object))) {
       VisitTensor(object);
     } else if (IsTensor(object) && oracles::IsInvalidated(TensorOf(object))) {
       Current().kind = Kind::kSkipped;
-      frozen_.invalidated.push_back(current_);
+      live_.invalidated.push_back(current_);
     } else if (Size() >= limits_.nodes) {
       Current().kind = Kind::kSkipped;
       if (std::exchange(has_room_, false)) {
-        frozen_.left_out.emplace_back("the deepest part of a very large graph of objects");
+        live_.left_out.emplace_back("the deepest part of a very large graph of objects");
       }
     } else if (PyTuple_CheckExact(raw)) {
       Current().kind = Kind::kTuple;
       AddItems(object);
     } else if (PyList_CheckExact(raw) || PyDict_CheckExact(raw)) {
       Current().kind = Kind::kOrdered;
-      Claim(object);
+      MarkVisited(object);
       TrackOrigin(object);
       AddItems(object);
     } else {
@@ -116,9 +116,9 @@ class Walker::Walk {
     const at::Tensor& tensor = TensorOf(object);
     const bool is_parameter = Current().type == "Parameter";
     const auto [first, is_new] =
-        first_visits_.try_emplace(tensor.unsafeGetTensorImpl(), frozen_.tensors.size());
+        first_visits_.try_emplace(tensor.unsafeGetTensorImpl(), live_.tensors.size());
     oracles::TensorInfo info = oracles::InfoOf(tensor);
-    info.content = !is_new        ? frozen_.snapshot.tensors[first->second].content
+    info.content = !is_new        ? live_.snapshot.tensors[first->second].content
                    : is_parameter ? walker_.parameter_hashes_.Of(tensor)
                                   : HashValues(tensor);
     if (!stand_ins_[current_]) {
@@ -133,10 +133,10 @@ class Walker::Walk {
                       info.device, info.storage, info.requires_grad, info.content,
                       tensor.key_set().raw_repr(), tensor.is_leaf(), tensor.is_view()));
     Current().kind = Kind::kTensor;
-    Current().link = static_cast<int>(frozen_.tensors.size());
-    frozen_.snapshot.tensors.push_back(std::move(info));
-    frozen_.tensors.push_back(tensor);
-    frozen_.is_parameter.push_back(is_parameter);
+    Current().link = static_cast<int>(live_.tensors.size());
+    live_.snapshot.tensors.push_back(std::move(info));
+    live_.tensors.push_back(tensor);
+    live_.is_parameter.push_back(is_parameter);
 
     if (tensor.requires_grad() && tensor.is_leaf() && Current().region != Region::kGradient) {
       AddGradient(".grad", "", tensor);
@@ -147,7 +147,7 @@ class Walker::Walk {
     const py::list attributes = walker_.contents_.attr("attributes")(object);
     // A tensor is compared by the memory that it shares, so it needs an identity only against
     // cycles.
-    if (!attributes.empty()) Claim(object);
+    if (!attributes.empty()) MarkVisited(object);
     AddNamed(attributes, /*are_stand_ins=*/false);
   }
 
@@ -160,7 +160,7 @@ class Walker::Walk {
     Current().text = TextOf(contents[2]);
     if (kind == Kind::kSkipped) return Skip(std::string(Current().text));
     if (kind != Kind::kTuple) MixAddress(object);
-    if (kind != Kind::kAtom && kind != Kind::kTuple) Claim(object);
+    if (kind != Kind::kAtom && kind != Kind::kTuple) MarkVisited(object);
     if (kind == Kind::kOrdered) TrackOrigin(object);
     if (!contents[3].is_none()) AddItems(contents[3], TextOf(contents[4]));
     AddNamed(contents[5], contents[6].cast<bool>());
@@ -223,7 +223,7 @@ class Walker::Walk {
   bool has_room_ = true;
   int current_ = -1;
   std::uint64_t fingerprint_ = 0;
-  Frozen frozen_;
+  LiveSnapshot live_;
   std::vector<py::object> objects_;
   std::vector<bool> stand_ins_;
   std::unordered_map<PyObject*, int> seen_;
@@ -231,15 +231,15 @@ class Walker::Walk {
   std::unordered_map<const c10::StorageImpl*, int> storages_;
 };
 
-Frozen Walker::WalkBefore(const std::vector<Root>& roots, oracles::Limits limits) {
+LiveSnapshot Walker::WalkBefore(const std::vector<Root>& roots, oracles::Limits limits) {
   origins_.clear();
   return Walk(*this, limits, /*is_before=*/true).Run(roots);
 }
 
-Frozen Walker::WalkAfter(const std::vector<Root>& roots, oracles::Limits limits) {
-  Frozen frozen = Walk(*this, limits, /*is_before=*/false).Run(roots);
+LiveSnapshot Walker::WalkAfter(const std::vector<Root>& roots, oracles::Limits limits) {
+  LiveSnapshot live = Walk(*this, limits, /*is_before=*/false).Run(roots);
   origins_.clear();
-  return frozen;
+  return live;
 }
 
 }  // namespace branchsmith::worker

@@ -25,7 +25,7 @@ struct Root {
 };
 
 // A snapshot together with the live tensors behind it.
-struct Frozen {
+struct LiveSnapshot {
   oracles::Snapshot snapshot;
   std::vector<at::Tensor> tensors;    // as in the snapshot
   std::vector<bool> is_parameter;     // likewise
@@ -45,9 +45,9 @@ class Walker {
       : contents_(std::move(contents)), serials_(serials) {}
 
   // Before an event. Remembers which object each node is.
-  Frozen WalkBefore(const std::vector<Root>& roots, oracles::Limits limits);
+  LiveSnapshot WalkBefore(const std::vector<Root>& roots, oracles::Limits limits);
   // After it. Fills in Node::origin, and lets go of the objects.
-  Frozen WalkAfter(const std::vector<Root>& roots, oracles::Limits limits);
+  LiveSnapshot WalkAfter(const std::vector<Root>& roots, oracles::Limits limits);
 
  private:
   class Walk;

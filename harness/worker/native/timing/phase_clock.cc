@@ -71,7 +71,7 @@ PhaseClock::Reading PhaseClock::Read() {
           .yardsticks = yardstick_runs};
 }
 
-void PhaseClock::Settle() {
+void PhaseClock::ChargeOpenPhase() {
   // However short the phase, it gets one.
   if (!open_.empty() && yardstick_runs == last_.yardsticks) RunYardstick(0);
   const Reading before = std::exchange(last_, Read());
@@ -93,14 +93,14 @@ void PhaseClock::Settle() {
 }
 
 void PhaseClock::Enter(const std::string& function, const std::string& phase) {
-  Settle();
+  ChargeOpenPhase();
   if (open_.empty()) RunYardstickEvery(kMicrosecondsPerYardstick);
   open_.emplace_back(function, phase);
 }
 
 void PhaseClock::Leave() {
   if (open_.size() == 1) RunYardstickEvery(0);
-  Settle();
+  ChargeOpenPhase();
   open_.pop_back();
 }
 

@@ -40,7 +40,7 @@ class PhaseClock {
   };
 
   static Reading Read();
-  void Settle();
+  void ChargeOpenPhase();
 
   std::vector<std::pair<std::string, std::string>> open_;
   std::map<std::string, Account> accounts_;

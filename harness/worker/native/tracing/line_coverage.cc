@@ -13,14 +13,14 @@ constexpr int kHotLine = 8;
 
 }  // namespace
 
-LineCoverage::LineCoverage(py::object name_of, py::object disable, const py::buffer& tallies)
+LineCoverage::LineCoverage(py::object name_of, py::object disable, const py::buffer& run_counts)
     : name_of_(std::move(name_of)), disable_(std::move(disable)) {
-  const py::buffer_info memory = tallies.request(/*writable=*/true);
-  tallies_ = {static_cast<std::uint8_t*>(memory.ptr), static_cast<std::size_t>(memory.size)};
+  const py::buffer_info memory = run_counts.request(/*writable=*/true);
+  run_counts_ = {static_cast<std::uint8_t*>(memory.ptr), static_cast<std::size_t>(memory.size)};
 }
 
-void LineCoverage::Start(std::uint8_t patience) {
-  patience_ = patience;
+void LineCoverage::Start(std::uint8_t report_limit) {
+  report_limit_ = report_limit;
   hits_.clear();
 }
 
@@ -28,10 +28,10 @@ py::object LineCoverage::OnLine(py::handle code, int line) {
   const std::uint64_t file = FileOf(code);
   if (file == 0) return disable_;
   const auto hash = static_cast<std::uint32_t>(c10::twang_mix64((file << 32U) + line));
-  std::uint8_t& programs = tallies_[hash % tallies_.size()];
+  std::uint8_t& programs = run_counts_[hash % run_counts_.size()];
   const int hits = ++hits_[hash];
-  if (hits == 1 && programs < patience_) ++programs;
-  return programs >= patience_ || hits >= kHotLine ? disable_ : py::none();
+  if (hits == 1 && programs < report_limit_) ++programs;
+  return programs >= report_limit_ || hits >= kHotLine ? disable_ : py::none();
 }
 
 std::vector<std::uint32_t> LineCoverage::Take() {

@@ -13,11 +13,11 @@ namespace branchsmith::worker {
 class LineCoverage {
  public:
   // `name_of` gives a file the name that it has on every machine, or "" if its lines do not count.
-  // `tallies` holds how many programs have run each line, and may outlive the process.
-  LineCoverage(py::object name_of, py::object disable, const py::buffer& tallies);
+  // `run_counts` holds how many programs have run each line, and may outlive the process.
+  LineCoverage(py::object name_of, py::object disable, const py::buffer& run_counts);
 
   // A line costs nothing once it is disabled, which it is when this many programs have run it.
-  void Start(std::uint8_t patience);
+  void Start(std::uint8_t report_limit);
   py::object OnLine(py::handle code, int line);
   // A hash for each line since Start.
   std::vector<std::uint32_t> Take();
@@ -27,8 +27,8 @@ class LineCoverage {
 
   py::object name_of_;
   py::object disable_;
-  std::span<std::uint8_t> tallies_;
-  std::uint8_t patience_ = 0;
+  std::span<std::uint8_t> run_counts_;
+  std::uint8_t report_limit_ = 0;
   std::unordered_map<PyObject*, std::pair<py::object, std::uint32_t>> files_;
   std::unordered_map<std::uint32_t, int> hits_;
 };

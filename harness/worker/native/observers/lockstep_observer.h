@@ -23,22 +23,22 @@ struct Candidate {
   BRANCHSMITH_FIELDS(index, compiled, differences, claims, uneven_start)
 };
 
-class Follower : public Observer {
+class LockstepObserver : public Observer {
  public:
-  Follower(py::object contents, py::object leaves_behind, const std::string& trace,
-           std::vector<oracles::Promises> promises);
+  LockstepObserver(py::object contents, py::object leaves_behind, const std::string& trace,
+                   std::vector<oracles::Promises> promises);
 
  protected:
   oracles::Limits Prepare() override;
-  void Began(Frozen& before, Instructions& instructions) override;
+  void Began(LiveSnapshot& before, Instructions& instructions) override;
   void Ending() override { saved_values_.EndEvent(); }
 
   [[nodiscard]] bool InStep() const;
   // Gives `mine` the eager value at one difference, if that can be done.
   bool Align(const oracles::Difference& difference, const oracles::Snapshot& eager,
-             const Frozen& mine, Instructions& instructions);
+             const LiveSnapshot& mine, Instructions& instructions);
   // The same for all of them and for the random generators, at the end of an event.
-  void AlignAll(const oracles::Comparison& comparison, const Frozen& after,
+  void AlignAll(const oracles::Comparison& comparison, const LiveSnapshot& after,
                 Instructions& instructions);
   [[nodiscard]] oracles::Promises PromisesOf(const oracles::Site& site) const;
   void Explain(oracles::Reason reason, const std::string& rule, const std::string& detail);
@@ -46,7 +46,7 @@ class Follower : public Observer {
   TraceReader trace_;
   oracles::Event eager_;
   // What differed before the event and could not be aligned, and what was.
-  std::vector<oracles::Difference> uneven_start_;
+  std::vector<oracles::Difference> initial_differences_;
   std::vector<std::string> aligned_inputs_;
   bool same_start_ = true;
   bool same_layouts_ = true;

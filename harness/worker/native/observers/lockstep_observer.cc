@@ -1,4 +1,4 @@
-#include "harness/worker/native/observers/follower.h"
+#include "harness/worker/native/observers/lockstep_observer.h"
 
 #include <utility>
 
@@ -9,22 +9,23 @@ namespace branchsmith::worker {
 
 using oracles::Aspect;
 
-Follower::Follower(py::object contents, py::object leaves_behind, const std::string& trace,
-                   std::vector<oracles::Promises> promises)
+LockstepObserver::LockstepObserver(py::object contents, py::object leaves_behind,
+                                   const std::string& trace,
+                                   std::vector<oracles::Promises> promises)
     : Observer(std::move(contents), std::move(leaves_behind)),
       trace_(trace),
       promises_(std::move(promises)) {}
 
-oracles::Limits Follower::Prepare() {
+oracles::Limits LockstepObserver::Prepare() {
   eager_ = trace_.Next<oracles::Event>().value_or(
       oracles::Event{.site = {.kind = oracles::EventKind::kEnd}});
   return eager_.limits;
 }
 
-bool Follower::InStep() const { return oracles::SameSite(eager_.site, event_.site); }
+bool LockstepObserver::InStep() const { return oracles::SameSite(eager_.site, event_.site); }
 
-void Follower::Began(Frozen& before, Instructions& instructions) {
-  uneven_start_.clear();
+void LockstepObserver::Began(LiveSnapshot& before, Instructions& instructions) {
+  initial_differences_.clear();
   aligned_inputs_.clear();
   same_layouts_ = true;
   same_start_ = eager_.before.nodes.size() == before.snapshot.nodes.size();
@@ -36,7 +37,7 @@ void Follower::Began(Frozen& before, Instructions& instructions) {
                  difference.aspect == Aspect::kStrides) {
         same_layouts_ = false;
       } else if (difference.aspect != Aspect::kFreeStrides) {
-        uneven_start_.push_back(difference);
+        initial_differences_.push_back(difference);
         same_start_ = false;
       }
     }
@@ -45,8 +46,8 @@ void Follower::Began(Frozen& before, Instructions& instructions) {
   event_.before = std::move(before.snapshot);
 }
 
-bool Follower::Align(const oracles::Difference& difference, const oracles::Snapshot& eager,
-                     const Frozen& mine, Instructions& instructions) {
+bool LockstepObserver::Align(const oracles::Difference& difference, const oracles::Snapshot& eager,
+                             const LiveSnapshot& mine, Instructions& instructions) {
   if (difference.aspect == Aspect::kFloat) {
     instructions.assignments.emplace_back(mine.snapshot.Access(difference.right),
                                           NumberIn(eager.nodes[difference.left]));
@@ -71,8 +72,8 @@ bool Follower::Align(const oracles::Difference& difference, const oracles::Snaps
   return true;
 }
 
-void Follower::AlignAll(const oracles::Comparison& comparison, const Frozen& after,
-                        Instructions& instructions) {
+void LockstepObserver::AlignAll(const oracles::Comparison& comparison, const LiveSnapshot& after,
+                                Instructions& instructions) {
   for (const auto& difference : comparison.differences) {
     if (difference.aspect == Aspect::kValues) saved_values_.Keep(after.TensorAt(difference.right));
   }
@@ -83,12 +84,13 @@ void Follower::AlignAll(const oracles::Comparison& comparison, const Frozen& aft
   if (event_.streams != eager_.streams) instructions.streams = eager_.streams;
 }
 
-oracles::Promises Follower::PromisesOf(const oracles::Site& site) const {
+oracles::Promises LockstepObserver::PromisesOf(const oracles::Site& site) const {
   const auto found = std::ranges::find(promises_, site.backend, &oracles::Promises::backend);
   return found == promises_.end() ? oracles::Promises() : *found;
 }
 
-void Follower::Explain(oracles::Reason reason, const std::string& rule, const std::string& detail) {
+void LockstepObserver::Explain(oracles::Reason reason, const std::string& rule,
+                               const std::string& detail) {
   oracles::Tally(judgement_.explained,
                  {.reason = reason, .rule = rule, .detail = detail, .event = index_});
 }
