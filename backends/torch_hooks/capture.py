@@ -78,9 +78,8 @@ def _compile_frame(original: Call, code: types.CodeType, *args: Any, **kwargs: A
         frame["outcome"] = failures.outcome_of(error)
         if frame["outcome"] == "fallback":
             frame["reason"] = _headline(str(error))
-            frame["stack"] = _stack(getattr(error, "real_stack", None) or []) or frame.get(
-                "stack", []
-            )
+            stack = _stack(getattr(error, "real_stack", None) or [])
+            frame["stack"] = stack or frame.get("stack", [])
         raise
     finally:
         capture.on_compile(False)
@@ -88,9 +87,7 @@ def _compile_frame(original: Call, code: types.CodeType, *args: Any, **kwargs: A
         if is_recorded:
             capture.on_frame(code, runs_as)
     if capture.keeps_guards and result.guarded_code is not None:
-        frame["guards"] = [
-            _guard_text(part) for part in result.guarded_code.guard_manager.code_parts
-        ]
+        frame["guards"] = list(map(_guard_text, result.guarded_code.guard_manager.code_parts))
     return result
 
 

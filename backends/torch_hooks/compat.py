@@ -19,6 +19,8 @@ from branchsmith.backends.torch_hooks.hooks import TORCH_FOLDER as TORCH_FOLDER
 
 dynamo: Any = torch._dynamo
 errors: Any = torch._dynamo.exc
+# A context in which no `__torch_function__` of the script runs.
+overrides_off: Any = torch._C.DisableTorchFunction
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
 OWN_FOLDERS = (os.path.join(_PACKAGE, "backends", ""), os.path.join(_PACKAGE, "worker", ""))
 
@@ -27,9 +29,8 @@ _LIBRARIES = (TORCH_FOLDER, os.path.dirname(os.__file__))
 
 def dispatch_keys() -> str:
     """Those that the thread has switched on and off. A failed compilation can leave some behind."""
-    return (
-        f"{torch._C._dispatch_tls_local_include_set()}{torch._C._dispatch_tls_local_exclude_set()}"
-    )
+    included = torch._C._dispatch_tls_local_include_set()
+    return f"{included}{torch._C._dispatch_tls_local_exclude_set()}"
 
 
 def has_open_dual_level() -> bool:
@@ -118,16 +119,8 @@ def first_line_run(code: types.CodeType) -> int:
 
 
 def is_added_by_dynamo(attribute: str) -> bool:
-    return attribute.startswith(
-        (
-            "_dynamo",
-            "_torchdynamo",
-            "_is_torch_compile",
-            "_compiled_call_impl",
-            "___",
-            "branchsmith_",
-        )
-    )
+    prefixes = ("_dynamo", "_torchdynamo", "_is_torch_compile", "_compiled_call_impl", "___")
+    return attribute.startswith((*prefixes, "branchsmith_"))
 
 
 def is_pinned(value: object) -> bool:
@@ -141,12 +134,6 @@ def is_compiled_module(value: object) -> bool:
 
 def set_variable() -> Any:
     return torch._dynamo.variables.builder.SetVariable
-
-
-@contextlib.contextmanager
-def overrides_off() -> Iterator[None]:
-    with torch._C.DisableTorchFunction():
-        yield
 
 
 @contextlib.contextmanager

@@ -7,7 +7,6 @@ from typing import Any
 _Record = dict[str, Any]
 _Root = tuple[str, str, Region, object]
 _Instructions = tuple[list[tuple[str, float]], list[bytes], bool]
-_Behind = Callable[[Any], list[Any]]
 
 class Kind(Enum):
     ATOM = ...
@@ -38,30 +37,16 @@ class Observer:
     def judgement(self) -> _Record: ...
 
 class Recorder(Observer):
-    def __init__(self, contents: ModuleType, behind: _Behind, trace: str, /) -> None: ...
+    def __init__(self, trace: str, /) -> None: ...
 
 class Comparer(Observer):
     def __init__(
-        self,
-        contents: ModuleType,
-        behind: _Behind,
-        trace: str,
-        candidates: str,
-        promises: list[_Record],
-        counts: bool,
-        /,
+        self, trace: str, candidates: str, promises: list[_Record], counts: bool, /
     ) -> None: ...
 
 class Judge(Observer):
     def __init__(
-        self,
-        contents: ModuleType,
-        behind: _Behind,
-        trace: str,
-        candidates: str,
-        promises: list[_Record],
-        shadow: ShadowRun | None,
-        /,
+        self, trace: str, candidates: str, promises: list[_Record], shadow: ShadowRun | None, /
     ) -> None: ...
     def needs_shadow(self) -> bool: ...
 

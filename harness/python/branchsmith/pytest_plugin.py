@@ -108,12 +108,11 @@ class _Checks:
             for script, test in zip(scripts, self.tests, strict=True):
                 script.write_text(self._script_for(test), encoding="utf-8")
             try:
-                cases = driver.check(
+                return driver.check(
                     scripts, options.branchsmith_backend, options.branchsmith_explore
                 )
             except RuntimeError as error:
                 raise pytest.UsageError(str(error)) from None
-        return cases
 
     def _script_for(self, test: pytest.TestReport) -> str:
         invocation = self.config.invocation_params

@@ -17,7 +17,7 @@ from typing import Any, cast
 import torch
 
 from branchsmith.worker._native import Kind
-from branchsmith.worker.contents import tensors
+from branchsmith.worker.contents import iterators, tensors
 from branchsmith.worker.contents.base import (
     IT,
     Contents,
@@ -32,12 +32,6 @@ from branchsmith.worker.contents.base import (
     state,
 )
 from branchsmith.worker.contents.code import read_builtin, read_class, read_function, read_wrapper
-from branchsmith.worker.contents.iterators import (
-    SEQUENCE_ITERATORS,
-    read_generator,
-    read_lazy_iterator,
-    read_sequence_iterator,
-)
 from branchsmith.worker.contents.models import read_module, read_optimizer
 from branchsmith.worker.runtime import lifetimes
 from branchsmith.worker.standalone.common import sorted_members
@@ -77,26 +71,11 @@ def _weak_reference(reference: Any) -> Contents:
 
 def _exception(error: Any) -> Contents:
     if is_user_class(type(error)):
-        return Contents(
-            Kind.TUPLE,
-            type(error).__name__,
-            members=named([("args", error.args)]) + attributes(error),
-        )
-    # Dynamo words the built-in errors its own way, but a key is a value.
-    members = named([("args", error.args)] if type(error) is KeyError else [])
+        members = named([("args", error.args)]) + attributes(error)
+    else:
+        # Dynamo words the built-in errors its own way, but a KeyError's argument is the key.
+        members = named([("args", error.args)] if type(error) is KeyError else [])
     return Contents(Kind.TUPLE, type(error).__name__, members=members)
-
-
-def _tensor(tensor: Any) -> Contents:
-    found = tensors.parts_of(tensor, IT)
-    if found is None:
-        return skipped(tensor, f"the values of this kind of {type(tensor).__name__} are hidden")
-    return Contents(Kind.TUPLE, type(tensor).__name__, members=found, stand_ins=True)
-
-
-def _array(values: Any) -> Contents:
-    found = tensors.parts_of_array(values, IT)
-    return Contents(Kind.TUPLE, "ndarray", members=found, stand_ins=True)
 
 
 _BY_REPR = {
@@ -105,7 +84,7 @@ _BY_REPR = {
     *("OpOverload", "OpOverloadPacket", "ufunc", "NotImplementedType"),
 }
 _READERS: list[tuple[type | tuple[type, ...], Callable[[Any], Contents]]] = [
-    (torch.Tensor, _tensor),
+    (torch.Tensor, tensors.read_tensor),
     (torch.nn.Module, read_module),
     (torch.optim.Optimizer, read_optimizer),
     (torch.Generator, state(f"{IT}.get_state()")),
@@ -135,9 +114,9 @@ _READERS: list[tuple[type | tuple[type, ...], Callable[[Any], Contents]]] = [
     ((bytearray, array.array), state(f"bytes({IT})")),
     ((io.StringIO, io.BytesIO), state(f"{IT}.getvalue()")),
     (random.Random, state(f"hash({IT}.getstate()[1]) % 2**32")),
-    (types.GeneratorType, read_generator),
-    (SEQUENCE_ITERATORS, read_sequence_iterator),
-    ((enumerate, zip, map, filter), read_lazy_iterator),
+    (types.GeneratorType, iterators.read_generator),
+    (iterators.SEQUENCE_ITERATORS, iterators.read_sequence_iterator),
+    ((enumerate, zip, map, filter), iterators.read_lazy_iterator),
     (
         (itertools.count, itertools.repeat),
         lambda it: Contents(Kind.ITERATOR, type(it).__name__, repr(it)),
@@ -158,7 +137,7 @@ def _reader(cls: Any) -> Callable[[Any], Contents]:
         return lambda value: atom(value, repr(value))
     if numpy := sys.modules.get("numpy"):
         if issubclass(cls, (numpy.ndarray, numpy.generic)):
-            return _array
+            return tensors.read_array
         if issubclass(cls, numpy.dtype):
             return lambda value: atom(value, repr(value))
         if package == "numpy" and hasattr(cls, "bit_generator"):

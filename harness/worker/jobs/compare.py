@@ -7,12 +7,11 @@ from typing import Any
 
 from branchsmith.backends.frontends.compile import CompiledFunction
 from branchsmith.backends.torch_hooks import compat
-from branchsmith.worker import _native, contents
+from branchsmith.worker import _native
 from branchsmith.worker.jobs.capture import CaptureReply, CaptureRequest, Capturing
 from branchsmith.worker.jobs.messages import Hash, Promises, Record
 from branchsmith.worker.runtime import coverage
 from branchsmith.worker.runtime.script_job import Host, run_script
-from branchsmith.worker.standalone.common import leaves_behind
 
 
 @dataclass(kw_only=True)
@@ -41,9 +40,7 @@ class _Comparing(Capturing):
 
     def __init__(self, request: CompareRequest, reply: CompareReply) -> None:
         files = request.trace, request.candidates
-        self.comparer = _native.Comparer(
-            contents, leaves_behind, *files, request.promises, request.marked
-        )
+        self.comparer = _native.Comparer(*files, request.promises, request.marked)
         super().__init__(request, reply, self.comparer)
         self.request = request
         self.identical_calls: dict[tuple[Any, ...], int] = {}

@@ -55,10 +55,9 @@ class _Graphs(Exporting):
         def as_captured(run: Call) -> Call:
             return self.exporter(module, run, kind="forward", frame=frame)
 
-        is_torch = not self.in_aten
         # A backward graph exists only in ATen operators.
         has_backward = any(getattr(x, "requires_grad", False) for x in inputs)
-        if is_torch and not (has_backward and torch.is_grad_enabled()):
+        if not self.in_aten and not (has_backward and torch.is_grad_enabled()):
             return as_captured(module.forward)
         lower = aot_autograd(
             fw_compiler=functools.partial(lowered, "forward"),
@@ -71,5 +70,5 @@ class _Graphs(Exporting):
             raise
         except Exception as error:
             self.reply.notes.append(f"a graph cannot be lowered to ATen: {headline(error)}")
-            return as_captured(module.forward) if is_torch else module.forward
-        return as_captured(run) if is_torch else run
+            return module.forward if self.in_aten else as_captured(module.forward)
+        return run if self.in_aten else as_captured(run)

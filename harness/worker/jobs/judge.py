@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from branchsmith.backends.torch_hooks import compat
-from branchsmith.worker import _native, contents
+from branchsmith.worker import _native
 from branchsmith.worker.jobs.messages import Promises, Record, ScriptReply, ScriptRequest
 from branchsmith.worker.runtime import lifetimes, shadow
 from branchsmith.worker.runtime.script_job import Host, run_script
 from branchsmith.worker.runtime.session import Session
-from branchsmith.worker.standalone.common import leaves_behind
 
 
 @dataclass(kw_only=True)
@@ -29,8 +28,7 @@ class _Judging(Session):
     def __init__(self, request: JudgeRequest, reply: ScriptReply) -> None:
         run = _native.ShadowRun(shadow, request.noise) if request.noise else None
         self.mode = shadow.ShadowMode(run) if run else None
-        files = request.trace, request.candidates
-        self.judge = _native.Judge(contents, leaves_behind, *files, request.promises, run)
+        self.judge = _native.Judge(request.trace, request.candidates, request.promises, run)
         super().__init__(request.run, reply, self.judge)
 
     @contextlib.contextmanager

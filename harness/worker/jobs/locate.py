@@ -27,9 +27,7 @@ class LocateRequest(SuspicionRequest):
 
 @dataclass(kw_only=True)
 class LocateReply(ScriptReply):
-    divergences: list[Divergence] = field(
-        default_factory=list
-    )  # in the order in which they were seen
+    divergences: list[Divergence] = field(default_factory=list)  # in the order seen
 
 
 def run(request: LocateRequest, host: Host) -> LocateReply:

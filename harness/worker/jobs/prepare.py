@@ -35,7 +35,6 @@ def run(request: PrepareRequest, server: "Server") -> PrepareReply:
         facts |= registry.warm_up(request.pipeline, server.cache.folder)
         if request.is_for_campaign:
             target = request.pipeline["target"]
-            registry.import_ahead(
-                is_lowered=bool(target["module"]) and target["stage"] != "capture"
-            )
+            is_lowered = bool(target["module"]) and target["stage"] != "capture"
+            registry.import_ahead(is_lowered)
     return PrepareReply(facts, devices.visible_gpus())

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from branchsmith.worker import _native, contents
+from branchsmith.worker import _native
 from branchsmith.worker.jobs.messages import (
     BranchOutcome,
     FunctionTotals,
@@ -19,7 +19,6 @@ from branchsmith.worker.runtime import branches, confinement, lifetimes
 from branchsmith.worker.runtime.counting import CountingSession
 from branchsmith.worker.runtime.script_job import Host, run_script
 from branchsmith.worker.runtime.user_code import is_user_file
-from branchsmith.worker.standalone.common import leaves_behind
 
 
 @dataclass(kw_only=True)
@@ -28,9 +27,7 @@ class RecordRequest(ScriptRequest):
     marked: bool = False  # the script marks where it may break
     branches: bool = False  # report which way its data-dependent branches went
     counts: bool = False  # count its operations
-    watches_actions: bool = (
-        False  # report the files that it changes and the commands that it starts
-    )
+    watches_actions: bool = False  # report the files it changes and the commands it starts
     is_confined: bool = False  # and end it at the first action that is not `permitted`
     permitted: list[str] = field(default_factory=list)
 
@@ -53,9 +50,7 @@ class Recording(CountingSession):
     reply: RecordReply
 
     def __init__(self, request: RecordRequest, reply: RecordReply) -> None:
-        observer = (
-            _native.Recorder(contents, leaves_behind, request.trace) if request.trace else None
-        )
+        observer = _native.Recorder(request.trace) if request.trace else None
         counts = request.marked or request.counts
         super().__init__(request.run, reply, observer, counts, reads=request.branches)
         self.request = request

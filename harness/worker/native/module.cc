@@ -68,10 +68,9 @@ struct CountedGraph {
 };
 
 template <class Made, class Last>
-std::unique_ptr<Made> MakeLockstepObserver(const py::object& contents, const py::object& behind,
-                                           const std::string& trace, const std::string& candidates,
+std::unique_ptr<Made> MakeLockstepObserver(const std::string& trace, const std::string& candidates,
                                            py::handle promises, Last last) {
-  return std::make_unique<Made>(contents, behind, trace, candidates,
+  return std::make_unique<Made>(trace, candidates,
                                 FromPython<std::vector<oracles::Promises>>(promises), last);
 }
 
@@ -112,12 +111,11 @@ void BindObservers(py::module_& module) {
            })
       .def("fingerprint", &Observer::fingerprint)
       .def("judgement", [](const Observer& self) { return ToPython(self.judgement()); });
-  py::class_<Recorder, Observer>(module, "Recorder")
-      .def(py::init<py::object, py::object, std::string>());
+  py::class_<Recorder, Observer>(module, "Recorder").def(py::init<std::string>());
   py::class_<Comparer, Observer>(module, "Comparer")
       .def(py::init(&MakeLockstepObserver<Comparer, bool>));
   py::class_<Judge, Observer>(module, "Judge")
-      .def(py::init(&MakeLockstepObserver<Judge, ShadowRun*>), py::keep_alive<1, 7>())
+      .def(py::init(&MakeLockstepObserver<Judge, ShadowRun*>), py::keep_alive<1, 5>())
       .def("needs_shadow", &Judge::NeedsShadow);
 }
 

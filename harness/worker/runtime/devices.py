@@ -14,9 +14,8 @@ def visible_gpus() -> list[str]:
     """As CUDA_VISIBLE_DEVICES names them."""
     count = torch.cuda.device_count() if torch.cuda.is_available() else 0
     every = ",".join(map(str, range(count)))
-    return [name.strip() for name in os.environ.get("CUDA_VISIBLE_DEVICES", every).split(",")][
-        :count
-    ]
+    names = os.environ.get("CUDA_VISIBLE_DEVICES", every).split(",")
+    return [name.strip() for name in names[:count]]
 
 
 def put_in_order(gpus: list[str]) -> None:

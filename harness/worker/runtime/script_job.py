@@ -1,5 +1,6 @@
 """The course of every job that runs a script under a session."""
 
+import contextlib
 import linecache
 import os
 import traceback
@@ -75,11 +76,9 @@ def run_script(
     error = script.run(run.script, run.module, run.arguments, run.home)
     if os.getpid() != process:
         os._exit(int(error is not None))
-    try:
-        if not isinstance(error, _Stopped):
+    if not isinstance(error, _Stopped):
+        with contextlib.suppress(_Stopped):
             session.end(error)
-    except _Stopped:
-        pass
     settings.listener = None
     _complete(session, None if isinstance(error, _Stopped) else error)
     return reply

@@ -35,10 +35,9 @@ double RelativeGap(const oracles::Node& eager, const oracles::Node& compiled) {
 
 }  // namespace
 
-Comparer::Comparer(py::object contents, py::object leaves_behind, const std::string& trace,
-                   const std::string& candidates, std::vector<oracles::Promises> promises,
-                   bool is_marked)
-    : LockstepObserver(std::move(contents), std::move(leaves_behind), trace, std::move(promises)),
+Comparer::Comparer(const std::string& trace, const std::string& candidates,
+                   std::vector<oracles::Promises> promises, bool is_marked)
+    : LockstepObserver(trace, std::move(promises)),
       candidates_(candidates),
       is_marked_(is_marked) {}
 

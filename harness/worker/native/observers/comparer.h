@@ -10,8 +10,8 @@ namespace branchsmith::worker {
 
 class Comparer : public LockstepObserver {
  public:
-  Comparer(py::object contents, py::object leaves_behind, const std::string& trace,
-           const std::string& candidates, std::vector<oracles::Promises> promises, bool is_marked);
+  Comparer(const std::string& trace, const std::string& candidates,
+           std::vector<oracles::Promises> promises, bool is_marked);
 
  protected:
   void Began(LiveSnapshot& before, Instructions& instructions) override;

@@ -41,10 +41,9 @@ std::string DescribeReason(Reason reason, double gap) {
 
 }  // namespace
 
-Judge::Judge(py::object contents, py::object leaves_behind, const std::string& trace,
-             const std::string& candidates, std::vector<oracles::Promises> promises,
-             ShadowRun* shadow)
-    : LockstepObserver(std::move(contents), std::move(leaves_behind), trace, std::move(promises)),
+Judge::Judge(const std::string& trace, const std::string& candidates,
+             std::vector<oracles::Promises> promises, ShadowRun* shadow)
+    : LockstepObserver(trace, std::move(promises)),
       candidates_(candidates),
       shadow_(shadow),
       candidate_(candidates_.Next<Candidate>()) {

@@ -17,8 +17,8 @@ namespace branchsmith::worker {
 class Judge : public LockstepObserver {
  public:
   // Without `shadow`, numbers are judged by a tolerance alone.
-  Judge(py::object contents, py::object leaves_behind, const std::string& trace,
-        const std::string& candidates, std::vector<oracles::Promises> promises, ShadowRun* shadow);
+  Judge(const std::string& trace, const std::string& candidates,
+        std::vector<oracles::Promises> promises, ShadowRun* shadow);
 
   // Whether the event that has begun should run under the shadow.
   [[nodiscard]] bool NeedsShadow() const;

@@ -9,12 +9,9 @@ namespace branchsmith::worker {
 
 using oracles::Aspect;
 
-LockstepObserver::LockstepObserver(py::object contents, py::object leaves_behind,
-                                   const std::string& trace,
+LockstepObserver::LockstepObserver(const std::string& trace,
                                    std::vector<oracles::Promises> promises)
-    : Observer(std::move(contents), std::move(leaves_behind)),
-      trace_(trace),
-      promises_(std::move(promises)) {}
+    : trace_(trace), promises_(std::move(promises)) {}
 
 oracles::Limits LockstepObserver::Prepare() {
   eager_ = trace_.Next<oracles::Event>().value_or(

@@ -25,8 +25,7 @@ struct Candidate {
 
 class LockstepObserver : public Observer {
  public:
-  LockstepObserver(py::object contents, py::object leaves_behind, const std::string& trace,
-                   std::vector<oracles::Promises> promises);
+  LockstepObserver(const std::string& trace, std::vector<oracles::Promises> promises);
 
  protected:
   oracles::Limits Prepare() override;

@@ -6,8 +6,10 @@
 
 namespace branchsmith::worker {
 
-Observer::Observer(py::object contents, py::object leaves_behind)
-    : walker_(std::move(contents), serials_), leaves_behind_(std::move(leaves_behind)) {}
+Observer::Observer()
+    : walker_(py::module_::import("branchsmith.worker.contents"), serials_),
+      leaves_behind_(
+          py::module_::import("branchsmith.worker.standalone.common").attr("leaves_behind")) {}
 
 Instructions Observer::Begin(oracles::Site site, std::vector<Root> roots) {
   const oracles::Unobserved unobserved;

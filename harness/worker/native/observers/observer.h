@@ -22,7 +22,7 @@ struct Instructions {
 
 class Observer {
  public:
-  Observer(py::object contents, py::object leaves_behind);
+  Observer();
   Observer(const Observer&) = delete;
   Observer& operator=(const Observer&) = delete;
   virtual ~Observer() = default;

@@ -5,10 +5,7 @@
 
 namespace branchsmith::worker {
 
-Recorder::Recorder(py::object contents, py::object leaves_behind, const std::string& trace)
-    : Observer(std::move(contents), std::move(leaves_behind)), trace_(trace) {
-  serials_.LogUses();
-}
+Recorder::Recorder(const std::string& trace) : trace_(trace) { serials_.LogUses(); }
 
 oracles::Limits Recorder::Prepare() {
   const auto spare = static_cast<int>(std::max<std::int64_t>(spare_nodes_, 0));

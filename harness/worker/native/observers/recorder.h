@@ -12,7 +12,7 @@ namespace branchsmith::worker {
 
 class Recorder : public Observer {
  public:
-  Recorder(py::object contents, py::object leaves_behind, const std::string& trace);
+  Recorder(const std::string& trace);
 
  protected:
   oracles::Limits Prepare() override;

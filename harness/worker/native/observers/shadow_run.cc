@@ -264,10 +264,8 @@ class ShadowRun::Call {
     oracles::Disturbance& disturbance = run_.disturbances_[lane - kRoundedUp];
     if (!is_wide) return disturbance.ShakeInexact(values, 2 * epsilon);
     disturbance.Round(values, real.scalar_type(),
-                      std::max(1.0, AccumulationErrorSoFar() / epsilon));
+                      std::max(1.0, accumulation_error_.value_or(0) / epsilon));
   }
-
-  [[nodiscard]] double AccumulationErrorSoFar() const { return accumulation_error_.value_or(0); }
 
   void Keep(int lane, const py::object& outcome, const py::object& real,
             const std::vector<at::Tensor>& results) {

@@ -67,11 +67,6 @@ class Walker::Walk {
     live_.left_out.push_back(live_.snapshot.Path(current_) + ": " + what);
   }
 
-  void Skip(const std::string& why) {
-    Current().kind = Kind::kSkipped;
-    LeaveOut(why);
-  }
-
   // False if the object was met before, in which case the node becomes an alias.
   bool MarkVisited(py::handle object) {
     const auto [first, is_new] = seen_.try_emplace(object.ptr(), current_);
@@ -158,7 +153,7 @@ class Walker::Walk {
     Current().kind = kind;
     Current().type = TextOf(contents[1]);
     Current().text = TextOf(contents[2]);
-    if (kind == Kind::kSkipped) return Skip(std::string(Current().text));
+    if (kind == Kind::kSkipped) return LeaveOut(Current().text);
     if (kind != Kind::kTuple) MixAddress(object);
     if (kind != Kind::kAtom && kind != Kind::kTuple) MarkVisited(object);
     if (kind == Kind::kOrdered) TrackOrigin(object);

@@ -1,7 +1,6 @@
 #include "harness/worker/native/tracing/operator_watch.h"
 
 #include <ATen/ops/scalar_tensor.h>
-#include <ATen/record_function.h>
 
 #include <algorithm>
 #include <array>
@@ -89,15 +88,11 @@ void OperatorWatch::See(const at::RecordFunction& call) {
   if (!reads_ || call.inputs().empty() || !call.inputs()[0].isTensor()) return;
   const oracles::Unobserved unobserved;
   if (IsComparison(name)) {
-    SeeComparison(call);
+    left_ = Operand(call.inputs()[0]);
+    right_ = Operand(call.inputs()[1]);
   } else if (name == "aten::is_nonzero" || name == "aten::item") {
     Read(call.inputs()[0].toTensor(), name == "aten::is_nonzero");
   }
-}
-
-void OperatorWatch::SeeComparison(const at::RecordFunction& call) {
-  left_ = Operand(call.inputs()[0]);
-  right_ = Operand(call.inputs()[1]);
 }
 
 void OperatorWatch::Read(const at::Tensor& tensor, bool is_truth) {

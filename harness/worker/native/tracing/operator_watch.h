@@ -2,6 +2,8 @@
 // script nor Dynamo can notice.
 #pragma once
 
+#include <ATen/record_function.h>
+
 #include <cstdint>
 #include <map>
 #include <string>
@@ -10,10 +12,6 @@
 
 #include "harness/worker/native/python.h"
 #include "oracles/trace/event.h"
-
-namespace at {
-struct RecordFunction;
-}
 
 namespace branchsmith::worker {
 
@@ -46,7 +44,6 @@ class OperatorWatch {
 
  private:
   void See(const at::RecordFunction& call);
-  void SeeComparison(const at::RecordFunction& call);
   void Read(const at::Tensor& tensor, bool is_truth);
 
   py::object is_user_file_;
