@@ -2,7 +2,6 @@
 // so that no difference carries over into the next.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
