@@ -11,22 +11,22 @@ from typing import Any
 class Part:
     """A submodule of a graph that has been split."""
 
-    attribute: str  # of the split graph, under which it is called
+    attribute: str  # its name in the split graph
     module: Any  # as it was before any compiler saw it
     is_supported: bool
-    reason: str  # for the cut before it
+    reason: str  # why the graph is cut before it
     fallback: str = "eager"  # what runs it if it is not supported
 
 
 @dataclass
 class Activity:
     submodules: int = 0
-    withheld: bool = False  # our split has kept something from the backend
-    handed_over: bool = False  # and has let it run something
+    withheld: bool = False  # our split runs part of a graph eagerly
+    handed_over: bool = False  # the backend has run at least one graph or submodule
     cuts: collections.Counter[str] = field(default_factory=collections.Counter)
-    kernels: set[object] = field(default_factory=set)  # that were interpreted
+    kernels: set[object] = field(default_factory=set)  # Triton kernels that were interpreted
     cubins: set[object] = field(default_factory=set)
-    # Why the run says nothing about the compiler. A script could catch an exception.
+    # Why the run is inconclusive. Kept here, since the script could catch an exception.
     obstacle: str = ""
     declined: str | None = None  # the backend's reason, if that is the obstacle
     is_out_of_memory: bool = False
@@ -49,5 +49,5 @@ def announce(root: Any, parts: list[Part]) -> None:
 
 
 def headline(message: str) -> str:
-    """The first line, as it reads in every run."""
+    """The first line, without addresses, so that it is the same in every run."""
     return re.sub(r" at 0x[0-9a-f]+", "", message.strip().partition("\n")[0])[:200]

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 Backend = Callable[[Any, list[Any]], Any]
-# The module below this package whose `make` builds it, if it is ours; its name; its argument.
+# (module, name, argument). `module` is ours and has a `make`, or is empty for another's backend.
 Part = Sequence[str]
 
 

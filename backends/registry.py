@@ -18,7 +18,7 @@ from branchsmith.backends import pipeline
 from branchsmith.backends.steps import own_split
 from branchsmith.backends.torch_hooks import compat
 
-# From a kind, a key and what fills a folder, to the folder as that once left it.
+# keep(kind, key, fill) returns a cached folder, and calls fill(folder) if there is none yet.
 Keep = Callable[[str, str, Callable[[Path], Any]], Path]
 
 _START_FOLDER = os.getcwd()
@@ -71,7 +71,7 @@ def _load(tested: Pipeline) -> Any:
 
 
 def try_out(tested: Pipeline) -> None:
-    """For a target that rests on stand-ins of ours, which this torch may no longer take."""
+    """Lets a target that patches torch check that its patches still work with this version."""
     name = tested["target"]["name"]
     with _refusing(f"cannot use the backend '{name}' with torch {torch.__version__}", tested):
         _call_target(tested, "try_out")
@@ -83,7 +83,7 @@ def warm_up(tested: Pipeline, keep: Keep) -> dict[str, str]:
 
 
 def import_ahead(is_lowered: bool) -> None:
-    """For a campaign, in which every new child would sooner or later import these again."""
+    """Imports in the server what each child of a fuzzing campaign would otherwise import anew."""
     for module in _DYNAMO_IMPORTS + (_AOT_IMPORTS if is_lowered else ()):
         # If torch needs one that is missing or broken, the program that shows it will say so.
         with contextlib.suppress(Exception):
@@ -91,7 +91,7 @@ def import_ahead(is_lowered: bool) -> None:
 
 
 def sources_of(tested: Pipeline) -> list[str]:
-    """The packages or files of the backend and the pass, but for torch's and ours."""
+    """The source folders or files of a third-party backend and of the user's passes."""
     target = tested["target"]
     modules = [reference.partition(":")[0] for _, reference in _references(tested)][::-1]
     if target["package"]:
@@ -108,7 +108,7 @@ def sources_of(tested: Pipeline) -> list[str]:
 
 
 def digest_of(tested: Pipeline) -> str:
-    """Changes when the code of those does. Empty if there are none."""
+    """A checksum of the code in `sources_of`. Empty if there is none."""
     sources = list(filter(None, sources_of(tested)))
     digest = 0
     for source in sources:

@@ -39,7 +39,7 @@ BRANCHSMITH_NAMES(Symptom, "", "value", "strides", "sharing", "requires-grad", "
                   "raises", "dies")
 
 struct Evidence {
-  // That of its oracle.
+  // Whether the oracle that found it has this concern.
   [[nodiscard]] bool Concerns(Concern concern) const;
   [[nodiscard]] bool IsError() const { return Concerns(Concern::kErrors); }
   [[nodiscard]] bool IsAboutValues() const {
@@ -130,8 +130,8 @@ struct Judgement {
   Halt halt = Halt::kOther;
   std::string declined;  // for kDeclined, the backend's own reason
   int candidates = 0;    // events that only a second eager run can judge
-  // An event after which the sides have harmlessly parted. Running it eagerly on both sides lets
-  // the rest of the script be compared.
+  // An event after which the runs differ for a harmless reason, such as a branch that rounding
+  // flips. Running it eagerly on both sides lets the rest of the script be compared.
   int parted_at = -1;
   BRANCHSMITH_FIELDS(findings, explained, not_compared, inconclusive, halt, declined, candidates,
                      parted_at)

@@ -39,7 +39,7 @@ struct Oracle {
   std::optional<Evidence> (*judge_run)(const RunPair&) = nullptr;
 };
 
-// The oracle is asked for as long as this lives.
+// Registers an oracle for the lifetime of this object.
 class OracleRegistration {
  public:
   explicit OracleRegistration(Oracle oracle);

@@ -1,4 +1,4 @@
-// The `breaks` and `guards` oracles for brought scripts: capture must not get worse than a
+// The `breaks` and `guards` oracles for the user's own scripts: capture must not get worse than a
 // baseline.
 #pragma once
 
@@ -35,7 +35,7 @@ struct Movement {
   std::vector<std::string> notes;  // what is better, or only different
 };
 
-// A function that the baseline lacks is held to no breaks, fallbacks or recompiles.
+// A function that the baseline lacks may have no breaks, fallbacks or recompiles.
 Movement CompareProfiles(const std::vector<Profile>& baseline, const std::vector<Profile>& now,
                          const std::vector<Frame>& frames);
 

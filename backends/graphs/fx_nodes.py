@@ -28,7 +28,7 @@ def operator_of(node: Any) -> str:
 
 
 def copied(module: Any) -> Any:
-    """With a graph of its own, and the same attributes."""
+    """A copy whose graph can be edited. Parameters and submodules are shared."""
     return fx.GraphModule(module, copy.deepcopy(module.graph))
 
 
@@ -46,7 +46,7 @@ def holds_tensor(node: Any) -> bool:
 
 
 def is_operation(node: Any) -> bool:
-    """Rather than arithmetic on sizes, or the choice of one of an operator's results."""
+    """Whether it computes on tensors. `x.size(0) + 1` and `results[0]` do not."""
     if node.target is operator.getitem:
         source = node.args[0]
         return isinstance(source, fx.Node) and torch.is_tensor(source.meta.get("example_value"))

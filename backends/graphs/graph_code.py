@@ -71,7 +71,7 @@ def _module(name: str) -> Any:
 
 
 def nodes_of(module: Any) -> list[dict[str, Any]]:
-    """As harness/protocol/graph_records.h has them."""
+    """The nodes to draw, as the records of harness/protocol/graph_records.h."""
     numbers = {node: number for number, node in enumerate(module.graph.nodes)}
     return [
         {

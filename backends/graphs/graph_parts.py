@@ -25,7 +25,7 @@ def computing_nodes(module: Any) -> list[Any]:
 
 
 def up_to(module: Any, last: Any) -> Any:
-    """Takes the same inputs, and returns `last` and the tensors that the rest would still read."""
+    """The graph cut off after `last`. It returns `last` and the tensors that later nodes read."""
     graph = fx.Graph()
     copies: dict[Any, Any] = {}
     for node in module.graph.nodes:
@@ -50,7 +50,7 @@ def _is_switch(node: Any) -> bool:
 
 
 def describe(node: Any) -> dict[str, str]:
-    # An item of an operator's several results is that operator's doing.
+    # For `torch.sort(x)[0]`, name the sort rather than the indexing.
     if node.target is operator.getitem and not is_tensor(node.args[0]):
         node = node.args[0]
     target = getattr(node.target, "__name__", str(node.target))

@@ -7,7 +7,7 @@ from torch import fx
 
 from branchsmith.backends.graphs import fx_nodes
 
-# Empty for a node that is supported.
+# Says why a node cannot go to the backend, or returns "" if it can.
 Objection = Callable[[Any], str]
 
 

@@ -14,12 +14,12 @@ _listeners: list[tuple[Any, Callable[[Any], None]]] = []
 
 
 class BadSplit(AssertionError):
-    """For a listener to raise."""
+    """Raised by a listener that finds the split itself wrong, such as one that loses a node."""
 
 
 @contextlib.contextmanager
 def listening(module: Any, listener: Callable[[Any], None]) -> Iterator[None]:
-    """`listener` gets the result if `module` is split, before those of the blocks around it."""
+    """Calls `listener(split_graph)` if `module` is split. Inner blocks are called first."""
     _listeners.insert(0, (module, listener))
     try:
         yield
@@ -29,7 +29,7 @@ def listening(module: Any, listener: Callable[[Any], None]) -> Iterator[None]:
 
 @functools.cache
 def watch() -> None:
-    """Before the backend is imported, since it binds the function."""
+    """Wraps split_module. Call it before importing a backend, which keeps its own reference."""
     passes: Any = importlib.import_module("torch.fx.passes.split_module")
     original = passes.split_module
 

@@ -60,7 +60,7 @@ class _Splitter:
             return backend(captured, inputs) if whole is None else whole
 
         sizes = [len(segment.nodes) for segment in segments]
-        # By way of the splice, so that a fault in either shows in the results.
+        # Split, rejoin and split again, so that a bug in the split or the splice shows up.
         root = _cut(splice.inline(_cut(module, sizes)), sizes)
         parts = [
             activity.Part(name, submodule, segment.is_supported, segment.reason)
@@ -101,7 +101,7 @@ class _Compiled(torch.nn.Module):
         try:
             results = self.compiled(*inputs)
         except Exception as error:
-            # Capturing it again is our doing, so a failure of that is nobody's finding.
+            # Only our split captures it a second time, so a failure there is not a finding.
             if not _is_from_capture(error):
                 raise
             activity.current.cuts["Dynamo cannot capture a submodule"] += 1
@@ -145,7 +145,7 @@ def _segments(
 
 
 def _is_random_cut(node: Any) -> bool:
-    """By the node and its neighbours alone, so that a cut stays while a program is reduced."""
+    """Hashes only the node and its inputs, so that the cut stays while a program is reduced."""
     value = node.meta.get("example_value")
     kind = (value.dtype, value.dim()) if torch.is_tensor(value) else None
     sources = [fx_nodes.operator_of(x) for x in node.all_input_nodes if x.op.startswith("call")]
@@ -154,7 +154,7 @@ def _is_random_cut(node: Any) -> bool:
 
 
 def _must_stay_eager(nodes: list[Any]) -> dict[Any, str]:
-    """The nodes that mean something else in a graph of their own."""
+    """The nodes that would change meaning if compiled separately, each with the reason."""
     if any(fx_nodes.operator_of(node) in ("grad", "_autograd_grad") for node in nodes):
         return dict.fromkeys(nodes, "the graph differentiates its own intermediates")
     reasons = {}

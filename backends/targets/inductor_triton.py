@@ -107,7 +107,7 @@ class _Kernel:
 
 @contextlib.contextmanager
 def _standing_in() -> Iterator[None]:
-    """A failure in here is no fault of Inductor's."""
+    """Marks a failure inside as ours, so that the run is inconclusive rather than a finding."""
     try:
         yield
     except Exception as error:
@@ -135,7 +135,7 @@ class _InductorTriton:
 
 @functools.cache
 def _take_over_kernels(capability: int) -> None:
-    """For good, since a backward graph is compiled long after the backend has returned."""
+    """Never undone, since a backward graph is compiled long after the backend has returned."""
     triton.backends.backends["cpu"] = triton.backends.Backend(_NoDevice, _NoDevice)
     original = AsyncCompile.triton
 

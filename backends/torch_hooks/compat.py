@@ -28,13 +28,13 @@ _LIBRARIES = (TORCH_FOLDER, os.path.dirname(os.__file__))
 
 
 def dispatch_keys() -> str:
-    """Those that the thread has switched on and off. A failed compilation can leave some behind."""
+    """The thread's included and excluded dispatch keys, which a failed compilation can leak."""
     included = torch._C._dispatch_tls_local_include_set()
     return f"{included}{torch._C._dispatch_tls_local_exclude_set()}"
 
 
 def has_open_dual_level() -> bool:
-    """Only C++ knows of a level that a graph has opened, and it allows no second one."""
+    """Whether a forward-mode AD level was left open. Only opening a second one can tell."""
     try:
         with torch.autograd.forward_ad.dual_level():
             return False
@@ -89,7 +89,7 @@ def has_used_inductor() -> bool:
 
 
 def is_compiled_graph(name: str, value: object) -> bool:
-    """Of a global that Dynamo installs."""
+    """Whether a global that Dynamo installs is a compiled graph."""
     return name.startswith("__compiled_fn") and callable(value)
 
 
@@ -103,12 +103,12 @@ def source_name(name: str) -> str:
 
 
 def function_name(output: Any) -> str:
-    """Of the frame whose graph this `OutputGraph` builds."""
+    """The name of the function whose graph this `OutputGraph` builds."""
     return source_name(output.root_tx.f_code.co_name)
 
 
 def first_line_run(code: types.CodeType) -> int:
-    """For a resume function, that is where its first jump goes."""
+    """The line at which the code starts. A resume function starts where its first jump goes."""
     instructions = list(dis.get_instructions(code)) if is_resume_function(code) else []
     jumps = [x.argval for x in instructions if x.opname in ("JUMP_FORWARD", "JUMP_ABSOLUTE")]
     # From Python 3.14 on, a branch's arm starts with a marker on the line of its condition.

@@ -1,7 +1,8 @@
 """Switches that each take away one difference which PyTorch intends.
 
 A difference that goes away under a switch is that documented one. The driver's
-triage/trial/documented.cc says what each is. A process that has thrown a switch is not used again.
+triage/trial/documented.cc says what each is. A switch is never undone, so the process is
+not used again.
 """
 
 import functools
@@ -33,7 +34,7 @@ RULES: dict[str, Callable[[IsUserFile], None]] = {
 
 
 def switch_on(rule: str, is_user_file: IsUserFile) -> None:
-    """Any other rule is for the session to follow."""
+    """A rule that is not in RULES, such as "object-lifetime", is applied by the session."""
     if rule in RULES:
         RULES[rule](is_user_file)
 
@@ -52,7 +53,7 @@ def _deny_compiling(original: Call, variable: Any, translator: Any, *args: Any) 
 
 
 def _ignore_promises(is_user_file: IsUserFile) -> None:
-    """Those by which a script allows Dynamo to run a function once, later or not at all."""
+    """Ignores the script's opt-ins, such as assume_constant_result, that let Dynamo skip calls."""
 
     def promise(original: Call, function: Any, *args: Any, **kwargs: Any) -> Any:
         code = getattr(function, "__code__", None)

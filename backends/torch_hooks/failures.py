@@ -56,7 +56,7 @@ def describe(error: BaseException | None) -> dict[str, Any]:
 
 
 def _place_of_bare_assertion(error: BaseException) -> str:
-    """In a library, that is all there is to tell it from the others."""
+    """Where a library's `assert` without a message failed, since only that identifies it."""
     failed = vars(error).get("inner_exception") or error
     if type(failed) is not AssertionError or failed.args or failed.__traceback__ is None:
         return ""

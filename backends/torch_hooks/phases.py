@@ -19,7 +19,7 @@ class Clock(Protocol):
 
 
 class Phases:
-    """Puts its hooks in for good."""
+    """Charges compile time to `clock`. Its hooks are never removed."""
 
     def __init__(self, clock: Clock) -> None:
         self.clock = clock
@@ -51,7 +51,7 @@ class Phases:
     def _lower(self, original: Call, *args: Any, **kwargs: Any) -> Any:
         for name in ("fw_compiler", "bw_compiler", "inference_compiler"):
             compiler: Any = kwargs.get(name)
-            # The cache goes by the type of Inductor's.
+            # AOTAutograd's cache checks the type of Inductor's compiler, so the type is kept.
             if hasattr(compiler, "compiler_fn"):
                 kwargs[name] = timed = copy.copy(compiler)
                 timed.compiler_fn = self._as_backend(timed.compiler_fn)

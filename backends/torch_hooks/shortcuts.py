@@ -25,12 +25,12 @@ Shortcut = Callable[[], None]
 
 
 def take_for_every_run() -> list[str]:
-    """Returns the names of those that this torch has no place for."""
+    """Returns the names of the shortcuts that do not apply to this torch."""
     return _take(_no_guard_profile, _no_collection_after_each_frame)
 
 
 def take_for_fuzzing() -> list[str]:
-    """Likewise. What is found with these is confirmed in a process without them."""
+    """Riskier shortcuts. What is found with them is confirmed in a process without them."""
     return _take(
         _no_frame_hook_while_compiling,
         _no_compilation_metrics,

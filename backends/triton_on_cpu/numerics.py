@@ -51,7 +51,7 @@ _RESULT_TYPES = {
 
 
 def correct(scope: Any) -> None:
-    """Until `scope` is restored."""
+    """Patches the interpreter to compute as a GPU does, until `scope` is restored."""
     for name, function in _LIBDEVICE.items():
         scope.set_attr(libdevice, name, functools.partial(_call_libdevice, function))
     scope.set_attr(_builder, "cast_impl", _cast)

@@ -12,7 +12,7 @@ namespace branchsmith::oracles {
 namespace {
 
 // Operators that capture may add or drop: they make constants, wrap and unwrap Python numbers, and
-// rebuild views. Only arithmetic and in-place writes are held to a count.
+// rebuild views. Only arithmetic and in-place writes must run equally often on both sides.
 bool IsCounted(std::string_view name) {
   static constexpr auto kArithmetic = std::to_array<std::string_view>(
       {"add",   "sub",   "mul",  "div",  "neg", "abs",  "relu", "maximum", "minimum", "clamp",

@@ -11,13 +11,13 @@ namespace branchsmith::oracles {
 
 inline constexpr const char* kGuards = "guards";
 
-// Too strong: a call with identical arguments and reachable state recompiles.
+// A guard is too strict: a call with identical arguments and reachable state recompiles.
 std::optional<Evidence> FindNeedlessRecompile(const std::vector<Frame>& frames);
 
 // Whether `event` could have run code compiled for an earlier one. If not, no guard is to blame.
 bool MayHaveReusedCode(const std::vector<Frame>& frames, int event);
 
-// Too weak: restates a difference that a cold compile of the same call does not show.
+// A guard is too weak: restates a difference that a cold compile of the same call does not show.
 Evidence AsStaleCode(Evidence difference, const std::vector<Frame>& frames);
 
 }  // namespace branchsmith::oracles

@@ -211,7 +211,8 @@ Closeness HowClose(const at::Tensor& eager, const at::Tensor& compiled) {
   const double epsilon = EpsilonOf(eager.scalar_type());
   if (epsilon == 0)
     return Packed(eager).equal(Packed(compiled)) ? Closeness::kEqual : Closeness::kFar;
-  // In a 16-bit dtype one unit is already a per cent, and only an element's own size excuses it.
+  // In a 16-bit dtype one unit is already a per cent, and the tolerance follows the element's own
+  // size only.
   const bool is_coarse = epsilon > EpsilonOf(at::kFloat);
   const double allowed = (is_coarse ? 1 : 8) * epsilon;
   const double typical = is_coarse ? 0 : TypicalSize(eager);

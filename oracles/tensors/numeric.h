@@ -19,16 +19,17 @@ enum class Closeness : std::uint8_t {
 
 Closeness HowClose(const at::Tensor& eager, const at::Tensor& compiled);
 
-// What else the eager computation of one tensor could have given. All widened.
+// What else the eager computation of one tensor could have given. All are float64 or complex128 if
+// they round.
 struct Alternatives {
-  at::Tensor rerun;                   // a second eager run
-  at::Tensor exact;                   // the same operators in float64; undefined if out of sight
+  at::Tensor rerun;  // a second eager run
+  at::Tensor exact;  // the same operators in float64; undefined if that was not possible
   std::vector<at::Tensor> rounded;    // with simulated rounding
   std::vector<at::Tensor> undefined;  // with other choices wherever behaviour is undefined
   at::Tensor redrawn;                 // with other random numbers, if the backend may draw its own
   bool stream_differs = false;        // the compiled side is known to have drawn other numbers
   double coarsest_epsilon = 0;        // among the dtypes that the call computed in
-  double slack = 0;                   // relative error of values that left the tensors' world
+  double slack = 0;                   // relative error from untracked steps, such as `.item()`
 };
 
 struct NumericVerdict {

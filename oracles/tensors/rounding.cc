@@ -98,7 +98,7 @@ void Disturbance::Round(const at::Tensor& values, at::ScalarType dtype, double u
     case at::kBFloat16:
       return round_as(c10::BFloat16());
     case at::kDouble:
-      // Nothing wider tells whether a float64 was rounded, but a short one hardly was.
+      // Nothing wider tells whether a float64 was rounded, so assume not if it fits a float32.
       return Apply(values, [step](double value, double draw) {
         return static_cast<float>(value) == value ? value : value * (1 + (step * draw));
       });

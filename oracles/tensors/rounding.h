@@ -27,7 +27,8 @@ class Disturbance {
   void Round(const at::Tensor& values, at::ScalarType dtype, double ulps);
   // Moves every element by about `relative` of itself.
   void Shake(const at::Tensor& values, double relative);
-  // The same for values computed in a narrow dtype, where only short ones can be taken as exact.
+  // The same for values computed in a narrow dtype, where only simple ones, such as 1.5, count as
+  // exact.
   void ShakeInexact(const at::Tensor& values, double relative);
   // Moves the elements that need more than `mantissa_bits`, as a kernel that rounds or truncates
   // its factors to that many does.

@@ -1,4 +1,4 @@
-// Everything that a compiled call can reach, frozen at one moment as plain data.
+// Everything that a compiled call can reach, copied at one moment as plain data.
 #pragma once
 
 #include <cstdint>

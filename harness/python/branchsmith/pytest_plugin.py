@@ -51,7 +51,7 @@ def pytest_configure(config: pytest.Config) -> None:
 
 
 class _CallCounter:
-    """An interception listener that changes nothing."""
+    """A listener for compiled calls that counts them and changes nothing."""
 
     calls = 0
 

@@ -1,4 +1,4 @@
-"""The answer to what is inside an object, and the pieces that most answers are made of."""
+"""`Contents`, which describes what is inside an object, and helpers that build it."""
 
 import functools
 import keyword
@@ -16,7 +16,7 @@ Member = tuple[str, str, object]  # label; Python that reaches it, if the label 
 
 
 class Contents(NamedTuple):
-    """native/walker.cc reads these fields by position."""
+    """native/snapshots/walker.cc reads these fields by position."""
 
     kind: Kind
     type: str

@@ -1,4 +1,4 @@
-"""The compiled run. It reads the trace, and writes down what only a second eager run can judge."""
+"""The compiled run. It compares itself with the eager trace, and records candidate differences."""
 
 import contextlib
 from collections.abc import Iterator
@@ -45,7 +45,7 @@ class _Comparing(Capturing):
         self.request = request
         self.identical_calls: dict[tuple[Any, ...], int] = {}
         self.callee: CompiledFunction | None = None
-        self.pinned: tuple[int, ...] = ()  # the arguments for which an equal one is not the same
+        self.pinned: tuple[int, ...] = ()  # ids of the arguments marked with mark_static_address
         coverage.start("" if request.run.fresh else request.coverage, request.run.pipeline)
 
     def observe_call(

@@ -1,4 +1,4 @@
-"""A compiled run that holds each submodule of a split graph against eager."""
+"""A compiled run that compares each submodule of a split graph with eager."""
 
 import functools
 from dataclasses import dataclass, field

@@ -18,7 +18,7 @@ from branchsmith.worker.runtime.script_job import Host, run_script
 
 @dataclass(kw_only=True)
 class ExportGraphsRequest(ExportRequest):
-    in_aten: bool  # and not as captured
+    in_aten: bool  # lowered to ATen operators, rather than as Dynamo captured them
 
 
 def run(request: ExportGraphsRequest, host: Host) -> ExportReply:

@@ -1,4 +1,4 @@
-"""The second eager run, which rules on the compiled run's candidate differences."""
+"""The second eager run, which decides whether the candidate differences are real."""
 
 import contextlib
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""A compiled run that holds its graphs' nodes against eager, to find the first that diverges."""
+"""A compiled run that compares its graphs' nodes with eager, to find the first that diverges."""
 
 import itertools
 from dataclasses import dataclass, field

@@ -104,7 +104,7 @@ def run(request: SelfTestRequest, host: object) -> FactsReply:
 
 
 def _lost(spy: _Spy) -> dict[str, bool]:
-    """Each with whether it is vital."""
+    """The capabilities that do not work, each with whether it is vital."""
     seen, has = spy.seen, spy.has_frame_with
     capabilities = [
         ("seeing compiled calls", "call" in seen, True, ("optimize", "wrap_callable")),

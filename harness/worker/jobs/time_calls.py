@@ -122,7 +122,7 @@ class _Timing(Session):
     ) -> Any:
         name = self.phases.function = self._name_of(callee)
         call = _LastCall(callee, args, kwargs, _native.ThreadState())
-        # One that raises is kept only for want of another.
+        # A call that raises is kept only if the function has no other.
         self.last_calls.setdefault(name, call)
         result = super().observe_call(callee, args, kwargs, variant)
         self.last_calls[name] = call

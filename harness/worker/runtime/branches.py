@@ -129,7 +129,7 @@ def _dependent_branches(function: ast.FunctionDef, read: set[int]) -> list[_Cond
         )
 
     def is_number(expression: ast.expr) -> bool:
-        """Rather than a tensor that a number went into, whose shape may be tested."""
+        """True of `x.item() + 1`, but not of a tensor made from such a number."""
         parts = [node for node in ast.walk(expression) if isinstance(node, ast.Name)]
         is_read = read.intersection(_lines(expression)) or "tolist" in ast.dump(expression)
         return depends(expression) and bool(is_read or all(part.id in names for part in parts))

@@ -1,4 +1,4 @@
-"""Keeps a script that reduction has cut about from touching what the original left alone.
+"""Keeps a reduced script from touching files and commands that the original left alone.
 
 `rmtree(root + "/tmp")` is one edit away from `rmtree(root)`. Only torch.save and what goes through
 Python's audit events is seen.
@@ -14,7 +14,7 @@ import torch
 from branchsmith.backends.torch_hooks import hooks
 
 _WRITES = os.O_WRONLY | os.O_RDWR | os.O_TRUNC | os.O_CREAT
-# With the arguments that are paths.
+# Audit events that change files, with the positions of their path arguments.
 _CHANGES = {
     "open": (0,),
     "os.chmod": (0,),
@@ -27,7 +27,7 @@ _CHANGES = {
     "sqlite3.connect": (0,),
     "torch.save": (0,),
 }
-# With the argument that says which.
+# Audit events that reach outside the process, with the position of the command or address.
 _COMMANDS = {
     "os.system": 0,
     "os.exec": 1,
@@ -39,7 +39,7 @@ _COMMANDS = {
 
 
 def confine(permitted: list[str] | None) -> dict[str, str]:
-    """For the rest of this process. Its actions are added to the result, each with its file."""
+    """Exits at any action not `permitted`, unless that is None. The result collects the actions."""
     actions: dict[str, str] = {}
     temporary = os.path.join(os.path.realpath(tempfile.gettempdir()), "")
     # torch makes its cache folder even for a run that compiles nothing.

@@ -14,7 +14,7 @@ _COMPILER = (
     *("_decomp", "_dynamo", "_functorch", "_higher_order_ops", "_inductor"),
     *("_prims", "_refs", "_subclasses", "fx"),
 )
-# How many programs report a line before it goes quiet.
+# How many programs report a line before it is no longer watched.
 _REPORT_LIMITS = {"new": 0, "rare": 4, "all": 0}
 
 # Python has it from 3.12 on.

@@ -30,7 +30,7 @@ def is_capturing() -> bool:
 
 
 def note(error: BaseException) -> None:
-    """Of an error that ends an event. These two say nothing about the compiler."""
+    """Makes the run inconclusive if `error` is a lack of GPU memory or a stale graph result."""
     message = error.args[0] if isinstance(error, RuntimeError) and error.args else None
     if isinstance(message, str) and _OUT_OF_MEMORY.search(message):
         activity.current.obstacle = "the GPU ran out of memory"

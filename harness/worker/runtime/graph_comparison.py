@@ -67,7 +67,7 @@ def compare(reference: Call, compiled: Call, inputs: tuple[Any, ...], suspicion:
 
 
 def _is_close(expected: Any, actual: Any) -> bool:
-    """The verdict is in already. This only has to pass over ordinary rounding."""
+    """Loose on purpose: a difference is already confirmed, and this only locates it."""
     if not expected.is_floating_point():
         return bool(torch.equal(expected, actual))
     tolerance = min(500 * torch.finfo(expected.dtype).eps, 0.03)

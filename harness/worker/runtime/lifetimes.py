@@ -19,7 +19,7 @@ def notice(referent: object) -> None:
 
 
 def switch_on(subject: Any) -> None:
-    """Before each call, on both sides."""
+    """Removes the `__del__` of the user's classes. Both runs call this before each call."""
     global _referents
     _referents = _referents or {}
     # Dynamo may never make an object, or make a spare one while it traces, so finalizers go.

@@ -14,7 +14,7 @@ from branchsmith.worker.standalone.common import wait_for_threads
 
 
 def run(path: str, module: str, arguments: list[str], home: str = "") -> BaseException | None:
-    """Returns what ended it, or None if it would exit with status 0. It believes it is `home`."""
+    """Returns what ended it, or None if it would exit with status 0. Its `__file__` is `home`."""
     home = home or path
     search_path, main = sys.path[:], sys.modules["__main__"]
     sys.argv = [home, *arguments]

@@ -22,7 +22,7 @@ Reply = TypeVar("Reply", bound=ScriptReply)
 
 
 class Host(Protocol):
-    """The process that a job runs in. A script may catch anything, so it is ended from within."""
+    """The process that a job runs in. It exits directly, as a script may catch any exception."""
 
     def report_progress(self, index: int, site: Record) -> None: ...
 

@@ -21,7 +21,7 @@ Root = tuple[str, str, Region, object]
 
 
 class Session:
-    """Subclasses say how an event runs on their side."""
+    """The base of each kind of run, eager or compiled. Subclasses override `around`."""
 
     def __init__(
         self, run: ScriptRun, reply: ScriptReply, observer: Observer | None = None

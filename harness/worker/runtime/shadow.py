@@ -1,4 +1,4 @@
-"""Hands every operator of an eager call to native/shadow_run.cc, which calls back the functions."""
+"""Hands each eager operator to native/observers/shadow_run.cc, which calls the helpers here."""
 
 from typing import Any
 

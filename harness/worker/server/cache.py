@@ -17,7 +17,7 @@ class Cache:
     announce: Callable[[str], None]
 
     def folder(self, kind: str, key: str, fill: Callable[[Path], None]) -> Path:
-        """As `fill` once left it for this key. One that has changed since is made again."""
+        """The cached folder for `key`. `fill` makes it if it is missing or has been altered."""
         name = f"{kind}-{hashlib.sha256(key.encode()).hexdigest()[:16]}"
         kept = _home() / name
         if _is_intact(kept):

@@ -18,7 +18,7 @@ from branchsmith.worker.standalone import common
 
 _RUNS_PER_FULL_COLLECTION = 128
 _RUNS_PER_REMAPPING = 48
-_RUNS_BEFORE_REMAPPING = 16  # Many a child is replaced sooner.
+_RUNS_BEFORE_REMAPPING = 16  # A child that is replaced sooner would gain nothing.
 
 
 class Child:

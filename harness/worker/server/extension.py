@@ -99,7 +99,7 @@ def _build(library: Path) -> None:
 
         list(threads.map(compile_batch, batches, objects))
         run("-shared", *objects, *_libraries(), "-o", library)
-    # One that cannot be loaded must not be kept, or another compiler would get no turn.
+    # Fail before it is cached, or setting CXX to another compiler would change nothing.
     try:
         ctypes.CDLL(str(library))
     except OSError as error:

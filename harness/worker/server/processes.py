@@ -21,7 +21,7 @@ def die_with_parent() -> None:
 
 
 def end_descendants(keep: int | None = None) -> None:
-    """All but the child `keep` and its own descendants."""
+    """Kills all descendants, except for the child `keep` and its own."""
     unfinished: set[bytes] = set()
     while True:
         found = _descendants(keep)
@@ -36,7 +36,7 @@ def end_descendants(keep: int | None = None) -> None:
         for pid in found:
             with contextlib.suppress(ChildProcessError):
                 os.waitpid(pid, os.WNOHANG)
-    # Inductor takes a file that exists for one that is whole.
+    # Inductor would load a half-written file from its cache, so remove those of killed compilers.
     for file in unfinished:
         with contextlib.suppress(OSError):
             os.unlink(file)
@@ -78,7 +78,7 @@ def descendants_are_busy() -> bool:
 
 
 def _descendants(keep: int | None = None) -> dict[int, int]:
-    """The clock ticks that each has used."""
+    """The CPU time of each descendant in clock ticks, by pid."""
     children: dict[int, list[tuple[int, int]]] = {}
     for name in filter(str.isdigit, os.listdir("/proc")):
         with contextlib.suppress(OSError), open(f"/proc/{name}/stat", "rb") as stat:

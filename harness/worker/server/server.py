@@ -82,7 +82,7 @@ class Server:
         return reply
 
     def _warm_child(self) -> _Child:
-        # It sends nothing between runs, so it has died.
+        # A child sends nothing between runs, so a readable pipe means that it has died.
         if self.warm and self.warm.connection.poll():
             self._retire_warm()
         self.warm = self.warm or self._fork(is_fresh=False)
@@ -92,7 +92,7 @@ class Server:
         connection = runner.connection
         while time.monotonic() < deadline:
             ready = wait([connection, self.driver.fileno()], timeout=0.2)
-            if self.driver.fileno() in ready:  # It sends nothing during a run, so it has gone.
+            if self.driver.fileno() in ready:  # During a run, that can only be end of file.
                 sys.exit()
             if ready:
                 with contextlib.suppress(EOFError, ConnectionError):
@@ -155,7 +155,7 @@ class Server:
 
 @contextlib.contextmanager
 def _frozen_in_gc() -> Iterator[None]:
-    """What is made inside is nearly all still needed, so no collection ever looks at it."""
+    """Objects made inside are long-lived, so they are frozen and no collection scans them."""
     gc.disable()
     try:
         yield

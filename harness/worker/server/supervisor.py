@@ -12,7 +12,7 @@ _MILLISECONDS_BETWEEN_LOOKS = 100
 
 
 def fork_server(driver: int, scratch: Path) -> None:
-    """This process stays behind, until the child dies or the driver hangs up."""
+    """Returns only in the child. The parent cleans up once the child or the driver has gone."""
     server = os.fork()
     if server == 0:
         return

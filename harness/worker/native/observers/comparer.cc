@@ -113,8 +113,8 @@ oracles::Comparison Comparer::CompareUnexpired(const LiveSnapshot& after) {
   expiry_.Expire(expired_);
   HideExpired();
   oracles::Comparison comparison = Compare(eager_.after, after.snapshot, same_start_);
-  // Only Inductor's graphs report what expires. Another backend that has shown that its results do
-  // may hand out their memory again; for any other, that is a fault.
+  // Only Inductor's CUDA graphs report which results expire. Another backend may reuse a result's
+  // memory if it has been seen to invalidate results; otherwise reuse is a bug.
   backend_invalidates_ =
       backend_invalidates_ || earlier_.has_seen_invalidation() || !after.invalidated.empty();
   backend_reports_ = backend_reports_ || !expired_.empty();

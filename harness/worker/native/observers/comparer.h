@@ -1,4 +1,5 @@
-// The compiled run: settles what is plainly harmless, and writes down the rest as candidates.
+// The compiled run: explains the differences that are plainly harmless, such as a last bit, and
+// records the rest as candidates for the second eager run.
 #pragma once
 
 #include <string>

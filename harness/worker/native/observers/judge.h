@@ -20,7 +20,7 @@ class Judge : public LockstepObserver {
   Judge(const std::string& trace, const std::string& candidates,
         std::vector<oracles::Promises> promises, ShadowRun* shadow);
 
-  // Whether the event that has begun should run under the shadow.
+  // Whether the event that has begun should go through the ShadowRun.
   [[nodiscard]] bool NeedsShadow() const;
 
  protected:
@@ -28,9 +28,9 @@ class Judge : public LockstepObserver {
   void Ended(LiveSnapshot& after, Instructions& instructions) override;
 
  private:
-  // What became of one difference.
+  // The outcome for one difference.
   struct Assessment {
-    oracles::Reason reason = oracles::Reason::kNone;  // if the difference is real
+    oracles::Reason reason = oracles::Reason::kNone;  // why it is harmless; kNone if it is real
     std::int64_t element = 0;
     double gap = 0;
   };
@@ -40,8 +40,9 @@ class Judge : public LockstepObserver {
                     const LiveSnapshot& after);
   Assessment AssessValues(const oracles::Difference& difference, int mine,
                           const LiveSnapshot& after);
+  // Whether the backend may legitimately have used other random numbers than eager.
   [[nodiscard]] bool MayRedraw() const;
-  // Why the difference cannot be put down to this event, if so.
+  // The path of a value that differed before the event and may be the real cause; empty if none.
   [[nodiscard]] std::string FindInitialDifference() const;
   oracles::Evidence ToEvidence(const oracles::Difference& difference, const Assessment& assessment);
   void Report(oracles::Evidence evidence);

@@ -1,5 +1,5 @@
-// A run that keeps step with the eager trace, and is brought back to its values around every event
-// so that no difference carries over into the next.
+// The base of the runs that follow the recorded eager trace. Around every event their values are
+// aligned, that is overwritten with eager's, so that one difference does not cause the next.
 #pragma once
 
 #include <string>
@@ -17,7 +17,7 @@ struct Candidate {
   int index = 0;
   oracles::Event compiled;
   std::vector<oracles::Difference> differences;  // between the two `after` snapshots
-  std::vector<oracles::Evidence> claims;         // differences outside the snapshots
+  std::vector<oracles::Evidence> claims;         // other differences, such as errors
   std::vector<std::string> uneven_start;         // paths that differed before the event already
   BRANCHSMITH_FIELDS(index, compiled, differences, claims, uneven_start)
 };
@@ -43,7 +43,7 @@ class LockstepObserver : public Observer {
 
   TraceReader trace_;
   oracles::Event eager_;
-  // What differed before the event and could not be aligned, and what was.
+  // What differed before the event: first what could not be aligned, then what was.
   std::vector<oracles::Difference> initial_differences_;
   std::vector<std::string> aligned_inputs_;
   bool same_start_ = true;

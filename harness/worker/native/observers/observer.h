@@ -1,5 +1,5 @@
 // One run's view of the script's events. The eager run records them, the compiled run compares
-// itself with the record, and a second eager run judges what that comparison left in candidate.
+// itself with the record, and a second eager run judges the candidate differences that remain.
 #pragma once
 
 #include <string>
@@ -36,7 +36,7 @@ class Observer {
   void NoteExpired(const std::vector<std::uintptr_t>& storages);
 
   [[nodiscard]] const oracles::Judgement& judgement() const { return judgement_; }
-  // Of the current event's arguments and reachable state; 0 if some of it could not be seen.
+  // A hash of the current event's arguments and reachable state; 0 if some of it could not be seen.
   [[nodiscard]] std::uint64_t fingerprint() const { return fingerprint_; }
 
  protected:

@@ -12,7 +12,7 @@ namespace branchsmith::worker {
 
 class Recorder : public Observer {
  public:
-  Recorder(const std::string& trace);
+  explicit Recorder(const std::string& trace);
 
  protected:
   oracles::Limits Prepare() override;

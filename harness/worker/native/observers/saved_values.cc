@@ -13,7 +13,7 @@
 namespace branchsmith::worker {
 namespace {
 
-// The hook takes plain functions.
+// Global, because a RecordFunction callback cannot capture anything.
 std::atomic<SavedValues*> watching_values = nullptr;
 
 // Undefined if the storage is gone.

@@ -1,6 +1,6 @@
-// Keeps alignment away from what autograd has saved. A compiled backward pass may recompute from a
-// saved result and from statistics of it, which have to stay consistent with each other. So while
-// autograd runs the nodes of a call, that call's results show their own values again.
+// After a call its results are overwritten with eager's values, but autograd may have saved them. A
+// compiled backward pass can combine a saved result with statistics of it, such as its mean, and
+// the two must match. So the call's own values are put back while autograd runs that call's nodes.
 //
 // The values are exchanged in place, because a CUDA graph needs its results to keep their memory.
 #pragma once

@@ -17,6 +17,8 @@ namespace {
 using oracles::EpsilonOf;
 using oracles::ShadowMemory;
 
+// A lane is one alternative computation: in float64, with rounding errors in either direction, with
+// two other choices of undefined values, or with other random numbers.
 enum Lane : std::uint8_t {
   kExact,
   kRoundedUp,
@@ -106,6 +108,7 @@ class ShadowRun::Call {
     return real;
   }
 
+  // For an operator that cannot be repeated in the lanes, such as a custom one.
   py::object RunUntracked() {
     py::object real = op_(*args_, **kwargs_);
     for (const at::Tensor& input : call_.inputs) {
@@ -378,7 +381,7 @@ void ShadowRun::BeginEvent() {
 }
 
 void ShadowRun::NoteUnstableDecision(int lane) {
-  // Random numbers are the weakest excuse, since they count only if the streams differ.
+  // Random numbers are the weakest explanation, since they count only if the streams differ.
   if (unstable_decision_ == oracles::Reason::kNone ||
       unstable_decision_ == oracles::Reason::kRandom) {
     unstable_decision_ = lane == kRedrawn      ? oracles::Reason::kRandom

@@ -15,7 +15,7 @@
 
 namespace branchsmith::worker {
 
-// What shadow.py reads from an operator's schema.
+// What runtime/shadow.py reads from an operator's schema.
 struct OperatorFacts {
   std::string name;
   bool is_opaque = false;  // not ATen's, so it may have effects and must run only once
@@ -49,7 +49,9 @@ class ShadowRun {
  private:
   class Call;
 
+  // In this lane the script could have gone another way, as when `x.sum() > 0` flips.
   void NoteUnstableDecision(int lane);
+  // Widens the tolerance, for values that were computed where the lanes cannot follow.
   void AllowUntrackedError(double epsilon);
 
   py::object helpers_;

@@ -7,7 +7,7 @@
 namespace branchsmith::worker {
 namespace {
 
-// The hook takes plain functions.
+// Global, because a RecordFunction callback cannot capture anything.
 std::atomic<StorageSerials*> logging_serials = nullptr;
 
 std::uintptr_t StorageAddress(const at::Tensor& tensor) {

@@ -146,7 +146,7 @@ class Walker::Walk {
     AddNamed(attributes, /*are_stand_ins=*/false);
   }
 
-  // The fields of contents.Contents.
+  // Reads the fields of `Contents` in contents/base.py, by position.
   void VisitOther(const py::object& object) {
     const py::tuple contents = walker_.contents_.attr("of")(object);
     const auto kind = contents[0].cast<Kind>();

@@ -1,4 +1,4 @@
-// Freezes Python objects into a snapshot. Numbers, text, the plain containers and tensors are read
+// Takes a snapshot of Python objects. Numbers, text, the plain containers and tensors are read
 // here; the package `contents` says what is inside everything else.
 #pragma once
 
@@ -32,7 +32,7 @@ struct LiveSnapshot {
   std::map<int, at::Tensor> owners;   // of the gradient at each of these nodes
   std::vector<std::string> left_out;  // what was not compared, in words
   std::vector<int> invalidated;       // the nodes of tensors that torch refuses to read
-  std::uint64_t fingerprint = 0;      // equal only if no guard has a reason to tell them apart
+  std::uint64_t fingerprint = 0;      // if equal for two calls, no guard should tell them apart
 
   [[nodiscard]] const at::Tensor& TensorAt(int node) const {
     return tensors[snapshot.nodes[node].link];

@@ -16,7 +16,7 @@ inline double InstructionsSoFar() {
     event.size = sizeof event;
     event.type = PERF_TYPE_HARDWARE;
     event.config = PERF_COUNT_HW_INSTRUCTIONS;
-    // One that shared the hardware with others would be an estimate.
+    // Pinned, since a counter that is multiplexed with others gives only an estimate.
     event.pinned = event.inherit = event.exclude_kernel = event.exclude_hv = 1;
     return static_cast<int>(syscall(SYS_perf_event_open, &event, 0, -1, -1, PERF_FLAG_FD_CLOEXEC));
   }();

@@ -72,7 +72,7 @@ PhaseClock::Reading PhaseClock::Read() {
 }
 
 void PhaseClock::ChargeOpenPhase() {
-  // However short the phase, it gets one.
+  // Even the shortest phase needs one run of the yardstick.
   if (!open_.empty() && yardstick_runs == last_.yardsticks) RunYardstick(0);
   const Reading before = std::exchange(last_, Read());
   if (open_.empty()) return;

@@ -10,8 +10,8 @@
 
 namespace branchsmith::worker {
 
-// While a phase is open, it runs the yardstick every few milliseconds, from a signal. So there can
-// be only one in a process.
+// The yardstick is a fixed piece of work whose time shows how fast the machine is right now. A
+// signal runs it every few milliseconds during a phase, so a process can have only one PhaseClock.
 class PhaseClock {
  public:
   explicit PhaseClock(timer::Timer& timer);

@@ -23,7 +23,7 @@ constexpr double kSecondsPerFunction = 0.4;
 constexpr double kShortestBatch = 0.0015;
 constexpr int kFewestBatches = 7;
 
-// The hook takes plain functions.
+// Global, because a RecordFunction callback cannot capture anything.
 thread_local Clock::time_point look_up_start;
 thread_local Clock::duration in_look_ups;
 

@@ -6,7 +6,7 @@
 namespace branchsmith::worker {
 namespace {
 
-// Python hands a trace function's object to whoever calls sys.gettrace, so it gets none.
+// Not passed to PyEval_SetTrace as its object, which the script would see in sys.gettrace().
 thread_local LineWatch* current_line_watch = nullptr;
 
 }  // namespace

@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::int64_t kLargestComparison = 1 << 16;
 
-// The hook takes plain functions.
+// Global, because a RecordFunction callback cannot capture anything.
 thread_local OperatorWatch* current_watch = nullptr;
 
 // Null for scopes that are not operators, and on torch's own threads, which inherit the hook.
@@ -40,7 +40,7 @@ at::Tensor Operand(const c10::IValue& value) {
   return value.toTensor().to(at::kCPU, at::kDouble, /*non_blocking=*/false, /*copy=*/true);
 }
 
-// An override that forwards the operator, or our stand-in for torch.cond, is not who asked.
+// An override that forwards the operator, or our stand-in for torch.cond, is not the real caller.
 bool OnlyForwards(py::handle code) {
   const std::string name = TextOf(code.attr("co_name"));
   return name == "__torch_function__" || name == "__torch_dispatch__" || name.starts_with("plain_");
