@@ -6,8 +6,7 @@ from typing import Any
 
 _Record = dict[str, Any]
 _Root = tuple[str, str, Region, object]
-_Orders = tuple[list[tuple[str, float]], list[bytes], bool]
-_Behind = Callable[[Any], list[Any]]
+_Instructions = tuple[list[tuple[str, float]], list[bytes], bool]
 
 class Kind(Enum):
     ATOM = ...
@@ -29,39 +28,25 @@ class ShadowRun:
     def dispatch(self, op: Any, args: tuple[Any, ...], kwargs: _Record, /) -> Any: ...
 
 class Observer:
-    def begin(self, site: _Record, roots: list[_Root], /) -> _Orders: ...
+    def begin(self, site: _Record, roots: list[_Root], /) -> _Instructions: ...
     def end(
         self, roots: list[_Root], raised: _Record, counts: list[_Record], streams: list[bytes], /
-    ) -> _Orders: ...
+    ) -> _Instructions: ...
     def note_expired(self, storages: list[int], /) -> None: ...
     def fingerprint(self) -> int: ...
     def judgement(self) -> _Record: ...
 
 class Recorder(Observer):
-    def __init__(self, contents: ModuleType, behind: _Behind, trace: str, /) -> None: ...
+    def __init__(self, trace: str, /) -> None: ...
 
 class Comparer(Observer):
     def __init__(
-        self,
-        contents: ModuleType,
-        behind: _Behind,
-        trace: str,
-        candidates: str,
-        promises: list[_Record],
-        counts: bool,
-        /,
+        self, trace: str, candidates: str, promises: list[_Record], counts: bool, /
     ) -> None: ...
 
 class Judge(Observer):
     def __init__(
-        self,
-        contents: ModuleType,
-        behind: _Behind,
-        trace: str,
-        candidates: str,
-        promises: list[_Record],
-        shadow: ShadowRun | None,
-        /,
+        self, trace: str, candidates: str, promises: list[_Record], shadow: ShadowRun | None, /
     ) -> None: ...
     def needs_shadow(self) -> bool: ...
 
@@ -78,10 +63,10 @@ class CountedGraph:
 
 class LineCoverage:
     def __init__(
-        self, name_of: Callable[[str], str], disable: object, tallies: mmap, /
+        self, name_of: Callable[[str], str], disable: object, run_counts: mmap, /
     ) -> None: ...
     def __call__(self, code: CodeType, line: int, /) -> object: ...
-    def start(self, patience: int, /) -> None: ...
+    def start(self, report_limit: int, /) -> None: ...
     def take(self) -> list[int]: ...
 
 class LineWatch:

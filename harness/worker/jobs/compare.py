@@ -1,4 +1,4 @@
-"""The compiled run. It reads the trace, and writes down what only a second eager run can judge."""
+"""The compiled run. It compares itself with the eager trace, and records candidate differences."""
 
 import contextlib
 from collections.abc import Iterator
@@ -7,12 +7,11 @@ from typing import Any
 
 from branchsmith.backends.frontends.compile import CompiledFunction
 from branchsmith.backends.torch_hooks import compat
-from branchsmith.worker import _native, contents
+from branchsmith.worker import _native
 from branchsmith.worker.jobs.capture import CaptureReply, CaptureRequest, Capturing
 from branchsmith.worker.jobs.messages import Hash, Promises, Record
 from branchsmith.worker.runtime import coverage
 from branchsmith.worker.runtime.script_job import Host, run_script
-from branchsmith.worker.standalone.common import leaves_behind
 
 
 @dataclass(kw_only=True)
@@ -41,14 +40,12 @@ class _Comparing(Capturing):
 
     def __init__(self, request: CompareRequest, reply: CompareReply) -> None:
         files = request.trace, request.candidates
-        self.comparer = _native.Comparer(
-            contents, leaves_behind, *files, request.promises, request.marked
-        )
+        self.comparer = _native.Comparer(*files, request.promises, request.marked)
         super().__init__(request, reply, self.comparer)
         self.request = request
         self.identical_calls: dict[tuple[Any, ...], int] = {}
         self.callee: CompiledFunction | None = None
-        self.pinned: tuple[int, ...] = ()  # the arguments for which an equal one is not the same
+        self.pinned: tuple[int, ...] = ()  # ids of the arguments marked with mark_static_address
         coverage.start("" if request.run.fresh else request.coverage, request.run.pipeline)
 
     def observe_call(

@@ -1,4 +1,4 @@
-"""A compiled run that holds its graphs' nodes against eager, to find the first that diverges."""
+"""A compiled run that compares its graphs' nodes with eager, to find the first that diverges."""
 
 import itertools
 from dataclasses import dataclass, field
@@ -27,9 +27,7 @@ class LocateRequest(SuspicionRequest):
 
 @dataclass(kw_only=True)
 class LocateReply(ScriptReply):
-    divergences: list[Divergence] = field(
-        default_factory=list
-    )  # in the order in which they were seen
+    divergences: list[Divergence] = field(default_factory=list)  # in the order seen
 
 
 def run(request: LocateRequest, host: Host) -> LocateReply:

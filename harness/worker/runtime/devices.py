@@ -14,9 +14,8 @@ def visible_gpus() -> list[str]:
     """As CUDA_VISIBLE_DEVICES names them."""
     count = torch.cuda.device_count() if torch.cuda.is_available() else 0
     every = ",".join(map(str, range(count)))
-    return [name.strip() for name in os.environ.get("CUDA_VISIBLE_DEVICES", every).split(",")][
-        :count
-    ]
+    names = os.environ.get("CUDA_VISIBLE_DEVICES", every).split(",")
+    return [name.strip() for name in names[:count]]
 
 
 def put_in_order(gpus: list[str]) -> None:
@@ -31,7 +30,7 @@ def is_capturing() -> bool:
 
 
 def note(error: BaseException) -> None:
-    """Of an error that ends an event. These two say nothing about the compiler."""
+    """Makes the run inconclusive if `error` is a lack of GPU memory or a stale graph result."""
     message = error.args[0] if isinstance(error, RuntimeError) and error.args else None
     if isinstance(message, str) and _OUT_OF_MEMORY.search(message):
         activity.current.obstacle = "the GPU ran out of memory"

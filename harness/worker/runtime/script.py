@@ -14,7 +14,7 @@ from branchsmith.worker.standalone.common import wait_for_threads
 
 
 def run(path: str, module: str, arguments: list[str], home: str = "") -> BaseException | None:
-    """Returns what ended it, or None if it would exit with status 0. It believes it is `home`."""
+    """Returns what ended it, or None if it would exit with status 0. Its `__file__` is `home`."""
     home = home or path
     search_path, main = sys.path[:], sys.modules["__main__"]
     sys.argv = [home, *arguments]
@@ -38,7 +38,7 @@ def _run_file(path: str, home: str) -> None:
     # runpy.run_path would give the script a `__package__` and take its globals away at the end.
     sys.modules["__main__"] = main = types.ModuleType("__main__")
     main.__file__ = home
-    source = notebook.as_script(path).text if notebook.is_one(path) else _text_of(path)
+    source = notebook.as_script(path).text if notebook.is_notebook(path) else _text_of(path)
     exec(marshal.loads(_compiled(source, path)), vars(main))
 
 

@@ -1,5 +1,6 @@
 """The course of every job that runs a script under a session."""
 
+import contextlib
 import linecache
 import os
 import traceback
@@ -21,7 +22,7 @@ Reply = TypeVar("Reply", bound=ScriptReply)
 
 
 class Host(Protocol):
-    """The process that a job runs in. A script may catch anything, so it is ended from within."""
+    """The process that a job runs in. It exits directly, as a script may catch any exception."""
 
     def report_progress(self, index: int, site: Record) -> None: ...
 
@@ -42,7 +43,7 @@ def run_script(
     run = request.run
     user_code.add_script(run.script)
     _forget_sources()
-    if notebook.is_one(run.script):
+    if notebook.is_notebook(run.script):
         try:
             left_out = dict.fromkeys(notebook.as_script(run.script).left_out)
         except notebook.Unreadable as refusal:
@@ -75,11 +76,9 @@ def run_script(
     error = script.run(run.script, run.module, run.arguments, run.home)
     if os.getpid() != process:
         os._exit(int(error is not None))
-    try:
-        if not isinstance(error, _Stopped):
+    if not isinstance(error, _Stopped):
+        with contextlib.suppress(_Stopped):
             session.end(error)
-    except _Stopped:
-        pass
     settings.listener = None
     _complete(session, None if isinstance(error, _Stopped) else error)
     return reply

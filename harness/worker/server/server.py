@@ -52,10 +52,10 @@ class Server:
         finally:
             processes.end_descendants()
 
-    def keeping(self) -> contextlib.AbstractContextManager[None]:
+    def preloading(self) -> contextlib.AbstractContextManager[None]:
         """Surrounds imports that every later child is to have."""
         self._retire_warm()
-        return _kept_for_good()
+        return _frozen_in_gc()
 
     def _run_here(self, message: Record) -> Record:
         try:
@@ -73,16 +73,16 @@ class Server:
         with contextlib.suppress(ConnectionError):  # How it died is found out next.
             runner.connection.send(request)
         reply = self._await(runner, time.monotonic() + request["timeout"], request["memory"])
-        is_spent = reply.pop("is_spent", True)
+        has_exited = reply.pop("has_exited", True)
         if runner is not self.warm:
-            processes.end_descendants(spare=self.warm.pid if self.warm else None)
+            processes.end_descendants(keep=self.warm.pid if self.warm else None)
             runner.connection.close()
-        elif is_spent or runner.runs == _RUNS_PER_CHILD:
+        elif has_exited or runner.runs == _RUNS_PER_CHILD:
             self._retire_warm()
         return reply
 
     def _warm_child(self) -> _Child:
-        # It sends nothing between runs, so it has died.
+        # A child sends nothing between runs, so a readable pipe means that it has died.
         if self.warm and self.warm.connection.poll():
             self._retire_warm()
         self.warm = self.warm or self._fork(is_fresh=False)
@@ -92,7 +92,7 @@ class Server:
         connection = runner.connection
         while time.monotonic() < deadline:
             ready = wait([connection, self.driver.fileno()], timeout=0.2)
-            if self.driver.fileno() in ready:  # It sends nothing during a run, so it has gone.
+            if self.driver.fileno() in ready:  # During a run, that can only be end of file.
                 sys.exit()
             if ready:
                 with contextlib.suppress(EOFError, ConnectionError):
@@ -154,8 +154,8 @@ class Server:
 
 
 @contextlib.contextmanager
-def _kept_for_good() -> Iterator[None]:
-    """What is made inside is nearly all still needed, so no collection ever looks at it."""
+def _frozen_in_gc() -> Iterator[None]:
+    """Objects made inside are long-lived, so they are frozen and no collection scans them."""
     gc.disable()
     try:
         yield
@@ -171,7 +171,7 @@ def _warm_up() -> None:
         return x + 1 if x.sum() > 0 else x
 
     # If this fails, the self-test says why.
-    with _kept_for_good(), contextlib.suppress(Exception):
+    with _frozen_in_gc(), contextlib.suppress(Exception):
         # Where there is a GPU, Dynamo starts CUDA for any frame, to save its random state.
         if not cuda_driver.is_installed():
             torch.compile(branch, backend="eager")(torch.ones(2, device="cpu"))

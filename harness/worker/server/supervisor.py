@@ -11,8 +11,8 @@ from branchsmith.worker.server import processes
 _MILLISECONDS_BETWEEN_LOOKS = 100
 
 
-def go_on_in_a_child(driver: int, scratch: Path) -> None:
-    """This process stays behind, until the child dies or the driver hangs up."""
+def fork_server(driver: int, scratch: Path) -> None:
+    """Returns only in the child. The parent cleans up once the child or the driver has gone."""
     server = os.fork()
     if server == 0:
         return

@@ -9,40 +9,42 @@
 #include <string>
 #include <vector>
 
-#include "harness/worker/native/observers/follower.h"
+#include "harness/worker/native/observers/lockstep_observer.h"
 #include "harness/worker/native/observers/shadow_run.h"
 
 namespace branchsmith::worker {
 
-class Judge : public Follower {
+class Judge : public LockstepObserver {
  public:
   // Without `shadow`, numbers are judged by a tolerance alone.
-  Judge(py::object contents, py::object leaves_behind, const std::string& trace,
-        const std::string& candidates, std::vector<oracles::Promises> promises, ShadowRun* shadow);
+  Judge(const std::string& trace, const std::string& candidates,
+        std::vector<oracles::Promises> promises, ShadowRun* shadow);
 
-  // Whether the event that has begun should run under the shadow.
+  // Whether the event that has begun should go through the ShadowRun.
   [[nodiscard]] bool NeedsShadow() const;
 
  protected:
-  void Began(Frozen& before, Instructions& instructions) override;
-  void Ended(Frozen& after, Instructions& instructions) override;
+  void Began(LiveSnapshot& before, Instructions& instructions) override;
+  void Ended(LiveSnapshot& after, Instructions& instructions) override;
 
  private:
-  // What became of one difference.
-  struct Ruling {
-    oracles::Reason excuse = oracles::Reason::kNone;  // if the difference is real
+  // The outcome for one difference.
+  struct Assessment {
+    oracles::Reason reason = oracles::Reason::kNone;  // why it is harmless; kNone if it is real
     std::int64_t element = 0;
     double gap = 0;
   };
 
-  void RuleOnCandidate(const oracles::Comparison& with_eager, const Frozen& after);
-  Ruling Weigh(const oracles::Difference& difference, const oracles::Comparison& with_eager,
-               const Frozen& after);
-  Ruling WeighValues(const oracles::Difference& difference, int mine, const Frozen& after);
+  void JudgeCandidate(const oracles::Comparison& with_eager, const LiveSnapshot& after);
+  Assessment Assess(const oracles::Difference& difference, const oracles::Comparison& with_eager,
+                    const LiveSnapshot& after);
+  Assessment AssessValues(const oracles::Difference& difference, int mine,
+                          const LiveSnapshot& after);
+  // Whether the backend may legitimately have used other random numbers than eager.
   [[nodiscard]] bool MayRedraw() const;
-  // Why the difference cannot be put down to this event, if so.
-  [[nodiscard]] std::string UnevenStart() const;
-  oracles::Evidence Word(const oracles::Difference& difference, const Ruling& ruling);
+  // The path of a value that differed before the event and may be the real cause; empty if none.
+  [[nodiscard]] std::string FindInitialDifference() const;
+  oracles::Evidence ToEvidence(const oracles::Difference& difference, const Assessment& assessment);
   void Report(oracles::Evidence evidence);
 
   TraceReader candidates_;

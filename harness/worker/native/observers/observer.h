@@ -1,5 +1,5 @@
 // One run's view of the script's events. The eager run records them, the compiled run compares
-// itself with the record, and a second eager run judges what that comparison left in candidate.
+// itself with the record, and a second eager run judges the candidate differences that remain.
 #pragma once
 
 #include <string>
@@ -22,7 +22,7 @@ struct Instructions {
 
 class Observer {
  public:
-  Observer(py::object contents, py::object leaves_behind);
+  Observer();
   Observer(const Observer&) = delete;
   Observer& operator=(const Observer&) = delete;
   virtual ~Observer() = default;
@@ -36,15 +36,15 @@ class Observer {
   void NoteExpired(const std::vector<std::uintptr_t>& storages);
 
   [[nodiscard]] const oracles::Judgement& judgement() const { return judgement_; }
-  // Of the current event's arguments and reachable state; 0 if some of it could not be seen.
+  // A hash of the current event's arguments and reachable state; 0 if some of it could not be seen.
   [[nodiscard]] std::uint64_t fingerprint() const { return fingerprint_; }
 
  protected:
   // Each is called once per event. They move the snapshot into `event_` when they are done with it.
   virtual oracles::Limits Prepare() = 0;
-  virtual void Began(Frozen& before, Instructions& instructions) = 0;
+  virtual void Began(LiveSnapshot& before, Instructions& instructions) = 0;
   virtual void Ending() {}  // before the snapshot is taken
-  virtual void Ended(Frozen& after, Instructions& instructions) = 0;
+  virtual void Ended(LiveSnapshot& after, Instructions& instructions) = 0;
 
   int index_ = -1;
   oracles::Event event_;
@@ -55,7 +55,7 @@ class Observer {
   std::vector<int> expired_;  // the serials of what NoteExpired was given
 
  private:
-  void NoteOmissions(const Frozen& frozen);
+  void NoteOmissions(const LiveSnapshot& live);
 
   Walker walker_;
   py::object leaves_behind_;

@@ -5,17 +5,14 @@
 
 namespace branchsmith::worker {
 
-Recorder::Recorder(py::object contents, py::object leaves_behind, const std::string& trace)
-    : Observer(std::move(contents), std::move(leaves_behind)), trace_(trace) {
-  serials_.LogUses();
-}
+Recorder::Recorder(const std::string& trace) : trace_(trace) { serials_.LogUses(); }
 
 oracles::Limits Recorder::Prepare() {
   const auto spare = static_cast<int>(std::max<std::int64_t>(spare_nodes_, 0));
   return {.nodes = 20'000 + (spare / 16), .width = 2 * (64 + (spare / 200))};
 }
 
-void Recorder::Began(Frozen& before, Instructions& /*instructions*/) {
+void Recorder::Began(LiveSnapshot& before, Instructions& /*instructions*/) {
   unstored_.clear();
   for (std::size_t i = 0; i < before.tensors.size(); ++i) {
     oracles::TensorInfo& info = before.snapshot.tensors[i];
@@ -29,7 +26,7 @@ void Recorder::Began(Frozen& before, Instructions& /*instructions*/) {
   event_.before = std::move(before.snapshot);
 }
 
-void Recorder::Ended(Frozen& after, Instructions& /*instructions*/) {
+void Recorder::Ended(LiveSnapshot& after, Instructions& /*instructions*/) {
   for (std::size_t i = 0; i < after.tensors.size(); ++i) {
     oracles::TensorInfo& info = after.snapshot.tensors[i];
     if (!after.is_parameter[i] || !unstored_.contains(info.content)) {

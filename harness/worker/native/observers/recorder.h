@@ -12,12 +12,12 @@ namespace branchsmith::worker {
 
 class Recorder : public Observer {
  public:
-  Recorder(py::object contents, py::object leaves_behind, const std::string& trace);
+  explicit Recorder(const std::string& trace);
 
  protected:
   oracles::Limits Prepare() override;
-  void Began(Frozen& before, Instructions& instructions) override;
-  void Ended(Frozen& after, Instructions& instructions) override;
+  void Began(LiveSnapshot& before, Instructions& instructions) override;
+  void Ended(LiveSnapshot& after, Instructions& instructions) override;
 
  private:
   TraceWriter trace_;

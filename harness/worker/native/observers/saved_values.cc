@@ -13,7 +13,7 @@
 namespace branchsmith::worker {
 namespace {
 
-// The hook takes plain functions.
+// Global, because a RecordFunction callback cannot capture anything.
 std::atomic<SavedValues*> watching_values = nullptr;
 
 // Undefined if the storage is gone.
@@ -42,7 +42,7 @@ bool SavedValues::Kept::Exchange() {
   return true;
 }
 
-void SavedValues::BeginEvent(const Frozen& before) {
+void SavedValues::BeginEvent(const LiveSnapshot& before) {
   std::erase_if(kept_, [](const auto& entry) { return entry.second.storage.expired(); });
   inputs_.clear();
   for (const at::Tensor& input : before.tensors)

@@ -1,11 +1,9 @@
 #include "harness/worker/native/tracing/operator_watch.h"
 
 #include <ATen/ops/scalar_tensor.h>
-#include <ATen/record_function.h>
 
 #include <algorithm>
 #include <array>
-#include <limits>
 #include <string_view>
 #include <utility>
 
@@ -16,7 +14,7 @@ namespace {
 
 constexpr std::int64_t kLargestComparison = 1 << 16;
 
-// The hook takes plain functions.
+// Global, because a RecordFunction callback cannot capture anything.
 thread_local OperatorWatch* current_watch = nullptr;
 
 // Null for scopes that are not operators, and on torch's own threads, which inherit the hook.
@@ -42,7 +40,7 @@ at::Tensor Operand(const c10::IValue& value) {
   return value.toTensor().to(at::kCPU, at::kDouble, /*non_blocking=*/false, /*copy=*/true);
 }
 
-// An override that forwards the operator, or our stand-in for torch.cond, is not who asked.
+// An override that forwards the operator, or our stand-in for torch.cond, is not the real caller.
 bool OnlyForwards(py::handle code) {
   const std::string name = TextOf(code.attr("co_name"));
   return name == "__torch_function__" || name == "__torch_dispatch__" || name.starts_with("plain_");
@@ -89,15 +87,11 @@ void OperatorWatch::See(const at::RecordFunction& call) {
   if (!reads_ || call.inputs().empty() || !call.inputs()[0].isTensor()) return;
   const oracles::Unobserved unobserved;
   if (IsComparison(name)) {
-    SeeComparison(call);
+    left_ = Operand(call.inputs()[0]);
+    right_ = Operand(call.inputs()[1]);
   } else if (name == "aten::is_nonzero" || name == "aten::item") {
     Read(call.inputs()[0].toTensor(), name == "aten::is_nonzero");
   }
-}
-
-void OperatorWatch::SeeComparison(const at::RecordFunction& call) {
-  left_ = Operand(call.inputs()[0]);
-  right_ = Operand(call.inputs()[1]);
 }
 
 void OperatorWatch::Read(const at::Tensor& tensor, bool is_truth) {

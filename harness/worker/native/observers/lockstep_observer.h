@@ -1,8 +1,7 @@
-// A run that keeps step with the eager trace, and is brought back to its values around every event
-// so that no difference carries over into the next.
+// The base of the runs that follow the recorded eager trace. Around every event their values are
+// aligned, that is overwritten with eager's, so that one difference does not cause the next.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -18,35 +17,34 @@ struct Candidate {
   int index = 0;
   oracles::Event compiled;
   std::vector<oracles::Difference> differences;  // between the two `after` snapshots
-  std::vector<oracles::Evidence> claims;         // differences outside the snapshots
+  std::vector<oracles::Evidence> claims;         // other differences, such as errors
   std::vector<std::string> uneven_start;         // paths that differed before the event already
   BRANCHSMITH_FIELDS(index, compiled, differences, claims, uneven_start)
 };
 
-class Follower : public Observer {
+class LockstepObserver : public Observer {
  public:
-  Follower(py::object contents, py::object leaves_behind, const std::string& trace,
-           std::vector<oracles::Promises> promises);
+  LockstepObserver(const std::string& trace, std::vector<oracles::Promises> promises);
 
  protected:
   oracles::Limits Prepare() override;
-  void Began(Frozen& before, Instructions& instructions) override;
+  void Began(LiveSnapshot& before, Instructions& instructions) override;
   void Ending() override { saved_values_.EndEvent(); }
 
   [[nodiscard]] bool InStep() const;
   // Gives `mine` the eager value at one difference, if that can be done.
   bool Align(const oracles::Difference& difference, const oracles::Snapshot& eager,
-             const Frozen& mine, Instructions& instructions);
+             const LiveSnapshot& mine, Instructions& instructions);
   // The same for all of them and for the random generators, at the end of an event.
-  void AlignAll(const oracles::Comparison& comparison, const Frozen& after,
+  void AlignAll(const oracles::Comparison& comparison, const LiveSnapshot& after,
                 Instructions& instructions);
   [[nodiscard]] oracles::Promises PromisesOf(const oracles::Site& site) const;
   void Explain(oracles::Reason reason, const std::string& rule, const std::string& detail);
 
   TraceReader trace_;
   oracles::Event eager_;
-  // What differed before the event and could not be aligned, and what was.
-  std::vector<oracles::Difference> uneven_start_;
+  // What differed before the event: first what could not be aligned, then what was.
+  std::vector<oracles::Difference> initial_differences_;
   std::vector<std::string> aligned_inputs_;
   bool same_start_ = true;
   bool same_layouts_ = true;
