@@ -24,7 +24,7 @@ HOOK_POINTS = {
     "call_torch_function": "torch._dynamo.variables.TorchInGraphFunctionVariable.call_function",
 }
 # Those that this torch does not have. The worker's self-test says what is lost with each.
-moved: set[str] = set()
+missing_hook_points: set[str] = set()
 
 
 def hook(point: str, around: Hook) -> None:
@@ -35,7 +35,7 @@ def hook(point: str, around: Hook) -> None:
     try:
         patch(functools.reduce(getattr, owners, torch), name, around)
     except AttributeError:
-        moved.add(HOOK_POINTS[point])
+        missing_hook_points.add(HOOK_POINTS[point])
 
 
 def _with_example_inputs(around: Hook, original: Hook, output: Any, module: Any, *rest: Any) -> Any:

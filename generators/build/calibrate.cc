@@ -6,8 +6,8 @@
 #include <set>
 #include <utility>
 
-#include "generators/ir/printer.h"
-#include "generators/mutate/edits.h"
+#include "generators/build/printer.h"
+#include "generators/ir/edits.h"
 #include "generators/strings.h"
 
 namespace branchsmith::generators {

@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <array>
 
+#include "generators/build/apply.h"
 #include "generators/build/modes.h"
 #include "generators/build/snippet.h"
 #include "generators/build/state.h"
 #include "generators/build/values.h"
-#include "generators/operators/apply.h"
 #include "generators/strings.h"

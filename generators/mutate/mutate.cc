@@ -5,7 +5,7 @@
 #include <map>
 
 #include "generators/build/builder.h"
-#include "generators/mutate/edits.h"
+#include "generators/ir/edits.h"
 #include "generators/mutate/graft.h"
 
 namespace branchsmith::generators {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "generators/mutate/edits.h"
+#include "generators/ir/edits.h"
 #include "generators/operators/supported_operators.h"
 
 namespace branchsmith::generators {

@@ -6,7 +6,7 @@
 #include <fstream>
 #include <utility>
 
-#include "generators/ir/printer.h"
+#include "generators/build/printer.h"
 #include "harness/check/recognition.h"
 #include "harness/clock.h"
 #include "harness/report/issue.h"

@@ -6,7 +6,7 @@
 #include <limits>
 #include <mutex>
 
-#include "generators/build/generate.h"
+#include "generators/generate.h"
 #include "harness/cli/options.h"
 #include "harness/error.h"
 #include "harness/fuzz/guided.h"

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <atomic>
 
-#include "generators/build/generate.h"
-#include "generators/ir/printer.h"
+#include "generators/build/printer.h"
+#include "generators/generate.h"
 #include "harness/cli/options.h"
 #include "harness/error.h"
 #include "harness/fuzz/presentation.h"

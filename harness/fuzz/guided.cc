@@ -5,7 +5,7 @@
 
 #include <unordered_set>
 
-#include "generators/build/generate.h"
+#include "generators/generate.h"
 #include "generators/ir/encoding.h"
 #include "generators/mutate/mutate.h"
 #include "generators/strings.h"

@@ -1,6 +1,6 @@
 #include "harness/fuzz/runner.h"
 
-#include "generators/ir/printer.h"
+#include "generators/build/printer.h"
 
 namespace branchsmith::fuzz {
 

@@ -6,8 +6,8 @@
 #include <span>
 #include <utility>
 
-#include "generators/ir/printer.h"
-#include "generators/mutate/edits.h"
+#include "generators/build/printer.h"
+#include "generators/ir/edits.h"
 
 namespace branchsmith::reduce {
 namespace {

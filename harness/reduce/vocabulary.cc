@@ -4,7 +4,7 @@
 #include <array>
 #include <map>
 
-#include "generators/ir/printer.h"
+#include "generators/build/printer.h"
 #include "generators/operators/operators.h"
 #include "generators/operators/supported_operators.h"
 

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "generators/build/builder.h"
+#include "generators/build/printer.h"
 #include "generators/ir/encoding.h"
-#include "generators/ir/printer.h"
 #include "generators/mutate/mutate.h"
 
 namespace branchsmith::generators {

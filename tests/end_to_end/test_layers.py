@@ -48,7 +48,7 @@ def test_rule(tmp_path, file, line, status):
     assert (done.returncode, line in done.stderr) == (status, status == 1)
 
 
-@pytest.mark.parametrize(("header", "status"), [("files.h", 0), ("gate/check.h", 1)])
+@pytest.mark.parametrize(("header", "status"), [("files.h", 0), ("check/check.h", 1)])
 def test_circle(tmp_path, header, status):
     files = {
         "harness/check/check.cc": '#include "harness/report/text.h"',

@@ -1,12 +1,13 @@
 """Each oracle fires on a planted fault, and its reproducer stands alone."""
 
+import re
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-from conftest import skip_on_torch_2_7
+from conftest import PROGRAM, skip_on_torch_2_7
 
 HEADER = "import torch\nimport faults\n"
 MARKED = "# branchsmith: breaks are marked\n"
@@ -193,3 +194,17 @@ def test_reproducers_fail_alone_and_pass_without_compilation(outcome):
     printed = subprocess.check_output([sys.executable, "-c", RUN_REPRODUCERS, *paths], text=True)
     statuses = [line for line in printed.splitlines() if line.startswith("status")]
     assert statuses == ["status 1", "status 0"] * len(names)
+
+
+def test_files_that_a_reproducer_joins_define_no_name_twice():
+    package = PROGRAM.parents[1]
+    joined = [
+        "backends/frontends/compile",
+        "backends/torch_hooks/hooks",
+        "backends/torch_hooks/nesting",
+    ]
+    joined += [f"worker/standalone/{x}" for x in ("bundled", "common", "reproducer", "variants")]
+    source = "".join((package / f"{name}.py").read_text() for name in joined)
+    names = re.findall(r"^(?:def |class )?(\w+)(?:[(:]| =)", source, re.M)
+    assert len(names) > 30
+    assert sorted(names) == sorted(set(names))

@@ -2,8 +2,8 @@
 #include <cstdlib>
 
 #include "generators/build/builder.h"
+#include "generators/build/printer.h"
 #include "generators/ir/encoding.h"
-#include "generators/ir/printer.h"
 #include "generators/mutate/mutate.h"
 #include "tests/fuzz/json_mutation.h"
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "generators/ir/printer.h"
+#include "generators/build/printer.h"
 #include "generators/mutate/mutate.h"
 #include "generators/operators/operators.h"
 #include "generators/strings.h"

@@ -1,8 +1,8 @@
-#include "generators/mutate/edits.h"
+#include "generators/ir/edits.h"
 
 #include <gtest/gtest.h>
 
-#include "generators/ir/printer.h"
+#include "generators/build/printer.h"
 #include "generators/mutate/without.h"
 #include "tests/generators/programs.h"
 

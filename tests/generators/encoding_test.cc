@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "generators/ir/printer.h"
+#include "generators/build/printer.h"
 #include "generators/strings.h"
 #include "tests/generators/programs.h"
 

@@ -1,4 +1,4 @@
-#include "generators/ir/printer.h"
+#include "generators/build/printer.h"
 
 #include <gmock/gmock.h>
 

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "generators/ir/printer.h"
+#include "generators/build/printer.h"
 #include "generators/strings.h"
 #include "harness/reduce/program.h"
 #include "tests/generators/programs.h"

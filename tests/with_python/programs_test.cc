@@ -6,11 +6,11 @@
 #include <map>
 #include <set>
 
-#include "generators/build/generate.h"
+#include "generators/build/apply.h"
+#include "generators/build/printer.h"
 #include "generators/build/snippet.h"
+#include "generators/generate.h"
 #include "generators/ir/encoding.h"
-#include "generators/ir/printer.h"
-#include "generators/operators/apply.h"
 #include "generators/strings.h"
 #include "harness/fuzz/runner.h"
 #include "tests/with_python/worker.h"

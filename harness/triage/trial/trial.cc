@@ -85,7 +85,9 @@ void ExcuseRacingThreads(Trial& trial) {
   const bool is_upset = got_other_inputs && !judgement.findings.empty() &&
                         judgement.findings.front().symptom == oracles::Symptom::kRaises &&
                         judgement.findings.front().site.IsEnd();
-  if (!is_upset && judgement.halt != Halt::kOutOfStep) return;
+  if (!is_upset && judgement.halt != Halt::kOutOfStep &&
+      judgement.halt != Halt::kEagerRunsEndDifferently)
+    return;
   judgement.findings.clear();
   judgement.inconclusive = "compiled calls come from several threads, whose order can change" +
                            (is_upset ? "" : ": " + judgement.inconclusive);

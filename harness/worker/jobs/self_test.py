@@ -121,7 +121,7 @@ def _lost(spy: _Spy) -> dict[str, bool]:
     lost = {}
     for name, works, is_vital, points in capabilities:
         paths = [hooks.HOOK_POINTS[point] for point in points]
-        gone = [path for path in paths if path in hooks.moved]
+        gone = [path for path in paths if path in hooks.missing_hook_points]
         if gone or not works:
             places = " or ".join(gone or paths)
             lost[f"{name} ({places} has changed)" if places else name] = is_vital

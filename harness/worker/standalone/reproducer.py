@@ -31,6 +31,8 @@ from branchsmith.worker.standalone.common import (
     wait_for_threads,
 )
 
+NOTHING_COMPILED = "makes no compiled call"
+
 
 def members(value: Any) -> list[Any]:
     if isinstance(value, set | frozenset):
@@ -171,6 +173,8 @@ class Side:
 
     def probe(self, is_early: bool) -> None:
         try:
+            if "function" not in self.names and self.names["error"] is None:
+                self.answer(NOTHING_COMPILED)
             if is_early:
                 self.answer(f"ends early, with {self.names['error']!r}")
             value = self.evaluate(self.case.probe) if "torch_state" in self.case.probe else None
@@ -259,7 +263,7 @@ def main(case: Any) -> None:
     if isinstance(eager, str) and eager.startswith(("ends early", "dies with", "hangs")):
         print("The program no longer runs eagerly.")
         sys.exit(2)
-    if case.limit >= 0:
+    if case.limit >= 0 and compiled != NOTHING_COMPILED:
         is_fixed = isinstance(compiled, int) and compiled <= case.limit
     else:
         is_fixed = close(eager, compiled, case.tolerance)

@@ -1,4 +1,4 @@
-#include "generators/mutate/edits.h"
+#include "generators/ir/edits.h"
 
 #include <algorithm>
 #include <set>

@@ -1,4 +1,4 @@
-#include "generators/operators/apply.h"
+#include "generators/build/apply.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

@@ -1,4 +1,4 @@
-#include "generators/ir/printer.h"
+#include "generators/build/printer.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "generators/build/construct.h"
-#include "generators/build/data.h"
+#include "generators/ir/data.h"
 #include "generators/ir/names.h"
 #include "generators/strings.h"
 

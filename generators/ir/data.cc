@@ -1,4 +1,4 @@
-#include "generators/build/data.h"
+#include "generators/ir/data.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

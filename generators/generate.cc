@@ -1,4 +1,4 @@
-#include "generators/build/generate.h"
+#include "generators/generate.h"
 
 #include <algorithm>
 #include <stdexcept>
