@@ -49,7 +49,8 @@ class Listener(Protocol):
 @dataclass
 class _Settings:
     listener: Listener | None = None
-    # What replaces the script's own backend. If it ends in a bar, it only comes before that.
+    # What replaces the script's own backend. With a bar at its end, as in "split | ", it names
+    # only steps, after which the script's own backend runs.
     pipeline: str = ""
     build: Call = lambda own: own
 

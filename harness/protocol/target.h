@@ -26,9 +26,9 @@ struct Target {
   std::vector<std::string> lowerings;  // backends that each run its stage `aten` alone
   std::vector<std::string> devices;    // on which `doctor` tries it
   Setting setting = Setting::kNone;
-  bool is_in_torch = true;         // under this name; otherwise its file has `make`
-  bool splits = false;             // graphs, by itself
-  bool has_own_generator = false;  // of random numbers
+  bool is_in_torch = true;         // torch knows the name; otherwise the file has `make`
+  bool splits = false;             // it splits graphs by itself
+  bool has_own_generator = false;  // it draws random numbers in its own way
   bool is_interpreted = false;     // its kernels stand in for a GPU's, and are slow
   std::string own_error;           // the type of the errors that only it raises
   std::string package;             // whose lines guide the search

@@ -16,7 +16,8 @@ namespace {
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 // The compiled side may be this many times further from the reference than the worst alternative.
 constexpr double kMargin = 8;
-// A few samples cannot show every element that rounding may tip over a step.
+// The share of elements that may exceed their own bound. Rounding can flip a `floor` or a
+// comparison, and a few simulated runs cannot show every element at which it does.
 constexpr double kOutlierShare = 0.25;
 // Below this, a bias cannot be told from noise.
 constexpr std::size_t kElementsForBias = 64;

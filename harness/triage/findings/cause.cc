@@ -33,10 +33,13 @@ bool IsError(const Cause& cause) {
 
 // Any other error may be no more than the consequence of a wrong value.
 bool ComesFromCompiler(const oracles::Evidence& evidence) {
-  static const Words own = {"InternalTorchDynamoError", "BackendCompilerFailed", "InductorError",
-                            "AssertionError"};
-  return evidence.symptom == Symptom::kDies ||
-         std::ranges::any_of(evidence.error_types, [](auto& type) { return own.contains(type); });
+  static const Words own = {"InternalTorchDynamoError", "BackendCompilerFailed", "AssertionError"};
+  const auto is_own = [](const std::string& type) {
+    return own.contains(type) ||
+           (!type.empty() &&
+            std::ranges::count(protocol::BuiltInTargets(), type, &protocol::Target::own_error) > 0);
+  };
+  return evidence.symptom == Symptom::kDies || std::ranges::any_of(evidence.error_types, is_own);
 }
 
 // A bare assertion, or a KeyError with its key, could come from anywhere.

@@ -61,7 +61,7 @@ bool KnownBug::Describes(const Finding& finding) const {
       return finding.cause.mentions.contains(std::string(word));
     });
   };
-  // Projects' entries may ask for a lambda that reduction can inline.
+  // In a project's entry, the need `lambda` counts as met, because reduction may have inlined it.
   const auto is_met = [&](const std::string& need) {
     return is_mentioned(need) || (is_own && need == "lambda" && needs.size() > 1);
   };

@@ -31,7 +31,7 @@ struct KnownBug {
   std::string script;             // absolute
   std::string backend = "eager";  // that the script asks for
   Stage stage = Stage::kUnlocated;
-  std::string symptom;  // part of the finding's title
+  std::string symptom;  // words of the finding's title, and not an oracles::Symptom
   std::string error;    // part of the compiled side's error
   std::vector<std::string> other_errors;
   bool any_operator = false;  // the node that diverges need not be among `needs`

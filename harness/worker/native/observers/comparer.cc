@@ -91,7 +91,7 @@ void Comparer::Ended(LiveSnapshot& after, Instructions& instructions) {
   }
   if (PromisesOf(event_.site).has_own_generator && !eager_.streams.front().empty()) {
     Explain(Reason::kRandom, "inductor-generator",
-            "Inductor has its own random generator; it was set to draw from eager's");
+            "the backend has its own random generator; Inductor was set to draw from eager's");
   }
   if (!candidate.differences.empty() || !candidate.claims.empty())
     Record(std::move(candidate), after);
