@@ -116,6 +116,15 @@ enum class Halt : std::uint8_t {
 };
 BRANCHSMITH_NAMES(Halt, "", "out-of-step", "eager-runs-end-differently", "declined")
 
+// An iterator whose items one side has computed by the end of a call, and the other has not. Dynamo
+// runs a returned generator ahead of time, and hands out an iterator over a list in its place.
+struct LazyIterator {
+  int event = 0;
+  std::string access;
+  std::string path;
+  BRANCHSMITH_FIELDS(event, access, path)
+};
+
 // What one run concludes from comparing itself with the eager trace.
 struct Judgement {
   void GiveUp(std::string why, Halt how = Halt::kOther) {
@@ -133,8 +142,9 @@ struct Judgement {
   // An event after which the runs differ for a harmless reason, such as a branch that rounding
   // flips. Running it eagerly on both sides lets the rest of the script be compared.
   int parted_at = -1;
+  std::vector<LazyIterator> lazy_iterators;
   BRANCHSMITH_FIELDS(findings, explained, not_compared, inconclusive, halt, declined, candidates,
-                     parted_at)
+                     parted_at, lazy_iterators)
 };
 
 }  // namespace branchsmith::oracles

@@ -27,6 +27,13 @@ OWN_FOLDERS = (os.path.join(_PACKAGE, "backends", ""), os.path.join(_PACKAGE, "w
 _LIBRARIES = (TORCH_FOLDER, os.path.dirname(os.__file__))
 
 
+def is_torchs_backend(name: str) -> bool:
+    if name not in dynamo.list_backends(exclude_tags=()):
+        return False
+    backend = lookup_backend(name)
+    return str(getattr(backend, "func", backend).__module__).startswith("torch.")
+
+
 def dispatch_keys() -> str:
     """The thread's included and excluded dispatch keys, which a failed compilation can leak."""
     included = torch._C._dispatch_tls_local_include_set()

@@ -15,3 +15,11 @@ def backend_depth() -> int:
             depth += name == "call_user_compiler" or "Dynamo-compiled graph" in str(purpose)
         frame = frame.f_back
     return depth
+
+
+def is_tracing() -> bool:
+    """Whether Dynamo is at work on a frame, during which it runs some of the user's functions."""
+    frame: types.FrameType | None = sys._getframe()
+    while frame and frame.f_globals.get("__name__") != "torch._dynamo.convert_frame":
+        frame = frame.f_back
+    return frame is not None

@@ -80,9 +80,16 @@ struct Limits {
   BRANCHSMITH_FIELDS(nodes, width)
 };
 
+// Results have limits of their own, so that no argument or global can crowd them out.
+struct SnapshotLimits {
+  Limits results;
+  Limits others;
+  BRANCHSMITH_FIELDS(results, others)
+};
+
 struct Event {
   Site site;
-  Limits limits;
+  SnapshotLimits limits;
   Snapshot before;
   Snapshot after;
   Raised raised;

@@ -32,6 +32,11 @@ double NumberIn(const Node& node) {
   return number;
 }
 
+std::string GistOf(const Node& node) {
+  const bool is_atom = node.kind == Kind::kAtom || node.kind == Kind::kFloat;
+  return node.type + ":" + (is_atom ? node.text : "");
+}
+
 std::string FormatSizes(const std::vector<std::int64_t>& sizes) {
   std::string text = "(";
   for (const std::int64_t size : sizes) {

@@ -27,6 +27,13 @@ enum class Region : std::uint8_t { kResult, kGradient, kArgument, kState, kTorch
 // Stands for the parent's expression in Node::access.
 inline constexpr char kParentSlot = '\1';
 
+// For Node::displaced: the attribute or key was not there, or the item was put into a sequence.
+inline constexpr const char* kAddedMember = "added";
+inline constexpr const char* kInsertedItem = "inserted";
+
+// Ends the text of a container whose middle is left out, after the number of its items.
+inline constexpr const char* kItemsSuffix = " items";
+
 struct Node {
   Kind kind = Kind::kAtom;
   Region region = Region::kResult;
@@ -39,8 +46,10 @@ struct Node {
   std::string access;  // Python that reaches it from the parent, if `label` does not
   std::string type;
   std::string text;
+  // Only for a value that the user's backend stored while it compiled: GistOf the one before.
+  std::string displaced;
   BRANCHSMITH_FIELDS(kind, region, parent, first_child, child_count, link, origin, label, access,
-                     type, text)
+                     type, text, displaced)
 };
 
 struct TensorInfo {
@@ -80,6 +89,9 @@ struct Snapshot {
 
 // The value of a kFloat node.
 double NumberIn(const Node& node);
+
+// The type, and for an atom the value too.
+std::string GistOf(const Node& node);
 
 // "(2, 3)"
 std::string FormatSizes(const std::vector<std::int64_t>& sizes);

@@ -1,6 +1,8 @@
 #include "oracles/trace/structure.h"
 
+#include <algorithm>
 #include <deque>
+#include <ranges>
 #include <string_view>
 #include <unordered_map>
 #include <utility>
@@ -9,6 +11,14 @@
 
 namespace branchsmith::oracles {
 namespace {
+
+// A lazy iterator shows its position as text instead.
+bool ListsItsItems(const Node& node) {
+  return node.kind == Kind::kIterator && (node.text.empty() || node.text.ends_with(kItemsSuffix));
+}
+
+// Unlike a node that a limit has cut off, or that has been hidden.
+bool IsUnreadable(const Node& node) { return node.kind == Kind::kSkipped && !node.text.empty(); }
 
 class PairWalk {
  public:
@@ -54,7 +64,15 @@ class PairWalk {
     const Pair at{left_.Resolve(reached.left), right_.Resolve(reached.right)};
     const Node& left = left_.nodes[at.left];
     const Node& right = right_.nodes[at.right];
-    if (left.kind == Kind::kSkipped || right.kind == Kind::kSkipped) return;
+    if (VisitBackendsValue(reached)) return;
+    if (left.kind == Kind::kSkipped || right.kind == Kind::kSkipped) {
+      if (IsUnreadable(left) != IsUnreadable(right)) NoteUnmatched(reached);
+      return;
+    }
+    if (left.kind == Kind::kIterator && right.kind == Kind::kIterator && left.type != right.type &&
+        !(ListsItsItems(left) && ListsItsItems(right))) {
+      return NoteUnmatched(reached);
+    }
     if (result_.partner[at.left] == at.right) return;
     if (left.kind != right.kind || (left.type != right.type && left.kind != Kind::kIterator)) {
       return Add(Aspect::kType, reached);
@@ -65,8 +83,6 @@ class PairWalk {
     left_visits_[at.left] = right_visits_[at.right] = reached;
     result_.partner[at.left] = at.right;
 
-    // A lazy iterator shows its position as text, which cannot be matched with another's items.
-    if (left.type != right.type && !(left.text.empty() && right.text.empty())) return;
     if (left.text != right.text)
       Add(left.kind == Kind::kFloat ? Aspect::kFloat : Aspect::kAtom, at);
     if (left.kind == Kind::kTensor) VisitTensor(at);
@@ -80,6 +96,27 @@ class PairWalk {
     } else if (!match.same_order && left.kind == Kind::kOrdered) {
       Add(Aspect::kOrder, at);
     }
+  }
+
+  void NoteUnmatched(Pair reached) {
+    const bool can_be_drained = ListsItsItems(left_.nodes[left_.Resolve(reached.left)]) ||
+                                ListsItsItems(right_.nodes[right_.Resolve(reached.right)]);
+    (can_be_drained ? result_.lazy : result_.unmatched).push_back(reached.left);
+  }
+
+  // True if the right side holds what its backend stored, and that settles the matter. It does only
+  // where the left side still has what the backend found: otherwise the script has written there.
+  bool VisitBackendsValue(Pair reached) {
+    const Node& left = left_.nodes[left_.Resolve(reached.left)];
+    const Node& right = right_.nodes[reached.right];
+    if (right.displaced.empty()) return false;
+    const bool is_as_found = right.displaced == GistOf(left);
+    if (right.kind != Kind::kSkipped) return is_as_found;
+    const bool is_atom = left.kind == Kind::kAtom || left.kind == Kind::kFloat;
+    if (is_atom && !is_as_found) Add(Aspect::kType, reached);
+    if (!is_atom && (!is_as_found || left.child_count > 0 || left.kind == Kind::kTensor))
+      result_.unmatched.push_back(reached.left);
+    return true;
   }
 
   void VisitTensor(Pair at) {
@@ -114,26 +151,52 @@ class PairWalk {
     return true;
   }
 
-  Match MatchSiblings(Siblings left, Siblings right) {
-    int common = 0;
-    for (; common < left.count && common < right.count &&
-           left_.nodes[left.first + common].label == right_.nodes[right.first + common].label;
-         ++common) {
-      pending_.push_back({left.first + common, right.first + common});
+  struct Member {
+    int node;
+    std::string_view label;
+  };
+
+  // The right side's members, without those that only its backend has put there.
+  [[nodiscard]] std::vector<Member> ScriptsMembers(Siblings left, Siblings right) const {
+    const auto is_on_left = [&](const std::string& label) {
+      return std::ranges::any_of(std::views::iota(left.first, left.first + left.count),
+                                 [&](int node) { return left_.nodes[node].label == label; });
+    };
+    std::vector<Member> members;
+    members.reserve(right.count);
+    int inserted = 0;
+    for (int i = right.first; i < right.first + right.count; ++i) {
+      const Node& node = right_.nodes[i];
+      if (node.displaced == kInsertedItem && left.count != right.count) {
+        ++inserted;
+      } else if (node.displaced != kAddedMember || is_on_left(node.label)) {
+        // The items after an inserted one move up to the places that they have on the left.
+        members.push_back({i, right_.nodes[node.label.starts_with('[') ? i - inserted : i].label});
+      }
     }
-    if (common == left.count && common == right.count) return {true, true};
+    return members;
+  }
+
+  Match MatchSiblings(Siblings left, Siblings right_siblings) {
+    const std::vector<Member> right = ScriptsMembers(left, right_siblings);
+    const auto right_count = static_cast<int>(right.size());
+    int common = 0;
+    for (; common < left.count && common < right_count &&
+           left_.nodes[left.first + common].label == right[common].label;
+         ++common) {
+      pending_.push_back({left.first + common, right[common].node});
+    }
+    if (common == left.count && common == right_count) return {true, true};
 
     std::unordered_multimap<std::string_view, int> unmatched;
-    for (int i = right.first + common; i < right.first + right.count; ++i) {
-      unmatched.emplace(right_.nodes[i].label, i);
-    }
+    for (int i = common; i < right_count; ++i) unmatched.emplace(right[i].label, right[i].node);
     for (int i = left.first + common; i < left.first + left.count; ++i) {
       const auto found = unmatched.find(left_.nodes[i].label);
       if (found == unmatched.end()) continue;
       pending_.push_back({i, found->second});
       unmatched.erase(found);
     }
-    return {unmatched.empty() && left.count == right.count, false};
+    return {unmatched.empty() && left.count == right_count, false};
   }
 
   const Snapshot& left_;

@@ -41,6 +41,9 @@ struct Difference {
 struct Comparison {
   std::vector<Difference> differences;  // shallow ones first
   std::vector<int> partner;             // the right node for each left one, or -1
+  // Left nodes that could not be matched with what the right side has there.
+  std::vector<int> lazy;       // one side has an iterator's items, and the other has yet to
+  std::vector<int> unmatched;  // for any other reason
 };
 
 // `same_start` says that both calls began from snapshots of one structure, so that Node::origin

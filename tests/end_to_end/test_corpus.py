@@ -21,6 +21,8 @@ REASONS = {
     "overlapping_inplace_write": "undefined",
     "rng_stream_differs": "random",
     "size_one_dim_stride": "layout",
+    "backend_counts_on_its_owner": None,  # None where no difference is left to explain
+    "rounded_elapsed_time": None,
     "aliased_parameters": "aliased-parameters",
     "error_type_wrapped": "wrapped-error",
     "hook_added_late": "late-hook",
@@ -70,6 +72,9 @@ def test_bug(outcome, name):
 def test_harmless_difference(outcome, name):
     case = outcome.case(name)
     assert case["verdict"] == "agree", case["text"]
+    if REASONS[name] is None:
+        assert case["explained"] == []
+        return
     (why,) = case["explained"]
     assert REASONS[name] in (why["reason"], why["rule"])
 

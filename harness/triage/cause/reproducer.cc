@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "harness/records.h"
 #include "harness/triage/cause/python_files.h"
 
 namespace branchsmith::triage {
@@ -60,6 +61,8 @@ class Case:
     eager_events = [{}]
     explore_at = {}
     variants = {}
+    drained = {}  # iterators that are run to their ends within their calls
+    shares_readings = {}  # the compiled side gets the eager side's clock readings and entropy
     timeout = {}
 
 
@@ -72,10 +75,13 @@ class Case:
                      evidence.probe.limit, PythonLiteral(evidence.probe.watch),
                      evidence.probe.watch_event, fmt::join(trial.settings.eager_events, ", "),
                      settings.explore_at, ListLiteral(settings.variants),
+                     Dump(ToJson(settings.drained)), settings.replays.empty() ? "False" : "True",
                      hangs ? settings.timeout : std::max(kLeastTimeout, 2 * settings.timeout)) +
          (settings.explore_at >= 0 ? Runtime("worker/standalone/variants.py") : "") +
          Runtime("worker/standalone/common.py") + Runtime("backends/torch_hooks/nesting.py") +
          Runtime("backends/torch_hooks/hooks.py") + Runtime("backends/frontends/compile.py") +
+         Runtime("worker/standalone/exit_handlers.py") + Runtime("worker/standalone/draining.py") +
+         (settings.replays.empty() ? "" : Runtime("worker/standalone/readings.py")) +
          Runtime("worker/standalone/bundled.py") + Runtime("worker/standalone/reproducer.py") +
          BundledSources(settings.pipeline) + "\n\nif __name__ == \"__main__\":\n    main(Case)\n";
 }

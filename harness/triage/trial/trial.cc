@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "harness/protocol/pipeline.h"
+#include "harness/records.h"
 #include "harness/triage/trial/notebook.h"
 #include "oracles/errors/errors.h"
 #include "oracles/oracle.h"
@@ -24,6 +25,10 @@ constexpr std::size_t kMostEagerRetries = 8;
 // The second eager run repeats each operator several times, in float64.
 constexpr double kJudgeSlowdown = 10;
 constexpr double kLeastRetryTimeout = 120;
+// Files of clock readings and entropy. The second eager run gets only those that the compiled run
+// took. Where Dynamo draws its own, as for `random.Random()`, two eager runs then differ as well.
+constexpr const char* kReadings = "readings";
+constexpr const char* kTakenReadings = "readings-taken";
 constexpr const char* kLacksInput =
     "it reads stdin, which is empty unless you give a file with `< FILE`";
 
@@ -175,6 +180,60 @@ Case Trial::Summary() const {
 }
 
 Trial Trials::Run(const TrialSettings& settings) {
+  const bool is_replayed = recorded_ && recorded_->script == settings.run.script && HasReadings();
+  Trial trial = RunOnce(settings);
+  // A script may count on new readings, as when it refuses a name that it has used before.
+  const bool fails_to_repeat = trial.judgement.halt == Halt::kOutOfStep ||
+                               trial.judgement.halt == Halt::kEagerRunsEndDifferently ||
+                               (is_replayed && !trial.eager.raised.type.empty());
+  if (fails_to_repeat && HasReadings()) {
+    shares_readings_ = false;
+    trial = RunOnce(settings);
+  }
+  return WithDrainedIterators(std::move(trial));
+}
+
+// Draining moves a generator's work into the call, so it gets a trial of its own, after the script
+// has been compared as it is written.
+Trial Trials::WithDrainedIterators(Trial trial) {
+  const std::vector<oracles::LazyIterator> lazy = trial.compiled.judgement.lazy_iterators;
+  if (lazy.empty()) return trial;
+  std::vector<oracles::LazyIterator> left = lazy;
+  if (trial.Passes(lazy.back().event) && trial.judgement.findings.empty()) {
+    TrialSettings settings = trial.settings;
+    settings.run.drained.insert(settings.run.drained.end(), lazy.begin(), lazy.end());
+    Trial drained = RunOnce(settings);
+    if (!drained.judgement.findings.empty()) return drained;
+    if (drained.Passes(lazy.back().event)) {
+      trial.judgement.explained = drained.judgement.explained;
+      trial.judgement.not_compared = drained.judgement.not_compared;
+      left = drained.compiled.judgement.lazy_iterators;
+    }
+  }
+  for (const oracles::LazyIterator& iterator : left) {
+    const std::string omission = iterator.path + ": what this iterator yields";
+    if (std::ranges::count(trial.judgement.not_compared, omission) == 0)
+      trial.judgement.not_compared.push_back(omission);
+  }
+  return trial;
+}
+
+void Trials::ShareReadings(protocol::ScriptRun& run) {
+  const fs::path log = worker_.folder() / kReadings;
+  if (!recorded_ || recorded_->script != run.script) {
+    fs::remove(log);
+    shares_readings_ = true;
+  }
+  run.replays = run.fresh && shares_readings_ ? log : "";
+}
+
+bool Trials::HasReadings() const {
+  return recorded_ && !recorded_->replays.empty() && fs::exists(recorded_->replays) &&
+         !fs::is_empty(recorded_->replays);
+}
+
+Trial Trials::RunOnce(TrialSettings settings) {
+  ShareReadings(settings.run);
   Trial trial{.settings = settings,
               .eager = Record(settings),
               .self_test_warning = worker_.SelfTestWarning()};
@@ -208,8 +267,11 @@ Trial Trials::Run(const TrialSettings& settings) {
 
 const protocol::RecordReply& Trials::Record(protocol::RecordRequest request) {
   request.trace = worker_.folder() / "trace";
+  ShareReadings(request.run);
+  request.run.logs = request.run.replays;
   const auto key = [](const protocol::ScriptRun& of) {
-    return std::tie(of.script, of.fresh, of.rules, of.explore_at, of.variants);
+    return std::tuple(of.script, of.fresh, of.rules, of.explore_at, of.variants, of.replays,
+                      ToJson(of.drained));
   };
   if (!recorded_ || key(*recorded_) != key(request.run)) {
     eager_ = worker_.Run(request);
@@ -230,6 +292,7 @@ void Trials::Compare(Trial& trial) {
                                    .eager_events = settings.eager_events,
                                    .cold_events = settings.cold_events,
                                    .coverage = settings.coverage};
+  if (!request.run.replays.empty()) request.run.logs = worker_.folder() / kTakenReadings;
   fs::remove(request.candidates);
   trial.compiled = worker_.Run(request);
   // A slow compiler is not a hang.
@@ -262,6 +325,7 @@ void Trials::Judge(Trial& trial) {
                                  .candidates = worker_.folder() / "candidates",
                                  .promises = PromisesOf(trial),
                                  .noise = trial.settings.noise};
+  if (!request.run.replays.empty()) request.run.replays = worker_.folder() / kTakenReadings;
   request.run.timeout *= kJudgeSlowdown;
   protocol::ScriptReply second_run = worker_.Run(request);
   oracles::Judgement& judgement = trial.judgement;

@@ -59,12 +59,19 @@ class Trials {
   pool::Worker& worker() { return worker_; }
 
  private:
+  Trial RunOnce(TrialSettings settings);
+  // Compares the items of the trial's lazy iterators too, or else names them as not compared.
+  Trial WithDrainedIterators(Trial trial);
+  // Starts a new log of readings if the script is another one.
+  void ShareReadings(protocol::ScriptRun& run);
+  [[nodiscard]] bool HasReadings() const;
   void Compare(Trial& trial);
   void Judge(Trial& trial);
 
   pool::Worker& worker_;
   std::optional<protocol::ScriptRun> recorded_;
   protocol::RecordReply eager_;
+  bool shares_readings_ = true;  // until the script turns out not to run with an earlier run's
 };
 
 }  // namespace branchsmith::triage

@@ -45,10 +45,16 @@ def of(value: Any) -> Contents:
         return skipped(value, f"reading it raises {type(error).__name__}")
 
 
+class _Unordered:
+    """Stands for the members of a set that cannot be paired with another run's."""
+
+
 def _set(value: Any) -> Contents:
     base: Any = set if isinstance(value, set) else frozenset
     items = sorted_members(base.__iter__(value))
     members: list[Member] = [(".<size>", f"len({IT})", base.__len__(value))]
+    if len(items) < base.__len__(value):
+        members.append((".<other members>", "", _Unordered()))
     kind = Kind.ORDERED if base is set else Kind.TUPLE
     return Contents(kind, type(value).__name__, "", items, f"members({IT})", members)
 
@@ -85,6 +91,7 @@ _BY_REPR = {
 }
 _READERS: list[tuple[type | tuple[type, ...], Callable[[Any], Contents]]] = [
     (torch.Tensor, tensors.read_tensor),
+    (_Unordered, lambda rest: skipped(rest, "they have no order by which to pair them")),
     (torch.nn.Module, read_module),
     (torch.optim.Optimizer, read_optimizer),
     (torch.Generator, state(f"{IT}.get_state()")),

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from branchsmith.backends.frontends.compile import CompiledFunction
-from branchsmith.backends.torch_hooks import compat
+from branchsmith.backends.frontends.compile import Call, CompiledFunction
+from branchsmith.backends.torch_hooks import compat, hooks, nesting
 from branchsmith.worker import _native
 from branchsmith.worker.jobs.capture import CaptureReply, CaptureRequest, Capturing
 from branchsmith.worker.jobs.messages import Hash, Promises, Record
@@ -47,6 +47,16 @@ class _Comparing(Capturing):
         self.callee: CompiledFunction | None = None
         self.pinned: tuple[int, ...] = ()  # ids of the arguments marked with mark_static_address
         coverage.start("" if request.run.fresh else request.coverage, request.run.pipeline)
+        if request.run.fresh and not request.run.pipeline["target"]["name"]:
+            hooks.hook("call_backend", self.call_backend)
+
+    def call_backend(self, original: Call, *args: Any) -> Any:
+        """Only a backend of the script's own has any business with the script's objects."""
+        name = self.callee.backend.rpartition("| ")[2] if self.callee else ""
+        if compat.is_torchs_backend(name) or nesting.backend_depth():
+            return original(*args)
+        with self.noting_backends_changes():
+            return original(*args)
 
     def observe_call(
         self, callee: CompiledFunction, args: list[Any], kwargs: Record, variant: str = ""

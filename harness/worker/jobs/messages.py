@@ -20,6 +20,7 @@ Frame = Annotated[Record, "oracles::Frame"]
 FunctionTotals = Annotated[Record, "oracles::FunctionTotals"]
 Hash = Annotated[int, "std::uint32_t"]
 Judgement = Annotated[Record, "oracles::Judgement"]
+LazyIterator = Annotated[Record, "oracles::LazyIterator"]
 MarkReached = Annotated[Record, "oracles::MarkReached"]
 Pipeline = Annotated[registry.Pipeline, "Pipeline"]
 Place = Annotated[Record, "Place"]
@@ -47,6 +48,9 @@ class ScriptRun:
     rules: list[str]  # the documented differences to switch off
     explore_at: int = -1  # this event is followed by `variants` instead of the rest of the script
     variants: list[str]
+    replays: str  # the file of clock readings and entropy that the script is given, if any
+    logs: str  # the file to which those that it gets are added, if any
+    drained: list[LazyIterator]  # run to their ends within their calls
 
 
 @dataclass(kw_only=True)

@@ -105,6 +105,10 @@ void BindObservers(py::module_& module) {
                                      FromPython<std::vector<oracles::OperationCount>>(operations),
                                      FromPython<Strings>(streams)));
            })
+      .def("before_backend",
+           [](Observer& self, const py::list& roots) { self.BeforeBackend(RootsOf(roots)); })
+      .def("after_backend",
+           [](Observer& self, const py::list& roots) { self.AfterBackend(RootsOf(roots)); })
       .def("note_expired",
            [](Observer& self, py::handle storages) {
              self.NoteExpired(FromPython<std::vector<std::uintptr_t>>(storages));

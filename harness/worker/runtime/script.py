@@ -9,8 +9,9 @@ import sys
 import types
 from pathlib import Path
 
-from branchsmith.worker.runtime import notebook
+from branchsmith.worker.runtime import notebook, user_code
 from branchsmith.worker.standalone.common import wait_for_threads
+from branchsmith.worker.standalone.exit_handlers import exit_handlers
 
 
 def run(path: str, module: str, arguments: list[str], home: str = "") -> BaseException | None:
@@ -20,6 +21,21 @@ def run(path: str, module: str, arguments: list[str], home: str = "") -> BaseExc
     sys.argv = [home, *arguments]
     sys.path.insert(0, os.getcwd() if module else os.path.dirname(os.path.realpath(home)))
     try:
+        with exit_handlers(user_code.is_user_file) as run_exit_handlers:
+            error = _run_main(path, module, home)
+            wait_for_threads()
+            # After an error, their calls would hide that the script has ended early.
+            if error is None:
+                run_exit_handlers()
+        return error
+    except BaseException as from_handler:
+        return from_handler
+    finally:
+        sys.path[:], sys.modules["__main__"] = search_path, main
+
+
+def _run_main(path: str, module: str, home: str) -> BaseException | None:
+    try:
         if module:
             runpy.run_module(module, run_name="__main__", alter_sys=True)
         else:
@@ -28,9 +44,6 @@ def run(path: str, module: str, arguments: list[str], home: str = "") -> BaseExc
         return request if request.code not in (0, None) else None
     except BaseException as error:
         return error
-    finally:
-        wait_for_threads()
-        sys.path[:], sys.modules["__main__"] = search_path, main
     return None
 
 

@@ -16,6 +16,7 @@ from branchsmith.worker.runtime import notebook, script, user_code
 from branchsmith.worker.runtime.session import Session
 from branchsmith.worker.server import standard_streams
 from branchsmith.worker.standalone import common
+from branchsmith.worker.standalone.readings import Readings
 
 Request = TypeVar("Request", bound=ScriptRequest)
 Reply = TypeVar("Reply", bound=ScriptReply)
@@ -72,6 +73,8 @@ def run_script(
     session.report_progress = host.report_progress
     common.compiled_nodes.clear()
     common.seed_everything(cpu_and_cuda_only=not run.fresh)
+    if run.replays:
+        Readings(run.replays, run.logs, user_code.is_user_file).install()
     process = os.getpid()
     error = script.run(run.script, run.module, run.arguments, run.home)
     if os.getpid() != process:

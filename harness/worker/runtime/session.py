@@ -15,6 +15,7 @@ from branchsmith.worker._native import Observer, Region
 from branchsmith.worker.jobs.messages import Record, ScriptReply, ScriptRun
 from branchsmith.worker.runtime import devices, lifetimes, random_streams, user_code
 from branchsmith.worker.standalone import common
+from branchsmith.worker.standalone.draining import drain
 from branchsmith.worker.standalone.variants import SavedCall
 
 Root = tuple[str, str, Region, object]
@@ -43,6 +44,7 @@ class Session:
         self._owner: int | None = None
         self._in_backward = False
         self._captured: dict[str, None] = {}
+        self._event: tuple[Record, Record] | None = None  # its site and its names
 
     @contextlib.contextmanager
     def around(self, site: Record) -> Iterator[list[Record]]:
@@ -117,6 +119,21 @@ class Session:
         with contextlib.suppress(type(error) if error else Exception):
             self._observe({"kind": "end", "name": "the end of the script"}, run, {})
 
+    @contextlib.contextmanager
+    def noting_backends_changes(self) -> Iterator[None]:
+        """Surrounds a compilation. What the backend stores in the script's objects is its own."""
+        event = self._event if self._owner == threading.get_ident() else None
+        if self.observer is None or event is None:
+            yield
+            return
+        with self._observing(*event) as roots:
+            self.observer.before_backend(roots)
+        try:
+            yield
+        finally:
+            with self._observing(*event) as roots:
+                self.observer.after_backend(roots)
+
     def _side_of(self, callee: CompiledFunction) -> Call:
         return callee.eager if self.runs_eagerly else callee.compiled
 
@@ -140,12 +157,14 @@ class Session:
             try:
                 self.index += 1
                 site.update(_caller(), backend=self._backend)
+                self._event = site, names
                 self.report_progress(self.index, site)
                 random_states = self._begin(site, names)
                 counts: list[Record] = []
                 try:
                     with self.around(site) as counts:
                         names["result"] = run()
+                        drain(self.run.drained, self.index, names)
                 except BaseException as error:
                     devices.note(error)
                     if contents.is_user_class(type(error)) and site["kind"] != "end":
@@ -155,7 +174,7 @@ class Session:
                 self._end(site, names, None, counts, random_states)
                 return names.pop("result")
             finally:
-                self._owner, self._in_backward = None, False
+                self._owner, self._in_backward, self._event = None, False, None
 
     def _begin(self, site: Record, names: Record) -> list[Any]:
         self._wait_for_gpus()

@@ -10,6 +10,7 @@ import pickle
 import select
 import signal
 import sys
+import sysconfig
 import tempfile
 import traceback
 import types
@@ -30,8 +31,14 @@ from branchsmith.worker.standalone.common import (
     sorted_members,
     wait_for_threads,
 )
+from branchsmith.worker.standalone.draining import drain
+from branchsmith.worker.standalone.exit_handlers import exit_handlers
 
 NOTHING_COMPILED = "makes no compiled call"
+_NOT_THE_USERS = (
+    *("<", sys._getframe().f_code.co_filename),
+    *(os.path.join(x, "") for x in (sysconfig.get_path("stdlib"), os.path.dirname(torch.__file__))),
+)
 
 
 def members(value: Any) -> list[Any]:
@@ -98,7 +105,11 @@ class Side:
         self.is_inside = False
         self.is_eager = not is_compiled
 
-    def run(self) -> None:
+    def is_user_file(self, path: str) -> bool:
+        is_library = path.startswith(_NOT_THE_USERS) or "-packages" + os.sep in path
+        return path == self.case.path or not is_library
+
+    def run(self, readings: str) -> None:
         install()
         settings.listener, settings.pipeline = self, self.case.backend
         settings.build = functools.partial(backend_named, self.case.backend)
@@ -112,12 +123,17 @@ class Side:
         if case.backend:
             backend_named(case.backend)  # Importing it may draw random numbers.
         seed_everything()
+        if case.shares_readings:
+            globals()["Readings"](readings, readings, self.is_user_file).install()
         error: BaseException | None = None
-        try:
-            exec(compile(case.program, case.path, "exec"), vars(main))
-        except BaseException as raised:
-            error = None if isinstance(raised, SystemExit) and not raised.code else raised
-        wait_for_threads()
+        with exit_handlers(self.is_user_file) as run_exit_handlers:
+            try:
+                exec(compile(case.program, case.path, "exec"), vars(main))
+            except BaseException as raised:
+                error = None if isinstance(raised, SystemExit) and not raised.code else raised
+            wait_for_threads()
+            if error is None:
+                run_exit_handlers()
         self.names.update(event=self.names["event"] + 1, error=error)
         self.probe(is_early=self.names["event"] < case.event)
 
@@ -154,6 +170,7 @@ class Side:
         try:
             with Counts(self.names, case, is_on=index == case.event):
                 self.names["result"] = run()
+                drain(case.drained, index, self.names)
             return self.names["result"]
         except BaseException as error:
             self.names["error"] = error
@@ -221,7 +238,7 @@ class Counts:
         return True
 
 
-def run_side(case: Any, is_compiled: bool) -> Any:
+def run_side(case: Any, is_compiled: bool, readings: str) -> Any:
     """In a process of its own, which may crash or hang."""
     with tempfile.TemporaryFile() as mailbox:
         alive, holder = os.pipe()
@@ -239,7 +256,7 @@ def run_side(case: Any, is_compiled: bool) -> Any:
                 os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
                 if os.path.exists(case.stdin):
                     os.dup2(os.open(case.stdin, os.O_RDONLY), 0)
-                Side(case, is_compiled, answer).run()
+                Side(case, is_compiled, answer).run(readings)
             except BaseException:
                 traceback.print_exc()
             os._exit(1)
@@ -257,8 +274,8 @@ def main(case: Any) -> None:
     # This saves each side the import, but could start CUDA, which does not survive a fork.
     if not torch.backends.cuda.is_built():
         importlib.import_module("torch._dynamo")
-    with unpack_bundled():
-        eager, compiled = run_side(case, False), run_side(case, True)
+    with unpack_bundled(), tempfile.NamedTemporaryFile() as readings:
+        eager, compiled = run_side(case, False, readings.name), run_side(case, True, readings.name)
     print(f"{case.probe}\n  eager     {eager!r:.400}\n  compiled  {compiled!r:.400}")
     if isinstance(eager, str) and eager.startswith(("ends early", "dies with", "hangs")):
         print("The program no longer runs eagerly.")

@@ -82,6 +82,7 @@ void Comparer::Ended(LiveSnapshot& after, Instructions& instructions) {
     return;
   }
   const oracles::Comparison comparison = CompareUnexpired(after);
+  NoteUnmatched(comparison, eager_.after);
   if (CompareErrors(candidate, !comparison.differences.empty(), instructions)) {
     for (const Difference& difference : comparison.differences) {
       if (WasThereBefore(difference, after) || IsHarmless(difference, after)) continue;

@@ -13,7 +13,7 @@ LockstepObserver::LockstepObserver(const std::string& trace,
                                    std::vector<oracles::Promises> promises)
     : trace_(trace), promises_(std::move(promises)) {}
 
-oracles::Limits LockstepObserver::Prepare() {
+oracles::SnapshotLimits LockstepObserver::Prepare() {
   eager_ = trace_.Next<oracles::Event>().value_or(
       oracles::Event{.site = {.kind = oracles::EventKind::kEnd}});
   return eager_.limits;

@@ -27,7 +27,7 @@ class LockstepObserver : public Observer {
   LockstepObserver(const std::string& trace, std::vector<oracles::Promises> promises);
 
  protected:
-  oracles::Limits Prepare() override;
+  oracles::SnapshotLimits Prepare() override;
   void Began(LiveSnapshot& before, Instructions& instructions) override;
   void Ending() override { saved_values_.EndEvent(); }
 

@@ -41,7 +41,7 @@ Instructions Observer::End(std::vector<Root> roots, oracles::Raised raised,
   // Lazy modules make their parameters during the call.
   if (event_.site.IsCall()) leaves_.Track(after, index_, py::none());
   event_.earlier = earlier_.AfterEvent(after, index_);
-  NoteOmissions(after);
+  for (const std::string& omission : after.left_out) NoteOmission(omission);
   Instructions instructions;
   Ended(after, instructions);
   return instructions;
@@ -52,13 +52,31 @@ void Observer::NoteExpired(const std::vector<std::uintptr_t>& storages) {
   for (const std::uintptr_t address : storages) expired_.push_back(serials_.Find(address));
 }
 
-void Observer::NoteOmissions(const LiveSnapshot& live) {
+void Observer::BeforeBackend(const std::vector<Root>& roots) {
+  const oracles::Unobserved unobserved;
+  walker_.BeforeBackend(roots, event_.limits);
+}
+
+void Observer::AfterBackend(const std::vector<Root>& roots) {
+  const oracles::Unobserved unobserved;
+  walker_.AfterBackend(roots, event_.limits);
+}
+
+void Observer::NoteUnmatched(const oracles::Comparison& comparison,
+                             const oracles::Snapshot& eager) {
+  for (const int node : comparison.lazy)
+    judgement_.lazy_iterators.push_back({index_, eager.Access(node), eager.Path(node)});
+  for (const int node : comparison.unmatched) {
+    NoteOmission(eager.Path(node) + ": eager's " + eager.nodes[node].type +
+                 " cannot be matched with what the compiled run has there");
+  }
+}
+
+void Observer::NoteOmission(const std::string& omission) {
   constexpr std::size_t kNamed = 32;
   std::vector<std::string>& named = judgement_.not_compared;
-  for (const std::string& omission : live.left_out) {
-    if (named.size() > kNamed || std::ranges::count(named, omission) > 0) continue;
-    named.push_back(named.size() < kNamed ? omission : "and more");
-  }
+  if (named.size() > kNamed || std::ranges::count(named, omission) > 0) return;
+  named.push_back(named.size() < kNamed ? omission : "and more");
 }
 
 }  // namespace branchsmith::worker

@@ -10,6 +10,7 @@
 #include "harness/worker/native/snapshots/walker.h"
 #include "oracles/evidence.h"
 #include "oracles/trace/event.h"
+#include "oracles/trace/structure.h"
 
 namespace branchsmith::worker {
 
@@ -35,16 +36,23 @@ class Observer {
   // Before End: the storages, by address, whose memory CUDA graphs have taken back in this event.
   void NoteExpired(const std::vector<std::uintptr_t>& storages);
 
+  // Within a call, around each compilation by the user's own backend.
+  void BeforeBackend(const std::vector<Root>& roots);
+  void AfterBackend(const std::vector<Root>& roots);
+
   [[nodiscard]] const oracles::Judgement& judgement() const { return judgement_; }
   // A hash of the current event's arguments and reachable state; 0 if some of it could not be seen.
   [[nodiscard]] std::uint64_t fingerprint() const { return fingerprint_; }
 
  protected:
   // Each is called once per event. They move the snapshot into `event_` when they are done with it.
-  virtual oracles::Limits Prepare() = 0;
+  virtual oracles::SnapshotLimits Prepare() = 0;
   virtual void Began(LiveSnapshot& before, Instructions& instructions) = 0;
   virtual void Ending() {}  // before the snapshot is taken
   virtual void Ended(LiveSnapshot& after, Instructions& instructions) = 0;
+
+  // Names what `comparison` could not match, among the nodes of its left side, `eager`.
+  void NoteUnmatched(const oracles::Comparison& comparison, const oracles::Snapshot& eager);
 
   int index_ = -1;
   oracles::Event event_;
@@ -55,7 +63,7 @@ class Observer {
   std::vector<int> expired_;  // the serials of what NoteExpired was given
 
  private:
-  void NoteOmissions(const LiveSnapshot& live);
+  void NoteOmission(const std::string& omission);
 
   Walker walker_;
   py::object leaves_behind_;

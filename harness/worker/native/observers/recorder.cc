@@ -7,9 +7,11 @@ namespace branchsmith::worker {
 
 Recorder::Recorder(const std::string& trace) : trace_(trace) { serials_.LogUses(); }
 
-oracles::Limits Recorder::Prepare() {
+oracles::SnapshotLimits Recorder::Prepare() {
   const auto spare = static_cast<int>(std::max<std::int64_t>(spare_nodes_, 0));
-  return {.nodes = 20'000 + (spare / 16), .width = 2 * (64 + (spare / 200))};
+  const auto for_results = static_cast<int>(std::max<std::int64_t>(spare_result_nodes_, 0));
+  return {.results = {.nodes = 20'000 + (for_results / 4), .width = 2 * (64 + (for_results / 20))},
+          .others = {.nodes = 20'000 + (spare / 16), .width = 2 * (64 + (spare / 200))}};
 }
 
 void Recorder::Began(LiveSnapshot& before, Instructions& /*instructions*/) {
@@ -34,7 +36,10 @@ void Recorder::Ended(LiveSnapshot& after, Instructions& /*instructions*/) {
     }
   }
   event_.after = std::move(after.snapshot);
-  spare_nodes_ -= std::ssize(event_.before.nodes) + std::ssize(event_.after.nodes);
+  const std::int64_t in_results =
+      std::ranges::count(event_.after.nodes, oracles::Region::kResult, &oracles::Node::region);
+  spare_result_nodes_ -= in_results;
+  spare_nodes_ -= std::ssize(event_.before.nodes) + std::ssize(event_.after.nodes) - in_results;
   event_.used = serials_.TakeUses();
   if (event_.site.IsEnd()) serials_.StopLogging();
   trace_.Append(event_);

@@ -15,14 +15,15 @@ class Recorder : public Observer {
   explicit Recorder(const std::string& trace);
 
  protected:
-  oracles::Limits Prepare() override;
+  oracles::SnapshotLimits Prepare() override;
   void Began(LiveSnapshot& before, Instructions& instructions) override;
   void Ended(LiveSnapshot& after, Instructions& instructions) override;
 
  private:
   TraceWriter trace_;
-  // Snapshots shrink as this runs out, which keeps a long loop over a growing list linear.
+  // Snapshots shrink as these run out, which keeps a long loop over a growing list linear.
   std::int64_t spare_nodes_ = 2'000'000;
+  std::int64_t spare_result_nodes_ = 2'000'000;
   std::unordered_set<std::uint64_t> unstored_;
 };
 

@@ -15,32 +15,63 @@ using oracles::Region;
 
 class Walker::Walk {
  public:
-  Walk(Walker& walker, oracles::Limits limits, bool is_before)
-      : walker_(walker), limits_(limits), is_before_(is_before) {}
+  Walk(Walker& walker, oracles::SnapshotLimits limits, Purpose purpose)
+      : walker_(walker), limits_(limits), purpose_(purpose) {}
 
   LiveSnapshot Run(const std::vector<Root>& roots) && {
+    VisitAll(roots);
+    live_.fingerprint = live_.left_out.empty() ? fingerprint_ : 0;
+    return std::move(live_);
+  }
+
+  Outline RunForOutline(const std::vector<Root>& roots) && {
+    VisitAll(roots);
+    return {std::move(live_.snapshot), std::move(objects_)};
+  }
+
+ private:
+  static constexpr std::size_t kNamedOmissions = 32;
+
+  void VisitAll(const std::vector<Root>& roots) {
     for (const Root& root : roots) {
       if (root.gradient_of.defined()) {
         AddGradient(root.label, root.access, root.gradient_of);
       } else {
         Add(root.label, root.access, root.object).region = root.region;
+        in_result_.back() = root.region == Region::kResult;
       }
     }
     live_.snapshot.root_count = Size();
     for (current_ = 0; current_ < Size(); ++current_) {
       const int first_child = Size();
       Visit(py::object(objects_[current_]));
+      walker_.backend_changes_.Mark(objects_[current_], first_child, live_.snapshot.nodes,
+                                    objects_);
+      (in_result_[current_] ? result_nodes_ : other_nodes_) += Size() - first_child;
       Node& node = Current();
       node.first_child = first_child;
       node.child_count = Size() - first_child;
       Mix(c10::get_hash(node.label, node.type, node.text, node.link, node.child_count));
     }
-    live_.fingerprint = live_.left_out.empty() ? fingerprint_ : 0;
-    return std::move(live_);
   }
 
- private:
-  static constexpr std::size_t kNamedOmissions = 32;
+  [[nodiscard]] bool IsFull() const {
+    return in_result_[current_] ? result_nodes_ >= limits_.results.nodes
+                                : other_nodes_ >= limits_.others.nodes;
+  }
+
+  // For an object that was first met elsewhere, and turns out to be part of the result.
+  void CountAsResult(int root) {
+    for (std::vector<int> pending{root}; !pending.empty();) {
+      const int index = pending.back();
+      pending.pop_back();
+      if (in_result_[index]) continue;
+      in_result_[index] = true;
+      const Node& node = live_.snapshot.nodes[index];
+      if (node.kind == Kind::kAlias) pending.push_back(node.link);
+      for (int i = 0; i < node.child_count; ++i) pending.push_back(node.first_child + i);
+    }
+  }
 
   [[nodiscard]] int Size() const { return static_cast<int>(live_.snapshot.nodes.size()); }
   Node& Current() { return live_.snapshot.nodes[current_]; }
@@ -51,6 +82,7 @@ class Walker::Walk {
     const Region region = current_ < 0 ? Region::kState : Current().region;
     objects_.push_back(std::move(object));
     stand_ins_.push_back(false);
+    in_result_.push_back(current_ >= 0 && in_result_[current_]);
     return live_.snapshot.nodes.emplace_back(Node{.region = region,
                                                   .parent = current_,
                                                   .label = std::move(label),
@@ -73,6 +105,7 @@ class Walker::Walk {
     if (is_new) return true;
     Current().kind = Kind::kAlias;
     Current().link = first->second;
+    if (in_result_[current_]) CountAsResult(first->second);
     return false;
   }
 
@@ -82,6 +115,10 @@ class Walker::Walk {
     if (std::optional<std::string> text = AtomText(object)) {
       Current().kind = PyFloat_CheckExact(raw) ? Kind::kFloat : Kind::kAtom;
       Current().text = *std::move(text);
+    } else if (!Current().displaced.empty() ||
+               (purpose_ == Purpose::kOutline && IsTensor(object))) {
+      // What a backend keeps, such as graphs and fake tensors, has no counterpart in the eager run.
+      Current().kind = Kind::kSkipped;
     } else if (seen_.contains(raw)) {
       MarkVisited(object);
     } else if (IsTensor(object) && oracles::IsPlain(TensorOf(object))) {
@@ -89,7 +126,7 @@ class Walker::Walk {
     } else if (IsTensor(object) && oracles::IsInvalidated(TensorOf(object))) {
       Current().kind = Kind::kSkipped;
       live_.invalidated.push_back(current_);
-    } else if (Size() >= limits_.nodes) {
+    } else if (IsFull()) {
       Current().kind = Kind::kSkipped;
       if (std::exchange(has_room_, false)) {
         live_.left_out.emplace_back("the deepest part of a very large graph of objects");
@@ -174,9 +211,11 @@ class Walker::Walk {
     const bool is_dict = PyDict_Check(items.ptr());
     const std::int64_t count =
         is_dict ? PyDict_Size(items.ptr()) : PySequence_Fast_GET_SIZE(items.ptr());
-    const std::int64_t half = limits_.width / 2;
-    if (count > limits_.width) {
-      Current().text += std::to_string(count) + " items";
+    const int width = (in_result_[current_] ? limits_.results : limits_.others).width;
+    const std::int64_t half = width / 2;
+    std::int64_t spare_tensors = in_result_[current_] ? half : 0;
+    if (count > width) {
+      Current().text += std::to_string(count) + oracles::kItemsSuffix;
       LeaveOut("the middle of a long " + Current().type);
     }
     const std::string whole = source.empty() ? std::string(1, oracles::kParentSlot) : source;
@@ -185,8 +224,11 @@ class Walker::Walk {
       PyObject* key = nullptr;
       PyObject* item = nullptr;
       if (is_dict && PyDict_Next(items.ptr(), &position, &key, &item) == 0) break;
-      if (i >= half && i < count - half) continue;
       if (!is_dict) item = PySequence_Fast_GET_ITEM(items.ptr(), i);
+      if (i >= half && i < count - half) {
+        if (spare_tensors == 0 || !IsTensor(item)) continue;
+        --spare_tensors;
+      }
       const std::optional<std::string> subscript = is_dict ? KeyText(key) : std::to_string(i);
       const std::string label = "[" + subscript.value_or("<key " + std::to_string(i) + ">") + "]";
       Add(label,
@@ -201,7 +243,7 @@ class Walker::Walk {
   }
 
   void TrackOrigin(const py::object& object) {
-    if (is_before_) {
+    if (purpose_ == Purpose::kBefore) {
       const bool is_weak = PyType_SUPPORTS_WEAKREFS(Py_TYPE(object.ptr())) != 0;
       walker_.origins_[object.ptr()] = {
           current_, is_weak ? py::weakref(py::handle(object)) : object, is_weak};
@@ -213,28 +255,40 @@ class Walker::Walk {
   }
 
   Walker& walker_;
-  oracles::Limits limits_;
-  bool is_before_;
+  oracles::SnapshotLimits limits_;
+  Purpose purpose_;
+  int result_nodes_ = 0;
+  int other_nodes_ = 0;
   bool has_room_ = true;
   int current_ = -1;
   std::uint64_t fingerprint_ = 0;
   LiveSnapshot live_;
   std::vector<py::object> objects_;
   std::vector<bool> stand_ins_;
+  std::vector<bool> in_result_;
   std::unordered_map<PyObject*, int> seen_;
   std::unordered_map<const c10::TensorImpl*, std::size_t> first_visits_;
   std::unordered_map<const c10::StorageImpl*, int> storages_;
 };
 
-LiveSnapshot Walker::WalkBefore(const std::vector<Root>& roots, oracles::Limits limits) {
+LiveSnapshot Walker::WalkBefore(const std::vector<Root>& roots, oracles::SnapshotLimits limits) {
   origins_.clear();
-  return Walk(*this, limits, /*is_before=*/true).Run(roots);
+  return Walk(*this, limits, Purpose::kBefore).Run(roots);
 }
 
-LiveSnapshot Walker::WalkAfter(const std::vector<Root>& roots, oracles::Limits limits) {
-  LiveSnapshot live = Walk(*this, limits, /*is_before=*/false).Run(roots);
+LiveSnapshot Walker::WalkAfter(const std::vector<Root>& roots, oracles::SnapshotLimits limits) {
+  LiveSnapshot live = Walk(*this, limits, Purpose::kAfter).Run(roots);
   origins_.clear();
   return live;
+}
+
+void Walker::BeforeBackend(const std::vector<Root>& roots, oracles::SnapshotLimits limits) {
+  before_backend_ = Walk(*this, limits, Purpose::kOutline).RunForOutline(roots);
+}
+
+void Walker::AfterBackend(const std::vector<Root>& roots, oracles::SnapshotLimits limits) {
+  backend_changes_.Note(std::exchange(before_backend_, {}),
+                        Walk(*this, limits, Purpose::kOutline).RunForOutline(roots));
 }
 
 }  // namespace branchsmith::worker

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "harness/worker/native/python.h"
+#include "harness/worker/native/snapshots/backend_changes.h"
 #include "harness/worker/native/snapshots/storage_serials.h"
 #include "harness/worker/native/snapshots/value_hashes.h"
 #include "oracles/trace/event.h"
@@ -45,12 +46,17 @@ class Walker {
       : contents_(std::move(contents)), serials_(serials) {}
 
   // Before an event. Remembers which object each node is.
-  LiveSnapshot WalkBefore(const std::vector<Root>& roots, oracles::Limits limits);
+  LiveSnapshot WalkBefore(const std::vector<Root>& roots, oracles::SnapshotLimits limits);
   // After it. Fills in Node::origin, and lets go of the objects.
-  LiveSnapshot WalkAfter(const std::vector<Root>& roots, oracles::Limits limits);
+  LiveSnapshot WalkAfter(const std::vector<Root>& roots, oracles::SnapshotLimits limits);
+
+  // These two surround the work of a backend that can reach the script's objects.
+  void BeforeBackend(const std::vector<Root>& roots, oracles::SnapshotLimits limits);
+  void AfterBackend(const std::vector<Root>& roots, oracles::SnapshotLimits limits);
 
  private:
   class Walk;
+  enum class Purpose : std::uint8_t { kBefore, kAfter, kOutline };
   struct Origin {
     int node;
     py::object reference;  // weak if the object allows it, so that it dies when it would have
@@ -61,6 +67,8 @@ class Walker {
   StorageSerials& serials_;
   ParameterHashes parameter_hashes_;
   std::unordered_map<PyObject*, Origin> origins_;
+  Outline before_backend_;
+  BackendChanges backend_changes_;
 };
 
 }  // namespace branchsmith::worker

@@ -1,0 +1,27 @@
+"""A wrong item of a generator that never ends, and that logs each step."""
+
+import torch
+
+
+def wrong(graph, inputs):
+    return lambda *args: tuple(y + 1 for y in graph.forward(*args))
+
+
+log = []
+
+
+def stream(y):
+    while True:
+        log.append("step")
+        yield y
+
+
+@torch.compile(backend=wrong)
+def f(x):
+    return stream(x.sin())
+
+
+items = f(torch.ones(3))
+assert log == []
+next(items)
+assert log == ["step"]
