@@ -20,10 +20,12 @@ from pathlib import Path
 import pytest
 
 CORPUS = Path(__file__).parents[2] / "corpus"
+# Outside of a trial, no two runs of these are alike.
+UNREPEATABLE = ("rounded_elapsed_time",)
 SCRIPTS = {
     path.stem: path
     for path in sorted(CORPUS.glob("*/*.py"))
-    if re.search(r'backend="(aot_)?eager"', path.read_text())
+    if re.search(r'backend="(aot_)?eager"', path.read_text()) and path.stem not in UNREPEATABLE
 }
 # What the shortcuts replace or call less often.
 SAVED_CALLS = (

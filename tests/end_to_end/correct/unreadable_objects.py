@@ -1,7 +1,6 @@
 import os
 import sys
 import threading
-import time
 import types
 
 import torch
@@ -41,7 +40,7 @@ box.counting = (number for number in range(3))
 
 @torch.compile(backend="eager")
 def stamp(x, box):
-    box.when = time.time()
+    box.when = os.times().elapsed  # a clock that is not replayed
     return x * 2
 
 

@@ -18,7 +18,9 @@ def stream(y):
 
 @torch.compile(backend=wrong)
 def f(x):
-    return stream(x.sin())
+    y = x.sin()
+    torch._dynamo.graph_break()  # Dynamo gives up the frame that returns an endless generator.
+    return stream(y)
 
 
 items = f(torch.ones(3))
