@@ -24,6 +24,8 @@ overrides_off: Any = torch._C.DisableTorchFunction
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
 OWN_FOLDERS = (os.path.join(_PACKAGE, "backends", ""), os.path.join(_PACKAGE, "worker", ""))
 
+# Attributes that freezing and shape hints set, under names without a common prefix.
+_MARKS = frozenset(("_is_frozen_param", "_has_frozen_params", "_specialize_on"))
 _LIBRARIES = (TORCH_FOLDER, os.path.dirname(os.__file__))
 
 
@@ -126,8 +128,9 @@ def first_line_run(code: types.CodeType) -> int:
 
 
 def is_added_by_dynamo(attribute: str) -> bool:
+    """Whether it is a note that some stage of torch.compile leaves on the script's objects."""
     prefixes = ("_dynamo", "_torchdynamo", "_is_torch_compile", "_compiled_call_impl", "___")
-    return attribute.startswith((*prefixes, "branchsmith_"))
+    return attribute.startswith((*prefixes, "branchsmith_")) or attribute in _MARKS
 
 
 def is_pinned(value: object) -> bool:
