@@ -53,6 +53,7 @@ class _Settings:
     # only steps, after which the script's own backend runs.
     pipeline: str = ""
     build: Call = lambda own: own
+    reference: str = ""  # a backend that replaces even the pipeline, on the side that is trusted
 
 
 settings = _Settings()
@@ -95,7 +96,7 @@ def _optimize(original: Call, backend: Any = "inductor", *args: Any, **kwargs: A
     if settings.pipeline not in ("", name):
         name = settings.pipeline + (name if settings.pipeline.endswith("| ") else "")
         backend = settings.build(backend)
-    context = original(backend, *args, **kwargs)
+    context = original(settings.reference or backend, *args, **kwargs)
     if hasattr(context, "callback"):
         # The callback, unlike the context, survives a deep copy of a compiled module.
         context.callback.branchsmith_backend = name

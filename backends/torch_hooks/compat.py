@@ -146,6 +146,17 @@ def set_variable() -> Any:
     return torch._dynamo.variables.builder.SetVariable
 
 
+def traced_file() -> str:
+    """The file of the code that Dynamo is tracing just now."""
+    root = getattr(symbolic_convert.tls, "current_tx", None)
+    return str(root.output.current_tx.f_code.co_filename) if root else ""
+
+
+def let_dynamo_run_under(mode: Any) -> None:
+    """Dynamo otherwise skips every frame while a dispatch mode of this class is on."""
+    mode.ignore_compile_internals = classmethod(lambda _: True)
+
+
 @contextlib.contextmanager
 def beneath_dispatch_modes(mode: Any) -> Iterator[None]:
     """Runs `mode` below the script's own, so that it sees the operators which they really call."""

@@ -125,6 +125,7 @@ class Checker {
       finding.cause =
           triage::UnreducedCause({finding.evidence, finding.stage, finding.frames, words});
       finding.is_confirmed = true;
+      NoteConfirmation(finding, confirmed);
       if (const std::string cell = triage::CellOf(finding.evidence.site, finding.source);
           !cell.empty())
         finding.Remark("it is in " + cell + "; lines are counted as in program.py");
@@ -153,7 +154,7 @@ class Checker {
 
   void WriteFolder(Finding& finding, const Trial& trial) {
     const fs::path folder = FolderOf(finding, settings_.out);
-    const std::string repro = MakeReproducer(finding, trial, trials_.worker(), /*verify=*/true);
+    const std::string repro = MakeReproducer(finding, trial, trials_, /*verify=*/true);
     if (!repro.empty()) WriteFile(finding.repro = folder / "repro.py", repro);
     if (!finding.source.empty()) WriteFile(folder / "program.py", finding.source);
     WriteFile(folder / "issue.md", report::IssueText(finding, trials_.worker().facts()));

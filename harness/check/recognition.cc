@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "harness/triage/cause/reduction.h"
-#include "harness/triage/trial/confirm.h"
+#include "harness/triage/trial/documented.h"
 
 namespace branchsmith::check {
 namespace {
@@ -35,13 +35,12 @@ const triage::KnownBug* Recognise(triage::Finding finding, const reduce::Vocabul
   if (trial.settings.run.explore_at >= 0) return nullptr;
 
   const oracles::Evidence& evidence = trial.judgement.findings.front();
-  const triage::Reduction reduction =
-      Reduce(finding.source,
-             {.settings = triage::WithoutDocumented(trial.settings, evidence),
-              .backend = evidence.site.backend,
-              .is_same_failure = triage::HasSymptomOf(evidence),
-              .seconds = kReductionSeconds},
-             trials);
+  const triage::Reduction reduction = Reduce(finding.source,
+                                             {.settings = triage::WithoutDocumented(trial),
+                                              .backend = evidence.site.backend,
+                                              .is_same_failure = triage::HasSymptomOf(evidence),
+                                              .seconds = kReductionSeconds},
+                                             trials);
   if (!reduction.is_complete) return nullptr;
   const triage::Reduction::Step& smallest = reduction.steps.back();
   finding.cause = triage::UnreducedCause({smallest.evidence, finding.stage, smallest.frames,

@@ -11,6 +11,7 @@
 #include "harness/triage/cause/reduction.h"
 #include "harness/triage/cause/stages.h"
 #include "harness/triage/trial/confirm.h"
+#include "harness/triage/trial/documented.h"
 
 namespace branchsmith::cli {
 namespace {
@@ -70,7 +71,7 @@ class Reducer {
     const oracles::Evidence& seen = confirmed.judgement.findings.front();
     console_.Notice("keeping this failure: " + shown.front().title);
 
-    triage::ReductionGoal goal{.settings = triage::WithoutDocumented(confirmed.settings, seen),
+    triage::ReductionGoal goal{.settings = triage::WithoutDocumented(confirmed),
                                .backend = seen.site.backend,
                                .is_same_failure = triage::HasSymptomOf(seen),
                                .seconds = options_.seconds.value_or(kReduceSeconds),
@@ -118,6 +119,7 @@ class Reducer {
                 .stage = StageOf(stages),
                 .stages = stages,
                 .is_confirmed = true};
+    NoteConfirmation(finding_, confirmed);
     finding_.evidence.site.file = fs::absolute(written_);
     case_ = confirmed.Summary();
     case_.path = written_;

@@ -206,6 +206,7 @@ std::optional<Finding> ProgramTriage::Confirm() {
   if (!stages_.empty()) finding.stage = finding.cause.stage = StageOf(stages_);
   finding.frames = trial_.compiled.frames;
   finding.is_confirmed = settings_.triages;
+  NoteConfirmation(finding, trial_);
   finding.is_upstream = IsUpstream(stages_);
   // Name a backend of torch's, since whoever fixes an upstream bug does not have the user's.
   if (finding.is_upstream) finding.evidence.site.backend = EarliestOf(stages_).backend;
@@ -268,7 +269,7 @@ std::map<std::string, std::string> ProgramTriage::Document(Finding& finding) {
     finding.divergence = FindDivergence(trial.settings.run, trial.judgement.findings.front(),
                                         EarliestOf(stages_), worker);
   if (settings_.triages) finding.submodule = FindSubmodule(trial, stages_, worker);
-  const std::string repro = MakeReproducer(finding, trial, worker, settings_.triages);
+  const std::string repro = MakeReproducer(finding, trial, runner_.trials(), settings_.triages);
   finding.repro = repro.empty() ? "" : "repro.py";
   finding.source =
       NamingItsBackend(finding.source, backend.empty() ? settings_.pipeline.text : backend);

@@ -66,6 +66,7 @@ Json FindingJson(const triage::Finding& finding) {
           {"fails", finding.fails},
           {"repro", finding.repro.empty() ? Json() : Json(finding.repro)},
           {"confirmed", finding.is_confirmed},
+          {"rate", finding.rate.IsIntermittent() ? ToJson(finding.rate) : Json()},
           {"remark", finding.remark},
           {"path", finding.script},
           {"file", evidence.site.file},

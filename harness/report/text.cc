@@ -143,6 +143,8 @@ std::vector<std::pair<std::string, std::string>> DetailsOf(const triage::Finding
   row(finding.is_ratchet ? "function" : "differs", evidence.path);
   row(finding.is_ratchet ? "baseline" : "eager", evidence.eager);
   row(finding.is_ratchet ? "now" : "compiled", evidence.compiled);
+  if (finding.rate.IsIntermittent())
+    row("rate", fmt::format("it shows in {} of {} runs", finding.rate.shown, finding.rate.runs));
   std::string stages;
   for (const auto& [stage, backend, differs] : finding.stages)
     stages += (stages.empty() ? "" : ", ") + NameOf(stage) + (differs ? " differs" : " does not");

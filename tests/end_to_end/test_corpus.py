@@ -23,6 +23,7 @@ REASONS = {
     "size_one_dim_stride": "layout",
     "backend_counts_on_its_owner": None,  # None where no difference is left to explain
     "rounded_elapsed_time": None,
+    "set_of_modules_order": "set-order",
     "aliased_parameters": "aliased-parameters",
     "error_type_wrapped": "wrapped-error",
     "hook_added_late": "late-hook",
@@ -75,6 +76,8 @@ def test_harmless_difference(outcome, name):
     if REASONS[name] is None:
         assert case["explained"] == []
         return
+    if REASONS[name] == "set-order" and not case["explained"]:
+        return  # The sides can have one order by chance.
     (why,) = case["explained"]
     assert REASONS[name] in (why["reason"], why["rule"])
 

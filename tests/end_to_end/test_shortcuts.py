@@ -21,7 +21,7 @@ import pytest
 
 CORPUS = Path(__file__).parents[2] / "corpus"
 # Outside of a trial, no two runs of these are alike.
-UNREPEATABLE = ("rounded_elapsed_time",)
+UNREPEATABLE = ("rounded_elapsed_time", "set_of_modules_order")
 SCRIPTS = {
     path.stem: path
     for path in sorted(CORPUS.glob("*/*.py"))

@@ -8,6 +8,7 @@
 
 #include "harness/records.h"
 #include "harness/triage/cause/python_files.h"
+#include "harness/triage/trial/repetition.h"
 
 namespace branchsmith::triage {
 namespace {
@@ -35,6 +36,9 @@ std::string Source(const Finding& finding, const Trial& trial, pool::Worker& wor
   const bool hangs = trial.compiled.status == protocol::Status::kHung;
   // Nothing is known of where a crash struck but the last event that began.
   const int event = trial.compiled.IsDone() || !evidence.path.empty() ? evidence.event : -1;
+  // A reproducer has no switches. What they take away is the same on both sides of this comparison.
+  const bool captures_reference =
+      settings.captures_reference || (!settings.rules.empty() && finding.stage > Stage::kCapture);
   // Python reads a coding declaration from the second line, so no text of the user's may go there.
   return "#!/usr/bin/env python\n# Exits 1 while this difference is there, and 0 once it is "
          "gone:\n" +
@@ -64,6 +68,8 @@ class Case:
     drained = {}  # iterators that are run to their ends within their calls
     shares_readings = {}  # the compiled side gets the eager side's clock readings and entropy
     timeout = {}
+    attempts = {}  # more than one if the difference shows in some runs only
+    captures_reference = {}  # the eager side goes through Dynamo, with the backend "eager"
 
 
 # The rest runs the program eagerly and compiled, and is the same in every reproducer.
@@ -76,7 +82,8 @@ class Case:
                      evidence.probe.watch_event, fmt::join(trial.settings.eager_events, ", "),
                      settings.explore_at, ListLiteral(settings.variants),
                      Dump(ToJson(settings.drained)), settings.replays.empty() ? "False" : "True",
-                     hangs ? settings.timeout : std::max(kLeastTimeout, 2 * settings.timeout)) +
+                     hangs ? settings.timeout : std::max(kLeastTimeout, 2 * settings.timeout),
+                     trial.rate.RunsToShow(), captures_reference ? "True" : "False") +
          (settings.explore_at >= 0 ? Runtime("worker/standalone/variants.py") : "") +
          Runtime("worker/standalone/common.py") + Runtime("backends/torch_hooks/nesting.py") +
          Runtime("backends/torch_hooks/hooks.py") + Runtime("backends/frontends/compile.py") +
@@ -86,19 +93,32 @@ class Case:
          BundledSources(settings.pipeline) + "\n\nif __name__ == \"__main__\":\n    main(Case)\n";
 }
 
-}  // namespace
-
-std::string MakeReproducer(Finding& finding, const Trial& trial, pool::Worker& worker,
-                           bool verify) {
-  if (finding.evidence.probe.expression.empty()) return "";
-  const std::string source = Source(finding, trial, worker);
-  if (!verify) return source;
+bool Reproduces(const std::string& source, const Trial& trial, pool::Worker& worker) {
   const fs::path file = worker.folder() / "repro.py";
   WriteFile(file, source);
   const double timeout = 3 * std::max(kLeastTimeout, 2 * trial.settings.run.timeout);
   const auto reply = worker.Run(protocol::RunPlainRequest{{.script = file, .timeout = timeout}});
-  if (reply.raised.type != "SystemExit" || reply.raised.message != "1")
-    finding.Remark("the reproducer does not show it, so check the script itself");
+  return reply.raised.type == "SystemExit" && reply.raised.message == "1";
+}
+
+}  // namespace
+
+std::string MakeReproducer(Finding& finding, const Trial& trial, Trials& trials, bool verify) {
+  pool::Worker& worker = trials.worker();
+  if (finding.evidence.probe.expression.empty()) return "";
+  std::string source = Source(finding, trial, worker);
+  if (!verify || Reproduces(source, trial, worker)) return source;
+  if (!trial.rate.IsIntermittent() && trial.rate.runs > 0) {
+    // The few runs that confirmed it may all have been lucky.
+    Trial measured = trial;
+    measured.rate = MeasureRate(trials, trial);
+    if (measured.rate.IsIntermittent()) {
+      finding.rate = measured.rate;
+      source = Source(finding, measured, worker);
+      if (Reproduces(source, measured, worker)) return source;
+    }
+  }
+  finding.Remark("the reproducer does not show it, so check the script itself");
   return source;
 }
 

@@ -9,6 +9,6 @@ namespace branchsmith::triage {
 
 // Empty for a finding that no script can see. With `verify`, runs it, and says in `finding.remark`
 // if it does not fail.
-std::string MakeReproducer(Finding& finding, const Trial& trial, pool::Worker& worker, bool verify);
+std::string MakeReproducer(Finding& finding, const Trial& trial, Trials& trials, bool verify);
 
 }  // namespace branchsmith::triage

@@ -11,6 +11,7 @@ namespace {
 using protocol::Pipeline;
 
 constexpr int kMostObstacles = 4;
+constexpr int kMostRunsOfStage = 16;  // for a difference that shows in some runs only
 
 // False only if a run with these settings reaches the event and is not wrong there in that way. A
 // backend must not be blamed because another bug stopped the earlier stage before that event.
@@ -66,7 +67,11 @@ std::vector<StageRun> Locate(Trials& trials, const Trial& trial) {
     const auto showing = std::ranges::find_if(pipelines, [&](const Pipeline& pipeline) {
       TrialSettings settings = trial.settings;
       settings.run.pipeline = pipeline;
-      return stages.size() + 1 == path.size() || MayShow(trials, settings, evidence);
+      if (stages.size() + 1 == path.size()) return true;
+      for (int run = std::min(trial.rate.RunsToShow(), kMostRunsOfStage); run > 0; --run) {
+        if (MayShow(trials, settings, evidence)) return true;
+      }
+      return false;
     });
     const bool differs = showing != pipelines.end();
     stages.push_back({stage, (differs ? *showing : pipelines.front()).text, differs});

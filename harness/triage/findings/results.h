@@ -38,6 +38,17 @@ struct Recognition {
   BRANCHSMITH_FIELDS(name, title, link)
 };
 
+// In how many of its runs a finding has shown.
+struct Rate {
+  [[nodiscard]] bool IsIntermittent() const { return shown < runs; }
+  // After this many runs without it, it is most likely gone.
+  [[nodiscard]] int RunsToShow() const { return IsIntermittent() ? 6 * runs / shown : 1; }
+
+  int shown = 0;
+  int runs = 0;
+  BRANCHSMITH_FIELDS(shown, runs)
+};
+
 enum class Novelty : std::uint8_t { kKnown, kUpstream, kNew };
 BRANCHSMITH_NAMES(Novelty, "known", "upstream", "new")
 
@@ -62,6 +73,7 @@ struct Finding {
   protocol::Submodule submodule;  // the first that differs, if graphs are split
   std::vector<oracles::Frame> frames;
   Cause cause;
+  Rate rate;
   bool is_confirmed = false;  // in a fresh process
   bool is_ratchet = false;    // its two sides are the baseline and now
   bool is_upstream = false;   // it also shows without the backend that is being fuzzed
@@ -74,7 +86,7 @@ struct Finding {
   double seconds = 0;  // that it took to reduce and confirm
   BRANCHSMITH_FIELDS(id, title, evidence, script, source, stage, stages STORED_AS(rungs),
                      divergence, submodule, frames, cause, is_confirmed, is_ratchet, is_upstream,
-                     known, could_be, fails, remark, repro, programs, seconds)
+                     known, could_be, fails, remark, repro, programs, seconds, rate)
 };
 
 struct Case {

@@ -1,9 +1,13 @@
 #include "harness/triage/trial/confirm.h"
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
+#include "harness/protocol/pipeline.h"
+#include "harness/triage/trial/attribution.h"
 #include "harness/triage/trial/documented.h"
+#include "harness/triage/trial/repetition.h"
 #include "oracles/guards/guards.h"
 
 namespace branchsmith::triage {
@@ -12,20 +16,6 @@ namespace {
 using oracles::Evidence;
 
 constexpr int kMostDocumented = 16;
-
-TrialSettings WithRules(TrialSettings settings, const std::vector<std::string>& rules) {
-  for (const std::string& rule : rules) {
-    if (std::ranges::count(settings.run.rules, rule) == 0) settings.run.rules.push_back(rule);
-  }
-  return settings;
-}
-
-// Whether the trial's first finding is this one down to its values.
-bool RepeatsExactly(const Trial& trial, const Evidence& evidence) {
-  if (!trial.Shows(evidence)) return false;
-  const Evidence& found = trial.judgement.findings.front();
-  return evidence.IsError() || (found.path == evidence.path && found.compiled == evidence.compiled);
-}
 
 bool CouldBeStale(const Trial& trial, const Evidence& evidence) {
   const bool is_about_the_call =
@@ -37,106 +27,161 @@ bool CouldBeStale(const Trial& trial, const Evidence& evidence) {
          oracles::MayHaveReusedCode(trial.compiled.frames, evidence.event);
 }
 
+// The script as the user runs it, but with Dynamo's own graphs in place of eager mode. Empty if the
+// trial's switches leave the backend its graphs anyway, or if there is no backend to speak of.
+std::optional<TrialSettings> AgainstCapture(const Trial& trial) {
+  TrialSettings settings{.run = trial.settings.run, .noise = trial.settings.noise};
+  const auto taken_back = std::erase_if(settings.run.rules, [&](const std::string& name) {
+    const Rule& rule = RuleNamed(name);
+    // AOTAutograd traces such a function either way, and hands on the same graph.
+    return rule.changes_graphs && (rule.stage != Stage::kAten || !trial.compiled.uses_aten);
+  });
+  const bool has_backend = std::ranges::any_of(trial.eager.backends, [](const std::string& name) {
+    return !protocol::Pipeline::Parse(name).IsExact();
+  });
+  if (taken_back == 0 || !has_backend || settings.run.captures_reference) return std::nullopt;
+  settings.run.captures_reference = true;
+  return settings;
+}
+
 class Confirmer {
  public:
   Confirmer(Trials& trials, Trial trial) : trials_(trials), trial_(std::move(trial)) {}
 
   Confirmation Run() && {
     const int graphs = trial_.graphs;
+    if (std::optional<Attribution> ordered = WithOneSetOrder(trials_, trial_))
+      Accept(*std::move(ordered));
     std::vector<Evidence> shown;
-    for (int round = 0; shown.empty() && !trial_.judgement.findings.empty(); ++round) {
+    for (int round = 0; shown.empty() && HasDifference(); ++round) {
       if (round == kMostDocumented) {
-        GiveUp("it has too many documented differences to be compared");
-      } else if (Repeat()) {
+        trial_.judgement.findings.clear();
+        doubt_ = "it has too many documented differences to be compared";
+      } else if (Stands()) {
         shown = Blame();
       }
     }
+    if (shown.empty() && doubt_.empty()) shown = CompareBackendAlone();
+    if (shown.empty() && !doubt_.empty()) trial_.judgement.inconclusive = doubt_;
     for (const oracles::Explanation& rule : documented_) Tally(trial_.judgement.explained, rule);
+    for (std::string& omission : omissions_) {
+      if (std::ranges::count(trial_.judgement.not_compared, omission) == 0)
+        trial_.judgement.not_compared.push_back(std::move(omission));
+    }
     trial_.graphs = graphs;
     return {std::move(trial_), std::move(shown)};
   }
 
  private:
-  void GiveUp(std::string why) {
-    trial_.judgement.findings.clear();
-    trial_.judgement.inconclusive = std::move(why);
+  bool HasDifference() {
+    if (trial_.compiled.backend_takes_entropy && trial_.Agrees() &&
+        !std::exchange(has_sampled_, true))
+      trial_ = SampleUntilItDiffers(trials_, std::move(trial_));
+    return !trial_.judgement.findings.empty();
   }
 
-  // True if the first finding repeats and no rule explains it. Otherwise `trial_` is updated.
-  bool Repeat() {
+  // True if the first finding repeats and no rule explains it. Otherwise `trial_` moves on.
+  bool Stands() {
     const Evidence first = trial_.judgement.findings.front();
-    TrialSettings again = trial_.settings;
-    again.run.fresh = again.keeps_guards = true;
-    ++again.noise;
-    // One run both repeats the difference and rules out every documented cause.
-    const std::vector<std::string> rules = RulesFor(first);
-    Trial switched = trials_.Run(WithRules(again, rules));
-    if (rules.empty() ? switched.Shows(first) : RepeatsExactly(switched, first)) {
-      std::erase_if(trial_.judgement.findings,
-                    [&](const Evidence& e) { return !switched.Shows(e); });
-      trial_.settings = again;
-      trial_.eager.source = switched.eager.source;
-      trial_.compiled.frames = switched.compiled.frames;
-      return true;
-    }
-    Trial repeated = rules.empty() ? switched : trials_.Run(again);
-    if (!repeated.Shows(first)) {
-      // Simulated rounding is a sample; one that explains the difference is enough.
-      const bool is_explained =
-          repeated.Passes(first.event) && repeated.compiled.judgement.candidates > 0;
-      if (is_explained) {
-        trial_ = std::move(repeated);
-      } else {
-        GiveUp("a difference did not show again in a fresh process: " + first.title);
+    const bool was_warm = !trial_.settings.run.fresh;
+    auto [outcome, repeated] = Repeat(trials_, trial_);
+    if (outcome != Repetition::Outcome::kShows) {
+      if (outcome == Repetition::Outcome::kGone) {
+        doubt_ = "a difference did not show again in a fresh process: " + first.title;
+        if (!repeated.Passes(first.event)) repeated.judgement.findings.clear();
       }
+      trial_ = std::move(repeated);
       return false;
     }
     trial_ = std::move(repeated);
-    return !ExplainByRules(first, rules);
-  }
-
-  bool ExplainByRules(const Evidence& first, const std::vector<std::string>& rules) {
-    // A rule that takes away this difference may leave another at the same event.
-    for (const std::string& rule : rules) {
-      if (std::ranges::count(trial_.settings.run.rules, rule) > 0) continue;
-      Trial switched = trials_.Run(WithRules(trial_.settings, {rule}));
-      const std::vector<Evidence>& left = switched.judgement.findings;
-      // Values that change by themselves, such as garbage, say nothing about a rule.
-      const bool has_changed = RepeatsExactly(trial_, first) && !left.empty() &&
-                               left.front().event == first.event && !left.front().IsError() &&
-                               !RepeatsExactly(switched, first);
-      // The order matters here, and the switch cannot give Python's for every way to build a set.
-      if (has_changed && rule == "set-order") {
-        switched = trials_.Run(WithRules(switched.settings, {"sets-run-eagerly"}));
-      }
-      const bool fails_alike = switched.judgement.findings.empty() &&
-                               rule == "control-flow-limits" && !switched.eager.raised.type.empty();
-      if (!switched.Passes(first.event) && !has_changed && !fails_alike) continue;
-      documented_.push_back(Documented(rule, first));
-      trial_ = std::move(switched);
-      return true;
-    }
+    // A warm child watches for no preconditions.
+    std::optional<Attribution> attribution =
+        was_warm ? WithOneSetOrder(trials_, trial_) : std::nullopt;
+    // What PyTorch intends, it does every time.
+    if (!attribution && !trial_.rate.IsIntermittent()) attribution = Attribute(trials_, trial_);
+    if (!attribution) return true;
+    if (attribution->rest.judgement.findings.empty() && attribution->rules.empty()) return true;
+    Accept(*std::move(attribution));
     return false;
   }
 
-  // Blames a missing guard if a cold compile agrees. Empty if PyTorch omits that guard by design.
+  void Accept(Attribution attribution) {
+    const std::vector<Evidence>& found = trial_.judgement.findings;
+    const Evidence first =
+        found.empty() ? Evidence{.title = "two runs differ", .event = 0} : found.front();
+    for (const Rule* rule : attribution.rules) {
+      documented_.push_back(Documented(*rule, first));
+      if (!rule->omission.empty()) omissions_.push_back(rule->omission);
+    }
+    for (const oracles::Frame& frame : attribution.rest.compiled.frames) {
+      const auto was_captured = [&](const oracles::Frame& before) {
+        return before.name == frame.name && before.outcome == oracles::FrameOutcome::kWhole;
+      };
+      const bool is_skipped = frame.outcome == oracles::FrameOutcome::kFallback ||
+                              frame.outcome == oracles::FrameOutcome::kLimit;
+      if (is_skipped && std::ranges::any_of(trial_.compiled.frames, was_captured))
+        omissions_.push_back("with eager, " + frame.name + ", which a rule's switch runs eagerly");
+    }
+    trial_ = std::move(attribution.rest);
+  }
+
+  // Blames a missing guard if a cold compile agrees.
   std::vector<Evidence> Blame() {
     const Evidence first = trial_.judgement.findings.front();
-    if (!CouldBeStale(trial_, first)) return trial_.judgement.findings;
+    if (trial_.rate.IsIntermittent() || trial_.settings.run.captures_reference ||
+        !CouldBeStale(trial_, first))
+      return trial_.judgement.findings;
     TrialSettings settings = trial_.settings;
     settings.cold_events.push_back(first.event);
-    Trial cold = trials_.Run(settings);
-    if (!cold.Passes(first.event)) return trial_.judgement.findings;
-    const std::string rule = UnguardedByDesign(first);
-    if (rule.empty()) return {oracles::AsStaleCode(first, trial_.compiled.frames)};
-    documented_.push_back(Documented(rule, first));
-    trial_ = std::move(cold);
-    return {};
+    if (!trials_.Run(settings).Passes(first.event)) return trial_.judgement.findings;
+    return {oracles::AsStaleCode(first, trial_.compiled.frames)};
+  }
+
+  // A check in a graph can fail before or after its writes, and AOTAutograd drops Python's effects.
+  bool IsLeftOpen(const Evidence& evidence, const Trial& alone) {
+    const auto leaves_open = [](const std::string& name) {
+      return RuleNamed(name).leaves_state_open;
+    };
+    if (!evidence.Concerns(oracles::Concern::kState) ||
+        std::ranges::none_of(trial_.settings.run.rules, leaves_open))
+      return false;
+    return std::ranges::count(alone.compiled.raising_events, evidence.event) > 0 ||
+           trials_.Run(WithBackend(alone.settings, "aot_eager")).Shows(evidence);
+  }
+
+  // A switch that breaks a graph or recompiles it can take a backend's fault away with it.
+  std::vector<Evidence> CompareBackendAlone() {
+    const std::optional<TrialSettings> settings = AgainstCapture(trial_);
+    if (!settings) return {};
+    Trial alone = trials_.Run(*settings);
+    // The reference does not run a call eagerly when the compiled side does.
+    const bool has_parted = !alone.settings.eager_events.empty();
+    const int parted_at = has_parted ? std::ranges::min(alone.settings.eager_events) : 0;
+    const auto set_aside = std::erase_if(alone.judgement.findings, [&](const Evidence& evidence) {
+      return evidence.IsAboutCapture() || (has_parted && evidence.event >= parted_at) ||
+             IsLeftOpen(evidence, alone);
+    });
+    if (alone.judgement.findings.empty()) {
+      if (set_aside > 0 || !alone.Agrees())
+        omissions_.emplace_back(
+            "some of the graphs that the backend gets without the rules' switches");
+      return {};
+    }
+    Confirmation confirmed = Confirmer(trials_, std::move(alone)).Run();
+    if (confirmed.shown.empty()) {
+      doubt_ = confirmed.trial.judgement.inconclusive;
+    } else {
+      trial_ = std::move(confirmed.trial);
+    }
+    return std::move(confirmed.shown);
   }
 
   Trials& trials_;
   Trial trial_;
   std::vector<oracles::Explanation> documented_;
+  std::vector<std::string> omissions_;
+  std::string doubt_;  // why the script cannot be said to agree, whatever else is found
+  bool has_sampled_ = false;
 };
 
 }  // namespace
@@ -145,8 +190,10 @@ Confirmation Confirm(Trials& trials, Trial trial) {
   return Confirmer(trials, std::move(trial)).Run();
 }
 
-TrialSettings WithoutDocumented(TrialSettings settings, const Evidence& evidence) {
-  return WithRules(std::move(settings), RulesFor(evidence));
+void NoteConfirmation(Finding& finding, const Trial& confirmed) {
+  finding.rate = confirmed.rate;
+  if (confirmed.settings.run.captures_reference)
+    finding.Remark("beside a documented difference, so the eager side is the backend `eager`");
 }
 
 }  // namespace branchsmith::triage

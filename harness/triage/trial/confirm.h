@@ -22,7 +22,7 @@ inline int CallOf(const oracles::Evidence& evidence) {
   return evidence.event - (evidence.site.IsCall() ? 0 : 1);
 }
 
-// The settings under which no documented difference of this kind shows.
-TrialSettings WithoutDocumented(TrialSettings settings, const oracles::Evidence& evidence);
+// Gives the finding its rate, and says what it was compared with if not with plain eager mode.
+void NoteConfirmation(Finding& finding, const Trial& confirmed);
 
 }  // namespace branchsmith::triage

@@ -265,13 +265,20 @@ Trial Trials::RunOnce(TrialSettings settings) {
   return trial;
 }
 
+Trial Trials::JudgeAgain(Trial latest, int noise) {
+  latest.settings.noise = noise;
+  latest.judgement = latest.compiled.judgement;
+  Judge(latest);
+  return latest;
+}
+
 const protocol::RecordReply& Trials::Record(protocol::RecordRequest request) {
   request.trace = worker_.folder() / "trace";
   ShareReadings(request.run);
   request.run.logs = request.run.replays;
   const auto key = [](const protocol::ScriptRun& of) {
-    return std::tuple(of.script, of.fresh, of.rules, of.explore_at, of.variants, of.replays,
-                      ToJson(of.drained));
+    return std::tuple(of.script, of.fresh, of.rules, of.captures_reference, of.explore_at,
+                      of.variants, of.replays, ToJson(of.drained));
   };
   if (!recorded_ || key(*recorded_) != key(request.run)) {
     eager_ = worker_.Run(request);

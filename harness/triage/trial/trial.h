@@ -29,6 +29,7 @@ struct Trial {
   oracles::Judgement judgement;
   int graphs = 0;
   std::string self_test_warning;  // if the worker has one, no verdict can be `agree`
+  Rate rate;                      // of its first finding, once that is confirmed
 
   // Whether the same oracle fires in the same way at the same event.
   [[nodiscard]] bool Shows(const oracles::Evidence& evidence) const;
@@ -46,6 +47,8 @@ class Trials {
   explicit Trials(pool::Worker& worker) : worker_(worker) {}
 
   Trial Run(const TrialSettings& settings);
+  // The latest trial, with its candidates judged by another second eager run.
+  Trial JudgeAgain(Trial latest, int noise);
   // Only the eager run, which a Run of the same script then does not repeat.
   const protocol::RecordReply& Record(protocol::RecordRequest request);
   const protocol::RecordReply& Record(const TrialSettings& settings) {

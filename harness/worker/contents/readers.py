@@ -36,9 +36,14 @@ from branchsmith.worker.contents.models import read_module, read_optimizer
 from branchsmith.worker.runtime import lifetimes
 from branchsmith.worker.standalone.common import sorted_members
 
+# Each is shown every object before it is read.
+watchers: list[Callable[[Any], None]] = []
+
 
 def of(value: Any) -> Contents:
     try:
+        for watcher in watchers:
+            watcher(value)
         contents = _reader(cast(Any, type(value)))(value)
         return contents._replace(members=list(contents.members))
     except Exception as error:

@@ -10,7 +10,7 @@ from branchsmith.backends.torch_hooks import compat, hooks, nesting
 from branchsmith.worker import _native
 from branchsmith.worker.jobs.capture import CaptureReply, CaptureRequest, Capturing
 from branchsmith.worker.jobs.messages import Hash, Promises, Record
-from branchsmith.worker.runtime import coverage
+from branchsmith.worker.runtime import coverage, rules
 from branchsmith.worker.runtime.script_job import Host, run_script
 
 
@@ -46,6 +46,8 @@ class _Comparing(Capturing):
         self.identical_calls: dict[tuple[Any, ...], int] = {}
         self.callee: CompiledFunction | None = None
         self.pinned: tuple[int, ...] = ()  # ids of the arguments marked with mark_static_address
+        # A campaign's warm child is spared this, since its findings are repeated in a fresh one.
+        self.watch = rules.Watch(self) if request.run.fresh else None
         coverage.start("" if request.run.fresh else request.coverage, request.run.pipeline)
         if request.run.fresh and not request.run.pipeline["target"]["name"]:
             hooks.hook("call_backend", self.call_backend)
@@ -67,7 +69,7 @@ class _Comparing(Capturing):
 
     @contextlib.contextmanager
     def around(self, site: Record, repeat_of: int = -1) -> Iterator[list[Record]]:
-        if self.index in self.request.cold_events:
+        if self._must_recompile() or self.index in self.request.cold_events:
             compat.switch_off_disk_caches()
             compat.forget_compiled_code()
         self.runs_eagerly = self.index in self.request.eager_events
@@ -77,12 +79,21 @@ class _Comparing(Capturing):
         try:
             with super().around(site, self.identical_calls.get(key, repeat_of)) as counts:
                 yield counts
+        except Exception:
+            self.reply.raising_events.append(self.index)
+            raise
         finally:
             if len(self.capture.frames) > frames_before or len(self.identical_calls) > 1024:
                 self.identical_calls.clear()
             if fingerprint and not self.runs_eagerly:
                 self.identical_calls[key] = self.index
             self.runs_eagerly = False
+            if self._must_recompile():
+                compat.forget_compiled_code()
+
+    def _must_recompile(self) -> bool:
+        subject = self.callee.subject if self.callee else None
+        return self.watch is not None and self.watch.must_recompile(subject)
 
     def finish(self) -> None:
         super().finish()

@@ -46,6 +46,7 @@ class ScriptRun:
     fresh: bool = True  # in a child that runs nothing else
     timeout: float = 60
     rules: list[str]  # the documented differences to switch off
+    captures_reference: bool = False  # the eager side goes through Dynamo, with the backend "eager"
     explore_at: int = -1  # this event is followed by `variants` instead of the rest of the script
     variants: list[str]
     replays: str  # the file of clock readings and entropy that the script is given, if any
@@ -71,6 +72,10 @@ class ScriptReply:
     notes: list[str] = field(default_factory=list)  # on what could not be run or exported
     lacked_input: bool = False  # the script read stdin, which was empty
     uses_gpu: bool = False
+    backend_takes_entropy: bool = False  # in the user's own code, so its runs may differ
+    raising_events: list[int] = field(default_factory=list)  # in a comparison
+    # Those of the documented rules that it has seen, each with the first event at which it did.
+    preconditions: dict[str, int] = field(default_factory=dict)
 
 
 @dataclass

@@ -7,7 +7,7 @@ from typing import Any
 import torch
 
 from branchsmith.backends.frontends import compile as interception
-from branchsmith.backends.torch_hooks import capture, compat, documented, hooks
+from branchsmith.backends.torch_hooks import capture, compat, documented, hooks, preconditions
 from branchsmith.worker.jobs.messages import FactsReply, JobFailed, Record
 from branchsmith.worker.runtime import random_streams, shadow
 from branchsmith.worker.standalone import common
@@ -75,6 +75,7 @@ def _run_beneath_modes() -> None:
 
 
 def _switch_on_every_rule() -> None:
+    preconditions.Watch(lambda name: None, lambda file: False)
     for rule in documented.RULES:
         documented.switch_on(rule, lambda file: False)
 

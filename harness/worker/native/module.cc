@@ -10,6 +10,7 @@
 #include "harness/worker/native/observers/comparer.h"
 #include "harness/worker/native/observers/judge.h"
 #include "harness/worker/native/observers/recorder.h"
+#include "harness/worker/native/snapshots/stable_hashes.h"
 #include "harness/worker/native/timing/peak_memory.h"
 #include "harness/worker/native/timing/phase_clock.h"
 #include "harness/worker/native/timing/steady_state.h"
@@ -192,5 +193,9 @@ PYBIND11_MODULE(_native, module) {  // NOLINT(misc-use-anonymous-namespace)
   branchsmith::worker::BindWatches(module);
   branchsmith::worker::BindTiming(module);
   module.def("explore", branchsmith::worker::Explore);
+  module.def("hash_by_number", branchsmith::worker::HashByNumber);
+  module.def("hash_scripts_functions_by_number", branchsmith::worker::HashScriptsFunctionsByNumber);
+  module.def("number_now", branchsmith::worker::NumberNow);
+  module.def("number_from", branchsmith::worker::NumberFrom);
   module.def("bytes_of", branchsmith::worker::BytesOfTensor);
 }

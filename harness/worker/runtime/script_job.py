@@ -10,9 +10,9 @@ from typing import NoReturn, Protocol, TypeVar
 from branchsmith.backends import activity, registry
 from branchsmith.backends.frontends import compile as interception
 from branchsmith.backends.steps import own_split
-from branchsmith.backends.torch_hooks import compat, documented, failures
+from branchsmith.backends.torch_hooks import compat, failures
 from branchsmith.worker.jobs.messages import Record, ScriptReply, ScriptRequest
-from branchsmith.worker.runtime import notebook, script, user_code
+from branchsmith.worker.runtime import notebook, rules, script, user_code
 from branchsmith.worker.runtime.session import Session
 from branchsmith.worker.server import standard_streams
 from branchsmith.worker.standalone import common
@@ -51,8 +51,6 @@ def run_script(
             reply.obstacle = {"inconclusive": str(refusal)}
             return reply
         reply.notes += [f"not run: {', '.join(left_out)}"] if left_out else []
-    for rule in run.rules:
-        documented.switch_on(rule, user_code.is_user_file)
     own_split.watch()
     if run.pipeline["text"]:
         registry.resolve(run.pipeline)
@@ -62,6 +60,7 @@ def run_script(
     settings.pipeline = run.pipeline["text"]
     settings.build = lambda own: registry.resolve(run.pipeline, own)
     settings.listener = session = start(request, reply)
+    rules.switch_on(session)
 
     def stop() -> NoReturn:
         if run.fresh:
@@ -74,7 +73,9 @@ def run_script(
     common.compiled_nodes.clear()
     common.seed_everything(cpu_and_cuda_only=not run.fresh)
     if run.replays:
-        Readings(run.replays, run.logs, user_code.is_user_file).install()
+        readings = Readings(run.replays, run.logs, user_code.is_user_file)
+        readings.on_backends_entropy = lambda: setattr(reply, "backend_takes_entropy", True)
+        readings.install()
     process = os.getpid()
     error = script.run(run.script, run.module, run.arguments, run.home)
     if os.getpid() != process:

@@ -39,6 +39,7 @@ class Session:
         self.fail: Callable[[Exception], NoReturn] = lambda error: sys.exit()
         self.crash: Callable[[str], NoReturn] = lambda how: sys.exit()
         self.report_progress: Callable[[int, Record], None] = lambda index, site: None
+        self.on_event: list[Callable[[int], None]] = []  # each is told the index, beforehand
         self._backend = ""
         self._lock = threading.Lock()
         self._owner: int | None = None
@@ -63,7 +64,16 @@ class Session:
 
     def instead_of_internal(self, function: Call) -> Call | None:
         is_plain = self.runs_eagerly and "control-flow-limits" not in self.run.rules
-        return common.plain_control_flow(function) if is_plain else None
+        plain = common.plain_control_flow(function) if is_plain else None
+        if plain:
+            self.note_precondition("control-flow-limits")
+        return plain
+
+    def note_precondition(self, name: str) -> None:
+        self.reply.preconditions.setdefault(name, self.index)
+
+    def is_in_event(self) -> bool:
+        return self._owner is not None
 
     def call(self, callee: CompiledFunction, args: tuple[Any, ...], kwargs: Record) -> Any:
         if self._is_nested() or self._is_captured(callee.name):
@@ -159,6 +169,8 @@ class Session:
                 site.update(_caller(), backend=self._backend)
                 self._event = site, names
                 self.report_progress(self.index, site)
+                for notify in self.on_event:
+                    notify(self.index)
                 random_states = self._begin(site, names)
                 counts: list[Record] = []
                 try:

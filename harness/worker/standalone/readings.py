@@ -43,6 +43,7 @@ class Readings:
         self.queues: dict[Any, collections.deque[Any]] = collections.defaultdict(collections.deque)
         self.counts: collections.Counter[Any] = collections.Counter()
         self.lags: dict[Any, Any] = {}
+        self.on_backends_entropy: Callable[[], None] = lambda: None
         with contextlib.suppress(FileNotFoundError, EOFError), open(replays, "rb") as file:
             while True:
                 key, value = marshal.load(file)
@@ -61,7 +62,7 @@ class Readings:
         if self.log >= 0:
             os.write(self.log, marshal.dumps((key, value)))
 
-    def users_line(self) -> tuple[str, int] | None:
+    def users_frame(self) -> types.FrameType | None:
         frame: types.FrameType | None = sys._getframe()
         while frame and not self.is_user_file(frame.f_code.co_filename):
             module = frame.f_globals.get("__name__") or ""
@@ -73,6 +74,10 @@ class Readings:
             ):
                 return None
             frame = frame.f_back
+        return frame
+
+    def users_line(self) -> tuple[str, int] | None:
+        frame = self.users_frame()
         if not frame or _process_id() != self.process or backend_depth() or is_tracing():
             return None
         return frame.f_code.co_filename, frame.f_lineno
@@ -80,6 +85,8 @@ class Readings:
     def take(self, source: Any, real: Any, is_clock: bool = False) -> Any:
         line = self.users_line()
         if line is None:
+            if not is_clock and self.users_frame() and backend_depth():
+                self.on_backends_entropy()
             return real
         if not self.counts:
             sys.addaudithook(self.audit)  # It slows everything down, so not before it is needed.

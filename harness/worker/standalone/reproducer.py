@@ -100,10 +100,12 @@ class Side:
     """Runs the program up to the event of the finding, and answers with the probe's value."""
 
     def __init__(self, case: Any, is_compiled: bool, answer: Callable[[Any], NoReturn]) -> None:
-        self.case, self.is_compiled, self.answer = case, is_compiled, answer
+        self.case, self.answer = case, answer
+        self.is_compiled = is_compiled or case.captures_reference
+        settings.reference = "eager" if self.is_compiled and not is_compiled else ""
         self.names: dict[str, Any] = {"event": -1}
         self.is_inside = False
-        self.is_eager = not is_compiled
+        self.is_eager = not self.is_compiled
 
     def is_user_file(self, path: str) -> bool:
         is_library = path.startswith(_NOT_THE_USERS) or "-packages" + os.sep in path
@@ -270,19 +272,26 @@ def run_side(case: Any, is_compiled: bool, readings: str) -> Any:
         return f"dies with status {status}" if has_ended else "hangs"
 
 
+def agrees(case: Any, eager: Any, compiled: Any) -> bool:
+    if case.limit >= 0 and compiled != NOTHING_COMPILED:
+        return isinstance(compiled, int) and compiled <= case.limit
+    return close(eager, compiled, case.tolerance)
+
+
 def main(case: Any) -> None:
     # This saves each side the import, but could start CUDA, which does not survive a fork.
     if not torch.backends.cuda.is_built():
         importlib.import_module("torch._dynamo")
     with unpack_bundled(), tempfile.NamedTemporaryFile() as readings:
-        eager, compiled = run_side(case, False, readings.name), run_side(case, True, readings.name)
+        eager = run_side(case, False, readings.name)
+        for _ in range(case.attempts):
+            compiled = run_side(case, True, readings.name)
+            if not agrees(case, eager, compiled):
+                break
     print(f"{case.probe}\n  eager     {eager!r:.400}\n  compiled  {compiled!r:.400}")
     if isinstance(eager, str) and eager.startswith(("ends early", "dies with", "hangs")):
         print("The program no longer runs eagerly.")
         sys.exit(2)
-    if case.limit >= 0 and compiled != NOTHING_COMPILED:
-        is_fixed = isinstance(compiled, int) and compiled <= case.limit
-    else:
-        is_fixed = close(eager, compiled, case.tolerance)
+    is_fixed = agrees(case, eager, compiled)
     print("They agree." if is_fixed else "The difference is still there.")
     sys.exit(0 if is_fixed else 1)
