@@ -16,6 +16,7 @@ struct Script {
   std::string module;
   // Its entry in the --baseline file, if one is given.
   std::optional<std::vector<oracles::Profile>> baseline;
+  std::string name_in_baseline;
 };
 
 // The files themselves and the scripts anywhere below the folders, except in `out`.

@@ -16,6 +16,8 @@ class Baseline {
   // Throws Error if the file is not a baseline, is of a newer format, or is missing but needed.
   Baseline(fs::path file, bool may_be_missing);
 
+  // Relative to the file, so that it holds in any checkout and from any working folder.
+  [[nodiscard]] std::string KeyOf(const Script& script) const;
   // Empty for a script that is not in it.
   [[nodiscard]] std::vector<oracles::Profile> Of(const Script& script) const;
   void Set(const Script& script, const std::vector<oracles::Profile>& functions);
@@ -26,9 +28,6 @@ class Baseline {
   [[nodiscard]] const std::string& torch() const { return torch_; }
 
  private:
-  // Relative to the file, so that it holds in any checkout and from any working folder.
-  [[nodiscard]] std::string KeyOf(const Script& script) const;
-
   fs::path file_;
   std::string torch_;
   std::map<std::string, std::vector<oracles::Profile>> scripts_;

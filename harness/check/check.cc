@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "generators/build/printer.h"
+#include "harness/check/identity.h"
 #include "harness/check/recognition.h"
 #include "harness/clock.h"
 #include "harness/report/issue.h"
@@ -70,12 +71,8 @@ class Checker {
 
  private:
   Finding& Add(oracles::Evidence evidence, protocol::Stage stage) {
-    Finding finding{.evidence = std::move(evidence), .script = script_.name, .stage = stage};
-    const oracles::Evidence& added = finding.evidence;
-    finding.id =
-        triage::IdOf(fmt::format("{}\n{}\n{}\n{}\n{}\n{}", script_.name, added.title, NameOf(stage),
-                                 added.site.name, added.site.backend, added.site.variant));
-    return case_.findings.emplace_back(std::move(finding));
+    return case_.findings.emplace_back(
+        Finding{.evidence = std::move(evidence), .script = script_.name, .stage = stage});
   }
 
   // Reports the trial's findings if they are confirmed, and returns the last trial that was run.
@@ -117,6 +114,7 @@ class Checker {
     const reduce::Vocabulary words = reduce::VocabularyOf(confirmed.eager.source, worker);
     for (oracles::Evidence& evidence : shown) {
       Finding& finding = Add(std::move(evidence), StageOf(stages));
+      finding.id = IdOfDifference(finding, script_, settings_.known.accepted());
       finding.source = confirmed.eager.source;
       finding.stages = stages;
       finding.divergence = divergence;
@@ -177,8 +175,11 @@ class Checker {
     oracles::Movement movement =
         CompareProfiles(*script_.baseline, case_.functions, compiled.frames);
     case_.notes.insert(case_.notes.end(), movement.notes.begin(), movement.notes.end());
-    for (oracles::Evidence& evidence : movement.worse)
-      Add(std::move(evidence), protocol::Stage::kCapture).is_ratchet = true;
+    for (oracles::Evidence& evidence : movement.worse) {
+      Finding& finding = Add(std::move(evidence), protocol::Stage::kCapture);
+      finding.id = IdOfRegression(finding, script_);
+      finding.is_ratchet = true;
+    }
   }
 
   void Explore(const Trial& confirmed) {

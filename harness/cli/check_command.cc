@@ -55,7 +55,10 @@ int RunCheck(const Options& options) {
   std::optional<check::Baseline> baseline;
   if (!options.baseline.empty()) baseline.emplace(options.baseline, options.update_baseline);
   if (baseline && !options.update_baseline) {
-    for (Script& script : scripts) script.baseline = baseline->Of(script);
+    for (Script& script : scripts) {
+      script.baseline = baseline->Of(script);
+      script.name_in_baseline = baseline->KeyOf(script);
+    }
   }
   const check::CheckSettings settings{.arguments = options.script_arguments,
                                       .pipeline = options.pipeline,
