@@ -3,6 +3,7 @@
 #include "harness/cli/options.h"
 #include "harness/error.h"
 #include "harness/records.h"
+#include "harness/reduce/event_loop.h"
 #include "harness/reduce/script.h"
 #include "harness/report/console.h"
 #include "harness/report/formats.h"
@@ -91,6 +92,13 @@ class Reducer {
       throw Error(
           "the difference does not show once the script is spelled anew, without its "
           "comments and docstrings");
+    }
+    const auto smallest = reduce::Parse(finding_.source, worker);
+    if (const std::string plain = smallest ? InEventLoop(*smallest) : ""; !plain.empty()) {
+      reduction.files->Restore();
+      if (!IsFlagged(plain, request, title, trials))
+        console_.Notice(
+            "the result awaits outside a function, so it runs only as a notebook's cell");
     }
     WriteFile(written_, finding_.source);
   }

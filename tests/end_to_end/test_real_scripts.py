@@ -47,6 +47,26 @@ assert os.fstat(2).st_size == 0
         "assert '__file__' not in globals()\n%cd -q .\n%run -i argparse_.py --size 2",
     ),
     "calls_what_it_ran.ipynb": notebook("%run helper.py", f"{STEP}step(torch.ones(size()))"),
+    "awaits.ipynb": notebook(
+        f"{STEP}import asyncio\ntask = asyncio.create_task(asyncio.sleep(0, 2))",
+        "async def sizes():\n    yield await task",
+        "async with asyncio.Lock():\n    async for size in sizes():\n        x = torch.ones(size)",
+        "await asyncio.sleep(0, x)",
+        "step(_)",
+    ),
+    "reads_results.ipynb": notebook(
+        f"{STEP}assert _ == ''",
+        "## Neither this cell nor the next is counted",
+        "",
+        "é = 1; (é +\n  1)  # the result",
+        "%time 3",
+        "%%time\n4, 5",
+        *("6;", "None", "%timeit 7", "8\n!ls", "%%capture\n9", "%%writefile ten.txt\n10"),
+        "assert (_, __, ___, _3) == ((4, 5), 3, 2, 3) and Out == {2: 2, 3: 3, 4: (4, 5)}",
+        "for _ in range(3):\n    pass",
+        "13",
+        "assert _13 == 13\nstep(torch.ones(_))",
+    ),
     "模型 тест.ipynb": "\ufeff"
     + notebook(
         "## A title",
@@ -63,7 +83,8 @@ REFUSED = {
     "uses_shell.ipynb": (notebook("files = !ls"), "uses the result of !ls"),
     "failing_cell.ipynb": (notebook("x = 0", "## Text", "1 / x"), "in cell 3: ZeroDivisionError"),
     "runs_a_notebook.ipynb": (notebook(STEP, "%run other.ipynb"), "`%run other.ipynb`"),
-    "awaits.ipynb": (notebook("x = 0", "await x"), "in cell 2: SyntaxError"),
+    "awaits_a_number.ipynb": (notebook("x = 0", "await x"), "in cell 2: TypeError"),
+    "awaits_in_a_script.py": ("import asyncio\nawait asyncio.sleep(0)", "SyntaxError"),
     "wide.py": (CALL.encode("utf-16"), "save the script as UTF-8"),
     "windows.py": ("x = 1\ny = 2\nname = 'é'".encode("cp1252"), "windows.py:3: SyntaxError"),
     "terminated.py": (

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+from nbformat import v4, write
 
 HERE = str(Path(__file__).parent)
 
@@ -46,6 +47,18 @@ def test_reduced_script_is_short_still_flagged_and_harms_nothing(run, tmp_path):
     checked = run("check", "my script_reduced.py", *backend, cwd=tmp_path, PYTHONPATH=HERE)
     (finding,) = checked.json["findings"]
     assert (finding["title"], finding["stage"]) == ("result has another value", "backend")
+
+
+def test_notebook_that_awaits_is_reduced_to_plain_python(run, tmp_path):
+    cells = [
+        "import faults, torch\nstep = torch.compile(lambda x: x * 2, backend=faults.off_by_one)",
+        "async def steps():\n    yield step(x)",
+        "x = torch.ones(2)\n[y async for y in steps()]",
+    ]
+    write(v4.new_notebook(cells=[*map(v4.new_code_cell, cells)]), tmp_path / "a.ipynb")
+    assert run("reduce", "a.ipynb", "--time", "2", cwd=tmp_path, PYTHONPATH=HERE).status == 0
+    checked = run("check", "a_reduced.py", "--json", cwd=tmp_path, PYTHONPATH=HERE)
+    assert checked.case("a_reduced")["verdict"] == "differ", checked.stderr
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,8 @@ import sys
 import warnings
 from dataclasses import dataclass, field
 
+from branchsmith.worker.runtime import cell_results
+
 _MAGIC = re.compile(r"(\s*)(?:(.+?) *= *)?get_ipython\(\)\.(system|getoutput|\w+_magic)\((.*)\)")
 _SIGNS = {"run_line_magic": "%", "run_cell_magic": "%%"}
 # A cell of one line may leave the sign out.
@@ -44,11 +46,7 @@ def as_script(path: str) -> Script:
     """Tracebacks and `inspect` then show this text too. triage/trial/notebook.cc reads it."""
     script = Script()
     try:
-        lines = [
-            line
-            for number, source in _code_cells(path)
-            for line in ("", f"# cell {number}", *_plain_lines(source, script.left_out))
-        ]
+        lines = _lines_of_cells(_code_cells(path), script.left_out)
     except ImportError as error:
         fix = f"{shlex.quote(sys.executable)} -m pip install nbformat ipython"
         raise Unreadable(f"cannot read notebooks: {error}; run: {fix}") from None
@@ -77,12 +75,37 @@ def _code_cells(path: str) -> list[tuple[int, str]]:
     return cells
 
 
-def _plain_lines(cell: str, left_out: list[str]) -> list[str]:
+def _lines_of_cells(cells: list[tuple[int, str]], left_out: list[str]) -> list[str]:
+    plain = [_plain_lines(source, left_out) for _, source in cells]
+    # Results that are kept stay in memory, so only a notebook that reads them keeps them.
+    keeps_results = any(map(cell_results.are_read_in, plain))
+    lines = [*cell_results.PRELUDE] if keeps_results else []
+    count = 0
+    for (number, source), cell in zip(cells, plain, strict=True):
+        count += bool(source.strip())  # Jupyter does not run an empty cell.
+        if keeps_results and not _ends_in_magic_without_result(source):
+            cell = cell_results.keeping_result(cell, count)
+        lines += ["", f"# cell {number}", *cell]
+    return lines
+
+
+def _ends_in_magic_without_result(cell: str) -> bool:
+    code = [line for line in _transformed(cell) if line.strip()[:1] not in ("", "#")]
+    found = _MAGIC.fullmatch(code[-1]) if code else None
+    return found is not None and not found[4].startswith("'time',")
+
+
+def _transformed(cell: str) -> list[str]:
+    """With a call of `get_ipython()` in place of each magic."""
     from IPython.core.inputtransformer2 import TransformerManager
 
     cell = f"%{cell.strip()}" if _AUTOMAGIC.fullmatch(cell.strip()) else cell
+    return re.split("\r\n?|\n", TransformerManager().transform_cell(cell).rstrip())
+
+
+def _plain_lines(cell: str, left_out: list[str]) -> list[str]:
     lines: list[str] = []
-    for line in re.split("\r?\n", TransformerManager().transform_cell(cell).rstrip()):
+    for line in _transformed(cell):
         if not (found := _MAGIC.fullmatch(line)):
             lines.append(line)
             continue
@@ -134,7 +157,7 @@ def _with_effect(magic: str, line: str, body: str) -> list[str] | None:
         return [f"os.chdir(os.path.expanduser({path or '~'!r}))"]
     if magic == "%%writefile":
         mode = "w" if rest == line else "a"
-        return [f"with open({path!r}, {mode!r}, encoding='utf-8') as _: _.write({body!r})"]
+        return [f"with open({path!r}, {mode!r}, encoding='utf-8') as _file: _file.write({body!r})"]
     from IPython.utils.process import arg_split
 
     words = arg_split(rest, posix=True, strict=False)

@@ -1,5 +1,6 @@
 """Runs a script as `python script.py` or `python -m module` would."""
 
+import ast
 import functools
 import importlib.util
 import marshal
@@ -10,7 +11,7 @@ import types
 from pathlib import Path
 
 from branchsmith.worker.runtime import notebook, user_code
-from branchsmith.worker.standalone.common import wait_for_threads
+from branchsmith.worker.standalone.common import run_as_main, wait_for_threads
 from branchsmith.worker.standalone.exit_handlers import exit_handlers
 
 
@@ -52,7 +53,8 @@ def _run_file(path: str, home: str) -> None:
     sys.modules["__main__"] = main = types.ModuleType("__main__")
     main.__file__ = home
     source = notebook.as_script(path).text if notebook.is_notebook(path) else _text_of(path)
-    exec(marshal.loads(_compiled(source, path)), vars(main))
+    flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT if notebook.is_notebook(home) else 0
+    run_as_main(marshal.loads(_compiled(source, path, flags)), main)
 
 
 def _text_of(path: str) -> str:
@@ -66,6 +68,6 @@ def _text_of(path: str) -> str:
 
 
 @functools.lru_cache(maxsize=1)
-def _compiled(source: str, path: str) -> bytes:
+def _compiled(source: str, path: str, flags: int) -> bytes:
     """Each run needs code objects of its own, since Dynamo keeps its state on them."""
-    return marshal.dumps(compile(source, path, "exec", dont_inherit=True))
+    return marshal.dumps(compile(source, path, "exec", flags, dont_inherit=True))

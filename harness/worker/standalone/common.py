@@ -1,9 +1,11 @@
 """What both the worker and a reproducer need. A reproducer holds a copy, so only torch is used."""
 
+import asyncio
 import random
 import sys
 import threading
 import time
+import types
 from collections import deque
 from collections.abc import Callable
 from enum import EnumMeta
@@ -42,6 +44,12 @@ def gpu_fault() -> str:
     except RuntimeError as error:
         return str(error).strip().partition("\n")[0] or type(error).__name__
     return ""
+
+
+def run_as_main(code: types.CodeType, main: types.ModuleType) -> None:
+    """Code that awaits at its top level runs inside one event loop, as a notebook's cells do."""
+    if coroutine := eval(code, vars(main)):
+        asyncio.run(coroutine)
 
 
 def wait_for_threads() -> None:

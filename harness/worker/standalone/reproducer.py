@@ -14,6 +14,7 @@ import sysconfig
 import tempfile
 import traceback
 import types
+from ast import PyCF_ALLOW_TOP_LEVEL_AWAIT
 from collections.abc import Callable
 from inspect import unwrap  # noqa: F401 (for the probe)
 from typing import Any, NoReturn
@@ -27,6 +28,7 @@ from branchsmith.worker.standalone.common import (
     gpu_fault,
     next_node,
     plain_control_flow,
+    run_as_main,
     seed_everything,
     sorted_members,
     wait_for_threads,
@@ -130,7 +132,8 @@ class Side:
         error: BaseException | None = None
         with exit_handlers(self.is_user_file) as run_exit_handlers:
             try:
-                exec(compile(case.program, case.path, "exec"), vars(main))
+                code = compile(case.program, case.path, "exec", PyCF_ALLOW_TOP_LEVEL_AWAIT)
+                run_as_main(code, main)
             except BaseException as raised:
                 error = None if isinstance(raised, SystemExit) and not raised.code else raised
             wait_for_threads()
