@@ -4,6 +4,7 @@
 
 #include "harness/report/bench.h"
 #include "harness/report/formats.h"
+#include "harness/report/text.h"
 
 namespace branchsmith::report {
 namespace {
@@ -81,7 +82,7 @@ std::string BenchJunit(const BenchResults& results) {
   std::vector<JunitCase> cases;
   for (const bench::Script& script : results.now.scripts) {
     if (!script.why.empty())
-      cases.push_back({script.name, 0, "error", "no result", script.why, script.why});
+      cases.push_back({script.name, 0, "error", "no result", script.why, Printable(script.why)});
     for (const bench::Function& function : script.functions) {
       JunitCase& test = cases.emplace_back(JunitCase{script.name + ": " + function.name});
       const auto mark = [&](const char* problem, const std::string& type, const std::string& why) {
@@ -89,7 +90,7 @@ std::string BenchJunit(const BenchResults& results) {
       };
       for (const bench::Row& row : results.comparison.value_or(bench::Comparison()).rows) {
         if (row.script != script.name || row.function != function.name) continue;
-        test.text += fmt::format("{}: {}\n", NameOf(row.outcome), RowText(row));
+        test.text += fmt::format("{}: {}\n", NameOf(row.outcome), Printable(RowText(row)));
         if (row.outcome == bench::Outcome::kWorse) mark("failure", row.name, RowText(row));
         if (row.outcome == bench::Outcome::kInconclusive)
           mark("skipped", "inconclusive", RowText(row));

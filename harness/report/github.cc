@@ -15,24 +15,26 @@ namespace {
 // GitHub drops a summary of more than 1 MiB.
 constexpr std::size_t kLongestSummary = 900'000;
 
-std::string PercentEscaped(std::string_view text, std::string_view special) {
-  return Escaped(text, special, [](int c) { return fmt::format("%{:02X}", c); });
+std::string PercentEscaped(const std::string& text, std::string_view special) {
+  return Escaped(PrintableLines(text), special, [](int c) { return fmt::format("%{:02X}", c); });
 }
 
 std::string Annotation(std::string_view level, const std::string& file, int line,
-                       std::string_view title, const std::string& message) {
+                       std::string_view title, const std::string& lines) {
   const char* const workspace = std::getenv("GITHUB_WORKSPACE");
   const std::string path = fs::proximate(file, workspace != nullptr ? workspace : ".");
-  constexpr std::string_view kInProperty = "%\r\n:,";
+  constexpr std::string_view kInProperty = "%:,";
   return fmt::format("::{} file={},line={},title={}::{}\n", level,
-                     PercentEscaped(path, kInProperty), std::max(line, 1),
-                     PercentEscaped(title, kInProperty), PercentEscaped(message, "%\r\n"));
+                     PercentEscaped(Printable(path), kInProperty), std::max(line, 1),
+                     PercentEscaped(Printable(std::string(title)), kInProperty),
+                     PercentEscaped(lines, "%\n"));
 }
 
 }  // namespace
 
 std::string MarkdownLiteral(std::string_view text) {
-  return Escaped(text, "&<>|`*_[]\\~$@#:!", [](int c) { return fmt::format("&#{};", c); });
+  return Escaped(PrintableLines(std::string(text)), "&<>|`*_[]\\~$@#:!",
+                 [](int c) { return fmt::format("&#{};", c); });
 }
 
 void AddToGithubSummary(const std::string& markdown) {
@@ -51,12 +53,13 @@ std::string GithubAnnotations(const triage::Results& results) {
   if (results.is_campaign) return commands;
   for (const triage::Case& checked : results.cases) {
     if (!checked.why.empty())
-      commands += Annotation("error", checked.path, 1, NameOf(checked.verdict), checked.why);
-    for (const std::string& note : checked.notes)
-      commands += Annotation("warning", checked.path, 1, "branchsmith", note);
-    for (const explore::Outcome& taken : checked.unreached) {
       commands +=
-          Annotation("notice", taken.file, taken.line, "unreached branch", UnreachedText(taken));
+          Annotation("error", checked.path, 1, NameOf(checked.verdict), Printable(checked.why));
+    for (const std::string& note : checked.notes)
+      commands += Annotation("warning", checked.path, 1, "branchsmith", Printable(note));
+    for (const explore::Outcome& taken : checked.unreached) {
+      commands += Annotation("notice", taken.file, taken.line, "unreached branch",
+                             Printable(UnreachedText(taken)));
     }
   }
   return commands;

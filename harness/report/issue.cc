@@ -50,7 +50,7 @@ std::string IssueText(const triage::Finding& finding,
          (finding.repro.empty()
               ? ""
               : "`repro.py` runs it both ways, and exits with 1 while they differ.\n\n") +
-         "Versions:\n\n" + Block("text", versions);
+         "Versions:\n\n" + Block("text", PrintableLines(versions));
 }
 
 }  // namespace branchsmith::report

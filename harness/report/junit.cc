@@ -2,20 +2,10 @@
 #include <pugixml.hpp>
 #include <sstream>
 
-#include "harness/records.h"
 #include "harness/report/formats.h"
 #include "harness/report/text.h"
-#include "harness/strings.h"
 
 namespace branchsmith::report {
-namespace {
-
-// XML forbids invalid UTF-8, which text that was cut short can hold, and two valid characters.
-std::string XmlText(const std::string& text) {
-  return ReplaceAll(ReplaceAll(ValidText(text), "\uFFFE", "\uFFFD"), "\uFFFF", "\uFFFD");
-}
-
-}  // namespace
 
 std::string JunitOf(const std::vector<JunitCase>& cases, double seconds) {
   pugi::xml_document document;
@@ -23,14 +13,14 @@ std::string JunitOf(const std::vector<JunitCase>& cases, double seconds) {
   for (const JunitCase& each : cases) {
     pugi::xml_node test = suite.append_child("testcase");
     test.append_attribute("classname") = "branchsmith";
-    test.append_attribute("name") = XmlText(Printable(each.name)).c_str();
+    test.append_attribute("name") = PrintableLines(Printable(each.name)).c_str();
     test.append_attribute("time").set_value(each.seconds, 4);
     pugi::xml_node body =
         test.append_child(each.problem.empty() ? "system-out" : each.problem.c_str());
-    body.text() = XmlText(each.text).c_str();
+    body.text() = PrintableLines(each.text).c_str();
     if (each.problem.empty()) continue;
-    body.append_attribute("type") = each.type.c_str();
-    body.append_attribute("message") = XmlText(Printable(each.message)).c_str();
+    body.append_attribute("type") = PrintableLines(Printable(each.type)).c_str();
+    body.append_attribute("message") = PrintableLines(Printable(each.message)).c_str();
   }
   suite.append_attribute("name") = "branchsmith";
   suite.append_attribute("tests") = cases.size();

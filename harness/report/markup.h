@@ -6,7 +6,7 @@
 #include <string>
 #include <utility>
 
-#include "harness/records.h"
+#include "harness/report/text.h"
 
 namespace branchsmith::report {
 
@@ -17,8 +17,8 @@ inline Element Add(Element parent, const char* tag,
                    const std::string& text = "") {
   Element element = parent.append_child(tag);
   for (const auto& [name, value] : attributes)
-    element.append_attribute(name) = ValidText(value).c_str();
-  if (!text.empty()) element.text() = ValidText(text).c_str();
+    element.append_attribute(name) = PrintableLines(value).c_str();
+  if (!text.empty()) element.text() = PrintableLines(text).c_str();
   return element;
 }
 

@@ -107,7 +107,7 @@ void AddScripts(Element section, const std::vector<triage::Case>& cases) {
         std::string(NameOf(checked.verdict)));
     Add(row, "td", {}, std::to_string(checked.calls));
     Add(row, "td", {}, std::to_string(checked.graphs));
-    const Element remarks = Add(row, "td", {}, checked.why);
+    const Element remarks = Add(row, "td", {}, Printable(checked.why));
     for (const std::string& line : Remarks(checked)) Add(remarks, "div", {}, line);
   }
 }

@@ -7,9 +7,11 @@
 #include <cctype>
 #include <cstring>
 #include <span>
+#include <utility>
 
 #include "harness/files.h"
 #include "harness/protocol/pipeline.h"
+#include "harness/records.h"
 #include "harness/strings.h"
 
 namespace branchsmith::report {
@@ -20,6 +22,17 @@ using triage::Verdict;
 
 constexpr std::size_t kShownInputs = 8;
 constexpr std::size_t kShownNames = 6;
+
+std::string WithoutControls(std::string text, std::string_view kept) {
+  const auto byte = [&](std::size_t at) { return static_cast<unsigned char>(text[at]); };
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    // U+0080 to U+009F take two bytes. Terminals obey them as they do escape sequences.
+    const bool is_c1 = byte(at) == 0xc2 && byte(at + 1) >= 0x80 && byte(at + 1) <= 0x9f;
+    const bool is_c0 = (byte(at) < ' ' || byte(at) == 0x7f) && kept.find(text[at]) == kept.npos;
+    if (is_c0 || is_c1) text.replace(at, is_c1 ? 2 : 1, " ");
+  }
+  return text;
+}
 
 std::string ShellWord(const std::string& word) {
   const auto is_plain = [](unsigned char c) {
@@ -77,9 +90,12 @@ std::string FindingList(const triage::Results& results) {
 
 }  // namespace
 
-std::string Printable(std::string text) {
-  std::ranges::replace_if(text, [](unsigned char c) { return c < ' ' || c == 0x7f; }, ' ');
-  return text;
+std::string Printable(std::string text) { return WithoutControls(std::move(text), ""); }
+
+std::string PrintableLines(const std::string& text) {
+  // Text that was cut short can hold invalid UTF-8, and XML also forbids two valid characters.
+  return WithoutControls(
+      ReplaceAll(ReplaceAll(ValidText(text), "\uFFFE", "\uFFFD"), "\uFFFF", "\uFFFD"), "\n\t");
 }
 
 std::string Counted(std::size_t count, std::string_view noun) {

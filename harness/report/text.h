@@ -11,6 +11,8 @@ namespace branchsmith::report {
 
 // Control characters become spaces, so that a script's text cannot start a line or move the cursor.
 std::string Printable(std::string text);
+// For text that is already laid out: it keeps line feeds and tabs, and is valid in UTF-8 and XML.
+std::string PrintableLines(const std::string& text);
 std::string Shortened(const std::string& text, std::size_t length);
 // "1 graph", "2 graphs"
 std::string Counted(std::size_t count, std::string_view noun);

@@ -7,6 +7,8 @@
 #include <pugixml.hpp>
 #include <sstream>
 
+#include "harness/graphs/picture.h"
+#include "harness/report/bench.h"
 #include "harness/report/formats.h"
 #include "harness/report/issue.h"
 #include "harness/report/page.h"
@@ -94,10 +96,32 @@ TEST(Report, ScriptTextStartsNoWorkflowCommand) {
     lines.push_back(line);
   }
   ASSERT_EQ(lines.size(), 4U);
-  EXPECT_TRUE(
-      lines[1].ends_with("a%2Cline=9%250A%0D%0A%3A%3Adebug%3A%3Ab,line=1,title=invalid::a,line=9%"
-                         "250A%0D%0A::debug::b"))
+  EXPECT_TRUE(lines[1].ends_with(
+      "a%2Cline=9%250A  %3A%3Adebug%3A%3Ab,line=1,title=invalid::a,line=9%250A  ::debug::b"))
       << lines[1];
+}
+
+TEST(Report, ControlCharactersAreSpacesInEveryFormat) {
+  using namespace std::string_literals;
+  const std::string text = "a\x1b\0\r\x7f\u009Bz°\uFFFE\xff"s;
+  Results checked = Saying(text);
+  checked.environment["torch"] = text;
+  const report::BenchResults timed{
+      .now = {.scripts = {{.name = text, .why = text, .functions = {{.name = text}}}}},
+      .comparison = bench::Comparison{
+          .rows =
+              {{.script = text, .function = text, .name = text, .outcome = bench::Outcome::kWorse}},
+          .notes = {text}}};
+  for (const std::string& written :
+       {report::GithubAnnotations(checked), report::GithubSummary(checked),
+        report::JunitOf(checked), report::PageOf({checked}, {}), report::BenchJunit(timed),
+        report::BenchMarkdown(timed), graphs::PictureOf(text, {{.label = text}})}) {
+    EXPECT_NE(written.find("a     z°\uFFFD\uFFFD"), std::string::npos) << written;
+    // XML forbids a reference to such a character as well, and a NUL must not end the text.
+    for (const std::string& part :
+         {"\x1b"s, "\0"s, "\r"s, "\x7f"s, "\u009B"s, "\uFFFE"s, "\xff"s, "&#27;"s})
+      EXPECT_EQ(written.find(part), std::string::npos) << written;
+  }
 }
 
 TEST(Report, ScriptTextAddsNoMarkupToTheSummary) {
