@@ -26,20 +26,28 @@ std::string ReadFile(const fs::path& path) {
 
 void WriteFile(const fs::path& path, std::string_view text) {
   std::error_code error;
-  const fs::path target = fs::weakly_canonical(fs::absolute(path), error);
-  fs::create_directories(target.parent_path(), error);
+  const auto require_success = [&] {
+    if (error) throw WriteError(fmt::format("cannot write {}: {}", path.string(), error.message()));
+  };
+  const auto write_to = [&](const fs::path& name) {
+    std::ofstream file(name, std::ios::binary);
+    // A network file system may report a full disk only when the file is closed.
+    if (file << text << std::flush) file.close();
+    error.assign(file ? 0 : errno, std::generic_category());
+  };
   // A device or a pipe, such as /dev/stdout, must not be replaced.
-  const bool in_place = fs::is_other(path, error);
-  const fs::path draft =
-      in_place ? path : fs::path(fmt::format("{}.{}.tmp", target.string(), getpid()));
-  std::ofstream file(draft, std::ios::binary);
-  file << text << std::flush;
-  error.assign(file ? 0 : errno, std::generic_category());
-  if (!error && !in_place) fs::rename(draft, target, error);
-  if (!error) return;
-  const std::string cause = error.message();
-  if (!in_place) fs::remove(draft, error);
-  throw Error(fmt::format("cannot write {}: {}", path.string(), cause));
+  if (fs::is_other(path, error)) {
+    write_to(path);
+    return require_success();
+  }
+  const fs::path target = fs::weakly_canonical(fs::absolute(path), error);
+  if (!error) fs::create_directories(target.parent_path(), error);
+  require_success();
+  const fs::path draft = fmt::format("{}.{}.tmp", target.string(), getpid());
+  write_to(draft);
+  if (!error) fs::rename(draft, target, error);
+  if (std::error_code absent; error) fs::remove(draft, absent);
+  require_success();
 }
 
 void RefuseIfNewer(const fs::path& file, int found, int known) {

@@ -10,7 +10,7 @@ namespace branchsmith {
 namespace fs = std::filesystem;
 
 std::string ReadFile(const fs::path& path);
-// Makes the folder if need be. The old file stays whole until the new one is.
+// Makes the folder if need be. The old file stays whole until the new one is. Throws WriteError.
 void WriteFile(const fs::path& path, std::string_view text);
 
 // For a stored file whose format is `found`, when this release reads up to `known`.

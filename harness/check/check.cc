@@ -10,6 +10,7 @@
 #include "harness/check/identity.h"
 #include "harness/check/recognition.h"
 #include "harness/clock.h"
+#include "harness/error.h"
 #include "harness/report/issue.h"
 #include "harness/triage/cause/divergence.h"
 #include "harness/triage/cause/reproducer.h"
@@ -153,9 +154,17 @@ class Checker {
   void WriteFolder(Finding& finding, const Trial& trial) {
     const fs::path folder = FolderOf(finding, settings_.out);
     const std::string repro = MakeReproducer(finding, trial, trials_, /*verify=*/true);
-    if (!repro.empty()) WriteFile(finding.repro = folder / "repro.py", repro);
-    if (!finding.source.empty()) WriteFile(folder / "program.py", finding.source);
-    WriteFile(folder / "issue.md", report::IssueText(finding, trials_.worker().facts()));
+    try {
+      if (!repro.empty()) {
+        WriteFile(folder / "repro.py", repro);
+        finding.repro = folder / "repro.py";
+      }
+      if (!finding.source.empty()) WriteFile(folder / "program.py", finding.source);
+      WriteFile(folder / "issue.md", report::IssueText(finding, trials_.worker().facts()));
+    } catch (const WriteError& error) {
+      // The finding holds without its files, and decides the exit status.
+      finding.Remark(error.what());
+    }
   }
 
   void Ratchet(const Trial& trial) {

@@ -9,6 +9,7 @@
 #include "harness/check/corpus.h"
 #include "harness/cli/options.h"
 #include "harness/error.h"
+#include "harness/failed_writes.h"
 #include "harness/report/console.h"
 #include "harness/report/formats.h"
 #include "harness/report/text.h"
@@ -97,7 +98,7 @@ int RunCheck(const Options& options) {
   }
   if (!options.corpus) NoteIdleAcceptances(known, results, console);
   if (options.update_baseline) {
-    UpdateBaseline(*baseline, scripts, results, console);
+    TryWriting([&] { UpdateBaseline(*baseline, scripts, results, console); });
   } else if (baseline && baseline->torch() != results.environment.at("torch")) {
     console.Notice("the baseline was made with torch " + baseline->torch());
   }
@@ -109,7 +110,8 @@ int RunCheck(const Options& options) {
     results.cases.erase(results.cases.begin() + static_cast<std::ptrdiff_t>(i));
   }
   const int status = console.Finish(results);
-  if (!options.junit.empty()) WriteFile(options.junit, report::JunitOf(results));
+  if (!options.junit.empty())
+    TryWriting([&] { WriteFile(options.junit, report::JunitOf(results)); });
   try {
     store::SaveChecked(results, options.out);
   } catch (const Error& error) {

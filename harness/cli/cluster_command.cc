@@ -8,6 +8,7 @@
 
 #include "harness/cli/options.h"
 #include "harness/error.h"
+#include "harness/failed_writes.h"
 #include "harness/fuzz/shard.h"
 #include "harness/records.h"
 #include "harness/report/console.h"
@@ -84,7 +85,7 @@ class Cluster {
 
  private:
   [[nodiscard]] store::History History() const {
-    store::History history(options_.out);
+    store::History history(options_.out, unstored_);
     history.KeepOnly(search_);
     return history;
   }
@@ -144,7 +145,11 @@ class Cluster {
   std::size_t Gather(const Json& done) {
     const std::size_t shard = done.at("shard");
     const std::string name = ShardAt(shard).Name();
-    store::Absorb(options_.out, name, store::ReadRows(store::ShardFile(scratch_.path(), name)));
+    const std::vector<store::Row> rows = store::ReadRows(store::ShardFile(scratch_.path(), name));
+    if (!TryWriting([&] { store::Absorb(options_.out, name, rows); })) {
+      unstored_.insert(unstored_.end(), rows.begin(), rows.end());
+      left_[shard] = 0;  // Its next slice would start from the file, and repeat this one.
+    }
     if (done.contains("failure"))
       throw Error(
           fmt::format("shard {} failed: {}", shard + 1, done["failure"].get<std::string>()));
@@ -164,6 +169,7 @@ class Cluster {
   Scratch scratch_;
   std::vector<double> left_;  // seconds, for each shard
   std::set<std::string> announced_;
+  std::vector<store::Row> unstored_;
 };
 
 }  // namespace

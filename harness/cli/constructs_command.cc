@@ -1,8 +1,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <iostream>
-
 #include "generators/operators/operators.h"
 #include "harness/cli/options.h"
 #include "harness/records.h"
@@ -27,8 +25,8 @@ int RunConstructs(const Options& options) {
   lists["--operators"] = generators::OperatorNames();
   lists["--dtypes"] = generators::kDtypeNames;
   for (const auto& [title, names] : lists.items()) {
-    std::cout << fmt::format("{}:\n  {}\n", title,
-                             fmt::join(names.get<std::vector<std::string>>(), " "));
+    report::PrintOut(
+        fmt::format("{}:\n  {}\n", title, fmt::join(names.get<std::vector<std::string>>(), " ")));
   }
   return 0;
 }

@@ -9,6 +9,7 @@
 #include "generators/generate.h"
 #include "harness/cli/options.h"
 #include "harness/error.h"
+#include "harness/failed_writes.h"
 #include "harness/fuzz/guided.h"
 #include "harness/fuzz/runner.h"
 #include "harness/report/console.h"
@@ -101,6 +102,12 @@ class Fuzzer {
                    (found.script.empty() ? found.source + "\n" : ""));
   }
 
+  // The end of a campaign may be hours away.
+  void WarnIfNotStored() {
+    if (const std::string failure = FirstFailedWrite(); !failure.empty())
+      std::call_once(is_warned_, [&] { console_.Notice(failure + "; the search goes on"); });
+  }
+
   static bool HasLineFeedback(const pool::Worker& worker) {
     const std::string& version = worker.facts().at("python");
     return std::stoi(version.substr(version.find('.') + 1)) >= 12;
@@ -187,6 +194,7 @@ class Fuzzer {
     });
     const double head_start = settings.pipeline.IsExact() ? 0 : kBackendsHeadStartSeconds;
     const auto goes_on = [&] {
+      WarnIfNotStored();
       Triage(worker, AffordableScope(head_start, TriageScope::kUrgent));
       const double share_of_runs = static_cast<double>(begun_) / static_cast<double>(runs_);
       console_.Progress(std::max(searching_.Seconds() / seconds_, share_of_runs),
@@ -214,6 +222,7 @@ class Fuzzer {
   pool::Facts environment_;
   std::once_flag is_begun_;
   std::once_flag is_started_;
+  std::once_flag is_warned_;
   Stopwatch searching_;
   std::atomic<double> in_triage_ = 0;  // summed over the jobs
   std::atomic<std::uint64_t> begun_ = 0;

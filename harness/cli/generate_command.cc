@@ -11,6 +11,7 @@
 #include "harness/fuzz/runner.h"
 #include "harness/records.h"
 #include "harness/report/console.h"
+#include "harness/report/text.h"
 
 namespace branchsmith::cli {
 
@@ -41,7 +42,7 @@ int RunGenerate(const Options& options) {
   };
   pool::OnWorkers(static_cast<int>(std::min<std::uint64_t>(options.jobs, count)), SetupOf(options),
                   console.Notifier(), job);
-  console.Print(fmt::format("wrote {} programs to {}\n", count, options.out));
+  console.Print(fmt::format("wrote {} programs to {}\n", count, report::Printable(options.out)));
   if (!options.json) return 0;
   const Json stats = {{"programs", count},           {"graphs", 0},
                       {"triton_kernels", 0},         {"cubins", 0},

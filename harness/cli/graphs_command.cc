@@ -2,6 +2,7 @@
 
 #include "harness/cli/options.h"
 #include "harness/error.h"
+#include "harness/failed_writes.h"
 #include "harness/graphs/folder.h"
 #include "harness/graphs/manifest.h"
 #include "harness/protocol/pipeline.h"
@@ -33,18 +34,21 @@ int RunGraphs(const Options& options) {
 
   report::Console console(options.json);
   graphs::Survey survey;
-  const pool::Facts facts =
-      pool::OnWorkers(1, SetupOf(options, settings.pipeline), console.Notifier(),
-                      [&](pool::Worker& worker, const auto& /*should_stop*/) {
-                        survey = SurveyOf(settings, worker);
-                        WriteFolder(survey, settings, out, worker);
-                      });
+  bool is_written = false;
+  const pool::Facts facts = pool::OnWorkers(
+      1, SetupOf(options, settings.pipeline), console.Notifier(),
+      [&](pool::Worker& worker, const auto& /*should_stop*/) {
+        survey = SurveyOf(settings, worker);
+        is_written = TryWriting([&] { WriteFolder(survey, settings, out, worker); });
+      });
   std::size_t written = 0;
   for (const graphs::Frame& frame : survey.frames) written += frame.graphs.size();
-  console.Print(ManifestText(survey, /*has_all_guards=*/false) + "\n" +
-                report::Printable(fmt::format("wrote {} and the manifest to {}",
-                                              report::Counted(written, "graph"), out.string())) +
-                "\n");
+  console.Print(ManifestText(survey, /*has_all_guards=*/false) + "\n");
+  if (is_written) {
+    console.Print(report::Printable(fmt::format("wrote {} and the manifest to {}",
+                                                report::Counted(written, "graph"), out.string())) +
+                  "\n");
+  }
   if (options.json) {
     survey.checked.path = named;
     Json json = report::JsonOf({.cases = {survey.checked}, .environment = facts});

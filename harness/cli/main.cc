@@ -1,13 +1,17 @@
 // The command line.
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <csignal>
 #include <iostream>
+#include <sstream>
 #include <string_view>
 #include <tuple>
 
 #include "harness/cli/options.h"
 #include "harness/error.h"
+#include "harness/failed_writes.h"
 #include "harness/pool/process.h"
+#include "harness/report/console.h"
 #include "harness/report/text.h"
 
 namespace branchsmith::cli {
@@ -298,7 +302,10 @@ int Main(int argc, char** argv) {
   try {
     app.parse(static_cast<int>(separator - argv), argv);
   } catch (const CLI::Success& request) {
-    return app.exit(request);
+    std::ostringstream help;
+    const int status = app.exit(request, help);
+    report::PrintOut(help.str());
+    return status;
   }
   if (app.get_subcommands().empty())
     throw Error(
@@ -319,12 +326,26 @@ int Main(int argc, char** argv) {
   return std::ranges::find(kCommands, name, &Command::name)->run(options);
 }
 
+int MainWithCheckedOutput(int argc, char** argv) {
+  // A write beyond `ulimit -f` then fails like one to a full disk, and does not kill the process.
+  std::signal(SIGXFSZ, [](int) {});
+  // The next file to be opened would take the place of a closed stdout.
+  report::RequireWorkingStdout();
+  int status = Main(argc, argv);
+  if (const std::string failure = FirstFailedWrite(); !failure.empty()) {
+    report::Console(/*json=*/false).Notice(failure);
+    status = 2;
+  }
+  report::RequireWorkingStdout();
+  return status;
+}
+
 }  // namespace
 }  // namespace branchsmith::cli
 
 int main(int argc, char** argv) {
   try {
-    return branchsmith::cli::Main(argc, argv);
+    return branchsmith::cli::MainWithCheckedOutput(argc, argv);
   } catch (const std::exception& error) {
     std::cerr << "branchsmith: " << branchsmith::report::Printable(error.what()) << "\n";
     return std::find(argv, argv + argc, std::string_view("--bisect")) == argv + argc

@@ -2,6 +2,7 @@
 
 #include "harness/cli/options.h"
 #include "harness/error.h"
+#include "harness/failed_writes.h"
 #include "harness/records.h"
 #include "harness/reduce/event_loop.h"
 #include "harness/reduce/script.h"
@@ -39,13 +40,13 @@ class Reducer {
                         [&](pool::Worker& worker, const auto& /*should_stop*/) { Reduce(worker); });
     const int before = reduce::CountLines(source_);
     const int after = reduce::CountLines(finding_.source);
-    console_.Print(fmt::format("{}\n{}\n{}\n", report::FindingText(finding_), finding_.source,
-                               report::Printable(fmt::format("wrote {}: {} lines, from {}",
-                                                             written_.string(), after, before))));
+    const std::string done = is_written_ ? "wrote " + written_.string() : "not written";
+    console_.Print(fmt::format("{}\n{}\n{}: {} lines, from {}\n", report::FindingText(finding_),
+                               finding_.source, report::Printable(done), after, before));
     if (!options_.json) return 0;
     // The finding is what was asked for here, and fails nothing.
     Json json = report::JsonOf({.cases = {case_}, .findings = {finding_}, .environment = facts});
-    json["reduced"] = {{"path", written_.string()},
+    json["reduced"] = {{"path", is_written_ ? Json(written_.string()) : Json()},
                        {"lines", after},
                        {"original_lines", before},
                        {"finding", json["findings"][0]}};
@@ -100,14 +101,16 @@ class Reducer {
         console_.Notice(
             "the result awaits outside a function, so it runs only as a notebook's cell");
     }
-    WriteFile(written_, finding_.source);
+    is_written_ = TryWriting([&] { WriteFile(written_, finding_.source); });
   }
 
   void ShowStep(const std::string& source) {
     const double lines = reduce::CountLines(source);
     console_.Progress(1 - lines / reduce::CountLines(source_), fmt::format("{} lines", lines));
     // So that Ctrl-C loses nothing.
-    if (!fs::is_other(written_)) WriteFile(written_, source);
+    TryWriting([&] {
+      if (!fs::is_other(written_)) WriteFile(written_, source);
+    });
   }
 
   // Whether `check` would report this title for the source. If so, keeps that finding.
@@ -139,6 +142,7 @@ class Reducer {
   fs::path script_;
   std::string source_;
   fs::path written_;
+  bool is_written_ = false;
   triage::Finding finding_;
   triage::Case case_;
 };

@@ -4,6 +4,7 @@
 #include "harness/bench/history.h"
 #include "harness/cli/options.h"
 #include "harness/error.h"
+#include "harness/failed_writes.h"
 #include "harness/records.h"
 #include "harness/report/console.h"
 #include "harness/report/formats.h"
@@ -44,8 +45,14 @@ int RunReport(const Options& options) {
 
   fs::path page = options.written.empty() ? folder : fs::path(options.written);
   if (fs::is_directory(page)) page /= "report.html";
-  WriteFile(page, report::PageOf(parts, ProgressOf(history), benchmarks));
-  report::Console(options.json).Print(report::Printable("wrote " + page.string()) + "\n");
+  const std::string html = report::PageOf(parts, ProgressOf(history), benchmarks);
+  const bool is_written = TryWriting([&] { WriteFile(page, html); });
+  report::Console console(options.json);
+  if (is_written) {
+    console.Print(report::Printable("wrote " + page.string()) + "\n");
+  } else {
+    for (const triage::Results& part : parts) console.Print(report::SummaryText(part));
+  }
   if (!options.json) return 0;
   triage::Results all = parts.empty() ? triage::Results() : parts.front();
   for (const triage::Results& more : parts | std::views::drop(1)) {
@@ -53,7 +60,7 @@ int RunReport(const Options& options) {
     all.findings.insert(all.findings.end(), more.findings.begin(), more.findings.end());
   }
   Json json = report::JsonOf(all);
-  json["report"] = page.string();
+  json["report"] = is_written ? Json(page.string()) : Json();
   report::PrintJson(json);
   return 0;
 }

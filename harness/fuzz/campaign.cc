@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "harness/failed_writes.h"
 #include "harness/fuzz/presentation.h"
 #include "harness/limits.h"
 #include "harness/triage/cause/stages.h"
@@ -158,9 +159,11 @@ void Campaign::SkipTriage(Queued& queued) {
 
 void Campaign::SaveUnconfirmed(Queued& queued, const std::string& note) {
   const fs::path file = settings_.out / "unconfirmed" / queued.record.judged.path;
-  WriteFile(file, settings_.SourceOf(queued.suspect.program));
-  queued.record.judged.notes.push_back(note + (note.empty() ? "" : "; ") + "the program is " +
-                                       Displayed(file));
+  const bool is_written =
+      TryWriting([&] { WriteFile(file, settings_.SourceOf(queued.suspect.program)); });
+  queued.record.judged.notes.push_back(
+      note + (note.empty() ? "" : "; ") +
+      (is_written ? "the program is " + Displayed(file) : "the program could not be written"));
 }
 
 void Campaign::End(bool is_finished) {

@@ -3,7 +3,7 @@
 #include <bit>
 #include <utility>
 
-#include "harness/error.h"
+#include "harness/failed_writes.h"
 #include "harness/fuzz/campaign.h"
 #include "harness/triage/cause/stages.h"
 
@@ -160,19 +160,12 @@ void Campaign::Publish(Finding finding, ProgramTriage& program_triage, Queued& q
   // Another job may have been quicker.
   if (Found* const same = SameAs(entry.finding)) return CountTo(*same, queued.record);
   entry.at = journal_.Now();
-  try {
-    journal_.Add(entry);
-  } catch (const Error&) {
-    entry.finding.script = entry.finding.repro = entry.finding.evidence.site.file = "";
-    entry.finding.Remark("it could not be stored");
-    on_finding_(entry.finding);
-    throw;
-  }
+  journal_.Add(entry);
   CountTo(found_.emplace_back(Found{entry}), queued.record);
   journal_.Flush();
   // The folder may be that of another search's finding, or of one that had been fixed.
-  WriteFolder(entry, settings_.out);
-  on_finding_(Unpack(entry, settings_.out));
+  const bool is_written = TryWriting([&] { WriteFolder(entry, settings_.out); });
+  on_finding_(is_written ? Unpack(entry, settings_.out) : WithoutFolder(entry));
 }
 
 }  // namespace branchsmith::fuzz

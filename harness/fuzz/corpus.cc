@@ -8,6 +8,7 @@
 #include <unordered_set>
 
 #include "generators/ir/encoding.h"
+#include "harness/failed_writes.h"
 #include "harness/records.h"
 #include "harness/triage/findings/results.h"
 
@@ -59,7 +60,7 @@ std::optional<Features> SearchCorpus::Recall(const std::string& input,
 void SearchCorpus::Remember(const std::string& input, const std::string& environment,
                             const Features& features) {
   const std::scoped_lock lock(mutex_);
-  WriteFile(FeaturesFile(input, environment), Dump(ToJson(features)));
+  TryWriting([&] { WriteFile(FeaturesFile(input, environment), Dump(ToJson(features))); });
 }
 
 bool SearchCorpus::Claim(const std::string& input) {
@@ -69,8 +70,10 @@ bool SearchCorpus::Claim(const std::string& input) {
 
 void SearchCorpus::Drop(const std::vector<Entry>& dropped) {
   for (const Entry& entry : dropped) {
-    fs::remove(entry.file);
-    fs::remove_all(FeaturesFile(Encode(entry.program), "").parent_path());
+    TryWriting([&] {
+      fs::remove(entry.file);
+      fs::remove_all(FeaturesFile(Encode(entry.program), "").parent_path());
+    });
   }
 }
 

@@ -11,6 +11,7 @@
 #include "generators/strings.h"
 #include "harness/engine/protocol.h"
 #include "harness/error.h"
+#include "harness/failed_writes.h"
 
 namespace branchsmith::fuzz {
 namespace {
@@ -35,12 +36,17 @@ class GuidedJob {
   }
 
   void Run(const std::function<bool()>& goes_on) {
-    fs::create_directories(corpus_.Programs());
+    fs::path programs = corpus_.Programs();
+    // libFuzzer does not start without a folder.
+    if (!TryWriting([&] { fs::create_directories(programs); })) {
+      programs = worker_.folder() / "programs";
+      fs::create_directories(programs);
+    }
     const fs::path log = worker_.folder() / "engine.log";
     generators::Rng rng(campaign_.settings().seed,
                         std::hash<std::string>()(log.parent_path().filename()));
     pool::Process engine(
-        {Engine(), corpus_.Programs(), fmt::format("-seed={}", rng.Within({1, 1 << 30})),
+        {Engine(), programs, fmt::format("-seed={}", rng.Within({1, 1 << 30})),
          fmt::format("-max_len={}", engine::kLongestInput), "-mutate_depth=1", "-reduce_inputs=0",
          "-timeout=0", "-rss_limit_mb=0", "-report_slow_units=1000000", "-verbosity=0",
          "-artifact_prefix=" + (worker_.folder() / "").string()},

@@ -6,7 +6,7 @@
 #include <random>
 #include <utility>
 
-#include "harness/error.h"
+#include "harness/failed_writes.h"
 
 namespace branchsmith::fuzz {
 
@@ -89,8 +89,9 @@ void Journal::End(bool is_finished) {
 void Journal::Flush() {
   run_.seconds = stopwatch_.Seconds();
   unwritten_.push_back(RowOf(run_));
-  store::AddRows(store::ShardFile(plan_.out, run_.shard), unwritten_);
-  unwritten_.clear();
+  // Rows that find no room wait for the next attempt.
+  if (TryWriting([&] { store::AddRows(store::ShardFile(plan_.out, run_.shard), unwritten_); }))
+    unwritten_.clear();
   since_flush_ = {};
 }
 

@@ -1,19 +1,40 @@
 #include "harness/report/console.h"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
+#include <cerrno>
+#include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <iostream>
 #include <utility>
 
+#include "harness/error.h"
 #include "harness/report/formats.h"
 #include "harness/report/text.h"
 
 namespace branchsmith::report {
+namespace {
 
-void PrintJson(const Json& json) { std::cout << Dump(json, 2) << "\n" << std::flush; }
+std::atomic<int> stdout_errno = 0;
+
+}  // namespace
+
+void PrintOut(std::string_view text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) < text.size() || std::fflush(stdout) != 0)
+    stdout_errno = errno;
+}
+
+void PrintJson(const Json& json) { PrintOut(Dump(json, 2) + "\n"); }
+
+void RequireWorkingStdout() {
+  const int cause = fcntl(STDOUT_FILENO, F_GETFD) < 0 ? errno : stdout_errno.load();
+  if (cause != 0) throw Error(fmt::format("cannot write to stdout: {}", std::strerror(cause)));
+}
 
 Console::Console(bool json) : json_(json), is_terminal_(isatty(STDERR_FILENO) == 1) {}
 
@@ -46,7 +67,11 @@ void Console::Notice(const std::string& line) {
 void Console::Print(const std::string& text) {
   const std::scoped_lock lock(mutex_);
   EraseBar();
-  (json_ ? std::cerr : std::cout) << text << std::flush;
+  if (json_) {
+    std::cerr << text;
+  } else {
+    PrintOut(text);
+  }
 }
 
 int Console::Finish(triage::Results& results) {

@@ -3,6 +3,7 @@
 
 #include <mutex>
 #include <string>
+#include <string_view>
 
 #include "harness/clock.h"
 #include "harness/pool/worker.h"
@@ -10,7 +11,11 @@
 
 namespace branchsmith::report {
 
+// All of stdout goes through this. A failure does not stop the command, which has files to write.
+void PrintOut(std::string_view text);
 void PrintJson(const Json& json);
+// Throws Error if stdout is closed, or if anything that was printed did not arrive.
+void RequireWorkingStdout();
 
 class Console {
  public:

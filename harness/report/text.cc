@@ -50,7 +50,9 @@ std::string Place(const triage::Finding& finding) {
     place += site.IsCall() ? fmt::format(", call {} ({})", finding.evidence.event + 1, site.name)
                            : fmt::format(", call {} (a backward pass)", finding.evidence.event + 1);
   }
-  return site.backend.empty() ? place : place + ", backend " + site.backend;
+  if (!site.backend.empty()) place += ", backend " + site.backend;
+  // A generated program whose files could not be written has no name.
+  return place.starts_with(", ") ? place.substr(2) : place;
 }
 
 std::string Described(const triage::Recognition& bug) {

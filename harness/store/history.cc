@@ -7,8 +7,10 @@
 #include <cctype>
 #include <chrono>
 #include <set>
+#include <utility>
 
 #include "harness/error.h"
+#include "harness/failed_writes.h"
 #include "harness/limits.h"
 #include "harness/records.h"
 #include "harness/store/upgrade.h"
@@ -54,17 +56,28 @@ void WriteFolder(const Entry& entry, const fs::path& out) {
 triage::Finding Unpack(const Entry& entry, const fs::path& out) {
   triage::Finding finding = entry.finding;
   const fs::path folder = triage::FolderOf(finding, out);
-  for (const auto& [name, text] : entry.files) {
-    if (!fs::exists(folder / name)) WriteFile(folder / name, text);
-  }
+  const bool is_written = TryWriting([&] {
+    for (const auto& [name, text] : entry.files) {
+      if (!fs::exists(folder / name)) WriteFile(folder / name, text);
+    }
+  });
+  if (!is_written) return WithoutFolder(entry);
   finding.evidence.site.file = folder / fs::path(finding.script).filename();
   finding.script = Displayed(finding.evidence.site.file);
   if (!finding.repro.empty()) finding.repro = folder / "repro.py";
   return finding;
 }
 
-History::History(const fs::path& folder) {
-  for (const Row& row : ReadCampaign(folder)) {
+triage::Finding WithoutFolder(const Entry& entry) {
+  triage::Finding finding = entry.finding;
+  finding.script = finding.repro = finding.evidence.site.file = "";
+  finding.evidence.site.line = 0;
+  finding.Remark("its files could not be written");
+  return finding;
+}
+
+History::History(const fs::path& folder, std::vector<Row> unstored) {
+  for (const Row& row : ReadCampaign(folder, std::move(unstored))) {
     try {
       const Json value = Json::parse(Shallow(row.value, "a record of the campaign"));
       if (row.kind == "run") runs.push_back(FromJson<Run>(value));

@@ -58,11 +58,14 @@ Row RowOf(const Entry& entry);
 
 void WriteFolder(const Entry& entry, const fs::path& out);
 // Writes only the files that are missing, and returns the entry's finding with their paths.
+// If they cannot be written, it names none.
 triage::Finding Unpack(const Entry& entry, const fs::path& out);
+// The entry's finding, for when its files could not be written.
+triage::Finding WithoutFolder(const Entry& entry);
 
 struct History {
-  // Throws Error as shard.h says.
-  explicit History(const fs::path& folder);
+  // `unstored` are rows that the folder may lack. Throws Error as shard.h says.
+  explicit History(const fs::path& folder, std::vector<Row> unstored = {});
 
   // How many shards have no run yet: 2 if only shards 1 and 3 of 4 have been merged.
   [[nodiscard]] std::size_t MissingShards() const;

@@ -2,9 +2,14 @@
 
 #include <SQLiteCpp/SQLiteCpp.h>
 #include <fmt/format.h>
+#include <sqlite3.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <cerrno>
+#include <cstring>
 #include <functional>
+#include <optional>
 
 #include "harness/error.h"
 
@@ -15,14 +20,29 @@ constexpr int kApplication = 0x6272736d;  // "brsm"
 constexpr int kFormat = 1;
 constexpr int kBusyMilliseconds = 60'000;
 
+// SQLite says "disk I/O error" or "unable to open database file", whatever the system told it.
+std::string CauseOfFailedWrite(const SQLite::Exception& error, const fs::path& shard,
+                               sqlite3* connection) {
+  for (const fs::path& needed : {shard.parent_path(), shard}) {
+    if (access(needed.c_str(), W_OK) != 0 && errno != ENOENT) return std::strerror(errno);
+  }
+  if (connection == nullptr || error.getErrorCode() != SQLITE_IOERR) return error.what();
+  // The first is that of the database's own file, and the second may be the journal's.
+  int cause = 0;
+  sqlite3_file_control(connection, "main", SQLITE_FCNTL_LAST_ERRNO, &cause);
+  if (cause == 0) cause = sqlite3_system_errno(connection);
+  return cause == 0 ? error.what() : std::strerror(cause);
+}
+
 // `use` is told whether the file is still empty, as after a kill during its first write.
 void InTransaction(const fs::path& shard, bool writes,
                    const std::function<void(SQLite::Database&, bool is_empty)>& use) {
+  std::optional<SQLite::Database> opened;
   try {
     // Even a reader may have to roll back what a killed writer left.
-    SQLite::Database database(shard.string(),
-                              SQLite::OPEN_READWRITE | (writes ? SQLite::OPEN_CREATE : 0),
-                              kBusyMilliseconds);
+    SQLite::Database& database =
+        opened.emplace(shard.string(), SQLite::OPEN_READWRITE | (writes ? SQLite::OPEN_CREATE : 0),
+                       kBusyMilliseconds);
     SQLite::Transaction transaction(database, writes ? SQLite::TransactionBehavior::IMMEDIATE
                                                      : SQLite::TransactionBehavior::DEFERRED);
     const auto number = [&](const char* query) { return database.execAndGet(query).getInt(); };
@@ -33,16 +53,20 @@ void InTransaction(const fs::path& shard, bool writes,
     use(database, is_empty);
     transaction.commit();
   } catch (const SQLite::Exception& error) {
-    throw Error(
-        fmt::format("cannot {} {}: {}", writes ? "write" : "read", Displayed(shard), error.what()));
+    if (!writes) throw Error(fmt::format("cannot read {}: {}", Displayed(shard), error.what()));
+    throw WriteError(
+        fmt::format("cannot write {}: {}", Displayed(shard),
+                    CauseOfFailedWrite(error, shard, opened ? opened->getHandle() : nullptr)));
   }
 }
 
 }  // namespace
 
 void AddRows(const fs::path& shard, const std::vector<Row>& rows) {
-  std::error_code reported_by_sqlite;
-  fs::create_directories(shard.parent_path(), reported_by_sqlite);
+  std::error_code error;
+  fs::create_directories(shard.parent_path(), error);
+  if (error)
+    throw WriteError(fmt::format("cannot write {}: {}", Displayed(shard), error.message()));
   InTransaction(shard, /*writes=*/true, [&](SQLite::Database& database, bool is_empty) {
     if (is_empty) {
       database.exec(fmt::format(
@@ -100,8 +124,7 @@ std::vector<fs::path> ShardsIn(const fs::path& folder) {
   return shards;
 }
 
-std::vector<Row> ReadCampaign(const fs::path& folder) {
-  std::vector<Row> rows;
+std::vector<Row> ReadCampaign(const fs::path& folder, std::vector<Row> rows) {
   for (const fs::path& shard : ShardsIn(folder))
     std::ranges::move(ReadRows(shard), std::back_inserter(rows));
   std::ranges::sort(rows, std::greater());

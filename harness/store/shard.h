@@ -23,15 +23,15 @@ struct Row {
 
 // All of these throw Error, naming the file, if it is damaged, foreign or of a newer format.
 
-// Makes the file if need be. All or nothing, and on the disk when it returns.
+// Makes the file if need be. All or nothing, and on the disk when it returns. Throws WriteError.
 void AddRows(const fs::path& shard, const std::vector<Row>& rows);
 // In order.
 std::vector<Row> ReadRows(const fs::path& shard);
 
 // The campaign's shards, by name.
 std::vector<fs::path> ShardsIn(const fs::path& folder);
-// The union of their rows.
-std::vector<Row> ReadCampaign(const fs::path& folder);
+// The union of their rows and these.
+std::vector<Row> ReadCampaign(const fs::path& folder, std::vector<Row> rows = {});
 fs::path FolderOfShards(const fs::path& folder);
 fs::path ShardFile(const fs::path& folder, const std::string& name);
 

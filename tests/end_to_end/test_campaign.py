@@ -7,6 +7,7 @@ import sqlite3
 import subprocess
 import sys
 import time
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -164,6 +165,28 @@ def test_unreadable_campaign_is_refused_and_left_alone(run, shards, tmp_path, da
         assert cause in outcome.stderr
     assert file.read_bytes() == before
     assert not (tmp_path / "new").exists()
+
+
+@pytest.mark.quick
+@pytest.mark.parametrize("kind", ["no file", "no bytes", "no table", "no rows"])
+def test_empty_shard_is_refused_by_name_and_nothing_is_written(run, tmp_path, kind):
+    dump = (HERE / "stored" / "format_1" / "campaign.sql").read_text()
+    empty = {"no bytes": "", "no table": "VACUUM", "no rows": dump + "DELETE FROM records"}
+    for name, script in {"all": dump, "whole": dump, "lost": empty.get(kind)}.items():
+        (tmp_path / name / "campaign").mkdir(parents=True)
+        if script is not None:
+            with closing(sqlite3.connect(tmp_path / name / "campaign" / "a.sqlite")) as shard:
+                shard.executescript(script)
+
+    def files():
+        return {file: file.read_bytes() for file in tmp_path.rglob("*") if file.is_file()}
+
+    before = files()
+    outcome = run("merge", "whole", "lost", "--out", "all", cwd=tmp_path)
+    cause = "no campaign in lost" if kind == "no file" else "lost/campaign/a.sqlite is empty"
+    assert (outcome.status, outcome.stdout) == (2, "")
+    assert cause in outcome.stderr
+    assert files() == before
 
 
 FAULT_IN_CAPTURE = """

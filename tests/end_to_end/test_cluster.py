@@ -65,6 +65,18 @@ def test_shards_are_gathered_although_a_worker_is_killed(environment, tmp_path):
     assert not Path(f"/proc/{held}").exists()
 
 
+def test_verdicts_are_printed_although_no_shard_can_be_stored(run, tmp_path):
+    (tmp_path / "blocked").touch()
+    arguments = ("--backend", "eager", "--seed", "1", "--runs", "2", "--no-triage")
+    with distributed.LocalCluster(
+        n_workers=1, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
+    ) as cluster:
+        arguments += ("--scheduler", cluster.scheduler_address)
+        outcome = run("fuzz", *arguments, "--out", "blocked/out", cwd=tmp_path)
+    assert (outcome.status, "2 programs (" in outcome.stdout) == (2, True), outcome.stderr
+    assert outcome.stderr.endswith(": Not a directory\n")
+
+
 def test_wrong_address_is_one_line(run):
     outcome = run("fuzz", "--scheduler", "nothing://127.0.0.1:1")
     assert (outcome.status, outcome.stderr.count("\n")) == (2, 1)

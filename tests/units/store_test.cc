@@ -55,14 +55,14 @@ TEST(Shard, WriteThatFindsNoRoomChangesNothing) {
   const rlimit tight{fs::file_size(file) + 4096, limit.rlim_max};
   std::signal(SIGXFSZ, SIG_IGN);
   setrlimit(RLIMIT_FSIZE, &tight);
-  bool has_failed = false;
+  std::string failure;
   try {
     AddRows(file, {{"finding", "a", 2, "[]"}, {"finding", "b", 1, std::string(100'000, '1')}});
-  } catch (const Error&) {
-    has_failed = true;
+  } catch (const WriteError& error) {
+    failure = error.what();
   }
   setrlimit(RLIMIT_FSIZE, &limit);
-  EXPECT_TRUE(has_failed);
+  EXPECT_TRUE(failure.ends_with("shard: File too large")) << failure;
   EXPECT_EQ(ReadRows(file), before);
 }
 
