@@ -46,7 +46,7 @@ def plain_loop(folder, backend):
         torch._dynamo.reset()
 
 
-def sampled_worker(total_file, main):
+def sampled_worker(total_file, main, *arguments):
     import torch._dynamo
 
     with open(total_file, "r+b") as file:
@@ -73,6 +73,7 @@ def sampled_worker(total_file, main):
     signal.signal(signal.SIGPROF, sample)
     os.register_at_fork(after_in_child=start)
     start()
+    sys.argv = [main, *arguments]
     runpy.run_path(main, run_name="__main__")
 
 
