@@ -1,6 +1,7 @@
 // What an oracle hands over: a difference put into words, or the reason why one is harmless.
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <utility>
 #include <vector>
@@ -86,6 +87,7 @@ BRANCHSMITH_NAMES(Reason, "", "rounding", "random", "undefined", "nondeterminist
 inline constexpr const char* kAlignedInputs = "inputs";
 inline constexpr const char* kUnsteadyDecision = "decision";
 inline constexpr const char* kWrappedError = "wrapped-error";
+inline constexpr const char* kZeroGradient = "zero-gradient";
 
 struct Explanation {
   Reason reason = Reason::kNone;
@@ -125,11 +127,47 @@ struct LazyIterator {
   BRANCHSMITH_FIELDS(event, access, path)
 };
 
+// An eager run in which the values that leave torch, as by `.item()`, are moved within their
+// bounds.
+struct Nudge {
+  int shift = -1;  // if not negative, which of the kShifts ways floats are moved
+  int flip = -1;   // if not negative, which of the decisions that can go either way go the other
+  int first_event = 0;
+  BRANCHSMITH_FIELDS(shift, flip, first_event)
+};
+inline constexpr int kShifts = 6;
+inline constexpr int kMostFlips = 4;
+
+// The nudged runs that might explain a difference at `event`.
+struct WantedNudges {
+  int event = -1;
+  int first_shifted = -1;  // the first event whose floats matter; -1 if none do
+  int flips = 0;
+  BRANCHSMITH_FIELDS(event, first_shifted, flips)
+};
+
+struct CallCount {
+  std::string function;
+  int calls = 0;
+  BRANCHSMITH_FIELDS(function, calls)
+};
+
+struct UncomparedCall {
+  int event = 0;
+  std::string function;
+  BRANCHSMITH_FIELDS(event, function)
+};
+
 // What one run concludes from comparing itself with the eager trace.
 struct Judgement {
   void GiveUp(std::string why, Halt how = Halt::kOther) {
     inconclusive = std::move(why);
     halt = how;
+  }
+  void CountCall(const std::string& function) {
+    auto known = std::ranges::find(calls, function, &CallCount::function);
+    if (known == calls.end()) known = calls.insert(known, {function});
+    ++known->calls;
   }
 
   std::vector<Evidence> findings;  // the first real difference of each oracle that fired
@@ -143,8 +181,16 @@ struct Judgement {
   // flips. Running it eagerly on both sides lets the rest of the script be compared.
   int parted_at = -1;
   std::vector<LazyIterator> lazy_iterators;
+  // Events with a harmless difference that could not be given eager's value, and may have effects.
+  std::vector<int> unaligned_events;
+  WantedNudges wanted;
+  std::vector<CallCount> calls;  // that the compiled run has made
+  std::vector<UncomparedCall> uncompared_calls;
+  // The smallest relative error that would have been reported in the loosest result; -1 if unknown.
+  double resolution = -1;
   BRANCHSMITH_FIELDS(findings, explained, not_compared, inconclusive, halt, declined, candidates,
-                     parted_at, lazy_iterators)
+                     parted_at, lazy_iterators, unaligned_events, wanted, calls, uncompared_calls,
+                     resolution)
 };
 
 }  // namespace branchsmith::oracles

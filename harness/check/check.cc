@@ -50,7 +50,8 @@ class Checker {
                                              .timeout = settings_.timeout},
                                      .marked = IsMarked(script_.path),
                                      .branches = true,
-                                     .counts = settings_.profiles});
+                                     .counts = settings_.profiles,
+                                     .measures = true});
     const Trial confirmed = ConfirmPastAccepted(first);
     std::vector<Finding> findings = std::move(case_.findings);
     case_ = confirmed.Summary();

@@ -195,8 +195,19 @@ std::string UnreachedText(const explore::Outcome& taken) {
                      taken.taken ? "false" : "true");
 }
 
+static std::string ComparedText(const triage::Case& checked) {
+  const std::string resolution = checked.resolution < 0 ? "resolution unknown"
+                                 : checked.resolution == 0
+                                     ? "no result that rounds"
+                                     : fmt::format("resolution {:g}", checked.resolution);
+  return fmt::format("compared: {} of {}, {}", checked.compared_calls,
+                     Counted(checked.calls, "call"), resolution);
+}
+
 std::vector<std::string> Remarks(const triage::Case& checked) {
   std::vector<std::string> lines;
+  if (checked.verdict == Verdict::kAgree && checked.compared_calls > 0)
+    lines.push_back(ComparedText(checked));
   for (const oracles::Explanation& explained : checked.explained) {
     const bool names_rule = explained.reason == oracles::Reason::kDocumented;
     lines.push_back(

@@ -24,8 +24,10 @@ class Region(Enum):
     TORCH_STATE = ...
 
 class ShadowRun:
-    def __init__(self, helpers: ModuleType, seed: int, /) -> None: ...
-    def dispatch(self, op: Any, args: tuple[Any, ...], kwargs: _Record, /) -> Any: ...
+    def __init__(self, helpers: ModuleType, seed: int, nudge: _Record, /) -> None: ...
+    def dispatch(self, mode: Any, op: Any, args: tuple[Any, ...], kwargs: _Record, /) -> Any: ...
+    def read(self, tensor: Any, /) -> Any: ...
+    def share(self, tensor: Any, /) -> None: ...
 
 class Observer:
     def begin(self, site: _Record, roots: list[_Root], /) -> _Instructions: ...
@@ -43,14 +45,33 @@ class Recorder(Observer):
 
 class Comparer(Observer):
     def __init__(
-        self, trace: str, candidates: str, promises: list[_Record], counts: bool, /
+        self, trace: str, candidates: str, promises: list[_Record], settings: _Record, /
     ) -> None: ...
 
-class Judge(Observer):
-    def __init__(
-        self, trace: str, candidates: str, promises: list[_Record], shadow: ShadowRun | None, /
-    ) -> None: ...
+class Rerun(Observer):
     def needs_shadow(self) -> bool: ...
+
+class Judge(Rerun):
+    def __init__(
+        self,
+        trace: str,
+        candidates: str,
+        promises: list[_Record],
+        shadow: ShadowRun | None,
+        settings: _Record,
+        /,
+    ) -> None: ...
+
+class NudgedRun(Rerun):
+    def __init__(
+        self,
+        trace: str,
+        candidates: str,
+        promises: list[_Record],
+        shadow: ShadowRun,
+        output: str,
+        /,
+    ) -> None: ...
 
 class OperatorWatch:
     def __init__(self, is_user_file: Callable[[str], bool], reads: bool, /) -> None: ...

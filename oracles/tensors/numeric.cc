@@ -1,234 +1,223 @@
 #include "oracles/tensors/numeric.h"
 
-#include <ATen/ops/view_as_real.h>
-
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <span>
 
-#include "oracles/tensors/rounding.h"
+#include "oracles/tensors/doubles.h"
 #include "oracles/tensors/values.h"
 
 namespace branchsmith::oracles {
 namespace {
 
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
-// The compiled side may be this many times further from the reference than the worst alternative.
-constexpr double kMargin = 8;
-// The share of elements that may exceed their own bound. Rounding can flip a `floor` or a
-// comparison, and a few simulated runs cannot show every element at which it does.
-constexpr double kOutlierShare = 0.25;
-// Below this, a bias cannot be told from noise.
-constexpr std::size_t kElementsForBias = 64;
+// Tensors are read in pieces of this many elements, so that judging needs little memory.
+constexpr std::int64_t kChunk = 1 << 16;
+// A few nudged runs may by chance move an element less than a backend does.
+constexpr double kNudgeMargin = 2;
+// Errors that many elements share have longer tails than independent ones.
+constexpr double kGradientMargin = 2;
+// An integer that follows floats does so in steps, of which a few runs show even less.
+constexpr double kStepMargin = 8;
 
-// A tensor's values as doubles; a complex number is two of them.
-class Doubles {
+double LargestFinite(at::ScalarType dtype) {
+  const at::ScalarType real = c10::toRealValueType(dtype);
+  if (real == at::kHalf) return 65504;
+  return real == at::kDouble ? std::numeric_limits<double>::max() : 3.38e38;
+}
+
+at::Tensor Flat(const at::Tensor& tensor) {
+  return tensor.defined() ? tensor.reshape({-1}) : tensor;
+}
+
+at::Tensor Chunk(const at::Tensor& flat, std::int64_t first) {
+  return flat.defined() ? flat.slice(0, first, first + kChunk) : flat;
+}
+
+// In a deep network many ReLUs may flip, and so its gradients have wide bounds. A flip scatters
+// their elements, though, and does not scale them. So an error that is nearly all one factor is
+// wrong.
+class Scaling {
  public:
-  explicit Doubles(const at::Tensor& tensor) {
-    const at::Tensor packed = Packed(tensor);
-    held_ = (packed.is_complex() ? at::view_as_real(packed) : packed).to(at::kDouble);
-    values_ = {held_.const_data_ptr<double>(), static_cast<std::size_t>(held_.numel())};
+  Scaling(const Reference& reference, const at::Tensor& compiled) {
+    const History& history = reference.bound.history;
+    if (!history.is_gradient || !history.has_steps || history.epsilon > EpsilonOf(at::kFloat) ||
+        history.reason != Reason::kRounding || !reference.nudged.empty() ||
+        !compiled.is_floating_point()) {
+      return;
+    }
+    const Doubles values(Chunk(Flat(reference.eager), 0));
+    const Doubles others(Chunk(Flat(compiled), 0));
+    double energy = 0;
+    double along = 0;
+    double errors = 0;
+    double largest = 0;
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      energy += values[i] * values[i];
+      along += values[i] * (others[i] - values[i]);
+      errors += (others[i] - values[i]) * (others[i] - values[i]);
+      largest = std::max(largest, values[i] * values[i]);
+    }
+    if (!(energy > kElements * largest) || !std::isfinite(errors)) return;
+    measured = std::abs(along / energy);
+    const double scatter = std::sqrt(std::max((errors / energy) - (measured * measured), 0.0));
+    allowed = std::max({kLeast, 2 * history.common_factor, kScatters * scatter});
   }
-  double operator[](std::size_t i) const { return values_[i]; }
-  [[nodiscard]] std::size_t size() const { return values_.size(); }
+
+  double measured = 0;
+  double allowed = kInfinity;
 
  private:
-  at::Tensor held_;
-  std::span<const double> values_;
+  static constexpr double kElements = 8;  // that must be about as large as the largest
+  static constexpr double kLeast = 2e-3;
+  static constexpr double kScatters = 8;
 };
 
-bool SameNumber(double a, double b) { return a == b || (std::isnan(a) && std::isnan(b)); }
-
-double Distance(double a, double b) {
-  if (SameNumber(a, b)) return 0;
-  return std::isfinite(a) && std::isfinite(b) ? std::abs(a - b) : kInfinity;
+// The flat index of an element that equals another in its row; -1 if there is none.
+std::int64_t FindRepeat(const at::Tensor& indices, std::int64_t dim) {
+  const auto [sorted, order] = indices.sort(true, dim, false);
+  const at::Tensor repeats = sorted.diff(1, dim, sorted.narrow(dim, 0, 1) - 1).eq(0);
+  const at::Tensor places = repeats.scatter(dim, order, repeats).reshape({-1}).nonzero();
+  return places.numel() == 0 ? -1 : places[0].item<std::int64_t>();
 }
 
-// The median size of the elements: cancellation leaves errors of this scale in small elements,
-// and unlike the mean it is not raised by a few huge ones.
-double TypicalSize(const at::Tensor& tensor) {
-  const at::Tensor flat = tensor.reshape({-1});
-  const Doubles sample(flat.slice(0, 0, flat.numel(), (flat.numel() / 1024) | 1));
-  std::vector<double> sizes;
-  for (std::size_t i = 0; i < sample.size(); ++i) {
-    if (std::isfinite(sample[i]) && sample[i] != 0) sizes.push_back(std::abs(sample[i]));
+Reference Flattened(Reference reference) {
+  Bound& bound = reference.bound;
+  if (bound.history.is_gradient && bound.radius.defined())
+    bound.radius = bound.radius * kGradientMargin;
+  for (at::Tensor* tensor :
+       {&reference.eager, &reference.rerun, &reference.bound.center, &reference.bound.radius})
+    *tensor = Flat(*tensor);
+  for (at::Tensor& choice : reference.bound.choices) choice = Flat(choice);
+  for (NudgedValues& run : reference.nudged) {
+    run.values = Flat(run.values);
+    run.radius = Flat(run.radius);
   }
-  if (sizes.empty()) return 0;
-  const auto middle = sizes.begin() + static_cast<std::ptrdiff_t>((sizes.size() - 1) / 2);
-  std::ranges::nth_element(sizes, middle);
-  return *middle;
+  return reference;
 }
 
-// Weighs the compiled side's error against the errors of the alternatives, element by element.
-class ErrorBudget {
+// One chunk of a flattened reference, and of the compiled side's values.
+class Elements {
  public:
-  ErrorBudget(const at::Tensor& eager, const at::Tensor& compiled, const Alternatives& alternatives)
-      : epsilon_(EpsilonOf(eager.scalar_type())),
-        coarsest_(std::max(epsilon_, alternatives.coarsest_epsilon)),
-        typical_(TypicalSize(eager)),
-        eager_(eager),
-        compiled_(compiled),
-        rerun_(alternatives.rerun),
-        exact_(alternatives.exact.defined() ? alternatives.exact : alternatives.rerun),
-        inexact_integers_(epsilon_ == 0 ? eager.ne(compiled).reshape({-1}).contiguous()
-                                        : at::Tensor()),
-        excluded_(eager_.size()) {
-    for (const at::Tensor& lane : alternatives.rounded) rounded_.emplace_back(lane);
-    if (epsilon_ > 0) {
-      slack_ =
-          alternatives.exact.defined() ? kMargin * alternatives.slack : std::sqrt(coarsest_) / 4;
+  Elements(const Reference& flat, const at::Tensor& compiled_values, std::int64_t first)
+      : eager(Chunk(flat.eager, first)),
+        compiled(Chunk(compiled_values, first)),
+        rerun(Chunk(flat.rerun, first)),
+        center(Chunk(flat.bound.center, first)),
+        radius(Chunk(flat.bound.radius, first)),
+        nudged_(flat.nudged),
+        last_bits_(LastBits(flat.eager.scalar_type())),
+        largest_(LargestFinite(flat.eager.scalar_type())),
+        // Doubles cannot tell large integers apart.
+        unequal_(Rounds(flat.eager) ? at::Tensor()
+                                    : Chunk(flat.eager, first).ne(Chunk(compiled_values, first))) {
+    for (const at::Tensor& choice : flat.bound.choices) choices_.emplace_back(Chunk(choice, first));
+    for (const NudgedValues& run : flat.nudged) {
+      nudged_values_.emplace_back(Chunk(run.values, first));
+      nudged_radii_.emplace_back(Chunk(run.radius, first));
     }
   }
 
-  // Leaves out the elements that `lane` changes. Returns whether any of those differ.
-  bool ExcludeChangedBy(const at::Tensor& lane) {
-    const Doubles other(lane);
-    bool mattered = false;
-    for (std::size_t i = 0; i < other.size(); ++i) {
-      if (Distance(other[i], rerun_[i]) <= kMargin * RoundingNoise(i, rerun_[i])) continue;
-      excluded_[i] = true;
-      mattered = mattered || Gap(i) > 0;
-    }
-    return mattered;
+  [[nodiscard]] double Gap(std::size_t i) const {
+    return std::max(Distance(eager[i], compiled[i]), unequal_[i]);
+  }
+  [[nodiscard]] double LastBitsOf(std::size_t i) const { return last_bits_ * SizeOf(eager[i]); }
+
+  // From the compiled side to the nearest value that the bound is around.
+  [[nodiscard]] double Error(std::size_t i) const {
+    if (choices_.empty())
+      return std::max(Distance(compiled[i], center[i]), radius[i] == 0 ? unequal_[i] : 0);
+    double error = kInfinity;
+    for (const Doubles& choice : choices_)
+      error = std::min(error, Distance(compiled[i], choice[i]));
+    return error;
   }
 
-  // Whether the sides are about as far apart as `lane` is from eager.
-  [[nodiscard]] bool AsFarAs(const at::Tensor& lane, bool stream_differs) const {
-    const Doubles other(lane);
-    double theirs = 0;
-    double ours = 0;
-    for (std::size_t i = 0; i < other.size(); ++i) {
-      theirs += Distance(other[i], rerun_[i]);
-      ours += Gap(i);
-    }
-    // Two draws can lie close together by chance, so only a gross error shows.
-    if (stream_differs) return ours <= 1000 * theirs || std::isinf(theirs);
-    const double factor = other.size() < kElementsForBias ? 8 : 2;
-    return std::isfinite(ours) && ours <= factor * theirs && theirs <= factor * ours;
+  [[nodiscard]] bool IsRuledOut(std::size_t i) const {
+    return !choices_.empty() && Error(i) > (2 * radius[i]) + LastBitsOf(i);
   }
 
-  // Whether eager differs from itself by more than rounding.
-  [[nodiscard]] bool IsEagerNondeterministic() const {
-    for (std::size_t i = 0; i < eager_.size(); ++i) {
-      const double allowed = RoundingNoise(i, exact_[i]) + (epsilon_ * typical_);
-      if (Distance(eager_[i], rerun_[i]) > kMargin * kMargin * allowed) return true;
+  [[nodiscard]] bool IsWithinBound(std::size_t i) const {
+    if (Gap(i) <= LastBitsOf(i) || Error(i) <= radius[i]) return true;
+    // An overflow on the way may end as an infinity or as NaN.
+    const bool may_overflow =
+        !std::isfinite(eager[i]) || std::abs(center[i]) + radius[i] > largest_;
+    return std::isfinite(center[i]) && may_overflow && !std::isfinite(compiled[i]);
+  }
+
+  // How far nudged run `k` lets the compiled side be from eager; 0 if the element has not moved.
+  [[nodiscard]] double ReachOfNudge(std::size_t k, std::size_t i) const {
+    const double moved = Distance(nudged_values_[k][i], rerun[i]);
+    if (moved == 0 || nudged_[k].is_isolated) return 0;
+    return radius[i] + Distance(eager[i], center[i]) +
+           ((nudged_[k].is_flipped ? 1 : kNudgeMargin) * moved);
+  }
+
+  [[nodiscard]] double ReachOfShifts(std::size_t i) const {
+    double reach = 0;
+    for (std::size_t k = 0; k < nudged_.size(); ++k)
+      reach = std::max(reach, nudged_[k].is_flipped ? 0 : ReachOfNudge(k, i));
+    return reach;
+  }
+
+  [[nodiscard]] bool FollowsFlips(std::size_t i) const {
+    for (std::size_t k = 0; k < nudged_.size(); ++k) {
+      if (nudged_[k].is_flipped && Distance(nudged_values_[k][i], rerun[i]) > 0) return true;
     }
     return false;
   }
 
-  // `reason` is kRounding if the remaining elements are within the budget.
-  [[nodiscard]] NumericVerdict Judge() const {
-    std::size_t outliers = 0;
-    std::size_t noisy = 0;
-    double worst_outlier = 0;
-    double worst_noise = 0;
-    NumericVerdict verdict;
-    NumericVerdict widest;
-    for (std::size_t i = 0; i < eager_.size(); ++i) {
-      if (excluded_[i]) continue;
-      const double noise = Noise(i);
-      if (noise > 0 && std::isfinite(noise)) {
-        ++noisy;
-        worst_noise = std::max(worst_noise, noise);
-      }
-      const double gap = Gap(i);
-      if (gap > widest.gap) widest = {Reason::kNone, static_cast<std::int64_t>(i), gap};
-      if (gap == 0 || std::isinf(noise)) continue;
-      const double error = std::max(Distance(compiled_[i], exact_[i]), noise == 0 ? gap : 0);
-      const double size = std::isfinite(exact_[i]) ? std::abs(exact_[i]) : 0;
-      if (error <= (kMargin * noise) + (2 * epsilon_ * size) + (slack_ * (size + typical_)))
-        continue;
-      ++outliers;
-      if (error > worst_outlier) verdict = {Reason::kNone, static_cast<std::int64_t>(i), gap};
-      worst_outlier = std::max(worst_outlier, error);
+  [[nodiscard]] bool IsWithinFlips(std::size_t i) const {
+    for (std::size_t k = 0; k < nudged_.size(); ++k) {
+      const double value = nudged_values_[k][i];
+      if (!nudged_[k].is_flipped || Distance(value, rerun[i]) == 0) continue;
+      const double around = (2 * nudged_radii_[k][i]) + (last_bits_ * SizeOf(value));
+      if (Distance(compiled[i], value) <= around || Gap(i) <= ReachOfNudge(k, i)) return true;
     }
-    const auto tolerated = std::min(
-        noisy, static_cast<std::size_t>(kOutlierShare * static_cast<double>(eager_.size())));
-    if (outliers > tolerated || worst_outlier > kMargin * worst_noise) return verdict;
-    if (!IsBiased()) widest.reason = Reason::kRounding;
-    return widest;
+    return false;
   }
+
+  // How far eager is from itself, if that is more than the bound explains.
+  [[nodiscard]] double Unrepeatable(std::size_t i) const {
+    const double gap = Distance(eager[i], rerun[i]);
+    return gap > (2 * radius[i]) + LastBitsOf(i) ? gap : 0;
+  }
+
+  Doubles eager;
+  Doubles compiled;
+  Doubles rerun;
+  Doubles center;
+  Doubles radius;
 
  private:
-  [[nodiscard]] double Gap(std::size_t i) const {
-    const double gap = Distance(eager_[i], compiled_[i]);
-    // Doubles cannot tell large integers apart.
-    const bool hidden = inexact_integers_.defined() && inexact_integers_.const_data_ptr<bool>()[i];
-    return hidden ? std::max(gap, 1.0) : gap;
-  }
-
-  [[nodiscard]] double RoundingNoise(std::size_t i, double center) const {
-    double noise = Distance(exact_[i], rerun_[i]);
-    for (const Doubles& lane : rounded_) noise = std::max(noise, Distance(lane[i], center));
-    return noise;
-  }
-
-  [[nodiscard]] double Noise(std::size_t i) const {
-    return std::max(RoundingNoise(i, exact_[i]), Distance(eager_[i], exact_[i]));
-  }
-
-  // Rounding errors point every way, so a small error that follows the values, such as a wrong
-  // factor, stands out even where each element alone is within its budget.
-  [[nodiscard]] bool IsBiased() const {
-    if (eager_.size() < kElementsForBias || epsilon_ == 0) return false;
-    std::vector<const Doubles*> sides = {&compiled_, &eager_};
-    for (const Doubles& lane : rounded_) sides.push_back(&lane);
-    std::vector<double> along(sides.size());
-    double energy = 0;
-    double scatter = 0;
-    for (std::size_t i = 0; i < eager_.size(); ++i) {
-      const double noise = Noise(i);
-      if (excluded_[i] || !std::isfinite(noise + exact_[i] + compiled_[i])) continue;
-      energy += exact_[i] * exact_[i];
-      scatter += noise * noise * exact_[i] * exact_[i];
-      for (std::size_t side = 0; side < sides.size(); ++side) {
-        along[side] += ((*sides[side])[i] - exact_[i]) * exact_[i];
-      }
-    }
-    double natural = std::sqrt(scatter);
-    for (std::size_t side = 1; side < sides.size(); ++side) {
-      natural = std::max(natural, std::abs(along[side]));
-    }
-    return std::abs(along[0]) > (kMargin * natural) + (((16 * coarsest_) + (2 * slack_)) * energy);
-  }
-
-  double epsilon_;
-  double coarsest_;
-  double typical_;
-  double slack_ = 0;
-  Doubles eager_;
-  Doubles compiled_;
-  Doubles rerun_;
-  Doubles exact_;
-  at::Tensor inexact_integers_;
-  std::vector<Doubles> rounded_;
-  std::vector<bool> excluded_;
+  const std::vector<NudgedValues>& nudged_;
+  double last_bits_;
+  double largest_;
+  Doubles unequal_;
+  std::vector<Doubles> choices_;
+  std::vector<Doubles> nudged_values_;
+  std::vector<Doubles> nudged_radii_;
 };
 
 }  // namespace
 
+// In a 16-bit dtype one unit is already a per cent.
+double LastBits(at::ScalarType dtype) {
+  return EpsilonOf(dtype) * (EpsilonOf(dtype) > EpsilonOf(at::kFloat) ? 1 : 8);
+}
+
 Closeness HowClose(const at::Tensor& eager, const at::Tensor& compiled) {
-  const double epsilon = EpsilonOf(eager.scalar_type());
-  if (epsilon == 0)
+  if (!Rounds(eager))
     return Packed(eager).equal(Packed(compiled)) ? Closeness::kEqual : Closeness::kFar;
-  // In a 16-bit dtype one unit is already a per cent, and the tolerance follows the element's own
-  // size only.
-  const bool is_coarse = epsilon > EpsilonOf(at::kFloat);
-  const double allowed = (is_coarse ? 1 : 8) * epsilon;
-  const double typical = is_coarse ? 0 : TypicalSize(eager);
-  const at::Tensor flat_eager = eager.reshape({-1});
-  const at::Tensor flat_compiled = compiled.reshape({-1});
-  constexpr std::int64_t kChunk = 1 << 16;
+  const double allowed = LastBits(eager.scalar_type());
+  const at::Tensor flat_eager = Flat(eager);
+  const at::Tensor flat_compiled = Flat(compiled);
   Closeness closeness = Closeness::kEqual;
   for (std::int64_t first = 0; first < eager.numel(); first += kChunk) {
-    const Doubles a(flat_eager.slice(0, first, first + kChunk));
-    const Doubles b(flat_compiled.slice(0, first, first + kChunk));
+    const Doubles a(Chunk(flat_eager, first));
+    const Doubles b(Chunk(flat_compiled, first));
     for (std::size_t i = 0; i < a.size(); ++i) {
       const double distance = Distance(a[i], b[i]);
-      if (std::isinf(distance) || distance > allowed * (std::abs(a[i]) + typical)) {
-        return Closeness::kFar;
-      }
+      if (distance > allowed * SizeOf(a[i])) return Closeness::kFar;
       if (distance > 0) {
         closeness = Closeness::kLastBits;
       } else if (a[i] == 0 && std::signbit(a[i]) != std::signbit(b[i])) {
@@ -239,24 +228,105 @@ Closeness HowClose(const at::Tensor& eager, const at::Tensor& compiled) {
   return closeness;
 }
 
-NumericVerdict JudgeValues(const at::Tensor& eager, const at::Tensor& compiled,
-                           const Alternatives& alternatives) {
-  ErrorBudget budget(eager, Packed(compiled), alternatives);
-  bool has_undefined = false;
-  for (const at::Tensor& lane : alternatives.undefined) {
-    if (budget.ExcludeChangedBy(lane)) has_undefined = true;
+bool IsRoughlyEqual(const at::Tensor& eager, const at::Tensor& compiled) {
+  if (!Rounds(eager)) return false;
+  const at::Tensor sizes = Sizes(Packed(eager)).abs();
+  const double epsilon = std::max(EpsilonOf(eager.scalar_type()), EpsilonOf(at::kFloat));
+  const at::Tensor allowed = sizes.add(sizes.median()).mul_(std::sqrt(epsilon));
+  return Gaps(Packed(eager), Packed(compiled)).abs().le(allowed).all().item<bool>();
+}
+
+NumericVerdict JudgeValues(const Reference& reference, const at::Tensor& compiled) {
+  const Reference flat = Flattened(reference);
+  const at::Tensor flat_compiled = Flat(Packed(compiled));
+  const History& history = reference.bound.history;
+  const std::size_t parts = compiled.is_complex() ? 2 : 1;
+  const double slight = std::sqrt(EpsilonOf(compiled.scalar_type()));
+  NumericVerdict harmless{.reason = Reason::kRounding};
+  NumericVerdict wrong{.follows_flips = true};
+  double unrepeatable = 0;
+  for (std::int64_t first = 0; first < compiled.numel(); first += kChunk) {
+    const Elements each(flat, flat_compiled, first);
+    for (std::size_t i = 0; i < each.eager.size(); ++i) {
+      const double gap = each.Gap(i);
+      const double variation = each.Unrepeatable(i);
+      unrepeatable = std::max(unrepeatable, variation);
+      harmless.has_bounded_element |= variation == 0 && !std::isinf(each.radius[i]);
+      if (reference.is_settled && each.IsRuledOut(i) && gap <= each.LastBitsOf(i))
+        return {.element = first + static_cast<std::int64_t>(i / parts)};
+      if (gap == 0) continue;
+      bool is_harmless = true;
+      if (each.IsWithinBound(i) || gap <= each.ReachOfShifts(i)) {
+        if (gap > slight * SizeOf(each.eager[i]) && harmless.reason == Reason::kRounding)
+          harmless.reason = history.reason;
+      } else if (variation > 0) {
+        harmless.reason = Reason::kNondeterministic;
+      } else if (each.IsWithinFlips(i)) {
+        harmless.needs_flip = true;
+      } else {
+        is_harmless = false;
+        wrong.follows_flips = wrong.follows_flips &&
+                              (each.FollowsFlips(i) ||
+                               (!Rounds(compiled) && gap <= kStepMargin * each.ReachOfShifts(i)));
+      }
+      NumericVerdict& verdict = is_harmless ? harmless : wrong;
+      if (gap <= verdict.gap) continue;
+      verdict.gap = gap;
+      verdict.element = first + static_cast<std::int64_t>(i / parts);
+    }
   }
-  NumericVerdict verdict = budget.Judge();
-  if (eager.is_complex()) verdict.element /= 2;
-  if (verdict.reason != Reason::kNone && has_undefined) {
-    verdict.reason = Reason::kUndefined;
-  } else if (budget.IsEagerNondeterministic()) {
-    verdict.reason = Reason::kNondeterministic;
-  } else if (verdict.reason == Reason::kNone && alternatives.redrawn.defined() &&
-             budget.AsFarAs(alternatives.redrawn, alternatives.stream_differs)) {
-    verdict.reason = Reason::kRandom;
+  if (history.distinct_along && wrong.gap == 0) {
+    const std::int64_t repeat = FindRepeat(Packed(compiled), *history.distinct_along);
+    if (repeat >= 0) return {.element = repeat, .gap = 1};
   }
-  return verdict;
+  if (wrong.gap > 0) {
+    wrong.is_doubtful = wrong.gap <= unrepeatable && std::isfinite(unrepeatable);
+    return wrong;
+  }
+  if (const Scaling scaling(reference, compiled); scaling.measured > scaling.allowed)
+    harmless.reason = Reason::kNone;
+  return harmless;
+}
+
+std::vector<at::Tensor> PossibleChoices(const Bound& bound, const at::Tensor& compiled) {
+  const at::Tensor values = compiled.to(bound.center.device());
+  const at::Tensor allowed =
+      Added(bound.radius, Sizes(values).mul_(LastBits(compiled.scalar_type())));
+  std::vector<at::Tensor> possible;
+  for (const at::Tensor& choice : bound.choices)
+    possible.push_back(Gaps(choice, values).le(allowed));
+  return possible;
+}
+
+Resolution ResolutionOf(const Reference& reference, const at::Tensor& compiled) {
+  if (!Rounds(compiled)) return {};
+  const Reference flat = Flattened(reference);
+  const at::Tensor flat_compiled = Flat(compiled);
+  double finest = kInfinity;
+  bool has_signal = false;
+  // More elements could only show that it is finer.
+  for (std::int64_t first = 0; first < compiled.numel() && !(has_signal && first >= 16 * kChunk);
+       first += kChunk) {
+    const Elements each(flat, flat_compiled, first);
+    for (std::size_t i = 0; i < each.eager.size(); ++i) {
+      const double size = SizeOf(each.compiled[i]);
+      if (size == 0 || each.Unrepeatable(i) > 0) continue;
+      has_signal = has_signal || SizeOf(each.center[i]) > each.radius[i] / 16;
+      const double reach =
+          std::max(each.radius[i] + each.Error(i),
+                   std::max(each.LastBitsOf(i), each.ReachOfShifts(i)) + each.Gap(i));
+      finest = std::min(finest, reach / size);
+    }
+  }
+  const Scaling scaling(reference, compiled);
+  finest = std::min(finest, scaling.allowed + scaling.measured);
+  // The compiled side may already be off by the last bits, in the other direction.
+  const double margin = EpsilonOf(compiled.scalar_type()) + (LastBits(compiled.scalar_type()) / 2);
+  return {std::isfinite(finest) ? finest + margin : 0, has_signal};
+}
+
+double WithEscapes(double resolution, double escaped) {
+  return escaped == 0 ? resolution : (2 * resolution) + (2 * kNudgeMargin * escaped);
 }
 
 }  // namespace branchsmith::oracles

@@ -4,30 +4,32 @@
 #include <bit>
 #include <cmath>
 #include <limits>
-#include <span>
 #include <utility>
+#include <vector>
 
-#include "oracles/tensors/values.h"
+#include "oracles/tensors/doubles.h"
 
 namespace branchsmith::oracles {
 namespace {
 
 constexpr int kFloatBits = std::numeric_limits<float>::digits;
-
-std::span<double> DoublesOf(const at::Tensor& dense) {
-  return {static_cast<double*>(dense.data_ptr()), dense.nbytes() / sizeof(double)};
-}
+// Seven standard deviations of a normal error are ten times its median size.
+constexpr double kMediansInRadius = 10;
+constexpr std::size_t kSampledErrors = 512;
+constexpr std::size_t kElementsForMedian = 16;
+constexpr std::size_t kElementsForNarrowing = 256;
 
 // How many binary places lie between the highest and the lowest bit that any element sets.
 int BitSpan(const at::Tensor& widened) {
   int highest = std::numeric_limits<int>::min();
   int lowest = std::numeric_limits<int>::max();
-  const at::Tensor packed = Packed(widened);
-  for (const double value : DoublesOf(packed)) {
-    if (value == 0 || !std::isfinite(value)) continue;
+  const bool is_dense = widened.is_non_overlapping_and_dense();
+  const Doubles values(is_dense ? widened.as_strided({widened.numel()}, {1}) : widened);
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if (SizeOf(values[i]) == 0) continue;
     int exponent = 0;
     const auto mantissa =
-        static_cast<std::uint64_t>(std::ldexp(std::abs(std::frexp(value, &exponent)), 53));
+        static_cast<std::uint64_t>(std::ldexp(std::abs(std::frexp(values[i], &exponent)), 53));
     highest = std::max(highest, exponent);
     lowest = std::min(lowest, exponent - 53 + std::countr_zero(mantissa));
     if (highest - lowest > kFloatBits) break;
@@ -35,29 +37,75 @@ int BitSpan(const at::Tensor& widened) {
   return highest < lowest ? 0 : highest - lowest;
 }
 
+bool FitsMantissa(double value, int bits) {
+  const int dropped = std::numeric_limits<double>::digits - 1 - bits;
+  return std::countr_zero(std::bit_cast<std::uint64_t>(value)) >= dropped;
+}
+
+// Below this, values lose bits, or are flushed to zero.
+double SmallestNormal(at::ScalarType dtype) {
+  const at::ScalarType real = c10::toRealValueType(dtype);
+  if (real == at::kDouble) return std::numeric_limits<double>::min();
+  if (real == at::kFloat || real == at::kBFloat16) return std::numeric_limits<float>::min();
+  return EpsilonOf(dtype) == 0x1p-3 ? 0x1p-6 : 0x1p-14;
+}
+
+// Eager's errors, as shares of their radii.
+struct ErrorShares {
+  double median = 0;
+  double largest = 0;
+  std::size_t count = 0;
+};
+
+ErrorShares ShareOfErrors(const Doubles& real, const Doubles& center, const Doubles& radius) {
+  ErrorShares shares;
+  std::vector<double> sample;
+  const std::size_t step = (real.size() / kSampledErrors) | 1;
+  std::size_t next = 0;
+  for (std::size_t i = 0; i < real.size(); ++i) {
+    const double error = std::abs(real[i] - center[i]);
+    if (radius[i] == 0 || !(radius[i] + error < kInfinity)) continue;
+    shares.largest = std::max(shares.largest, error / radius[i]);
+    ++shares.count;
+    if (i < next) continue;
+    sample.push_back(error / radius[i]);
+    next = i + step;
+  }
+  if (sample.empty()) return shares;
+  const auto middle = sample.begin() + static_cast<std::ptrdiff_t>((sample.size() - 1) / 2);
+  std::ranges::nth_element(sample, middle);
+  shares.median = *middle;
+  return shares;
+}
+
+double ScaleFor(const ErrorShares& shares, const History& history, bool may_narrow) {
+  // A step that eager took is as large as its radius, and no larger one will come.
+  if (history.is_range || (history.has_steps && shares.median > 0.5)) return 1;
+  const double needed = shares.median * (shares.count < kElementsForMedian ? 3 : kMediansInRadius);
+  // In 16 bits eager rounds at least as often as any other implementation. In float32 its sums can
+  // be far more exact than another order's.
+  const bool is_typical = history.epsilon > EpsilonOf(at::kFloat) && !history.has_steps &&
+                          !history.is_gradient && !history.has_short_factors &&
+                          shares.count >= kElementsForNarrowing;
+  if (needed > 1 || !may_narrow || !is_typical || shares.median == 0) return std::max(needed, 1.0);
+  return std::clamp(std::max(1.5 * needed, 3 * shares.largest), 0.5, 1.0);
+}
+
 }  // namespace
 
-at::ScalarType Widened(at::ScalarType dtype) {
-  if (at::isComplexType(dtype)) return at::kComplexDouble;
-  return at::isFloatingType(dtype) ? at::kDouble : dtype;
+double WorkingEpsilon(at::ScalarType dtype) {
+  return std::min(EpsilonOf(dtype), EpsilonOf(at::kFloat));
 }
 
-double EpsilonOf(at::ScalarType dtype) {
-  switch (c10::toRealValueType(dtype)) {
-    case at::kDouble:
-      return std::numeric_limits<double>::epsilon();
-    case at::kFloat:
-      return std::numeric_limits<float>::epsilon();
-    case at::kHalf:
-      return 0x1p-10;
-    case at::kBFloat16:
-      return 0x1p-7;
-    default:
-      return at::isFloatingType(dtype) ? 0x1p-3 : 0;
-  }
+double RoundingRadius(at::ScalarType dtype) {
+  return (0.5 * WorkingEpsilon(dtype)) + (1.5 * EpsilonOf(dtype));
 }
 
-bool AccumulateExactly(const std::vector<at::Tensor>& widened) {
+double AccumulationRadius(at::ScalarType dtype, double terms) {
+  return WorkingEpsilon(dtype) * (4 + (2 * std::sqrt(terms)));
+}
+
+bool AccumulateExactly(const Tensors& widened) {
   int bits = 0;
   std::uint64_t terms = 1;
   for (const at::Tensor& tensor : widened) {
@@ -67,69 +115,72 @@ bool AccumulateExactly(const std::vector<at::Tensor>& widened) {
   return std::cmp_less_equal(bits + std::bit_width(terms), kFloatBits);
 }
 
-template <class Change>
-void Disturbance::Apply(const at::Tensor& values, Change change) {
-  const bool in_place = values.is_cpu() && values.is_non_overlapping_and_dense();
-  const at::Tensor dense = in_place ? values : values.cpu().contiguous();
-  for (double& value : DoublesOf(dense)) {
-    state_ = (state_ * 6364136223846793005U) + 1442695040888963407U;
-    // Between 0.5 and 1 in size: a draw near zero would simulate no rounding at all.
-    const double draw = static_cast<double>(static_cast<std::int32_t>(state_ >> 32)) * 0x1p-32;
-    value = change(value, strength_ * (draw + std::copysign(0.5, draw)));
-  }
-  if (!in_place) Overwrite(values, dense);
-}
-
-void Disturbance::Round(const at::Tensor& values, at::ScalarType dtype, double ulps) {
-  const double step = EpsilonOf(dtype) * ulps;
-  const auto round_as = [&]<class Narrow>(Narrow) {
-    Apply(values, [step](double value, double draw) {
-      const auto narrow = [](double wide) {
-        return static_cast<double>(static_cast<float>(Narrow(static_cast<float>(wide))));
-      };
-      return narrow(value) == value ? value : narrow(value * (1 + (step * draw)));
-    });
-  };
-  switch (c10::toRealValueType(dtype)) {
-    case at::kFloat:
-      return round_as(0.0F);
-    case at::kHalf:
-      return round_as(c10::Half());
-    case at::kBFloat16:
-      return round_as(c10::BFloat16());
-    case at::kDouble:
-      // Nothing wider tells whether a float64 was rounded, so assume not if it fits a float32.
-      return Apply(values, [step](double value, double draw) {
-        return static_cast<float>(value) == value ? value : value * (1 + (step * draw));
-      });
-    default:
-      Overwrite(values, values.to(dtype));
-  }
-}
-
-void Disturbance::Shake(const at::Tensor& values, double relative) {
-  Apply(values, [relative](double value, double draw) { return value * (1 + (relative * draw)); });
-}
-
-void Disturbance::Shorten(const at::Tensor& values, int mantissa_bits) {
-  const double half_step = std::ldexp(1, -mantissa_bits - 1);
-  const int dropped = std::numeric_limits<double>::digits - 1 - mantissa_bits;
-  // Triton truncates, which shrinks every product. That is no matter of chance, so a quarter of it
-  // is enough once the judge has applied its margin.
-  const double pull = strength_ > 0 ? 0.25 : 0;
-  Apply(values, [=](double value, double draw) {
-    const auto cut =
-        std::bit_cast<double>(std::bit_cast<std::uint64_t>(value) >> dropped << dropped);
-    if (cut == value || !std::isfinite(value)) return value;
-    return (value * (1 + (half_step * draw))) + (pull * (cut - value));
+at::Tensor Uncertainty(const at::Tensor& values, double relative) {
+  const Doubles each(values);
+  return Tabulate(values, [&](std::size_t i) {
+    return each[i] * 16 == std::round(each[i] * 16) ? 0 : relative * SizeOf(each[i]);
   });
 }
 
-void Disturbance::ShakeInexact(const at::Tensor& values, double relative) {
-  Apply(values, [relative](double value, double draw) {
-    const bool is_short = std::abs(value) <= 256 && value * 16 == std::round(value * 16);
-    return is_short ? value : value * (1 + (relative * draw));
+at::Tensor ShorteningRadius(const at::Tensor& factors, int mantissa_bits) {
+  const Doubles values(factors);
+  const double relative = std::ldexp(2, -mantissa_bits);
+  bool is_shortened = false;
+  const at::Tensor radius = Tabulate(factors, [&](std::size_t i) {
+    if (FitsMantissa(values[i], mantissa_bits)) return 0.0;
+    is_shortened = true;
+    return relative * SizeOf(values[i]);
   });
+  return is_shortened ? radius : at::Tensor();
+}
+
+void AddRounding(Bound& bound, at::ScalarType dtype, const Rounding& rounding) {
+  const double epsilon = EpsilonOf(dtype);
+  if (epsilon == 0) return;
+  const Doubles center(bound.center);
+  const Doubles radius(bound.radius);
+  const Doubles terms(rounding.terms);
+  const double loose = rounding.ulps * WorkingEpsilon(dtype);
+  const double relative = RoundingRadius(dtype) + loose;
+  // Nothing wider tells whether a float64 was rounded, so assume not if it fits a float32.
+  const int bits = std::min(-std::ilogb(epsilon), kFloatBits - 1);
+  const double normal = SmallestNormal(dtype);
+  const double underflow = normal > 1e-30 ? normal * epsilon : normal;
+  const std::size_t other_part = bound.center.is_complex() ? 1 : 0;
+  bound.radius = Tabulate(bound.center, [&](std::size_t i) {
+    const double inherited = std::isnan(radius[i]) ? kInfinity : radius[i];
+    const double size = std::max(SizeOf(center[i]), SizeOf(center[i ^ other_part]));
+    const bool is_held = size == 0 || (size >= normal && FitsMantissa(center[i], bits));
+    if (loose == 0 && inherited == 0 && is_held) return 0.0;
+    const double lost = size < normal && size + inherited > 0 ? underflow : 0;
+    return Hypotenuse(inherited, (relative * size) + (loose * terms[i]) + lost);
+  });
+  bound.history.epsilon = std::max(bound.history.epsilon, epsilon);
+}
+
+void Calibrate(Bound& bound, const at::Tensor& real, bool may_narrow) {
+  const Doubles values(real);
+  const Doubles center(bound.center);
+  const Doubles radius(bound.radius);
+  const bool rounds = Rounds(real);
+  const double scale =
+      rounds && bound.choices.empty()
+          ? ScaleFor(ShareOfErrors(values, center, radius), bound.history, may_narrow)
+          : 1;
+  const double last_rounding = RoundingRadius(real.scalar_type());
+  bool is_open = false;
+  const at::Tensor calibrated = Tabulate(real, [&](std::size_t i) {
+    const double error = SizeOf(values[i] - center[i]);
+    double width = std::isnan(radius[i]) ? kInfinity : radius[i];
+    width = std::max(width * scale, std::min(width, last_rounding * SizeOf(center[i])));
+    // What does not round is centered on its real values.
+    if (!rounds) width += error;
+    if (error > width && bound.choices.empty()) width = 3 * error;
+    is_open = is_open || width > 0;
+    return width;
+  });
+  bound.radius = is_open ? calibrated : at::Tensor();
+  if (!rounds) bound.center = real;
 }
 
 }  // namespace branchsmith::oracles

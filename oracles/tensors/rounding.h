@@ -1,45 +1,51 @@
-// Simulated rounding: float64 values are disturbed as another valid way of computing them in a
-// narrower dtype might, and values that need no rounding are left alone.
+// The error that one operator's rounding adds to a bound.
+//
+// Independent errors add in quadrature, so a radius is no worst case. It is at least seven standard
+// deviations of the error, which one element in 10^11 exceeds.
 #pragma once
 
 #include <ATen/core/Tensor.h>
 
 #include <cstdint>
-#include <vector>
+
+#include "oracles/tensors/operation.h"
 
 namespace branchsmith::oracles {
 
-// float64 or complex128 for dtypes that round, otherwise `dtype` itself.
-at::ScalarType Widened(at::ScalarType dtype);
-// The gap between 1 and the next value; 0 for dtypes that do not round.
-double EpsilonOf(at::ScalarType dtype);
+// A value that is anywhere in a range deviates five times as much as a rounding error of that
+// radius.
+inline constexpr double kRangeToRadius = 5;
+
+// The epsilon in which kernels compute: 16-bit values are worked on in float32.
+double WorkingEpsilon(at::ScalarType dtype);
+
+// The relative radius of a result that is correctly rounded to `dtype`.
+double RoundingRadius(at::ScalarType dtype);
+
+// The radius of a sum of so many terms in any order, relative to the root of their summed squares.
+double AccumulationRadius(at::ScalarType dtype, double terms);
 
 // Whether sums of products of these values are exact in float32 in any order.
-bool AccumulateExactly(const std::vector<at::Tensor>& widened);
+bool AccumulateExactly(const Tensors& widened);
 
-// All of these change a widened tensor in place. Two disturbances with the same seed and opposite
-// signs move each element in opposite directions, so one of them crosses any step that is near.
-class Disturbance {
- public:
-  Disturbance(std::uint64_t seed, double strength) : state_(seed), strength_(strength) {}
+// The radius that lets the values move by `relative`, except for simple ones such as 1.5.
+at::Tensor Uncertainty(const at::Tensor& values, double relative);
 
-  // Moves the elements that `dtype` cannot hold by about `ulps` and rounds them to it.
-  void Round(const at::Tensor& values, at::ScalarType dtype, double ulps);
-  // Moves every element by about `relative` of itself.
-  void Shake(const at::Tensor& values, double relative);
-  // The same for values computed in a narrow dtype, where only simple ones, such as 1.5, count as
-  // exact.
-  void ShakeInexact(const at::Tensor& values, double relative);
-  // Moves the elements that need more than `mantissa_bits`, as a kernel that rounds or truncates
-  // its factors to that many does.
-  void Shorten(const at::Tensor& values, int mantissa_bits);
+// The radius of factors that a kernel rounds or truncates to so many bits; undefined if all fit.
+at::Tensor ShorteningRadius(const at::Tensor& factors, int mantissa_bits);
 
- private:
-  template <class Change>
-  void Apply(const at::Tensor& values, Change change);
-
-  std::uint64_t state_;
-  double strength_;
+struct Rounding {
+  // The error of an implementation that is not correctly rounded, in working epsilons. Without any,
+  // an exact result that the dtype can hold gets no radius.
+  double ulps = 0;
+  at::Tensor terms;  // the size of the terms that may cancel inside the operator
 };
+
+void AddRounding(Bound& bound, at::ScalarType dtype, const Rounding& rounding = {});
+
+// Checks a bound against the one error that is known, which is eager's. Errors that share a cause
+// do not add in quadrature, and this corrects for it. Only an operator that mixes many elements
+// `may_narrow` the bound.
+void Calibrate(Bound& bound, const at::Tensor& real, bool may_narrow);
 
 }  // namespace branchsmith::oracles

@@ -2,162 +2,191 @@
 
 #include <ATen/core/List.h>
 #include <ATen/ops/arange.h>
+#include <ATen/ops/scalar_tensor.h>
 #include <ATen/ops/searchsorted.h>
 #include <ATen/ops/where.h>
 
+#include <algorithm>
 #include <cmath>
-#include <limits>
 #include <optional>
 
+#include "oracles/tensors/doubles.h"
 #include "oracles/tensors/values.h"
 
 namespace branchsmith::oracles {
 namespace {
 
-at::Tensor Everywhere(const at::Tensor& like) {
-  return like.new_ones({}, like.options().dtype(at::kBool)).expand(like.sizes());
+at::Tensor MarkOf(const at::Tensor& tensor) {
+  return at::scalar_tensor(90.7, at::kDouble).to(tensor.device(), tensor.scalar_type());
 }
 
-at::Tensor Counters(const at::Tensor& like, at::IntArrayRef sizes, int start) {
-  return like.new_full(sizes, start, like.options().dtype(at::kInt));
+bool WritesByIndex(const Operation& call) {
+  return call.Kind() == OperatorKind::kMovement && call.operands.size() > 2 &&
+         (call.name.find("index_put") != std::string::npos ||
+          call.IsOneOf({"scatter", "index_copy", "put"}));
 }
 
-// How often each element of the destination is written, for the operators that write by index.
-at::Tensor WriteCounts(const OperatorCall& call) {
-  const at::Tensor& self = call.inputs.front();
-  if (call.name.find("index_put") != std::string_view::npos) {
-    c10::List<std::optional<at::Tensor>> indices;
-    for (std::size_t i = 1; i + 1 < call.inputs.size(); ++i) indices.push_back(call.inputs[i]);
-    return Counters(self, self.sizes(), 0).index_put_(indices, Counters(self, {}, 1), true);
-  }
-  if (call.inputs.size() < 3) return {};
-  const at::Tensor& index = call.inputs[1];
-  if (call.name == "scatter" || call.name == "scatter_") {
-    return Counters(self, self.sizes(), 0)
-        .scatter_add_(call.dim, index, Counters(self, index.sizes(), 1));
-  }
-  if (call.name == "index_copy" || call.name == "index_copy_") {
-    return Counters(self, self.sizes(), 0)
-        .index_add_(call.dim, index, Counters(self, call.inputs[2].sizes(), 1));
-  }
-  if (call.name == "put" || call.name == "put_") {
-    return Counters(self, self.sizes(), 0).put_(index, Counters(self, index.sizes(), 1), true);
-  }
-  return {};
+bool CastsToInteger(const Operation& call) {
+  return call.IsOneOf({"_to_copy", "copy", "sum", "cumsum", "prod"}) &&
+         call.operands.back().real.is_floating_point() &&
+         at::isIntegralType(call.results.front().scalar_type(), /*includeBool=*/false);
 }
 
-// Where in its storage each element lies.
-at::Tensor Addresses(const at::Tensor& tensor) {
-  const auto length = StorageLength(tensor);
-  return at::arange(length, tensor.options().dtype(at::kLong))
-      .as_strided(tensor.sizes(), tensor.strides(), tensor.storage_offset());
+// Whether the written memory overlaps itself, or is also read through another view.
+bool MayOverlap(const Operation& call) {
+  if (std::ranges::count_if(call.operands, &Operand::is_written) != 1) return false;
+  const at::Tensor& target = call.results.front();
+  if (call.Kind() == OperatorKind::kFactory || target.numel() == 0) return false;
+  return !target.is_non_overlapping_and_dense() ||
+         std::ranges::any_of(call.operands, [&](const Operand& operand) {
+           return operand.real.is_alias_of(target) && !operand.real.is_set_to(target);
+         });
 }
 
-// The written elements that share memory with each other, or with another element of an input.
-at::Tensor OverlappingWrites(const OperatorCall& call, const at::Tensor& target) {
-  if (call.name == "fill_" || call.name == "zero_" || target.numel() == 0) return {};
-  std::vector<at::Tensor> aliases;
-  for (const at::Tensor& input : call.inputs) {
-    if (input.defined() && IsPlain(input) && input.is_alias_of(target) &&
-        input.itemsize() == target.itemsize() && !input.is_set_to(target)) {
-      aliases.push_back(input);
+// The flat position that each element of the source is written to.
+at::Tensor Destinations(const Operation& call) {
+  const at::Tensor& self = call.operands.front().real;
+  const at::Tensor places =
+      at::arange(self.numel(), self.options().dtype(at::kLong)).view(self.sizes());
+  const at::Tensor& index = call.operands[1].real;
+  const auto dim = static_cast<std::int64_t>(call.Number("dim", 0));
+  if (call.name == "scatter") return places.gather(dim, index);
+  if (call.name == "index_copy") return places.index_select(dim, index);
+  if (call.name == "put") return places.take(index);
+  c10::List<std::optional<at::Tensor>> indices;
+  for (const Operand& operand : call.operands) {
+    if (operand.name != "indices") continue;
+    indices.resize(operand.position);
+    indices.push_back(operand.real);
+  }
+  return places.index(indices);
+}
+
+at::Tensor AsWritten(const Operation& call, at::Tensor source, at::IntArrayRef sizes) {
+  if (call.name == "scatter") {
+    for (std::int64_t dim = 0; dim < source.dim() && dim < std::ssize(sizes); ++dim)
+      source = source.narrow(dim, 0, sizes[dim]);
+  }
+  const bool fits = source.numel() == c10::multiply_integers(sizes);
+  while (!fits && source.dim() > std::ssize(sizes)) source = source.squeeze(0);
+  return (fits ? source : source.expand(sizes)).reshape({-1});
+}
+
+// Choice `k` holds, in each place, the k-th value that is written there.
+void ListWriters(const Operation& call, Bound& result) {
+  const at::Tensor destinations = Destinations(call);
+  if (destinations.numel() == 0) return;
+  const auto [places, order] = destinations.reshape({-1}).sort(true, 0, false);
+  const at::Tensor turns =
+      at::arange(places.numel(), places.options()) - at::searchsorted(places, places);
+  const std::int64_t most = turns.max().item<std::int64_t>() + 1;
+  if (most == 1) return;
+  const auto in_order = [&](const at::Tensor& source) {
+    return AsWritten(call, source.to(places.device()), destinations.sizes()).index_select(0, order);
+  };
+  const Bound source = Folded(
+      std::ranges::find_if(call.operands.rbegin(), call.operands.rend(), [](const Operand& each) {
+        return each.name != "out";
+      })->bound);
+  const at::Tensor values = in_order(source.center).to(result.center.scalar_type());
+  at::Tensor reach = source.radius.defined() ? in_order(source.radius) : at::Tensor();
+  if (most <= MostChoices(result.center.numel())) {
+    for (std::int64_t turn = 0; turn < most; ++turn) {
+      const at::Tensor now = turns.eq(turn);
+      result.choices.push_back(
+          result.center.put(places.masked_select(now), values.masked_select(now)));
     }
+  } else {
+    reach = Added(reach, Gaps(values, result.center.take(places)));
   }
-  if (aliases.empty() && target.is_non_overlapping_and_dense()) return {};
-  const at::Tensor written = Addresses(target).contiguous();
-  const auto length = StorageLength(target);
-  const at::Tensor writes = written.reshape({-1}).bincount({}, length);
-  for (const at::Tensor& alias : aliases) {
-    const at::Tensor read = Addresses(alias);
-    if (read.sizes() == written.sizes() && read.equal(written)) continue;
-    if (writes.take(read).any().item<bool>()) return Everywhere(target);
+  if (reach.defined() && !reach.is_complex()) {
+    const at::Tensor widest =
+        reach.new_zeros({result.center.numel()}).scatter_reduce(0, places, reach, "amax");
+    result.radius = Larger(result.radius, widest.view(result.center.sizes()));
   }
-  return writes.take(written).gt(1);
+  result.history.Merge(
+      {.reason = Reason::kUndefined, .has_steps = true, .is_range = result.choices.empty()});
 }
 
-// The indices of chosen values that occur more than once along the dimension.
-at::Tensor TiedIndices(const OperatorCall& call, const at::Tensor& chosen) {
-  const at::Tensor& input = call.inputs.front();
-  if (input.dim() == 0 || input.numel() == 0) return {};
-  const auto [sorted, order] = input.sort(call.dim);
-  const std::int64_t length = input.size(call.dim);
-  const at::Tensor same_as_next =
-      sorted.narrow(call.dim, 1, length - 1).eq(sorted.narrow(call.dim, 0, length - 1));
-  const at::Tensor tied = same_as_next.new_zeros(input.sizes());
-  tied.narrow(call.dim, 1, length - 1).logical_or_(same_as_next);
-  tied.narrow(call.dim, 0, length - 1).logical_or_(same_as_next);
-  const at::Tensor index = chosen.dim() == input.dim() ? chosen : chosen.unsqueeze(call.dim);
-  return tied.scatter(call.dim, order, tied).gather(call.dim, index).reshape(chosen.sizes());
+// The center was computed from copies, as if all was read before anything was written. An element
+// may be anywhere between that, for any of its writers, and what eager's loop has left there.
+void CoverOverlap(const Operation& call, Bound& result) {
+  const at::Tensor& target = call.results.front();
+  if (target.is_complex()) return;
+  const std::int64_t length = StorageLength(target);
+  const at::Tensor addresses =
+      at::arange(length, target.options().dtype(at::kLong))
+          .as_strided(target.sizes(), target.strides(), target.storage_offset())
+          .contiguous();
+  const bool is_read_elsewhere = std::ranges::any_of(call.operands, [&](const Operand& operand) {
+    return !operand.is_written && operand.real.is_alias_of(target);
+  });
+  if (!is_read_elsewhere && addresses.view({-1}).bincount().max().item<std::int64_t>() == 1) return;
+  result = Folded(result);
+  const at::Tensor gaps = Gaps(result.center, target);
+  const at::Tensor beyond = result.radius.defined() ? gaps.gt(result.radius) : gaps.gt(0);
+  if (!beyond.any().item<bool>()) return;
+  const at::Tensor reach = Added(result.radius, gaps);
+  result.radius = reach.new_zeros({length})
+                      .scatter_reduce(0, addresses.view({-1}), reach.reshape({-1}), "amax")
+                      .take(addresses);
+  result.center = target.to(result.center.scalar_type(), /*non_blocking=*/false, /*copy=*/true);
+  result.history.Merge({.reason = Reason::kUndefined, .has_steps = true, .is_range = true});
 }
 
-bool BreaksTies(const OperatorCall& call) {
-  return call.name == "topk" || call.name == "kthvalue" || call.name == "median" ||
-         call.name == "mode" || (call.name == "sort" && !call.stable);
-}
-
-// For each chosen index, the first or the last one along the dimension that has the same value.
-at::Tensor EndOfTie(const OperatorCall& call, const at::Tensor& chosen, bool last) {
-  const at::Tensor& input = call.inputs.front();
-  const at::Tensor rows = input.movedim(call.dim, -1).to(at::kDouble).contiguous();
-  const at::Tensor index =
-      (chosen.dim() == input.dim() ? chosen : chosen.unsqueeze(call.dim)).movedim(call.dim, -1);
-  const auto [sorted, order] = rows.sort(/*stable=*/true, -1, /*descending=*/false);
-  const at::Tensor place = at::searchsorted(sorted, rows.gather(-1, index), false, last);
-  const at::Tensor end = order.gather(-1, place.sub(last ? 1 : 0).clamp(0, rows.size(-1) - 1));
-  return end.movedim(-1, call.dim).reshape(chosen.sizes());
-}
-
-at::Tensor OutOfRange(const at::Tensor& source, const at::Tensor& result) {
-  const bool to_integer = at::isIntegralType(result.scalar_type(), /*includeBool=*/false);
-  if (!to_integer || !source.is_floating_point()) return {};
-  const bool is_signed = at::isSignedType(result.scalar_type());
-  const double limit =
-      std::ldexp(1.0, static_cast<int>(result.itemsize() * 8) - (is_signed ? 1 : 0));
-  const at::Tensor wide = source.to(at::kDouble);
-  return wide.lt(limit).logical_and(wide.gt(is_signed ? -limit - 1 : -1)).logical_not();
+void OpenOutOfRange(const Operation& call, Bound& result) {
+  const at::Tensor& real = call.results.front();
+  const bool is_signed = at::isSignedType(real.scalar_type());
+  const double limit = std::ldexp(1.0, static_cast<int>(real.itemsize() * 8) - int{is_signed});
+  const at::Tensor source = call.operands.back().real.to(real.device(), at::kDouble);
+  at::Tensor outside =
+      source.lt(limit).logical_and(source.gt(is_signed ? -limit - 1 : -1)).logical_not();
+  if (!outside.any().item<bool>()) return;
+  if (!call.IsOneOf({"_to_copy", "copy"})) outside = outside.any();
+  const at::Tensor radius = source.new_zeros(real.sizes()).masked_fill_(outside, kInfinity);
+  result.radius = Larger(result.radius, radius);
+  result.history.Merge({.reason = Reason::kUndefined, .has_steps = true});
 }
 
 }  // namespace
 
-std::vector<at::Tensor> UndefinedElements(const OperatorCall& call,
-                                          const std::vector<at::Tensor>& results) {
-  std::vector<at::Tensor> masks(results.size());
-  if (results.empty()) return masks;
-  const std::string_view name = call.name;
-  if (name.starts_with("empty") || name.starts_with("new_empty")) {
-    masks[0] = Everywhere(results[0]);
-  } else if (call.inputs.empty()) {
-    return masks;
-  } else if (BreaksTies(call)) {
-    if (results.size() == 2) masks[1] = TiedIndices(call, results[1]);
-  } else if (name == "_to_copy" || name == "copy_") {
-    masks[0] = OutOfRange(call.inputs.back(), results[0]);
-  } else if (name == "sum" || name == "cumsum" || name == "prod") {
-    const at::Tensor cast = OutOfRange(call.inputs.front(), results[0]);
-    if (cast.defined() && cast.any().item<bool>()) masks[0] = Everywhere(results[0]);
-  } else if (!call.combines) {
-    if (const at::Tensor counts = WriteCounts(call); counts.defined()) masks[0] = counts.gt(1);
-  }
-  if (call.written.size() == 1 && !masks[0].defined()) {
-    masks[0] = OverlappingWrites(call, call.written[0]);
-  }
-  for (at::Tensor& mask : masks) {
-    if (mask.defined() && !mask.any().item<bool>()) mask = at::Tensor();
-  }
-  return masks;
+bool LeavesUninitialised(const Operation& call) {
+  return call.name.starts_with("empty") || call.name.starts_with("new_empty");
 }
 
-void Scramble(const OperatorCall& call, const at::Tensor& values, const at::Tensor& mask,
-              int variant) {
-  at::Tensor other;
-  if (BreaksTies(call) && values.scalar_type() == at::kLong) {
-    other = EndOfTie(call, values, variant == 1);
-  } else if (values.is_floating_point() || values.is_complex()) {
-    other = values.new_full({}, variant == 0 ? std::numeric_limits<double>::quiet_NaN() : 1e30);
-  } else {
-    other = values.new_full({}, variant);
-  }
-  Overwrite(values, at::where(mask, other, values));
+void FillWithMark(const at::Tensor& fresh) {
+  Overwrite(fresh, MarkOf(fresh).expand(fresh.sizes()));
+}
+
+Bound MarkUninitialised(const at::Tensor& fresh) {
+  FillWithMark(fresh);
+  Bound bound = Unbounded(fresh, Reason::kUndefined);
+  bound.center = Exactly(fresh).center;
+  return bound;
+}
+
+Bound WithUnseenWrites(Bound bound, const at::Tensor& real) {
+  if (bound.history.reason != Reason::kUndefined || !bound.radius.defined() || !Rounds(real))
+    return bound;
+  const at::Tensor values = Exactly(real).center;
+  const at::Tensor mark = MarkOf(real).to(values.scalar_type());
+  const at::Tensor is_written =
+      bound.center.eq(mark).logical_and(values.ne(mark)).logical_and(bound.radius.isinf());
+  if (!is_written.any().item<bool>()) return bound;
+  bound.center = at::where(is_written, values, bound.center);
+  bound.radius = bound.radius.masked_fill(is_written, 0);
+  return bound;
+}
+
+bool MayBeUndefined(const Operation& call) {
+  return WritesByIndex(call) || CastsToInteger(call) || MayOverlap(call);
+}
+
+void OpenUndefined(const Operation& call, Bounds& results) {
+  if (call.operands.empty()) return;
+  if (WritesByIndex(call)) ListWriters(call, results.front());
+  if (CastsToInteger(call)) OpenOutOfRange(call, results.front());
+  if (MayOverlap(call)) CoverOverlap(call, results.front());
 }
 
 }  // namespace branchsmith::oracles

@@ -100,7 +100,8 @@ struct Event {
   std::vector<std::string> streams;
   // The serials of the storages that operators have used since the previous event ended.
   std::vector<int> used;
-  BRANCHSMITH_FIELDS(site, limits, before, after, raised, earlier, operations, streams, used)
+  std::vector<std::uint64_t> draws;  // a hash of where each random operator puts its numbers
+  BRANCHSMITH_FIELDS(site, limits, before, after, raised, earlier, operations, streams, used, draws)
 };
 
 }  // namespace branchsmith::oracles

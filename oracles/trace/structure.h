@@ -29,6 +29,11 @@ enum class Aspect : std::uint8_t {
   kSharing,
 };
 
+// Whether the two sides have the same form there, and only hold other numbers or text.
+inline bool IsAboutNumbers(Aspect aspect) {
+  return aspect == Aspect::kAtom || aspect == Aspect::kFloat || aspect == Aspect::kValues;
+}
+
 struct Difference {
   Aspect aspect = Aspect::kType;
   int left = 0;  // a node of each snapshot

@@ -116,7 +116,7 @@ std::string Render(const Snapshot& snapshot, int node, const ShowValues& show) {
 }
 
 Evidence Describe(const Difference& difference, const Snapshot& eager, const Snapshot& compiled,
-                  const Snapshot& start, const ShowValues& show) {
+                  const Snapshot& start, const ShowValues& show, Moment moment) {
   const Region region = eager.nodes[difference.left].region;
   const bool is_output = region == Region::kResult || region == Region::kGradient;
   const std::string access = eager.Access(difference.left);
@@ -146,7 +146,11 @@ Evidence Describe(const Difference& difference, const Snapshot& eager, const Sna
     case Aspect::kFloat:
     case Aspect::kValues:
       evidence.symptom = Symptom::kValue;
-      word(is_output ? "has another value" : "has another value after the call", access, value);
+      word(moment == Moment::kBefore  ? "has another value before the call"
+           : moment == Moment::kAtEnd ? "has another value when the script ends"
+           : is_output                ? "has another value"
+                                      : "has another value after the call",
+           access, value);
       break;
     case Aspect::kMembers:
       word("has other members", MembersExpression(eager, compiled, difference), value);

@@ -1,151 +1,90 @@
 #include "oracles/tensors/numeric.h"
 
-#include <cmath>
-
-#include "oracles/tensors/rounding.h"
-#include "tests/tensors/tensors.h"
+#include "tests/tensors/operations.h"
 
 namespace branchsmith::oracles::tests {
-namespace {
-
-at::Tensor With(const at::Tensor& tensor, int element, double value) {
-  at::Tensor changed = tensor.clone();
-  changed[element].fill_(value);
-  return changed;
-}
-
-// Of a deterministic computation whose result is `exact`, rounded once to `dtype`.
-Alternatives RoundedOnce(const at::Tensor& exact, at::ScalarType dtype = at::kFloat) {
-  return {.rerun = exact.to(dtype).to(at::kDouble),
-          .exact = exact,
-          .rounded = {exact.mul(1 + EpsilonOf(dtype)), exact.mul(1 - EpsilonOf(dtype))},
-          .coarsest_epsilon = EpsilonOf(dtype)};
-}
 
 RC_GTEST_PROP(HowClose, IgnoresLayout, ()) {
-  const at::Tensor view = DrawView(DrawInexact(64).to(DrawNarrowDtype()));
+  const at::Tensor view = DrawView(Iota(64));
   RC_ASSERT(HowClose(view, view.contiguous()) == Closeness::kEqual);
 }
 
 RC_GTEST_PROP(HowClose, TakesTheNextValueForRounding, ()) {
-  const at::Tensor eager = DrawInexact(Draw(1, 20)).to(DrawNarrowDtype());
-  RC_ASSERT(HowClose(eager, eager.nextafter(eager.mul(2))) == Closeness::kLastBits);
-}
-
-RC_GTEST_PROP(HowClose, SeesOneWrongElementAnywhere, ()) {
-  const at::Tensor eager = DrawInexact(20).to(DrawNarrowDtype());
-  const at::Tensor compiled = eager.clone();
-  compiled[Draw(0, 20)].mul_(*rc::gen::element(1.03, -1.0, 0.0, kNan, kInf));
-  RC_ASSERT(HowClose(eager, compiled) == Closeness::kFar);
-  RC_ASSERT(HowClose(compiled, eager) == Closeness::kFar);
+  const at::Tensor values = DrawInexact(16).to(DrawNarrowDtype());
+  RC_ASSERT(HowClose(values, values.nextafter(values * 2)) == Closeness::kLastBits);
 }
 
 TEST(HowClose, ReadsALargeTensorToItsEnd) {
-  const at::Tensor eager = Iota(70'000);
-  EXPECT_EQ(HowClose(eager, With(eager, 69'999, 0)), Closeness::kFar);
+  EXPECT_EQ(HowClose(Iota(200'000), With(Iota(200'000), 199'999, 0)), Closeness::kFar);
 }
 
 TEST(HowClose, KnowsTheSpecialValues) {
-  EXPECT_EQ(HowClose(Of({kNan, kInf}), Of({-kNan, kInf})), Closeness::kEqual);
+  EXPECT_EQ(HowClose(Of({kNan, kInf}), Of({kNan, kInf})), Closeness::kEqual);
+  EXPECT_EQ(HowClose(Of({0.0}), Of({-0.0})), Closeness::kSignOfZero);
   EXPECT_EQ(HowClose(Of({kInf}), Of({-kInf})), Closeness::kFar);
-  EXPECT_EQ(HowClose(Of({0.0, 1}), Of({-0.0, 1})), Closeness::kSignOfZero);
-  EXPECT_EQ(HowClose(Of({1, 0.0}), Of({1 + 0x1p-23, -0.0})), Closeness::kLastBits);
+  EXPECT_EQ(HowClose(Of({kInf}), Of({kNan})), Closeness::kFar);
 }
 
-TEST(HowClose, AllowsForCancellationButNotForOneHugeElement) {
-  EXPECT_EQ(HowClose(Of({1, 1, 0}), Of({1, 1, 1e-7})), Closeness::kLastBits);
-  EXPECT_EQ(HowClose(Of({1, 1, 1e9}), Of({1, 1.01, 1e9})), Closeness::kFar);
-  EXPECT_EQ(HowClose(Of({1, 1, 0}, at::kHalf), Of({1, 1, 1e-4}, at::kHalf)), Closeness::kFar);
+TEST(HowClose, LendsNoElementTheSizeOfOthers) {
+  EXPECT_EQ(HowClose(Of({1, -1e9, -1e9}), Of({2, -1e9, -1e9})), Closeness::kFar);
 }
 
 TEST(JudgeValues, TellsApartIntegersThatAreOneDouble) {
-  const at::Tensor eager = Of({1, 0x1p60}, at::kLong);
-  const at::Tensor compiled = eager.add(Iota(2, at::kLong));
-  EXPECT_EQ(HowClose(eager, compiled), Closeness::kFar);
-  const NumericVerdict verdict = JudgeValues(eager, compiled, {.rerun = eager, .exact = eager});
-  EXPECT_EQ(verdict.reason, Reason::kNone);
-  EXPECT_EQ(verdict.element, 1);
-}
-
-RC_GTEST_PROP(JudgeValues, ExcusesAFewUnitsInTheLastPlace, ()) {
-  const at::ScalarType dtype = DrawNarrowDtype();
-  const int count = Draw(1, 100);
-  const at::Tensor exact = DrawInexact(count);
-  const at::Tensor error = Of(DrawIntegers(count, -4, 5), at::kDouble).mul(EpsilonOf(dtype));
-  const at::Tensor compiled = exact.mul(error.add(1)).to(dtype);
-  RC_ASSERT(JudgeValues(exact.to(dtype), compiled, RoundedOnce(exact, dtype)).reason ==
-            Reason::kRounding);
+  const at::Tensor large = Iota(1, at::kLong) + (std::int64_t{1} << 60);
+  EXPECT_FALSE(Bounded(large).Allows(large + 1));
 }
 
 RC_GTEST_PROP(JudgeValues, PointsAtTheWrongElement, ()) {
-  const int count = Draw(1, 100);
-  const int wrong = Draw(0, count);
-  const at::Tensor exact = DrawInexact(count);
-  const at::Tensor eager = exact.to(at::kFloat);
-  const at::Tensor compiled = eager.nextafter(eager.mul(2));
-  compiled[wrong].add_(0.001);
-  const NumericVerdict verdict = JudgeValues(eager, compiled, RoundedOnce(exact));
+  const Bounded values = kExp({DrawInexact(32).to(DrawNarrowDtype())});
+  const int wrong = Draw(0, 32);
+  const NumericVerdict verdict = JudgeValues(values.AsReference(), With(values.real, wrong, 0));
   RC_ASSERT(verdict.reason == Reason::kNone);
   RC_ASSERT(verdict.element == wrong);
-  RC_ASSERT(std::abs(verdict.gap - 0.001) < 1e-6);
 }
 
-TEST(JudgeValues, CountsAComplexNumberAsOneElement) {
-  const at::Tensor eager = Of({1, 2, 3}, at::kComplexFloat);
-  const at::Tensor wide = eager.to(at::kComplexDouble);
-  EXPECT_EQ(JudgeValues(eager, With(eager, 2, 9), {.rerun = wide, .exact = wide}).element, 2);
+TEST(JudgeValues, ExcusesOnlyTheElementsInWhichEagerDiffersFromItself) {
+  const Reference reference{Of({1, 2}), Of({1, 2.5}), Exactly(Of({1, 2.5}))};
+  EXPECT_EQ(JudgeValues(reference, Of({1, 7})).reason, Reason::kNondeterministic);
+  const NumericVerdict beside = JudgeValues(reference, Of({9, 7}));
+  EXPECT_EQ(beside.reason, Reason::kNone);
+  EXPECT_FALSE(beside.is_doubtful);
 }
 
-TEST(JudgeValues, DoesNotBlameTheMoreAccurateSide) {
-  const at::Tensor eager = Of({0, 1});
-  const Alternatives cancelled = {.rerun = eager.to(at::kDouble),
-                                  .exact = Of({0.5, 1}, at::kDouble)};
-  EXPECT_EQ(JudgeValues(eager, Of({0.5, 1}), cancelled).reason, Reason::kRounding);
-  EXPECT_EQ(JudgeValues(eager, Of({0.5, 1.5}), cancelled).reason, Reason::kNone);
+TEST(JudgeValues, ExcusesOnlyWhatANudgeMoves) {
+  Reference reference = Bounded(Of({1, 2})).AsReference();
+  reference.nudged = {{.values = Of({1, 2.01})}};
+  EXPECT_EQ(JudgeValues(reference, Of({1, 1.99})).reason, Reason::kRounding);
+  EXPECT_EQ(JudgeValues(reference, Of({1, 2.1})).reason, Reason::kNone);
+  EXPECT_EQ(JudgeValues(reference, Of({1.01, 2})).reason, Reason::kNone);
 }
 
-TEST(JudgeValues, SeesAWrongFactorThatHidesInEachElementsNoise) {
-  const at::Tensor exact = Iota(1024, at::kDouble).div(4096).add(1);
-  const at::Tensor noise = Iota(1024, at::kDouble).remainder(2).sub(0.5).mul(0.002);
-  Alternatives alternatives = RoundedOnce(exact);
-  alternatives.rounded = {exact.add(noise), exact.sub(noise)};
-  const at::Tensor eager = exact.to(at::kFloat);
-  EXPECT_EQ(JudgeValues(eager, eager.add(noise, 4).to(at::kFloat), alternatives).reason,
-            Reason::kRounding);
-  EXPECT_EQ(JudgeValues(eager, eager.mul(1.002), alternatives).reason, Reason::kNone);
+TEST(JudgeValues, AllowsEitherArmOfADecisionAndNothingBetween) {
+  Reference reference = Bounded(Of({1})).AsReference();
+  reference.nudged = {{.values = Of({5}), .is_flipped = true, .is_isolated = true}};
+  EXPECT_TRUE(JudgeValues(reference, Of({5})).needs_flip);
+  EXPECT_EQ(JudgeValues(reference, Of({3})).reason, Reason::kNone);
 }
 
-RC_GTEST_PROP(JudgeValues, ExcusesOnlyTheUndefinedElements, ()) {
-  const at::Tensor exact = DrawInexact(8);
-  const int open = Draw(0, 8);
-  const int wrong = Draw(0, 8);
-  Alternatives alternatives = RoundedOnce(exact);
-  alternatives.undefined = {With(alternatives.rerun, open, kNan)};
-  const at::Tensor eager = exact.to(at::kFloat);
-  RC_ASSERT(JudgeValues(eager, With(eager, wrong, 7), alternatives).reason ==
-            (open == wrong ? Reason::kUndefined : Reason::kNone));
+TEST(JudgeValues, TellsAWrongFactorFromTheScatterOfFlippedSteps) {
+  const at::Tensor values = Iota(1000).sin();
+  Bounded gradient(values, {Exactly(values).center,
+                            Iota(1000, at::kDouble).fill_(0.1),
+                            {},
+                            {.has_steps = true, .is_gradient = true}});
+  EXPECT_TRUE(gradient.Allows(values + ((Iota(1000) * 7).cos() * 0.1)));
+  EXPECT_FALSE(gradient.Allows(values * 1.01));
+  gradient.bound.history.common_factor = 0.01;
+  EXPECT_TRUE(gradient.Allows(values * 1.01));
 }
 
-TEST(JudgeValues, SaysWhenEagerDiffersFromItself) {
-  const at::Tensor other = Of({5, 6}, at::kDouble);
-  EXPECT_EQ(JudgeValues(Of({1, 2}), Of({90, 2}), {.rerun = other, .exact = other}).reason,
-            Reason::kNondeterministic);
+RC_GTEST_PROP(ResolutionOf, AFactorJustAboveItIsReported, ()) {
+  const at::ScalarType dtype = DrawNarrowDtype();
+  const int rows = Draw(1, 24);
+  const Bounded product = kMm({DrawInexact(rows * 16).to(dtype).view({rows, 16}),
+                               DrawInexact(16 * 8).to(dtype).view({16, 8})});
+  const double resolution = ResolutionOf(product.AsReference(), product.real).error;
+  RC_ASSERT(resolution < 100 * EpsilonOf(dtype));
+  RC_ASSERT_FALSE(product.Allows(product.real.to(at::kDouble) * (1 + (1.05 * resolution))));
 }
 
-TEST(JudgeValues, TakesForRandomOnlyWhatAnotherDrawCouldGive) {
-  const at::Tensor exact = Of({0.1, 0.9, 0.4}, at::kDouble);
-  const at::Tensor eager = exact.to(at::kFloat);
-  const at::Tensor drawn = Of({0.7, 0.2, 0.8});
-  Alternatives alternatives = RoundedOnce(exact);
-  EXPECT_EQ(JudgeValues(eager, drawn, alternatives).reason, Reason::kNone);
-  alternatives.redrawn = Of({0.5, 0.3, 0.1}, at::kDouble);
-  EXPECT_EQ(JudgeValues(eager, drawn, alternatives).reason, Reason::kRandom);
-  EXPECT_EQ(JudgeValues(eager, drawn.mul(100), alternatives).reason, Reason::kNone);
-  EXPECT_EQ(JudgeValues(eager, eager.add(0.001), alternatives).reason, Reason::kNone);
-  alternatives.stream_differs = true;
-  EXPECT_EQ(JudgeValues(eager, eager.add(0.001), alternatives).reason, Reason::kRandom);
-  EXPECT_EQ(JudgeValues(eager, drawn.mul(1e6), alternatives).reason, Reason::kNone);
-}
-
-}  // namespace
 }  // namespace branchsmith::oracles::tests

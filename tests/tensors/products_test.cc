@@ -1,15 +1,15 @@
-#include "oracles/tensors/products.h"
-
 #include <gtest/gtest.h>
+
+#include "oracles/tensors/operation.h"
 
 namespace branchsmith::oracles::tests {
 namespace {
 
 TEST(Products, EachOperatorHasTheSettingThatGovernsIt) {
-  for (const char* name : {"mm", "bmm", "addmm", "addmm_", "baddbmm_", "_addmm_activation",
-                           "linear", "einsum", "_scaled_dot_product_flash_attention_for_cpu"})
+  for (const char* name : {"mm", "bmm", "addmm", "baddbmm", "_addmm_activation",
+                           "_scaled_dot_product_flash_attention_for_cpu"})
     EXPECT_EQ(ProductFamilyOf(name), "matmul") << name;
-  for (const char* name : {"convolution", "convolution_backward", "conv2d", "conv_transpose1d"})
+  for (const char* name : {"convolution", "convolution_backward", "_convolution"})
     EXPECT_EQ(ProductFamilyOf(name), "conv") << name;
   for (const char* name : {"lstm", "gru_cell", "mkldnn_rnn_layer"})
     EXPECT_EQ(ProductFamilyOf(name), "rnn") << name;

@@ -98,6 +98,8 @@ struct Case {
   std::string declined;       // the backend's reason, if that is why
   bool is_cut_short = false;  // it differs, and the part not yet judged might fail
   int calls = 0;
+  int compared_calls = 0;
+  double resolution = -1;  // as Judgement::resolution
   int graphs = 0;
   std::vector<oracles::Explanation> explained;
   std::vector<std::string> not_compared;
@@ -112,7 +114,8 @@ struct Case {
   bool uses_gpu = false;
   double seconds = 0;
   BRANCHSMITH_FIELDS(backend_work, path, verdict, why, declined, is_cut_short, calls, graphs,
-                     explained, not_compared, notes, unreached, explored_calls, constructs, seconds)
+                     explained, not_compared, notes, unreached, explored_calls, constructs, seconds,
+                     compared_calls, resolution)
 };
 
 struct Results {

@@ -30,7 +30,7 @@ bool CouldBeStale(const Trial& trial, const Evidence& evidence) {
 // The script as the user runs it, but with Dynamo's own graphs in place of eager mode. Empty if the
 // trial's switches leave the backend its graphs anyway, or if there is no backend to speak of.
 std::optional<TrialSettings> AgainstCapture(const Trial& trial) {
-  TrialSettings settings{.run = trial.settings.run, .noise = trial.settings.noise};
+  TrialSettings settings{.run = trial.settings.run, .seed = trial.settings.seed};
   const auto taken_back = std::erase_if(settings.run.rules, [&](const std::string& name) {
     const Rule& rule = RuleNamed(name);
     // AOTAutograd traces such a function either way, and hands on the same graph.

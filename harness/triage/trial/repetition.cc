@@ -34,7 +34,7 @@ bool IsExplainedBySample(Trials& trials, const Trial& latest, const Trial& seen)
   const oracles::Evidence& evidence = seen.judgement.findings.front();
   if (!latest.Passes(evidence.event) || latest.compiled.judgement.candidates == 0) return false;
   return (VariesEagerly(latest, evidence.event) && !VariesEagerly(seen, evidence.event)) ||
-         trials.JudgeAgain(latest, seen.settings.noise).Shows(evidence);
+         trials.JudgeAgain(latest, seen.settings.seed).Shows(evidence);
 }
 
 // Whether the difference also shows now and then when the call is compiled on neither side.
@@ -70,7 +70,7 @@ Repetition Repeat(Trials& trials, const Trial& seen) {
   const bool was_fresh = seen.settings.run.fresh;
   TrialSettings again = seen.settings;
   again.run.fresh = again.keeps_guards = true;
-  ++again.noise;
+  ++again.seed;
   // Races lie in kernels. A campaign, which pays for each run, is content with one repetition.
   const bool may_race = !protocol::Pipeline::Parse(evidence.site.backend).IsExact() &&
                         seen.compiled.status != protocol::Status::kHung;

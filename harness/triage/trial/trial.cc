@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
+#include <iterator>
 #include <set>
 #include <tuple>
 #include <utility>
@@ -10,6 +12,7 @@
 #include "harness/protocol/pipeline.h"
 #include "harness/records.h"
 #include "harness/triage/trial/notebook.h"
+#include "harness/triage/trial/second_run.h"
 #include "oracles/errors/errors.h"
 #include "oracles/oracle.h"
 
@@ -23,7 +26,7 @@ using protocol::Status;
 
 constexpr std::size_t kMostEagerRetries = 8;
 // The second eager run repeats each operator several times, in float64.
-constexpr double kJudgeSlowdown = 10;
+constexpr double kJudgeSlowdown = 20;
 constexpr double kLeastRetryTimeout = 120;
 // Files of clock readings and entropy. The second eager run gets only those that the compiled run
 // took. Where Dynamo draws its own, as for `random.Random()`, two eager runs then differ as well.
@@ -31,19 +34,6 @@ constexpr const char* kReadings = "readings";
 constexpr const char* kTakenReadings = "readings-taken";
 constexpr const char* kLacksInput =
     "it reads stdin, which is empty unless you give a file with `< FILE`";
-
-std::string WhyUnfinished(const protocol::Ending& ending, const char* run, double timeout) {
-  switch (ending.status) {
-    case Status::kHung:
-      return fmt::format("the {} takes longer than {:g} s; see --timeout", run, timeout);
-    case Status::kKilled:
-      return fmt::format("the {} is killed, as when memory runs out", run);
-    case Status::kCrashed:
-      return fmt::format("the {} ends abruptly with {}", run, ending.how);
-    default:
-      return fmt::format("the {} could not be observed: {}", run, ending.how);
-  }
-}
 
 // If the script chooses its own backend, it may be any, so list what each one promises.
 std::vector<oracles::Promises> PromisesOf(const Trial& trial) {
@@ -98,6 +88,32 @@ void ExcuseRacingThreads(Trial& trial) {
                            (is_upset ? "" : ": " + judgement.inconclusive);
 }
 
+// A harmless difference that could not be undone may be the cause of whatever has gone wrong since.
+std::vector<int> PartingEvents(const oracles::Judgement& judgement) {
+  const bool has_gone_wrong = !judgement.findings.empty() || judgement.halt == Halt::kOutOfStep;
+  std::vector<int> events = has_gone_wrong ? judgement.unaligned_events : std::vector<int>();
+  if (judgement.parted_at >= 0) events.push_back(judgement.parted_at);
+  return events;
+}
+
+// The name of a compiled function none of whose results was compared; empty if there is none.
+std::string FindUncomparedFunction(const oracles::Judgement& judgement) {
+  for (const oracles::CallCount& count : judgement.calls) {
+    if (std::ranges::count(judgement.uncompared_calls, count.function,
+                           &oracles::UncomparedCall::function) >= count.calls) {
+      return count.function;
+    }
+  }
+  return {};
+}
+
+// To two digits.
+double RoundedUp(double resolution) {
+  if (resolution <= 0) return resolution;
+  const double unit = std::pow(10, std::floor(std::log10(resolution)) - 1);
+  return std::stod(fmt::format("{:.1e}", std::ceil(resolution / unit) * unit));
+}
+
 std::string EagerFailure(const protocol::RecordReply& eager) {
   const std::string place =
       eager.error_site.line > 0
@@ -130,6 +146,9 @@ Case Trial::Summary() const {
                .backend_work = compiled.backend_work,
                .backends = eager.backends,
                .uses_gpu = eager.uses_gpu};
+  for (const oracles::CallCount& count : judgement.calls) summary.compared_calls += count.calls;
+  summary.compared_calls -= static_cast<int>(judgement.uncompared_calls.size());
+  summary.resolution = RoundedUp(judgement.resolution);
   if (compiled.uses_aten) summary.backends.emplace_back("aot_eager");
   if (compiled.uses_inductor) summary.backends.emplace_back("inductor");
   summary.notes = eager.notes;
@@ -166,6 +185,8 @@ Case Trial::Summary() const {
   } else if (compiled.frames.empty() && settings.eager_events.empty()) {
     conclude(Verdict::kNotCompiled,
              eager.calls == 0 ? "it never calls compiled code" : "Dynamo never tried a frame");
+  } else if (const std::string name = FindUncomparedFunction(judgement); !name.empty()) {
+    conclude(Verdict::kInconclusive, "no result of " + name + " could be compared");
   } else if (!self_test_warning.empty()) {
     conclude(Verdict::kInconclusive, "no difference was seen, but " + self_test_warning);
   } else if (settings.eager_events.empty() && judgement.explained.empty() &&
@@ -190,7 +211,27 @@ Trial Trials::Run(const TrialSettings& settings) {
     shares_readings_ = false;
     trial = RunOnce(settings);
   }
-  return WithDrainedIterators(std::move(trial));
+  return WithDrainedIterators(WithZeroGradientsTried(std::move(trial)));
+}
+
+// That a script sees the other of the two is documented. That an optimizer then moves a weight is
+// not.
+Trial Trials::WithZeroGradientsTried(Trial trial) {
+  oracles::Judgement& judgement = trial.judgement;
+  const auto cause =
+      std::ranges::find(judgement.explained, oracles::kZeroGradient, &oracles::Explanation::rule);
+  const bool has_gone_wrong = !judgement.findings.empty() || judgement.halt == Halt::kOutOfStep;
+  if (!has_gone_wrong || cause == judgement.explained.end() || trial.settings.aligns_zero_gradients)
+    return trial;
+  TrialSettings settings = trial.settings;
+  settings.aligns_zero_gradients = true;
+  Trial aligned = RunOnce(settings);
+  if (judgement.findings.empty()) return aligned;
+  Evidence& first = judgement.findings.front();
+  if (!first.Concerns(oracles::Concern::kState) || aligned.Shows(first)) return aligned;
+  first.changes.push_back(cause->detail);
+  judgement.explained.erase(cause);
+  return trial;
 }
 
 // Draining moves a generator's work into the call, so it gets a trial of its own, after the script
@@ -243,30 +284,46 @@ Trial Trials::RunOnce(TrialSettings settings) {
   if (trial.eager.calls == 0 || !trial.judgement.inconclusive.empty()) return trial;
   for (const std::string& backend : trial.eager.backends) worker_.Prepare(Pipeline::Parse(backend));
 
-  std::vector<oracles::Explanation> retry_reasons;
-  for (Compare(trial); trial.judgement.parted_at >= 0; Compare(trial)) {
-    for (const oracles::Explanation& explanation : trial.judgement.explained) {
-      const bool causes_retry = explanation.rule == oracles::kUnsteadyDecision ||
-                                explanation.rule == oracles::kWrappedError;
-      if (causes_retry) oracles::Tally(retry_reasons, explanation);
-    }
-    trial.settings.eager_events.push_back(trial.judgement.parted_at);
-    if (trial.settings.eager_events.size() > settings.eager_events.size() + kMostEagerRetries) {
-      trial.judgement.inconclusive = "the sides keep parting for harmless reasons";
-      break;
-    }
-  }
+  CompareInStep(trial);
   ExcuseRacingThreads(trial);
-  for (const oracles::Explanation& reason : retry_reasons) Tally(trial.judgement.explained, reason);
-  for (const int event : trial.settings.eager_events) {
-    trial.judgement.not_compared.push_back(
-        fmt::format("call {}, which was run eagerly on both sides to compare the rest", event + 1));
-  }
   return trial;
 }
 
-Trial Trials::JudgeAgain(Trial latest, int noise) {
-  latest.settings.noise = noise;
+void Trials::CompareInStep(Trial& trial) {
+  std::vector<int>& eager_events = trial.settings.eager_events;
+  std::vector<int> unjudged = eager_events;
+  oracles::Judgement& judgement = trial.judgement;
+  oracles::Judgement earlier;  // what the trial knows about the events that now run eagerly
+  for (std::size_t retries = 0;; ++retries) {
+    Compare(trial);
+    const std::vector<int> parting = PartingEvents(judgement);
+    if (parting.empty()) break;
+    if (retries == kMostEagerRetries) {
+      judgement.findings.clear();
+      judgement.GiveUp("the sides keep parting for harmless reasons");
+      break;
+    }
+    eager_events.insert(eager_events.end(), parting.begin(), parting.end());
+    if (judgement.parted_at >= 0) unjudged.push_back(judgement.parted_at);
+    for (const oracles::Explanation& explanation : judgement.explained) {
+      if (std::ranges::count(parting, explanation.event) > 0) Tally(earlier.explained, explanation);
+    }
+    for (const oracles::UncomparedCall& call : judgement.uncompared_calls) {
+      if (call.event == judgement.parted_at) earlier.uncompared_calls.push_back(call);
+    }
+    earlier.resolution = std::max(earlier.resolution, judgement.resolution);
+  }
+  for (const oracles::Explanation& reason : earlier.explained) Tally(judgement.explained, reason);
+  std::ranges::copy(earlier.uncompared_calls, std::back_inserter(judgement.uncompared_calls));
+  judgement.resolution = std::max(earlier.resolution, judgement.resolution);
+  for (const int event : unjudged) {
+    judgement.not_compared.push_back(
+        fmt::format("call {}, which was run eagerly on both sides to compare the rest", event + 1));
+  }
+}
+
+Trial Trials::JudgeAgain(Trial latest, int seed) {
+  latest.settings.seed = seed;
   latest.judgement = latest.compiled.judgement;
   Judge(latest);
   return latest;
@@ -298,7 +355,9 @@ void Trials::Compare(Trial& trial) {
                                    .promises = PromisesOf(trial),
                                    .eager_events = settings.eager_events,
                                    .cold_events = settings.cold_events,
-                                   .coverage = settings.coverage};
+                                   .coverage = settings.coverage,
+                                   .measures = settings.measures,
+                                   .aligns_zero_gradients = settings.aligns_zero_gradients};
   if (!request.run.replays.empty()) request.run.logs = worker_.folder() / kTakenReadings;
   fs::remove(request.candidates);
   trial.compiled = worker_.Run(request);
@@ -331,22 +390,21 @@ void Trials::Judge(Trial& trial) {
                                  .trace = worker_.folder() / "trace",
                                  .candidates = worker_.folder() / "candidates",
                                  .promises = PromisesOf(trial),
-                                 .noise = trial.settings.noise};
+                                 .seed = trial.settings.seed,
+                                 .has_threads = trial.eager.threads > 1};
   if (!request.run.replays.empty()) request.run.replays = worker_.folder() / kTakenReadings;
   request.run.timeout *= kJudgeSlowdown;
-  protocol::ScriptReply second_run = worker_.Run(request);
+  oracles::Judgement second = RunJudge(request, worker_);
   oracles::Judgement& judgement = trial.judgement;
-  // Some programs cannot run under a dispatch mode, or need more memory than there is.
-  if (!second_run.IsDone() || second_run.judgement.halt == Halt::kEagerRunsEndDifferently) {
-    request.noise = 0;
-    second_run = worker_.Run(request);
-    judgement.not_compared.emplace_back("against float64, which failed; a tolerance was used");
+  judgement.resolution = second.resolution;
+  // If it ran only to measure, nothing else depends on how far it got.
+  if (trial.compiled.IsDone() && judgement.candidates == 0) return;
+  judgement.unaligned_events = second.unaligned_events;
+  judgement.uncompared_calls = second.uncompared_calls;
+  for (const std::string& omission : second.not_compared) {
+    if (std::ranges::count(judgement.not_compared, omission) == 0)
+      judgement.not_compared.push_back(omission);
   }
-  if (!second_run.IsDone()) {
-    second_run.judgement.inconclusive =
-        WhyUnfinished(second_run, "second eager run", request.run.timeout);
-  }
-  oracles::Judgement& second = second_run.judgement;
   // The second eager run's result is about an earlier event than whatever stopped the compiled run.
   if (!second.findings.empty() || !second.inconclusive.empty() || second.parted_at >= 0) {
     judgement.findings = second.findings;

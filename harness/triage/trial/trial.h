@@ -19,7 +19,9 @@ struct TrialSettings {
   std::vector<int> eager_events;
   std::vector<int> cold_events;
   std::string coverage;
-  int noise = 1;
+  bool measures = false;
+  bool aligns_zero_gradients = false;
+  int seed = 1;
 };
 
 struct Trial {
@@ -48,7 +50,7 @@ class Trials {
 
   Trial Run(const TrialSettings& settings);
   // The latest trial, with its candidates judged by another second eager run.
-  Trial JudgeAgain(Trial latest, int noise);
+  Trial JudgeAgain(Trial latest, int seed);
   // Only the eager run, which a Run of the same script then does not repeat.
   const protocol::RecordReply& Record(protocol::RecordRequest request);
   const protocol::RecordReply& Record(const TrialSettings& settings) {
@@ -65,9 +67,13 @@ class Trials {
   Trial RunOnce(TrialSettings settings);
   // Compares the items of the trial's lazy iterators too, or else names them as not compared.
   Trial WithDrainedIterators(Trial trial);
+  // Finds out whether what went wrong comes from a gradient of zeros in the place of None.
+  Trial WithZeroGradientsTried(Trial trial);
   // Starts a new log of readings if the script is another one.
   void ShareReadings(protocol::ScriptRun& run);
   [[nodiscard]] bool HasReadings() const;
+  // Runs the calls after which the sides part for a harmless reason eagerly on both.
+  void CompareInStep(Trial& trial);
   void Compare(Trial& trial);
   void Judge(Trial& trial);
 

@@ -24,6 +24,8 @@ class CompareRequest(CaptureRequest):
     # Which lines of the compiler and the backend to report, from a child that is not fresh: "new"
     # (that it has not run before), "rare" (that few programs have run), "all", or none if empty.
     coverage: str
+    measures: bool = False  # have some calls bounded even if they agree, to state the resolution
+    aligns_zero_gradients: bool = False  # make a gradient of zeros None where eager's is, and back
 
 
 @dataclass(kw_only=True)
@@ -40,7 +42,8 @@ class _Comparing(Capturing):
 
     def __init__(self, request: CompareRequest, reply: CompareReply) -> None:
         files = request.trace, request.candidates
-        self.comparer = _native.Comparer(*files, request.promises, request.marked)
+        settings = {**vars(request), "is_marked": request.marked}
+        self.comparer = _native.Comparer(*files, request.promises, settings)
         super().__init__(request, reply, self.comparer)
         self.request = request
         self.identical_calls: dict[tuple[Any, ...], int] = {}

@@ -89,7 +89,7 @@ def run(request: SelfTestRequest, host: object) -> FactsReply:
         "reading torch's global state": lambda: (common.torch_state(), compat.dispatch_keys()),
         "aligning random streams": _align_streams,
         "resetting Dynamo": compat.forget_compiled_code,
-        "computing a float64 reference": _run_beneath_modes,
+        "bounding rounding errors": _run_beneath_modes,
         "recognising documented differences": _switch_on_every_rule,
     }.items():
         try:

@@ -68,12 +68,7 @@ struct CountedGraph {
   }
 };
 
-template <class Made, class Last>
-std::unique_ptr<Made> MakeLockstepObserver(const std::string& trace, const std::string& candidates,
-                                           py::handle promises, Last last) {
-  return std::make_unique<Made>(trace, candidates,
-                                FromPython<std::vector<oracles::Promises>>(promises), last);
-}
+using Promises = std::vector<oracles::Promises>;
 
 void BindObservers(py::module_& module) {
   using oracles::Kind;
@@ -92,8 +87,14 @@ void BindObservers(py::module_& module) {
       .value("STATE", Region::kState)
       .value("TORCH_STATE", Region::kTorchState);
   py::class_<ShadowRun>(module, "ShadowRun")
-      .def(py::init<py::object, std::uint64_t>())
-      .def("dispatch", &ShadowRun::Dispatch);
+      .def(py::init([](py::object helpers, std::uint64_t seed, py::handle nudge) {
+        return std::make_unique<ShadowRun>(std::move(helpers), seed,
+                                           FromPython<oracles::Nudge>(nudge));
+      }))
+      .def("dispatch", &ShadowRun::Dispatch)
+      .def("read",
+           [](ShadowRun& self, py::handle tensor) { return ObjectOf(self.Read(TensorOf(tensor))); })
+      .def("share", [](ShadowRun& self, py::handle tensor) { self.Share(TensorOf(tensor)); });
   py::class_<Observer>(module, "Observer")
       .def("begin",
            [](Observer& self, py::handle site, const py::list& roots) {
@@ -118,10 +119,26 @@ void BindObservers(py::module_& module) {
       .def("judgement", [](const Observer& self) { return ToPython(self.judgement()); });
   py::class_<Recorder, Observer>(module, "Recorder").def(py::init<std::string>());
   py::class_<Comparer, Observer>(module, "Comparer")
-      .def(py::init(&MakeLockstepObserver<Comparer, bool>));
-  py::class_<Judge, Observer>(module, "Judge")
-      .def(py::init(&MakeLockstepObserver<Judge, ShadowRun*>), py::keep_alive<1, 5>())
-      .def("needs_shadow", &Judge::NeedsShadow);
+      .def(py::init([](const std::string& trace, const std::string& candidates, py::handle promises,
+                       py::handle settings) {
+        return std::make_unique<Comparer>(trace, candidates, FromPython<Promises>(promises),
+                                          FromPython<ComparerSettings>(settings));
+      }));
+  py::class_<Rerun, Observer>(module, "Rerun").def("needs_shadow", &Rerun::NeedsShadow);
+  py::class_<Judge, Rerun>(module, "Judge")
+      .def(py::init([](const std::string& trace, const std::string& candidates, py::handle promises,
+                       ShadowRun* shadow, py::handle settings) {
+             return std::make_unique<Judge>(trace, candidates, FromPython<Promises>(promises),
+                                            shadow, FromPython<JudgeSettings>(settings));
+           }),
+           py::keep_alive<1, 5>());
+  py::class_<NudgedRun, Rerun>(module, "NudgedRun")
+      .def(py::init([](const std::string& trace, const std::string& candidates, py::handle promises,
+                       ShadowRun* shadow, const std::string& output) {
+             return std::make_unique<NudgedRun>(trace, candidates, FromPython<Promises>(promises),
+                                                shadow, output);
+           }),
+           py::keep_alive<1, 5>());
 }
 
 void BindWatches(py::module_& module) {

@@ -14,7 +14,7 @@ class Timer:
 
 @torch.compile(backend="eager")
 def f(x):
-    return x + random.Random().random()
+    return x + random.Random().random(), x * 2
 
 
 @torch.compile(backend="eager")

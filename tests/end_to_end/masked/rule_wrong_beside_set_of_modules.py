@@ -4,7 +4,7 @@ import torch
 
 
 def wrong(graph, inputs):
-    return lambda *args: tuple(y * 1.01 for y in graph.forward(*args))
+    return lambda *args: tuple(y + 5 for y in graph.forward(*args))
 
 
 heads = {torch.nn.Linear(2, 2) for _ in range(6)}

@@ -1,5 +1,7 @@
 #include "harness/worker/native/observers/comparer.h"
 
+#include <c10/util/hash.h>
+
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -22,6 +24,8 @@ using oracles::Snapshot;
 
 // Enough to show a value next to a difference of another kind.
 constexpr std::size_t kAlwaysStoredBytes = 4096;
+constexpr int kMeasuredCalls = 3;
+constexpr std::size_t kMeasuredShapes = 8;
 
 auto Summary(const Snapshot& snapshot, int index) {
   const oracles::Node& node = snapshot.nodes[index];
@@ -36,23 +40,20 @@ double RelativeGap(const oracles::Node& eager, const oracles::Node& compiled) {
 }  // namespace
 
 Comparer::Comparer(const std::string& trace, const std::string& candidates,
-                   std::vector<oracles::Promises> promises, bool is_marked)
-    : LockstepObserver(trace, std::move(promises)),
-      candidates_(candidates),
-      is_marked_(is_marked) {}
+                   std::vector<oracles::Promises> promises, ComparerSettings settings)
+    : LockstepObserver(trace, std::move(promises)), candidates_(candidates), settings_(settings) {
+  aligns_zero_gradients_ = settings.aligns_zero_gradients;
+}
 
 void Comparer::Began(LiveSnapshot& before, Instructions& instructions) {
   expiry_.Hide(eager_.before);
+  inputs_.clear();
   LockstepObserver::Began(before, instructions);
   if (const std::string read = expiry_.FindRead(eager_.used); !read.empty()) {
     judgement_.inconclusive =
         "a result of a CUDA graph is read after the next replay: " + read + " needs a clone()";
     instructions.stop = true;
     return;
-  }
-  if (!aligned_inputs_.empty()) {
-    Explain(Reason::kNondeterministic, oracles::kAlignedInputs,
-            aligned_inputs_.front() + " differed before the call and was given its eager value");
   }
   // An early end may be an error, which is known only once the event is over.
   if (!InStep() && !event_.site.IsEnd()) {
@@ -62,8 +63,31 @@ void Comparer::Began(LiveSnapshot& before, Instructions& instructions) {
   }
 }
 
+void Comparer::SeeInput(const Difference& difference, LiveSnapshot& before) {
+  if (difference.aspect == Aspect::kValues) {
+    const int link = before.snapshot.nodes[difference.right].link;
+    candidates_.Store(before.tensors[link], before.snapshot.tensors[link]);
+  }
+  if (difference.aspect == Aspect::kValues || difference.aspect == Aspect::kFloat)
+    inputs_.push_back(difference);
+}
+
+// Bounding a call costs several times as much as making it, so only the first of a kind are.
+bool Comparer::IsMeasured() {
+  if (!settings_.measures || event_.site.IsEnd()) return false;
+  std::size_t shapes = 0;
+  for (const oracles::Node& node : eager_.after.nodes) {
+    if (node.kind != Kind::kTensor || node.region > oracles::Region::kArgument) continue;
+    const oracles::TensorInfo& info = eager_.after.tensors[node.link];
+    shapes = c10::get_hash(shapes, info.sizes, info.scalar_type);
+  }
+  auto& calls = measured_[event_.site.name];
+  return (calls.size() < kMeasuredShapes || calls.contains(shapes)) &&
+         calls[shapes]++ < kMeasuredCalls;
+}
+
 void Comparer::Ended(LiveSnapshot& after, Instructions& instructions) {
-  Candidate candidate{.index = index_};
+  Candidate candidate{.index = index_, .inputs = inputs_};
   if (!InStep()) {
     if (event_.raised.type.empty()) {
       judgement_.GiveUp("compiled, " + oracles::DescribeDetour(eager_.site, event_.site),
@@ -94,14 +118,37 @@ void Comparer::Ended(LiveSnapshot& after, Instructions& instructions) {
     Explain(Reason::kRandom, "inductor-generator",
             "the backend has its own random generator; Inductor was set to draw from eager's");
   }
-  if (!candidate.differences.empty() || !candidate.claims.empty())
-    Record(std::move(candidate), after);
+  const bool has_drawn = !eager_.draws.empty() || !eager_.streams.front().empty();
+  candidate.draws_differ =
+      has_drawn && !PromisesOf(event_.site).is_exact &&
+      (eager_.streams.front() != event_.streams.front() || !HasDrawsOf(event_.draws, eager_.draws));
+  if (event_.site.IsBackward() && std::exchange(has_other_draws_, false))
+    AddEqualGradients(candidate, comparison);
+  has_other_draws_ = has_other_draws_ || (candidate.draws_differ && event_.site.IsCall());
+  candidate.is_measured = IsMeasured() || (settings_.measures && candidate.NeedsJudging());
+  if (event_.site.IsCall()) judgement_.CountCall(event_.site.name);
+  if (candidate.NeedsBounds() || !candidate.inputs.empty()) Record(std::move(candidate), after);
   AlignAll(comparison, after, instructions);
+}
+
+// After other draws, a gradient that equals eager's may be the wrong one.
+void Comparer::AddEqualGradients(Candidate& candidate,
+                                 const oracles::Comparison& comparison) const {
+  for (int node = 0; node < std::ssize(eager_.after.nodes); ++node) {
+    const oracles::Node& at = eager_.after.nodes[node];
+    if (at.kind != Kind::kTensor || at.region != oracles::Region::kGradient ||
+        comparison.partner[node] < 0 ||
+        std::ranges::count(comparison.differences, node, &Difference::left) > 0) {
+      continue;
+    }
+    candidate.differences.push_back({Aspect::kValues, node, comparison.partner[node]});
+  }
 }
 
 void Comparer::AskOracles(Candidate& candidate, LiveSnapshot& after) {
   std::swap(event_.after, after.snapshot);
-  candidate.claims = oracles::JudgeEvent({eager_, event_, PromisesOf(event_.site), is_marked_});
+  candidate.claims =
+      oracles::JudgeEvent({eager_, event_, PromisesOf(event_.site), settings_.is_marked});
   std::swap(event_.after, after.snapshot);
   const bool is_stream_reported =
       std::ranges::count(candidate.claims, oracles::Symptom::kRandomState,
@@ -177,7 +224,10 @@ bool Comparer::IsHarmless(const Difference& difference, const LiveSnapshot& afte
     case Aspect::kValues:
       return HasHarmlessValues(difference, after);
     case Aspect::kType:
-      return IsZeroAgainstNone(difference, after);
+      if (!IsZeroAgainstNone(difference, eager_.after, after)) return false;
+      Explain(Reason::kDocumented, oracles::kZeroGradient,
+              path() + " is None on one side and all zeros on the other");
+      return true;
     case Aspect::kFreeStrides:
       Explain(Reason::kLayout, "",
               path() + " differs only in strides that no operation depends on");
@@ -218,22 +268,6 @@ bool Comparer::HasHarmlessValues(const Difference& difference, const LiveSnapsho
   return true;
 }
 
-bool Comparer::IsZeroAgainstNone(const Difference& difference, const LiveSnapshot& after) {
-  const oracles::Node& eager = eager_.after.nodes[difference.left];
-  const oracles::Node& mine = after.snapshot.nodes[difference.right];
-  if (eager.region != oracles::Region::kGradient) return false;
-  at::Tensor gradient;
-  if (eager.type == "NoneType" && mine.kind == Kind::kTensor) {
-    gradient = after.TensorAt(difference.right);
-  } else if (mine.type == "NoneType" && eager.kind == Kind::kTensor) {
-    gradient = trace_.Load(eager_.after.TensorAt(difference.left));
-  }
-  if (!gradient.defined() || gradient.is_meta() || gradient.any().item<bool>()) return false;
-  Explain(Reason::kDocumented, "zero-gradient",
-          eager_.after.Path(difference.left) + " is None on one side and all zeros on the other");
-  return true;
-}
-
 void Comparer::Record(Candidate candidate, LiveSnapshot& after) {
   for (const Difference& difference : candidate.differences) {
     if (difference.aspect != Aspect::kValues) continue;
@@ -249,11 +283,13 @@ void Comparer::Record(Candidate candidate, LiveSnapshot& after) {
     const bool is_slight =
         old.aspect == Aspect::kFloat &&
         RelativeGap(eager_.before.nodes[old.left], event_.before.nodes[old.right]) < 1e-2;
-    if (!is_slight) candidate.uneven_start.push_back(eager_.before.Path(old.left));
+    if (!is_slight && old.aspect != Aspect::kValues)
+      candidate.uneven_start.push_back(eager_.before.Path(old.left));
   }
   candidate.compiled = {.site = event_.site, .after = after.snapshot, .streams = event_.streams};
+  if (!candidate.inputs.empty()) candidate.compiled.before = event_.before;
   candidates_.Append(candidate);
-  ++judgement_.candidates;
+  if (candidate.NeedsJudging() || !candidate.inputs.empty()) ++judgement_.candidates;
 }
 
 }  // namespace branchsmith::worker

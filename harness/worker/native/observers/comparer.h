@@ -2,21 +2,31 @@
 // records the rest as candidates for the second eager run.
 #pragma once
 
+#include <map>
 #include <string>
+#include <vector>
 
 #include "harness/worker/native/observers/lockstep_observer.h"
 #include "oracles/trace/expiry.h"
 
 namespace branchsmith::worker {
 
+struct ComparerSettings {
+  bool is_marked = false;  // the script marks where it may break
+  bool measures = false;   // the resolution
+  bool aligns_zero_gradients = false;
+  BRANCHSMITH_FIELDS(is_marked, measures, aligns_zero_gradients)
+};
+
 class Comparer : public LockstepObserver {
  public:
   Comparer(const std::string& trace, const std::string& candidates,
-           std::vector<oracles::Promises> promises, bool is_marked);
+           std::vector<oracles::Promises> promises, ComparerSettings settings);
 
  protected:
   void Began(LiveSnapshot& before, Instructions& instructions) override;
   void Ended(LiveSnapshot& after, Instructions& instructions) override;
+  void SeeInput(const oracles::Difference& difference, LiveSnapshot& before) override;
 
  private:
   // Compares the snapshots after the event, without the results that have expired by now.
@@ -29,12 +39,16 @@ class Comparer : public LockstepObserver {
                                     const LiveSnapshot& after) const;
   bool IsHarmless(const oracles::Difference& difference, const LiveSnapshot& after);
   bool HasHarmlessValues(const oracles::Difference& difference, const LiveSnapshot& after);
-  bool IsZeroAgainstNone(const oracles::Difference& difference, const LiveSnapshot& after);
+  bool IsMeasured();
+  void AddEqualGradients(Candidate& candidate, const oracles::Comparison& comparison) const;
   void Record(Candidate candidate, LiveSnapshot& after);
 
   TraceWriter candidates_;
-  bool is_marked_;
+  ComparerSettings settings_;
+  std::vector<oracles::Difference> inputs_;
+  std::map<std::string, std::map<std::size_t, int>> measured_;  // by function and shapes
   oracles::Expiry expiry_;
+  bool has_other_draws_ = false;  // in a call since the last backward pass
   bool backend_invalidates_ = false;
   bool backend_reports_ = false;
 };

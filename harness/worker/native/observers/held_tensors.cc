@@ -22,6 +22,11 @@ std::uint64_t QuickHash(const at::Tensor& tensor) {
   return oracles::SampledHash(oracles::BytesOf(oracles::Packed(tensor)));
 }
 
+bool HasHooks(const py::object& leaf) {
+  return !leaf.attr("_post_accumulate_grad_hooks").is_none() ||
+         !leaf.attr("_backward_hooks").is_none();
+}
+
 }  // namespace
 
 template <class Name>
@@ -32,9 +37,10 @@ void Leaves::Add(const at::Tensor& tensor, int event, const Name& name) {
     return;
   }
   const auto [path, access] = name();
-  const auto [entry, is_new] =
-      by_label_.try_emplace(path + ".grad of call " + std::to_string(event + 1),
-                            Leaf{WeakTensor(tensor.getIntrusivePtr()), event, access, event});
+  const std::string of_call = " of call " + std::to_string(event + 1);
+  const auto [entry, is_new] = by_label_.try_emplace(
+      path + ".grad" + of_call,
+      Leaf{WeakTensor(tensor.getIntrusivePtr()), event, access, path + of_call, event});
   if (is_new) by_tensor_[tensor.unsafeGetTensorImpl()] = &entry->second;
 }
 
@@ -66,21 +72,36 @@ void Leaves::Track(const LiveSnapshot& live, int event, const py::object& behind
   }
 }
 
-std::vector<Root> Leaves::Gradients() {
+std::vector<Root> Leaves::ForBackward() {
   std::vector<Root> roots;
   for (auto& [label, leaf] : by_label_) {
     leaf.had_backward = true;
-    if (at::Tensor tensor = Lock(leaf.tensor); tensor.defined()) {
-      roots.push_back({.label = label, .access = "watched.grad", .gradient_of = std::move(tensor)});
-    }
+    const at::Tensor tensor = Lock(leaf.tensor);
+    if (!tensor.defined()) continue;
+    roots.push_back({.label = label, .access = "watched.grad", .gradient_of = tensor});
+    const py::object object = ObjectOf(tensor);
+    if (HasHooks(object))
+      roots.push_back({.label = leaf.label, .access = "watched", .object = object});
+  }
+  return roots;
+}
+
+std::vector<Root> Leaves::ForEnd() const {
+  std::vector<Root> roots;
+  for (const auto& [label, leaf] : by_label_) {
+    const at::Tensor tensor = Lock(leaf.tensor);
+    if (!tensor.defined() || !leaf.had_backward || !tensor.is_leaf() || !oracles::IsPlain(tensor))
+      continue;
+    roots.push_back({.label = leaf.label, .access = "watched", .object = ObjectOf(tensor)});
   }
   return roots;
 }
 
 void Leaves::Locate(const std::string& label, int& event, std::string& access) const {
-  if (const auto found = by_label_.find(label); found != by_label_.end()) {
-    event = found->second.event;
-    access = found->second.access;
+  for (const auto& [of_gradient, leaf] : by_label_) {
+    if (label != of_gradient && label != leaf.label) continue;
+    event = leaf.event;
+    access = leaf.access;
   }
 }
 

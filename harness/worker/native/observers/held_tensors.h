@@ -21,9 +21,12 @@ class Leaves {
  public:
   // `behind` is Python that lists the leaves from which a tensor was computed outside the calls.
   void Track(const LiveSnapshot& live, int event, const py::object& behind);
-  // One root per gradient, whose access is `watched.grad`.
-  std::vector<Root> Gradients();
-  // Fills in how a reproducer finds the leaf whose gradient is the root `label`.
+  // One root per gradient, whose access is `watched.grad`. A hook may use a gradient up, as when an
+  // optimizer steps in it, so the leaves that have hooks are roots too.
+  std::vector<Root> ForBackward();
+  // The leaves that have been trained, for what no later call has shown.
+  std::vector<Root> ForEnd() const;
+  // Fills in how a reproducer finds the leaf that the root `label` is about.
   void Locate(const std::string& label, int& event, std::string& access) const;
 
  private:
@@ -31,6 +34,7 @@ class Leaves {
     WeakTensor tensor;
     int event;
     std::string access;
+    std::string label;  // of its values; the key is that of its gradient
     int last_seen;
     bool had_backward = false;
   };

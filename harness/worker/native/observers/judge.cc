@@ -1,11 +1,11 @@
 #include "harness/worker/native/observers/judge.h"
 
+#include <ATen/ops/scalar_tensor.h>
+
 #include <algorithm>
 #include <cmath>
 #include <sstream>
-#include <utility>
 
-#include "oracles/errors/errors.h"
 #include "oracles/tensors/values.h"
 #include "oracles/trace/wording.h"
 
@@ -16,8 +16,10 @@ using oracles::Aspect;
 using oracles::Difference;
 using oracles::Evidence;
 using oracles::Halt;
+using oracles::Moment;
 using oracles::Reason;
 using oracles::Snapshot;
+using Outcome = Assessment::Outcome;
 
 constexpr std::size_t kShownChanges = 6;
 
@@ -38,168 +40,306 @@ std::string DescribeReason(Reason reason, double gap) {
   return text.str();
 }
 
+// A Python float as a tensor, or a tensor's stored values. Undefined if there are none.
+at::Tensor NumbersAt(TraceReader& trace, const Snapshot& snapshot, int node) {
+  if (snapshot.nodes[node].kind == oracles::Kind::kTensor)
+    return trace.Load(snapshot.TensorAt(node));
+  return at::scalar_tensor(NumberIn(snapshot.nodes[node]), at::kDouble);
+}
+
+// Whether the two eager runs differ at the node in more than the numbers that it holds.
+bool VariesInForm(const Difference& difference, const Snapshot& eager,
+                  const oracles::Comparison& with_eager) {
+  const int node = eager.Resolve(difference.left);
+  return with_eager.partner[node] < 0 ||
+         std::ranges::any_of(
+             with_eager.differences,
+             [&](const Difference& other) {
+               const bool is_both_numbers =
+                   IsAboutNumbers(other.aspect) && IsAboutNumbers(difference.aspect);
+               return eager.Resolve(other.left) == node && !is_both_numbers &&
+                      (other.aspect == difference.aspect || other.aspect <= Aspect::kShape);
+             });
+}
+
 }  // namespace
 
 Judge::Judge(const std::string& trace, const std::string& candidates,
-             std::vector<oracles::Promises> promises, ShadowRun* shadow)
-    : LockstepObserver(trace, std::move(promises)),
-      candidates_(candidates),
-      shadow_(shadow),
-      candidate_(candidates_.Next<Candidate>()) {
-  TraceReader ahead(candidates);
-  while (const std::optional<Candidate> candidate = ahead.Next<Candidate>()) {
-    candidate_events_.insert(candidate->index);
-    if (candidate->compiled.site.IsBackward()) last_candidate_backward_ = candidate->index;
+             std::vector<oracles::Promises> promises, ShadowRun* shadow, JudgeSettings settings)
+    : Rerun(trace, candidates, std::move(promises), shadow), settings_(std::move(settings)) {
+  for (const std::string& path : settings_.nudged_files) {
+    NudgedFile& file = nudged_.emplace_back(NudgedFile{TraceReader(path)});
+    file.event = file.reader.Next<NudgedEvent>();
   }
-}
-
-bool Judge::NeedsShadow() const {
-  // A gradient's error comes from the forward calls too.
-  const bool leads_to_candidate = event_.site.IsCall() && index_ < last_candidate_backward_;
-  return shadow_ != nullptr && (leads_to_candidate || candidate_events_.contains(index_));
 }
 
 void Judge::Began(LiveSnapshot& before, Instructions& instructions) {
-  if (shadow_ != nullptr) {
-    shadow_->BeginEvent();
-    for (const at::Tensor& tensor : before.tensors) shadow_->Forget(tensor);
+  if (this_call_) last_call_[this_call_->first] = std::move(this_call_->second);
+  this_call_.emplace(event_.site.name, eager_.before);
+  if (was_backward_ && event_.site.IsCall()) first_forward_ = index_;
+  was_backward_ = event_.site.IsBackward();
+  for (NudgedFile& file : nudged_) {
+    while (file.event && file.event->index < index_) file.event = file.reader.Next<NudgedEvent>();
   }
-  LockstepObserver::Began(before, instructions);
-  instructions.stop = !candidate_;
-  if (candidate_ && !InStep()) {
-    judgement_.GiveUp("run eagerly again, " + DescribeDetour(eager_.site, event_.site),
-                      Halt::kOutOfStep);
-    instructions.stop = true;
-  }
+  Rerun::Began(before, instructions);
 }
 
-void Judge::Ended(LiveSnapshot& after, Instructions& instructions) {
-  if (event_.raised.type != eager_.raised.type) {
-    judgement_.GiveUp("two eager runs of " + event_.site.name +
-                          " end differently: " + event_.raised.type + eager_.raised.type,
-                      Halt::kEagerRunsEndDifferently);
-    instructions.stop = true;
-    return;
-  }
-  const oracles::Comparison with_eager = Compare(eager_.after, after.snapshot, same_start_);
-  if (candidate_ && candidate_->index == index_) {
-    JudgeCandidate(with_eager, after);
-    candidate_ = candidates_.Next<Candidate>();
-  }
-  if (event_.site.IsBackward()) stream_differs_ = false;
-  last_call_[event_.site.name] = std::move(eager_.before);
-  instructions.stop = !candidate_ || !judgement_.findings.empty() ||
-                      !judgement_.inconclusive.empty() || judgement_.parted_at >= 0;
-  if (instructions.stop) return;
-  AlignAll(with_eager, after, instructions);
-  for (const at::Tensor& tensor : after.tensors) {
-    // The backward pass still needs the errors of what the forward call saved.
-    if (shadow_ != nullptr && tensor.is_leaf()) shadow_->Forget(tensor);
-  }
+Decisions Judge::decisions() const {
+  return shadow_ != nullptr ? shadow_->escapes().decisions() : Decisions();
 }
 
-bool Judge::MayRedraw() const {
-  const oracles::Promises promises = PromisesOf(candidate_->compiled.site);
-  // The same numbers land on other elements when they fill a tensor of another layout, and
-  // Inductor chooses its own layouts.
-  const bool may_reorder =
-      promises.has_own_generator || (shadow_ != nullptr && shadow_->has_strided_draw());
-  return !promises.is_exact && (stream_differs_ || may_reorder);
-}
-
-void Judge::JudgeCandidate(const oracles::Comparison& with_eager, const LiveSnapshot& after) {
-  stream_differs_ =
-      stream_differs_ || candidate_->compiled.streams.front() != eager_.streams.front();
-  std::vector<Evidence> real;
-  for (const Difference& difference : candidate_->differences) {
-    const Assessment assessment = Assess(difference, with_eager, after);
-    if (assessment.reason != Reason::kNone) {
-      Explain(
-          assessment.reason, "",
-          eager_.after.Path(difference.left) + DescribeReason(assessment.reason, assessment.gap));
+void Judge::ConsiderInputs(const LiveSnapshot& before) {
+  const oracles::Comparison with_eager = Compare(eager_.before, before.snapshot, false);
+  for (const Difference& difference : candidate_->inputs) {
+    const std::string path = eager_.before.Path(difference.left);
+    const auto explain = [&](Reason reason, const char* why) {
+      Explain(reason, oracles::kAlignedInputs, path + why + ", and was given its eager value");
+    };
+    if (settings_.has_threads || VariesInForm(difference, eager_.before, with_eager)) {
+      explain(Reason::kNondeterministic, " differs from run to run");
       continue;
     }
-    if (!judgement_.inconclusive.empty()) return;
-    real.push_back(ToEvidence(difference, assessment));
-    if (real.size() == kShownChanges) break;
-  }
-  for (const Evidence& evidence : candidate_->claims) {
-    if (evidence.symptom == oracles::Symptom::kRandomState && event_.streams != eager_.streams) {
-      Explain(Reason::kNondeterministic, "",
-              evidence.path + DescribeReason(Reason::kNondeterministic, 0));
+    const int mine = with_eager.partner[eager_.before.Resolve(difference.left)];
+    const at::Tensor rerun = difference.aspect == Aspect::kValues
+                                 ? oracles::Packed(before.TensorAt(mine))
+                                 : NumbersAt(trace_, before.snapshot, mine);
+    const at::Tensor stored = NumbersAt(trace_, eager_.before, difference.left);
+    const at::Tensor compiled =
+        NumbersAt(candidates_, candidate_->compiled.before, difference.right);
+    if (!compiled.defined() ||
+        (!stored.defined() && before.snapshot.TensorAt(mine).content !=
+                                  eager_.before.TensorAt(difference.left).content)) {
+      return judgement_.GiveUp("the sides reach " + event_.site.name + " with different " + path +
+                               ", which was too large to be recorded");
+    }
+    const at::Tensor eager = stored.defined() ? stored : rerun;
+    const Assessment assessment =
+        AssessValues({eager, rerun, oracles::Exactly(rerun)}, compiled, {}, {});
+    // What happened to it between the events was not followed, so it has no bound.
+    const bool may_have_rounded = index_ > 0 && !PromisesOf(candidate_->compiled.site).is_exact;
+    if (assessment.reason == Reason::kNondeterministic ||
+        assessment.outcome == Outcome::kDoubtful) {
+      explain(Reason::kNondeterministic, " differs between two eager runs");
+    } else if (assessment.outcome == Outcome::kHarmless ||
+               ((may_have_rounded || has_rounded_) && oracles::IsRoughlyEqual(eager, compiled))) {
+      explain(Reason::kRounding, " differed slightly before the call");
+    } else if (has_other_draws_) {
+      return judgement_.GiveUp("after drawing other random numbers, the sides reach " +
+                                   event_.site.name + " with different " + path,
+                               Halt::kOutOfStep);
     } else {
-      real.push_back(evidence);
+      return Report(ToEvidence(difference, assessment, Moment::kBefore));
     }
   }
-  if (real.empty()) return;
+}
 
-  const Reason unstable_decision =
-      shadow_ != nullptr ? shadow_->unstable_decision() : Reason::kNone;
-  if (unstable_decision != Reason::kNone &&
-      (unstable_decision != Reason::kRandom || (MayRedraw() && stream_differs_))) {
-    Explain(unstable_decision, oracles::kUnsteadyDecision,
+void Judge::Consider(const oracles::Comparison& with_eager, const LiveSnapshot& after) {
+  if (!judgement_.inconclusive.empty()) return;
+  Findings tally;
+  JudgeDifferences(with_eager, after, tally);
+  JudgeClaims(tally);
+  if (const std::size_t count = tally.unbounded.size(); count > 0) {
+    const std::string others =
+        count > 1 ? " and of " + std::to_string(count - 1) + " more tensors" : "";
+    NoteOmission("the values of " + tally.unbounded.front() + others + ", which could be anything");
+  }
+  if (shadow_ != nullptr) {
+    for (const std::string& name : shadow_->TakeUnbounded())
+      NoteOmission("what depends on " + name + ", whose rounding could not be bounded");
+    if (tally.wrong.empty()) Measure(with_eager, after);
+    for (const auto& [draw, possible] : std::exchange(settled_, {}))
+      shadow_->memory().Settle(draw, possible);
+  }
+  if (judgement_.inconclusive.empty()) Conclude(std::move(tally));
+}
+
+void Judge::JudgeDifferences(const oracles::Comparison& with_eager, const LiveSnapshot& after,
+                             Findings& tally) {
+  const std::vector<Difference>& differences = candidate_->differences;
+  for (std::size_t place = 0; place < differences.size() && tally.wrong.size() < kShownChanges;
+       ++place) {
+    const Difference& difference = differences[place];
+    const Assessment assessment = Assess(place, with_eager, after);
+    if (!judgement_.inconclusive.empty()) return;
+    const std::string path = eager_.after.Path(difference.left);
+    switch (assessment.outcome) {
+      case Outcome::kWrong:
+        tally.wrong.push_back(ToEvidence(difference, assessment, Moment::kAfter));
+        break;
+      case Outcome::kDoubtful:
+        tally.doubt = path + " differs, but no more than two eager runs do in other elements";
+        break;
+      case Outcome::kUnsettled:
+        tally.unsettled = assessment.reason;
+        break;
+      case Outcome::kFlipped:
+        tally.is_unaligned = true;
+        Explain(assessment.reason, oracles::kUnsteadyDecision,
+                path + " follows a decision that can go either way");
+        break;
+      case Outcome::kHarmless:
+        if (IsSameTensor(difference)) break;
+        Explain(assessment.reason, "", path + DescribeReason(assessment.reason, assessment.gap));
+        has_rounded_ = true;
+        tally.is_unaligned |=
+            difference.aspect != Aspect::kValues && assessment.reason != Reason::kNondeterministic;
+        if (assessment.has_bounded_element || assessment.reason == Reason::kUndefined) break;
+        tally.unbounded.push_back(path);
+        tally.unbounded_results +=
+            int{eager_.after.nodes[difference.left].region == oracles::Region::kResult};
+    }
+  }
+}
+
+bool Judge::IsSameTensor(const Difference& difference) const {
+  return difference.aspect == Aspect::kValues &&
+         eager_.after.TensorAt(difference.left).content ==
+             candidate_->compiled.after.TensorAt(difference.right).content;
+}
+
+void Judge::JudgeClaims(Findings& tally) {
+  const Decisions made = decisions();
+  for (const Evidence& claim : candidate_->claims) {
+    const bool is_random_state = claim.symptom == oracles::Symptom::kRandomState;
+    const bool may_follow = std::ranges::any_of(nudged_, [&](const NudgedFile& file) {
+      if (!file.event || file.event->index != index_) return false;
+      return claim.IsError() ? file.event->raised != eager_.raised.type : file.event->is_flipped;
+    });
+    if (is_random_state && event_.streams != eager_.streams) {
+      Explain(Reason::kNondeterministic, "",
+              claim.path + DescribeReason(Reason::kNondeterministic, 0));
+    } else if (may_follow || made.has_unflipped) {
+      tally.unsettled = made.count > 0 ? made.reason : Reason::kRounding;
+    } else {
+      tally.wrong.push_back(claim);
+    }
+  }
+}
+
+void Judge::Conclude(Findings tally) {
+  const oracles::UncomparedCall call{index_, event_.site.name};
+  if (!tally.wrong.empty()) {
+    if (AskForNudges()) return;
+    if (const std::string path = FindInitialDifference(); !path.empty()) {
+      return judgement_.GiveUp("the sides reach " + event_.site.name + " with different " + path,
+                               Halt::kOutOfStep);
+    }
+    for (Evidence& evidence : tally.wrong) Report(std::move(evidence));
+  } else if (!tally.doubt.empty()) {
+    if (!AskForNudges()) judgement_.GiveUp(tally.doubt);
+  } else if (tally.unsettled != Reason::kNone) {
+    Explain(tally.unsettled, oracles::kUnsteadyDecision,
             event_.site.name + " makes a decision that can go either way");
     judgement_.parted_at = index_;
-  } else if (const std::string path = FindInitialDifference(); !path.empty()) {
-    judgement_.GiveUp("the sides reach " + event_.site.name + " with different " + path,
-                      Halt::kOutOfStep);
+    if (event_.site.IsCall()) judgement_.uncompared_calls.push_back(call);
   } else {
-    for (Evidence& evidence : real) Report(std::move(evidence));
+    if (tally.is_unaligned) judgement_.unaligned_events.push_back(index_);
+    const auto results = std::ranges::count_if(eager_.after.nodes, [](const oracles::Node& node) {
+      return node.region == oracles::Region::kResult && node.child_count == 0 &&
+             node.type != "NoneType";
+    });
+    if (results > 0 && tally.unbounded_results == results)
+      judgement_.uncompared_calls.push_back(call);
   }
 }
 
-Judge::Assessment Judge::Assess(const Difference& difference, const oracles::Comparison& with_eager,
-                                const LiveSnapshot& after) {
+bool Judge::AskForNudges() {
+  if (shadow_ == nullptr || std::ranges::count(settings_.nudged_events, index_) > 0) return false;
+  const bool has_floats = shadow_->escapes().widest() > 0;
+  const int flips = std::min(decisions().alternatives, oracles::kMostFlips);
+  if (!has_floats && flips == 0) return false;
+  const int first_shifted = event_.site.IsBackward() ? first_forward_ : index_;
+  judgement_.wanted = {
+      .event = index_, .first_shifted = has_floats ? first_shifted : -1, .flips = flips};
+  return true;
+}
+
+std::vector<Nudged> Judge::NudgedAt(std::size_t place) {
+  std::vector<Nudged> nudged;
+  for (NudgedFile& file : nudged_) {
+    if (!file.event || file.event->index != index_) continue;
+    const NudgedOutcome& outcome = file.event->outcomes[place];
+    nudged.push_back({&outcome, file.event->is_flipped, file.reader.Load(outcome.values),
+                      file.reader.Load(outcome.radius)});
+  }
+  return nudged;
+}
+
+Assessment Judge::Assess(std::size_t place, const oracles::Comparison& with_eager,
+                         const LiveSnapshot& after) {
+  const Difference& difference = candidate_->differences[place];
+  if (VariesInForm(difference, eager_.after, with_eager))
+    return {Outcome::kHarmless, Reason::kNondeterministic};
   const int node = eager_.after.Resolve(difference.left);
   const int mine = with_eager.partner[node];
-  const bool varies_in_eager =
-      std::ranges::any_of(with_eager.differences, [&](const Difference& other) {
-        return eager_.after.Resolve(other.left) == node &&
-               (other.aspect != Aspect::kValues || difference.aspect != Aspect::kValues) &&
-               (other.aspect == difference.aspect || other.aspect <= Aspect::kShape);
-      });
-  if (difference.aspect == Aspect::kFloat && shadow_ != nullptr) {
-    const double eager = NumberIn(eager_.after.nodes[node]);
-    const double gap =
-        std::abs(eager - NumberIn(candidate_->compiled.after.nodes[difference.right]));
-    const bool is_nondeterministic =
-        varies_in_eager && mine >= 0 &&
-        std::abs(eager - NumberIn(after.snapshot.nodes[mine])) > gap / 2;
-    if (is_nondeterministic) return {Reason::kNondeterministic};
-    if (gap > 0 && gap <= shadow_->FloatTolerance(std::abs(eager)))
-      return {Reason::kRounding, 0, gap};
-    if (!varies_in_eager && mine >= 0) return {Reason::kNone, 0, gap};
-  }
-  if (varies_in_eager || mine < 0) return {Reason::kNondeterministic};
-  return difference.aspect == Aspect::kValues ? AssessValues(difference, mine, after)
-                                              : Assessment{};
+  if (difference.aspect == Aspect::kValues) return AssessTensor(place, mine, after);
+  if (!IsAboutNumbers(difference.aspect)) return AssessForm(NudgedAt(place), decisions());
+  return AssessAtom(eager_.after.nodes[node], after.snapshot.nodes[mine],
+                    candidate_->compiled.after.nodes[difference.right], NudgedAt(place),
+                    decisions());
 }
 
-Judge::Assessment Judge::AssessValues(const Difference& difference, int mine,
-                                      const LiveSnapshot& after) {
-  const at::Tensor eager = trace_.Load(eager_.after.TensorAt(difference.left));
-  const at::Tensor compiled =
-      candidates_.Load(candidate_->compiled.after.TensorAt(difference.right));
-  const at::Tensor& rerun = after.TensorAt(mine);
+Assessment Judge::AssessTensor(std::size_t place, int mine, const LiveSnapshot& after) {
+  const Difference& difference = candidate_->differences[place];
+  const std::string path = eager_.after.Path(difference.left);
+  const at::Tensor stored = NumbersAt(trace_, eager_.after, difference.left);
+  const at::Tensor compiled = NumbersAt(candidates_, candidate_->compiled.after, difference.right);
+  const at::Tensor rerun = oracles::Packed(after.TensorAt(mine));
   const bool is_repeatable =
       after.snapshot.TensorAt(mine).content == eager_.after.TensorAt(difference.left).content;
-  if (!compiled.defined() || (!eager.defined() && !is_repeatable)) {
-    judgement_.inconclusive = eager_.after.Path(difference.left) +
-                              " differs, but its eager values were too large to be recorded";
+  if (!compiled.defined() || (!stored.defined() && !is_repeatable)) {
+    judgement_.GiveUp(path + " differs, but its eager values were too large to be recorded");
     return {};
   }
-  const at::Tensor reference = eager.defined() ? eager : oracles::Packed(rerun);
-  if (is_repeatable && oracles::HowClose(reference, compiled) == oracles::Closeness::kSignOfZero) {
+  oracles::Reference reference{is_repeatable ? rerun : stored, rerun, BoundAt(after, mine)};
+  reference.is_settled =
+      event_.site.IsBackward() && reference.bound.history.reason == Reason::kRandom;
+  if (is_repeatable && oracles::HowClose(rerun, compiled) == oracles::Closeness::kSignOfZero)
     return {};
+  const Assessment assessment = AssessValues(reference, compiled, NudgedAt(place), decisions());
+  if (shadow_ == nullptr && assessment.outcome == Outcome::kWrong) {
+    judgement_.GiveUp(path +
+                      " differs, and the script cannot be run in the way that bounds its rounding");
   }
-  const bool is_tracked = shadow_ != nullptr && after.snapshot.TensorAt(mine).storage >= 0;
-  oracles::Alternatives alternatives =
-      is_tracked ? shadow_->AlternativesOf(rerun) : oracles::Alternatives{.rerun = rerun};
-  if (!MayRedraw()) alternatives.redrawn = at::Tensor();
-  alternatives.stream_differs = stream_differs_;
-  const oracles::NumericVerdict verdict = oracles::JudgeValues(reference, compiled, alternatives);
-  if (verdict.reason == Reason::kRandom) stream_differs_ = true;
-  return {verdict.reason, verdict.element, verdict.gap};
+  if (reference.bound.history.draw >= 0)
+    settled_.emplace_back(reference.bound.history.draw, PossibleChoices(reference.bound, compiled));
+  return assessment;
+}
+
+void Judge::Measure(const oracles::Comparison& with_eager, const LiveSnapshot& after) {
+  if (!candidate_->is_measured) return;
+  const double escaped = shadow_->escapes().widest();
+  const std::vector<Difference>& differences = candidate_->differences;
+  for (int node = 0; node < std::ssize(eager_.after.nodes); ++node) {
+    const oracles::Node& at = eager_.after.nodes[node];
+    const int mine = with_eager.partner[node];
+    if (mine < 0 || after.snapshot.nodes[mine].kind != at.kind) continue;
+    if (at.kind == oracles::Kind::kFloat && at.region == oracles::Region::kResult)
+      loosest_ = std::max(loosest_, oracles::WithEscapes(oracles::LastBits(at::kDouble), escaped));
+    if (at.kind != oracles::Kind::kTensor) continue;
+    const at::Tensor& rerun = after.TensorAt(mine);
+    const bool is_computed = at.region == oracles::Region::kResult || shadow_->memory().Has(rerun);
+    if (!is_computed || !oracles::Rounds(rerun) || !oracles::ShadowMemory::Covers(rerun)) continue;
+    oracles::Reference reference{rerun, rerun, BoundAt(after, mine)};
+    at::Tensor compiled = rerun;
+    const auto differs = std::ranges::find_if(differences, [&](const Difference& difference) {
+      return difference.left == node && difference.aspect == Aspect::kValues;
+    });
+    if (differs != differences.end() &&
+        after.snapshot.TensorAt(mine).sizes == eager_.after.TensorAt(node).sizes) {
+      compiled = NumbersAt(candidates_, candidate_->compiled.after, differs->right);
+      reference.nudged = ValuesOf(NudgedAt(differs - differences.begin()), decisions());
+    }
+    if (!compiled.defined()) continue;
+    const auto [error, has_signal] = ResolutionOf(reference, compiled);
+    double& loosest = has_signal ? loosest_ : loosest_noise_;
+    if (error > 0)
+      loosest = std::max(loosest,
+                         reference.nudged.empty() ? oracles::WithEscapes(error, escaped) : error);
+  }
+  // Most models have a gradient that is zero but for rounding, and that says nothing about the
+  // rest.
+  judgement_.resolution = loosest_ > 0 ? loosest_ : loosest_noise_;
 }
 
 std::string Judge::FindInitialDifference() const {
@@ -211,18 +351,24 @@ std::string Judge::FindInitialDifference() const {
   return {};
 }
 
-Evidence Judge::ToEvidence(const Difference& difference, const Assessment& assessment) {
-  const Snapshot& compiled = candidate_->compiled.after;
-  Evidence evidence = oracles::Describe(
-      difference, eager_.after, compiled, eager_.before, [&](const oracles::TensorInfo& info) {
-        const auto is_it = [&](const oracles::TensorInfo& other) { return &other == &info; };
-        return ShowStored(std::ranges::any_of(compiled.tensors, is_it) ? candidates_ : trace_, info,
-                          assessment.element);
-      });
+Evidence Judge::ToEvidence(const Difference& difference, const Assessment& assessment,
+                           Moment moment) {
+  const bool is_after = moment == Moment::kAfter;
+  const Snapshot& eager = is_after ? eager_.after : eager_.before;
+  const Snapshot& compiled = is_after ? candidate_->compiled.after : candidate_->compiled.before;
+  const auto show = [&](const oracles::TensorInfo& info) {
+    const auto is_it = [&](const oracles::TensorInfo& other) { return &other == &info; };
+    return ShowStored(std::ranges::any_of(compiled.tensors, is_it) ? candidates_ : trace_, info,
+                      assessment.element);
+  };
+  Evidence evidence = oracles::Describe(difference, eager, compiled, eager_.before, show,
+                                        !is_after && event_.site.IsEnd() ? Moment::kAtEnd : moment);
   evidence.probe.tolerance = std::isfinite(assessment.gap) ? assessment.gap / 2 : 0;
+  if (is_after && IsSameTensor(difference))
+    evidence.title = "gradient is for other random numbers than the call has drawn";
   int root = difference.left;
-  while (eager_.after.nodes[root].parent >= 0) root = eager_.after.nodes[root].parent;
-  leaves_.Locate(eager_.after.nodes[root].label, evidence.probe.watch_event, evidence.probe.watch);
+  while (eager.nodes[root].parent >= 0) root = eager.nodes[root].parent;
+  leaves_.Locate(eager.nodes[root].label, evidence.probe.watch_event, evidence.probe.watch);
   return evidence;
 }
 

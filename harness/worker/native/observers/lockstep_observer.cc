@@ -23,15 +23,17 @@ bool LockstepObserver::InStep() const { return oracles::SameSite(eager_.site, ev
 
 void LockstepObserver::Began(LiveSnapshot& before, Instructions& instructions) {
   initial_differences_.clear();
-  aligned_inputs_.clear();
   same_layouts_ = true;
   same_start_ = eager_.before.nodes.size() == before.snapshot.nodes.size();
   if (InStep()) {
-    for (const auto& difference : Compare(eager_.before, before.snapshot, false).differences) {
-      if (Align(difference, eager_.before, before, instructions)) {
-        aligned_inputs_.push_back(eager_.before.Path(difference.left));
-      } else if (difference.aspect == Aspect::kInnerStrides ||
-                 difference.aspect == Aspect::kStrides) {
+    const auto differences = Compare(eager_.before, before.snapshot, false).differences;
+    for (const auto& difference : differences) SeeInput(difference, before);
+    for (const auto& difference : differences) {
+      if ((!aligns_zero_gradients_ && IsZeroAgainstNone(difference, eager_.before, before)) ||
+          Align(difference, eager_.before, before, instructions)) {
+        continue;
+      }
+      if (difference.aspect == Aspect::kInnerStrides || difference.aspect == Aspect::kStrides) {
         same_layouts_ = false;
       } else if (difference.aspect != Aspect::kFreeStrides) {
         initial_differences_.push_back(difference);
@@ -41,6 +43,20 @@ void LockstepObserver::Began(LiveSnapshot& before, Instructions& instructions) {
   }
   saved_values_.BeginEvent(before);
   event_.before = std::move(before.snapshot);
+}
+
+bool LockstepObserver::IsZeroAgainstNone(const oracles::Difference& difference,
+                                         const oracles::Snapshot& eager, const LiveSnapshot& mine) {
+  const oracles::Node& left = eager.nodes[difference.left];
+  const oracles::Node& right = mine.snapshot.nodes[difference.right];
+  if (difference.aspect != Aspect::kType || left.region != oracles::Region::kGradient) return false;
+  at::Tensor gradient;
+  if (left.type == "NoneType" && right.kind == oracles::Kind::kTensor) {
+    gradient = mine.TensorAt(difference.right);
+  } else if (right.type == "NoneType" && left.kind == oracles::Kind::kTensor) {
+    gradient = trace_.Load(eager.TensorAt(difference.left));
+  }
+  return gradient.defined() && !gradient.is_meta() && !gradient.any().item<bool>();
 }
 
 bool LockstepObserver::Align(const oracles::Difference& difference, const oracles::Snapshot& eager,
@@ -75,7 +91,8 @@ void LockstepObserver::AlignAll(const oracles::Comparison& comparison, const Liv
     if (difference.aspect == Aspect::kValues) saved_values_.Keep(after.TensorAt(difference.right));
   }
   for (const auto& difference : comparison.differences) {
-    Align(difference, eager_.after, after, instructions);
+    if (aligns_zero_gradients_ || !IsZeroAgainstNone(difference, eager_.after, after))
+      Align(difference, eager_.after, after, instructions);
   }
   saved_values_.NoteAligned();
   if (event_.streams != eager_.streams) instructions.streams = eager_.streams;

@@ -14,12 +14,19 @@ namespace branchsmith::worker {
 
 // An event at which the compiled side differs in a way that only a second eager run can judge.
 struct Candidate {
+  [[nodiscard]] bool NeedsJudging() const { return !differences.empty() || !claims.empty(); }
+  [[nodiscard]] bool NeedsBounds() const { return NeedsJudging() || is_measured || draws_differ; }
+
   int index = 0;
   oracles::Event compiled;
   std::vector<oracles::Difference> differences;  // between the two `after` snapshots
   std::vector<oracles::Evidence> claims;         // other differences, such as errors
   std::vector<std::string> uneven_start;         // paths that differed before the event already
-  BRANCHSMITH_FIELDS(index, compiled, differences, claims, uneven_start)
+  std::vector<oracles::Difference> inputs;       // numbers that did, between the `before` snapshots
+  bool draws_differ = false;  // the backend has other random numbers than eager, as it may
+  bool is_measured = false;   // for the resolution, even if nothing differs
+  BRANCHSMITH_FIELDS(index, compiled, differences, claims, uneven_start, inputs, draws_differ,
+                     is_measured)
 };
 
 class LockstepObserver : public Observer {
@@ -31,7 +38,13 @@ class LockstepObserver : public Observer {
   void Began(LiveSnapshot& before, Instructions& instructions) override;
   void Ending() override { saved_values_.EndEvent(); }
 
+  // Called for each difference before the event, while `before` still has its own values.
+  virtual void SeeInput(const oracles::Difference& /*difference*/, LiveSnapshot& /*before*/) {}
+
   [[nodiscard]] bool InStep() const;
+  // Whether a gradient is None on one side and all zeros on the other.
+  bool IsZeroAgainstNone(const oracles::Difference& difference, const oracles::Snapshot& eager,
+                         const LiveSnapshot& mine);
   // Gives `mine` the eager value at one difference, if that can be done.
   bool Align(const oracles::Difference& difference, const oracles::Snapshot& eager,
              const LiveSnapshot& mine, Instructions& instructions);
@@ -43,9 +56,10 @@ class LockstepObserver : public Observer {
 
   TraceReader trace_;
   oracles::Event eager_;
-  // What differed before the event: first what could not be aligned, then what was.
+  // What differed before the event, and could not be aligned.
   std::vector<oracles::Difference> initial_differences_;
-  std::vector<std::string> aligned_inputs_;
+  // If not, such a gradient is left as it is, since an optimizer treats the two differently.
+  bool aligns_zero_gradients_ = false;
   bool same_start_ = true;
   bool same_layouts_ = true;
 

@@ -16,14 +16,16 @@ Instructions Observer::Begin(oracles::Site site, std::vector<Root> roots) {
   ++index_;
   event_ = {.site = std::move(site)};
   event_.limits = Prepare();
-  if (event_.site.IsBackward()) gradients_ = leaves_.Gradients();
-  roots.insert(roots.end(), gradients_.begin(), gradients_.end());
+  if (event_.site.IsBackward()) of_leaves_ = leaves_.ForBackward();
+  if (event_.site.IsEnd()) of_leaves_ = leaves_.ForEnd();
+  roots.insert(roots.end(), of_leaves_.begin(), of_leaves_.end());
   LiveSnapshot before = walker_.WalkBefore(roots, event_.limits);
   if (event_.site.IsCall()) leaves_.Track(before, index_, leaves_behind_);
   fingerprint_ = before.fingerprint;
   Instructions instructions;
   Began(before, instructions);
   earlier_.BeforeEvent();
+  if (!instructions.stop) draws_.Start();
   return instructions;
 }
 
@@ -31,12 +33,13 @@ Instructions Observer::End(std::vector<Root> roots, oracles::Raised raised,
                            std::vector<oracles::OperationCount> operations,
                            std::vector<std::string> streams) {
   const oracles::Unobserved unobserved;
+  event_.draws = draws_.Stop();
   Ending();
   event_.raised = std::move(raised);
   event_.operations = std::move(operations);
   event_.streams = std::move(streams);
-  roots.insert(roots.end(), gradients_.begin(), gradients_.end());
-  gradients_.clear();
+  roots.insert(roots.end(), of_leaves_.begin(), of_leaves_.end());
+  of_leaves_.clear();
   LiveSnapshot after = walker_.WalkAfter(roots, event_.limits);
   // Lazy modules make their parameters during the call.
   if (event_.site.IsCall()) leaves_.Track(after, index_, py::none());

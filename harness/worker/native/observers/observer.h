@@ -8,6 +8,7 @@
 
 #include "harness/worker/native/observers/held_tensors.h"
 #include "harness/worker/native/snapshots/walker.h"
+#include "harness/worker/native/tracing/draw_watch.h"
 #include "oracles/evidence.h"
 #include "oracles/trace/event.h"
 #include "oracles/trace/structure.h"
@@ -53,6 +54,7 @@ class Observer {
 
   // Names what `comparison` could not match, among the nodes of its left side, `eager`.
   void NoteUnmatched(const oracles::Comparison& comparison, const oracles::Snapshot& eager);
+  void NoteOmission(const std::string& omission);
 
   int index_ = -1;
   oracles::Event event_;
@@ -63,11 +65,10 @@ class Observer {
   std::vector<int> expired_;  // the serials of what NoteExpired was given
 
  private:
-  void NoteOmission(const std::string& omission);
-
   Walker walker_;
   py::object leaves_behind_;
-  std::vector<Root> gradients_;
+  std::vector<Root> of_leaves_;
+  DrawWatch draws_;
   std::uint64_t fingerprint_ = 0;
 };
 

@@ -1,0 +1,76 @@
+#include "harness/triage/trial/second_run.h"
+
+#include <fmt/format.h>
+
+#include <vector>
+
+namespace branchsmith::triage {
+namespace {
+
+using protocol::Status;
+
+constexpr std::size_t kMostNudgedEvents = 16;
+
+std::vector<oracles::Nudge> NudgesFor(const oracles::WantedNudges& wanted) {
+  std::vector<oracles::Nudge> nudges;
+  for (int shift = 0; shift < oracles::kShifts && wanted.first_shifted >= 0; ++shift)
+    nudges.push_back({.shift = shift, .first_event = wanted.first_shifted});
+  for (int flip = 0; flip < wanted.flips; ++flip)
+    nudges.push_back({.flip = flip, .first_event = wanted.event});
+  return nudges;
+}
+
+// A nudged run may well fail, since the script gets other values. What it has written still counts.
+void RunNudged(protocol::JudgeRequest& request, const oracles::WantedNudges& wanted,
+               pool::Worker& worker) {
+  for (const oracles::Nudge& nudge : NudgesFor(wanted)) {
+    const fs::path output = worker.folder() / fmt::format("nudged-{}", request.nudged_files.size());
+    fs::remove(output);
+    worker.Run(protocol::NudgeRequest{.run = request.run,
+                                      .trace = request.trace,
+                                      .candidates = request.candidates,
+                                      .promises = request.promises,
+                                      .seed = request.seed,
+                                      .nudge = nudge,
+                                      .output = output});
+    request.nudged_files.push_back(output);
+  }
+  request.nudged_events.push_back(wanted.event);
+}
+
+}  // namespace
+
+oracles::Judgement RunJudge(protocol::JudgeRequest request, pool::Worker& worker) {
+  protocol::ScriptReply reply = worker.Run(request);
+  while (reply.IsDone() && reply.judgement.wanted.event >= 0) {
+    if (request.nudged_events.size() == kMostNudgedEvents) {
+      reply.judgement.GiveUp("too many calls depend on values that rounding can change");
+      break;
+    }
+    RunNudged(request, reply.judgement.wanted, worker);
+    reply = worker.Run(request);
+  }
+  // Some programs cannot run under a dispatch mode, or need more memory than there is.
+  if (!reply.IsDone() || reply.judgement.halt == oracles::Halt::kEagerRunsEndDifferently) {
+    request.has_bounds = false;
+    reply = worker.Run(request);
+  }
+  if (!reply.IsDone())
+    reply.judgement.GiveUp(WhyUnfinished(reply, "second eager run", request.run.timeout));
+  return reply.judgement;
+}
+
+std::string WhyUnfinished(const protocol::Ending& ending, const char* run, double timeout) {
+  switch (ending.status) {
+    case Status::kHung:
+      return fmt::format("the {} takes longer than {:g} s; see --timeout", run, timeout);
+    case Status::kKilled:
+      return fmt::format("the {} is killed, as when memory runs out", run);
+    case Status::kCrashed:
+      return fmt::format("the {} ends abruptly with {}", run, ending.how);
+    default:
+      return fmt::format("the {} could not be observed: {}", run, ending.how);
+  }
+}
+
+}  // namespace branchsmith::triage

@@ -1,0 +1,29 @@
+"""An eager run in which the values that leave torch are moved within their bounds."""
+
+from dataclasses import dataclass
+
+from branchsmith.worker import _native
+from branchsmith.worker.jobs.messages import Nudge, Promises, ScriptReply, ScriptRequest
+from branchsmith.worker.runtime import shadow
+from branchsmith.worker.runtime.script_job import Host, run_script
+
+
+@dataclass(kw_only=True)
+class NudgeRequest(ScriptRequest):
+    trace: str
+    candidates: str
+    promises: list[Promises]
+    seed: int = 1
+    nudge: Nudge
+    output: str  # the file for the judge
+
+
+def run(request: NudgeRequest, host: Host) -> ScriptReply:
+    return run_script(_start, request, ScriptReply(), host)
+
+
+def _start(request: NudgeRequest, reply: ScriptReply) -> shadow.ShadowedSession:
+    bounds = _native.ShadowRun(shadow, request.seed, request.nudge)
+    files = request.trace, request.candidates
+    nudged = _native.NudgedRun(*files, request.promises, bounds, request.output)
+    return shadow.ShadowedSession(request.run, reply, nudged, bounds)

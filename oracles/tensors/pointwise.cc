@@ -1,0 +1,213 @@
+#include "oracles/tensors/pointwise.h"
+
+#include <ATen/ops/where.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "oracles/tensors/doubles.h"
+#include "oracles/tensors/rounding.h"
+
+namespace branchsmith::oracles {
+namespace {
+
+// clang-format off
+bool IsStepFunction(const Operation& call) {
+  return call.Has("rounding_mode") ||
+      call.IsOneOf({"floor", "ceil", "round", "trunc", "frac", "sign", "sgn", "heaviside", "remainder",
+                    "fmod", "floor_divide", "copysign", "atan2", "angle", "threshold", "hardshrink"});
+}
+
+bool IsDerivativeWithSteps(const Operation& call) {
+  return call.name.ends_with("_backward") &&
+      !call.IsOneOf({"gelu_backward", "silu_backward", "sigmoid_backward", "tanh_backward",
+                     "mish_backward", "softplus_backward", "logit_backward"});
+}
+
+bool NeverRounds(const Operation& call) {
+  return call.IsOneOf({"abs", "relu", "maximum", "minimum", "fmax", "fmin", "clamp", "clamp_min",
+                       "clamp_max", "hardtanh", "threshold", "threshold_backward", "hardtanh_backward",
+                       "nan_to_num", "copysign", "floor", "ceil", "trunc", "sign", "sgn", "max", "min"});
+}
+
+// Implementations compute these as a difference from 1.
+bool CancelsAgainstOne(const Operation& call) {
+  return call.IsOneOf({"expm1", "log1p", "tanh", "sinh", "asinh", "acosh", "atanh", "erf", "erfc",
+                       "gelu", "elu", "celu", "mish", "softplus", "logaddexp", "logaddexp2", "logit",
+                       "hardswish", "hardsigmoid", "lgamma", "digamma", "sinc"});
+}
+// clang-format on
+
+bool IsPlainSum(const Operation& call) {
+  return call.IsOneOf({"add", "sub", "rsub"}) && call.Number("alpha", 1) == 1;
+}
+
+bool IsCorrectlyRounded(const Operation& call) {
+  return IsPlainSum(call) || call.IsOneOf({"mul", "sqrt"}) ||
+         (IsStepFunction(call) && call.name != "atan2");
+}
+
+at::Tensor Broadcast(const at::Tensor& operand, const at::Tensor& result) {
+  return operand.defined() ? operand.to(result.device()).expand(result.sizes()) : operand;
+}
+
+Rounding RoundingOf(const Operation& call, const Bounds& inputs, const at::Tensor& result) {
+  if (IsCorrectlyRounded(call)) return {};
+  // A division by a constant may become a product with its reciprocal.
+  if (call.IsOneOf({"div", "reciprocal"})) return {.ulps = 1};
+  Rounding rounding{.ulps = 6};
+  if (CancelsAgainstOne(call)) {
+    // No implementation may lose more than a thousandth of a small value that way.
+    rounding.terms = Broadcast(Sizes(inputs[0].center).mul_(1024).clamp_max_(1), result);
+  } else if (call.name.ends_with("_backward") ||
+             call.IsOneOf({"add", "sub", "rsub", "lerp", "addcmul", "addcdiv"})) {
+    rounding.terms = Broadcast(Sizes(inputs[0].center), result);
+  }
+  return rounding;
+}
+
+// Sums and products of floats are most of all work, and need no evaluation.
+at::Tensor RadiusOfArithmetic(const Operation& call, const Bounds& inputs,
+                              const at::Tensor& result) {
+  if (inputs.size() == 1) {
+    if (!inputs[0].radius.defined()) return {};
+    return inputs[0].radius.mul(call.name == "mul" ? std::abs(call.Number("other", 1)) : 1);
+  }
+  const at::Tensor first = Broadcast(inputs[0].radius, result);
+  const at::Tensor second = Broadcast(inputs[1].radius, result);
+  if (call.name != "mul") return InQuadrature(first, second);
+  const Doubles a(Broadcast(inputs[0].center, result));
+  const Doubles b(Broadcast(inputs[1].center, result));
+  const Doubles around_a(first);
+  const Doubles around_b(second);
+  return Tabulate(result, [&](std::size_t i) {
+    return Hypotenuse(around_a[i] * Hypotenuse(SizeOf(b[i]), around_b[i]),
+                      around_b[i] * SizeOf(a[i]));
+  });
+}
+
+// Moves one input at a time, since their errors are independent. Moving all of them then shows what
+// the errors do to each other, which is all there is to a product of two values near zero.
+void FollowEachInput(const Operation& call, const Bounds& inputs, Bounds& results) {
+  const bool interact = std::ranges::count_if(inputs, &Bound::IsOpen) > 1;
+  Tensors all_above = CentersOf(inputs);
+  Tensors if_additive = CentersOf(results);
+  for (std::size_t k = 0; k < inputs.size(); ++k) {
+    if (!inputs[k].radius.defined()) continue;
+    Tensors values = CentersOf(inputs);
+    values[k] = all_above[k] = Shifted(inputs[k], 1);
+    const Tensors above = call.Evaluate(values);
+    values[k] = Shifted(inputs[k], -1);
+    const Tensors below = call.Evaluate(values);
+    // The gradient comes first, and the other inputs decide whether it passes.
+    const double margin = k > 0 && IsDerivativeWithSteps(call) ? kRangeToRadius : 1;
+    for (std::size_t r = 0; r < results.size(); ++r) {
+      const Doubles center(results[r].center);
+      const Doubles radius(results[r].radius);
+      const Doubles up(above[r]);
+      const Doubles down(below[r]);
+      results[r].radius = Tabulate(results[r].center, [&](std::size_t i) {
+        return Hypotenuse(
+            radius[i], margin * std::max(Distance(up[i], center[i]), Distance(down[i], center[i])));
+      });
+      if (interact) if_additive[r] = if_additive[r] + (above[r] - results[r].center);
+    }
+  }
+  const Tensors together = interact ? call.Evaluate(all_above) : Tensors();
+  for (std::size_t r = 0; r < together.size(); ++r)
+    results[r].radius = InQuadrature(results[r].radius, Sizes(together[r] - if_additive[r]));
+}
+
+// Moves all inputs at once to every corner of their bounds, and to points on the way there.
+void FollowCorners(const Operation& call, const Bounds& inputs, Bounds& results) {
+  const auto open = std::ranges::count_if(inputs, &Bound::IsOpen);
+  const int points = results[0].history.is_range ? 4 : 1;
+  for (int point = 1; point <= points && open > 0; ++point) {
+    for (unsigned corner = 0; corner < 1U << open; ++corner) {
+      Tensors values;
+      unsigned signs = corner;
+      for (const Bound& input : inputs) {
+        values.push_back(Shifted(input, ((signs & 1U) == 0 ? 1.0 : -1.0) * point / points));
+        if (input.IsOpen()) signs >>= 1U;
+      }
+      const Tensors moved = call.Evaluate(values);
+      for (std::size_t r = 0; r < results.size(); ++r)
+        results[r].radius = Larger(results[r].radius, Gaps(moved[r], results[r].center));
+    }
+  }
+}
+
+// Two values may be equal anywhere between the ends of their bounds. Values that are the same to
+// the last bit of float64, as a maximum is with its source, are taken for copies of one.
+at::Tensor RadiusOfComparison(const Operation& call, const Bounds& inputs,
+                              const at::Tensor& result) {
+  const bool is_pair = inputs.size() == 2;
+  const Doubles a(Broadcast(inputs[0].center, result));
+  const Doubles b(is_pair ? Broadcast(inputs[1].center, result) : at::Tensor());
+  const Doubles around_a(Broadcast(inputs[0].radius, result));
+  const Doubles around_b(is_pair ? Broadcast(inputs[1].radius, result) : at::Tensor());
+  const double constant = is_pair ? 0 : call.Number("other", 0);
+  const bool may_be_copies = !inputs[0].history.is_range && Rounds(inputs[0].center);
+  return Tabulate(result, [&](std::size_t i) {
+    const double reach = around_a[i] + around_b[i];
+    const double gap = Distance(a[i], b[i] + constant);
+    const bool are_copies = may_be_copies && gap == 0 && around_a[i] > 0 && around_b[i] > 0;
+    return std::isinf(reach) || (reach > 0 && gap <= reach && !are_copies) ? 1.0 : 0.0;
+  });
+}
+
+// What the ends of an input's bound do not show: a pole or a whole period between them.
+void CoverInterior(const Operation& call, const Bounds& inputs, Bound& result) {
+  const bool divides = call.name == "reciprocal" || call.Number("exponent", 0) < 0 ||
+                       (call.IsOneOf({"div", "addcdiv"}) && inputs.size() > 1);
+  const bool wraps = call.IsOneOf({"sin", "cos", "frac", "remainder", "fmod"});
+  for (const Bound& input : inputs) {
+    if (!input.radius.defined()) continue;
+    at::Tensor has_no_bound = input.radius.isinf();
+    if (divides && &input == &inputs.back())
+      has_no_bound |= input.radius.ge(input.center.abs()).logical_and(input.radius.gt(0));
+    if (has_no_bound.any().item<bool>())
+      result.radius = at::where(Broadcast(has_no_bound, result.center), kInfinity, result.radius);
+    if (!wraps || &input != &inputs.front()) continue;
+    const at::Tensor reach = Broadcast(input.radius, result.center);
+    result.radius = call.IsOneOf({"sin", "cos"})
+                        ? Larger(result.radius, reach.clamp_max(2).mul(reach.gt(1)))
+                        : Added(result.radius, reach);
+  }
+}
+
+}  // namespace
+
+void BoundPointwise(const Operation& call, Bounds inputs, Bounds& results) {
+  Bound& first = results.front();
+  const bool is_float = Rounds(call.results.front());
+  const bool rounds = is_float && !NeverRounds(call);
+  const bool has_steps = !is_float || IsStepFunction(call);
+  const bool has_open_integer = std::ranges::any_of(
+      inputs, [](const Bound& input) { return input.IsOpen() && !Rounds(input.center); });
+  const bool needs_corners = has_steps || has_open_integer || first.history.is_range;
+  if (call.IsOneOf({"eq", "ne", "lt", "le", "gt", "ge"})) {
+    first.radius = RadiusOfComparison(call, inputs, first.center);
+  } else if (!needs_corners && (IsPlainSum(call) || call.name == "mul")) {
+    first.radius = RadiusOfArithmetic(call, inputs, first.center);
+  } else {
+    // A fast function is exact for an argument that is a little off.
+    if (rounds && call.IsOneOf({"exp", "exp2", "pow", "sin", "cos", "tan", "sigmoid", "silu"})) {
+      const double epsilon = WorkingEpsilon(call.results.front().scalar_type());
+      inputs[0].radius = InQuadrature(inputs[0].radius, Uncertainty(inputs[0].center, 2 * epsilon));
+    }
+    (needs_corners ? FollowCorners : FollowEachInput)(call, inputs, results);
+    for (Bound& result : results) CoverInterior(call, inputs, result);
+  }
+  for (std::size_t r = 0; r < results.size(); ++r) {
+    if (rounds)
+      AddRounding(results[r], call.results[r].scalar_type(),
+                  RoundingOf(call, inputs, first.center));
+    if (IsDerivativeWithSteps(call) && !inputs[0].history.has_steps)
+      results[r].history.Merge({.common_factor = RelativeRadius(inputs[0])});
+    results[r].history.Merge(
+        {.has_steps = has_steps || IsDerivativeWithSteps(call), .is_range = has_steps});
+  }
+}
+
+}  // namespace branchsmith::oracles

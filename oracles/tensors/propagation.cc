@@ -1,0 +1,317 @@
+#include "oracles/tensors/propagation.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "oracles/tensors/pointwise.h"
+#include "oracles/tensors/rounding.h"
+#include "oracles/tensors/sums.h"
+#include "oracles/tensors/ties.h"
+#include "oracles/tensors/undefined.h"
+
+namespace branchsmith::oracles {
+namespace {
+
+constexpr int kSamples = 12;
+// One element of a smaller tensor may scale all that is computed from it.
+constexpr std::int64_t kFewElements = 32;
+// An index that is less certain than this leaves the result without a bound.
+constexpr double kWidestIndex = 16;
+
+// Whether a copy has to be rounded to fit its new dtype.
+bool Narrows(const Operation& call) {
+  const double epsilon = EpsilonOf(call.results.front().scalar_type());
+  return epsilon > 0 && std::ranges::any_of(call.operands, [&](const Operand& operand) {
+           return !operand.IsIndex() && EpsilonOf(operand.real.scalar_type()) < epsilon;
+         });
+}
+
+class Propagation {
+ public:
+  Propagation(const Operation& call, std::uint64_t& seed)
+      : call_(call), kind_(call.Kind()), seed_(seed) {}
+
+  Bounds Run() {
+    Bounds inputs = call_.OperandBounds();
+    for (std::size_t k = 0; k < inputs.size(); ++k) {
+      if (kind_ == OperatorKind::kFactory) inputs[k] = {inputs[k].center};
+      if (!call_.operands[k].IsIndex() || !inputs[k].radius.defined()) continue;
+      if (!ListIndices(inputs, k)) return WithoutBounds(inputs[k].history.reason);
+    }
+    Bounds results = OverChoices(inputs);
+    if (kind_ == OperatorKind::kSelection) OpenTies(call_, Folded(inputs.front()), results);
+    OpenUndefined(call_, results);
+    const bool mixes = kind_ == OperatorKind::kSum || kind_ == OperatorKind::kProduct ||
+                       kind_ == OperatorKind::kSoftmax;
+    for (std::size_t r = 0; r < results.size(); ++r) {
+      Bound& result = results[r];
+      const auto is_center = [&](const at::Tensor& choice) { return choice.equal(result.center); };
+      if (std::ranges::all_of(result.choices, is_center)) result.choices.clear();
+      Calibrate(result, call_.results[r], mixes);
+    }
+    return results;
+  }
+
+ private:
+  [[nodiscard]] Bounds WithoutBounds(Reason reason) const {
+    Bounds results;
+    for (const at::Tensor& real : call_.results) results.push_back(Unbounded(real, reason));
+    return results;
+  }
+
+  // Turns the radius of an index into the choices that it allows.
+  bool ListIndices(Bounds& inputs, std::size_t k) const {
+    Bound index = Folded(inputs[k]);
+    const bool is_mask = index.center.scalar_type() == at::kBool;
+    const double widest = index.center.numel() == 0 ? 0 : index.radius.max().item<double>();
+    if (widest > kWidestIndex && !is_mask) return false;
+    const int reach = is_mask ? 1 : static_cast<int>(std::ceil(widest));
+    for (int step = -reach; step <= reach; ++step) {
+      if (step == 0 && is_mask) continue;
+      const at::Tensor moved =
+          Shifted({index.center, index.radius.clamp_max(std::abs(step))}, step < 0 ? -1 : 1);
+      index.choices.push_back(
+          is_mask || IsValidIndex(inputs, k, moved) ? moved : Within(moved, index.center));
+    }
+    index.radius = at::Tensor();
+    inputs[k] = std::move(index);
+    return true;
+  }
+
+  static at::Tensor Within(const at::Tensor& moved, const at::Tensor& real) {
+    return moved.clamp(real.min().clamp_max(0), real.max());
+  }
+
+  // On a GPU there is no asking, since a wrong index ends the process.
+  [[nodiscard]] bool IsValidIndex(const Bounds& inputs, std::size_t k,
+                                  const at::Tensor& index) const {
+    if (!call_.results.front().is_cpu()) return false;
+    Tensors values = CentersOf(inputs);
+    values[k] = index;
+    try {
+      return !call_.Evaluate(values).empty();
+    } catch (const Unfollowable&) {
+      return false;
+    }
+  }
+
+  // Choices stay choices while each element depends on one of them, and else become a radius.
+  Bounds OverChoices(Bounds inputs) {
+    const auto has_choices = [](const Bound& input) { return !input.choices.empty(); };
+    const auto chosen = std::ranges::find_if(inputs, has_choices);
+    if (chosen == inputs.end()) return AroundCenters(inputs);
+    double combinations = 1;
+    for (const Bound& input : inputs)
+      combinations *= static_cast<double>(std::max<std::size_t>(input.choices.size(), 1));
+    const bool is_one_to_one =
+        kind_ == OperatorKind::kPointwise || kind_ == OperatorKind::kMovement;
+    const bool stay =
+        is_one_to_one &&
+        combinations <= static_cast<double>(MostChoices(call_.results.front().numel()));
+    if (!stay && !call_.operands[chosen - inputs.begin()].IsIndex()) {
+      *chosen = Folded(*chosen);
+      return OverChoices(std::move(inputs));
+    }
+    const bool is_alone = std::ranges::count_if(inputs, has_choices) == 1;
+    const Tensors choices = std::exchange(chosen->choices, {});
+    const History history = chosen->history;
+    Bounds results = OverChoices(inputs);
+    Tensors reach(results.size());
+    for (const at::Tensor& choice : choices) {
+      chosen->center = choice;
+      if (stay) {
+        AddChoices(results, OverChoices(inputs));
+        continue;
+      }
+      const Tensors moved = call_.Evaluate(CentersOf(inputs));
+      for (std::size_t r = 0; r < results.size(); ++r)
+        reach[r] = Larger(reach[r], Gaps(moved[r], results[r].center));
+    }
+    for (std::size_t r = 0; r < results.size(); ++r) {
+      Bound& result = results[r];
+      // In a sum, the effects of several indices may have cancelled.
+      if (!stay) result.radius = Added(result.radius, reach[r].mul(is_one_to_one ? 1 : 2));
+      result.history.Merge(history);
+      result.history.has_steps = true;
+      if (is_alone && kind_ == OperatorKind::kPointwise &&
+          choices[0].sizes() == result.center.sizes())
+        result.history.draw = history.draw;
+    }
+    return results;
+  }
+
+  static void AddChoices(Bounds& results, const Bounds& others) {
+    for (std::size_t r = 0; r < results.size(); ++r) {
+      const Tensors& more =
+          others[r].choices.empty() ? Tensors{others[r].center} : others[r].choices;
+      results[r].choices.insert(results[r].choices.end(), more.begin(), more.end());
+      results[r].radius = Larger(results[r].radius, others[r].radius);
+    }
+  }
+
+  Bounds AroundCenters(const Bounds& inputs) {
+    History history;
+    for (const Bound& input : inputs) {
+      if (input.IsOpen()) history.Merge(input.history);
+      if (input.center.numel() < kFewElements)
+        history.Merge({.common_factor = RelativeRadius(input)});
+    }
+    Bounds results;
+    for (const at::Tensor& center : call_.Evaluate(CentersOf(inputs)))
+      results.push_back({.center = center, .history = history});
+    switch (kind_) {
+      case OperatorKind::kFactory:
+        RoundFactory(results);
+        break;
+      case OperatorKind::kMovement:
+      case OperatorKind::kSelection:
+        FollowMonotone(inputs, results);
+        if (Narrows(call_)) Round(results, {});
+        if (!Rounds(call_.results.front()))
+          results[0].history.Merge({.has_steps = true, .is_range = true});
+        break;
+      case OperatorKind::kAverage:
+        FollowMonotone(WithOwnRounding(inputs, UlpsOfAverage()), results);
+        Round(results, {.ulps = 2});
+        break;
+      case OperatorKind::kPointwise:
+        BoundPointwise(call_, inputs, results);
+        break;
+      case OperatorKind::kSum:
+        BoundSum(call_, inputs, results);
+        break;
+      case OperatorKind::kProduct:
+        BoundProduct(call_, inputs, results);
+        break;
+      case OperatorKind::kSoftmax:
+        BoundSoftmax(call_, inputs.front(), results.front());
+        break;
+      case OperatorKind::kCount:
+        Sample(inputs, results);
+        for (Bound& result : results) result.history.Merge({.has_steps = true, .is_range = true});
+        break;
+      case OperatorKind::kOther:
+        Sample(Rounds(call_.results.front()) ? WithOwnRounding(inputs, 16) : inputs, results);
+        Round(results, {.ulps = 6});
+        break;
+    }
+    return results;
+  }
+
+  void Round(Bounds& results, const Rounding& rounding) const {
+    for (std::size_t r = 0; r < results.size(); ++r)
+      AddRounding(results[r], call_.results[r].scalar_type(), rounding);
+  }
+
+  // The elements of a progression are differences of numbers as large as its ends.
+  void RoundFactory(Bounds& results) const {
+    const at::Tensor& values = results.front().center;
+    const bool is_progression = call_.IsOneOf({"arange", "range", "linspace", "logspace"}) ||
+                                call_.name.ends_with("_window");
+    if (!is_progression || values.numel() == 0 || !Rounds(values) ||
+        (call_.name == "arange" &&
+         AccumulateExactly({values.narrow(0, 0, std::min<std::int64_t>(values.numel(), 2))}))) {
+      return Round(results, {});
+    }
+    const bool is_linear = call_.name != "logspace" && !values.is_complex();
+    Round(results, {is_linear ? 2.0 : 32.0,
+                    is_linear ? Sizes(values).max().expand(values.sizes()) : at::Tensor()});
+  }
+
+  // The weights of an interpolation come from coordinates, which are rounded too.
+  [[nodiscard]] double UlpsOfAverage() const {
+    const at::IntArrayRef sizes = call_.operands.front().real.sizes();
+    const bool interpolates = call_.name.find("linear") != std::string::npos;
+    return 8 + (interpolates ? 4 * static_cast<double>(*std::ranges::max_element(sizes)) : 0);
+  }
+
+  // An implementation gives the exact result for operands that are off by a little.
+  [[nodiscard]] Bounds WithOwnRounding(Bounds inputs, double ulps) const {
+    for (std::size_t k = 0; k < inputs.size(); ++k) {
+      const Operand& operand = call_.operands[k];
+      const at::ScalarType dtype = operand.real.scalar_type();
+      if (!Rounds(operand.real)) continue;
+      const double shortened =
+          operand.mantissa_bits > 0 ? std::ldexp(2, -operand.mantissa_bits) : 0;
+      const double relative = RoundingRadius(dtype) + (ulps * WorkingEpsilon(dtype)) + shortened;
+      inputs[k].radius = InQuadrature(inputs[k].radius, Sizes(inputs[k].center).mul_(relative));
+    }
+    return inputs;
+  }
+
+  // Where no result falls as an operand rises, or none rises, the ends of the bounds map to the
+  // ends.
+  void FollowMonotone(const Bounds& inputs, Bounds& results) const {
+    if (std::ranges::none_of(inputs, &Bound::IsOpen)) return;
+    const bool is_copy = kind_ == OperatorKind::kMovement && Rounds(call_.results.front()) &&
+                         std::ranges::all_of(inputs, [](const Bound& input) {
+                           return !input.IsOpen() || Rounds(input.center);
+                         });
+    for (const double direction : {1.0, -1.0}) {
+      if (is_copy && direction < 0) break;
+      Tensors values;
+      for (const Bound& input : inputs) values.push_back(Shifted(input, direction));
+      const Tensors moved = call_.Evaluate(values);
+      for (std::size_t r = 0; r < results.size(); ++r)
+        results[r].radius = Larger(results[r].radius, Gaps(moved[r], results[r].center));
+    }
+  }
+
+  // Moves all elements at random, a dozen times, and sees how far each result goes.
+  void Sample(const Bounds& inputs, Bounds& results) {
+    if (std::ranges::none_of(inputs, &Bound::IsOpen)) return;
+    if (kind_ == OperatorKind::kCount) FollowMonotone(inputs, results);
+    Tensors scatter(results.size());
+    for (int sample = 0; sample < kSamples; ++sample) {
+      Tensors values;
+      for (const Bound& input : inputs)
+        values.push_back(input.IsOpen() ? Shifted(input, RandomSigns(input.center, seed_))
+                                        : input.center);
+      const Tensors moved = call_.Evaluate(values);
+      for (std::size_t r = 0; r < results.size(); ++r) {
+        // Bytes after the first result are a workspace.
+        if (r > 0 && moved[r].scalar_type() == at::kByte) continue;
+        const at::Tensor gaps = Gaps(moved[r], results[r].center);
+        results[r].radius = Larger(results[r].radius, gaps);
+        if (Rounds(moved[r])) scatter[r] = InQuadrature(scatter[r], gaps);
+      }
+    }
+    // So few samples may by chance show less than there is.
+    const double margin = (results.front().history.is_range ? 7 : 1.5) / std::sqrt(kSamples);
+    for (std::size_t r = 0; r < results.size(); ++r) {
+      if (scatter[r].defined())
+        results[r].radius = Larger(results[r].radius, scatter[r].mul(margin));
+    }
+  }
+
+  const Operation& call_;
+  OperatorKind kind_;
+  std::uint64_t& seed_;
+};
+
+}  // namespace
+
+bool MayOpenBounds(const Operation& call) {
+  const bool rounds = std::ranges::any_of(call.results, Rounds);
+  switch (call.Kind()) {
+    case OperatorKind::kFactory:
+      return rounds &&
+             !call.IsOneOf({"zeros", "zero", "zeros_like", "new_zeros", "ones", "ones_like"});
+    case OperatorKind::kMovement:
+      return Narrows(call) || MayBeUndefined(call);
+    case OperatorKind::kSelection:
+      return LeavesTiesOpen(call);
+    case OperatorKind::kCount:
+      return false;
+    default:
+      // A comparison with a constant that the dtype cannot hold depends on where it is rounded.
+      return rounds || MayBeUndefined(call) || Rounds(call.operands.front().real);
+  }
+}
+
+Bounds Propagate(const Operation& call, std::uint64_t& seed) {
+  return Propagation(call, seed).Run();
+}
+
+}  // namespace branchsmith::oracles

@@ -1,0 +1,262 @@
+#include "oracles/tensors/sums.h"
+
+#include <ATen/ops/minimum.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "oracles/tensors/doubles.h"
+#include "oracles/tensors/rounding.h"
+
+namespace branchsmith::oracles {
+namespace {
+
+// So much of the terms' errors may have one cause, such as the mean that a norm has subtracted from
+// all of them. That part does not cancel. In 16 bits each term's own rounding is far larger.
+constexpr double kSharedError = 0.25;
+
+bool MayShareErrors(const Bound& input) {
+  const History& history = input.history;
+  return input.radius.defined() && !history.is_range &&
+         (history.epsilon <= EpsilonOf(at::kFloat) || history.has_short_factors);
+}
+
+at::Tensor RadiusOfSharedErrors(const Operation& call, const Bounds& inputs) {
+  if (std::ranges::none_of(inputs, MayShareErrors)) return {};
+  Tensors radii = CentersOf(inputs);
+  for (std::size_t k = 0; k < inputs.size(); ++k) {
+    if (call.operands[k].IsIndex()) continue;
+    radii[k] = MayShareErrors(inputs[k]) ? inputs[k].radius
+                                         : inputs[k].center.new_zeros(inputs[k].center.sizes());
+  }
+  // The rows of a batch share their shortened weights, and eager's errors need not show that.
+  const double dim = call.Number("dim", 0);
+  const bool is_along_rows = dim == -1 || dim + 1 == static_cast<double>(inputs[0].center.dim());
+  const bool shares_all = inputs[0].history.has_short_factors && !is_along_rows;
+  return call.Evaluate(radii, 1).front() * (shares_all ? 1 : kSharedError);
+}
+
+// As the gradient of a weight does: `rows.t() @ other` or `other @ rows`.
+bool SumsOverBatch(const Operation& call, std::size_t factor) {
+  if (call.name != "mm") return call.name == "convolution_backward" && factor == 0;
+  return call.operands[factor].real.is_contiguous() == (factor == 1);
+}
+
+void CoverSharedErrors(const Operation& call, const Bounds& inputs, std::size_t factor,
+                       Bounds& results) {
+  if (!MayShareErrors(inputs[factor]) || !SumsOverBatch(call, factor)) return;
+  Tensors values = CentersOf(inputs);
+  values[factor] =
+      inputs[factor].radius * (inputs[factor].history.has_short_factors ? 1 : kSharedError);
+  const Tensors shifts = call.Evaluate(values);
+  for (std::size_t r = 0; r < results.size(); ++r) {
+    const bool is_for_input = call.name != "mm" && shifts[r].sizes() == inputs[1].center.sizes();
+    if (!is_for_input) results[r].radius = Larger(results[r].radius, Sizes(shifts[r]));
+  }
+}
+
+// The radius, with `share` of the value itself added, to the first or second power. The tensor
+// keeps its layout, since transposing a large weight would cost more than the product.
+at::Tensor PowerOfRadius(const Bound& input, double share, int power) {
+  const at::Tensor& center = input.center;
+  if (center.dim() == 2 && !center.is_contiguous() && center.t().is_contiguous()) {
+    const at::Tensor radius = input.radius.defined() ? input.radius.t() : input.radius;
+    return PowerOfRadius({center.t(), radius}, share, power).t();
+  }
+  const Doubles values(center);
+  const Doubles radius(input.radius);
+  return Tabulate(center, [&](std::size_t i) {
+    const double own = share * SizeOf(values[i]);
+    if (power == 1 || std::isinf(radius[i])) return radius[i] + own;
+    return std::min((radius[i] * radius[i]) + (own * own), 1e300);
+  });
+}
+
+// `spread(power)` gives, for each result, the sum of its terms' radii to that power.
+template <class Spread>
+void SetRadii(Bounds& results, Spread spread) {
+  const Tensors squares = spread(2);
+  const Tensors worst = results.front().history.is_range ? spread(1) : Tensors();
+  for (std::size_t r = 0; r < results.size(); ++r) {
+    results[r].radius = squares[r].sqrt_();
+    if (worst.empty()) continue;
+    const at::Tensor likely = results[r].radius.mul_(kRangeToRadius);
+    results[r].history.is_range = worst[r].le(likely).all().item<bool>();
+    results[r].radius = at::minimum(likely, worst[r]);
+  }
+}
+
+double TermsOfSum(const Operation& call) {
+  const at::Tensor& first = call.operands.front().real;
+  if (call.name == "cumsum" && first.dim() > 0)
+    return static_cast<double>(first.size(static_cast<std::int64_t>(call.Number("dim", 0))));
+  auto terms = static_cast<double>(first.numel()) /
+               static_cast<double>(std::max<std::int64_t>(call.results.front().numel(), 1));
+  for (const Operand& operand : call.operands) {
+    if (operand.IsIndex() && !call.name.ends_with("indices_backward"))
+      terms = std::max(terms, static_cast<double>(operand.real.numel()));
+  }
+  return std::max(terms, 1.0);
+}
+
+// The largest that the running total gets, which is what each addition rounds.
+at::Tensor LargestPartialSums(const Operation& call, const at::Tensor& terms,
+                              const at::Tensor& sum) {
+  if (!call.IsOneOf({"sum", "mean"}) || terms.dim() == 0 || terms.numel() == 0) return Sizes(sum);
+  std::vector<std::int64_t> dims;
+  if (call.Has("dim")) dims.assign(call.numbers.at("dim").begin(), call.numbers.at("dim").end());
+  if (dims.empty()) {
+    dims.resize(terms.dim());
+    std::iota(dims.begin(), dims.end(), 0);
+  }
+  at::Tensor partial = terms.to(at::kDouble).nan_to_num(0, 0, 0);
+  for (const std::int64_t dim : dims) partial.cumsum_(dim);
+  const at::Tensor largest = partial.abs_().amax(dims).reshape(sum.sizes());
+  return call.name == "mean" ? largest / TermsOfSum(call) : largest;
+}
+
+bool IsExact(const Operation& call, const Bounds& inputs) {
+  Tensors terms;
+  for (std::size_t k = 0; k < inputs.size(); ++k) {
+    if (inputs[k].IsOpen()) return false;
+    if (Rounds(call.operands[k].real)) terms.push_back(inputs[k].center);
+  }
+  return AccumulateExactly(terms) && call.Number("alpha", 1) == 1 && call.Number("beta", 1) == 1;
+}
+
+// Scattered and running sums of 16-bit values may be rounded to 16 bits after every addition.
+at::Tensor RadiusOfNarrowTotals(const Operation& call, const Bounds& inputs) {
+  const double epsilon = EpsilonOf(call.results.front().scalar_type());
+  if (epsilon <= EpsilonOf(at::kFloat) || call.IsOneOf({"sum", "nansum", "mean", "trace"}))
+    return {};
+  Tensors counts = CentersOf(inputs);
+  Tensors sizes = counts;
+  for (std::size_t k = 0; k < inputs.size(); ++k) {
+    if (call.operands[k].IsIndex()) continue;
+    sizes[k] = Sizes(inputs[k].center);
+    counts[k] = sizes[k].sign();
+  }
+  const at::Tensor additions = call.Evaluate(counts, 1).front().sub_(1).clamp_min_(0);
+  return additions.sqrt_().mul_(call.Evaluate(sizes, 1).front()).mul_(epsilon);
+}
+
+}  // namespace
+
+void BoundSum(const Operation& call, const Bounds& inputs, Bounds& results) {
+  Bound& result = results.front();
+  const at::ScalarType dtype = call.results.front().scalar_type();
+  const double terms = TermsOfSum(call);
+  const double share = IsExact(call, inputs) ? 0 : AccumulationRadius(dtype, terms);
+  SetRadii(results, [&](int power) {
+    Tensors values = CentersOf(inputs);
+    for (std::size_t k = 0; k < inputs.size(); ++k) {
+      if (!call.operands[k].IsIndex()) values[k] = PowerOfRadius(inputs[k], share, power);
+    }
+    const at::Tensor sum = call.Evaluate(values, power).front().to(at::kDouble);
+    return Tensors{call.name == "mean" && power == 2 ? sum / terms : sum};
+  });
+  result.radius = Larger(result.radius, RadiusOfSharedErrors(call, inputs));
+  result.radius = InQuadrature(result.radius, RadiusOfNarrowTotals(call, inputs));
+  Rounding rounding{.ulps = call.name == "mean" ? 1.0 : 0.0};
+  if (share > 0) {
+    rounding = {2 + std::sqrt(terms), LargestPartialSums(call, inputs[0].center, result.center)};
+  }
+  AddRounding(result, dtype, rounding);
+}
+
+void BoundProduct(const Operation& call, Bounds inputs, Bounds& results) {
+  std::vector<std::size_t> factors;
+  double coherent = 0;
+  for (std::size_t k = 0; k < inputs.size(); ++k) {
+    if (!IsFactor(call.name, call.operands[k].name)) continue;
+    factors.push_back(k);
+    const int bits = call.operands[k].mantissa_bits;
+    const at::Tensor shortening =
+        bits > 0 ? ShorteningRadius(inputs[k].center, bits) : at::Tensor();
+    if (!shortening.defined()) continue;
+    inputs[k].radius = InQuadrature(inputs[k].radius, shortening);
+    // Triton truncates, which shrinks every product.
+    coherent += std::ldexp(1, -bits);
+    for (Bound& result : results)
+      result.history.Merge({.epsilon = std::ldexp(1, -bits), .has_short_factors = true});
+  }
+  const auto size = [](const at::Tensor& tensor) {
+    return static_cast<double>(std::max<std::int64_t>(tensor.numel(), 1));
+  };
+  const at::Tensor& left = inputs[factors[0]].center;
+  const at::Tensor& right = inputs[factors[1]].center;
+  // The gradient of a convolution's weight sums over the batch and the image.
+  const double terms = call.name == "convolution_backward"
+                           ? std::max(size(left) / size(left.select(0, 0).select(0, 0)),
+                                      size(left) / static_cast<double>(left.size(1)))
+                           : std::sqrt(size(left) * size(right) / size(call.results.front()));
+  const at::ScalarType dtype = call.results.front().scalar_type();
+  const double share = IsExact(call, inputs) ? 0 : AccumulationRadius(dtype, terms);
+  // The product may be rounded before an addend comes in.
+  const bool is_narrow = EpsilonOf(dtype) > EpsilonOf(at::kFloat);
+  const double share_of_addend = share + (is_narrow ? RoundingRadius(dtype) : 0);
+  const bool are_others_open = std::any_of(factors.begin() + 1, factors.end(),
+                                           [&](std::size_t k) { return inputs[k].IsOpen(); });
+  SetRadii(results, [&](int power) {
+    Tensors values(inputs.size());
+    for (std::size_t k = 0; k < inputs.size(); ++k) {
+      const bool is_factor = std::ranges::count(factors, k) > 0;
+      values[k] = k == factors[0] ? PowerOfRadius(inputs[k], share, power)
+                  : is_factor     ? PowerOfRadius({inputs[k].center}, 1, power)
+                                  : PowerOfRadius(inputs[k], share_of_addend, power);
+    }
+    Tensors sums = call.Evaluate(values, power);
+    if (!are_others_open) return sums;
+    for (std::size_t k = 0; k < inputs.size(); ++k) {
+      const bool is_factor = std::ranges::count(factors, k) > 0;
+      values[k] = k == factors[0]
+                      ? PowerOfRadius(inputs[k], 1, power)
+                      : PowerOfRadius(is_factor ? inputs[k] : Bound{inputs[k].center}, 0, power);
+    }
+    const Tensors more = call.Evaluate(values, power);
+    for (std::size_t r = 0; r < sums.size(); ++r) {
+      // The gradient of a bias has one factor only.
+      if (call.name != "convolution_backward" || sums[r].dim() > 1) sums[r].add_(more[r]);
+    }
+    return sums;
+  });
+  for (const std::size_t k : factors) CoverSharedErrors(call, inputs, k, results);
+  const double ulps = ((share / 2) + coherent) / std::max(WorkingEpsilon(dtype), 1e-300);
+  for (std::size_t r = 0; r < results.size(); ++r)
+    AddRounding(results[r], call.results[r].scalar_type(), {.ulps = ulps});
+}
+
+// An element's log-odds are its input less the log of the others' summed exponentials. Taking the
+// operator apart would count the error of the maximum twice, though it cancels.
+void BoundSoftmax(const Operation& call, const Bound& input, Bound& result) {
+  if (input.center.numel() == 0) return;
+  const auto dim = static_cast<std::int64_t>(call.Number("dim", -1));
+  const at::ScalarType dtype = call.results.front().scalar_type();
+  const bool is_log = call.name == "_log_softmax";
+  const at::Tensor below_top = Sizes(input.center.sub(input.center.amax(dim, true)));
+  const at::Tensor own = InQuadrature(input.radius, below_top.mul(4 * WorkingEpsilon(dtype)));
+  const at::Tensor odds = is_log ? result.center.exp() : result.center;
+  const at::Tensor pull = odds.mul(own).square_();
+  const Doubles from_others(pull.sum(dim, true).sub(pull));
+  const Doubles probability(odds);
+  const Doubles radius(own);
+  const Doubles center(result.center);
+  result.radius = Tabulate(result.center, [&](std::size_t i) {
+    if (!std::isfinite(center[i])) return std::isinf(radius[i]) ? kInfinity : 0;
+    if (!std::isfinite(from_others[i] + radius[i])) return kInfinity;
+    const double p = probability[i];
+    const double rest = std::max(1 - p, 1e-7);
+    const double reach = Hypotenuse(radius[i], std::sqrt(std::max(from_others[i], 0.0)) / rest);
+    if (is_log) return reach * std::min(1.0, rest * std::exp(std::min(reach, 700.0)));
+    const double up = std::expm1(std::min(reach, 700.0));
+    const double down = up / (1 + up);
+    return p * rest * std::max(up / (1 + (p * up)), down / std::max(1 - (p * down), rest));
+  });
+  const double terms = input.center.dim() == 0 ? 1 : static_cast<double>(input.center.size(dim));
+  AddRounding(result, dtype,
+              {6 + std::sqrt(terms),
+               is_log ? result.center.new_ones(result.center.sizes()) : at::Tensor()});
+}
+
+}  // namespace branchsmith::oracles
