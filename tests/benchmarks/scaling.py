@@ -3,7 +3,7 @@
 python tests/benchmarks/scaling.py [KIND...]
 """
 
-import resource
+import os
 import subprocess
 import sys
 import tempfile
@@ -34,6 +34,7 @@ KINDS = {
     "cells": (2_000, notebook),
     "calls": (1_000, lambda n: f"{RIGHT}for n in range({n}): step(torch.ones(2) + n)"),
     "megabytes": (100, lambda n: f"{RIGHT}for _ in range({n}): step(torch.rand(250_000))"),
+    "differing": (10, lambda n: f"{WRONG}step(torch.rand({n} * 250_000))"),
     "nesting": (
         5_000,
         lambda n: f"{RIGHT}s = []\nfor _ in range({n}): s = [s]\nstep(torch.ones(2), s)",
@@ -42,22 +43,28 @@ KINDS = {
 }
 
 
-def cpu_seconds(source):
+def cost(source):
+    """CPU seconds, and the resident megabytes of the largest process."""
     with tempfile.TemporaryDirectory() as folder:
         script = Path(folder, "script.ipynb" if source.startswith("{") else "script.py")
         script.write_text(source)
-        before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
         command = [PROGRAM, "check", script, "--python", sys.executable]
-        done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
-        assert done.returncode in (0, 1), done.stdout + done.stderr
-        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+        with open(Path(folder, "log"), "w+") as log:
+            child = subprocess.Popen(command, cwd=folder, stdout=log, stderr=log)
+            _, status, usage = os.wait4(child.pid, 0)
+            log.seek(0)
+            assert os.waitstatus_to_exitcode(status) in (0, 1), log.read()
+        return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
 
 for kind in sys.argv[1:] or KINDS:
     size, source_of = KINDS[kind]
-    empty, small, large = (cpu_seconds(source_of(n)) for n in (1, size, 10 * size))
+    (empty, small, large), memory = zip(
+        *(cost(source_of(n)) for n in (1, size, 10 * size)), strict=True
+    )
     print(
         f"{kind:10} 1: {empty:.1f} s, {size}: {small:.1f} s, {10 * size}: {large:.1f} s;"
-        f" {(large - empty) / max(small - empty, 0.1):.1f} times the added cost",
+        f" {(large - empty) / max(small - empty, 0.1):.1f} times the added cost;"
+        f" {memory[1]:.0f} MB and {memory[2]:.0f} MB",
         flush=True,
     )
