@@ -15,7 +15,7 @@ def outcome(run):
 
 @pytest.mark.parametrize("name", sorted(path.stem for path in CORRECT.glob("*.py")))
 def test_agrees(outcome, name):
-    skip_on_torch_2_7(name == "behind_a_decorator")
+    skip_on_torch_2_7(name in ("behind_a_decorator", "flex_attention"))
     case = outcome.case(name)
     assert case["verdict"] == "agree", case["text"]
 

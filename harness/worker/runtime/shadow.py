@@ -46,6 +46,11 @@ class ShadowMode(TorchDispatchMode):
         super().__init__()
         self.run = run
 
+    @classmethod
+    def ignore_compile_internals(cls) -> bool:
+        """Eager's flex_attention needs Dynamo, which otherwise refuses to run under a mode."""
+        return True
+
     def __torch_dispatch__(self, op: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         # A subclass goes first, and then the operators that it calls on plain tensors come here.
         if operators.has_subclass(types):
