@@ -90,6 +90,15 @@ std::string FindingList(const triage::Results& results) {
   return text;
 }
 
+std::string ComparedText(const triage::Case& checked) {
+  const std::string resolution = checked.resolution < 0 ? "resolution unknown"
+                                 : checked.resolution == 0
+                                     ? "no result that rounds"
+                                     : fmt::format("resolution {:g}", checked.resolution);
+  return fmt::format("compared: {} of {}, {}", checked.compared_calls,
+                     Counted(checked.calls, "call"), resolution);
+}
+
 }  // namespace
 
 std::string Printable(std::string text) { return WithoutControls(std::move(text), ""); }
@@ -193,15 +202,6 @@ std::string FindingText(const triage::Finding& finding) {
 std::string UnreachedText(const explore::Outcome& taken) {
   return fmt::format("the condition in `{}` was never {}", taken.text,
                      taken.taken ? "false" : "true");
-}
-
-static std::string ComparedText(const triage::Case& checked) {
-  const std::string resolution = checked.resolution < 0 ? "resolution unknown"
-                                 : checked.resolution == 0
-                                     ? "no result that rounds"
-                                     : fmt::format("resolution {:g}", checked.resolution);
-  return fmt::format("compared: {} of {}, {}", checked.compared_calls,
-                     Counted(checked.calls, "call"), resolution);
 }
 
 std::vector<std::string> Remarks(const triage::Case& checked) {

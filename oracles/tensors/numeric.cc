@@ -293,6 +293,7 @@ std::vector<at::Tensor> PossibleChoices(const Bound& bound, const at::Tensor& co
   const at::Tensor allowed =
       Added(bound.radius, Sizes(values).mul_(LastBits(compiled.scalar_type())));
   std::vector<at::Tensor> possible;
+  possible.reserve(bound.choices.size());
   for (const at::Tensor& choice : bound.choices)
     possible.push_back(Gaps(choice, values).le(allowed));
   return possible;
@@ -305,7 +306,7 @@ Resolution ResolutionOf(const Reference& reference, const at::Tensor& compiled) 
   double finest = kInfinity;
   bool has_signal = false;
   // More elements could only show that it is finer.
-  for (std::int64_t first = 0; first < compiled.numel() && !(has_signal && first >= 16 * kChunk);
+  for (std::int64_t first = 0; first < compiled.numel() && (!has_signal || first < 16 * kChunk);
        first += kChunk) {
     const Elements each(flat, flat_compiled, first);
     for (std::size_t i = 0; i < each.eager.size(); ++i) {

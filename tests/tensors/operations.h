@@ -48,6 +48,7 @@ struct Operator {
     std::uint64_t seed = 1;
     const Bounds bounds = Propagate(call, seed);
     std::vector<Bounded> results;
+    results.reserve(bounds.size());
     for (std::size_t r = 0; r < bounds.size(); ++r)
       results.emplace_back(call.results[r], bounds[r]);
     return results;

@@ -3,8 +3,9 @@
 #include "tests/tensors/operations.h"
 
 namespace branchsmith::oracles::tests {
+namespace {
 
-inline Bound Around(const at::Tensor& real, double radius) {
+Bound Around(const at::Tensor& real, double radius) {
   const at::Tensor center = Exactly(real).center;
   return {center, center.new_full(center.sizes(), radius)};
 }
@@ -55,4 +56,5 @@ TEST(ShadowMemory, SettlesADrawByWhatTheCompiledSideHasShown) {
   EXPECT_FALSE(settled.Allows(Of({1, 0})));
 }
 
+}  // namespace
 }  // namespace branchsmith::oracles::tests

@@ -29,7 +29,7 @@ struct OperatorFacts {
 
 class OperatorCall {
  public:
-  OperatorCall(const OperatorFacts& facts, py::object op, const py::tuple& args,
+  OperatorCall(const OperatorFacts& of_operator, py::object op, const py::tuple& args,
                const py::dict& kwargs);
   OperatorCall(const OperatorCall&) = delete;
   OperatorCall& operator=(const OperatorCall&) = delete;
