@@ -63,8 +63,4 @@ inline at::Tensor DrawView(const at::Tensor& flat) {
   return Draw(0, 2) == 0 ? view : view.t();
 }
 
-inline double LargestRelativeChange(const at::Tensor& before, const at::Tensor& after) {
-  return after.sub(before).div(before).abs().max().item<double>();
-}
-
 }  // namespace branchsmith::oracles::tests

@@ -88,10 +88,14 @@ void ExcuseRacingThreads(Trial& trial) {
                            (is_upset ? "" : ": " + judgement.inconclusive);
 }
 
+bool HasGoneWrong(const oracles::Judgement& judgement) {
+  return !judgement.findings.empty() || judgement.halt == Halt::kOutOfStep;
+}
+
 // A harmless difference that could not be undone may be the cause of whatever has gone wrong since.
 std::vector<int> PartingEvents(const oracles::Judgement& judgement) {
-  const bool has_gone_wrong = !judgement.findings.empty() || judgement.halt == Halt::kOutOfStep;
-  std::vector<int> events = has_gone_wrong ? judgement.unaligned_events : std::vector<int>();
+  std::vector<int> events =
+      HasGoneWrong(judgement) ? judgement.unaligned_events : std::vector<int>();
   if (judgement.parted_at >= 0) events.push_back(judgement.parted_at);
   return events;
 }
@@ -220,8 +224,8 @@ Trial Trials::WithZeroGradientsTried(Trial trial) {
   oracles::Judgement& judgement = trial.judgement;
   const auto cause =
       std::ranges::find(judgement.explained, oracles::kZeroGradient, &oracles::Explanation::rule);
-  const bool has_gone_wrong = !judgement.findings.empty() || judgement.halt == Halt::kOutOfStep;
-  if (!has_gone_wrong || cause == judgement.explained.end() || trial.settings.aligns_zero_gradients)
+  if (!HasGoneWrong(judgement) || cause == judgement.explained.end() ||
+      trial.settings.aligns_zero_gradients)
     return trial;
   TrialSettings settings = trial.settings;
   settings.aligns_zero_gradients = true;
