@@ -8,6 +8,7 @@ dependencies:
   - python=3.13
   - pytorch-cpu=2.14.1
   - cloudpickle
+  - expecttest
   - ipython
   - nbformat
   - numpy

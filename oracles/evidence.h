@@ -146,6 +146,17 @@ struct WantedNudges {
   BRANCHSMITH_FIELDS(event, first_shifted, flips)
 };
 
+// A guess at how the backend uses the random numbers that it draws, by which an eager run takes
+// them.
+struct DrawReading {
+  bool is_on = false;
+  bool mirrors_masks = false;   // it keeps an element where its number is high, not low
+  bool mirrors_others = false;  // it uses 1 - u for u, and -z for z
+  bool skips_extra = false;     // the draws that it makes for itself come first, not last
+  bool is_pinned = false;       // all of its numbers were replaced by one quantile
+  BRANCHSMITH_FIELDS(is_on, is_pinned, mirrors_masks, mirrors_others, skips_extra)
+};
+
 struct CallCount {
   std::string function;
   int calls = 0;
@@ -188,9 +199,12 @@ struct Judgement {
   std::vector<UncomparedCall> uncompared_calls;
   // The smallest relative error that would have been reported in the loosest result; -1 if unknown.
   double resolution = -1;
+  bool has_other_draws = false;  // the backend has drawn numbers that an eager run could take
+  // Other results agree under the run's DrawReading, which shows that it is the right one.
+  bool is_reading_proven = false;
   BRANCHSMITH_FIELDS(findings, explained, not_compared, inconclusive, halt, declined, candidates,
                      parted_at, lazy_iterators, unaligned_events, wanted, calls, uncompared_calls,
-                     resolution)
+                     resolution, has_other_draws, is_reading_proven)
 };
 
 }  // namespace branchsmith::oracles

@@ -32,6 +32,7 @@ struct History {
   // apart from the steps of derivatives, such as ReLU's, which widen a radius but scale nothing.
   double common_factor = 0;
   int draw = -1;  // if not negative, each element's choice is made by that element of this draw
+  double keep_chance = -1;                     // of each element of that draw, if it is one number
   std::optional<std::int64_t> distinct_along;  // whatever the choices, no index repeats in this dim
 };
 

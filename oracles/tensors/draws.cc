@@ -28,14 +28,39 @@ std::optional<std::pair<double, double>> RangeOf(const Operation& call) {
   return std::nullopt;
 }
 
-Bound DroppedOrKept(const at::Tensor& real, const at::Tensor& kept, int draw) {
+Bound DroppedOrKept(const at::Tensor& real, const at::Tensor& kept, int draw, double chance) {
   const at::Tensor center = real.to(Widened(real.scalar_type()), false, true);
   return {.center = center,
           .choices = {center.new_zeros(center.sizes()), kept.to(center.scalar_type())},
-          .history = {.reason = Reason::kRandom, .has_steps = true, .draw = draw}};
+          .history = {
+              .reason = Reason::kRandom, .has_steps = true, .draw = draw, .keep_chance = chance}};
+}
+
+// By Hoeffding's inequality, a fair mask fails one such test less than once in 10^10 times.
+bool StraysFrom(double chance, const at::Tensor& hits, const at::Tensor& trials) {
+  const auto count = trials.sum().item<double>();
+  const auto share = hits.logical_and(trials).sum().item<double>() / count;
+  return count > 0 && 2 * count * (share - chance) * (share - chance) > 24;
 }
 
 }  // namespace
+
+bool IsImprobableMask(const Tensors& possible, double keep_chance) {
+  if (keep_chance < 0 || possible.size() != 2) return false;
+  const at::Tensor& kept = possible.back();
+  const at::Tensor is_shown = possible.front().logical_xor(kept);
+  if (StraysFrom(keep_chance, kept, is_shown)) return true;
+  const double alike = (keep_chance * keep_chance) + ((1 - keep_chance) * (1 - keep_chance));
+  for (std::int64_t dim = 0; dim < kept.dim(); ++dim) {
+    const auto half = [&](const at::Tensor& of, std::int64_t first) {
+      return of.slice(dim, first, of.size(dim) / 2 * 2, 2);
+    };
+    if (StraysFrom(alike, half(kept, 0).eq(half(kept, 1)),
+                   half(is_shown, 0).logical_and(half(is_shown, 1))))
+      return true;
+  }
+  return false;
+}
 
 bool IgnoresOperands(const Operation& call) {
   return call.name.ends_with("_like") || std::ranges::all_of(call.operands, &Operand::is_written);
@@ -44,15 +69,16 @@ bool IgnoresOperands(const Operation& call) {
 Bounds BoundDraw(const Operation& call, int draw) {
   const at::Tensor& real = call.results.front();
   const at::Tensor ones = real.new_ones(real.sizes());
-  if (call.name == "bernoulli") return {DroppedOrKept(real, ones, draw)};
+  if (call.name == "bernoulli")
+    return {DroppedOrKept(real, ones, draw, IgnoresOperands(call) ? call.Number("p", 0.5) : -1)};
   if (call.name == "native_dropout") {
     const Bound input = Folded(call.operands.front().bound);
     const double scale = 1 / (1 - call.Number("p", 0));
-    Bound result = DroppedOrKept(real, input.center * scale, draw);
+    Bound result = DroppedOrKept(real, input.center * scale, draw, 1 / scale);
     Bound kept{result.choices.back(), input.radius.defined() ? input.radius * scale : input.radius};
     AddRounding(kept, real.scalar_type());
     result.radius = kept.radius;
-    return {result, DroppedOrKept(call.results.back(), ones, draw)};
+    return {result, DroppedOrKept(call.results.back(), ones, draw, 1 / scale)};
   }
   Bounds results;
   for (const at::Tensor& each : call.results) results.push_back(Unbounded(each, Reason::kRandom));

@@ -229,7 +229,7 @@ Closeness HowClose(const at::Tensor& eager, const at::Tensor& compiled) {
 }
 
 bool IsRoughlyEqual(const at::Tensor& eager, const at::Tensor& compiled) {
-  if (!Rounds(eager)) return false;
+  if (!Rounds(eager)) return Packed(eager).equal(Packed(compiled));
   const at::Tensor sizes = Sizes(Packed(eager)).abs();
   const double epsilon = std::max(EpsilonOf(eager.scalar_type()), EpsilonOf(at::kFloat));
   const at::Tensor allowed = sizes.add(sizes.median()).mul_(std::sqrt(epsilon));

@@ -135,8 +135,10 @@ class Propagation {
       result.history.Merge(history);
       result.history.has_steps = true;
       if (is_alone && kind_ == OperatorKind::kPointwise &&
-          choices[0].sizes() == result.center.sizes())
+          choices[0].sizes() == result.center.sizes()) {
         result.history.draw = history.draw;
+        result.history.keep_chance = history.keep_chance;
+      }
     }
     return results;
   }

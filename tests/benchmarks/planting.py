@@ -1,6 +1,6 @@
 """Spoils one result or gradient of the compiled side, just before branchsmith looks at it.
 
-sensitivity.py puts a call of `plant` in front of a script.
+sensitivity.py puts a call of `plant_from` in front of a script.
 """
 
 import json
@@ -34,9 +34,14 @@ def can_be_spoiled(tensor):
     return values.layout == torch.strided and bool((values.isfinite() & (values != 0)).any())
 
 
-def plant(arguments, listing=None, event=None, target=None, **fault):
-    """With `listing`, it spoils nothing, and writes what it could have spoiled to that file."""
+def plant_from(arguments, order):
     sys.argv[1:] = arguments
+    with open(order) as file:
+        plant(**json.load(file))
+
+
+def plant(listing=None, event=None, target=None, **fault):
+    """With `listing`, it spoils nothing, and writes what it could have spoiled to that file."""
     end, leaves, targets = Session._end, weakref.WeakValueDictionary(), []
 
     def tensors_of(site, names):

@@ -1,9 +1,9 @@
 """Plants faults one at a time in the results and gradients of scripts that agree, and counts how
 many are caught: a flipped sign, one element zeroed, a NaN, and a factor just above the resolution.
 
-Usage: PYTHON sensitivity.py [--groups harmless,gpt,pretrained] [--faults N] [--seed S]
+Usage: PYTHON sensitivity.py [--groups harmless,gpt,pretrained] [--scripts N] [--each N] [--seed S]
 
-Without --faults it plants all of them. `pretrained` needs transformers.
+`pretrained` needs transformers.
 """
 
 import argparse
@@ -33,7 +33,7 @@ GROUPS = {
 
 class Checker:
     def __init__(self, folder):
-        self.folder, self.numbers = folder, itertools.count()
+        self.folder = folder
         path = os.pathsep.join([str(HERE), str(MODELS), *sys.path])
         self.process = subprocess.Popen(
             [Path(PROGRAM).with_name("verdicts"), sys.executable],
@@ -44,17 +44,19 @@ class Checker:
             text=True,
         )
 
-    def check(self, script, arguments, **planted):
-        copy = self.folder / f"{script.stem}_{next(self.numbers)}.py"
-        call = f"__import__('planting').plant({arguments!r}, **{planted!r})"
+    def check(self, script, arguments, mode, **planted):
+        copy = self.folder / ("_".join([script.parent.name, script.stem, *arguments]) + ".py")
+        order = self.folder / "order.json"
+        order.write_text(json.dumps(planted))
+        call = f"__import__('planting').plant_from({arguments!r}, {str(order)!r})"
         copy.write_text(f"{call}\n{script.read_text()}")
-        print(copy, file=self.process.stdin, flush=True)
+        print(mode, copy, file=self.process.stdin, flush=True)
         return json.loads(self.process.stdout.readline())
 
     def faults_for(self, script, arguments):
         listing = self.folder / "targets.json"
         listing.write_text("[]")
-        case = self.check(script, arguments, listing=str(listing))
+        case = self.check(script, arguments, "measure", listing=str(listing))
         if case["verdict"] != "agree":
             sys.exit(f"{script.name} {' '.join(arguments)} is {case['verdict']} without a fault")
         factor = 1 + 1.1 * case["resolution"]
@@ -65,20 +67,21 @@ class Checker:
                 yield {"event": event, "target": target, "fault": "factor", "factor": factor}
 
 
-def measure(checker, scripts, count, chance):
-    if count and count < len(scripts):
-        scripts = chance.sample(scripts, count)
-    faults = [(*run, fault) for run in scripts for fault in checker.faults_for(*run)]
-    chosen = chance.sample(faults, min(count or len(faults), len(faults)))
+def measure(checker, scripts, each, chance):
     planted, caught = collections.Counter(), collections.Counter()
-    for script, arguments, fault in chosen:
-        verdict = checker.check(script, arguments, seed=chance.randrange(2**32), **fault)["verdict"]
-        planted[fault["fault"]] += 1
-        caught[fault["fault"]] += verdict == "differ"
-        if verdict != "differ":
-            name = " ".join([script.name, *arguments])
-            where = f"{fault['target']} of event {fault['event'] + 1}"
-            print(f"survivor ({verdict}): {name}: {fault['fault']} in {where}", flush=True)
+    for script, arguments in scripts:
+        name = " ".join([script.name, *arguments])
+        faults = list(checker.faults_for(script, arguments))
+        for fault in chance.sample(faults, min(each, len(faults))):
+            kind, seed = fault["fault"], chance.randrange(2**32)
+            mode = "slight" if kind == "factor" else "gross"
+            verdict = checker.check(script, arguments, mode, seed=seed, **fault)["verdict"]
+            planted[kind] += 1
+            caught[kind] += verdict == "differ"
+            if verdict != "differ":
+                where = f"{fault['target']} of event {fault['event'] + 1}"
+                print(f"survivor ({verdict}): {name}: {kind} in {where}")
+        print(f"after {name}: {caught.total()} of {planted.total()}", flush=True)
     for fault, total in sorted(planted.items()):
         print(f"{fault}: {caught[fault]} of {total}")
     print(f"caught {caught.total()} of {planted.total()} ({caught.total() / planted.total():.1%})")
@@ -87,14 +90,18 @@ def measure(checker, scripts, count, chance):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--groups", default=",".join(GROUPS))
-    parser.add_argument("--faults", type=int, default=0)
+    parser.add_argument("--scripts", type=int, help="take only so many, at random")
+    parser.add_argument("--each", type=int, default=40, help="the most faults in one script")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     scripts = [run for group in options.groups.split(",") for run in GROUPS[group]]
+    chance = random.Random(options.seed)
+    if options.scripts:
+        scripts = chance.sample(scripts, options.scripts)
     with tempfile.TemporaryDirectory() as folder:
         checker = Checker(Path(folder))
         with checker.process:
-            measure(checker, scripts, options.faults, random.Random(options.seed))
+            measure(checker, scripts, options.each, chance)
 
 
 if __name__ == "__main__":

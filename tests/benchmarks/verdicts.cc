@@ -1,5 +1,6 @@
-// For sensitivity.py. Reads the paths of scripts, and prints what `check` would conclude about
-// each, without looking for the cause of a difference.
+// For sensitivity.py. Reads lines of a mode and a script's path, and prints what `check` would
+// conclude about each, without looking for the cause of a difference. The mode `measure` also gives
+// the resolution. With `gross`, a difference that no documented rule could excuse is not run again.
 #include <iostream>
 #include <string>
 
@@ -11,11 +12,16 @@ int main(int count, char** arguments) try {
   if (count != 2) throw std::runtime_error("usage: verdicts PYTHON");
   const Scratch scratch;
   pool::Worker worker({arguments[1]}, scratch.path() / "worker", [](const std::string&) {});
-  for (std::string script; std::getline(std::cin, script);) {
-    triage::Trials trials(worker);
-    const triage::Trial first =
-        trials.Run({.run = {.script = script, .timeout = 900}, .measures = true});
-    const triage::Case checked = Confirm(trials, first).trial.Summary();
+  // The eager run of a script serves all of its faults.
+  triage::Trials trials(worker);
+  for (std::string script, mode; std::cin >> mode && std::getline(std::cin >> std::ws, script);) {
+    triage::Trial trial =
+        trials.Run({.run = {.script = script, .timeout = 900}, .measures = mode == "measure"});
+    const bool may_be_excused =
+        !trial.compiled.preconditions.empty() || !trial.eager.preconditions.empty();
+    if (mode != "gross" || may_be_excused || trial.judgement.findings.empty())
+      trial = Confirm(trials, std::move(trial)).trial;
+    const triage::Case checked = trial.Summary();
     const Json line = {{"verdict", NameOf(checked.verdict)}, {"resolution", checked.resolution}};
     std::cout << Dump(line) << '\n' << std::flush;
   }

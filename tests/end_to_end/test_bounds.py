@@ -63,6 +63,6 @@ def test_a_function_that_is_never_compared_is_no_pass(outcome):
 
 
 def test_a_slice_of_the_sensitivity_benchmark(environment):
-    command = [sys.executable, SENSITIVITY, "--groups", "harmless", "--faults", "12", "--seed", "1"]
+    command = [sys.executable, SENSITIVITY, "--groups", "harmless", "--scripts", "6", "--each", "2"]
     done = subprocess.run(command, env=environment, capture_output=True, text=True)
     assert "caught 12 of 12" in done.stdout, done.stdout + done.stderr

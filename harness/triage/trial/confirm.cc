@@ -1,5 +1,7 @@
 #include "harness/triage/trial/confirm.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <optional>
 #include <utility>
@@ -192,6 +194,9 @@ Confirmation Confirm(Trials& trials, Trial trial) {
 
 void NoteConfirmation(Finding& finding, const Trial& confirmed) {
   finding.rate = confirmed.rate;
+  if (const double quantile = confirmed.settings.pinned_quantile; quantile > 0)
+    finding.Remark(
+        fmt::format("confirmed with every random number at its {:.1f}% quantile", 100 * quantile));
   if (confirmed.settings.run.captures_reference)
     finding.Remark("beside a documented difference, so the eager side is the backend `eager`");
 }

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <array>
+#include <optional>
+#include <utility>
 #include <vector>
 
 namespace branchsmith::triage {
@@ -10,6 +13,14 @@ namespace {
 using protocol::Status;
 
 constexpr std::size_t kMostNudgedEvents = 16;
+constexpr auto kDrawReadings = std::to_array<oracles::DrawReading>({
+    {.is_on = true},
+    {.is_on = true, .mirrors_masks = true},
+    {.is_on = true, .skips_extra = true},
+    {.is_on = true, .mirrors_masks = true, .skips_extra = true},
+    {.is_on = true, .mirrors_masks = true, .mirrors_others = true},
+    {.is_on = true, .mirrors_others = true},
+});
 
 std::vector<oracles::Nudge> NudgesFor(const oracles::WantedNudges& wanted) {
   std::vector<oracles::Nudge> nudges;
@@ -32,10 +43,15 @@ void RunNudged(protocol::JudgeRequest& request, const oracles::WantedNudges& wan
                                       .promises = request.promises,
                                       .seed = request.seed,
                                       .nudge = nudge,
+                                      .reading = request.reading,
                                       .output = output});
     request.nudged_files.push_back(output);
   }
   request.nudged_events.push_back(wanted.event);
+}
+
+bool IsClean(const oracles::Judgement& judgement) {
+  return judgement.findings.empty() && judgement.inconclusive.empty() && judgement.parted_at < 0;
 }
 
 }  // namespace
@@ -58,6 +74,31 @@ oracles::Judgement RunJudge(protocol::JudgeRequest request, pool::Worker& worker
   if (!reply.IsDone())
     reply.judgement.GiveUp(WhyUnfinished(reply, "second eager run", request.run.timeout));
   return reply.judgement;
+}
+
+DrawsJudged JudgeWithBackendsDraws(protocol::JudgeRequest request, bool is_pinned,
+                                   pool::Worker& worker) {
+  std::optional<oracles::Judgement> by_range;
+  std::optional<oracles::Judgement> furthest;
+  bool is_always_wrong = true;
+  for (const oracles::DrawReading& reading : kDrawReadings) {
+    if (is_pinned && reading.skips_extra) continue;
+    request.reading = reading;
+    request.reading.is_pinned = is_pinned;
+    oracles::Judgement taken = RunJudge(request, worker);
+    if (IsClean(taken)) return {std::move(taken)};
+    is_always_wrong = is_always_wrong && !taken.findings.empty();
+    const auto rank = [](const oracles::Judgement& of) {
+      return std::pair(of.findings.front().event, of.is_reading_proven);
+    };
+    if (is_always_wrong && (!furthest || rank(taken) > rank(*furthest))) furthest = taken;
+    if (by_range) continue;
+    request.reading = {.is_pinned = is_pinned};
+    by_range = RunJudge(request, worker);
+    if (!by_range->findings.empty()) return {*std::move(by_range)};
+  }
+  if (is_always_wrong && (is_pinned || furthest->is_reading_proven)) return {*std::move(furthest)};
+  return {by_range.value(), /*is_by_range=*/true};
 }
 
 std::string WhyUnfinished(const protocol::Ending& ending, const char* run, double timeout) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <iterator>
 #include <set>
@@ -27,6 +28,9 @@ using protocol::Status;
 constexpr std::size_t kMostEagerRetries = 8;
 // The second eager run repeats each operator several times, in float64.
 constexpr double kJudgeSlowdown = 20;
+// Not round, so that none is a threshold in the script, and exact in bfloat16 on either side of
+// 1/2.
+constexpr std::array kPinnedQuantiles = {1 / 256.0, 79 / 256.0, 177 / 256.0, 255 / 256.0};
 constexpr double kLeastRetryTimeout = 120;
 // Files of clock readings and entropy. The second eager run gets only those that the compiled run
 // took. Where Dynamo draws its own, as for `random.Random()`, two eager runs then differ as well.
@@ -215,7 +219,25 @@ Trial Trials::Run(const TrialSettings& settings) {
     shares_readings_ = false;
     trial = RunOnce(settings);
   }
-  return WithDrainedIterators(WithZeroGradientsTried(std::move(trial)));
+  return WithDrainedIterators(WithPinnedDraws(WithZeroGradientsTried(std::move(trial))));
+}
+
+Trial Trials::WithPinnedDraws(Trial trial) {
+  if (!trial.has_unread_draws || !trial.judgement.findings.empty() ||
+      trial.settings.pinned_quantile > 0)
+    return trial;
+  TrialSettings settings = trial.settings;
+  for (const double quantile : kPinnedQuantiles) {
+    settings.pinned_quantile = quantile;
+    Trial pinned = RunOnce(settings);
+    // A loop that draws until it is content may never end.
+    if (!pinned.judgement.findings.empty() && !pinned.judgement.findings.front().IsError() &&
+        pinned.compiled.IsDone())
+      return pinned;
+  }
+  trial.judgement.not_compared.emplace_back(
+      "which random number the backend uses for which element");
+  return trial;
 }
 
 // That a script sees the other of the two is documented. That an optimizer then moves a weight is
@@ -361,7 +383,8 @@ void Trials::Compare(Trial& trial) {
                                    .cold_events = settings.cold_events,
                                    .coverage = settings.coverage,
                                    .measures = settings.measures,
-                                   .aligns_zero_gradients = settings.aligns_zero_gradients};
+                                   .aligns_zero_gradients = settings.aligns_zero_gradients,
+                                   .pinned_quantile = settings.pinned_quantile};
   if (!request.run.replays.empty()) request.run.logs = worker_.folder() / kTakenReadings;
   fs::remove(request.candidates);
   trial.compiled = worker_.Run(request);
@@ -398,7 +421,11 @@ void Trials::Judge(Trial& trial) {
                                  .has_threads = trial.eager.threads > 1};
   if (!request.run.replays.empty()) request.run.replays = worker_.folder() / kTakenReadings;
   request.run.timeout *= kJudgeSlowdown;
-  oracles::Judgement second = RunJudge(request, worker_);
+  auto [second, is_by_range] =
+      trial.compiled.judgement.has_other_draws
+          ? JudgeWithBackendsDraws(request, trial.settings.pinned_quantile > 0, worker_)
+          : DrawsJudged{RunJudge(request, worker_)};
+  trial.has_unread_draws = is_by_range;
   oracles::Judgement& judgement = trial.judgement;
   judgement.resolution = second.resolution;
   // If it ran only to measure, nothing else depends on how far it got.

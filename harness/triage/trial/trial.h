@@ -21,6 +21,7 @@ struct TrialSettings {
   std::string coverage;
   bool measures = false;
   bool aligns_zero_gradients = false;
+  double pinned_quantile = 0;
   int seed = 1;
 };
 
@@ -30,6 +31,7 @@ struct Trial {
   protocol::CompareReply compiled;
   oracles::Judgement judgement;
   int graphs = 0;
+  bool has_unread_draws = false;  // results were only checked to be in the range of some draw
   std::string self_test_warning;  // if the worker has one, no verdict can be `agree`
   Rate rate;                      // of its first finding, once that is confirmed
 
@@ -69,6 +71,9 @@ class Trials {
   Trial WithDrainedIterators(Trial trial);
   // Finds out whether what went wrong comes from a gradient of zeros in the place of None.
   Trial WithZeroGradientsTried(Trial trial);
+  // Makes all random numbers alike, so that it does not matter which of them the backend uses
+  // where.
+  Trial WithPinnedDraws(Trial trial);
   // Starts a new log of readings if the script is another one.
   void ShareReadings(protocol::ScriptRun& run);
   [[nodiscard]] bool HasReadings() const;

@@ -3,7 +3,13 @@
 from dataclasses import dataclass
 
 from branchsmith.worker import _native
-from branchsmith.worker.jobs.messages import Nudge, Promises, ScriptReply, ScriptRequest
+from branchsmith.worker.jobs.messages import (
+    DrawReading,
+    Nudge,
+    Promises,
+    ScriptReply,
+    ScriptRequest,
+)
 from branchsmith.worker.runtime import shadow
 from branchsmith.worker.runtime.script_job import Host, run_script
 
@@ -15,6 +21,7 @@ class NudgeRequest(ScriptRequest):
     promises: list[Promises]
     seed: int = 1
     nudge: Nudge
+    reading: DrawReading
     output: str  # the file for the judge
 
 
@@ -23,7 +30,7 @@ def run(request: NudgeRequest, host: Host) -> ScriptReply:
 
 
 def _start(request: NudgeRequest, reply: ScriptReply) -> shadow.ShadowedSession:
-    bounds = _native.ShadowRun(shadow, request.seed, request.nudge)
+    bounds = _native.ShadowRun(shadow, request.seed, request.nudge, request.reading)
     files = request.trace, request.candidates
     nudged = _native.NudgedRun(*files, request.promises, bounds, request.output)
     return shadow.ShadowedSession(request.run, reply, nudged, bounds)

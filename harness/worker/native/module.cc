@@ -87,10 +87,12 @@ void BindObservers(py::module_& module) {
       .value("STATE", Region::kState)
       .value("TORCH_STATE", Region::kTorchState);
   py::class_<ShadowRun>(module, "ShadowRun")
-      .def(py::init([](py::object helpers, std::uint64_t seed, py::handle nudge) {
-        return std::make_unique<ShadowRun>(std::move(helpers), seed,
-                                           FromPython<oracles::Nudge>(nudge));
-      }))
+      .def(py::init(
+          [](py::object helpers, std::uint64_t seed, py::handle nudge, py::handle reading) {
+            return std::make_unique<ShadowRun>(std::move(helpers), seed,
+                                               FromPython<oracles::Nudge>(nudge),
+                                               FromPython<oracles::DrawReading>(reading));
+          }))
       .def("dispatch", &ShadowRun::Dispatch)
       .def("read",
            [](ShadowRun& self, py::handle tensor) { return ObjectOf(self.Read(TensorOf(tensor))); })

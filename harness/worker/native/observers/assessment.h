@@ -25,6 +25,7 @@ struct Assessment {
   std::int64_t element = 0;
   double gap = 0;
   bool has_bounded_element = true;
+  bool is_improbable = false;  // each element is possible, but not the mask that they show together
 };
 
 // What a nudged run has in the place of the difference.

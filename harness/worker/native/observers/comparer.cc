@@ -1,5 +1,6 @@
 #include "harness/worker/native/observers/comparer.h"
 
+#include <ATen/ops/full.h>
 #include <c10/util/hash.h>
 
 #include <algorithm>
@@ -8,9 +9,11 @@
 #include <tuple>
 #include <utility>
 
+#include "harness/worker/native/snapshots/value_hashes.h"
 #include "oracles/errors/errors.h"
 #include "oracles/oracle.h"
 #include "oracles/tensors/numeric.h"
+#include "oracles/tensors/values.h"
 
 namespace branchsmith::worker {
 namespace {
@@ -48,6 +51,7 @@ Comparer::Comparer(const std::string& trace, const std::string& candidates,
 void Comparer::Began(LiveSnapshot& before, Instructions& instructions) {
   expiry_.Hide(eager_.before);
   inputs_.clear();
+  drawn_.clear();
   LockstepObserver::Began(before, instructions);
   if (const std::string read = expiry_.FindRead(eager_.used); !read.empty()) {
     judgement_.inconclusive =
@@ -70,6 +74,34 @@ void Comparer::SeeInput(const Difference& difference, LiveSnapshot& before) {
   }
   if (difference.aspect == Aspect::kValues || difference.aspect == Aspect::kFloat)
     inputs_.push_back(difference);
+}
+
+void Comparer::Drew(const Draw& draw) {
+  if (settings_.pinned_quantile > 0) {
+    if (draw.distribution.family == oracles::Family::kPermutation) return;
+    const at::Tensor quantiles =
+        at::full(draw.filled.sizes(), settings_.pinned_quantile, at::kDouble);
+    oracles::Overwrite(draw.filled,
+                       draw.distribution.Values(quantiles).to(draw.filled.scalar_type()));
+  }
+  if (drawn_.empty() || drawn_.back().origin != draw.origin)
+    drawn_.push_back({draw.distribution, draw.filled.clone(), draw.origin});
+}
+
+void Comparer::StoreDraws(Candidate& candidate) {
+  for (const auto& [distribution, filled, origin] : drawn_) {
+    const at::Tensor quantiles =
+        settings_.pinned_quantile > 0 && distribution.family == oracles::Family::kMask
+            ? at::full(filled.sizes(), settings_.pinned_quantile, at::kDouble)
+            : distribution.Quantiles(oracles::Packed(filled).to(at::kDouble));
+    oracles::TensorInfo info = oracles::InfoOf(quantiles);
+    info.content = HashValues(quantiles);
+    candidates_.Store(quantiles, info);
+    if (info.blob >= 0)
+      candidate.draws.push_back(
+          {distribution.family, filled.scalar_type(), distribution.IsCoarse(), info});
+    judgement_.has_other_draws = true;
+  }
 }
 
 // Bounding a call costs several times as much as making it, so only the first of a kind are.
@@ -119,11 +151,13 @@ void Comparer::Ended(LiveSnapshot& after, Instructions& instructions) {
             "the backend has its own random generator; Inductor was set to draw from eager's");
   }
   const bool has_drawn = !eager_.draws.empty() || !eager_.streams.front().empty();
-  candidate.draws_differ =
-      has_drawn && !PromisesOf(event_.site).is_exact &&
-      (eager_.streams.front() != event_.streams.front() || !HasDrawsOf(event_.draws, eager_.draws));
-  if (event_.site.IsBackward() && std::exchange(has_other_draws_, false))
-    AddEqualGradients(candidate, comparison);
+  const bool has_same_draws =
+      PromisesOf(event_.site).is_exact ||
+      (eager_.streams.front() == event_.streams.front() && HasDrawsOf(event_.draws, eager_.draws));
+  candidate.draws_differ = has_drawn && (!has_same_draws || settings_.pinned_quantile > 0);
+  if (candidate.draws_differ) StoreDraws(candidate);
+  if (event_.site.IsBackward() ? std::exchange(has_other_draws_, false) : candidate.draws_differ)
+    AddEqualTensors(candidate, comparison);
   has_other_draws_ = has_other_draws_ || (candidate.draws_differ && event_.site.IsCall());
   candidate.is_measured = IsMeasured() || (settings_.measures && candidate.NeedsJudging());
   if (event_.site.IsCall()) judgement_.CountCall(event_.site.name);
@@ -131,13 +165,13 @@ void Comparer::Ended(LiveSnapshot& after, Instructions& instructions) {
   AlignAll(comparison, after, instructions);
 }
 
-// After other draws, a gradient that equals eager's may be the wrong one.
-void Comparer::AddEqualGradients(Candidate& candidate,
-                                 const oracles::Comparison& comparison) const {
+// After other draws, a tensor that equals eager's may be the wrong one.
+void Comparer::AddEqualTensors(Candidate& candidate, const oracles::Comparison& comparison) const {
+  using oracles::Region;
   for (int node = 0; node < std::ssize(eager_.after.nodes); ++node) {
     const oracles::Node& at = eager_.after.nodes[node];
-    if (at.kind != Kind::kTensor || at.region != oracles::Region::kGradient ||
-        comparison.partner[node] < 0 ||
+    const Region region = event_.site.IsBackward() ? Region::kGradient : Region::kResult;
+    if (at.kind != Kind::kTensor || at.region != region || comparison.partner[node] < 0 ||
         std::ranges::count(comparison.differences, node, &Difference::left) > 0) {
       continue;
     }

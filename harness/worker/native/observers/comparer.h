@@ -15,7 +15,8 @@ struct ComparerSettings {
   bool is_marked = false;  // the script marks where it may break
   bool measures = false;   // the resolution
   bool aligns_zero_gradients = false;
-  BRANCHSMITH_FIELDS(is_marked, measures, aligns_zero_gradients)
+  double pinned_quantile = 0;  // if not 0, all random numbers are replaced by this one
+  BRANCHSMITH_FIELDS(is_marked, measures, aligns_zero_gradients, pinned_quantile)
 };
 
 class Comparer : public LockstepObserver {
@@ -25,6 +26,7 @@ class Comparer : public LockstepObserver {
 
  protected:
   void Began(LiveSnapshot& before, Instructions& instructions) override;
+  void Drew(const Draw& draw) override;
   void Ended(LiveSnapshot& after, Instructions& instructions) override;
   void SeeInput(const oracles::Difference& difference, LiveSnapshot& before) override;
 
@@ -40,12 +42,14 @@ class Comparer : public LockstepObserver {
   bool IsHarmless(const oracles::Difference& difference, const LiveSnapshot& after);
   bool HasHarmlessValues(const oracles::Difference& difference, const LiveSnapshot& after);
   bool IsMeasured();
-  void AddEqualGradients(Candidate& candidate, const oracles::Comparison& comparison) const;
+  void AddEqualTensors(Candidate& candidate, const oracles::Comparison& comparison) const;
+  void StoreDraws(Candidate& candidate);
   void Record(Candidate candidate, LiveSnapshot& after);
 
   TraceWriter candidates_;
   ComparerSettings settings_;
   std::vector<oracles::Difference> inputs_;
+  std::vector<Draw> drawn_;                                     // in this event
   std::map<std::string, std::map<std::size_t, int>> measured_;  // by function and shapes
   oracles::Expiry expiry_;
   bool has_other_draws_ = false;  // in a call since the last backward pass

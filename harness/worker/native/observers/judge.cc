@@ -6,6 +6,7 @@
 #include <cmath>
 #include <sstream>
 
+#include "oracles/tensors/draws.h"
 #include "oracles/tensors/values.h"
 #include "oracles/trace/wording.h"
 
@@ -76,7 +77,10 @@ Judge::Judge(const std::string& trace, const std::string& candidates,
 void Judge::Began(LiveSnapshot& before, Instructions& instructions) {
   if (this_call_) last_call_[this_call_->first] = std::move(this_call_->second);
   this_call_.emplace(event_.site.name, eager_.before);
-  if (was_backward_ && event_.site.IsCall()) first_forward_ = index_;
+  if (was_backward_ && event_.site.IsCall()) {
+    first_forward_ = index_;
+    has_matched_draws_ = false;
+  }
   was_backward_ = event_.site.IsBackward();
   for (NudgedFile& file : nudged_) {
     while (file.event && file.event->index < index_) file.event = file.reader.Next<NudgedEvent>();
@@ -179,7 +183,12 @@ void Judge::JudgeDifferences(const oracles::Comparison& with_eager, const LiveSn
         break;
       case Outcome::kHarmless:
         if (IsSameTensor(difference)) break;
-        Explain(assessment.reason, "", path + DescribeReason(assessment.reason, assessment.gap));
+        if (takes_draws_ && assessment.has_bounded_element &&
+            assessment.reason != Reason::kRandom) {
+          Explain(Reason::kRandom, "taken",
+                  path + " agrees once eager has the backend's random numbers");
+        } else
+          Explain(assessment.reason, "", path + DescribeReason(assessment.reason, assessment.gap));
         has_rounded_ = true;
         tally.is_unaligned |=
             difference.aspect != Aspect::kValues && assessment.reason != Reason::kNondeterministic;
@@ -224,6 +233,9 @@ void Judge::Conclude(Findings tally) {
       return judgement_.GiveUp("the sides reach " + event_.site.name + " with different " + path,
                                Halt::kOutOfStep);
     }
+    // Among several draws of one call, some may be paired rightly and others not.
+    judgement_.is_reading_proven =
+        has_matched_draws_ && (event_.site.IsBackward() || shadow_->supply().used() == 1);
     for (Evidence& evidence : tally.wrong) Report(std::move(evidence));
   } else if (!tally.doubt.empty()) {
     if (!AskForNudges()) judgement_.GiveUp(tally.doubt);
@@ -238,7 +250,10 @@ void Judge::Conclude(Findings tally) {
       return node.region == oracles::Region::kResult && node.child_count == 0 &&
              node.type != "NoneType";
     });
-    if (results > 0 && tally.unbounded_results == results)
+    const bool has_only_writes = results == 0 && !tally.unbounded.empty() &&
+                                 tally.unbounded.size() == candidate_->differences.size();
+    if (event_.site.IsCall() &&
+        (has_only_writes || (results > 0 && tally.unbounded_results == results)))
       judgement_.uncompared_calls.push_back(call);
   }
 }
@@ -268,15 +283,17 @@ std::vector<Nudged> Judge::NudgedAt(std::size_t place) {
 Assessment Judge::Assess(std::size_t place, const oracles::Comparison& with_eager,
                          const LiveSnapshot& after) {
   const Difference& difference = candidate_->differences[place];
-  if (VariesInForm(difference, eager_.after, with_eager))
+  if (VariesInForm(difference, eager_.after, with_eager)) {
+    if (takes_draws_) judgement_.GiveUp("a shape depends on random numbers");
     return {Outcome::kHarmless, Reason::kNondeterministic};
+  }
   const int node = eager_.after.Resolve(difference.left);
   const int mine = with_eager.partner[node];
   if (difference.aspect == Aspect::kValues) return AssessTensor(place, mine, after);
   if (!IsAboutNumbers(difference.aspect)) return AssessForm(NudgedAt(place), decisions());
-  return AssessAtom(eager_.after.nodes[node], after.snapshot.nodes[mine],
-                    candidate_->compiled.after.nodes[difference.right], NudgedAt(place),
-                    decisions());
+  return AssessAtom(takes_draws_ ? after.snapshot.nodes[mine] : eager_.after.nodes[node],
+                    after.snapshot.nodes[mine], candidate_->compiled.after.nodes[difference.right],
+                    NudgedAt(place), decisions());
 }
 
 Assessment Judge::AssessTensor(std::size_t place, int mine, const LiveSnapshot& after) {
@@ -291,18 +308,29 @@ Assessment Judge::AssessTensor(std::size_t place, int mine, const LiveSnapshot& 
     judgement_.GiveUp(path + " differs, but its eager values were too large to be recorded");
     return {};
   }
-  oracles::Reference reference{is_repeatable ? rerun : stored, rerun, BoundAt(after, mine)};
+  oracles::Reference reference{is_repeatable || takes_draws_ ? rerun : stored, rerun,
+                               BoundAt(after, mine)};
   reference.is_settled =
       event_.site.IsBackward() && reference.bound.history.reason == Reason::kRandom;
   if (is_repeatable && oracles::HowClose(rerun, compiled) == oracles::Closeness::kSignOfZero)
     return {};
-  const Assessment assessment = AssessValues(reference, compiled, NudgedAt(place), decisions());
+  Assessment assessment = AssessValues(reference, compiled, NudgedAt(place), decisions());
   if (shadow_ == nullptr && assessment.outcome == Outcome::kWrong) {
     judgement_.GiveUp(path +
                       " differs, and the script cannot be run in the way that bounds its rounding");
   }
-  if (reference.bound.history.draw >= 0)
-    settled_.emplace_back(reference.bound.history.draw, PossibleChoices(reference.bound, compiled));
+  has_matched_draws_ |= takes_draws_ && event_.site.IsCall() && shadow_->supply().missed() == 0 &&
+                        assessment.outcome == Outcome::kHarmless && stored.defined() &&
+                        oracles::IsRoughlyEqual(rerun, compiled) &&
+                        !oracles::IsRoughlyEqual(stored, compiled);
+  if (reference.bound.history.draw < 0) return assessment;
+  const auto& [draw, possible] = settled_.emplace_back(reference.bound.history.draw,
+                                                       PossibleChoices(reference.bound, compiled));
+  if (assessment.outcome == Outcome::kHarmless && !shadow_->supply().IsPinned() &&
+      oracles::IsImprobableMask(possible, reference.bound.history.keep_chance)) {
+    assessment.outcome = Outcome::kWrong;
+    assessment.is_improbable = true;
+  }
   return assessment;
 }
 
@@ -364,8 +392,10 @@ Evidence Judge::ToEvidence(const Difference& difference, const Assessment& asses
   Evidence evidence = oracles::Describe(difference, eager, compiled, eager_.before, show,
                                         !is_after && event_.site.IsEnd() ? Moment::kAtEnd : moment);
   evidence.probe.tolerance = std::isfinite(assessment.gap) ? assessment.gap / 2 : 0;
-  if (is_after && IsSameTensor(difference))
+  if (is_after && event_.site.IsBackward() && IsSameTensor(difference))
     evidence.title = "gradient is for other random numbers than the call has drawn";
+  if (assessment.is_improbable)
+    evidence.title = "a random mask has another rate than eager's, or repeats itself";
   int root = difference.left;
   while (eager.nodes[root].parent >= 0) root = eager.nodes[root].parent;
   leaves_.Locate(eager.nodes[root].label, evidence.probe.watch_event, evidence.probe.watch);

@@ -74,7 +74,8 @@ class Judge : public Rerun {
   double loosest_ = 0;
   double loosest_noise_ = 0;
   bool was_backward_ = false;
-  bool has_rounded_ = false;  // a harmless difference has been seen
+  bool has_matched_draws_ = false;  // a result that depends on the backend's draws has agreed
+  bool has_rounded_ = false;        // a harmless difference has been seen
   // The draws that the compiled side's results have narrowed down, once all of them are judged.
   std::vector<std::pair<int, std::vector<at::Tensor>>> settled_;
   std::map<std::string, oracles::Snapshot> last_call_;  // by function

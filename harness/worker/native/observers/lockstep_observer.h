@@ -12,6 +12,14 @@
 
 namespace branchsmith::worker {
 
+struct StoredDraw {
+  oracles::Family family = oracles::Family::kUnknown;
+  at::ScalarType dtype = at::kFloat;
+  bool is_coarse = false;
+  oracles::TensorInfo quantiles;
+  BRANCHSMITH_FIELDS(family, dtype, is_coarse, quantiles)
+};
+
 // An event at which the compiled side differs in a way that only a second eager run can judge.
 struct Candidate {
   [[nodiscard]] bool NeedsJudging() const { return !differences.empty() || !claims.empty(); }
@@ -23,10 +31,11 @@ struct Candidate {
   std::vector<oracles::Evidence> claims;         // other differences, such as errors
   std::vector<std::string> uneven_start;         // paths that differed before the event already
   std::vector<oracles::Difference> inputs;       // numbers that did, between the `before` snapshots
-  bool draws_differ = false;  // the backend has other random numbers than eager, as it may
-  bool is_measured = false;   // for the resolution, even if nothing differs
+  bool draws_differ = false;      // the backend has other random numbers than eager, as it may
+  bool is_measured = false;       // for the resolution, even if nothing differs
+  std::vector<StoredDraw> draws;  // the backend's, if they differ
   BRANCHSMITH_FIELDS(index, compiled, differences, claims, uneven_start, inputs, draws_differ,
-                     is_measured)
+                     is_measured, draws)
 };
 
 class LockstepObserver : public Observer {

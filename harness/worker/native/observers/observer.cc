@@ -25,7 +25,11 @@ Instructions Observer::Begin(oracles::Site site, std::vector<Root> roots) {
   Instructions instructions;
   Began(before, instructions);
   earlier_.BeforeEvent();
-  if (!instructions.stop) draws_.Start();
+  if (instructions.stop) return instructions;
+  draws_.Start([this, last = std::uint64_t{0}](const Draw& draw) mutable {
+    event_.distinct_draws += int{std::exchange(last, draw.origin) != draw.origin};
+    Drew(draw);
+  });
   return instructions;
 }
 

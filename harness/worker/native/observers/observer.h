@@ -46,9 +46,11 @@ class Observer {
   [[nodiscard]] std::uint64_t fingerprint() const { return fingerprint_; }
 
  protected:
-  // Each is called once per event. They move the snapshot into `event_` when they are done with it.
+  // But for Drew, each is called once per event. They move the snapshot into `event_` when they are
+  // done with it.
   virtual oracles::SnapshotLimits Prepare() = 0;
   virtual void Began(LiveSnapshot& before, Instructions& instructions) = 0;
+  virtual void Drew(const Draw& /*draw*/) {}
   virtual void Ending() {}  // before the snapshot is taken
   virtual void Ended(LiveSnapshot& after, Instructions& instructions) = 0;
 

@@ -105,6 +105,8 @@ void Rerun::Began(LiveSnapshot& before, Instructions& instructions) {
   follows_backward_ = is_backward;
   has_other_draws_ = has_other_draws_ || draws_differ;
   if (shadow_ != nullptr) shadow_->BeginEvent(index_, is_backward, draws_differ);
+  takes_draws_ = draws_differ && shadow_ != nullptr && shadow_->supply().IsOn();
+  if (takes_draws_) OfferDraws(has_candidate && candidate_);
   CloseBounds(before);
   std::vector<at::Tensor> arrays;
   for (std::size_t i = 0; i < before.tensors.size() && NeedsShadow(); ++i) {
@@ -113,6 +115,17 @@ void Rerun::Began(LiveSnapshot& before, Instructions& instructions) {
   LockstepObserver::Began(before, instructions);
   for (const at::Tensor& array : arrays) shadow_->Share(array);
   instructions.stop = HasConcluded();
+}
+
+void Rerun::OfferDraws(bool has_candidate) {
+  std::vector<DrawSupply::Offered> offered;
+  for (const StoredDraw& draw : has_candidate ? candidate_->draws : std::vector<StoredDraw>())
+    offered.push_back({draw.family, draw.dtype, draw.is_coarse, candidates_.Load(draw.quantiles)});
+  shadow_->supply().BeginEvent(std::move(offered), eager_.distinct_draws, event_.site.IsBackward());
+}
+
+void Rerun::Drew(const Draw& draw) {
+  if (takes_draws_) shadow_->supply().Replace(draw);
 }
 
 void Rerun::Ended(LiveSnapshot& after, Instructions& instructions) {

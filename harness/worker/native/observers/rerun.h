@@ -23,6 +23,7 @@ class Rerun : public LockstepObserver {
 
  protected:
   void Began(LiveSnapshot& before, Instructions& instructions) override;
+  void Drew(const Draw& draw) override;
   void Ended(LiveSnapshot& after, Instructions& instructions) override;
   // For the events that have a candidate. `with_eager` compares the first eager run with this one.
   virtual void ConsiderInputs(const LiveSnapshot& /*before*/) {}
@@ -34,9 +35,12 @@ class Rerun : public LockstepObserver {
   ShadowRun* shadow_;
   std::optional<Candidate> candidate_;  // the next one
   bool has_other_draws_ = false;  // the backend has drawn its own way, in this event or earlier
+  // This event, or the call that it is the backward pass of, has the backend's random numbers.
+  bool takes_draws_ = false;
 
  private:
   [[nodiscard]] bool HasConcluded() const;
+  void OfferDraws(bool has_candidate);
   // Only the resolution is lost if nothing that is still to come needs a verdict.
   void Derail(const std::string& why, oracles::Halt halt);
   // For tensors that both sides have exactly from now on.

@@ -34,8 +34,12 @@ Bound WithForeignRounding(Bound bound, const at::Tensor& real) {
 
 }  // namespace
 
-ShadowRun::ShadowRun(py::object helpers, std::uint64_t seed, const oracles::Nudge& nudge)
-    : helpers_(std::move(helpers)), seed_(seed), escapes_(nudge, (seed << 8U) + nudge.shift) {}
+ShadowRun::ShadowRun(py::object helpers, std::uint64_t seed, const oracles::Nudge& nudge,
+                     const oracles::DrawReading& reading)
+    : helpers_(std::move(helpers)),
+      seed_(seed),
+      escapes_(nudge, (seed << 8U) + nudge.shift),
+      supply_(reading) {}
 
 void ShadowRun::BeginEvent(int index, bool is_backward, bool draws_differ) {
   escapes_.BeginEvent(index);
@@ -168,7 +172,10 @@ py::object ShadowRun::Follow(OperatorCall& call, const Operator& known, const py
   }
   const py::object generators =
       call.facts.is_seeded ? helpers_.attr("Generators")(kwargs) : py::object();
+  const int replaced = supply_.replaced();
+  const int missed = supply_.missed();
   py::object real = call.Run();
+  const bool is_supplied = supply_.replaced() > replaced && supply_.missed() == missed;
   if (operation.results.empty() || !std::ranges::all_of(operation.results, ShadowMemory::Covers))
     return real;
 
@@ -177,10 +184,11 @@ py::object ShadowRun::Follow(OperatorCall& call, const Operator& known, const py
     if (!has_drawn) return call.Repeat(values, power, /*is_wide=*/true);
     // In another dtype it would draw other numbers.
     generators.attr("rewind")();
+    const at::RecordFunctionGuard supplied_again(is_supplied);
     const auto restore = c10::make_scope_exit([&] { generators.attr("restore")(); });
     return call.Repeat(values, power, /*is_wide=*/false);
   };
-  const bool is_redrawn = has_drawn && draws_differ_;
+  const bool is_redrawn = has_drawn && draws_differ_ && !is_supplied;
   const bool is_open = std::ranges::any_of(
       operation.operands, [&](const Operand& operand) { return memory_.Has(operand.real); });
   const bool is_same_draw = has_drawn && !is_redrawn && oracles::IgnoresOperands(operation);

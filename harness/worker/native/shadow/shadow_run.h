@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "harness/worker/native/python.h"
+#include "harness/worker/native/shadow/draw_supply.h"
 #include "harness/worker/native/shadow/escapes.h"
 #include "harness/worker/native/shadow/operator_call.h"
 #include "oracles/tensors/shadow_memory.h"
@@ -19,7 +20,8 @@ namespace branchsmith::worker {
 class ShadowRun {
  public:
   // `helpers` is the module shadow.py.
-  ShadowRun(py::object helpers, std::uint64_t seed, const oracles::Nudge& nudge);
+  ShadowRun(py::object helpers, std::uint64_t seed, const oracles::Nudge& nudge,
+            const oracles::DrawReading& reading);
 
   // The body of `__torch_dispatch__`.
   py::object Dispatch(const py::object& mode, const py::object& op, const py::tuple& args,
@@ -29,12 +31,14 @@ class ShadowRun {
   // For memory that NumPy may read and write from now on.
   void Share(const at::Tensor& tensor);
 
-  // If the backend `draws_differ`, each random operator may give anything in its range.
+  // If the backend `draws_differ`, each random operator may give anything in its range, unless the
+  // supply has numbers for it.
   void BeginEvent(int index, bool is_backward, bool draws_differ);
   [[nodiscard]] oracles::Bound BoundOf(const at::Tensor& tensor) const;
   // The same for an array that NumPy has computed, and that a backend computes its own way.
   oracles::Bound BoundOfArray(const at::Tensor& array);
 
+  DrawSupply& supply() { return supply_; }
   oracles::ShadowMemory& memory() { return memory_; }
   [[nodiscard]] const Escapes& escapes() const { return escapes_; }
   // The operators whose results have had no bound since this was last asked.
@@ -65,6 +69,7 @@ class ShadowRun {
   std::uint64_t seed_;
   oracles::ShadowMemory memory_;
   Escapes escapes_;
+  DrawSupply supply_;
   std::unordered_map<PyObject*, Operator> operators_;
   std::unordered_set<const Operator*> being_decomposed_;
   std::vector<std::string> unbounded_;

@@ -1,6 +1,8 @@
 #include "harness/worker/native/tracing/draw_watch.h"
 
+#include <ATen/Context.h>
 #include <ATen/core/Tensor.h>
+#include <ATen/ops/scalar_tensor.h>
 #include <c10/util/hash.h>
 
 #include <algorithm>
@@ -16,40 +18,111 @@
 namespace branchsmith::worker {
 namespace {
 
+using oracles::Family;
+
 // Global, because a RecordFunction callback cannot capture anything.
 std::atomic<DrawWatch*> watching_draws = nullptr;
 
-// The others, such as `rand` and `dropout`, call one of these.
-bool FillsWithDraws(std::string_view name) {
-  static constexpr auto kNames = std::to_array<std::string_view>(
-      {"aten::bernoulli_", "aten::uniform_", "aten::normal_", "aten::random_", "aten::exponential_",
-       "aten::geometric_", "aten::cauchy_", "aten::log_normal_", "aten::poisson",
-       "aten::_standard_gamma", "aten::rrelu_with_noise", "aten::native_dropout"});
-  return std::ranges::count(kNames, name) > 0;
+struct Filler {
+  std::string_view name;
+  Family family;
+  std::size_t parameters;
+};
+
+// The other random operators, such as `rand` and `dropout`, call one of these.
+constexpr auto kFillers = std::to_array<Filler>({
+    {"aten::uniform_", Family::kUniform, 2},
+    {"aten::normal_", Family::kNormal, 2},
+    {"aten::exponential_", Family::kExponential, 1},
+    {"aten::bernoulli_", Family::kMask, 1},
+    {"aten::random_", Family::kInteger, 2},
+    {"aten::randperm", Family::kPermutation, 1},
+    {"aten::geometric_"},
+    {"aten::cauchy_"},
+    {"aten::log_normal_"},
+    {"aten::poisson"},
+    {"aten::_standard_gamma"},
+    {"aten::rrelu_with_noise"},
+    {"aten::native_dropout"},
+});
+// A quantile in float64 tells no more integers apart.
+constexpr double kMostIntegers = 1e12;
+
+struct DrawContext : at::ObserverContext {
+  Draw draw;
+};
+
+// Null if the numbers that it draws have no quantiles.
+std::unique_ptr<DrawContext> BeforeDraw(const at::RecordFunction& call, const Filler& filler) {
+  const oracles::Unobserved unobserved;
+  auto context = std::make_unique<DrawContext>();
+  std::vector<at::Tensor>& parameters = context->draw.distribution.parameters;
+  at::Device device = at::kCPU;
+  at::Generator generator;
+  for (const c10::IValue& input : call.inputs()) {
+    if (input.isGenerator()) generator = input.toGenerator();
+    if (input.isDevice()) device = input.toDevice();
+    if (input.isTensor()) {
+      if (!oracles::IsPlain(input.toTensor()) || input.toTensor().is_meta()) return nullptr;
+      device = input.toTensor().device();
+    }
+    const bool is_filled = input.isTensor() && &input == call.inputs().data();
+    if (is_filled || parameters.size() == filler.parameters) continue;
+    if (input.isTensor()) parameters.push_back(oracles::Packed(input.toTensor()).to(at::kDouble));
+    if (input.isDouble() || input.isInt())
+      parameters.push_back(at::scalar_tensor(input.toScalar(), at::kDouble));
+  }
+  if (filler.family == Family::kUnknown || parameters.size() < filler.parameters ||
+      device.is_meta() ||
+      (filler.family == Family::kInteger &&
+       parameters[1].sub(parameters[0]).item<double>() > kMostIntegers)) {
+    return nullptr;
+  }
+  if (!generator.defined()) generator = at::globalContext().defaultGenerator(device);
+  context->draw.distribution.family = filler.family;
+  context->draw.origin = c10::get_hash(filler.name, oracles::BytesOf(generator.get_state()));
+  return context;
 }
 
 }  // namespace
 
-void DrawWatch::Start() {
+void DrawWatch::Start(std::function<void(const Draw&)> on_draw) {
   if (hook_ != 0) Stop();
   watching_draws = this;
+  on_draw_ = std::move(on_draw);
   const auto enter = [](const at::RecordFunction& call) -> std::unique_ptr<at::ObserverContext> {
     DrawWatch* const watch = watching_draws;
-    if (watch != nullptr && FillsWithDraws(call.name())) watch->See(call);
-    return nullptr;
+    const auto* const filler = std::ranges::find(kFillers, call.name(), &Filler::name);
+    if (watch == nullptr || filler == kFillers.end()) return nullptr;
+    watch->NoteLayout(call);
+    return BeforeDraw(call, *filler);
   };
-  hook_ = at::addThreadLocalCallback(
-      at::RecordFunctionCallback(enter).needsInputs(true).scopes({at::RecordScope::FUNCTION}));
+  const auto leave = [](const at::RecordFunction& call, at::ObserverContext* context) {
+    DrawWatch* const watch = watching_draws;
+    if (watch == nullptr || context == nullptr || call.outputs().empty()) return;
+    const oracles::Unobserved unobserved;
+    Draw& draw = static_cast<DrawContext*>(context)->draw;
+    draw.filled = call.outputs().front().toTensor();
+    if (!oracles::IsPlain(draw.filled) || draw.filled.is_complex() || draw.filled.numel() == 0)
+      return;
+    draw.origin = c10::get_hash(draw.origin, draw.filled.numel());
+    const std::scoped_lock lock(watch->mutex_);
+    watch->on_draw_(draw);
+  };
+  hook_ = at::addThreadLocalCallback(at::RecordFunctionCallback(enter, leave)
+                                         .needsInputs(true)
+                                         .needsOutputs(true)
+                                         .scopes({at::RecordScope::FUNCTION}));
 }
 
 std::vector<std::uint64_t> DrawWatch::Stop() {
   if (hook_ != 0) at::removeCallback(std::exchange(hook_, 0));
   watching_draws = nullptr;
   const std::scoped_lock lock(mutex_);
-  return std::exchange(draws_, {});
+  return std::exchange(layouts_, {});
 }
 
-void DrawWatch::See(const at::RecordFunction& call) {
+void DrawWatch::NoteLayout(const at::RecordFunction& call) {
   if (call.inputs().empty() || !call.inputs()[0].isTensor()) return;
   const at::Tensor& filled = call.inputs()[0].toTensor();
   if (!filled.defined() || !oracles::IsPlain(filled) || filled.is_meta()) return;
@@ -64,7 +137,7 @@ void DrawWatch::See(const at::RecordFunction& call) {
     if (filled.size(dim) > 1) hash = c10::get_hash(hash, filled.size(dim), filled.stride(dim));
   }
   const std::scoped_lock lock(mutex_);
-  draws_.push_back(hash);
+  layouts_.push_back(hash);
 }
 
 bool HasDrawsOf(const std::vector<std::uint64_t>& compiled,

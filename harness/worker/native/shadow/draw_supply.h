@@ -1,0 +1,52 @@
+// Gives an eager run the random numbers that the backend has drawn, in the place of its own.
+#pragma once
+
+#include <cstdint>
+#include <unordered_map>
+#include <vector>
+
+#include "harness/worker/native/tracing/draw_watch.h"
+#include "oracles/evidence.h"
+
+namespace branchsmith::worker {
+
+class DrawSupply {
+ public:
+  struct Offered {
+    oracles::Family family = oracles::Family::kUnknown;
+    at::ScalarType dtype = at::kFloat;
+    bool is_coarse = false;
+    at::Tensor quantiles;
+  };
+
+  explicit DrawSupply(const oracles::DrawReading& reading) : reading_(reading) {}
+
+  [[nodiscard]] bool IsOn() const { return reading_.is_on; }
+  [[nodiscard]] bool IsPinned() const { return reading_.is_pinned; }
+  // `wanted` is how many draws eager makes in the event.
+  void BeginEvent(std::vector<Offered> offered, std::size_t wanted, bool is_backward);
+  void Replace(const Draw& draw);
+
+  // How often Replace has had numbers for a draw in this event, and how often not.
+  [[nodiscard]] int replaced() const { return replaced_; }
+  [[nodiscard]] int missed() const { return missed_; }
+  // How many of the offered draws it has used.
+  [[nodiscard]] int used() const { return used_; }
+
+ private:
+  // Undefined if none fits.
+  at::Tensor Take(const Draw& draw);
+
+  oracles::DrawReading reading_;
+  std::vector<Offered> offered_;
+  // By origin. A backward pass gets its forward call's numbers, whatever the backend draws there.
+  std::unordered_map<std::uint64_t, at::Tensor> given_;
+  std::unordered_map<std::uint64_t, at::Tensor> given_earlier_;
+  bool has_extra_ = false;
+  bool is_backward_ = false;
+  int replaced_ = 0;
+  int missed_ = 0;
+  int used_ = 0;
+};
+
+}  // namespace branchsmith::worker
