@@ -38,10 +38,14 @@ Generated FirstThatRuns(const std::function<Program(int discarded)>& draft, Rng&
                                : "generated programs keep failing eagerly: " + made.repairs.back());
 }
 
+Program Fresh(Rng& rng, const Policy& policy, const Probe& probe) {
+  return Builder(rng, policy, DrawsDense(rng, policy) ? &probe : nullptr).Build();
+}
+
 }  // namespace
 
 Generated Generate(Rng rng, const Policy& policy, const Probe& probe) {
-  return FirstThatRuns([&](int) { return Builder(rng, policy).Build(); }, rng, policy, probe);
+  return FirstThatRuns([&](int) { return Fresh(rng, policy, probe); }, rng, policy, probe);
 }
 
 Generated Evolve(const Program& parent, const Program* donor, Rng rng, const Policy& policy,
@@ -49,8 +53,8 @@ Generated Evolve(const Program& parent, const Program* donor, Rng rng, const Pol
   // Fall back to a fresh program: the policy may forbid everything in a parent from another run.
   constexpr int kMaxMutants = 3;
   const auto draft = [&](int discarded) {
-    return discarded < kMaxMutants ? Mutate(parent, donor, rng, policy)
-                                   : Builder(rng, policy).Build();
+    return discarded < kMaxMutants ? Mutate(parent, donor, rng, policy, &probe)
+                                   : Fresh(rng, policy, probe);
   };
   return FirstThatRuns(draft, rng, policy, probe);
 }

@@ -10,6 +10,8 @@ namespace branchsmith::generators {
 
 // Both ends are included.
 struct Interval {
+  bool operator==(const Interval&) const = default;
+
   int low = 0;
   int high = 0;
 };

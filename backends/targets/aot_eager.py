@@ -3,9 +3,11 @@
 # /// target
 # [aot_eager]
 # stage = "aten"
+# options = ["_functorch."]
 # devices = ["cpu"]
 # [aot_eager_decomp_partition]
 # stage = "aten"
+# options = ["_functorch."]
 # ///
 
 import importlib

@@ -6,6 +6,8 @@
 # lowerings = ["aot_eager_decomp_partition", "aot_eager"]
 # has_own_generator = true
 # own_error = "InductorError"
+# builds_kernels = true
+# options = ["_functorch.", "_inductor."]
 # devices = ["cpu", "cuda"]
 # ///
 
@@ -17,7 +19,7 @@ from collections.abc import Callable
 from pathlib import Path
 from unittest import mock
 
-import torch
+from branchsmith.backends.torch_hooks import compat
 
 
 def warm_up(setting: str, keep: Callable[..., Path]) -> dict[str, str]:
@@ -25,10 +27,7 @@ def warm_up(setting: str, keep: Callable[..., Path]) -> dict[str, str]:
     importlib.import_module("torch._inductor.compile_fx")
     # Probing the processor takes several compilations, and depends on no program.
     compiler = shutil.which(os.environ.get("CXX") or "g++")
-    # Not torch.__config__.show(), which starts CUDA.
-    build_of_torch = (torch.__file__, torch.__version__, torch.version.git_version)
-    processor = torch.backends.cpu.get_cpu_capability()
-    key = (build_of_torch, processor, compiler, os.environ.get("LD_PRELOAD"))
+    key = (compat.build_of_torch(), compiler, os.environ.get("LD_PRELOAD"))
     kept = keep("probes", repr(key), _probe)
     # Inductor writes to its cache even when it has everything.
     with tempfile.TemporaryDirectory() as copy:

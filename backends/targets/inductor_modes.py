@@ -1,9 +1,21 @@
 """Inductor as `torch.compile(mode=...)` sets it up."""
 
 # /// target
-# reduce-overhead = { like = "inductor", is_in_torch = false, devices = ["cuda"] }
-# max-autotune = { like = "inductor", is_in_torch = false, devices = ["cuda"] }
-# max-autotune-no-cudagraphs = { like = "inductor", is_in_torch = false, devices = [] }
+# [reduce-overhead]
+# like = "inductor"
+# is_in_torch = false
+# builds_kernels = false
+# devices = ["cuda"]
+# [max-autotune]
+# like = "inductor"
+# is_in_torch = false
+# builds_kernels = false
+# devices = ["cuda"]
+# [max-autotune-no-cudagraphs]
+# like = "inductor"
+# is_in_torch = false
+# builds_kernels = false
+# devices = []
 # ///
 
 import sys

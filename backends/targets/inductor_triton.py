@@ -5,6 +5,8 @@
 # like = "inductor"
 # is_in_torch = false
 # is_interpreted = true
+# builds_kernels = false
+# options = ["_functorch.", "_inductor.", "-_inductor.cpp", "-_inductor.coordinate"]
 # setting = "arch"
 # requirement = "triton>=3.6"
 # devices = ["cpu"]

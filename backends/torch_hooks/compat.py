@@ -67,6 +67,12 @@ def forget_compiled_code() -> None:
         symbolic_convert._import_module.cache_clear()
 
 
+def build_of_torch() -> tuple[object, ...]:
+    # Not torch.__config__.show(), which starts CUDA.
+    processor = torch.backends.cpu.get_cpu_capability()
+    return torch.__file__, torch.__version__, torch.version.git_version, processor
+
+
 def config_of(package: str) -> Any:
     return importlib.import_module(f"torch.{package}.config")
 

@@ -50,7 +50,7 @@ class Application {
       return Applied{input_, *out};
     }
     const bool rebinds = type == b_[input_].type && b_.IsRebindable(input_) && !op_.Has(kView) &&
-                         b_.rng().Percent(50);
+                         !b_.is_dense() && b_.rng().Percent(50);
     const Id result = rebinds ? input_ : b_.Declare({"t", type});
     snippet.Write(Bind(result) + " = " + call);
     return Applied{input_, result};
@@ -90,10 +90,11 @@ class Application {
     // Mostly skip 0-d tensors, or everything after a full reduction would work on scalars.
     std::optional<Id> found = find(b_.rng().Percent(85) ? 1 : 0);
     const bool converts = op_.result == kIntsToInt64 || op_.result == kIntsToFloat;
-    if (converts && !is_changed && b_.rng().Percent(b_.policy().integer_input_percent)) {
+    if (converts && !is_changed && !b_.is_dense() &&
+        b_.rng().Percent(b_.policy().integer_input_percent)) {
       using enum Dtype;
       found = NewInput({kBool, kUint8, kInt8, kInt32, kInt32, kInt64});
-    } else if (!found || b_.rng().Percent(b_.policy().new_input_percent)) {
+    } else if (!found || b_.rng().Percent(b_.palette().new_input_percent)) {
       found = NewInput(b_.palette().dtypes);
     }
     if (!found) return false;
@@ -140,6 +141,18 @@ class Application {
     if (!found && !flavour && type == b_[input_].type) found = input_;
     fits_ = fits_ && found.has_value();
     return Read(found.value_or(input_));
+  }
+
+  Code Indices(const Shape& shape) {
+    const Shape& own = b_[input_].type.shape;
+    const int limit = sizes_.contains('d') ? sizes_['d'].front()
+                      : own.empty()        ? 2
+                                           : std::ranges::min(own);
+    const std::optional<Id> made =
+        NewTensor(b_, Type::Tensor(Dtype::kInt64, shape), Flavour::kIndex);
+    fits_ = fits_ && made && limit > 0;
+    if (fits_) b_[*made].range = {0, limit - 1};
+    return Read(made.value_or(input_));
   }
 
   // A tensor that broadcasts with the operands so far, and takes part in type promotion.
@@ -221,6 +234,7 @@ class Application {
     if (name.starts_with("size_")) return Sizes(name.substr(5));
     if (name.size() < 2 || name[1] != '_') return hole.Text();
     const Shape shape = ShapeOf(name.substr(2));
+    if (name[0] == 'i' && b_.is_dense()) return Indices(shape);
     if (name[0] == 'i') return Tensor(Type::Tensor(Dtype::kInt64, shape), Flavour::kIndex);
     if (name[0] == 'p') return Tensor(Type::Tensor(dtype, shape), Flavour::kPositive);
     return Tensor(Type::Tensor(name[0] == 'm' ? Dtype::kBool : dtype, shape));

@@ -7,6 +7,7 @@
 #include <ranges>
 #include <utility>
 
+#include "generators/build/dense.h"
 #include "generators/strings.h"
 
 namespace branchsmith::generators {
@@ -20,14 +21,18 @@ bool IsMutable(const Type& type) {
 
 }  // namespace
 
-Builder::Builder(Rng& rng, const Policy& policy)
-    : rng_(rng), policy_(policy), swarm_(DrawSwarm(rng, policy)) {
+Builder::Builder(Rng& rng, const Policy& policy, const Probe* dense_probe)
+    : rng_(rng),
+      policy_(policy),
+      probe_(dense_probe),
+      swarm_(is_dense() ? DrawDenseSwarm(rng, policy) : DrawSwarm(rng, policy)) {
   state_.statements_left = swarm_.statements;
   state_.breaks_left = swarm_.breaks;
   state_.palette.rows = rng_.Within({2, 4});
   if (!policy_.support.Allows(Dtype::kFloat32)) {
     state_.palette.dtypes = {*policy_.support.dtypes.rbegin()};
   }
+  if (is_dense()) DrawDensePalette(*this);
 }
 
 Program Builder::Build() && {
@@ -36,7 +41,12 @@ Program Builder::Build() && {
   for (int tries = 4 * swarm_.statements; state_.statements_left > 0 && tries > 0; --tries) {
     Statements({1, 1});
   }
+  if (palette().ends_in_error) AddRefusedStatement();
   EndStatements();
+  if (is_dense()) {
+    FinishDense();
+    return std::move(*this).Take();
+  }
   AddCallWithNewValues();
   RunSettings(&Construct::finish);
 
@@ -54,7 +64,8 @@ Program Builder::Build() && {
 }
 
 void Builder::RunSettings(bool (*Construct::*hook)(Builder&)) {
-  for (const Construct* each : swarm_.constructs) {
+  // A copy, since a setting may favour constructs.
+  for (const Construct* each : std::vector(swarm_.constructs)) {
     if (each->*hook != nullptr && Attempt([&] { return (each->*hook)(*this); })) {
       program().settings.emplace(each->name);
     }
@@ -133,7 +144,8 @@ bool Builder::TryStatement(const Construct& construct) {
     // A break in a loop sends the whole frame to eager, where nothing else is tested.
     if (state_.breaks_left-- <= 0 || (InLoop() && rng_.Percent(70))) return false;
   }
-  return construct.statement(*this);
+  const std::size_t first = state_.scopes.back().statements.size();
+  return construct.statement(*this) && (!is_dense() || KeepsDense(first));
 }
 
 void Builder::Statements(Interval count) {

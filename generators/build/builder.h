@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "generators/build/policy.h"
+#include "generators/build/probe.h"
 #include "generators/build/swarm.h"
 #include "generators/ir/ir.h"
 #include "generators/rng.h"
@@ -24,6 +25,10 @@ struct Palette {
   std::vector<int> ranks = {1, 2, 2, 2, 2, 3};
   int rows = 3;
   int odd_layout_percent = 0;
+  // An operator gets a new input although a value would fit, so that dtypes, layouts and special
+  // values meet every operator, and not only the first of a chain.
+  int new_input_percent = 20;
+  bool ends_in_error = false;  // of a dense program
 };
 
 // Leaves no dead code, in which a miscompilation would go unseen: a value that its block never
@@ -33,12 +38,22 @@ class Builder {
   using Hook = std::function<bool()>;
   using Predicate = std::function<bool(const Variable&)>;
 
-  Builder(Rng& rng, const Policy& policy);
+  // With a probe, it writes a dense program, and runs each statement to learn what it gives.
+  Builder(Rng& rng, const Policy& policy, const Probe* dense_probe = nullptr);
 
   Program Build() &&;
   // Instead of Build(), a caller may add statements, call EndStatements(), add calls, and Take().
   void EndStatements();
   Program Take() && { return std::move(state_.program); }
+
+  [[nodiscard]] bool is_dense() const { return probe_ != nullptr; }
+  // Runs a dense program as far as it is written, and gives new values their real types. False if
+  // it fails.
+  bool LearnTypes();
+  // Makes these constructs much likelier.
+  void Favour(const std::vector<std::string_view>& names);
+  // After EndStatements, adds a dense program's calls and what its settings do last.
+  void FinishDense();
 
   Rng& rng() { return rng_; }
   [[nodiscard]] const Policy& policy() const { return policy_; }
@@ -104,11 +119,17 @@ class Builder {
     int breaks_left = 0;
     int last_symbol = kRows;
     bool is_rejected = false;
+    std::set<Id> learned;  // the values whose types have been seen
+    std::string learned_source;
   };
 
   // Tries the constructs in a weighted random order until `attempt` succeeds with one.
   bool TryConstructs(const std::function<bool(const Construct&)>& attempt);
   bool TryStatement(const Construct& construct);
+  // Whether the statements from `first` on may stay, in a dense program.
+  bool KeepsDense(std::size_t first);
+  [[nodiscard]] Program Draft() const;
+  void AddRefusedStatement();
   void RunSettings(bool (*Construct::*hook)(Builder&));
   std::optional<Id> Pick(const std::function<bool(Id)>& fits);
   // Returns the variables that the line defines.
@@ -119,6 +140,8 @@ class Builder {
 
   Rng& rng_;
   const Policy& policy_;
+  const Probe* probe_;
+  bool wants_error_ = false;
   Swarm swarm_;
   State state_;
   Construct current_construct_;

@@ -77,7 +77,7 @@ class Calibrator {
 
   Calibration Run(const Probe& probe) && {
     while (!outcome_.succeeded && outcome_.probes++ < policy_.max_probes) {
-      const Script script = Print(program_, {.device = policy_.device, .is_probe = true});
+      const Script script = Print(program_, {.device = policy_.device, .purpose = Purpose::kProbe});
       const ProbeResult result = probe(script.source);
       if (result.error.empty()) {
         outcome_.succeeded = TuneConditions(script, result.samples);

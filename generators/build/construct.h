@@ -14,8 +14,8 @@ namespace branchsmith::generators {
 
 class Builder;
 
-inline constexpr auto kFamilies =
-    std::to_array<std::string_view>({"calls", "control", "overrides", "state", "tensors"});
+inline constexpr auto kFamilies = std::to_array<std::string_view>(
+    {"calls", "control", "graphs", "overrides", "state", "tensors"});
 
 enum Trait : std::uint8_t {
   kIsPure = 1U << 0U,  // may stand in a $PURE block
@@ -24,8 +24,9 @@ enum Trait : std::uint8_t {
   // "# may break", and runs the same operators compiled as eagerly. If all of a program's
   // constructs have this trait, anything else is a finding.
   kIsPredictable = 1U << 2U,
-  kIsBasic = 1U << 3U,  // every program may use it
-  kWrites = 1U << 4U,   // changes an existing tensor in place
+  kIsBasic = 1U << 3U,    // every program may use it
+  kWrites = 1U << 4U,     // changes an existing tensor in place
+  kFitsDense = 1U << 5U,  // dense programs use it, as they do the family "graphs"
 };
 
 // A hook that returns false did not fit, and what it did is undone.
@@ -45,6 +46,7 @@ struct Construct {
   bool (*finish)(Builder&) = nullptr;
 
   [[nodiscard]] bool Is(Trait trait) const { return (traits & trait) != 0; }
+  [[nodiscard]] bool NeedsDense() const { return family == "graphs"; }
 };
 
 // Adds a construct to Constructs(), named after the file that registers it: control/branch.cc is

@@ -3,10 +3,12 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <set>
 #include <string>
 
 #include "generators/build/construct.h"
+#include "generators/operators/catalogue.h"
 #include "generators/operators/supported_operators.h"
 #include "generators/rng.h"
 
@@ -21,15 +23,14 @@ struct Policy {
     const Construct* const construct = ConstructNamed(name);
     return construct != nullptr && Excludes(*construct);
   }
-  // Favours long runs of tensor operators: a backend sees only graphs, not Python or guards.
+  // A backend sees only graphs, not Python or guards. So most programs are dense, and the others
+  // get sizes and runs of operators that give each of their graphs a real kernel.
   void AimAtBackend() {
+    dense_percent = 88;
     predictable_percent = 3;
-    tensor_heavy_percent = 85;
-    tensor_heavy_statements = {16, 36};
     changes = {0, 1};
-    boosts = {{"dynamic_shapes", 170}, {"new_size", 300}};
-    fresh_percent = 85;
-    max_mutated_statements = 48;
+    boosts = {{"dynamic_shapes", 170}, {"new_size", 300}, {"wide_shapes", 1500}};
+    fresh_percent = 70;
   }
   static bool IsNamedIn(const std::set<std::string>& names, const Construct& construct) {
     return names.contains(std::string(construct.name)) ||
@@ -41,10 +42,16 @@ struct Policy {
   std::set<std::string> without;
   Support support;
   std::string device = "cpu";
-  // The percentage of its weight that a construct keeps; 100 if it is not listed.
+  bool has_blocks = false;  // kernels work on a GPU's blocks, and not on a CPU's vectors
+  // How the names of the options that programs may set begin, as in Program::compiler_options.
+  std::vector<std::string> options;
+  std::shared_ptr<const Catalogue> catalogue;
+  // The percentage of its weight that a construct, or in a dense program an operator, keeps; 100 if
+  // it is not listed.
   std::map<std::string, int, std::less<>> damping;
   std::map<std::string, int, std::less<>> boosts;  // the same, for percentages above 100
 
+  int dense_percent = 0;
   // Programs of predictable constructs only, which the breaks oracle can judge.
   int predictable_percent = 8;
   // Long programs that are mostly tensor operations, which is where a backend's faults are.
@@ -55,9 +62,6 @@ struct Policy {
   int unused_construct_boost = 6;
   // A value that nothing has read yet is this much likelier to be picked.
   int unread_boost = 6;
-  // An operator gets a new input although a value would fit, so that dtypes, layouts and special
-  // values meet every operator, and not only the first of a chain.
-  int new_input_percent = 20;
   // An operator that turns integers into another dtype gets an integer input, whatever the
   // program's dtypes.
   int integer_input_percent = 20;
@@ -65,6 +69,7 @@ struct Policy {
   // Budgets for a program. With no statements left, each open block gets one more and is closed.
   Interval statements = {5, 10};
   Interval tensor_heavy_statements = {10, 24};
+  Interval dense_statements = {2, 5};  // a construct may write several
   Interval block_statements = {1, 2};
   Interval breaks = {2, 4};
   int branching_percent = 60;  // of programs that are not tensor-heavy get the `branch` construct

@@ -10,6 +10,7 @@
 
 #include "generators/build/construct.h"
 #include "generators/ir/data.h"
+#include "generators/ir/inputs.h"
 #include "generators/ir/names.h"
 #include "generators/strings.h"
 
@@ -41,7 +42,9 @@ std::string Imports(const std::string& code, bool is_on_cpu) {
       "enum",  "fractions", "functools",   "heapq",      "inspect",     "itertools", "logging",
       "math",  "operator",  "os",          "random",     "re",          "sys",       "time",
       "types", "typing",    "warnings",    "weakref"};
-  static constexpr std::array<std::pair<const char*, const char*>, 7> kFromTorch = {{
+  static constexpr std::array<std::pair<const char*, const char*>, 9> kFromTorch = {{
+      {"torch._functorch.config", "import torch._functorch.config"},
+      {"torch._inductor.config", "import torch._inductor.config"},
       {"F.", "import torch.nn.functional as F"},
       {"checkpoint(", "from torch.utils.checkpoint import checkpoint"},
       {"forward_ad.", "from torch.autograd import forward_ad"},
@@ -74,6 +77,7 @@ std::string Imports(const std::string& code, bool is_on_cpu) {
 }
 
 bool IsPredictable(const Program& program) {
+  if (program.IsDense()) return false;
   // Contexts are checked too: one can remain after its construct's statements were removed.
   const auto marks_its_breaks = [&](const Code& context) {
     const std::vector<Mention> mentions = Mentions(context);
@@ -101,6 +105,8 @@ class Printer {
   Script Run() && {
     const Lines entry = Entry();
     Lines all;
+    if (program_.IsDense() && settings_.purpose != Purpose::kVocabulary)
+      Add(all, "", "\n\n" + std::string(kDrawFunction));
     for (const Id id : names_.In(Home::kDefinition)) {
       Add(all, "", "\n\n" + Render(program_.variables[id].initial, {}));
     }
@@ -108,7 +114,8 @@ class Printer {
     if (!names_.In(Home::kGlobal).empty()) Add(all, "", "\n");
     for (const Id id : names_.In(Home::kGlobal)) Add(all, "", Initialisation(id, {}));
     all.insert(all.end(), entry.begin(), entry.end());
-    for (std::size_t index = 0; index < program_.calls.size(); ++index) AddCall(all, index);
+    const std::string margin = AddCompilerOptions(all);
+    for (std::size_t index = 0; index < program_.calls.size(); ++index) AddCall(all, margin, index);
 
     std::string code;
     for (const Line& line : all) code += line.text + "\n";
@@ -127,6 +134,38 @@ class Printer {
       if (!script_.is_marked && line.ends_with(kMayBreak)) line.remove_suffix(kMayBreak.size());
       lines.push_back({line.empty() ? "" : indent + std::string(line), origin});
     }
+  }
+
+  [[nodiscard]] bool IsProbe() const {
+    return settings_.purpose == Purpose::kProbe || settings_.purpose == Purpose::kDescribing;
+  }
+
+  // A dense program of one call has been reduced, and is given a print of what differs.
+  [[nodiscard]] bool Shows() const {
+    return settings_.purpose == Purpose::kTest &&
+           (!program_.IsDense() || program_.calls.size() > 1);
+  }
+
+  [[nodiscard]] std::string Data(Rng& rng, const Variable& variable) const {
+    if (!program_.IsDense()) return TensorLiteral(rng, variable, rows_);
+    if (settings_.purpose != Purpose::kVocabulary)
+      return DrawnTensor(rng, variable, rows_, inputs_);
+    return fmt::format("torch.tensor({}, dtype={})",
+                       IsNonFinite(inputs_) ? "[torch.nan, torch.inf]" : "1",
+                       Spelled(variable.type.dtype));
+  }
+
+  // Returns how far the calls are indented.
+  std::string AddCompilerOptions(Lines& lines) const {
+    std::vector<std::string> patches;
+    for (const auto& [option, value] : program_.compiler_options) {
+      const std::size_t dot = option.find('.');
+      patches.push_back(fmt::format("torch.{}.config.patch({{{:?}: {}}})", option.substr(0, dot),
+                                    option.substr(dot + 1), value));
+    }
+    if (patches.empty()) return "";
+    Add(lines, "", fmt::format("\nwith {}:", fmt::join(patches, ", ")));
+    return "    ";
   }
 
   [[nodiscard]] Home HomeOf(Id id) const { return program_.variables[id].home; }
@@ -161,7 +200,7 @@ class Printer {
     const Variable& variable = program_.variables[id];
     Rng rng(variable.salt, values_);
     return Name(id, place) + " = " + Render(variable.initial, place, [&](std::string_view) {
-             return TensorLiteral(rng, variable, rows_) + ToDevice();
+             return Data(rng, variable) + ToDevice();
            });
   }
 
@@ -212,12 +251,11 @@ class Printer {
       if (name == "RESULTS") return place.outputs ? List(*place.outputs, place) : early_results_;
       if (name == "MEASURE") {
         script_.conditions.push_back({*origin.statement, next_condition});
-        return settings_.is_probe ? fmt::format("__sample__({}, ", script_.conditions.size() - 1)
-                                  : "";
+        return IsProbe() ? fmt::format("__sample__({}, ", script_.conditions.size() - 1) : "";
       }
       if (name != "THRESHOLD") return "$" + std::string(name);
       const Condition& condition = statement.conditions.at(next_condition++);
-      return fmt::format("{} {} {}", settings_.is_probe ? ")" : "", condition.comparison,
+      return fmt::format("{} {} {}", IsProbe() ? ")" : "", condition.comparison,
                          FloatLiteral(condition.threshold));
     };
 
@@ -291,15 +329,19 @@ class Printer {
     AddBody(lines, indent + (is_module_ ? "        " : "    "));
     const std::string made = is_module_ ? "Model()" : FunctionName();
     if (!cells.empty()) Add(lines, indent, "\nreturn " + made);
-    if (!settings_.is_probe) {
+    if (Shows()) {
       Add(lines, "",
-          "\n\ndef show(out):\n    print([v.tolist() if torch.is_tensor(v) else v for v in out])");
+          fmt::format("\n\ndef show(out):\n    print([v{}.tolist() if torch.is_tensor(v) else v "
+                      "for v in out])",
+                      program_.IsDense() ? ".flatten()[-8:]" : ""));
     }
     Add(lines, "", "\n");
     const std::string compiled = is_module_ ? "model" : FunctionName();
     if (is_module_ || !cells.empty())
       Add(lines, "", compiled + " = " + (cells.empty() ? made : "make()"));
-    if (!program_.is_decorated) {
+    if (settings_.purpose == Purpose::kDescribing) {
+      Add(lines, "", "step = " + compiled);
+    } else if (!program_.is_decorated) {
       // Some of Dynamo's switches are read here rather than at the call.
       const auto switches = std::ranges::find_if(
           program_.contexts, [](const Code& each) { return Has(each, "config.patch("); });
@@ -317,14 +359,15 @@ class Printer {
     return program_.is_decorated ? "step" : "forward";
   }
 
-  void AddCall(Lines& lines, std::size_t index) {
+  void AddCall(Lines& lines, const std::string& margin, std::size_t index) {
     const Call& call = program_.calls[index];
     const Place place{"model."};
     const auto add = [&](const std::string& indent, std::string_view text,
                          bool is_backward = false) {
-      Add(lines, indent, text, {.call = index, .is_backward = is_backward});
+      Add(lines, margin + indent, text, {.call = index, .is_backward = is_backward});
     };
-    if (!lines.back().text.empty()) add("", "");
+    if (!lines.back().text.empty() && !lines.back().text.ends_with(':')) add("", "");
+    inputs_ = call.inputs;
     if (call.values != 0) values_ = call.values;
     if (call.rows >= 0) rows_ = call.rows;
     if (call.values != 0 || call.rows >= 0) {
@@ -348,8 +391,13 @@ class Printer {
     if (Has(entered, "suppress(")) add("", "out = ()");
     if (!contexts.empty()) add("", "with " + entered + ":");
     add(indent, fmt::format("out = step({})", List(names_.parameters(), place)));
-    if (!settings_.is_probe) add("", "show(out)");
-    if (program_.has_backward || settings_.is_probe) add("", kBackward, true);
+    if (Shows()) add("", "show(out)");
+    if (settings_.purpose == Purpose::kDescribing) add("", "__describe__(out)");
+    if (settings_.purpose == Purpose::kVocabulary) {
+      if (program_.has_backward) add("", "out.backward()");
+    } else if (program_.has_backward || IsProbe()) {
+      add("", kBackward, true);
+    }
   }
 
   const Program& program_;
@@ -363,6 +411,7 @@ class Printer {
   std::string early_results_;
   std::uint32_t values_ = 0;
   int rows_ = 0;
+  Inputs inputs_ = Inputs::kOrdinary;
   std::vector<Code> argument_changes_;  // repeated whenever the arguments are made afresh
 };
 

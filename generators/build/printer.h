@@ -12,12 +12,20 @@
 
 namespace branchsmith::generators {
 
+enum class Purpose : std::uint8_t {
+  kTest,
+  // Reports each condition's value to `__sample__`, and prints no results. It always has backward
+  // passes, because AOTAutograd traces one whether or not the program asks for it.
+  kProbe,
+  kDescribing,  // the same without compiling, and it passes its results to `__describe__`
+  kVocabulary,  // only to be read: it has none of the words with which a dense program makes its
+                // data
+};
+
 struct PrintSettings {
   std::string backend = "eager";
   std::string device = "cpu";
-  // Reports each condition's value to `__sample__`, and prints no results. It always has backward
-  // passes, because AOTAutograd traces one whether or not the program asks for it.
-  bool is_probe = false;
+  Purpose purpose = Purpose::kTest;
 };
 
 // The first line of a script that says where it may break.

@@ -14,10 +14,18 @@ struct BranchSample {
   double value = 0;
 };
 
+// One of the values that a script has passed to `__describe__`.
+struct Described {
+  std::string dtype;  // empty if it is no tensor
+  std::vector<int> shape;
+  bool is_dull = false;  // its elements are all alike, or mostly not finite
+};
+
 struct ProbeResult {
   std::string error;                  // empty if the script ran to its end
   std::vector<int> error_lines;       // the script's lines in the traceback, outermost first
   std::vector<BranchSample> samples;  // of the finite values, in the order of execution
+  std::vector<Described> described;
 };
 
 // Runs a script eagerly.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <utility>
 
 namespace branchsmith::generators {
 namespace {
@@ -10,10 +11,12 @@ using Filter = std::function<bool(const Construct&)>;
 
 class SwarmDraw {
  public:
-  SwarmDraw(Rng& rng, const Policy& policy)
+  SwarmDraw(Rng& rng, const Policy& policy, bool is_dense)
       : rng_(rng),
         policy_(policy),
-        is_predictable_(policy.focus.empty() && rng.Percent(policy.predictable_percent)),
+        is_dense_(is_dense),
+        is_predictable_(!is_dense && policy.focus.empty() &&
+                        rng.Percent(policy.predictable_percent)),
         is_tensor_heavy_(policy.focus.empty()
                              ? !is_predictable_ && !policy.without.contains("tensors") &&
                                    rng.Percent(policy.tensor_heavy_percent)
@@ -55,10 +58,24 @@ class SwarmDraw {
     return std::move(swarm_);
   }
 
+  Swarm RunDense() && {
+    for (const Construct& each : Constructs()) {
+      if (each.statement == nullptr && DrawsSetting(each)) swarm_.constructs.push_back(&each);
+    }
+    const auto is_statement = [](const Construct& c) { return c.statement != nullptr; };
+    Add(2, [&](const Construct& c) { return c.statement && Policy::IsNamedIn(policy_.focus, c); });
+    Add(rng_.Within({3, 5}), is_statement);
+    Add(1, [](const Construct& c) { return c.name == "pointwise"; });
+    swarm_.statements = rng_.Within(policy_.dense_statements);
+    return std::move(swarm_);
+  }
+
  private:
   // 100 times the construct's weight, scaled by the policy.
   [[nodiscard]] int WeightOf(const Construct& construct) const {
     if (policy_.Excludes(construct) || (is_predictable_ && !construct.Is(kIsPredictable))) return 0;
+    if (is_dense_ ? !construct.NeedsDense() && !construct.Is(kFitsDense) : construct.NeedsDense())
+      return 0;
     const auto percent = [&](const auto& listed) {
       const auto found = listed.find(construct.name);
       return found == listed.end() ? 100 : found->second;
@@ -91,6 +108,7 @@ class SwarmDraw {
 
   Rng& rng_;
   const Policy& policy_;
+  bool is_dense_;
   bool is_predictable_;
   bool is_tensor_heavy_;
   Swarm swarm_;
@@ -98,6 +116,23 @@ class SwarmDraw {
 
 }  // namespace
 
-Swarm DrawSwarm(Rng& rng, const Policy& policy) { return SwarmDraw(rng, policy).Run(); }
+Swarm DrawSwarm(Rng& rng, const Policy& policy) { return SwarmDraw(rng, policy, false).Run(); }
+
+Swarm DrawDenseSwarm(Rng& rng, const Policy& policy) {
+  return SwarmDraw(rng, policy, true).RunDense();
+}
+
+bool DrawsDense(Rng& rng, const Policy& policy) {
+  const auto is_of_graphs = [](const std::string& name) {
+    const Construct* const construct = ConstructNamed(name);
+    return construct != nullptr ? construct->NeedsDense() : name == "graphs";
+  };
+  if (!policy.focus.empty()) {
+    const auto wanted = std::ranges::count_if(policy.focus, is_of_graphs);
+    return wanted > 0 && std::cmp_less(rng.Below(policy.focus.size()), wanted);
+  }
+  return policy.dense_percent > 0 && !policy.without.contains("graphs") &&
+         rng.Percent(policy.dense_percent);
+}
 
 }  // namespace branchsmith::generators

@@ -17,5 +17,9 @@ struct Swarm {
 };
 
 Swarm DrawSwarm(Rng& rng, const Policy& policy);
+Swarm DrawDenseSwarm(Rng& rng, const Policy& policy);
+
+// Whether the next program is to be a dense one.
+bool DrawsDense(Rng& rng, const Policy& policy);
 
 }  // namespace branchsmith::generators

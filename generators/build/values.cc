@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 
+#include "generators/build/dense.h"
+
 namespace branchsmith::generators {
 namespace {
 
@@ -18,6 +20,7 @@ Id NewScalar(Builder& b, const std::string& kind) {
 }  // namespace
 
 Shape DrawShape(Builder& b, int rank) {
+  if (b.is_dense()) return DrawDenseShape(b, rank);
   Shape shape(rank);
   for (int& size : shape) size = b.rng().Pick(b.palette().sizes);
   if (rank > 0 && b.rng().Percent(70)) shape[0] = kRows;
@@ -43,9 +46,18 @@ std::optional<Id> NewTensor(Builder& b, const Type& type, std::optional<Flavour>
                 : tensor.is_renewed          ? "x"
                                              : "w";
   if (b.rng().Percent(b.palette().odd_layout_percent)) {
-    tensor.initial = WithOtherStrides(b.rng(), tensor.initial, type.shape).value_or(tensor.initial);
+    tensor.initial =
+        b.is_dense()
+            ? DataWithLayout(b.rng(), type.shape)
+            : WithOtherStrides(b.rng(), tensor.initial, type.shape).value_or(tensor.initial);
   }
-  if (home == Home::kAttribute && b.rng().Percent(70)) {
+  if (b.is_dense()) {
+    if (ElementsOf(type.shape) > kMostInputElements) b.Reject();
+    if (home == Home::kAttribute)
+      tensor.initial = fmt::format("nn.Parameter({}, False)", tensor.initial);
+    if (b.program().has_backward && type.IsFloatTensor() && b.rng().Percent(80))
+      tensor.initial += ".requires_grad_()";
+  } else if (home == Home::kAttribute && b.rng().Percent(70)) {
     const bool is_parameter = type.IsFloatTensor() && b.rng().Percent(60);
     tensor.initial =
         fmt::format("nn.{}({})", is_parameter ? "Parameter" : "Buffer", tensor.initial);
@@ -93,6 +105,7 @@ Code Literal(Rng& rng, const std::string& kind) {
 }
 
 Code Scalar(Builder& b, const std::string& kind) {
+  if (b.is_dense()) return Literal(b.rng(), kind);
   const std::optional<Id> found = b.Find([&](const Variable& v) { return v.type.kind == kind; });
   if (found && b.rng().Percent(60)) return Read(*found);
   if (!found && b.rng().Percent(35)) return Read(NewScalar(b, kind));

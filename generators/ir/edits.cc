@@ -108,7 +108,7 @@ bool RemoveCall(Program& program, std::size_t call) {
   std::vector<Call>& calls = program.calls;
   const Call removed = calls.at(call);
   if (call == 0) {
-    calls[0] = {.values = removed.values, .rows = removed.rows};
+    calls[0] = {.values = removed.values, .rows = removed.rows, .inputs = removed.inputs};
   } else {
     calls.erase(calls.begin() + static_cast<std::ptrdiff_t>(call));
   }

@@ -7,26 +7,45 @@
 
 namespace branchsmith::generators {
 
-// Enumerators are stored by number, so new ones go at the end.
+// Enumerators are stored by number, so new ones go at the end. Dtype has an order of its own.
+NLOHMANN_JSON_SERIALIZE_ENUM(Dtype, {{Dtype::kBool, 0},
+                                     {Dtype::kUint8, 1},
+                                     {Dtype::kInt8, 2},
+                                     {Dtype::kInt32, 3},
+                                     {Dtype::kInt64, 4},
+                                     {Dtype::kBfloat16, 5},
+                                     {Dtype::kFloat16, 6},
+                                     {Dtype::kFloat32, 7},
+                                     {Dtype::kFloat64, 8},
+                                     {Dtype::kInt16, 9}})
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Interval, low, high)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Type, kind, dtype, shape)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Offer, construct, change)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Variable, name, type, home, initial, flavour, salt, is_renewed,
-                                   offers)
+                                   offers, range)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Condition, comparison, threshold)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Statement, construct, is_pure, text, blocks, conditions)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Call, construct, values, rows, changes, contexts)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Call, construct, values, rows, changes, contexts, inputs)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Program, variables, statements, results, calls, contexts,
-                                   has_backward, options, is_decorated, settings)
+                                   has_backward, options, is_decorated, settings, compiler_options)
 
 namespace {
 
-constexpr int kLargestSize = 1024;
+constexpr int kLargestSize = 1 << 18;
+constexpr int kMostRows = 1024;
 // Three levels for each block, of which Python allows 100.
 constexpr int kDeepestValue = 320;
 constexpr std::size_t kLargestRank = 8;
 
 void Require(bool holds, const char* what) {
   if (!holds) throw DecodeError(what);
+}
+
+// Format 1 had no dense programs.
+void Upgrade(nlohmann::json& program) {
+  program["compiler_options"] = nlohmann::json::object();
+  for (nlohmann::json& variable : program.at("variables")) variable["range"] = Variable().range;
+  for (nlohmann::json& call : program.at("calls")) call["inputs"] = Inputs::kListed;
 }
 
 void Validate(const Program& program) {
@@ -39,7 +58,11 @@ void Validate(const Program& program) {
     const Shape& shape = variable.type.shape;
     const bool has_data = Has(variable.initial, "$DATA");
     const auto is_sound = [&](int n) { return n <= kLargestSize && (n >= kRows || !has_data); };
-    Require(variable.type.dtype <= Dtype::kFloat64 && variable.home <= Home::kHoisted &&
+    const bool is_drawable =
+        ElementsOf(shape) <= kLargestSize && variable.range.low <= variable.range.high &&
+        variable.range.low >= -kLargestSize && variable.range.high <= kLargestSize &&
+        (variable.flavour != Flavour::kDistinct || shape.size() == 1);
+    Require((is_drawable || !has_data) && variable.home <= Home::kHoisted &&
                 shape.size() <= kLargestRank && std::ranges::all_of(shape, is_sound),
             "a variable has no valid type");
     check(variable.initial);
@@ -55,11 +78,14 @@ void Validate(const Program& program) {
             "a statement does not match its text");
   }
   for (const Id result : program.results) check(Read(result));
+  for (const auto& [name, value] : program.compiler_options)
+    Require(Has(name, "."), "an option has no package");
   Require(Mentions(program.options).empty(), "its options mention a variable");
   std::ranges::for_each(program.contexts, check);
   Require(!program.calls.empty() && program.calls[0].rows >= 0, "it has no first call");
   for (const Call& call : program.calls) {
-    Require(call.rows <= kLargestSize, "a call has too many rows");
+    Require(call.rows <= kMostRows, "a call has too many rows");
+    Require(call.inputs <= Inputs::kBadIndex, "a call has no valid inputs");
     std::ranges::for_each(call.changes, check);
     std::ranges::for_each(call.contexts, check);
   }
@@ -81,8 +107,9 @@ Program Decode(std::string_view text) {
       is_threshold = event == nlohmann::json::parse_event_t::key && value == "threshold";
       return true;
     };
-    const nlohmann::json json = nlohmann::json::parse(text, check);
+    nlohmann::json json = nlohmann::json::parse(text, check);
     Require(json.at("format") <= kProgramFormat, "a newer branchsmith wrote it");
+    if (json.at("format") == 1) Upgrade(json.at("program"));
     const Program program = json.at("program");
     Validate(program);
     return program;

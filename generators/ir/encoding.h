@@ -9,7 +9,7 @@
 
 namespace branchsmith::generators {
 
-inline constexpr int kProgramFormat = 1;
+inline constexpr int kProgramFormat = 2;
 
 struct DecodeError : std::runtime_error {
   using std::runtime_error::runtime_error;

@@ -45,6 +45,8 @@ std::set<std::string> ConstructsIn(const Program& program) {
   for (const Statement* statement : Flatten(program.statements)) names.insert(statement->construct);
   for (const Call& call : program.calls) names.insert(call.construct);
   names.erase("");
+  // It only tells calibration that such a call may be left out.
+  names.erase("new_inputs");
   return names;
 }
 

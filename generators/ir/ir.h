@@ -3,12 +3,14 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <set>
 #include <string>
 #include <vector>
 
 #include "generators/ir/code.h"
 #include "generators/ir/type.h"
+#include "generators/rng.h"
 
 namespace branchsmith::generators {
 
@@ -24,8 +26,43 @@ enum class Home : std::uint8_t {
   kHoisted,     // one that a statement defines above its $HERE
 };
 
-// The values in a tensor: any, many equal ones, NaN and the like, positive ones, or valid indices.
-enum class Flavour : std::uint8_t { kPlain, kTies, kSpecial, kPositive, kIndex };
+// The values in a tensor: any, many equal ones, NaN and the like, positive ones, valid indices, any
+// within a range, or indices without repeats.
+enum class Flavour : std::uint8_t {
+  kPlain,
+  kTies,
+  kSpecial,
+  kPositive,
+  kIndex,
+  kRanged,
+  kDistinct
+};
+
+// The kind of values that one call of a dense program gets. inputs.cc has them for each dtype.
+enum class Inputs : std::uint8_t {
+  kListed,  // the program is not dense
+  kOrdinary,
+  kInexact,
+  kTies,
+  kNegative,
+  kPositive,
+  kSparse,
+  kOffset,
+  kWide,
+  kExtremes,
+  kInfinityFirst,
+  kInfinityMiddle,
+  kInfinityLast,
+  kNanFirst,
+  kNanMiddle,
+  kNanLast,
+  kSpecial,
+  kBadIndex,
+};
+
+inline bool IsNonFinite(Inputs inputs) {
+  return inputs >= Inputs::kInfinityFirst && inputs <= Inputs::kSpecial;
+}
 
 // A way to change a variable between two calls.
 struct Offer {
@@ -46,6 +83,7 @@ struct Variable {
   std::uint32_t salt = 0;   // seeds its data, together with Call::values
   bool is_renewed = false;  // an argument that is made afresh when a call has new values
   std::vector<Offer> offers;
+  Interval range = {0, 1};  // of indices, and of kRanged values, which for floats are eighths
 };
 
 struct Condition {
@@ -77,6 +115,7 @@ struct Call {
   int rows = -1;               // if not negative, the new value of kRows
   std::vector<Code> changes;   // each starts with the variable that it changes
   std::vector<Code> contexts;  // entered around this call
+  Inputs inputs = Inputs::kListed;
 };
 
 // Invariants:
@@ -89,6 +128,10 @@ struct Call {
 // The builder and the edits keep them. Only an eager run shows whether the program works.
 struct Program {
   bool operator==(const Program&) const = default;
+  // Whether it is one graph of tensor operators, made for testing a backend.
+  [[nodiscard]] bool IsDense() const {
+    return !calls.empty() && calls.front().inputs != Inputs::kListed;
+  }
 
   std::vector<Variable> variables;  // those that nothing mentions are not printed
   Block statements;                 // the entry point's body
@@ -99,6 +142,9 @@ struct Program {
   Code options;                    // more arguments for torch.compile, each after a comma
   bool is_decorated = false;       // or, for a module, compiled by its own method
   std::set<std::string> settings;  // the constructs that shaped the program as a whole
+  // By package and name, as in "_inductor.cpp.threads". They hold for all calls and backward
+  // passes.
+  std::map<std::string, Code> compiler_options;
 };
 
 // Every statement, each before those nested in it. A statement's index is its place here.

@@ -21,6 +21,13 @@ std::string Spelled(Dtype dtype) {
   return "torch." + std::string(kDtypeNames.at(static_cast<std::size_t>(dtype)));
 }
 
+int ElementsOf(const Shape& shape) {
+  std::int64_t count = 1;
+  for (const int size : shape)
+    count = std::min<std::int64_t>(count * std::abs(size), 1'000'000'000);
+  return static_cast<int>(count);
+}
+
 std::optional<Shape> Broadcast(const Shape& a, const Shape& b) {
   Shape result = a.size() >= b.size() ? a : b;
   const Shape& shorter = a.size() >= b.size() ? b : a;
@@ -40,8 +47,7 @@ Dtype Promote(const Type& a, const Type& b) {
   }
   const auto [low, high] = std::minmax(a.dtype, b.dtype);
   if (low == Dtype::kBfloat16 && high == Dtype::kFloat16) return Dtype::kFloat32;
-  // Torch gives int16, which Dtype lacks.
-  if (low == Dtype::kUint8 && high == Dtype::kInt8) return Dtype::kInt32;
+  if (low == Dtype::kUint8 && high == Dtype::kInt8) return Dtype::kInt16;
   return high;
 }
 

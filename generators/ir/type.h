@@ -15,6 +15,7 @@ enum class Dtype : std::uint8_t {
   kBool,
   kUint8,
   kInt8,
+  kInt16,
   kInt32,
   kInt64,
   kBfloat16,
@@ -24,8 +25,9 @@ enum class Dtype : std::uint8_t {
 };
 
 // As in torch.NAME, by Dtype.
-inline constexpr auto kDtypeNames = std::to_array<std::string_view>(
-    {"bool", "uint8", "int8", "int32", "int64", "bfloat16", "float16", "float32", "float64"});
+inline constexpr auto kDtypeNames =
+    std::to_array<std::string_view>({"bool", "uint8", "int8", "int16", "int32", "int64", "bfloat16",
+                                     "float16", "float32", "float64"});
 
 std::optional<Dtype> DtypeNamed(std::string_view name);
 // Such as "torch.float32".
@@ -36,6 +38,9 @@ inline bool IsFloating(Dtype dtype) { return dtype >= Dtype::kBfloat16; }
 // call chooses; the others are sizes that the program computes.
 using Shape = std::vector<int>;
 inline constexpr int kRows = -1;
+
+// For a shape without symbols. It stops counting at a thousand million.
+int ElementsOf(const Shape& shape);
 
 // Empty unless the shapes broadcast whatever their symbols are.
 std::optional<Shape> Broadcast(const Shape& a, const Shape& b);

@@ -7,6 +7,7 @@
 #include "generators/build/builder.h"
 #include "generators/ir/edits.h"
 #include "generators/mutate/graft.h"
+#include "generators/mutate/mutate_dense.h"
 
 namespace branchsmith::generators {
 namespace {
@@ -127,7 +128,10 @@ bool Obeys(const Program& program, const Policy& policy) {
          });
 }
 
-Program Mutate(const Program& parent, const Program* donor, Rng& rng, const Policy& policy) {
+Program Mutate(const Program& parent, const Program* donor, Rng& rng, const Policy& policy,
+               const Probe* probe) {
+  if (donor != nullptr && donor->IsDense() != parent.IsDense()) donor = nullptr;
+  if (parent.IsDense()) return MutateDense(parent, donor, rng, policy, *probe);
   return Mutator(parent, donor, rng, policy).Run();
 }
 

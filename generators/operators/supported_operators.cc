@@ -136,6 +136,18 @@ std::set<std::string> OperatorsIn(std::string_view code, const std::vector<Varia
   return names;
 }
 
+std::set<std::string> CalledIn(std::string_view code, const std::vector<Variable>& variables) {
+  static const std::set<std::string_view> computes_nothing = {"dim", "finfo", "numel", "size"};
+  std::set<std::string> names = OperatorsIn(code, variables);
+  for (std::string_view word : Identifiers(code)) {
+    const std::size_t at = word.data() - code.data();
+    if (at == 0 || code[at - 1] != '.' || !code.substr(at + word.size()).starts_with('(')) continue;
+    if (word.ends_with('_')) word.remove_suffix(1);
+    if (!computes_nothing.contains(word)) names.emplace(word);
+  }
+  return names;
+}
+
 bool Support::AllowsCode(std::string_view code, const std::vector<Variable>& variables) const {
   if (operators.empty() && dtypes.empty()) return true;
   const bool has_floats = dtypes.empty() || IsFloating(*dtypes.rbegin());

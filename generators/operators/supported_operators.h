@@ -15,6 +15,9 @@ std::vector<std::string_view> Identifiers(std::string_view code);
 // Matches text, and so may find too many: `members.add(1)` counts as `add`.
 std::set<std::string> OperatorsIn(std::string_view code, const std::vector<Variable>& variables);
 
+// The same, and whatever else the code calls as a method or takes from torch.
+std::set<std::string> CalledIn(std::string_view code, const std::vector<Variable>& variables);
+
 // An empty set allows everything.
 struct Support {
   [[nodiscard]] bool Allows(Dtype dtype) const { return dtypes.empty() || dtypes.contains(dtype); }

@@ -10,6 +10,7 @@
 #include "harness/cli/options.h"
 #include "harness/error.h"
 #include "harness/failed_writes.h"
+#include "harness/fuzz/catalogue.h"
 #include "harness/fuzz/guided.h"
 #include "harness/fuzz/runner.h"
 #include "harness/report/console.h"
@@ -68,9 +69,11 @@ class Fuzzer {
     triage::Results results = OnWorkers(entries.size(), [&](auto& worker, const auto& should_stop) {
       if (!HasLineFeedback(worker)) throw Error("--minimize needs Python 3.12 or later");
       for (std::size_t i = 0; !should_stop() && (i = next++) < entries.size();) {
-        const triage::Trial trial =
-            campaign_.Run(entries[i].program, campaign_.NextIndex(), "all", worker);
-        if (trial.Agrees()) features[i] = fuzz::FeaturesOf(trial.compiled);
+        fuzz::Batch alone(campaign_.settings(), worker, "all");
+        alone.Add({entries[i].program, campaign_.NextIndex()});
+        const fuzz::Prepared prepared = alone.Take();
+        const triage::Trial trial = campaign_.Run(prepared, "all", worker);
+        if (trial.Agrees()) features[i] = fuzz::FeaturesOf(trial.compiled, prepared.lowered);
         console_.Progress(static_cast<double>(i) / static_cast<double>(entries.size()),
                           campaign_.Tally());
       }
@@ -118,7 +121,8 @@ class Fuzzer {
     jobs_ = static_cast<int>(std::clamp<std::uint64_t>(programs, 1, options_.jobs));
     const auto with_triage = [&](pool::Worker& worker, const ShouldStop& should_stop) {
       try {
-        worker.PrepareForMany(options_.pipeline);
+        worker.PrepareForMany(options_.pipeline, /*builds_ahead=*/options_.device == "cpu" &&
+                                                     !options_.pipeline.HasSteps());
         std::call_once(is_begun_, [&] { Begin(worker); });
         campaign_.Recheck(worker);
         job(worker, should_stop);
@@ -146,6 +150,10 @@ class Fuzzer {
     begun_ = campaign_.Begin(facts);
     environment_ = facts;
     if (begun_ > 0) console_.Notice(fmt::format("resuming after {} programs", begun_.load()));
+    if (facts.contains("kernel_builds") && facts.at("kernel_builds") != "batched")
+      console_.Notice(
+          "kernels cannot be built together with this torch, so the search is several times "
+          "slower");
     if (!known_.Covers(facts.at("torch"))) {
       console_.Notice(
           "the known bugs are those of the nearest versions of torch; `check --corpus` "
@@ -190,6 +198,7 @@ class Fuzzer {
       if (is_guided_ && !HasLineFeedback(worker)) {
         console_.Notice("lines guide the search only from Python 3.12 on; breaks and guards do");
       }
+      policy_ = fuzz::WithCatalogue(settings.policy, worker, console_.Notifier());
       searching_ = {};
     });
     const double head_start = settings.pipeline.IsExact() ? 0 : kBackendsHeadStartSeconds;
@@ -201,11 +210,13 @@ class Fuzzer {
                         campaign_.Tally());
       return searching_.Seconds() < seconds_ && !should_stop() && begun_++ < runs_;
     };
-    if (is_guided_) return fuzz::SearchGuided(campaign_, corpus_, probe, worker, goes_on);
-    while (goes_on()) {
-      const std::uint64_t index = campaign_.NextIndex();
-      const generators::Generated made = Generate({settings.seed, index}, settings.policy, probe);
-      campaign_.Run(made.program, index, "new", worker);
+    if (is_guided_) return fuzz::SearchGuided(campaign_, corpus_, policy_, probe, worker, goes_on);
+    for (fuzz::Batch batch(settings, worker, "new"); goes_on();) {
+      do {
+        const std::uint64_t index = campaign_.NextIndex();
+        batch.Add({Generate({settings.seed, index}, policy_, probe).program, index});
+      } while (!batch.IsFull() && goes_on());
+      while (!batch.IsEmpty() && !should_stop()) campaign_.Run(batch.Take(), "new", worker);
     }
   }
 
@@ -216,6 +227,7 @@ class Fuzzer {
   fuzz::Shard shard_;
   fuzz::Campaign campaign_;
   fuzz::SearchCorpus corpus_;
+  generators::Policy policy_;  // with the catalogue
   std::uint64_t runs_;
   double seconds_;
   int jobs_ = 1;

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <atomic>
+#include <mutex>
 
 #include "generators/build/printer.h"
 #include "generators/generate.h"
 #include "harness/cli/options.h"
 #include "harness/error.h"
+#include "harness/fuzz/catalogue.h"
 #include "harness/fuzz/presentation.h"
 #include "harness/fuzz/runner.h"
 #include "harness/records.h"
@@ -24,11 +26,14 @@ int RunGenerate(const Options& options) {
   const std::uint64_t seed = options.seed.value_or(0);
   const std::uint64_t count = options.runs.value_or(0);
   report::Console console(options.json);
-  const generators::Policy policy = PolicyOf(options);
+  generators::Policy policy = PolicyOf(options);
+  std::once_flag has_catalogue;
   std::atomic<std::uint64_t> next = 0;
   std::atomic<int> probes = 0;
   std::atomic<int> discarded = 0;
   const auto job = [&](pool::Worker& worker, const std::function<bool()>& should_stop) {
+    std::call_once(has_catalogue,
+                   [&] { policy = fuzz::WithCatalogue(policy, worker, console.Notifier()); });
     const generators::Probe probe = fuzz::ProbeOn(worker);
     for (std::uint64_t index = next++; index < count && !should_stop(); index = next++) {
       const generators::Generated made = Generate({seed, index}, policy, probe);

@@ -38,6 +38,11 @@ generators::Policy PolicyOf(const Options& options) {
   generators::Policy policy{.focus = ConstructNames("--focus", options.focus),
                             .without = ConstructNames("--without", options.without),
                             .device = options.device};
+  const protocol::Target& target = options.pipeline.target;
+  if (!options.pipeline.text.empty() && !options.pipeline.IsExact()) policy.AimAtBackend();
+  policy.has_blocks = options.device != "cpu" || target.is_interpreted;
+  policy.options = target.options;
+  if (options.device != "cpu") policy.options.emplace_back("-_inductor.cpp.");
   for (const std::string& name : policy.without) {
     const generators::Construct* const construct = generators::ConstructNamed(name);
     if (construct != nullptr && construct->Is(generators::kIsBasic)) {

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "harness/failed_writes.h"
+#include "harness/fuzz/dense_cause.h"
 #include "harness/fuzz/presentation.h"
 #include "harness/limits.h"
 #include "harness/triage/cause/stages.h"
@@ -21,6 +22,16 @@ using triage::Trial;
 // Only one program in this many is run twice to check that capture repeats, which doubles its cost.
 constexpr std::uint64_t kProgramsPerSecondRun = 64;
 constexpr const char* kSkippedNote = "triage had no time for it";
+
+// In a dense program it is an operator or a setting that goes wrong, and no construct.
+std::set<std::string> DampedIn(const generators::Program& program) {
+  std::set<std::string> names = program.settings;
+  for (const generators::Statement& statement : program.statements) {
+    for (const std::string& name : CalledIn(statement.text, program.variables))
+      names.insert(name + "()");
+  }
+  return names;
+}
 
 }  // namespace
 
@@ -89,13 +100,15 @@ std::uint64_t Campaign::NextIndex() {
   return journal_.NextIndex();
 }
 
-Trial Campaign::Run(const generators::Program& program, std::uint64_t index,
-                    const std::string& coverage, pool::Worker& worker) {
+Trial Campaign::Run(const Prepared& prepared, const std::string& coverage, pool::Worker& worker) {
+  const generators::Program& program = prepared.program;
+  const std::uint64_t index = prepared.index;
   Runner runner(settings_, worker);
-  const std::string source = settings_.SourceOf(program);
-  triage::TrialSettings request = runner.Write(source, settings_.pipeline);
+  triage::TrialSettings request = runner.Write(program, settings_.pipeline, /*is_lowered=*/true);
   request.coverage = coverage;
   Trial trial = runner.trials().Run(request);
+  trial.compiled.lines.insert(trial.compiled.lines.end(), prepared.lowered.lines.begin(),
+                              prepared.lowered.lines.end());
   // The runs that follow are about other backends and other programs.
   trial.settings.coverage.clear();
   std::vector<oracles::Evidence>& findings = trial.judgement.findings;
@@ -111,9 +124,10 @@ Trial Campaign::Run(const generators::Program& program, std::uint64_t index,
   }
   Cause cause;
   if (!findings.empty()) {
-    cause = triage::UnreducedCause({findings.front(),
-                                    stages.empty() ? protocol::Stage::kUnlocated : StageOf(stages),
-                                    trial.compiled.frames, reduce::VocabularyOf(source, worker)});
+    const triage::Observation seen{findings.front(),
+                                   stages.empty() ? protocol::Stage::kUnlocated : StageOf(stages),
+                                   trial.compiled.frames, WordsOf(program, worker)};
+    cause = program.IsDense() ? DenseCause(program, seen) : triage::UnreducedCause(seen);
   }
 
   const std::set<std::string> constructs = ConstructsIn(program);
@@ -126,7 +140,7 @@ Trial Campaign::Run(const generators::Program& program, std::uint64_t index,
     if (lines_.insert(line).second) record.lines.push_back(line);
   }
   graphs_ += record.judged.graphs;
-  damping_.Record(constructs, !findings.empty());
+  damping_.Record(program.IsDense() ? DampedIn(program) : constructs, !findings.empty());
   cases_[index] = record.judged;
   if (findings.empty()) {
     Record(std::move(record));

@@ -11,6 +11,7 @@
 #include <string>
 #include <unordered_set>
 
+#include "harness/fuzz/batch.h"
 #include "harness/fuzz/damping.h"
 #include "harness/fuzz/journal.h"
 #include "harness/fuzz/program_triage.h"
@@ -40,8 +41,7 @@ class Campaign {
 
   // Runs and judges one program, and queues it for Triage if it differs. `coverage` is as in
   // triage::TrialSettings.
-  triage::Trial Run(const generators::Program& program, std::uint64_t index,
-                    const std::string& coverage, pool::Worker& worker);
+  triage::Trial Run(const Prepared& prepared, const std::string& coverage, pool::Worker& worker);
   // Triages the most urgent queued difference in `scope`. False if there was none.
   bool Triage(pool::Worker& worker, TriageScope scope);
   // Saves the programs that are still queued. After an interruption, the next run tries them again.

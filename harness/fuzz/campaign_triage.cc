@@ -13,14 +13,27 @@ using triage::Case;
 using triage::Cause;
 using triage::Finding;
 
+namespace {
+
+// Dense programs differ more often than triage can follow. Wrong values from finite inputs come
+// first.
+bool Hurts(const Suspect& suspect) {
+  const oracles::Symptom kind = suspect.evidence().symptom;
+  return !suspect.program.IsDense() || kind == oracles::Symptom::kDies ||
+         (kind == oracles::Symptom::kValue && !suspect.cause.situation.contains("special values"));
+}
+
+}  // namespace
+
 bool Campaign::HasFailing() const {
   return std::ranges::any_of(
       found_, [](const Found& each) { return each.entry.finding.fails && !each.entry.is_fixed; });
 }
 
 std::list<Campaign::Queued>::iterator Campaign::NextToTriage(TriageScope scope) {
-  const auto next = [&](bool must_be_new, bool must_be_own) {
+  const auto next = [&](bool must_be_new, bool must_be_own, bool must_hurt = false) {
     return std::ranges::find_if(queue_, [&](const Queued& each) {
+      if (must_hurt && !Hurts(each.suspect)) return false;
       const Cause& cause = each.suspect.cause;
       const auto may_explain = [&](const Found& found) {
         return !found.entry.is_fixed && found.entry.finding.cause.MayExplain(cause);
@@ -33,7 +46,8 @@ std::list<Campaign::Queued>::iterator Campaign::NextToTriage(TriageScope scope) 
   const bool is_decisive =
       !HasFailing() && (scope == TriageScope::kCouldFail || queue_.size() > kLongestQueue);
   const bool takes_all_own = is_decisive || scope >= TriageScope::kNotUpstream;
-  auto chosen = has_backend || takes_all_own ? next(true, true) : queue_.end();
+  auto chosen = has_backend || takes_all_own ? next(true, true, /*must_hurt=*/true) : queue_.end();
+  if (chosen == queue_.end() && takes_all_own) chosen = next(true, true);
   if (chosen == queue_.end() && takes_all_own) chosen = next(false, true);
   if (scope != TriageScope::kAll) return chosen;
   if (chosen == queue_.end()) chosen = next(true, false);
@@ -54,6 +68,10 @@ bool Campaign::Triage(pool::Worker& worker, TriageScope scope) {
 }
 
 bool Campaign::IsRepeat(Queued& queued, ProgramTriage& program_triage, bool has_time) {
+  // Reducing a dense program takes hardly longer than to ask, and tells two bugs of one operator
+  // apart.
+  if (queued.suspect.program.IsDense() && queued.suspect.cause.basis != Cause::Basis::kSymptom)
+    return false;
   std::unique_lock lock(mutex_);
   const Finding seen{.evidence = queued.suspect.evidence(),
                      .stage = queued.suspect.cause.stage,

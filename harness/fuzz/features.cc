@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "generators/strings.h"
 #include "harness/engine/protocol.h"
 #include "harness/triage/findings/cause.h"
 
@@ -24,12 +25,34 @@ std::string KindOfGuard(std::string_view guard) {
   return call == std::string_view::npos ? "" : KindOfMessage(guard.substr(0, call));
 }
 
+// Each function that a kernel calls, with its template's arguments, in a main loop or in a tail.
+std::set<std::string> KindsOfKernel(std::string_view source) {
+  std::set<std::string> kinds;
+  const std::string threads = generators::Has(source, "omp parallel") ? "threads " : "";
+  std::string loop;
+  for (const std::string_view line : generators::Split(source, '\n')) {
+    if (generators::Has(line, "LIKELY"))
+      loop = generators::Has(line, "UNLIKELY") ? "tail " : "main ";
+    const std::size_t call = line.find('(');
+    if (call == std::string_view::npos) continue;
+    std::string name(line.substr(0, call).substr(line.substr(0, call).rfind(' ') + 1));
+    if (name.starts_with("tmp")) name.erase(0, name.find('.'));
+    kinds.insert(threads + loop + name);
+  }
+  return kinds;
+}
+
 }  // namespace
 
-Features FeaturesOf(const protocol::CompareReply& compiled) {
+Features FeaturesOf(const protocol::CompareReply& compiled, const protocol::LowerReply& lowered) {
   std::set<std::uint32_t> features;
   const auto add = [&](std::size_t hash) { features.insert(hash % engine::kCounters); };
   std::ranges::for_each(compiled.lines, add);
+  const std::hash<std::string> hash;
+  for (const std::string& name : lowered.reached) add(hash(name));
+  for (const std::string& kernel : lowered.kernels) {
+    for (const std::string& kind : KindsOfKernel(kernel)) add(hash(kind));
+  }
   for (const oracles::Frame& frame : compiled.frames) {
     const std::string place = fmt::format("{} {}", frame.resume, frame.outermost);
     const auto add_kind = [&](const std::string& kind) {

@@ -17,6 +17,7 @@ namespace branchsmith::fuzz {
 namespace {
 
 using generators::Program;
+using Parents = std::pair<Program, std::optional<Program>>;  // the second is a donor
 
 constexpr double kYieldWindow = 50;
 
@@ -24,16 +25,15 @@ fs::path Engine() { return PackageFolder() / "bin" / "branchsmith-engine"; }
 
 class GuidedJob {
  public:
-  GuidedJob(Campaign& campaign, SearchCorpus& corpus, const generators::Probe& probe,
-            pool::Worker& worker)
+  GuidedJob(Campaign& campaign, SearchCorpus& corpus, generators::Policy policy,
+            const generators::Probe& probe, pool::Worker& worker)
       : campaign_(campaign),
         corpus_(corpus),
         worker_(worker),
-        policy_(campaign.settings().policy),
+        policy_(std::move(policy)),
         probe_(probe),
-        environment_(fmt::format("{} {}", worker.facts(), policy_.device)) {
-    if (!campaign.settings().pipeline.IsExact()) policy_.AimAtBackend();
-  }
+        environment_(fmt::format("{} {}", worker.facts(), policy_.device)),
+        batch_(campaign.settings(), worker, "rare") {}
 
   void Run(const std::function<bool()>& goes_on) {
     fs::path programs = corpus_.Programs();
@@ -56,9 +56,13 @@ class GuidedJob {
       const std::optional<Program> program = Usable(fields.at(1));
       const std::optional<Features> known = fields[0] == "run" ? Known(program) : std::nullopt;
       // Never stop between making a program and running it.
-      if (!known && !made_ && !goes_on()) return;
+      if (!known && !made_ && batch_.IsEmpty() && !goes_on()) return;
       if (fields[0] == "mutate") {
-        engine.WriteLine(Make(program, fields.size() > 2 ? Usable(fields[2]) : std::nullopt));
+        if (program)
+          offered_.push_back({*program, fields.size() > 2 ? Usable(fields[2]) : std::nullopt});
+        if (batch_.IsEmpty()) Fill(goes_on);
+        made_ = batch_.Take();
+        engine.WriteLine(Encode(made_->program));
         continue;
       }
       const Features features = known ? *known : Execute(*program);
@@ -89,30 +93,45 @@ class GuidedJob {
     return corpus_.Claim(input) ? std::nullopt : std::optional(Features{0});
   }
 
-  std::string Make(const std::optional<Program>& parent, const std::optional<Program>& donor) {
-    const std::uint64_t index = campaign_.NextIndex();
+  // libFuzzer offers one parent for each program that it gets, so a batch has those offered during
+  // the last.
+  void Fill(const std::function<bool()>& goes_on) {
     policy_.damping = campaign_.Damped();
-    generators::Rng rng(campaign_.settings().seed, index);
-    // While fresh programs keep reaching something new, nothing is gained by staying near old ones.
-    const int fresh_percent = std::max(policy_.fresh_percent, static_cast<int>(200 * fresh_yield_));
-    is_fresh_ = !parent || rng.Percent(fresh_percent);
-    const generators::Generated made =
-        is_fresh_ ? Generate(rng, policy_, probe_)
-                  : Evolve(*parent, donor ? &*donor : nullptr, rng, policy_, probe_);
-    made_ = index;
-    return Encode(made.program);
+    do {
+      const std::uint64_t index = campaign_.NextIndex();
+      generators::Rng rng(campaign_.settings().seed, index);
+      // While fresh programs keep reaching something new, nothing is gained by staying near old
+      // ones.
+      const int fresh_percent =
+          std::max(policy_.fresh_percent,
+                   static_cast<int>((policy_.dense_percent > 0 ? 90 : 200) * fresh_yield_));
+      const bool is_fresh = offered_.empty() || rng.Percent(fresh_percent);
+      const auto evolve = [&](const Parents& parents) {
+        return Evolve(parents.first, parents.second ? &*parents.second : nullptr, rng, policy_,
+                      probe_);
+      };
+      batch_.Add({(is_fresh ? Generate(rng, policy_, probe_) : evolve(offered_.back())).program,
+                  index, is_fresh});
+      if (!offered_.empty()) offered_.pop_back();
+    } while (!batch_.IsFull() && goes_on());
+    offered_.clear();
   }
 
   Features Execute(const Program& program) {
-    const std::optional<std::uint64_t> made = std::exchange(made_, std::nullopt);
-    const triage::Trial trial =
-        campaign_.Run(program, made ? *made : campaign_.NextIndex(), "rare", worker_);
+    const bool made = made_.has_value();
+    if (!made) {
+      Batch alone(campaign_.settings(), worker_, "rare");
+      alone.Add({program, campaign_.NextIndex()});
+      made_ = alone.Take();
+    }
+    const Prepared prepared = *std::exchange(made_, std::nullopt);
+    const triage::Trial trial = campaign_.Run(prepared, "rare", worker_);
     // A program that differs is not kept, since its mutants would show the same difference.
     const bool agrees = trial.Agrees();
-    const Features features = agrees ? FeaturesOf(trial.compiled) : Features();
+    const Features features = agrees ? FeaturesOf(trial.compiled, prepared.lowered) : Features();
     const bool is_kept =
         std::ranges::any_of(features, [&](std::uint32_t each) { return !seen_.contains(each); });
-    if (made && is_fresh_ && agrees)
+    if (made && prepared.is_fresh && agrees)
       fresh_yield_ += ((is_kept ? 1 : 0) - fresh_yield_) / kYieldWindow;
     // A stored program that differs is run again by every search, until it no longer does.
     if (is_kept || (agrees && !made)) corpus_.Remember(Encode(program), environment_, features);
@@ -125,9 +144,10 @@ class GuidedJob {
   generators::Policy policy_;
   const generators::Probe& probe_;
   std::string environment_;
-  std::optional<std::uint64_t> made_;  // the index of the program that libFuzzer is about to run
-  bool is_fresh_ = true;               // whether it was generated, not mutated
-  double fresh_yield_ = 1;             // the share of recent fresh programs that were kept
+  Batch batch_;
+  std::vector<Parents> offered_;
+  std::optional<Prepared> made_;            // the program that libFuzzer is about to run
+  double fresh_yield_ = 1;                  // the share of recent fresh programs that were kept
   std::unordered_set<std::uint32_t> seen_;  // by this job's libFuzzer
 };
 
@@ -135,9 +155,10 @@ class GuidedJob {
 
 bool CanGuide() { return fs::exists(Engine()); }
 
-void SearchGuided(Campaign& campaign, SearchCorpus& corpus, const generators::Probe& probe,
-                  pool::Worker& worker, const std::function<bool()>& goes_on) {
-  GuidedJob(campaign, corpus, probe, worker).Run(goes_on);
+void SearchGuided(Campaign& campaign, SearchCorpus& corpus, const generators::Policy& policy,
+                  const generators::Probe& probe, pool::Worker& worker,
+                  const std::function<bool()>& goes_on) {
+  GuidedJob(campaign, corpus, policy, probe, worker).Run(goes_on);
 }
 
 }  // namespace branchsmith::fuzz

@@ -13,7 +13,8 @@ namespace branchsmith::fuzz {
 bool CanGuide();
 
 // `goes_on` is asked before each program.
-void SearchGuided(Campaign& campaign, SearchCorpus& corpus, const generators::Probe& probe,
-                  pool::Worker& worker, const std::function<bool()>& goes_on);
+void SearchGuided(Campaign& campaign, SearchCorpus& corpus, const generators::Policy& policy,
+                  const generators::Probe& probe, pool::Worker& worker,
+                  const std::function<bool()>& goes_on);
 
 }  // namespace branchsmith::fuzz

@@ -18,6 +18,12 @@ std::string PrintingItsResult(std::string source, const oracles::Evidence& evide
     return source;
   std::string_view line = lines[number - 1];
   line.remove_prefix(std::min(line.size(), line.find_first_not_of(' ')));
+  if (line.starts_with("out = step(") && !generators::Has(source, "print(")) {
+    const std::string margin(lines[number - 1].size() - line.size(), ' ');
+    const bool is_last = !generators::Has(source, "backward(");
+    return is_last ? source.insert(line.end() - source.data(), "\n" + margin + "print(out)")
+                   : source;
+  }
   if (!line.starts_with("step(") && !line.starts_with("torch.compile(")) return source;
   return source.replace(line.data() - source.data(), line.size(),
                         "print(" + std::string(line) + ")");

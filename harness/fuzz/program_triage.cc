@@ -6,7 +6,9 @@
 
 #include "generators/mutate/without.h"
 #include "harness/clock.h"
+#include "harness/fuzz/dense_cause.h"
 #include "harness/fuzz/presentation.h"
+#include "harness/reduce/dense.h"
 #include "harness/reduce/passes.h"
 #include "harness/reduce/program.h"
 #include "harness/report/issue.h"
@@ -77,8 +79,9 @@ ProgramTriage::ProgramTriage(const FuzzSettings& settings, pool::Worker& worker,
       earliest_(suspect.stages.empty()
                     ? settings.pipeline
                     : protocol::Pipeline::Parse(EarliestOf(suspect.stages).backend)),
-      steps_{{settings.SourceOf(suspect.program), suspect.evidence(),
-              suspect.trial.compiled.frames}} {}
+      steps_{
+          {settings.SourceOf(suspect.program), suspect.evidence(), suspect.trial.compiled.frames}},
+      programs_{suspect.program} {}
 
 bool ProgramTriage::IsExplainedBy(const Cause& cause, bool must_rerun) {
   const bool needs_nothing = cause.needs.empty() && cause.stage != protocol::Stage::kCapture;
@@ -91,6 +94,8 @@ bool ProgramTriage::IsExplainedBy(const Cause& cause, bool must_rerun) {
 }
 
 bool ProgramTriage::IsSameFailure(const oracles::Evidence& evidence) const {
+  // A wrong value must not be traded for other strides, which many operators have.
+  if (IsDense() && evidence.symptom != suspect_.evidence().symptom) return false;
   // One wrong operator shows as another value, shape or dtype, in a result or in an argument.
   return triage::SymptomOf(evidence) == suspect_.cause.symptom ||
          (suspect_.cause.stage != protocol::Stage::kCapture && evidence.IsAboutValues() &&
@@ -104,6 +109,7 @@ bool ProgramTriage::CanReduce() const {
 
 Finding ProgramTriage::Reduce() {
   if (CanReduce()) ReduceProgram();
+  if (IsDense()) return smallest_ = Describe(steps_.back(), is_complete_);
   // The `breaks` oracle reads marks in comments, which the syntax passes would remove.
   if (CanReduce() && !suspect_.evidence().Concerns(oracles::Concern::kBreaks))
     ReduceSyntax({.is_same_failure = [&](const auto& seen) { return IsSameFailure(seen); }});
@@ -112,17 +118,27 @@ Finding ProgramTriage::Reduce() {
 
 void ProgramTriage::ReduceProgram() {
   const Stopwatch stopwatch;
-  reduce::ReduceProgram(suspect_.program, [&](const Program& program) {
+  const auto judge = [&](const Program& program) {
     if (stopwatch.Seconds() > kReductionSeconds) return Answer::kOutOfTime;
-    const std::string source = settings_.SourceOf(program);
-    const triage::TrialSettings request = runner_.Write(source, earliest_);
+    const triage::TrialSettings request = runner_.Write(program, earliest_, /*is_lowered=*/true);
     if (!runner_.trials().Record(request).raised.type.empty()) return Answer::kRefused;
+    if (runner_.BuildsAhead(earliest_)) runner_.Write(program, earliest_);
     const Trial trial = runner_.trials().Run(request);
     const std::vector<oracles::Evidence>& found = trial.judgement.findings;
     if (found.empty() || !IsSameFailure(found.front())) return Answer::kLost;
-    steps_.push_back({source, found.front(), trial.compiled.frames});
+    steps_.push_back({settings_.SourceOf(program), found.front(), trial.compiled.frames});
+    programs_.push_back(program);
     return Answer::kKept;
-  });
+  };
+  if (IsDense()) {
+    const oracles::Evidence& evidence = suspect_.evidence();
+    std::optional<std::size_t> result;
+    if (evidence.site.IsCall() && evidence.path.starts_with("result["))
+      result = std::stoul(evidence.path.substr(7));
+    reduce::ReduceDense(suspect_.program, DifferingCall(suspect_.program, evidence), result, judge);
+  } else {
+    reduce::ReduceProgram(suspect_.program, judge);
+  }
   is_complete_ = stopwatch.Seconds() <= kReductionSeconds;
 }
 
@@ -136,7 +152,8 @@ void ProgramTriage::ReduceSyntax(triage::ReductionGoal goal) {
 }
 
 bool ProgramTriage::ReduceFurther() {
-  if (!CanReduce() || smallest_.evidence.Concerns(oracles::Concern::kBreaks)) return false;
+  if (!CanReduce() || IsDense() || smallest_.evidence.Concerns(oracles::Concern::kBreaks))
+    return false;
   const bool went_too_far = confirmed_step_ + 1 < std::ssize(steps_);
   steps_.resize(confirmed_step_ + 1);
   ReduceSyntax({.is_same_failure = [&](const auto& seen) { return IsSameFailure(seen); },
@@ -147,7 +164,7 @@ bool ProgramTriage::ReduceFurther() {
 }
 
 bool ProgramTriage::ExposeValue() {
-  if (!CanReduce() || suspect_.cause.stage != protocol::Stage::kCapture ||
+  if (!CanReduce() || IsDense() || suspect_.cause.stage != protocol::Stage::kCapture ||
       !triage::MayFollowFromValue(shown_))
     return false;
   steps_.resize(confirmed_step_ + 1);
@@ -177,6 +194,13 @@ Finding ProgramTriage::Describe(const Step& step, bool is_minimal) {
       .evidence = step.evidence, .stage = suspect_.cause.stage, .cause = suspect_.cause};
   if (steps_.size() == 1 && !is_minimal) return finding;
   pool::Worker& worker = runner_.trials().worker();
+  if (IsDense()) {
+    const Program& program = programs_.at(&step - steps_.data());
+    finding.cause =
+        DenseCause(program, {step.evidence, finding.stage, step.frames, WordsOf(program, worker)});
+    finding.cause.is_minimal = is_minimal;
+    return finding;
+  }
   const triage::TrialSettings request = runner_.Write(step.source, earliest_);
   // A capture bug's cause does not depend on the diverging node, so those runs are saved.
   if (finding.stage != protocol::Stage::kCapture)

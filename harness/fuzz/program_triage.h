@@ -53,6 +53,7 @@ class ProgramTriage {
  private:
   using Step = triage::Reduction::Step;
 
+  [[nodiscard]] bool IsDense() const { return suspect_.program.IsDense(); }
   [[nodiscard]] bool CanReduce() const;
   [[nodiscard]] bool IsSameFailure(const oracles::Evidence& evidence) const;
   void ReduceProgram();
@@ -63,8 +64,9 @@ class ProgramTriage {
   const FuzzSettings& settings_;
   Runner runner_;
   const Suspect& suspect_;
-  protocol::Pipeline earliest_;  // up to the first stage at which it differs
-  std::vector<Step> steps_;      // the first is the program as it was generated
+  protocol::Pipeline earliest_;                // up to the first stage at which it differs
+  std::vector<Step> steps_;                    // the first is the program as it was generated
+  std::vector<generators::Program> programs_;  // of the steps, up to those that edit syntax
   int confirmed_step_ = 0;
   bool is_complete_ = false;
   triage::Finding smallest_;

@@ -31,6 +31,14 @@ class Runner {
   // child.
   triage::TrialSettings Write(const std::string& source, const protocol::Pipeline& pipeline,
                               const std::string& name = "program.py");
+  // The same for a program. If `is_lowered`, its kernels have been built already.
+  triage::TrialSettings Write(const generators::Program& program,
+                              const protocol::Pipeline& pipeline, bool is_lowered = false);
+  // Whether Lower and BuildKernels save time with this backend.
+  [[nodiscard]] bool BuildsAhead(const protocol::Pipeline& pipeline);
+  protocol::LowerReply Lower(const generators::Program& program, const std::string& coverage);
+  // Those of all that has been lowered. Returns the process that holds them.
+  int BuildKernels();
   triage::Trial Run(const std::string& source, const protocol::Pipeline& pipeline) {
     return trials_.Run(Write(source, pipeline));
   }

@@ -30,11 +30,14 @@ struct Target {
   bool splits = false;             // it splits graphs by itself
   bool has_own_generator = false;  // it draws random numbers in its own way
   bool is_interpreted = false;     // its kernels stand in for a GPU's, and are slow
-  std::string own_error;           // the type of the errors that only it raises
-  std::string package;             // whose lines guide the search
-  std::string requirement;         // what to install if it cannot be imported
+  bool builds_kernels = false;     // with Inductor's C++ compiler, so that campaigns can batch them
+  std::vector<std::string> options;  // that programs may set, as Policy::options
+  std::string own_error;             // the type of the errors that only it raises
+  std::string package;               // whose lines guide the search
+  std::string requirement;           // what to install if it cannot be imported
   BRANCHSMITH_FIELDS(name, module, like, stage, lowerings, devices, setting, is_in_torch, splits,
-                     has_own_generator, is_interpreted, own_error, package, requirement)
+                     has_own_generator, is_interpreted, builds_kernels, options, own_error, package,
+                     requirement)
 };
 
 // By their stage, and then by their file. Throws Error for a description that is wrong.

@@ -1,4 +1,6 @@
 // The `effects` oracle: arguments, reachable state, earlier results and the random generators.
+#include <algorithm>
+
 #include "oracles/oracle.h"
 
 namespace branchsmith::oracles {
@@ -19,6 +21,18 @@ std::optional<Evidence> FindOverwrite(const EventPair& pair) {
           .probe = {
               .expression = "watched", .watch_event = expected.event, .watch = expected.access}};
     }
+  }
+  return std::nullopt;
+}
+
+std::optional<Evidence> FindSpill(const EventPair& pair) {
+  for (const std::string& access : pair.compiled.spilled) {
+    if (std::ranges::count(pair.eager.spilled, access) > 0) continue;
+    return Evidence{.title = "memory beside an argument is overwritten",
+                    .path = "the tensor that " + access + " is a slice of",
+                    .eager = "keeps its other elements",
+                    .compiled = "changes them",
+                    .probe = {.expression = "hash(tuple(" + access + ".untyped_storage()))"}};
   }
   return std::nullopt;
 }
@@ -45,7 +59,7 @@ std::optional<Evidence> FindStrayStream(const EventPair& pair) {
 
 std::vector<Evidence> JudgeEffects(const EventPair& pair) {
   std::vector<Evidence> found;
-  for (const auto find : {FindOverwrite, FindStrayStream}) {
+  for (const auto find : {FindOverwrite, FindSpill, FindStrayStream}) {
     if (const std::optional<Evidence> evidence = find(pair)) found.push_back(*evidence);
   }
   return found;

@@ -101,9 +101,10 @@ struct Event {
   // The serials of the storages that operators have used since the previous event ended.
   std::vector<int> used;
   std::vector<std::uint64_t> draws;  // a hash of where each random operator puts its numbers
+  std::vector<std::string> spilled;  // the arguments whose storage has changed around them
   int distinct_draws = 0;            // of those that have quantiles
   BRANCHSMITH_FIELDS(site, limits, before, after, raised, earlier, operations, streams, used, draws,
-                     distinct_draws)
+                     spilled, distinct_draws)
 };
 
 }  // namespace branchsmith::oracles

@@ -71,5 +71,8 @@ def plant(listing=None, event=None, target=None, **fault):
             elif session.index == event and tensors.get(target) is not None:
                 spoil(tensors[target], **fault)
         end(session, site, names, *rest)
+        # The sides are made the same after each event, so the rest cannot show this fault.
+        if isinstance(session.reply, CompareReply) and session.index == event:
+            session.stop()
 
     Session._end = planting_end

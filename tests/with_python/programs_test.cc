@@ -25,7 +25,7 @@ const Probe& EagerRun() {
 
 void ExpectValid(const Program& program) {
   EXPECT_EQ(EagerRun()(Print(program, {}).source).error, "") << Print(program, {}).source;
-  const Script script = Print(program, {.is_probe = true});
+  const Script script = Print(program, {.purpose = Purpose::kProbe});
   std::map<int, std::set<bool>> ways;
   for (const BranchSample& sample : EagerRun()(script.source).samples) {
     const auto [statement, index] = script.conditions.at(sample.condition);
@@ -52,7 +52,7 @@ std::optional<std::string> CheckedUse(const Operator& op, Form form, Rng rng) {
   Snippet(b).With("x", applied->result).Write(check);
   b.EndStatements();
   b.AddCallWithNewValues();
-  return Print(std::move(b).Take(), {.is_probe = true}).source;
+  return Print(std::move(b).Take(), {.purpose = Purpose::kProbe}).source;
 }
 
 TEST(Programs, EveryRowRunsInEverySpellingAndYieldsItsType) {

@@ -17,7 +17,7 @@ bool WriteIdentity(Builder& b) {
 }
 
 const Registration kIdentityConstruct({.weight = 10,
-                                       .traits = kIsPure,
+                                       .traits = kFitsDense | kIsPure,
                                        .statement = WriteIdentity});
 
 }  // namespace

@@ -11,7 +11,9 @@ bool WriteInPlace(Builder& b) {
          Snippet(b).With("x", applied->input).Write("@r = `$x.sum();$x + 1;$x.clone()`");
 }
 
-const Registration kInPlaceConstruct({.weight = 24, .traits = kWrites, .statement = WriteInPlace});
+const Registration kInPlaceConstruct({.weight = 24,
+                                      .traits = kFitsDense | kWrites,
+                                      .statement = WriteInPlace});
 
 }  // namespace
 }  // namespace branchsmith::generators

@@ -7,7 +7,7 @@ namespace {
 bool WriteOperator(Builder& b) { return ApplyRandom(b, kFunctional).has_value(); }
 
 const Registration kOperatorConstruct({.weight = 110,
-                                       .traits = kIsPure,
+                                       .traits = kFitsDense | kIsPure,
                                        .statement = WriteOperator});
 
 }  // namespace

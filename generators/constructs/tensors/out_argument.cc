@@ -7,7 +7,7 @@ namespace {
 bool WriteOutArgument(Builder& b) { return ApplyRandom(b, kOut).has_value(); }
 
 const Registration kOutArgumentConstruct({.weight = 6,
-                                          .traits = kWrites,
+                                          .traits = kFitsDense | kWrites,
                                           .statement = WriteOutArgument});
 
 }  // namespace

@@ -39,7 +39,9 @@ bool WritePattern(Builder& b) {
   });
 }
 
-const Registration kPatternConstruct({.weight = 22, .traits = kIsPure, .statement = WritePattern});
+const Registration kPatternConstruct({.weight = 22,
+                                      .traits = kFitsDense | kIsPure,
+                                      .statement = WritePattern});
 
 }  // namespace
 }  // namespace branchsmith::generators

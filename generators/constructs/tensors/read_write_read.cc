@@ -18,7 +18,7 @@ bool WriteReadWriteRead(Builder& b) {
 }
 
 const Registration kReadWriteReadConstruct({.weight = 7,
-                                            .traits = kWrites,
+                                            .traits = kFitsDense | kWrites,
                                             .statement = WriteReadWriteRead});
 
 }  // namespace

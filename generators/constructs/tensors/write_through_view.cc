@@ -19,7 +19,7 @@ bool WriteWriteThroughView(Builder& b) {
 }
 
 const Registration kWriteThroughViewConstruct({.weight = 14,
-                                               .traits = kWrites,
+                                               .traits = kFitsDense | kWrites,
                                                .statement = WriteWriteThroughView});
 
 }  // namespace

@@ -63,8 +63,8 @@ bool AreNested(const Words& a, const Words& b) {
 // `x + 0` and `x * 1` that come back as `x` itself are one simplification.
 bool DropsNeutralArithmetic(const Cause& cause) {
   static const Words arithmetic = {"add", "div", "mul", "sub"};
-  return cause.basis == Basis::kNode && cause.kind == Symptom::kSharing &&
-         Overlap(cause.needs, arithmetic);
+  return (cause.basis == Basis::kNode || cause.basis == Basis::kGraph) &&
+         cause.kind == Symptom::kSharing && Overlap(cause.needs, arithmetic);
 }
 
 Words SituationOf(const Observation& observation) {
@@ -111,6 +111,14 @@ std::string SymptomOf(const oracles::Evidence& evidence) {
       WithoutNames(ErrorOf(evidence).substr(evidence.compiled.find(':') + 1));
   return evidence.title + "\n" +
          message.substr(0, std::min(kMessageLength, message.find_first_of("([{", 20)));
+}
+
+bool IsToldByItsMessage(const oracles::Evidence& evidence) {
+  const std::string& message = evidence.compiled;
+  // These two have one message for many causes.
+  return evidence.IsError() && evidence.symptom != Symptom::kDies && ComesFromCompiler(evidence) &&
+         HasTellingMessage(evidence) && !Has(message, "C++ compile error") &&
+         !Has(message, "expected size");
 }
 
 bool IsWrongValue(const oracles::Evidence& evidence) {
@@ -165,6 +173,8 @@ bool Cause::IsSameAs(const Cause& other) const {
   if (situation != other.situation) return false;
   if (basis == Basis::kSymptom || other.basis == Basis::kSymptom)
     return basis == other.basis && symptom == other.symptom;
+  if (basis == Basis::kGraph && other.basis == Basis::kGraph)
+    return needs == other.needs && kind == other.kind;
   // One wrong operator shows as a value, a shape, an error or a gradient.
   if (stage != protocol::Stage::kCapture)
     return needs == other.needs || Overlap(needs, other.needs);
@@ -176,6 +186,7 @@ bool Cause::MayExplain(const Cause& unreduced) const {
   if (stage != unreduced.stage) return false;
   if (basis == Basis::kSymptom) return symptom == unreduced.symptom;
   const Words& words = unreduced.mentions;
+  if (basis == Basis::kGraph) return kind == unreduced.kind && std::ranges::includes(words, needs);
   if (stage != protocol::Stage::kCapture) return needs.empty() || Overlap(needs, words);
   return std::ranges::includes(words, needs) && std::ranges::includes(words, situation) &&
          IsError(*this) == IsError(unreduced) &&
@@ -187,14 +198,18 @@ std::string Cause::Id(const std::string& backend) const {
       basis == Basis::kSymptom || (basis == Basis::kRest && stage == protocol::Stage::kCapture);
   return IdOf(fmt::format(
       "{}\n{}\n{}\n{}\n{}", NameOf(stage), stage == protocol::Stage::kCapture ? "" : backend,
-      has_symptom ? symptom : "", fmt::join(basis == Basis::kSymptom ? Words() : needs, " "),
-      fmt::join(situation, " ")));
+      has_symptom              ? symptom
+      : basis == Basis::kGraph ? NameOf(kind)
+                               : "",
+      fmt::join(basis == Basis::kSymptom ? Words() : needs, " "), fmt::join(situation, " ")));
 }
 
 std::string Cause::Title(const oracles::Evidence& evidence) const {
   static const std::map<std::string, std::string> phrases = {
       {"eager fallback", ", in a frame that falls back to eager"},
       {"graph break", ", across a graph break"},
+      {"integers", ", on integers or bools"},
+      {"special values", ", on NaN or infinity"},
       {"outer context", ", in a context around the call"},
       {"second call", ", on a later call"}};
   std::string title = evidence.title;

@@ -20,6 +20,7 @@ struct Cause {
     kNode,      // the operator of the node that diverges
     kFeatures,  // those of Python and torch that the script needs, and its situation
     kRest,      // it needs no feature, so its operators and scaffolding identify it
+    kGraph,     // the operators and options of a dense program, and its situation
   };
 
   [[nodiscard]] bool IsSameAs(const Cause& other) const;
@@ -57,6 +58,8 @@ Cause ReducedCause(const Observation& observation, const protocol::Divergence& d
 
 // An evidence's title and, for an error, how its message begins.
 std::string SymptomOf(const oracles::Evidence& evidence);
+// Whether it is an error from inside the compiler, whose message says which.
+bool IsToldByItsMessage(const oracles::Evidence& evidence);
 // Excludes a result of another type: Dynamo has stand-ins for iterators and wrappers, which do no
 // harm inside a function.
 bool IsWrongValue(const oracles::Evidence& evidence);

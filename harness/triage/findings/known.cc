@@ -76,6 +76,14 @@ bool KnownBug::Describes(const Finding& finding) const {
            0;
   };
   const bool has_node = finding.cause.basis == Cause::Basis::kNode && !finding.cause.needs.empty();
+  const auto is_operator_of_graph = [&](const std::string& word) {
+    return std::ranges::any_of(needs, [&](const std::string& each) {
+      return std::ranges::count(generators::Split(each, '|'), word) > 0;
+    });
+  };
+  if (finding.cause.basis == Cause::Basis::kGraph && finding.cause.is_minimal && !any_operator &&
+      !IsToldByItsError() && std::ranges::none_of(finding.cause.needs, is_operator_of_graph))
+    return false;
   if (has_node && !any_operator && !IsToldByItsError() &&
       std::ranges::none_of(needs, names_the_node))
     return false;

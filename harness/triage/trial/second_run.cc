@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
+#include <limits>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -81,6 +83,7 @@ DrawsJudged JudgeWithBackendsDraws(protocol::JudgeRequest request, bool is_pinne
   std::optional<oracles::Judgement> by_range;
   std::optional<oracles::Judgement> furthest;
   bool is_always_wrong = true;
+  int earliest = std::numeric_limits<int>::max();
   for (const oracles::DrawReading& reading : kDrawReadings) {
     if (is_pinned && reading.skips_extra) continue;
     request.reading = reading;
@@ -92,12 +95,18 @@ DrawsJudged JudgeWithBackendsDraws(protocol::JudgeRequest request, bool is_pinne
       return std::pair(of.findings.front().event, of.is_reading_proven);
     };
     if (is_always_wrong && (!furthest || rank(taken) > rank(*furthest))) furthest = taken;
+    if (is_always_wrong) earliest = std::min(earliest, taken.findings.front().event);
     if (by_range) continue;
     request.reading = {.is_pinned = is_pinned};
     by_range = RunJudge(request, worker);
     if (!by_range->findings.empty()) return {*std::move(by_range)};
   }
-  if (is_always_wrong && (is_pinned || furthest->is_reading_proven)) return {*std::move(furthest)};
+  // A call that other readings get wrong proves its own, too.
+  const auto is_proven = [&](const oracles::Evidence& first) {
+    return furthest->is_reading_proven || (first.site.IsBackward() && earliest == first.event - 1);
+  };
+  if (is_always_wrong && (is_pinned || is_proven(furthest->findings.front())))
+    return {*std::move(furthest)};
   return {by_range.value(), /*is_by_range=*/true};
 }
 

@@ -384,6 +384,7 @@ void Trials::Compare(Trial& trial) {
                                    .coverage = settings.coverage,
                                    .measures = settings.measures,
                                    .aligns_zero_gradients = settings.aligns_zero_gradients,
+                                   .guards_memory = settings.guards_memory,
                                    .pinned_quantile = settings.pinned_quantile};
   if (!request.run.replays.empty()) request.run.logs = worker_.folder() / kTakenReadings;
   fs::remove(request.candidates);

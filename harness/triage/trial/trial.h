@@ -21,6 +21,7 @@ struct TrialSettings {
   std::string coverage;
   bool measures = false;
   bool aligns_zero_gradients = false;
+  bool guards_memory = false;
   double pinned_quantile = 0;
   int seed = 1;
 };

@@ -26,6 +26,7 @@ class CompareRequest(CaptureRequest):
     coverage: str
     measures: bool = False  # have some calls bounded even if they agree, to state the resolution
     aligns_zero_gradients: bool = False  # make a gradient of zeros None where eager's is, and back
+    guards_memory: bool = False  # put a pattern around each tensor, so that an overrun shows
     pinned_quantile: float = 0  # if not 0, every random number is this quantile of its distribution
 
 
@@ -35,7 +36,13 @@ class CompareReply(CaptureReply):
 
 
 def run(request: CompareRequest, host: Host) -> CompareReply:
-    return run_script(_Comparing, request, CompareReply(), host)
+    if not request.guards_memory:
+        return run_script(_Comparing, request, CompareReply(), host)
+    _native.guard_memory(True)
+    try:
+        return run_script(_Comparing, request, CompareReply(), host)
+    finally:
+        _native.guard_memory(False)
 
 
 class _Comparing(Capturing):
@@ -87,6 +94,8 @@ class _Comparing(Capturing):
             self.reply.raising_events.append(self.index)
             raise
         finally:
+            if self.request.guards_memory and _native.take_overrun():
+                self.crash("a write outside a tensor's memory")
             if len(self.capture.frames) > frames_before or len(self.identical_calls) > 1024:
                 self.identical_calls.clear()
             if fingerprint and not self.runs_eagerly:

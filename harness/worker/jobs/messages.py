@@ -53,6 +53,8 @@ class ScriptRun:
     variants: list[str]
     replays: str  # the file of clock readings and entropy that the script is given, if any
     logs: str  # the file to which those that it gets are added, if any
+    # For a generated program of one graph, whose calls share no state: a name for that graph.
+    dense_name: str
     drained: list[LazyIterator]  # run to their ends within their calls
 
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import torch
 
 from branchsmith.backends import registry
+from branchsmith.backends.torch_hooks import lowering_ahead
 from branchsmith.worker.jobs.messages import FactsReply, Pipeline
 from branchsmith.worker.runtime import devices
 
@@ -21,6 +22,7 @@ RUNS_IN_SERVER = True
 class PrepareRequest:
     pipeline: Pipeline
     is_for_campaign: bool = False
+    builds_ahead: bool = False  # its programs will be lowered ahead, if the backend allows
 
 
 @dataclass
@@ -37,4 +39,7 @@ def run(request: PrepareRequest, server: "Server") -> PrepareReply:
             target = request.pipeline["target"]
             is_lowered = bool(target["module"]) and target["stage"] != "capture"
             registry.import_ahead(is_lowered)
+            if target["builds_kernels"] and request.builds_ahead:
+                is_batched = lowering_ahead.prepare(server.cache.folder)
+                facts["kernel_builds"] = "batched" if is_batched else "one by one"
     return PrepareReply(facts, devices.visible_gpus())

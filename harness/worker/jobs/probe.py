@@ -22,6 +22,13 @@ class Sample:
     value: float
 
 
+@dataclass
+class Described:
+    dtype: str
+    shape: list[int]
+    is_dull: bool
+
+
 @dataclass(kw_only=True)
 class ProbeRequest(ScriptRequest):
     pass
@@ -30,6 +37,7 @@ class ProbeRequest(ScriptRequest):
 @dataclass(kw_only=True)
 class ProbeReply(ScriptReply):
     samples: list[Sample] = field(default_factory=list)
+    described: list[Described] = field(default_factory=list)
     error_lines: list[int] = field(default_factory=list)  # of the traceback
 
 
@@ -42,7 +50,15 @@ class _Probing(Session):
 
     def __init__(self, request: ProbeRequest, reply: ProbeReply) -> None:
         super().__init__(request.run, reply)
-        vars(builtins)["__sample__"] = self.sample
+        vars(builtins).update(__sample__=self.sample, __describe__=self.describe)
+
+    def describe(self, values: tuple[Any, ...]) -> None:
+        for value in values:
+            described = Described("", [], False)
+            if isinstance(value, torch.Tensor) and not value.is_complex():
+                dtype = str(value.dtype).removeprefix("torch.")
+                described = Described(dtype, list(value.shape), _is_dull(value.detach()))
+            self.reply.described.append(described)
 
     def sample(self, condition: int, value: Any) -> Any:
         with compat.overrides_off():
@@ -59,3 +75,9 @@ class _Probing(Session):
             self.reply.error_lines = [
                 line for at, line in frames if is_user_file(at.f_code.co_filename)
             ]
+
+
+def _is_dull(tensor: Any) -> bool:
+    if tensor.numel() < 2:
+        return not tensor.numel()
+    return bool(tensor.max() == tensor.min() or 2 * tensor.isfinite().sum() < tensor.numel())

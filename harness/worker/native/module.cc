@@ -14,6 +14,7 @@
 #include "harness/worker/native/timing/peak_memory.h"
 #include "harness/worker/native/timing/phase_clock.h"
 #include "harness/worker/native/timing/steady_state.h"
+#include "harness/worker/native/tracing/guarded_memory.h"
 #include "harness/worker/native/tracing/line_coverage.h"
 #include "harness/worker/native/tracing/line_watch.h"
 #include "harness/worker/native/tracing/operator_watch.h"
@@ -126,7 +127,9 @@ void BindObservers(py::module_& module) {
         return std::make_unique<Comparer>(trace, candidates, FromPython<Promises>(promises),
                                           FromPython<ComparerSettings>(settings));
       }));
-  py::class_<Rerun, Observer>(module, "Rerun").def("needs_shadow", &Rerun::NeedsShadow);
+  py::class_<Rerun, Observer>(module, "Rerun")
+      .def("needs_shadow", &Rerun::NeedsShadow)
+      .def("separate_calls", &Rerun::SeparateCalls);
   py::class_<Judge, Rerun>(module, "Judge")
       .def(py::init([](const std::string& trace, const std::string& candidates, py::handle promises,
                        ShadowRun* shadow, py::handle settings) {
@@ -144,6 +147,8 @@ void BindObservers(py::module_& module) {
 }
 
 void BindWatches(py::module_& module) {
+  module.def("guard_memory", &GuardMemory);
+  module.def("take_overrun", &TakeOverrun);
   py::class_<OperatorWatch>(module, "OperatorWatch")
       .def(py::init<py::object, bool>())
       .def("start", &OperatorWatch::Start)

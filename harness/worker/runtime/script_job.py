@@ -10,7 +10,7 @@ from typing import NoReturn, Protocol, TypeVar
 from branchsmith.backends import activity, registry
 from branchsmith.backends.frontends import compile as interception
 from branchsmith.backends.steps import own_split
-from branchsmith.backends.torch_hooks import compat, failures
+from branchsmith.backends.torch_hooks import compat, failures, lowering_ahead
 from branchsmith.worker.jobs.messages import Record, ScriptReply, ScriptRequest
 from branchsmith.worker.runtime import notebook, rules, script, user_code
 from branchsmith.worker.runtime.session import Session
@@ -52,6 +52,8 @@ def run_script(
             return reply
         reply.notes += [f"not run: {', '.join(left_out)}"] if left_out else []
     own_split.watch()
+    if lowering_ahead.current:
+        lowering_ahead.current.program = run.dense_name
     if run.pipeline["text"]:
         registry.resolve(run.pipeline)
     interception.install(*compat.OWN_FOLDERS)

@@ -26,6 +26,8 @@ class ShadowedSession(Session):
     ) -> None:
         super().__init__(run, reply, rerun)
         self.rerun, self.bounds = rerun, bounds
+        if run.dense_name:
+            rerun.separate_calls()
 
     @contextlib.contextmanager
     def around(self, site: Record) -> Iterator[list[Record]]:

@@ -170,8 +170,14 @@ void Comparer::AddEqualTensors(Candidate& candidate, const oracles::Comparison& 
   using oracles::Region;
   for (int node = 0; node < std::ssize(eager_.after.nodes); ++node) {
     const oracles::Node& at = eager_.after.nodes[node];
-    const Region region = event_.site.IsBackward() ? Region::kGradient : Region::kResult;
-    if (at.kind != Kind::kTensor || at.region != region || comparison.partner[node] < 0 ||
+    if (at.kind != Kind::kTensor) continue;
+    const bool is_computed =
+        event_.site.IsBackward()
+            ? at.region == Region::kGradient
+            : at.region == Region::kResult ||
+                  std::ranges::count(eager_.before.tensors, eager_.after.TensorAt(node).content,
+                                     &oracles::TensorInfo::content) == 0;
+    if (!is_computed || comparison.partner[node] < 0 ||
         std::ranges::count(comparison.differences, node, &Difference::left) > 0) {
       continue;
     }

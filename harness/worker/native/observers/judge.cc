@@ -77,10 +77,8 @@ Judge::Judge(const std::string& trace, const std::string& candidates,
 void Judge::Began(LiveSnapshot& before, Instructions& instructions) {
   if (this_call_) last_call_[this_call_->first] = std::move(this_call_->second);
   this_call_.emplace(event_.site.name, eager_.before);
-  if (was_backward_ && event_.site.IsCall()) {
-    first_forward_ = index_;
-    has_matched_draws_ = false;
-  }
+  if (was_backward_ && event_.site.IsCall()) first_forward_ = index_;
+  if (event_.site.IsCall()) has_matched_draws_ = false;
   was_backward_ = event_.site.IsBackward();
   for (NudgedFile& file : nudged_) {
     while (file.event && file.event->index < index_) file.event = file.reader.Next<NudgedEvent>();
@@ -142,6 +140,15 @@ void Judge::Consider(const oracles::Comparison& with_eager, const LiveSnapshot& 
   Findings tally;
   JudgeDifferences(with_eager, after, tally);
   JudgeClaims(tally);
+  if (takes_draws_ && has_matched_draws_ && tally.wrong.empty() &&
+      !shadow_->supply().flaw().empty()) {
+    judgement_.is_reading_proven = true;
+    return Report({.oracle = "outputs",
+                   .title = shadow_->supply().flaw(),
+                   .path = "the random numbers",
+                   .eager = "are drawn as asked",
+                   .compiled = "are not"});
+  }
   if (const std::size_t count = tally.unbounded.size(); count > 0) {
     const std::string others =
         count > 1 ? " and of " + std::to_string(count - 1) + " more tensors" : "";

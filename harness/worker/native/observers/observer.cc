@@ -26,6 +26,7 @@ Instructions Observer::Begin(oracles::Site site, std::vector<Root> roots) {
   Began(before, instructions);
   earlier_.BeforeEvent();
   if (instructions.stop) return instructions;
+  surroundings_.BeforeEvent(before.tensors, event_.before);
   draws_.Start([this, last = std::uint64_t{0}](const Draw& draw) mutable {
     event_.distinct_draws += int{std::exchange(last, draw.origin) != draw.origin};
     Drew(draw);
@@ -48,6 +49,7 @@ Instructions Observer::End(std::vector<Root> roots, oracles::Raised raised,
   // Lazy modules make their parameters during the call.
   if (event_.site.IsCall()) leaves_.Track(after, index_, py::none());
   event_.earlier = earlier_.AfterEvent(after, index_);
+  event_.spilled = surroundings_.AfterEvent(after);
   for (const std::string& omission : after.left_out) NoteOmission(omission);
   Instructions instructions;
   Ended(after, instructions);

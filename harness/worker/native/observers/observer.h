@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "harness/worker/native/observers/held_tensors.h"
+#include "harness/worker/native/observers/surroundings.h"
 #include "harness/worker/native/snapshots/walker.h"
 #include "harness/worker/native/tracing/draw_watch.h"
 #include "oracles/evidence.h"
@@ -71,6 +72,7 @@ class Observer {
   py::object leaves_behind_;
   std::vector<Root> of_leaves_;
   DrawWatch draws_;
+  Surroundings surroundings_;
   std::uint64_t fingerprint_ = 0;
 };
 

@@ -48,7 +48,9 @@ Rerun::Rerun(const std::string& trace, const std::string& candidates,
     if (candidate->NeedsJudging() || !candidate->inputs.empty()) last_judged_ = candidate->index;
     if (!candidate->NeedsBounds()) continue;
     candidate_events_.insert(candidate->index);
-    if (candidate->compiled.site.IsBackward()) last_candidate_backward_ = candidate->index;
+    if (!candidate->compiled.site.IsBackward()) continue;
+    last_candidate_backward_ = candidate->index;
+    candidate_backwards_.insert(candidate->index);
   }
   if (has_other_inputs) marking_ = MarkFreshMemory();
 }
@@ -59,8 +61,10 @@ Rerun::~Rerun() {
 
 bool Rerun::NeedsShadow() const {
   // A gradient's error comes from the forward calls too, and from what earlier hooks have kept.
-  return shadow_ != nullptr &&
-         (index_ < last_candidate_backward_ || candidate_events_.contains(index_));
+  const bool precedes_gradient =
+      has_separate_calls_ ? event_.site.IsCall() && candidate_backwards_.contains(index_ + 1)
+                          : index_ < last_candidate_backward_;
+  return shadow_ != nullptr && (precedes_gradient || candidate_events_.contains(index_));
 }
 
 oracles::Bound Rerun::BoundAt(const LiveSnapshot& after, int node) const {
@@ -120,7 +124,8 @@ void Rerun::Began(LiveSnapshot& before, Instructions& instructions) {
 void Rerun::OfferDraws(bool has_candidate) {
   std::vector<DrawSupply::Offered> offered;
   for (const StoredDraw& draw : has_candidate ? candidate_->draws : std::vector<StoredDraw>())
-    offered.push_back({draw.family, draw.dtype, draw.is_coarse, candidates_.Load(draw.quantiles)});
+    offered.push_back({draw.family, draw.dtype, draw.is_coarse, draw.quantiles.content,
+                       candidates_.Load(draw.quantiles)});
   shadow_->supply().BeginEvent(std::move(offered), eager_.distinct_draws, event_.site.IsBackward());
 }
 

@@ -18,6 +18,8 @@ class Rerun : public LockstepObserver {
         std::vector<oracles::Promises> promises, ShadowRun* shadow);
   ~Rerun() override;
 
+  // Promises that each backward pass is about the call just before it, and nothing else.
+  void SeparateCalls() { has_separate_calls_ = true; }
   // Whether the event that has begun should go through the ShadowRun.
   [[nodiscard]] bool NeedsShadow() const;
 
@@ -47,6 +49,8 @@ class Rerun : public LockstepObserver {
   void CloseBounds(const LiveSnapshot& live);
 
   std::set<int> candidate_events_;
+  std::set<int> candidate_backwards_;
+  bool has_separate_calls_ = false;
   int last_candidate_backward_ = -1;
   int last_judged_ = -1;
   bool forward_draws_differ_ = false;  // in a call since the last backward pass

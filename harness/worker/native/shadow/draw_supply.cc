@@ -19,6 +19,7 @@ void DrawSupply::BeginEvent(std::vector<Offered> offered, std::size_t wanted, bo
   if (has_extra_ && reading_.skips_extra)
     std::ranges::rotate(offered_, offered_.end() - static_cast<std::ptrdiff_t>(wanted));
   replaced_ = missed_ = used_ = 0;
+  flaw_.clear();
 }
 
 void DrawSupply::Replace(const Draw& draw) {
@@ -29,12 +30,31 @@ void DrawSupply::Replace(const Draw& draw) {
     oracles::Overwrite(draw.filled, given->second.view(draw.filled.sizes()));
 }
 
+void DrawSupply::LookForFlaws(const Offered& taken, const Draw& draw) {
+  if (draw.distribution.family == Family::kPermutation && taken.family == Family::kInteger &&
+      draw.distribution.Values(taken.quantiles)
+              .to(at::kLong)
+              .view({-1})
+              .bincount()
+              .max()
+              .item<std::int64_t>() > 1)
+    flaw_ = "a random permutation has repeats";
+  // Small masks and integers do repeat by chance.
+  const bool is_unique =
+      IsContinuous(taken.family)
+          ? taken.quantiles.numel() >= 8
+          : taken.quantiles.numel() >= 256 && taken.quantiles.std().item<double>() > 0.15;
+  if (is_unique && origins_.try_emplace(taken.content, draw.origin).first->second != draw.origin)
+    flaw_ = "the same random numbers are drawn again";
+}
+
 at::Tensor DrawSupply::Take(const Draw& draw) {
   const Family family = draw.distribution.family;
   const auto fits = std::ranges::find_if(offered_, [&](const Offered& each) {
     if (each.quantiles.numel() != draw.filled.numel()) return false;
     if (family == Family::kMask) return each.family == family || IsContinuous(each.family);
     if (family == Family::kPermutation && IsContinuous(each.family)) return !reading_.is_pinned;
+    if (family == Family::kPermutation && each.family == Family::kInteger) return !has_extra_;
     if (IsContinuous(family) && each.is_coarse) return !has_extra_;
     // A backend may make one normal number from two uniform ones.
     const bool is_convertible = IsContinuous(family) && IsContinuous(each.family) && !has_extra_;
@@ -42,7 +62,8 @@ at::Tensor DrawSupply::Take(const Draw& draw) {
   });
   if (fits == offered_.end()) return {};
   at::Tensor quantiles = fits->quantiles.view(draw.filled.sizes());
-  const bool is_sorted_by = family == Family::kPermutation && fits->family != family;
+  const bool is_sorted_by = family == Family::kPermutation && IsContinuous(fits->family);
+  if (!reading_.is_pinned) LookForFlaws(*fits, draw);
   offered_.erase(fits);
   ++used_;
   if (family == Family::kMask ? reading_.mirrors_masks : reading_.mirrors_others)

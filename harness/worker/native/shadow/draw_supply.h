@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <unordered_map>
 #include <vector>
 
@@ -16,6 +17,7 @@ class DrawSupply {
     oracles::Family family = oracles::Family::kUnknown;
     at::ScalarType dtype = at::kFloat;
     bool is_coarse = false;
+    std::uint64_t content = 0;
     at::Tensor quantiles;
   };
 
@@ -32,16 +34,21 @@ class DrawSupply {
   [[nodiscard]] int missed() const { return missed_; }
   // How many of the offered draws it has used.
   [[nodiscard]] int used() const { return used_; }
+  // What is wrong with the numbers that it has given out in this event; empty if nothing is.
+  [[nodiscard]] const std::string& flaw() const { return flaw_; }
 
  private:
   // Undefined if none fits.
   at::Tensor Take(const Draw& draw);
+  void LookForFlaws(const Offered& taken, const Draw& draw);
 
   oracles::DrawReading reading_;
   std::vector<Offered> offered_;
   // By origin. A backward pass gets its forward call's numbers, whatever the backend draws there.
   std::unordered_map<std::uint64_t, at::Tensor> given_;
   std::unordered_map<std::uint64_t, at::Tensor> given_earlier_;
+  std::unordered_map<std::uint64_t, std::uint64_t> origins_;  // by the content given for them
+  std::string flaw_;
   bool has_extra_ = false;
   bool is_backward_ = false;
   int replaced_ = 0;

@@ -1,0 +1,168 @@
+"""Builds many of Inductor's C++ kernels in one run of the compiler, with Inductor's own flags.
+
+Starting the compiler costs as much as five kernels do. What is found with this is confirmed in a
+process without it.
+"""
+
+import ctypes
+import importlib
+import re
+import shlex
+import subprocess
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from branchsmith.backends.torch_hooks import compat, hooks
+
+Call = Callable[..., Any]
+
+_PREFIX = "#include <torch/csrc/inductor/cpp_prefix.h>"
+_SCALARS = {"int64_t": ctypes.c_int64, "float": ctypes.c_float}
+# An exception must not unwind into ctypes.
+_CALLER = """
+#line 1 "kernel_{number}"
+namespace kernel_{number} {{ {body}
+extern "C" const char* call_{number}({parameters}) try {{ kernel({arguments}); return nullptr; }}
+catch (const std::exception& error) {{ return strdup(error.what()); }} }}
+"""
+_MOST_KEPT = 1024
+
+
+@dataclass(eq=False)
+class _Kernel:
+    types: list[str]
+    source: str
+    build_alone: Call
+    run: Call | None = None
+    is_refused: bool = False  # by the compiler, so Inductor must build it and raise its own error
+
+    def __call__(self, *arguments: Any) -> None:
+        assert self.run is not None, "a kernel is called before it is built"
+        self.run(*arguments)
+
+
+@dataclass
+class Builder:
+    command: list[str]
+    settings: str  # those of Inductor's from which the command follows
+    is_deferring: bool = False  # nothing will be run until `build_waiting` has been called
+    seen: list[_Kernel] = field(default_factory=list)  # since someone last emptied it
+    _kernels: dict[str, _Kernel] = field(default_factory=dict)
+    _waiting: list[_Kernel] = field(default_factory=list)
+
+    def install(self) -> None:
+        compiler = _inductor("async_compile").AsyncCompile
+        hooks.patch(compiler, "cpp_pybinding", self._add)
+        hooks.patch(compiler, "wait", self._wait)
+
+    def build_waiting(self) -> None:
+        waiting, self._waiting = self._waiting, []
+        while waiting:
+            errors = self._build(waiting)
+            if errors is None:
+                return
+            named = {int(number) for number in re.findall(r"^kernel_(\d+):\d+", errors, re.M)}
+            for number, kernel in enumerate(waiting):
+                kernel.is_refused = number in named or not named
+            waiting = [kernel for kernel in waiting if not kernel.is_refused]
+
+    def _add(self, original: Call, compiler: Any, types: list[str], source: str) -> Any:
+        kernel = self._kernels.get(source)
+        if _settings() != self.settings or _PREFIX not in source or (kernel and kernel.is_refused):
+            return original(compiler, types, source)
+        if kernel is None:
+            if len(self._kernels) == _MOST_KEPT:
+                del self._kernels[next(iter(self._kernels))]
+            kernel = _Kernel(types, source, lambda: original(compiler, types, source))
+            self._kernels[source] = kernel
+            self._waiting.append(kernel)
+        self.seen.append(kernel)
+        return kernel
+
+    def _wait(self, original: Call, compiler: Any, scope: dict[str, Any]) -> Any:
+        if not self.is_deferring:
+            self.build_waiting()
+            for kernel in scope.values():
+                if isinstance(kernel, _Kernel) and kernel.run is None:
+                    kernel.run = kernel.build_alone()
+        return original(compiler, scope)
+
+    def _build(self, kernels: list[_Kernel]) -> str | None:
+        """Returns the compiler's errors if it fails."""
+        unit = "".join(_with_caller(number, kernel) for number, kernel in enumerate(kernels))
+        with tempfile.NamedTemporaryFile(dir=_inductor("codecache").cache_dir()) as output:
+            command = [*self.command, "-xc++", "-", "-o", output.name]
+            done = subprocess.run(command, input=unit, capture_output=True, text=True)
+            if done.returncode != 0:
+                Path(output.name).touch()
+                return done.stderr
+            try:
+                library = ctypes.CDLL(output.name)
+            except OSError as error:
+                return str(error)
+        for number, kernel in enumerate(kernels):
+            kernel.run = _bound(library, number, kernel.types)
+        return None
+
+
+def make(keep: Callable[..., Path]) -> Builder:
+    """Raises AttributeError or ImportError if this torch builds its kernels another way."""
+    compiler = _inductor("async_compile").AsyncCompile
+    compiler.cpp_pybinding, compiler.wait  # noqa: B018
+    building = _inductor("cpp_builder")
+    options = building.CppTorchDeviceOptions(
+        vec_isa=_inductor("cpu_vec_isa").pick_vec_isa(),
+        device_type="cpu",
+        **_inductor("codecache").CppPythonBindingsCodeCache.cpp_compile_command_flags,
+    )
+    words = shlex.split(building.CppBuilder("unit", "SOURCE", options).get_command_line())
+    flags = [word for word in words[: words.index("-o")] if word != "SOURCE"] + ["-w", "-g0"]
+
+    def precompile(folder: Path) -> None:
+        (folder / "prefix.h").write_text(f"{_PREFIX}\n#include <cstring>\n")
+        command = [*flags, "-c", "-xc++-header", "prefix.h", "-o", "prefix.h.gch"]
+        subprocess.run(command, cwd=folder, capture_output=True)
+
+    version = subprocess.run([flags[0], "--version"], capture_output=True).stdout
+    folder = keep("prefix", repr((flags, version, compat.build_of_torch())), precompile)
+    return Builder([*flags, "-pipe", "-include", str(folder / "prefix.h")], _settings())
+
+
+def _inductor(module: str) -> Any:
+    return importlib.import_module(f"torch._inductor.{module}")
+
+
+def _settings() -> str:
+    config = compat.config_of("_inductor")
+    exactness = (
+        config.cpp.enable_unsafe_math_opt_flag,
+        config.cpp.enable_floating_point_contract_flag,
+    )
+    return f"{_inductor('cpu_vec_isa').pick_vec_isa()}{exactness}"
+
+
+def _with_caller(number: int, kernel: _Kernel) -> str:
+    return _CALLER.format(
+        number=number,
+        body=kernel.source.replace(_PREFIX, "").replace('extern "C"', "static"),
+        parameters=", ".join(f"{kind} a{i}" for i, kind in enumerate(kernel.types)),
+        arguments=", ".join(f"a{i}" for i in range(len(kernel.types))),
+    )
+
+
+def _bound(library: ctypes.CDLL, number: int, types: list[str]) -> Call:
+    kinds = [_SCALARS.get(kind.removeprefix("const "), ctypes.c_void_p) for kind in types]
+    function = ctypes.PYFUNCTYPE(ctypes.c_char_p, *kinds)((f"call_{number}", library))
+    are_tensors = [kind.endswith("*") for kind in types]
+
+    def run(*arguments: Any) -> None:
+        with compat.overrides_off():
+            pairs = zip(arguments, are_tensors, strict=True)
+            values = [each.data_ptr() if is_tensor else each for each, is_tensor in pairs]
+        if error := function(*values):
+            raise RuntimeError(error.decode())
+
+    return run

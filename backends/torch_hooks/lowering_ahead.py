@@ -1,0 +1,121 @@
+"""Lowers a program's graphs before it is compared, so that its kernels can be built with others.
+
+In that first run the graphs run eagerly. The comparison then gets what was lowered, from memory if
+it can be told that the graph is the same, and otherwise from torch's own caches.
+"""
+
+import contextlib
+import copy
+import importlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from branchsmith.backends.torch_hooks import compat, hooks, kernel_builds
+
+Call = Callable[..., Any]
+
+_MOST_KEPT = 128
+
+
+@dataclass
+class Lowerer:
+    builder: kernel_builds.Builder
+    program: str = (
+        ""  # equal for scripts that differ only in their inputs' values, if that is known
+    )
+    reached: set[str] = field(default_factory=set)  # lowerings and rewrites, in the first run
+    _lowered: dict[tuple[str, ...], tuple[Call, list[Any]]] = field(default_factory=dict)
+    _is_inside: bool = False
+    _is_installed: bool = False
+
+    def install(self) -> None:
+        if self._is_installed:
+            return
+        self._is_installed = True
+        self.builder.install()
+        hooks.patch(_inductor("compile_fx"), "compile_fx", self._compile)
+        hooks.patch(_inductor("graph").GraphLowering, "call_function", self._note_lowering)
+        for entry in _inductor("pattern_matcher").PatternEntry.__subclasses__():
+            hooks.patch(entry, "apply", self._note_rewrite)
+
+    @contextlib.contextmanager
+    def first_run(self) -> Iterator[None]:
+        self.reached, self.builder.seen, self.builder.is_deferring = set(), [], True
+        try:
+            yield
+        finally:
+            self.builder.is_deferring = False
+
+    def _compile(self, original: Call, module: Any, inputs: list[Any], **options: Any) -> Any:
+        if self._is_inside:
+            return original(module, inputs, **options)
+        key = self._key_of(module, inputs)
+        compiled, kernels = self._lowered.get(key, (None, []))
+        # Inductor rewrites the graph that it is given.
+        eager = self.builder.is_deferring and torch.fx.GraphModule(
+            module, copy.deepcopy(module.graph)
+        )
+        if compiled is None or any(kernel.is_refused for kernel in kernels):
+            self.builder.seen = [] if not eager else self.builder.seen
+            first = len(self.builder.seen)
+            with self._lowering(uses_caches=not key):
+                compiled = original(module, inputs, **options)
+            if key:
+                if len(self._lowered) >= _MOST_KEPT:
+                    del self._lowered[next(iter(self._lowered))]
+                self._lowered[key] = compiled, self.builder.seen[first:]
+        return eager or compiled
+
+    def _key_of(self, module: Any, inputs: list[Any]) -> tuple[str, ...]:
+        """Empty if lowering may add guards, as it does for symbolic sizes."""
+        if not self.program or not all(isinstance(each, torch.Tensor) for each in inputs):
+            return ()
+        layouts = [(each.shape, each.stride(), each.dtype, each.requires_grad) for each in inputs]
+        return self.program, module.code, str(layouts)
+
+    @contextlib.contextmanager
+    def _lowering(self, uses_caches: bool) -> Iterator[None]:
+        inductor, functorch = compat.config_of("_inductor"), compat.config_of("_functorch")
+        with contextlib.ExitStack() as stack:
+            if hasattr(functorch, "force_non_lazy_backward_lowering"):
+                stack.enter_context(functorch.patch(force_non_lazy_backward_lowering=True))
+            if not uses_caches:
+                stack.enter_context(inductor.patch(fx_graph_cache=False))
+                stack.enter_context(functorch.patch(enable_autograd_cache=False))
+            self._is_inside = True
+            stack.callback(setattr, self, "_is_inside", False)
+            yield
+
+    def _note_lowering(self, original: Call, lowering: Any, target: Any, *rest: Any) -> Any:
+        result = original(lowering, target, *rest)
+        value = lowering.current_node.meta.get("val")
+        self.reached.add(f"{getattr(target, '__name__', '')} {getattr(value, 'dtype', '')}")
+        return result
+
+    def _note_rewrite(self, original: Call, entry: Any, *rest: Any) -> Any:
+        name = getattr(getattr(entry, "handler", None), "__name__", "")
+        self.reached.add(name or str(getattr(entry, "pattern_name", "")))
+        return original(entry, *rest)
+
+
+current: Lowerer | None = None
+
+
+def prepare(keep: Callable[..., Path]) -> bool:
+    """In the server. False if this torch has moved one of the hooks."""
+    global current
+    try:
+        _inductor("compile_fx").compile_fx, _inductor("graph").GraphLowering.call_function
+        _inductor("pattern_matcher").PatternEntry  # noqa: B018
+        current = Lowerer(kernel_builds.make(keep))
+    except (AttributeError, ImportError, RuntimeError, TypeError):
+        return False
+    return True
+
+
+def _inductor(module: str) -> Any:
+    return importlib.import_module(f"torch._inductor.{module}")

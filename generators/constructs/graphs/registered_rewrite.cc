@@ -1,0 +1,69 @@
+// The function that one of Inductor's attention rewrites was traced from, often with one detail
+// changed.
+#include "generators/constructs/prelude.h"
+
+namespace branchsmith::generators {
+namespace {
+
+Code WithOneChange(Rng& rng, Code code) {
+  static constexpr auto kChanges = std::to_array<std::pair<std::string_view, std::string_view>>({
+      {"dim=-1", "dim=`-2;1;3`"},
+      {"0, 2, 1, 3", "`0, 2, 3, 1;2, 0, 1, 3;0, 1, 2, 3;1, 2, 0, 3`"},
+      {"0, 1, 3, 2", "`0, 1, 2, 3;1, 0, 3, 2;0, 3, 1, 2`"},
+      {"transpose(-2, -1)",
+       "`transpose(1, 3);transpose(1, 2);permute(0, 2, 3, 1);permute(0, 3, 1, 2)`"},
+      {".div(", ".`mul;add`("},
+      {".mul(", ".div("},
+      {" / ", " * "},
+      {" + ", " `-;*` "},
+      {"== 0", "`== 1;!= 0;> 0`"},
+      {"-float('inf')", "`-1.0;0.0;-1e4`"},
+      {".min,", ".eps,"},
+      {"torch.float32", "torch.`float64;bfloat16`"},
+      {"softmax", "log_softmax"},
+  });
+  for (int tries = 0; tries < 20; ++tries) {
+    const auto [from, to] = rng.Pick(kChanges);
+    std::size_t at = code.find(from);
+    if (at == Code::npos) continue;
+    for (std::size_t skipped = rng.Below(Occurrences(code, from)); skipped > 0; --skipped)
+      at = code.find(from, at + 1);
+    return code.replace(at, from.size(), Choose(rng, to));
+  }
+  return code;
+}
+
+bool WriteRegisteredRewrite(Builder& b) {
+  Rng& rng = b.rng();
+  const Policy& policy = b.policy();
+  if (!policy.catalogue || policy.catalogue->rewrites.empty() || !policy.support.operators.empty())
+    return false;
+  const Sample& sample =
+      policy.catalogue->rewrites[rng.Below(policy.catalogue->rewrites.size())].samples.front();
+  const Dtype dtype = std::ranges::max(b.palette().dtypes);
+  if (!IsFloating(dtype)) return false;
+  // With sizes that are all alike, a wrong dimension still runs.
+  const int alike = rng.Percent(50) ? rng.Within({2, 5}) : 0;
+  const int width = rng.Pick(std::array{3, 8, 17});
+  Snippet s(b);
+  for (std::size_t i = 0; i < sample.operands.size(); ++i) {
+    Type type = sample.operands[i].type;
+    if (type.dtype == sample.operands.front().type.dtype) type.dtype = dtype;
+    for (int& size : type.shape)
+      size = size == 1 ? 1 : alike > 0 ? alike : size >= 16 ? width : (size / 2) + 1;
+    const Id input = *NewTensor(b, type, Flavour::kPlain, Home::kArgument);
+    if (i >= 3 && rng.Percent(85)) b[input].initial = "$DATA";
+    s.With(fmt::format("a{}", i), input);
+  }
+  s.With("scale", Choose(rng, "`2.0;0.5;3.0;-2.0;4`"));
+  const Code code = rng.Percent(45) ? WithOneChange(rng, sample.code) : sample.code;
+  for (const std::string_view line : Split(code, '\n')) s.Write(line);
+  return true;
+}
+
+const Registration kRegisteredRewriteConstruct({.weight = 14,
+                                                .traits = kIsPure,
+                                                .statement = WriteRegisteredRewrite});
+
+}  // namespace
+}  // namespace branchsmith::generators

@@ -1,0 +1,75 @@
+// Splits that are put together again, which Inductor removes, and near misses that it must keep.
+#include "generators/constructs/prelude.h"
+
+namespace branchsmith::generators {
+namespace {
+
+void SwitchOnPasses(Builder& b) {
+  static constexpr std::array kBefore = {"remove_split_with_size_one_pass",
+                                         "merge_getitem_cat_pass",
+                                         "merge_stack_tahn_unbind_pass",
+                                         "merge_splits_pass",
+                                         "mutate_cat_pass",
+                                         "split_cat_pass",
+                                         "unbind_stack_pass",
+                                         "split_cat_to_slices_pass",
+                                         "unbind_cat_to_view_pass",
+                                         "split_stack_to_cats_pass",
+                                         "unbind_stack_to_slices_pass",
+                                         "move_reshape_out_of_split_stack_pass",
+                                         "batch_tanh",
+                                         "batch_relu",
+                                         "batch_sigmoid"};
+  static constexpr std::array kAfter = {"split_cat_aten_pass",    "select_cat_aten_pass",
+                                        "unbind_stack_aten_pass", "move_view_after_cat_aten_pass",
+                                        "batch_aten_mul",         "batch_aten_add"};
+  const bool is_before = b.rng().Percent(70);
+  Code passes = is_before ? "'normalization_pass': {}" : "'normalization_aten_pass': {}";
+  for (const char* name :
+       is_before ? std::span<const char* const>(kBefore) : std::span<const char* const>(kAfter)) {
+    if (b.rng().Percent(60)) passes += fmt::format(", '{}': {{}}", name);
+  }
+  SetOption(b, "_inductor", is_before ? "pre_grad_fusion_options" : "post_grad_fusion_options",
+            "{" + passes + "}");
+}
+
+bool WriteSplitCat(Builder& b) {
+  GraphSnippet s(b, {.rank = {2, 4}});
+  if (b.rng().Percent(50)) SwitchOnPasses(b);
+  s.With("again", s.Expand("`$d;$d;$d;$e`"));
+  s.With(
+      "parts",
+      s.Expand(
+          R"py(`$r, $r2, $r3;$r, $r2, $r3;$r, $r2, $r3;$r, $r3, $r2;$r3, $r2, $r;$r, $r2;$r2, $r3;$r, $r, $r3;
+            $r.tanh(), $r2.tanh(), $r3.tanh();$r.relu(), $r2, $r3.relu();$r, $r2, $r3, $r`)py"));
+  if (b.rng().Percent(30)) {
+    return s.WriteOneOf({
+        "@r = torch.cat([$x, $source], $d)\n@r2, @r3 = $r.split([`$n, "
+        "$source.size($d);$source.size($d), $n;1, $r.size($d) - 1`], $again)\n@r4 = $r2 * 2",
+        "@r = torch.cat([$x, $y], 1)\n@r2 = torch.cat([$r, $r[:, `:$k;:$bound;1:$k;:$k:2`]], 1)",
+        "@r = torch.`stack;cat`($x.narrow($d, 0, min($n, 4)).unbind($d)`;;[::-1];[1:]`, "
+        "`$again;0`)",
+        "@r = torch.stack([part.squeeze($d) for part in $x.narrow($d, 0, min($n, 4)).split(1, "
+        "$d)], $again)`;.tanh()`",
+        "@r = torch.cat($x.split($n, $d), $again) * 2",
+    });
+  }
+  s.WriteOneOf({
+      "@r, @r2, @r3 = torch.split($x, [$n // 3, $n // 3, $n - $n // 3 * 2], $d)",
+      "@r, @r2, @r3 = $x.split([1, $n - 2, 1], dim=$d)",
+      "@r, @r2, @r3 = $x.narrow($d, 0, $n // 3 * 3).`chunk(3;split($n // 3`, $d)",
+      "@r, @r2, @r3 = torch.unbind($x.narrow($d, 0, 3), $d)",
+  });
+  return s.WriteOneOf({
+      "@r4 = torch.cat([$parts], $again)`; * 2`",
+      "@r4 = torch.`cat;stack`([$parts], dim=$again)`;.tanh()`",
+      "@r4 = torch.cat([*$r.split(1, $again)[:3], $r2, $r3], $again)",
+  });
+}
+
+const Registration kSplitCatConstruct({.weight = 12,
+                                       .traits = kIsPure,
+                                       .statement = WriteSplitCat});
+
+}  // namespace
+}  // namespace branchsmith::generators

@@ -1,0 +1,51 @@
+#include "harness/fuzz/dense_cause.h"
+
+#include <algorithm>
+
+#include "generators/build/printer.h"
+#include "generators/operators/supported_operators.h"
+
+namespace branchsmith::fuzz {
+
+using generators::Program;
+using triage::Cause;
+
+reduce::Vocabulary WordsOf(const Program& program, pool::Worker& worker) {
+  const generators::Purpose purpose =
+      program.IsDense() ? generators::Purpose::kVocabulary : generators::Purpose::kTest;
+  return reduce::VocabularyOf(Print(program, {.purpose = purpose}).source, worker);
+}
+
+std::size_t DifferingCall(const Program& program, const oracles::Evidence& evidence) {
+  const std::size_t call = std::max(evidence.event, 0) / (program.has_backward ? 2 : 1);
+  return std::min(call, program.calls.size() - 1);
+}
+
+Cause DenseCause(const Program& program, const triage::Observation& observation) {
+  const oracles::Evidence& evidence = observation.evidence;
+  Cause cause = UnreducedCause(observation);
+  for (const generators::Statement& statement : program.statements)
+    cause.needs.merge(CalledIn(statement.text, program.variables));
+  // These only give a view a kernel, or a kernel a second operator.
+  reduce::Words rest = cause.needs;
+  for (const char* plain : {"abs", "add", "clone", "detach", "mul", "neg"}) rest.erase(plain);
+  if (!rest.empty()) cause.needs = rest;
+  for (const auto& [option, value] : program.compiler_options)
+    cause.needs.insert(option.substr(option.find('.') + 1));
+  if (!program.options.empty()) cause.needs.insert("dynamic");
+  cause.mentions.insert(cause.needs.begin(), cause.needs.end());
+  if (triage::IsToldByItsMessage(evidence)) return cause;
+
+  cause.basis = Cause::Basis::kGraph;
+  const generators::Inputs inputs = program.calls[DifferingCall(program, evidence)].inputs;
+  if (IsNonFinite(inputs)) cause.situation.insert("special values");
+  if (evidence.site.IsBackward()) cause.situation.insert("backward");
+  const auto is_float = [&](const generators::Mention& each) {
+    return !each.binds && program.variables[each.variable].type.IsFloatTensor();
+  };
+  // Integers have no NaN, so their special values are the ends of their range.
+  if (std::ranges::none_of(Mentions(program.statements), is_float)) cause.situation = {"integers"};
+  return cause;
+}
+
+}  // namespace branchsmith::fuzz
