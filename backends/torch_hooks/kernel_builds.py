@@ -94,7 +94,7 @@ class Builder:
         """Returns the compiler's errors if it fails."""
         unit = "".join(_with_caller(number, kernel) for number, kernel in enumerate(kernels))
         with tempfile.NamedTemporaryFile(dir=_inductor("codecache").cache_dir()) as output:
-            command = [*self.command, "-xc++", "-", "-o", output.name]
+            command = [*self.command, "-o", output.name]
             done = subprocess.run(command, input=unit, capture_output=True, text=True)
             if done.returncode != 0:
                 Path(output.name).touch()
@@ -128,7 +128,8 @@ def make(keep: Callable[..., Path]) -> Builder:
 
     version = subprocess.run([flags[0], "--version"], capture_output=True).stdout
     folder = keep("prefix", repr((flags, version, compat.build_of_torch())), precompile)
-    return Builder([*flags, "-pipe", "-include", str(folder / "prefix.h")], _settings())
+    source = ["-pipe", "-include", str(folder / "prefix.h"), "-xc++", "-"]
+    return Builder([*flags, *source, *words[words.index("-o") + 2 :]], _settings())
 
 
 def _inductor(module: str) -> Any:

@@ -14,7 +14,7 @@ from typing import Any
 
 import torch
 
-from branchsmith.backends.torch_hooks import compat, hooks, kernel_builds
+from branchsmith.backends.torch_hooks import compat, hooks, kernel_builds, shortcuts
 
 Call = Callable[..., Any]
 
@@ -36,6 +36,7 @@ class Lowerer:
         if self._is_installed:
             return
         self._is_installed = True
+        shortcuts.take_for_inductor()
         self.builder.install()
         hooks.patch(_inductor("compile_fx"), "compile_fx", self._compile)
         hooks.patch(_inductor("graph").GraphLowering, "call_function", self._note_lowering)

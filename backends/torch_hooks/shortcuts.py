@@ -18,7 +18,7 @@ import weakref
 from collections.abc import Callable
 from typing import Any
 
-from branchsmith.backends.torch_hooks import compat, hooks
+from branchsmith.backends.torch_hooks import compat, hooks, inductor_shortcuts
 
 Call = Callable[..., Any]
 Shortcut = Callable[[], None]
@@ -47,6 +47,11 @@ def take_for_fuzzing() -> list[str]:
         _no_unused_philox_state,
         _plain_settings_read_directly,
     )
+
+
+def take_for_inductor() -> list[str]:
+    """The same, for a campaign that lowers its programs with Inductor."""
+    return _take(*inductor_shortcuts.ALL)
 
 
 def free_what_reset_keeps() -> list[str]:

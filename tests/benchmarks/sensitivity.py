@@ -24,9 +24,10 @@ ROOT = HERE.parents[1]
 MODELS = ROOT / "tests/models"
 HARMLESS = [ROOT / "corpus/benign", ROOT / "corpus/documented", ROOT / "tests/end_to_end/correct"]
 PRETRAINED = (["distilgpt2", "t5", "distilbert", "resnet18"], ["infer", "train"], ["float32"])
+GPTS = [["--steps=1", "--layers=4"], ["--steps=2", "--layers=1"]]
 GROUPS = {
     "harmless": [(path, []) for folder in HARMLESS for path in sorted(folder.glob("*.py"))],
-    "gpt": [(MODELS / "gpt.py", []), (MODELS / "gpt.py", ["--autocast"])],
+    "gpt": [(MODELS / "gpt.py", [*size, *cast]) for cast in ([], ["--autocast"]) for size in GPTS],
     "pretrained": [(MODELS / "pretrained.py", list(run)) for run in itertools.product(*PRETRAINED)],
 }
 
@@ -91,7 +92,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--groups", default=",".join(GROUPS))
     parser.add_argument("--scripts", type=int, help="take only so many, at random")
-    parser.add_argument("--each", type=int, default=40, help="the most faults in one script")
+    parser.add_argument("--each", type=int, default=200, help="the most faults in one script")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     scripts = [run for group in options.groups.split(",") for run in GROUPS[group]]

@@ -15,7 +15,7 @@ Code PerDimension(Rng& rng, int count, const std::vector<int>& values) {
 
 bool WriteWindow(Builder& b) {
   Rng& rng = b.rng();
-  const int spatial = rng.Pick(std::array{1, 2, 2, 2, 3});
+  const int spatial = rng.Pick(std::array{1, 1, 1, 2, 2, 2, 2, 3});
   const int kind = rng.Within({0, 9});
   GraphSnippet s(b, {.rank = {spatial + 2, spatial + 2}, .is_floating = kind > 2});
   Shape shape = s.type().shape;
@@ -26,7 +26,10 @@ bool WriteWindow(Builder& b) {
     s.WithInput("x", shape);
   }
   s.With("rank", std::to_string(spatial) + "d");
-  s.With("kernel", PerDimension(rng, spatial, {2, 2, 3, 3, 4, 5, 6}));
+  // A window of up to 25 cells is unrolled, and its kernel takes as long to build as several programs.
+  static const std::vector<std::vector<int>> small = {{2, 3, 3, 4, 5}, {1, 2, 2, 3}, {1, 1, 2}};
+  static const std::vector<std::vector<int>> large = {{6, 7}, {3, 3, 6, 6}, {3}};
+  s.With("kernel", PerDimension(rng, spatial, (rng.Percent(80) ? small : large).at(spatial - 1)));
   s.With("stride", PerDimension(rng, spatial, {1, 2, 2, 3}));
   s.With("padding", PerDimension(rng, spatial, {0, 0, 1, 1, 2}));
   s.With("dilation", PerDimension(rng, spatial, {1, 1, 2}));
