@@ -11,10 +11,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+from unittest import mock
 
 import torch
 
-from branchsmith.backends.torch_hooks import compat, hooks, kernel_builds, shortcuts
+from branchsmith.backends.torch_hooks import compat, cuda_driver, hooks, kernel_builds, shortcuts
 
 Call = Callable[..., Any]
 
@@ -115,7 +116,24 @@ def prepare(keep: Callable[..., Path]) -> bool:
         current = Lowerer(kernel_builds.make(keep))
     except (AttributeError, ImportError, RuntimeError, TypeError):
         return False
+    _fill_tables()
     return True
+
+
+def _fill_tables() -> None:
+    """Inductor's first graph takes seconds for imports and patterns, which children can share."""
+    if cuda_driver.is_installed():
+        return
+    compiler = _inductor("async_compile").AsyncCompile
+    with (
+        contextlib.suppress(Exception),
+        mock.patch.object(compiler, "cpp_pybinding", lambda *_: lambda *_: None),
+        compat.config_of("_inductor").patch(fx_graph_cache=False, compile_threads=1),
+        compat.config_of("_functorch").patch(enable_autograd_cache=False),
+    ):
+        torch.compile(lambda x: x.sin(), backend="inductor")(torch.ones(2, device="cpu"))
+    compat.forget_compiled_code()
+    compat.dynamo.utils.counters.clear()
 
 
 def _inductor(module: str) -> Any:

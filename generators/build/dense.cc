@@ -116,6 +116,10 @@ void AddDenseCalls(Builder& b) {
   std::vector<Call>& calls = b.program().calls;
   for (auto kind = static_cast<int>(Inputs::kOrdinary); kind <= static_cast<int>(Inputs::kSpecial);
        ++kind) {
+    // Folding weights changes the order of operations, which decides between NaN and infinity.
+    if (IsNonFinite(static_cast<Inputs>(kind)) &&
+        b.program().compiler_options.contains("_inductor.freezing"))
+      break;
     calls.push_back({.construct = calls.empty() ? "" : "new_inputs",
                      .values = static_cast<std::uint32_t>(b.rng().Within({1, 9999})),
                      .rows = calls.empty() ? 0 : -1,

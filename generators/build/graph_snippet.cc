@@ -61,7 +61,9 @@ GraphSnippet& GraphSnippet::With(const std::string& name, Code code) {
 
 GraphSnippet& GraphSnippet::WithInput(const std::string& name, const Shape& shape,
                                       Flavour flavour) {
-  return With(name, Read(*NewTensor(b_, Type::Tensor(type_.dtype, shape), flavour)));
+  const Id made = *NewTensor(b_, Type::Tensor(type_.dtype, shape), flavour);
+  if (flavour == Flavour::kRanged) b_[made].range = {type_.dtype == Dtype::kUint8 ? 0 : -16, 16};
+  return With(name, Read(made));
 }
 
 GraphSnippet& GraphSnippet::WithIndices(const std::string& name, const Shape& shape,

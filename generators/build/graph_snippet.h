@@ -40,7 +40,7 @@ class GraphSnippet {
   GraphSnippet& With(const std::string& name, int number) {
     return With(name, std::to_string(number));
   }
-  // Binds the hole to a new input of the tensor's dtype.
+  // Binds the hole to a new input of the tensor's dtype. One that is kRanged is small and finite.
   GraphSnippet& WithInput(const std::string& name, const Shape& shape,
                           Flavour flavour = Flavour::kPlain);
   // The same for indices, which lie in `range`.

@@ -395,7 +395,7 @@ class Printer {
     if (settings_.purpose == Purpose::kDescribing) add("", "__describe__(out)");
     if (settings_.purpose == Purpose::kVocabulary) {
       if (program_.has_backward) add("", "out.backward()");
-    } else if (program_.has_backward || IsProbe()) {
+    } else if (program_.HasBackwardAfter(call) || (IsProbe() && !IsNonFinite(call.inputs))) {
       add("", kBackward, true);
     }
   }

@@ -133,6 +133,11 @@ struct Program {
     return !calls.empty() && calls.front().inputs != Inputs::kListed;
   }
 
+  // With NaN or infinity, a gradient depends on how its formula is written.
+  [[nodiscard]] bool HasBackwardAfter(const Call& call) const {
+    return has_backward && !IsNonFinite(call.inputs);
+  }
+
   std::vector<Variable> variables;  // those that nothing mentions are not printed
   Block statements;                 // the entry point's body
   std::vector<Id> results;

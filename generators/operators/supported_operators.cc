@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <regex>
 #include <utility>
 
 #include "generators/operators/operators.h"
@@ -138,7 +139,10 @@ std::set<std::string> OperatorsIn(std::string_view code, const std::vector<Varia
 
 std::set<std::string> CalledIn(std::string_view code, const std::vector<Variable>& variables) {
   static const std::set<std::string_view> computes_nothing = {"dim", "finfo", "numel", "size"};
-  std::set<std::string> names = OperatorsIn(code, variables);
+  // A mode such as "linear" is no operator, and neither is picking one of several results.
+  static const std::regex no_operator(R"(["'][^"']*["']|\[-?\d\]$)");
+  std::set<std::string> names =
+      OperatorsIn(std::regex_replace(std::string(code), no_operator, ""), variables);
   for (std::string_view word : Identifiers(code)) {
     const std::size_t at = word.data() - code.data();
     if (at == 0 || code[at - 1] != '.' || !code.substr(at + word.size()).starts_with('(')) continue;

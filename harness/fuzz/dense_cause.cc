@@ -17,8 +17,12 @@ reduce::Vocabulary WordsOf(const Program& program, pool::Worker& worker) {
 }
 
 std::size_t DifferingCall(const Program& program, const oracles::Evidence& evidence) {
-  const std::size_t call = std::max(evidence.event, 0) / (program.has_backward ? 2 : 1);
-  return std::min(call, program.calls.size() - 1);
+  std::size_t call = 0;
+  for (int events = 0; call + 1 < program.calls.size(); ++call) {
+    events += program.HasBackwardAfter(program.calls[call]) ? 2 : 1;
+    if (events > evidence.event) break;
+  }
+  return call;
 }
 
 Cause DenseCause(const Program& program, const triage::Observation& observation) {

@@ -58,6 +58,18 @@ void History::Merge(const History& other) {
   distinct_along.reset();
 }
 
+double LargestFinite(at::ScalarType dtype) {
+  const at::ScalarType real = c10::toRealValueType(dtype);
+  if (real == at::kHalf) return 65504;
+  return real == at::kDouble ? std::numeric_limits<double>::max() : 3.38e38;
+}
+
+double SmallestNormal(at::ScalarType dtype) {
+  if (dtype == at::kHalf) return std::ldexp(1, -14);
+  return dtype == at::kDouble ? std::numeric_limits<double>::min()
+                              : std::numeric_limits<float>::min();
+}
+
 at::ScalarType Widened(at::ScalarType dtype) {
   if (at::isComplexType(dtype)) return at::kComplexDouble;
   return at::isFloatingType(dtype) ? at::kDouble : dtype;

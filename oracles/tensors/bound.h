@@ -50,6 +50,8 @@ struct Bound {
 at::ScalarType Widened(at::ScalarType dtype);
 // The gap between 1 and the next value; 0 for dtypes that do not round.
 double EpsilonOf(at::ScalarType dtype);
+double LargestFinite(at::ScalarType dtype);
+double SmallestNormal(at::ScalarType dtype);
 inline bool Rounds(const at::Tensor& tensor) { return EpsilonOf(tensor.scalar_type()) > 0; }
 
 // How many choices a tensor of this size may have before they give way to a radius.

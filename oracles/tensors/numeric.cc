@@ -19,12 +19,6 @@ constexpr double kGradientMargin = 2;
 // An integer that follows floats does so in steps, of which a few runs show even less.
 constexpr double kStepMargin = 8;
 
-double LargestFinite(at::ScalarType dtype) {
-  const at::ScalarType real = c10::toRealValueType(dtype);
-  if (real == at::kHalf) return 65504;
-  return real == at::kDouble ? std::numeric_limits<double>::max() : 3.38e38;
-}
-
 at::Tensor Flat(const at::Tensor& tensor) {
   return tensor.defined() ? tensor.reshape({-1}) : tensor;
 }

@@ -192,7 +192,8 @@ void BoundPointwise(const Operation& call, Bounds inputs, Bounds& results) {
     first.radius = RadiusOfArithmetic(call, inputs, first.center);
   } else {
     // A fast function is exact for an argument that is a little off.
-    if (rounds && call.IsOneOf({"exp", "exp2", "pow", "sin", "cos", "tan", "sigmoid", "silu"})) {
+    if (rounds &&
+        call.IsOneOf({"exp", "exp2", "pow", "sin", "cos", "tan", "sigmoid", "silu", "remainder"})) {
       const double epsilon = WorkingEpsilon(call.results.front().scalar_type());
       inputs[0].radius = InQuadrature(inputs[0].radius, Uncertainty(inputs[0].center, 2 * epsilon));
     }

@@ -1,9 +1,12 @@
 #include "oracles/tensors/propagation.h"
 
+#include <ATen/ops/cat.h>
+
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
+#include "oracles/tensors/doubles.h"
 #include "oracles/tensors/pointwise.h"
 #include "oracles/tensors/rounding.h"
 #include "oracles/tensors/sums.h"
@@ -174,7 +177,7 @@ class Propagation {
           results[0].history.Merge({.has_steps = true, .is_range = true});
         break;
       case OperatorKind::kAverage:
-        FollowMonotone(WithOwnRounding(inputs, UlpsOfAverage()), results);
+        FollowMonotone(WithOwnRounding(WithRoundedCoordinates(inputs), 8), results);
         Round(results, {.ulps = 2});
         break;
       case OperatorKind::kPointwise:
@@ -194,8 +197,11 @@ class Propagation {
         for (Bound& result : results) result.history.Merge({.has_steps = true, .is_range = true});
         break;
       case OperatorKind::kOther:
-        Sample(Rounds(call_.results.front()) ? WithOwnRounding(inputs, 16) : inputs, results);
+        Sample(Rounds(call_.results.front()) ? WithOwnRounding(WithRoundedCoordinates(inputs), 16)
+                                             : inputs,
+               results);
         Round(results, {.ulps = 6});
+        CoverPartialProducts(inputs, results.front());
         break;
     }
     return results;
@@ -221,11 +227,36 @@ class Propagation {
                     is_linear ? Sizes(values).max().expand(values.sizes()) : at::Tensor()});
   }
 
-  // The weights of an interpolation come from coordinates, which are rounded too.
-  [[nodiscard]] double UlpsOfAverage() const {
-    const at::IntArrayRef sizes = call_.operands.front().real.sizes();
-    const bool interpolates = call_.name.find("linear") != std::string::npos;
-    return 8 + (interpolates ? 4 * static_cast<double>(*std::ranges::max_element(sizes)) : 0);
+  // The weights of an interpolation come from coordinates, which are rounded too. That lets in a
+  // little of each neighbour, however small its own weight is.
+  [[nodiscard]] Bounds WithRoundedCoordinates(Bounds inputs) const {
+    if (call_.name.find("upsample") == std::string::npos ||
+        call_.name.find("nearest") != std::string::npos)
+      return inputs;
+    at::Tensor sizes = Sizes(inputs.front().center);
+    std::int64_t longest = 1;
+    for (std::int64_t dim = 2; dim < sizes.dim(); ++dim) {
+      const std::int64_t length = sizes.size(dim);
+      longest = std::max({longest, length, call_.results.front().size(dim)});
+      const at::Tensor padded =
+          at::cat({sizes.narrow(dim, 0, 1), sizes, sizes.narrow(dim, length - 1, 1)}, dim);
+      sizes = padded.unfold(dim, 3, 1).amax(-1);
+    }
+    const double epsilon = WorkingEpsilon(call_.results.front().scalar_type());
+    inputs.front().radius =
+        InQuadrature(inputs.front().radius, sizes.mul(4 * static_cast<double>(longest) * epsilon));
+    return inputs;
+  }
+
+  // In another order, the large factors of a product may overflow before the small ones are met, or
+  // the small ones underflow first.
+  void CoverPartialProducts(const Bounds& inputs, Bound& result) const {
+    if (!call_.IsOneOf({"prod", "cumprod"}) || !call_.results.front().is_floating_point()) return;
+    const at::ScalarType dtype = call_.results.front().scalar_type();
+    const at::Tensor largest = call_.Evaluate({Sizes(inputs.front().center).clamp_min(1)}).front();
+    const at::Tensor lost = largest.mul(SmallestNormal(dtype));
+    result.radius =
+        Added(result.radius, lost.masked_fill(largest.gt(LargestFinite(dtype)), kInfinity));
   }
 
   // An implementation gives the exact result for operands that are off by a little.

@@ -43,12 +43,6 @@ bool FitsMantissa(double value, int bits) {
 }
 
 // Below this, values lose bits, or are flushed to zero.
-double SmallestNormal(at::ScalarType dtype) {
-  const at::ScalarType real = c10::toRealValueType(dtype);
-  if (real == at::kDouble) return std::numeric_limits<double>::min();
-  if (real == at::kFloat || real == at::kBFloat16) return std::numeric_limits<float>::min();
-  return EpsilonOf(dtype) == 0x1p-3 ? 0x1p-6 : 0x1p-14;
-}
 
 // Eager's errors, as shares of their radii.
 struct ErrorShares {

@@ -13,7 +13,8 @@ bool WriteConvRewrite(Builder& b) {
                                        {channels, 1, 1}, {1},
                                        {shape[3]},       {shape[0], channels, shape[2], shape[3]}};
   const int size = rng.Pick(std::array{1, 3});
-  s.WithInput("weight", {channels, shape[1], size, size}).With("padding", size / 2);
+  s.WithInput("weight", {channels, shape[1], size, size}, Flavour::kRanged)
+      .With("padding", size / 2);
   s.WithInput("bias", {channels}).WithInput("mean", {channels}).WithInput("scale", {channels});
   s.WithInput("variance", {channels}, Flavour::kPositive).WithInput("operand", rng.Pick(operands));
   s.Write("@r = F.conv2d($x, $weight, `$bias;None`, padding=$padding)");

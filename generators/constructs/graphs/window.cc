@@ -26,7 +26,8 @@ bool WriteWindow(Builder& b) {
     s.WithInput("x", shape);
   }
   s.With("rank", std::to_string(spatial) + "d");
-  // A window of up to 25 cells is unrolled, and its kernel takes as long to build as several programs.
+  // A window of up to 25 cells is unrolled, and its kernel takes as long to build as several
+  // programs.
   static const std::vector<std::vector<int>> small = {{2, 3, 3, 4, 5}, {1, 2, 2, 3}, {1, 1, 2}};
   static const std::vector<std::vector<int>> large = {{6, 7}, {3, 3, 6, 6}, {3}};
   s.With("kernel", PerDimension(rng, spatial, (rng.Percent(80) ? small : large).at(spatial - 1)));
@@ -57,7 +58,10 @@ bool WriteWindow(Builder& b) {
   Shape weight =
       is_transposed ? Shape{shape[1], channels / groups} : Shape{channels, shape[1] / groups};
   for (int dim = 0; dim < spatial; ++dim) weight.push_back(rng.Within({1, 3}));
-  s.WithInput("weight", weight).WithInput("bias", {channels}).With("groups", groups);
+  // Whether padding times NaN is computed is up to the kernel.
+  s.WithInput("weight", weight, Flavour::kRanged)
+      .WithInput("bias", {channels})
+      .With("groups", groups);
   return s.Write(
       is_transposed
           ? "@r = F.conv_transpose$rank($x, $weight, `$bias;None`, $stride, $padding, `0;0;1`, "
