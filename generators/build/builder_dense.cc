@@ -90,7 +90,7 @@ bool Builder::KeepsDense(std::size_t first) {
 void Builder::Favour(const std::vector<std::string_view>& names) {
   for (const std::string_view name : names) {
     if (!policy_.Excludes(name))
-      swarm_.constructs.insert(swarm_.constructs.end(), 12, ConstructNamed(name));
+      swarm_.constructs.insert(swarm_.constructs.end(), 6, ConstructNamed(name));
   }
 }
 

@@ -19,7 +19,7 @@ constexpr auto kAroundVectors =
 constexpr auto kAroundBlocks =
     std::to_array({7, 9, 31, 32, 33, 63, 65, 127, 128, 129, 255, 257, 513, 1023, 1025});
 // Long sums are split into chunks, and shared among threads.
-constexpr auto kLong = std::to_array({257, 1025, 4096, 4099, 4131, 8209, 16411, 33001, 65569});
+constexpr auto kLong = std::to_array({1025, 4096, 4099, 4103, 4131, 8209, 16411, 33001, 65569});
 
 }  // namespace
 
@@ -56,10 +56,17 @@ void DrawDensePalette(Builder& b) {
   for (int left = 2; left > 0; --left)
     palette.sizes.push_back(b.policy().has_blocks ? rng.Pick(kAroundBlocks)
                                                   : rng.Pick(kAroundVectors));
-  if (rng.Percent(5)) palette.sizes = {rng.Pick(kLong)};
+  // With one size, a tensor fits its own transpose.
+  if (rng.Percent(35)) palette.sizes.pop_back();
+  // Small products are turned into pointwise code, and small reductions are unrolled.
+  if (rng.Percent(10)) palette.sizes = {rng.Within({2, 8}), rng.Within({2, 16})};
+  if (rng.Percent(7)) {
+    palette.sizes = {rng.Pick(kLong)};
+    b.Favour({"reduction"});
+  }
   palette.odd_layout_percent = rng.Pick(std::array{0, 25, 60});
   const bool has_floats = IsFloating(std::ranges::max(palette.dtypes));
-  b.program().has_backward = has_floats && !b.policy().Excludes("backward") && rng.Percent(70);
+  b.program().has_backward = has_floats && !b.policy().Excludes("backward") && rng.Percent(62);
   if (b.program().has_backward) b.program().settings.emplace("backward");
 }
 

@@ -43,14 +43,19 @@ Id PickOperand(Builder& b, const Wanted& wanted) {
 
 }  // namespace
 
-GraphSnippet::GraphSnippet(Builder& b, const Wanted& wanted)
-    : b_(b), x_(PickOperand(b, wanted)), type_(b[x_].type), locals_(b) {
+GraphSnippet::GraphSnippet(Builder& b, const Wanted& wanted) : b_(b), locals_(b) {
+  Take(PickOperand(b, wanted));
+}
+
+void GraphSnippet::Take(Id tensor) {
+  x_ = tensor;
+  type_ = b_[x_].type;
   if (!type_.shape.empty()) {
-    dim_ = static_cast<int>(b.rng().Percent(35) ? type_.shape.size() - 1
-                                                : b.rng().Below(type_.shape.size()));
+    dim_ = static_cast<int>(b_.rng().Percent(35) ? type_.shape.size() - 1
+                                                 : b_.rng().Below(type_.shape.size()));
     size_ = type_.shape[dim_];
   }
-  picked_ = b.rng().Percent(50) ? size_ : b.rng().Within({1, std::min(size_, 40)});
+  picked_ = b_.rng().Percent(50) ? size_ : b_.rng().Within({1, std::min(size_, 40)});
   bindings_["x"] = Read(x_);
 }
 
@@ -120,7 +125,7 @@ std::optional<Code> GraphSnippet::DrawTensor(std::string_view name) {
   Shape picked = type_.shape;
   if (!picked.empty()) picked[dim_] = picked_;
   const std::string key(name);
-  if (name == "y" || name == "z") return Read(PickTensorLike(b_, x_));
+  if (name == "y" || name == "z") return Read(b_.rng().Percent(8) ? x_ : PickTensorLike(b_, x_));
   if (name == "like") return Broadcasting(type_.dtype);
   if (name == "other") return Broadcasting({});
   if (name == "mask") return Broadcasting(Dtype::kBool);

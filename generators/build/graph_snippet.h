@@ -34,6 +34,8 @@ class GraphSnippet {
   // Takes a value of the graph that is as wanted, or else makes an input.
   explicit GraphSnippet(Builder& b, const Wanted& wanted = {});
 
+  // Makes another tensor the one that the holes suit. Before any is filled.
+  void Take(Id tensor);
   [[nodiscard]] Id x() const { return x_; }
   [[nodiscard]] const Type& type() const { return type_; }
   GraphSnippet& With(const std::string& name, Code code);

@@ -411,7 +411,8 @@ class Printer {
   std::string early_results_;
   std::uint32_t values_ = 0;
   int rows_ = 0;
-  Inputs inputs_ = Inputs::kOrdinary;
+  // At first for the weights, whose sums must not be exact, or folding them would be a difference.
+  Inputs inputs_ = Inputs::kInexact;
   std::vector<Code> argument_changes_;  // repeated whenever the arguments are made afresh
 };
 

@@ -21,6 +21,8 @@ using triage::Trial;
 
 // Only one program in this many is run twice to check that capture repeats, which doubles its cost.
 constexpr std::uint64_t kProgramsPerSecondRun = 64;
+// Programs that are not dense keep their order.
+constexpr double kRiskOfOthers = 0.05;
 constexpr const char* kSkippedNote = "triage had no time for it";
 
 // In a dense program it is an operator or a setting that goes wrong, and no construct.
@@ -140,13 +142,17 @@ Trial Campaign::Run(const Prepared& prepared, const std::string& coverage, pool:
     if (lines_.insert(line).second) record.lines.push_back(line);
   }
   graphs_ += record.judged.graphs;
+  const double risk = program.IsDense() ? damping_.RiskOf(DampedIn(program)) : kRiskOfOthers;
   damping_.Record(program.IsDense() ? DampedIn(program) : constructs, !findings.empty());
   cases_[index] = record.judged;
   if (findings.empty()) {
     Record(std::move(record));
     return trial;
   }
-  Queued& added = queue_.emplace_back(Queued{record, {program, trial, stages, cause}});
+  const auto place = queue_.insert(
+      std::ranges::find_if(queue_, [&](const Queued& each) { return each.risk > risk; }),
+      Queued{record, {program, trial, stages, cause}, risk});
+  Queued& added = *place;
   const auto may_explain = [&](const Found& each) {
     return each.entry.finding.cause.MayExplain(cause);
   };
@@ -155,7 +161,7 @@ Trial Campaign::Run(const Prepared& prepared, const std::string& coverage, pool:
   if (queue_.size() > kLongestQueue && can_be_left) {
     added.record.judged.notes.emplace_back(kSkippedNote);
     SkipTriage(added);
-    queue_.pop_back();
+    queue_.erase(place);
   }
   return trial;
 }

@@ -60,6 +60,7 @@ class Campaign {
   struct Queued {
     store::Program record;
     Suspect suspect;
+    double risk = 0;  // that it was expected to have. A surprise is more likely to be a new bug.
     bool is_in_triage = false;
   };
   struct Found {

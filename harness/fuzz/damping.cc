@@ -28,6 +28,13 @@ void Damping::Record(const std::set<std::string>& constructs, bool differs) {
   }
 }
 
+double Damping::RiskOf(const std::set<std::string>& constructs) const {
+  double risk = 0;
+  for (const std::string& name : constructs)
+    risk += (tallies_.contains(name) ? tallies_.at(name) : Tally()).Risk();
+  return risk;
+}
+
 std::map<std::string, int, std::less<>> Damping::Percentages() const {
   std::map<std::string, int, std::less<>> percentages;
   for (const auto& [name, tally] : tallies_) {

@@ -11,6 +11,8 @@ namespace branchsmith::fuzz {
 class Damping {
  public:
   void Record(const std::set<std::string>& constructs, bool differs);
+  // The chance that a program with these constructs differs, going by the programs so far.
+  [[nodiscard]] double RiskOf(const std::set<std::string>& constructs) const;
   // As Policy::damping.
   [[nodiscard]] std::map<std::string, int, std::less<>> Percentages() const;
 

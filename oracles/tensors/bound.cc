@@ -65,9 +65,10 @@ double LargestFinite(at::ScalarType dtype) {
 }
 
 double SmallestNormal(at::ScalarType dtype) {
-  if (dtype == at::kHalf) return std::ldexp(1, -14);
-  return dtype == at::kDouble ? std::numeric_limits<double>::min()
-                              : std::numeric_limits<float>::min();
+  const at::ScalarType real = c10::toRealValueType(dtype);
+  if (real == at::kDouble) return std::numeric_limits<double>::min();
+  if (real == at::kFloat || real == at::kBFloat16) return std::numeric_limits<float>::min();
+  return EpsilonOf(dtype) == 0x1p-3 ? 0x1p-6 : 0x1p-14;
 }
 
 at::ScalarType Widened(at::ScalarType dtype) {

@@ -51,6 +51,7 @@ at::ScalarType Widened(at::ScalarType dtype);
 // The gap between 1 and the next value; 0 for dtypes that do not round.
 double EpsilonOf(at::ScalarType dtype);
 double LargestFinite(at::ScalarType dtype);
+// Below this, values lose bits, or are flushed to zero.
 double SmallestNormal(at::ScalarType dtype);
 inline bool Rounds(const at::Tensor& tensor) { return EpsilonOf(tensor.scalar_type()) > 0; }
 

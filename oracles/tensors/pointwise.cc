@@ -52,6 +52,20 @@ at::Tensor Broadcast(const at::Tensor& operand, const at::Tensor& result) {
 }
 
 Rounding RoundingOf(const Operation& call, const Bounds& inputs, const at::Tensor& result) {
+  if (call.name == "remainder") {
+    // It may be computed as a - b * floor(a / b), but may not lose more than a little of b that
+    // way.
+    const at::Tensor divisor = inputs.size() > 1
+                                   ? Sizes(inputs[1].center)
+                                   : result.new_full({}, std::abs(call.Number("other", 0)));
+    const at::Tensor dividend = call.Has("self")
+                                    ? result.new_full({}, std::abs(call.Number("self", 0)))
+                                    : Sizes(inputs[0].center);
+    return {.ulps = 2,
+            .terms = Broadcast(
+                dividend.minimum((call.Has("self") ? Sizes(inputs[0].center) : divisor).mul(1024)),
+                result)};
+  }
   if (IsCorrectlyRounded(call)) return {};
   // A division by a constant may become a product with its reciprocal.
   if (call.IsOneOf({"div", "reciprocal"})) return {.ulps = 1};
@@ -192,8 +206,7 @@ void BoundPointwise(const Operation& call, Bounds inputs, Bounds& results) {
     first.radius = RadiusOfArithmetic(call, inputs, first.center);
   } else {
     // A fast function is exact for an argument that is a little off.
-    if (rounds &&
-        call.IsOneOf({"exp", "exp2", "pow", "sin", "cos", "tan", "sigmoid", "silu", "remainder"})) {
+    if (rounds && call.IsOneOf({"exp", "exp2", "pow", "sin", "cos", "tan", "sigmoid", "silu"})) {
       const double epsilon = WorkingEpsilon(call.results.front().scalar_type());
       inputs[0].radius = InQuadrature(inputs[0].radius, Uncertainty(inputs[0].center, 2 * epsilon));
     }

@@ -42,8 +42,6 @@ bool FitsMantissa(double value, int bits) {
   return std::countr_zero(std::bit_cast<std::uint64_t>(value)) >= dropped;
 }
 
-// Below this, values lose bits, or are flushed to zero.
-
 // Eager's errors, as shares of their radii.
 struct ErrorShares {
   double median = 0;
@@ -139,12 +137,14 @@ void AddRounding(Bound& bound, at::ScalarType dtype, const Rounding& rounding) {
   // Nothing wider tells whether a float64 was rounded, so assume not if it fits a float32.
   const int bits = std::min(-std::ilogb(epsilon), kFloatBits - 1);
   const double normal = SmallestNormal(dtype);
+  const double largest = LargestFinite(dtype);
   const double underflow = normal > 1e-30 ? normal * epsilon : normal;
   const std::size_t other_part = bound.center.is_complex() ? 1 : 0;
   bound.radius = Tabulate(bound.center, [&](std::size_t i) {
     const double inherited = std::isnan(radius[i]) ? kInfinity : radius[i];
     const double size = std::max(SizeOf(center[i]), SizeOf(center[i ^ other_part]));
-    const bool is_held = size == 0 || (size >= normal && FitsMantissa(center[i], bits));
+    const bool is_held =
+        size == 0 || (size >= normal && size <= largest && FitsMantissa(center[i], bits));
     if (loose == 0 && inherited == 0 && is_held) return 0.0;
     const double lost = size < normal && size + inherited > 0 ? underflow : 0;
     return Hypotenuse(inherited, (relative * size) + (loose * terms[i]) + lost);

@@ -160,7 +160,10 @@ void BoundSum(const Operation& call, const Bounds& inputs, Bounds& results) {
   result.radius = InQuadrature(result.radius, RadiusOfNarrowTotals(call, inputs));
   Rounding rounding{.ulps = call.name == "mean" ? 1.0 : 0.0};
   if (share > 0) {
-    rounding = {2 + std::sqrt(terms), LargestPartialSums(call, inputs[0].center, result.center)};
+    // Terms that are much alike are all rounded the same way, until the total is split into chunks.
+    const double bias = std::min(terms / 64, 1024.0);
+    rounding = {2 + std::sqrt(terms) + bias,
+                LargestPartialSums(call, inputs[0].center, result.center)};
   }
   AddRounding(result, dtype, rounding);
 }

@@ -9,7 +9,7 @@ bool SetUpBadArgument(Builder& b) {
   return true;
 }
 
-const Registration kBadArgumentConstruct({.weight = 4, .set_up = SetUpBadArgument});
+const Registration kBadArgumentConstruct({.weight = 3, .set_up = SetUpBadArgument});
 
 }  // namespace
 }  // namespace branchsmith::generators

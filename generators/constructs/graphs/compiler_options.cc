@@ -34,7 +34,7 @@ constexpr auto kOptions = std::to_array<Option>({
     {10, "_inductor", "coordinate_descent_tuning", "True"},
     {45, "_inductor", "cpp.threads", "`2;3`"},
     {10, "_inductor", "cpp.dynamic_threads", "True"},
-    {15, "_inductor", "cpp.simdlen", "`1;256`"},
+    {8, "_inductor", "cpp.simdlen", "`1;256`"},
     {10, "_inductor", "cpp.enable_tiling_heuristics", "False"},
     {10, "_inductor", "cpp.enable_loop_tail_vec", "False"},
     {10, "_inductor", "cpp.max_horizontal_fusion_size", "1"},
@@ -60,7 +60,7 @@ bool FinishCompilerOptions(Builder& b) {
   return has_set && b.LearnTypes();
 }
 
-const Registration kCompilerOptionsConstruct({.weight = 28, .finish = FinishCompilerOptions});
+const Registration kCompilerOptionsConstruct({.weight = 20, .finish = FinishCompilerOptions});
 
 }  // namespace
 }  // namespace branchsmith::generators

@@ -16,7 +16,7 @@ bool SetUpFreezing(Builder& b) {
   return true;
 }
 
-const Registration kFreezingConstruct({.weight = 9, .set_up = SetUpFreezing});
+const Registration kFreezingConstruct({.weight = 7, .set_up = SetUpFreezing});
 
 }  // namespace
 }  // namespace branchsmith::generators

@@ -7,13 +7,15 @@ namespace {
 bool WriteMovement(Builder& b) {
   GraphSnippet s(b);
   s.WriteOneOf({
+      "@r = torch.`cat;cat;stack`([`$x, $x;$x, $x, $x;$x, $y, $x;$x.flip($d), $x;$x, $y, $z, $x * "
+      "2`], $d)",
       "@r = $x.`permute($order);transpose($d, $e);mT;mT`",
       "@r = $x.`permute($order);transpose($d, $e);mT`.`contiguous();reshape($shape);flatten()`",
       "@r = $x.`reshape($shape);unsqueeze($d).expand(2, *$x.unsqueeze($d).shape);select($d, $j)`",
       "@r = $x[$at`$bound:;:$bound;$bound:$bound;::2;1::3;$bound:$bound:2;$bound::4`]",
       "@r = $x.`flip($d);flip($dims);roll($bound, $d);roll($bound);roll((1, $bound), ($d, "
       "$e));rot90(1, ($d, $e))`",
-      "@r = torch.cat([`$x, $y;$x, $source;$source, $x, $y;$x + 1, $source.abs();$x, "
+      "@r = torch.cat([`$x, $y;$x, $x;$x, $source;$source, $x, $y;$x + 1, $source.abs();$x, "
       "$source.to($dtype);$x[$at:0], $x, $source`], $d)",
       "@r = torch.stack([$x, $y`;, $x * $z`], $d)",
       "@r = F.pad($x, (`$bound, $bound;1, 2;0, 3;2, 0, 1, 1;1, 2, $bound, 0`)`;, value=$number`)",

@@ -8,6 +8,15 @@ bool WriteNoOp(Builder& b) {
   GraphSnippet s(b);
   s.With("constant", s.Expand("torch.full(`$x.shape;$x.shape;(2, *$x.shape);()`, `0;1;0;1;2`, "
                               "dtype=`$own;$own;$dtype`, device=$x.device)"));
+  // A factor is moved past the maximum that softmax subtracts, if it is the same along that
+  // dimension.
+  if (IsFloating(s.type().dtype) && b.rng().Percent(15)) {
+    Shape shape(s.type().shape.end() - b.rng().Within({0, static_cast<int>(s.type().shape.size())}),
+                s.type().shape.end());
+    for (int& size : shape) size = b.rng().Percent(30) ? 1 : size;
+    return s.WithInput("factor", shape)
+        .Write("@r = ($x `*;*;/` `$factor;$factor;$number`).`softmax;softmax;log_softmax`($d)");
+  }
   s.WriteOneOf({
       "@r = $x `+;-;*;/` $constant",
       "@r = `$constant - $x;$constant.add($x, alpha=$number);$constant / $x;$constant * $x`",
@@ -25,13 +34,12 @@ bool WriteNoOp(Builder& b) {
       "@r = $x.view($dtype).view($own)",
       "@r = $x + torch.full($x.shape, $number, dtype=`$own;$dtype`, device=$x.device).cumsum($d`;, "
       "dtype=$dtype`)",
-      "@r = ($x `*;/` `$number;$like`).`softmax;log_softmax`($d)",
       "@r = `1;1;2` / $x.abs().`sqrt;rsqrt;reciprocal`()",
   });
   return b.rng().Percent(30) || s.Write("@r2 = `$r * 2;$r + 1;$r.sum(-1);$r.flip(0)`");
 }
 
-const Registration kNoOpConstruct({.weight = 12, .traits = kIsPure, .statement = WriteNoOp});
+const Registration kNoOpConstruct({.weight = 24, .traits = kIsPure, .statement = WriteNoOp});
 
 }  // namespace
 }  // namespace branchsmith::generators

@@ -94,7 +94,7 @@ bool WriteOpinfo(Builder& b) {
          use.OnInputs(/*is_widened=*/false);
 }
 
-const Registration kOpinfoConstruct({.weight = 75, .traits = kIsPure, .statement = WriteOpinfo});
+const Registration kOpinfoConstruct({.weight = 70, .traits = kIsPure, .statement = WriteOpinfo});
 
 }  // namespace
 }  // namespace branchsmith::generators

@@ -6,10 +6,11 @@ namespace {
 
 bool WriteProductRewrite(Builder& b) {
   Rng& rng = b.rng();
-  GraphSnippet s(b, {.rank = {2, 3}, .is_floating = rng.Percent(90)});
+  GraphSnippet s(b, {.rank = {2, rng.Percent(35) ? 3 : 2}, .is_floating = rng.Percent(90)});
   Shape shape = s.type().shape;
   // Products with a single row, column or term are turned into pointwise code.
-  if (rng.Percent(25)) {
+  if (rng.Percent(35)) {
+    for (int& size : shape) size = rng.Percent(70) ? std::min(size, rng.Within({2, 4})) : size;
     shape[shape.size() - rng.Within({1, 2})] = 1;
     s.WithInput("x", shape).WithInput("y", shape);
   }
@@ -50,7 +51,7 @@ bool WriteProductRewrite(Builder& b) {
   });
 }
 
-const Registration kProductRewriteConstruct({.weight = 16,
+const Registration kProductRewriteConstruct({.weight = 22,
                                              .traits = kIsPure,
                                              .statement = WriteProductRewrite});
 

@@ -67,7 +67,7 @@ bool WriteSplitCat(Builder& b) {
   });
 }
 
-const Registration kSplitCatConstruct({.weight = 12,
+const Registration kSplitCatConstruct({.weight = 18,
                                        .traits = kIsPure,
                                        .statement = WriteSplitCat});
 

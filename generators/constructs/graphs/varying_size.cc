@@ -21,7 +21,7 @@ bool FinishVaryingSize(Builder& b) {
   return true;
 }
 
-const Registration kVaryingSizeConstruct({.weight = 7, .finish = FinishVaryingSize});
+const Registration kVaryingSizeConstruct({.weight = 5, .finish = FinishVaryingSize});
 
 }  // namespace
 }  // namespace branchsmith::generators
