@@ -107,8 +107,11 @@ class Lowerer:
 current: Lowerer | None = None
 
 
-def prepare(keep: Callable[..., Path]) -> bool:
-    """In the server. False if this torch has moved one of the hooks."""
+def prepare(keep: Callable[..., Path], confirms: bool) -> bool:
+    """In the server. False if this torch has moved one of the hooks.
+
+    If the campaign `confirms` its findings, that is done with Inductor's own builds.
+    """
     global current
     try:
         _inductor("compile_fx").compile_fx, _inductor("graph").GraphLowering.call_function
@@ -116,18 +119,19 @@ def prepare(keep: Callable[..., Path]) -> bool:
         current = Lowerer(kernel_builds.make(keep))
     except (AttributeError, ImportError, RuntimeError, TypeError):
         return False
-    _fill_tables()
+    _fill_tables(builds=confirms)
     return True
 
 
-def _fill_tables() -> None:
+def _fill_tables(builds: bool) -> None:
     """Inductor's first graph takes seconds for imports and patterns, which children can share."""
     if cuda_driver.is_installed():
         return
     compiler = _inductor("async_compile").AsyncCompile
+    build = compiler.cpp_pybinding if builds else lambda *_: lambda *_: None
     with (
         contextlib.suppress(Exception),
-        mock.patch.object(compiler, "cpp_pybinding", lambda *_: lambda *_: None),
+        mock.patch.object(compiler, "cpp_pybinding", build),
         compat.config_of("_inductor").patch(fx_graph_cache=False, compile_threads=1),
         compat.config_of("_functorch").patch(enable_autograd_cache=False),
     ):

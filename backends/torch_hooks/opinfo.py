@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import torch
+from torch.utils._python_dispatch import TorchDispatchMode
 
 Record = dict[str, Any]
 
@@ -29,14 +30,28 @@ class _Unspellable(Exception):
     pass
 
 
+class _Operators(TorchDispatchMode):
+    def __init__(self) -> None:
+        super().__init__()
+        self.called: set[Any] = set()
+
+    def __torch_dispatch__(self, op: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        self.called.add(op)
+        return op(*args, **kwargs or {})
+
+
 def entries() -> Iterator[Record]:
     """Importing the database changes torch's settings, so this needs a process of its own."""
     database = importlib.import_module("torch.testing._internal.common_methods_invocations")
     warnings.simplefilter("ignore")
+    decomposed = importlib.import_module("torch._inductor.decomposition").select_decomp_table()
     for op in database.op_db:
         dtypes = op.supported_dtypes("cpu")
         dtype = next((each for each in (torch.float32, torch.int64) if each in dtypes), None)
         if dtype and not _UNDEFINED.search(op.name) and (samples := _samples_of(op, dtype)):
+            for sample in samples:
+                kept = [each for each in sample["lowerings"] if each not in decomposed]
+                sample["lowerings"] = sorted({str(each.overloadpacket) for each in kept})
             names = sorted(map(name_of, dtypes))
             yield {"name": op.name, "dtypes": names, "samples": samples}
 
@@ -79,17 +94,23 @@ def _spell(name: str, sample: Any, in_place: bool = False) -> Record:
     else:
         call = f"{first}.{name}({', '.join(rest)})"
     operands = [_operand_of(each, bool(_DELICATE.search(name))) for each in tensors]
-    return {"code": _assignment(call, tensors), "operands": operands}
+    with _Operators() as seen:
+        code = _assignment(call, tensors)
+    return {"code": code, "operands": operands, "lowerings": seen.called}
 
 
 def _assignment(call: str, tensors: list[Any]) -> str:
     names = {f"a{index}": tensor.clone() for index, tensor in enumerate(tensors)}
+    if tensors[0].is_floating_point():
+        names["a0"].requires_grad_()
     state = torch.get_rng_state()
     result = eval(call.replace("$", ""), {"torch": torch, "F": torch.nn.functional, **names})
     results = result if isinstance(result, tuple | list) else [result]
     is_plain = all(each.layout == torch.strided for each in results)
     if not is_plain or not results or not torch.equal(state, torch.get_rng_state()):
         raise _Unspellable
+    with contextlib.suppress(RuntimeError):
+        results[0].backward(results[0].detach())
     if isinstance(result, torch.Tensor):
         return f"@r0 = torch.view_as_real({call})" if result.is_complex() else f"@r0 = {call}"
     if len(results) in (2, 3) and hasattr(result, "n_fields"):

@@ -44,7 +44,7 @@ def _sample_of(function: Any, inputs: list[Any]) -> Record:
         {"dtype": name_of(x.dtype), "shape": list(x.shape), "low": 0, "high": 0, "literal": ""}
         for _, x in given
     ]
-    return {"code": "\n".join(lines), "operands": operands}
+    return {"code": "\n".join(lines), "operands": operands, "lowerings": []}
 
 
 def _filled(expression: ast.expr, holes: dict[str, str]) -> str:

@@ -26,7 +26,7 @@ struct Policy {
   // A backend sees only graphs, not Python or guards. So most programs are dense, and the others
   // get sizes and runs of operators that give each of their graphs a real kernel.
   void AimAtBackend() {
-    dense_percent = 91;
+    dense_percent = 93;
     predictable_percent = 3;
     changes = {0, 1};
     boosts = {{"dynamic_shapes", 170}, {"new_size", 300}, {"wide_shapes", 1500}};

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "generators/ir/type.h"
@@ -20,6 +21,8 @@ struct Sample {
   // Lines of Python. `$a0` is the first operand, and `@r0` or `$r0` the first new value.
   std::string code;
   std::vector<SampleOperand> operands;
+  std::vector<std::string>
+      lowerings;  // the ATen operators that it calls and Inductor does not decompose
 };
 
 struct CatalogueEntry {
@@ -28,9 +31,26 @@ struct CatalogueEntry {
   std::vector<Sample> samples;
 };
 
-struct Catalogue {
-  std::vector<CatalogueEntry> operators;
-  std::vector<CatalogueEntry> rewrites;
+class Catalogue {
+ public:
+  struct Choice {
+    const CatalogueEntry& entry;
+    const Sample& sample;
+  };
+
+  Catalogue(std::vector<CatalogueEntry> operators, std::vector<CatalogueEntry> rewrites);
+
+  [[nodiscard]] bool HasOperators() const { return !operators_.empty(); }
+  // Most operators decompose into the same few. So it often draws a lowering first, and then an
+  // operator that reaches it.
+  [[nodiscard]] Choice DrawOperator(Rng& rng) const;
+  [[nodiscard]] const std::vector<CatalogueEntry>& rewrites() const { return rewrites_; }
+
+ private:
+  std::vector<CatalogueEntry> operators_;
+  std::vector<CatalogueEntry> rewrites_;
+  // For each lowering that few operators reach, the places of their samples.
+  std::vector<std::vector<std::pair<std::size_t, std::size_t>>> by_lowering_;
 };
 
 }  // namespace branchsmith::generators

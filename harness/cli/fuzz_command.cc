@@ -122,7 +122,8 @@ class Fuzzer {
     const auto with_triage = [&](pool::Worker& worker, const ShouldStop& should_stop) {
       try {
         worker.PrepareForMany(options_.pipeline, /*builds_ahead=*/options_.device == "cpu" &&
-                                                     !options_.pipeline.HasSteps());
+                                                     !options_.pipeline.HasSteps(),
+                              /*confirms=*/!options_.no_triage);
         std::call_once(is_begun_, [&] { Begin(worker); });
         campaign_.Recheck(worker);
         job(worker, should_stop);

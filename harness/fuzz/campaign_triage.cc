@@ -17,9 +17,9 @@ namespace {
 
 // Dense programs differ more often than triage can follow. Wrong values from finite inputs come
 // first.
-bool Hurts(const Suspect& suspect) {
+bool Hurts(const Suspect& suspect, const protocol::Target& target) {
   const oracles::Symptom kind = suspect.evidence().symptom;
-  return !suspect.program.IsDense() || kind == oracles::Symptom::kDies ||
+  return !(suspect.program.IsDense() || target.builds_kernels) || kind == oracles::Symptom::kDies ||
          (kind == oracles::Symptom::kValue && !suspect.cause.situation.contains("special values"));
 }
 
@@ -33,7 +33,7 @@ bool Campaign::HasFailing() const {
 std::list<Campaign::Queued>::iterator Campaign::NextToTriage(TriageScope scope) {
   const auto next = [&](bool must_be_new, bool must_be_own, bool must_hurt = false) {
     return std::ranges::find_if(queue_, [&](const Queued& each) {
-      if (must_hurt && !Hurts(each.suspect)) return false;
+      if (must_hurt && !Hurts(each.suspect, settings_.pipeline.target)) return false;
       const Cause& cause = each.suspect.cause;
       const auto may_explain = [&](const Found& found) {
         return !found.entry.is_fixed && found.entry.finding.cause.MayExplain(cause);

@@ -9,7 +9,7 @@ namespace {
 
 // Empty if an operand has a dtype that programs lack.
 std::optional<generators::Sample> SampleOf(const protocol::CatalogueSample& given) {
-  generators::Sample sample{given.code};
+  generators::Sample sample{.code = given.code, .lowerings = given.lowerings};
   for (const protocol::CatalogueOperand& operand : given.operands) {
     const std::optional<generators::Dtype> dtype = generators::DtypeNamed(operand.dtype);
     if (!dtype) return std::nullopt;

@@ -31,6 +31,9 @@ using triage::Trial;
 
 // For the IR passes and again for the syntax passes. A half-reduced program is still worth having.
 constexpr double kReductionSeconds = 90;
+// Where each attempt needs the C++ compiler, that much time would go a short way, at the cost of
+// many programs.
+constexpr double kBuildingReductionSeconds = 25;
 constexpr double kExposureSeconds = 10;
 
 // Two runs that were captured differently: the only difference that belongs to no single call.
@@ -116,10 +119,14 @@ Finding ProgramTriage::Reduce() {
   return smallest_ = Describe(steps_.back(), is_complete_);
 }
 
+double ProgramTriage::ReductionSeconds() const {
+  return earliest_.target.builds_kernels ? kBuildingReductionSeconds : kReductionSeconds;
+}
+
 void ProgramTriage::ReduceProgram() {
   const Stopwatch stopwatch;
   const auto judge = [&](const Program& program) {
-    if (stopwatch.Seconds() > kReductionSeconds) return Answer::kOutOfTime;
+    if (stopwatch.Seconds() > ReductionSeconds()) return Answer::kOutOfTime;
     const triage::TrialSettings request = runner_.Write(program, earliest_, /*is_lowered=*/true);
     if (!runner_.trials().Record(request).raised.type.empty()) return Answer::kRefused;
     if (runner_.BuildsAhead(earliest_)) runner_.Write(program, earliest_);
@@ -139,13 +146,13 @@ void ProgramTriage::ReduceProgram() {
   } else {
     reduce::ReduceProgram(suspect_.program, judge);
   }
-  is_complete_ = stopwatch.Seconds() <= kReductionSeconds;
+  is_complete_ = stopwatch.Seconds() <= ReductionSeconds();
 }
 
 void ProgramTriage::ReduceSyntax(triage::ReductionGoal goal) {
   const std::string source = steps_.back().source;
   goal.settings = runner_.Write(source, earliest_);
-  goal.seconds = std::max(goal.seconds, kReductionSeconds);
+  goal.seconds = std::max(goal.seconds, ReductionSeconds());
   const triage::Reduction reduction = triage::Reduce(source, goal, runner_.trials());
   steps_.insert(steps_.end(), reduction.steps.begin(), reduction.steps.end());
   is_complete_ = reduction.is_complete;
@@ -157,7 +164,7 @@ bool ProgramTriage::ReduceFurther() {
   const bool went_too_far = confirmed_step_ + 1 < std::ssize(steps_);
   steps_.resize(confirmed_step_ + 1);
   ReduceSyntax({.is_same_failure = [&](const auto& seen) { return IsSameFailure(seen); },
-                .seconds = 2 * kReductionSeconds,
+                .seconds = 2 * ReductionSeconds(),
                 .confirms_steps = went_too_far});
   smallest_ = Describe(steps_.back(), is_complete_);
   return is_complete_;

@@ -56,6 +56,7 @@ class ProgramTriage {
   [[nodiscard]] bool IsDense() const { return suspect_.program.IsDense(); }
   [[nodiscard]] bool CanReduce() const;
   [[nodiscard]] bool IsSameFailure(const oracles::Evidence& evidence) const;
+  [[nodiscard]] double ReductionSeconds() const;
   void ReduceProgram();
   void ReduceSyntax(triage::ReductionGoal goal);
   triage::Finding Describe(const Step& step, bool is_minimal);

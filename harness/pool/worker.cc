@@ -125,9 +125,11 @@ void Worker::Prepare(const protocol::Pipeline& pipeline) {
   if (prepared_.insert(pipeline.text).second) Require(protocol::PrepareRequest{pipeline});
 }
 
-void Worker::PrepareForMany(const protocol::Pipeline& pipeline, bool builds_ahead) {
-  Require(protocol::PrepareRequest{
-      .pipeline = pipeline, .is_for_campaign = true, .builds_ahead = builds_ahead});
+void Worker::PrepareForMany(const protocol::Pipeline& pipeline, bool builds_ahead, bool confirms) {
+  Require(protocol::PrepareRequest{.pipeline = pipeline,
+                                   .is_for_campaign = true,
+                                   .builds_ahead = builds_ahead,
+                                   .confirms = confirms});
 }
 
 Facts OnWorkers(int count, const Setup& setup, const Notify& notify, const Job& job) {

@@ -50,7 +50,8 @@ class Worker {
   // Loads once, in the server, what every run with this backend needs.
   void Prepare(const protocol::Pipeline& pipeline);
   // Like Prepare, and also preloads the modules that a campaign's programs would each import.
-  void PrepareForMany(const protocol::Pipeline& pipeline, bool builds_ahead = false);
+  void PrepareForMany(const protocol::Pipeline& pipeline, bool builds_ahead = false,
+                      bool confirms = true);
 
   [[nodiscard]] const fs::path& folder() const { return folder_; }
   // Such as the version of torch.

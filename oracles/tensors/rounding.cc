@@ -147,7 +147,10 @@ void AddRounding(Bound& bound, at::ScalarType dtype, const Rounding& rounding) {
         size == 0 || (size >= normal && size <= largest && FitsMantissa(center[i], bits));
     if (loose == 0 && inherited == 0 && is_held) return 0.0;
     const double lost = size < normal && size + inherited > 0 ? underflow : 0;
-    return Hypotenuse(inherited, (relative * size) + (loose * terms[i]) + lost);
+    const double own = (relative * size) + (loose * terms[i]) + lost;
+    // The end of a range is reached, and is then rounded too.
+    return bound.history.is_range ? (inherited * (1 + relative + loose)) + own
+                                  : Hypotenuse(inherited, own);
   });
   bound.history.epsilon = std::max(bound.history.epsilon, epsilon);
 }

@@ -12,6 +12,8 @@ int main(int count, char** arguments) try {
   if (count != 2) throw std::runtime_error("usage: verdicts PYTHON");
   const Scratch scratch;
   pool::Worker worker({arguments[1]}, scratch.path() / "worker", [](const std::string&) {});
+  // Or each compiled run would spend seconds on setting Inductor up.
+  worker.PrepareForMany(protocol::Pipeline::Parse("inductor"), /*builds_ahead=*/true);
   // The eager run of a script serves all of its faults.
   triage::Trials trials(worker);
   for (std::string script, mode; std::cin >> mode && std::getline(std::cin >> std::ws, script);) {

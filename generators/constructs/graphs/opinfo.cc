@@ -84,17 +84,16 @@ class SampleUse {
 bool WriteOpinfo(Builder& b) {
   const Policy& policy = b.policy();
   // A list of supported operators has the names of our own table.
-  if (!policy.catalogue || policy.catalogue->operators.empty() || !policy.support.operators.empty())
+  if (!policy.catalogue || !policy.catalogue->HasOperators() || !policy.support.operators.empty())
     return false;
-  const std::vector<CatalogueEntry>& all = policy.catalogue->operators;
-  const CatalogueEntry& entry = all[b.rng().Below(all.size())];
-  SampleUse use(b, entry, entry.samples[b.rng().Below(entry.samples.size())]);
+  const auto [entry, sample] = b.policy().catalogue->DrawOperator(b.rng());
+  SampleUse use(b, entry, sample);
   return (b.rng().Percent(75) && b.Attempt([&] { return use.OnValue(); })) ||
          b.Attempt([&] { return use.OnInputs(/*is_widened=*/true); }) ||
          use.OnInputs(/*is_widened=*/false);
 }
 
-const Registration kOpinfoConstruct({.weight = 70, .traits = kIsPure, .statement = WriteOpinfo});
+const Registration kOpinfoConstruct({.weight = 110, .traits = kIsPure, .statement = WriteOpinfo});
 
 }  // namespace
 }  // namespace branchsmith::generators

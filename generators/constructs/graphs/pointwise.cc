@@ -22,7 +22,7 @@ bool WritePointwise(Builder& b) {
       "@r = $x.masked_fill(`$mask;$x < $number`, $number)",
       "@r = $x.to($dtype)`;; + $other; * $number`",
       "@r = $x.to($dtype)`;;.to($own)`",
-      "@r = `$x.view($dtype);$x.to($ftype);$x.to($ftype)`",
+      "@r = $x.to($ftype)",
       "@r = torch.logical_`and;or;xor`($x, $other)`;.logical_not()`",
   };
   const Texts for_floats = {
@@ -38,6 +38,9 @@ bool WritePointwise(Builder& b) {
       "@r = `~$x;$x << 1;$x << 5;$x >> 1;$x >> 3;$x >> ($like & 7);$x << ($like & 7)`",
       "@r = $x `*;*;+` `$x;$like;100`\n@r2 = $r `// 3;% 7;> $like;>> 2;/ 2`",
   };
+  // The bits of a computed float show every rounding.
+  if (b[s.x()].home != Home::kLocal || !IsFloating(s.type().dtype))
+    texts.emplace_back("@r = $x.view($dtype)");
   for (int times = 0; times < 2; ++times) {
     const Texts& more = IsFloating(s.type().dtype) ? for_floats : for_integers;
     texts.insert(texts.end(), more.begin(), more.end());

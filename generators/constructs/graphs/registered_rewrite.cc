@@ -36,10 +36,11 @@ Code WithOneChange(Rng& rng, Code code) {
 bool WriteRegisteredRewrite(Builder& b) {
   Rng& rng = b.rng();
   const Policy& policy = b.policy();
-  if (!policy.catalogue || policy.catalogue->rewrites.empty() || !policy.support.operators.empty())
+  if (!policy.catalogue || policy.catalogue->rewrites().empty() ||
+      !policy.support.operators.empty())
     return false;
   const Sample& sample =
-      policy.catalogue->rewrites[rng.Below(policy.catalogue->rewrites.size())].samples.front();
+      policy.catalogue->rewrites()[rng.Below(policy.catalogue->rewrites().size())].samples.front();
   const Dtype dtype = std::ranges::max(b.palette().dtypes);
   if (!IsFloating(dtype)) return false;
   // With sizes that are all alike, a wrong dimension still runs.
@@ -56,12 +57,12 @@ bool WriteRegisteredRewrite(Builder& b) {
     s.With(fmt::format("a{}", i), input);
   }
   s.With("scale", Choose(rng, "`2.0;0.5;3.0;-2.0;4`"));
-  const Code code = rng.Percent(45) ? WithOneChange(rng, sample.code) : sample.code;
+  const Code code = rng.Percent(40) ? WithOneChange(rng, sample.code) : sample.code;
   for (const std::string_view line : Split(code, '\n')) s.Write(line);
   return true;
 }
 
-const Registration kRegisteredRewriteConstruct({.weight = 14,
+const Registration kRegisteredRewriteConstruct({.weight = 22,
                                                 .traits = kIsPure,
                                                 .statement = WriteRegisteredRewrite});
 

@@ -23,6 +23,7 @@ class PrepareRequest:
     pipeline: Pipeline
     is_for_campaign: bool = False
     builds_ahead: bool = False  # its programs will be lowered ahead, if the backend allows
+    confirms: bool = False  # its findings, in fresh children
 
 
 @dataclass
@@ -40,6 +41,6 @@ def run(request: PrepareRequest, server: "Server") -> PrepareReply:
             is_lowered = bool(target["module"]) and target["stage"] != "capture"
             registry.import_ahead(is_lowered)
             if target["builds_kernels"] and request.builds_ahead:
-                is_batched = lowering_ahead.prepare(server.cache.folder)
+                is_batched = lowering_ahead.prepare(server.cache.folder, request.confirms)
                 facts["kernel_builds"] = "batched" if is_batched else "one by one"
     return PrepareReply(facts, devices.visible_gpus())

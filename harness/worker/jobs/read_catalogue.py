@@ -30,6 +30,7 @@ class CatalogueOperand:
 class CatalogueSample:
     code: str
     operands: list[CatalogueOperand]
+    lowerings: list[str]
 
 
 @dataclass
