@@ -8,7 +8,6 @@ dependencies:
   - python=3.13
   - pytorch-cpu=2.14.1
   - cloudpickle
-  - expecttest
   - ipython
   - nbformat
   - numpy
@@ -34,3 +33,5 @@ dependencies:
   - pytest
   - pytest-benchmark # runs what `graphs --benchmarks` writes
   - pytest-xdist
+  - pip:
+      - expecttest # torch's operator database imports it, and conda-forge has no build of it
