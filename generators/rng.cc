@@ -4,9 +4,10 @@
 
 namespace branchsmith::generators {
 
-Rng::Rng(std::uint64_t seed, std::uint64_t stream) : state_(seed) {
+Rng::Rng(std::uint64_t seed, std::uint64_t stream)
+    : state_(seed), stream_(stream), first_turn_(Next()) {
   // Mixed twice, so that neighbouring seeds and streams share no stretch of their sequences.
-  state_ = Next() ^ stream;
+  state_ = first_turn_ ^ stream;
   state_ = Next();
 }
 

@@ -21,6 +21,11 @@ class Rng {
  public:
   Rng(std::uint64_t seed, std::uint64_t stream);
 
+  // Counts up with the stream, from a start that depends on the seed. What is chosen by it comes
+  // round in turn, where a draw would repeat some choices and leave out others.
+  [[nodiscard]] std::uint64_t turn() const { return (first_turn_ >> 32U) + stream_; }
+  [[nodiscard]] std::uint64_t stream() const { return stream_; }
+
   std::size_t Below(std::size_t bound);
   int Within(Interval interval);
   bool Percent(int chance);
@@ -36,6 +41,8 @@ class Rng {
   std::uint64_t Next();
 
   std::uint64_t state_;
+  std::uint64_t stream_;
+  std::uint64_t first_turn_;
 };
 
 }  // namespace branchsmith::generators

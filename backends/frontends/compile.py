@@ -54,6 +54,7 @@ class _Settings:
     pipeline: str = ""
     build: Call = lambda own: own
     reference: str = ""  # a backend that replaces even the pipeline, on the side that is trusted
+    asks_for_freezing: bool = False  # the script has, among the options of a `torch.compile`
 
 
 settings = _Settings()
@@ -93,6 +94,8 @@ def _optimize(original: Call, backend: Any = "inductor", *args: Any, **kwargs: A
     if _is_torchs_own_request() or backend_depth():
         return original(backend, *args, **kwargs)
     name = _name_of(backend)
+    if name == "inductor" and getattr(backend, "config", {}).get("freezing"):
+        settings.asks_for_freezing = True
     if settings.pipeline not in ("", name):
         name = settings.pipeline + (name if settings.pipeline.endswith("| ") else "")
         backend = settings.build(backend)

@@ -39,6 +39,10 @@ class _Kernel:
     run: Call | None = None
     is_refused: bool = False  # by the compiler, so Inductor must build it and raise its own error
 
+    @property
+    def is_waiting(self) -> bool:
+        return self.run is None and not self.is_refused
+
     def __call__(self, *arguments: Any) -> None:
         assert self.run is not None, "a kernel is called before it is built"
         self.run(*arguments)

@@ -19,15 +19,14 @@ from branchsmith.backends.torch_hooks import compat, cuda_driver, hooks, kernel_
 
 Call = Callable[..., Any]
 
-_MOST_KEPT = 128
+_MOST_KEPT = 192
 
 
 @dataclass
 class Lowerer:
     builder: kernel_builds.Builder
-    program: str = (
-        ""  # equal for scripts that differ only in their inputs' values, if that is known
-    )
+    # Equal for scripts that differ only in their inputs' values, if that is known.
+    program: str = ""
     reached: set[str] = field(default_factory=set)  # lowerings and rewrites, in the first run
     _lowered: dict[tuple[str, ...], tuple[Call, list[Any]]] = field(default_factory=dict)
     _is_inside: bool = False
@@ -70,6 +69,8 @@ class Lowerer:
                 if len(self._lowered) >= _MOST_KEPT:
                     del self._lowered[next(iter(self._lowered))]
                 self._lowered[key] = compiled, self.builder.seen[first:]
+        elif eager:
+            self.builder.seen += kernels
         return eager or compiled
 
     def _key_of(self, module: Any, inputs: list[Any]) -> tuple[str, ...]:
@@ -136,6 +137,8 @@ def _fill_tables(builds: bool) -> None:
         compat.config_of("_functorch").patch(enable_autograd_cache=False),
     ):
         torch.compile(lambda x: x.sin(), backend="inductor")(torch.ones(2, device="cpu"))
+        # The first matrix product has all of Triton's files hashed.
+        _inductor("codecache").CacheBase.get_system()
     compat.forget_compiled_code()
     compat.dynamo.utils.counters.clear()
 

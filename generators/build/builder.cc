@@ -39,8 +39,10 @@ Program Builder::Build() && {
   RunSettings(&Construct::set_up);
   // The tries are bounded because, with few operators allowed, no construct may fit.
   for (int tries = 4 * swarm_.statements; state_.statements_left > 0 && tries > 0; --tries) {
+    if (!swarm_.due.empty() && rng_.Percent(50)) AddDueStatements();
     Statements({1, 1});
   }
+  AddDueStatements();
   if (palette().ends_in_error) AddRefusedStatement();
   EndStatements();
   if (is_dense()) {

@@ -47,6 +47,8 @@ class Builder {
   Program Take() && { return std::move(state_.program); }
 
   [[nodiscard]] bool is_dense() const { return probe_ != nullptr; }
+  // Whether the statement that is being written is one of Swarm::due.
+  [[nodiscard]] bool is_in_turn() const { return is_in_turn_; }
   // Runs a dense program as far as it is written, and gives new values their real types. False if
   // it fails.
   bool LearnTypes();
@@ -129,6 +131,7 @@ class Builder {
   // Whether the statements from `first` on may stay, in a dense program.
   bool KeepsDense(std::size_t first);
   [[nodiscard]] Program Draft() const;
+  void AddDueStatements();
   void AddRefusedStatement();
   void RunSettings(bool (*Construct::*hook)(Builder&));
   std::optional<Id> Pick(const std::function<bool(Id)>& fits);
@@ -142,6 +145,7 @@ class Builder {
   const Policy& policy_;
   const Probe* probe_;
   bool wants_error_ = false;
+  bool is_in_turn_ = false;
   Swarm swarm_;
   State state_;
   Construct current_construct_;

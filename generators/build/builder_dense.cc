@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 #include <span>
+#include <utility>
 
 #include "generators/build/builder.h"
 #include "generators/build/dense.h"
@@ -92,6 +93,15 @@ void Builder::Favour(const std::vector<std::string_view>& names) {
     if (!policy_.Excludes(name))
       swarm_.constructs.insert(swarm_.constructs.end(), 6, ConstructNamed(name));
   }
+}
+
+void Builder::AddDueStatements() {
+  is_in_turn_ = true;
+  for (const Construct* const construct : std::exchange(swarm_.due, {})) {
+    current_construct_ = *construct;
+    Attempt([&] { return TryStatement(*construct); });
+  }
+  is_in_turn_ = false;
 }
 
 // Arguments that are drawn together often do not fit, so it is enough to wait for such a draw.

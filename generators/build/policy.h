@@ -52,6 +52,8 @@ struct Policy {
   std::map<std::string, int, std::less<>> boosts;  // the same, for percentages above 100
 
   int dense_percent = 0;
+  // Dense programs with the operator whose turn it is, once each has had two turns.
+  int in_turn_percent = 25;
   // Programs of predictable constructs only, which the breaks oracle can judge.
   int predictable_percent = 8;
   // Long programs that are mostly tensor operations, which is where a backend's faults are.
@@ -69,7 +71,7 @@ struct Policy {
   // Budgets for a program. With no statements left, each open block gets one more and is closed.
   Interval statements = {5, 10};
   Interval tensor_heavy_statements = {10, 24};
-  Interval dense_statements = {2, 5};  // a construct may write several
+  Interval dense_statements = {1, 3};  // a construct may write several
   Interval block_statements = {1, 2};
   Interval breaks = {2, 4};
   int branching_percent = 60;  // of programs that are not tensor-heavy get the `branch` construct

@@ -67,6 +67,11 @@ class SwarmDraw {
     Add(rng_.Within({3, 5}), is_statement);
     Add(1, [](const Construct& c) { return c.name == "pointwise"; });
     swarm_.statements = rng_.Within(policy_.dense_statements);
+    if (!policy_.catalogue || !policy_.focus.empty()) return std::move(swarm_);
+    // A campaign goes for breadth first.
+    const bool is_early = rng_.stream() < 2 * policy_.catalogue->Round();
+    if (is_early || rng_.Percent(policy_.in_turn_percent)) MakeDue("opinfo");
+    if (rng_.turn() % kProgramsPerRewrite == 0) MakeDue("registered_rewrite");
     return std::move(swarm_);
   }
 
@@ -81,6 +86,10 @@ class SwarmDraw {
       return found == listed.end() ? 100 : found->second;
     };
     return construct.weight * percent(policy_.damping) * percent(policy_.boosts) / 100;
+  }
+
+  void MakeDue(std::string_view name) {
+    if (!policy_.Excludes(name)) swarm_.due.push_back(ConstructNamed(name));
   }
 
   bool DrawsSetting(const Construct& setting) {

@@ -10,8 +10,12 @@
 
 namespace branchsmith::generators {
 
+inline constexpr int kProgramsPerRewrite = 8;
+
 struct Swarm {
   std::vector<const Construct*> constructs;
+  // Each writes one statement of a dense program, with the entry of the catalogue whose turn it is.
+  std::vector<const Construct*> due;
   int statements = 0;
   int breaks = 0;
 };

@@ -1,16 +1,16 @@
 #include "generators/operators/catalogue.h"
 
+#include <algorithm>
 #include <map>
 #include <set>
-#include <tuple>
-
-#include "generators/operators/operators.h"
 
 namespace branchsmith::generators {
 namespace {
 
+// A lowering that more operators reach is met without being asked for.
 constexpr std::size_t kFewOperators = 12;
-constexpr int kByLoweringPercent = 65;
+// So that neighbours in the alphabet, which are much alike, do not come one after another.
+constexpr std::uint64_t kPrimeStride = 7919;
 
 }  // namespace
 
@@ -26,18 +26,21 @@ Catalogue::Catalogue(std::vector<CatalogueEntry> operators, std::vector<Catalogu
   for (const auto& [name, reaching] : places) {
     std::set<std::size_t> entries;
     for (const auto& [entry, sample] : reaching) entries.insert(entry);
-    // Writes become their functional forms, and our own table sees to what it has.
-    const std::string_view own = std::string_view(name).substr(name.find('.') + 1);
-    if (entries.size() <= kFewOperators && !name.ends_with('_') && !OperatorNames().contains(own))
+    // Writes become their functional forms.
+    if (entries.size() <= kFewOperators && !name.ends_with('_') &&
+        std::ranges::count(by_lowering_, reaching) == 0)
       by_lowering_.push_back(reaching);
   }
 }
 
-Catalogue::Choice Catalogue::DrawOperator(Rng& rng) const {
-  std::size_t entry = rng.Below(operators_.size());
-  std::size_t sample = rng.Below(operators_[entry].samples.size());
-  if (!by_lowering_.empty() && rng.Percent(kByLoweringPercent))
-    std::tie(entry, sample) = rng.Pick(rng.Pick(by_lowering_));
+Catalogue::Choice Catalogue::AnyOperator(Rng& rng) const {
+  const CatalogueEntry& entry = operators_[rng.Below(operators_.size())];
+  return {entry, entry.samples[rng.Below(entry.samples.size())]};
+}
+
+Catalogue::Choice Catalogue::OperatorInTurn(Rng& rng) const {
+  if (by_lowering_.empty()) return AnyOperator(rng);
+  const auto [entry, sample] = rng.Pick(by_lowering_[rng.turn() * kPrimeStride % Round()]);
   return {operators_[entry], operators_[entry].samples[sample]};
 }
 

@@ -21,8 +21,8 @@ struct Sample {
   // Lines of Python. `$a0` is the first operand, and `@r0` or `$r0` the first new value.
   std::string code;
   std::vector<SampleOperand> operands;
-  std::vector<std::string>
-      lowerings;  // the ATen operators that it calls and Inductor does not decompose
+  // The ATen operators that it calls and Inductor does not decompose.
+  std::vector<std::string> lowerings;
 };
 
 struct CatalogueEntry {
@@ -41,9 +41,12 @@ class Catalogue {
   Catalogue(std::vector<CatalogueEntry> operators, std::vector<CatalogueEntry> rewrites);
 
   [[nodiscard]] bool HasOperators() const { return !operators_.empty(); }
-  // Most operators decompose into the same few. So it often draws a lowering first, and then an
-  // operator that reaches it.
-  [[nodiscard]] Choice DrawOperator(Rng& rng) const;
+  [[nodiscard]] Choice AnyOperator(Rng& rng) const;
+  // Most operators decompose into the same few, so it is the lowerings that take turns. This is an
+  // operator that reaches the one whose turn it is.
+  [[nodiscard]] Choice OperatorInTurn(Rng& rng) const;
+  // After so many programs, each has had its turn.
+  [[nodiscard]] std::size_t Round() const { return by_lowering_.size(); }
   [[nodiscard]] const std::vector<CatalogueEntry>& rewrites() const { return rewrites_; }
 
  private:

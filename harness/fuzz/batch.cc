@@ -7,7 +7,7 @@ namespace branchsmith::fuzz {
 namespace {
 
 constexpr std::size_t kFirstBatch = 8;
-constexpr std::size_t kLargestBatch = 32;
+constexpr std::size_t kLargestBatch = 48;
 
 }  // namespace
 
@@ -26,7 +26,7 @@ Prepared Batch::Take() {
   if (size_ > 1) Build();
   Prepared next = std::move(waiting_.front());
   waiting_.pop_front();
-  if (waiting_.empty() && size_ > 1) size_ = std::min(2 * size_, kLargestBatch);
+  if (waiting_.empty() && size_ > 1) size_ = std::min(3 * size_, kLargestBatch);
   return next;
 }
 

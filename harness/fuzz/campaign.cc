@@ -106,7 +106,7 @@ Trial Campaign::Run(const Prepared& prepared, const std::string& coverage, pool:
   const generators::Program& program = prepared.program;
   const std::uint64_t index = prepared.index;
   Runner runner(settings_, worker);
-  triage::TrialSettings request = runner.Write(program, settings_.pipeline, /*is_lowered=*/true);
+  triage::TrialSettings request = runner.Write(program, settings_.pipeline);
   request.coverage = coverage;
   Trial trial = runner.trials().Run(request);
   trial.compiled.lines.insert(trial.compiled.lines.end(), prepared.lowered.lines.begin(),
@@ -124,12 +124,14 @@ Trial Campaign::Run(const Prepared& prepared, const std::string& coverage, pool:
       stages = {{protocol::Stage::kCapture, settings_.pipeline.text, true}};
     }
   }
+  const generators::Program suspect =
+      program.IsDense() && !findings.empty() ? FailureOf(program, findings.front()).slice : program;
   Cause cause;
   if (!findings.empty()) {
     const triage::Observation seen{findings.front(),
                                    stages.empty() ? protocol::Stage::kUnlocated : StageOf(stages),
-                                   trial.compiled.frames, WordsOf(program, worker)};
-    cause = program.IsDense() ? DenseCause(program, seen) : triage::UnreducedCause(seen);
+                                   trial.compiled.frames, WordsOf(suspect, worker)};
+    cause = program.IsDense() ? DenseCause(suspect, seen) : triage::UnreducedCause(seen);
   }
 
   const std::set<std::string> constructs = ConstructsIn(program);
@@ -142,8 +144,8 @@ Trial Campaign::Run(const Prepared& prepared, const std::string& coverage, pool:
     if (lines_.insert(line).second) record.lines.push_back(line);
   }
   graphs_ += record.judged.graphs;
-  const double risk = program.IsDense() ? damping_.RiskOf(DampedIn(program)) : kRiskOfOthers;
-  damping_.Record(program.IsDense() ? DampedIn(program) : constructs, !findings.empty());
+  const double risk = program.IsDense() ? damping_.RiskOf(DampedIn(suspect)) : kRiskOfOthers;
+  damping_.Record(program.IsDense() ? DampedIn(suspect) : constructs, !findings.empty());
   cases_[index] = record.judged;
   if (findings.empty()) {
     Record(std::move(record));

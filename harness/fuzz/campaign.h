@@ -42,7 +42,8 @@ class Campaign {
   // Runs and judges one program, and queues it for Triage if it differs. `coverage` is as in
   // triage::TrialSettings.
   triage::Trial Run(const Prepared& prepared, const std::string& coverage, pool::Worker& worker);
-  // Triages the most urgent queued difference in `scope`. False if there was none.
+  // Triages the most urgent queued difference in `scope`, and others that can be reduced along with
+  // it. False if there was none.
   bool Triage(pool::Worker& worker, TriageScope scope);
   // Saves the programs that are still queued. After an interruption, the next run tries them again.
   void End(bool is_finished);
@@ -71,7 +72,7 @@ class Campaign {
 
   // These expect the lock to be held.
   [[nodiscard]] bool HasFailing() const;
-  std::list<Queued>::iterator NextToTriage(TriageScope scope);
+  std::list<Queued>::iterator NextToTriage(TriageScope scope, bool must_join);
   Found* SameAs(const triage::Finding& finding);
   void CountTo(Found& found, store::Program record);
   void SaveUnconfirmed(Queued& queued, const std::string& note);
@@ -79,7 +80,7 @@ class Campaign {
   void SkipTriage(Queued& queued);
 
   bool RecheckOne(pool::Worker& worker);
-  void TriageOne(Queued& queued, pool::Worker& worker, bool has_time);
+  void TriageOne(Queued& queued, ProgramTriage& program_triage, bool has_time);
   bool IsRepeat(Queued& queued, ProgramTriage& program_triage, bool has_time);
   void Publish(triage::Finding finding, ProgramTriage& program_triage, Queued& queued,
                const Stopwatch& since);

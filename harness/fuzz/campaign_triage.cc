@@ -1,6 +1,7 @@
 // The part of Campaign that picks the next queued difference and decides if it is new or a repeat.
 #include <algorithm>
 #include <bit>
+#include <deque>
 #include <utility>
 
 #include "harness/failed_writes.h"
@@ -14,6 +15,12 @@ using triage::Cause;
 using triage::Finding;
 
 namespace {
+
+constexpr std::size_t kLargestGroup = 8;
+
+// Reducing such a program takes hardly longer than to ask whether it is a repeat, and tells two bugs
+// of one operator apart.
+bool IsAlwaysReduced(const Suspect& suspect) { return suspect.cause.basis == Cause::Basis::kGraph; }
 
 // Dense programs differ more often than triage can follow. Wrong values from finite inputs come
 // first.
@@ -30,11 +37,16 @@ bool Campaign::HasFailing() const {
       found_, [](const Found& each) { return each.entry.finding.fails && !each.entry.is_fixed; });
 }
 
-std::list<Campaign::Queued>::iterator Campaign::NextToTriage(TriageScope scope) {
+std::list<Campaign::Queued>::iterator Campaign::NextToTriage(TriageScope scope, bool must_join) {
   const auto next = [&](bool must_be_new, bool must_be_own, bool must_hurt = false) {
     return std::ranges::find_if(queue_, [&](const Queued& each) {
       if (must_hurt && !Hurts(each.suspect, settings_.pipeline.target)) return false;
+      if (must_join && !IsAlwaysReduced(each.suspect)) return false;
       const Cause& cause = each.suspect.cause;
+      const auto is_ahead = [&](const Queued& other) {
+        return other.is_in_triage && must_join && other.suspect.cause.MayExplain(cause);
+      };
+      if (std::ranges::any_of(queue_, is_ahead)) return false;
       const auto may_explain = [&](const Found& found) {
         return !found.entry.is_fixed && found.entry.finding.cause.MayExplain(cause);
       };
@@ -56,22 +68,34 @@ std::list<Campaign::Queued>::iterator Campaign::NextToTriage(TriageScope scope) 
 
 bool Campaign::Triage(pool::Worker& worker, TriageScope scope) {
   std::unique_lock lock(mutex_);
-  const auto chosen = NextToTriage(scope);
-  if (chosen == queue_.end()) return false;
-  // It stays in the list meanwhile, in case the campaign is interrupted.
-  chosen->is_in_triage = true;
+  const std::size_t most = settings_.pipeline.target.builds_kernels ? kLargestGroup : 1;
+  std::vector<std::list<Queued>::iterator> group;
+  do {
+    const auto chosen = NextToTriage(scope, /*must_join=*/!group.empty());
+    if (chosen == queue_.end()) break;
+    // It stays in the list meanwhile, in case the campaign is interrupted.
+    chosen->is_in_triage = true;
+    group.push_back(chosen);
+  } while (group.size() < most && IsAlwaysReduced(group.front()->suspect));
   lock.unlock();
-  TriageOne(*chosen, worker, scope >= TriageScope::kNotUpstream);
-  lock.lock();
-  queue_.erase(chosen);
-  return true;
+
+  std::deque<ProgramTriage> triages;
+  std::vector<ProgramTriage*> together;
+  for (const auto& each : group) {
+    triages.emplace_back(settings_, worker, each->suspect);
+    if (IsAlwaysReduced(each->suspect)) together.push_back(&triages.back());
+  }
+  ProgramTriage::ReduceTogether(together);
+  for (std::size_t i = 0; i < group.size(); ++i) {
+    TriageOne(*group[i], triages[i], scope >= TriageScope::kNotUpstream);
+    const std::scoped_lock erasing(mutex_);
+    queue_.erase(group[i]);
+  }
+  return !group.empty();
 }
 
 bool Campaign::IsRepeat(Queued& queued, ProgramTriage& program_triage, bool has_time) {
-  // Reducing a dense program takes hardly longer than to ask, and tells two bugs of one operator
-  // apart.
-  if (queued.suspect.program.IsDense() && queued.suspect.cause.basis != Cause::Basis::kSymptom)
-    return false;
+  if (IsAlwaysReduced(queued.suspect)) return false;
   std::unique_lock lock(mutex_);
   const Finding seen{.evidence = queued.suspect.evidence(),
                      .stage = queued.suspect.cause.stage,
@@ -118,9 +142,9 @@ void Campaign::CountTo(Found& found, store::Program record) {
   Record(std::move(record));
 }
 
-void Campaign::TriageOne(Queued& queued, pool::Worker& worker, bool has_time) {
+void Campaign::TriageOne(Queued& queued, ProgramTriage& program_triage, bool has_time) {
   const Stopwatch stopwatch;
-  ProgramTriage program_triage(settings_, worker, queued.suspect);
+  const double spent_together = program_triage.reducing_seconds();
   if (IsRepeat(queued, program_triage, has_time)) return;
   const auto is_counted = [&](Finding& finding) {
     known_.JudgeFuzzed(finding, torch_);
@@ -140,6 +164,7 @@ void Campaign::TriageOne(Queued& queued, pool::Worker& worker, bool has_time) {
       if (!is_counted(*plainer)) Publish(*std::move(plainer), further, queued, stopwatch);
       return true;
     };
+    finding->seconds = spent_together;
     if (finding->known.name.empty() && concludes_after(&ProgramTriage::ExposeValue)) return;
     if (!finding->could_be.empty() && concludes_after(&ProgramTriage::ReduceFurther)) return;
     Publish(*std::move(finding), program_triage, queued, stopwatch);
@@ -170,7 +195,7 @@ void Campaign::Publish(Finding finding, ProgramTriage& program_triage, Queued& q
   lock.unlock();
   store::Entry entry{.search = journal_.run().search, .torch = torch_};
   entry.files = program_triage.Document(finding);
-  finding.seconds = since.Seconds();
+  finding.seconds += since.Seconds();
   finding.programs = 0;
   entry.finding = std::move(finding);
 

@@ -1,8 +1,12 @@
 #include "harness/fuzz/dense_cause.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "generators/build/printer.h"
+#include "generators/ir/names.h"
+#include "generators/ir/slices.h"
 #include "generators/operators/supported_operators.h"
 
 namespace branchsmith::fuzz {
@@ -10,11 +14,7 @@ namespace branchsmith::fuzz {
 using generators::Program;
 using triage::Cause;
 
-reduce::Vocabulary WordsOf(const Program& program, pool::Worker& worker) {
-  const generators::Purpose purpose =
-      program.IsDense() ? generators::Purpose::kVocabulary : generators::Purpose::kTest;
-  return reduce::VocabularyOf(Print(program, {.purpose = purpose}).source, worker);
-}
+namespace {
 
 std::size_t DifferingCall(const Program& program, const oracles::Evidence& evidence) {
   std::size_t call = 0;
@@ -23,6 +23,33 @@ std::size_t DifferingCall(const Program& program, const oracles::Evidence& evide
     if (events > evidence.event) break;
   }
   return call;
+}
+
+Program SliceOf(const Program& program, const oracles::Evidence& evidence) {
+  for (std::size_t i = 0; i < program.results.size() && evidence.site.IsCall(); ++i) {
+    if (evidence.path == fmt::format("result[{}]", i))
+      return SliceForResult(program, program.results[i]);
+  }
+  const generators::Names names(program);
+  for (const generators::Id id : names.parameters()) {
+    if (evidence.path.starts_with(names[id] + ".grad")) return SliceForGradient(program, id);
+    if (evidence.path == names[id] && evidence.site.IsCall()) return SliceForWrites(program, id);
+  }
+  return program;
+}
+
+}  // namespace
+
+reduce::Vocabulary WordsOf(const Program& program, pool::Worker& worker) {
+  const generators::Purpose purpose =
+      program.IsDense() ? generators::Purpose::kVocabulary : generators::Purpose::kTest;
+  return reduce::VocabularyOf(Print(program, {.purpose = purpose}).source, worker);
+}
+
+reduce::DenseFailure FailureOf(const Program& program, const oracles::Evidence& evidence) {
+  const Program slice = SliceOf(program, evidence);
+  return {DifferingCall(program, evidence), evidence.site.IsBackward(),
+          slice.statements.empty() ? program : slice};
 }
 
 Cause DenseCause(const Program& program, const triage::Observation& observation) {

@@ -3,6 +3,7 @@
 
 #include "generators/ir/ir.h"
 #include "harness/pool/worker.h"
+#include "harness/reduce/dense.h"
 #include "harness/triage/findings/cause.h"
 
 namespace branchsmith::fuzz {
@@ -10,8 +11,7 @@ namespace branchsmith::fuzz {
 // For a dense program, without the words that only make its data.
 reduce::Vocabulary WordsOf(const generators::Program& program, pool::Worker& worker);
 
-// The index of the call at which the program differs.
-std::size_t DifferingCall(const generators::Program& program, const oracles::Evidence& evidence);
+reduce::DenseFailure FailureOf(const generators::Program& program, const oracles::Evidence& evidence);
 
 // Before the program is reduced, this has more needs than the bug has.
 triage::Cause DenseCause(const generators::Program& program,

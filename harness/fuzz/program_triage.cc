@@ -123,30 +123,65 @@ double ProgramTriage::ReductionSeconds() const {
   return earliest_.target.builds_kernels ? kBuildingReductionSeconds : kReductionSeconds;
 }
 
+Answer ProgramTriage::Try(const Program& program) {
+  const triage::TrialSettings request = runner_.Write(program, earliest_);
+  if (!runner_.trials().Record(request).raised.type.empty()) return Answer::kRefused;
+  const Trial trial = runner_.trials().Run(request);
+  const std::vector<oracles::Evidence>& found = trial.judgement.findings;
+  if (found.empty() || !IsSameFailure(found.front())) return Answer::kLost;
+  steps_.push_back({settings_.SourceOf(program), found.front(), trial.compiled.frames});
+  programs_.push_back(program);
+  return Answer::kKept;
+}
+
 void ProgramTriage::ReduceProgram() {
+  if (IsDense()) return ReduceTogether({this});
   const Stopwatch stopwatch;
-  const auto judge = [&](const Program& program) {
+  reduce::ReduceProgram(suspect_.program, [&](const Program& program) {
     if (stopwatch.Seconds() > ReductionSeconds()) return Answer::kOutOfTime;
-    const triage::TrialSettings request = runner_.Write(program, earliest_, /*is_lowered=*/true);
-    if (!runner_.trials().Record(request).raised.type.empty()) return Answer::kRefused;
-    if (runner_.BuildsAhead(earliest_)) runner_.Write(program, earliest_);
-    const Trial trial = runner_.trials().Run(request);
-    const std::vector<oracles::Evidence>& found = trial.judgement.findings;
-    if (found.empty() || !IsSameFailure(found.front())) return Answer::kLost;
-    steps_.push_back({settings_.SourceOf(program), found.front(), trial.compiled.frames});
-    programs_.push_back(program);
-    return Answer::kKept;
-  };
-  if (IsDense()) {
-    const oracles::Evidence& evidence = suspect_.evidence();
-    std::optional<std::size_t> result;
-    if (evidence.site.IsCall() && evidence.path.starts_with("result["))
-      result = std::stoul(evidence.path.substr(7));
-    reduce::ReduceDense(suspect_.program, DifferingCall(suspect_.program, evidence), result, judge);
-  } else {
-    reduce::ReduceProgram(suspect_.program, judge);
-  }
+    if (runner_.BuildsAhead(earliest_) && runner_.Lower(program, "").raised.type.empty())
+      runner_.BuildKernels();
+    return Try(program);
+  });
   is_complete_ = stopwatch.Seconds() <= ReductionSeconds();
+}
+
+// The search is run again from its start, with the answers so far, up to its first open question.
+std::optional<Program> ProgramTriage::NextDenseAttempt() const {
+  std::optional<Program> next;
+  auto answer = answers_.begin();
+  reduce::ReduceDense(suspect_.program, FailureOf(suspect_.program, suspect_.evidence()),
+                      [&](const Program& program) {
+                        if (answer != answers_.end()) return *answer++;
+                        if (!next) next = program;
+                        return Answer::kOutOfTime;
+                      });
+  return next;
+}
+
+bool ProgramTriage::ReduceUntilBuild() {
+  while (CanReduce() && reducing_seconds_ < ReductionSeconds()) {
+    const std::optional<Program> next = NextDenseAttempt();
+    is_complete_ = !next;
+    if (!next) break;
+    const Stopwatch stopwatch;
+    // Lowering again costs little, and makes up for a child that has crashed since.
+    const bool waits = runner_.BuildsAhead(earliest_) && runner_.Lower(*next, "").awaits_build;
+    if (!waits) answers_.push_back(Try(*next));
+    reducing_seconds_ += stopwatch.Seconds();
+    if (waits) return true;
+  }
+  return false;
+}
+
+void ProgramTriage::ReduceTogether(const std::vector<ProgramTriage*>& group) {
+  for (std::vector<ProgramTriage*> waiting = group; !waiting.empty();) {
+    std::erase_if(waiting, [](ProgramTriage* each) { return !each->ReduceUntilBuild(); });
+    const Stopwatch building;
+    if (!waiting.empty()) waiting.front()->runner_.BuildKernels();
+    for (ProgramTriage* const each : waiting)
+      each->reducing_seconds_ += building.Seconds() / static_cast<double>(waiting.size());
+  }
 }
 
 void ProgramTriage::ReduceSyntax(triage::ReductionGoal goal) {

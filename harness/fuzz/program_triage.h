@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "harness/fuzz/runner.h"
+#include "harness/reduce/search.h"
 #include "harness/store/history.h"
 #include "harness/triage/cause/reduction.h"
 
@@ -36,6 +37,9 @@ class ProgramTriage {
   // Whether the program agrees once the constructs that `cause` needs are removed. Unless
   // `must_rerun`, a matching error message is proof enough.
   bool IsExplainedBy(const triage::Cause& cause, bool must_rerun);
+  // Starting the C++ compiler costs more than all else in an attempt. So the reductions of several
+  // dense programs go in step, and share its runs. Each then still needs its own Reduce.
+  static void ReduceTogether(const std::vector<ProgramTriage*>& group);
   // Reduces the program, and returns the result as a finding that is not yet confirmed.
   triage::Finding Reduce();
   // Confirms the smallest step that still differs in a fresh process. Empty if none does.
@@ -47,6 +51,8 @@ class ProgramTriage {
   bool ExposeValue();
   // Verifies the confirmed finding's reproducer, and returns the files of its folder.
   std::map<std::string, std::string> Document(triage::Finding& finding);
+  // Its share of the time of ReduceTogether.
+  [[nodiscard]] double reducing_seconds() const { return reducing_seconds_; }
   // The trial that Confirm ended with.
   [[nodiscard]] const triage::Trial& trial() const { return trial_; }
 
@@ -58,6 +64,10 @@ class ProgramTriage {
   [[nodiscard]] bool IsSameFailure(const oracles::Evidence& evidence) const;
   [[nodiscard]] double ReductionSeconds() const;
   void ReduceProgram();
+  reduce::Answer Try(const generators::Program& program);
+  [[nodiscard]] std::optional<generators::Program> NextDenseAttempt() const;
+  // Goes on with a dense reduction. True if it has stopped at an attempt whose kernels are unbuilt.
+  bool ReduceUntilBuild();
   void ReduceSyntax(triage::ReductionGoal goal);
   triage::Finding Describe(const Step& step, bool is_minimal);
   bool ConfirmStep(int step);
@@ -68,6 +78,8 @@ class ProgramTriage {
   protocol::Pipeline earliest_;                // up to the first stage at which it differs
   std::vector<Step> steps_;                    // the first is the program as it was generated
   std::vector<generators::Program> programs_;  // of the steps, up to those that edit syntax
+  std::vector<reduce::Answer> answers_;        // to the attempts of a dense reduction so far
+  double reducing_seconds_ = 0;
   int confirmed_step_ = 0;
   bool is_complete_ = false;
   triage::Finding smallest_;

@@ -32,11 +32,7 @@ triage::TrialSettings Runner::Write(const std::string& source, const protocol::P
 }
 
 triage::TrialSettings Runner::Write(const generators::Program& program,
-                                    const protocol::Pipeline& pipeline, bool is_lowered) {
-  if (!is_lowered && BuildsAhead(pipeline)) {
-    Lower(program, "");
-    BuildKernels();
-  }
+                                    const protocol::Pipeline& pipeline) {
   triage::TrialSettings request = Write(settings_.SourceOf(program), pipeline);
   request.run.dense_name = DenseNameOf(program);
   return request;

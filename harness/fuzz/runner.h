@@ -31,9 +31,8 @@ class Runner {
   // child.
   triage::TrialSettings Write(const std::string& source, const protocol::Pipeline& pipeline,
                               const std::string& name = "program.py");
-  // The same for a program. If `is_lowered`, its kernels have been built already.
   triage::TrialSettings Write(const generators::Program& program,
-                              const protocol::Pipeline& pipeline, bool is_lowered = false);
+                              const protocol::Pipeline& pipeline);
   // Whether Lower and BuildKernels save time with this backend.
   [[nodiscard]] bool BuildsAhead(const protocol::Pipeline& pipeline);
   protocol::LowerReply Lower(const generators::Program& program, const std::string& coverage);

@@ -9,46 +9,21 @@
 #include "generators/build/construct.h"
 #include "generators/build/printer.h"
 #include "generators/ir/edits.h"
+#include "generators/ir/slices.h"
 #include "generators/strings.h"
 
 namespace branchsmith::reduce {
 namespace {
 
+using generators::BoundBy;
 using generators::Home;
 using generators::Id;
-using generators::Mention;
+using generators::MayWrite;
 using generators::Mentions;
 using generators::Program;
 using generators::Statement;
 using DenseChange = std::function<void(Program&)>;
 using DenseEdits = std::vector<Edit<DenseChange>>;
-
-std::vector<Id> BoundBy(const Statement& statement) {
-  std::vector<Id> ids;
-  for (const auto& [id, binds] : Mentions(statement.text)) {
-    if (binds) ids.push_back(id);
-  }
-  return ids;
-}
-
-bool MayWrite(const Statement& statement) {
-  const std::string& text = statement.text;
-  return BoundBy(statement).empty() || generators::Has(text, "_(") ||
-         !generators::Has(text, " = ") || generators::Has(text, "batch_norm");
-}
-
-// Keeps what the results are computed from, and the writes to any of that.
-void DropDead(Program& program) {
-  std::set<Id> needed(program.results.begin(), program.results.end());
-  generators::Block kept;
-  for (auto each = program.statements.rbegin(); each != program.statements.rend(); ++each) {
-    const auto is_needed = [&](Id id) { return needed.contains(id); };
-    if (!MayWrite(*each) && std::ranges::none_of(BoundBy(*each), is_needed)) continue;
-    for (const Mention& mention : Mentions(each->text)) needed.insert(mention.variable);
-    kept.insert(kept.begin(), *each);
-  }
-  program.statements = std::move(kept);
-}
 
 void KeepCall(Program& program, std::size_t call) {
   generators::Call kept = program.calls.at(call);
@@ -86,16 +61,14 @@ void DropGradients(Program& program) {
     each.initial.erase(std::min(each.initial.size(), each.initial.find(".requires_grad_()")));
 }
 
-DenseEdits DropCircumstances(const Program& program) {
-  DenseEdits edits = {{"all",
-                       [](Program& p) {
-                         DropGradients(p);
-                         p.compiler_options.clear();
-                         p.options.clear();
-                       }},
-                      {"gradients", DropGradients},
-                      {"options", [](Program& p) { p.compiler_options.clear(); }},
-                      {"dynamic", [](Program& p) { p.options.clear(); }}};
+void DropSettings(Program& program) {
+  program.compiler_options.clear();
+  program.options.clear();
+}
+
+DenseEdits DropCircumstances(const Program& program, bool needs_gradients) {
+  DenseEdits edits = {{"settings", DropSettings}, {"dynamic", [](Program& p) { p.options.clear(); }}};
+  if (!needs_gradients) edits.push_back({"gradients", DropGradients});
   for (const auto& [name, value] : program.compiler_options)
     edits.push_back({name, [name = name](Program& p) { p.compiler_options.erase(name); }});
   return edits;
@@ -158,7 +131,7 @@ DenseEdits UsePlainOperator(const Program& program) {
 
 }  // namespace
 
-Program ReduceDense(Program program, std::size_t call, std::optional<std::size_t> result,
+Program ReduceDense(Program program, const DenseFailure& failure,
                     const std::function<Answer(const Program&)>& judge) {
   std::set<std::string> tried = {Print(program, {}).source};
   const auto attempt = [&](const DenseChange& change) {
@@ -170,19 +143,24 @@ Program ReduceDense(Program program, std::size_t call, std::optional<std::size_t
     if (answer == Answer::kKept) program = std::move(edited);
     return answer;
   };
-  if (call < program.calls.size() &&
-      attempt([&](Program& p) { KeepCall(p, call); }) != Answer::kKept)
-    attempt([&](Program& p) { p.calls.resize(call + 1); });
-  if (result && *result < program.results.size()) {
+  // Most failures need no more than this, which then saves several compilations.
+  const auto keep_least = [&](Program& p) {
+    p = failure.slice;
+    KeepCall(p, failure.call);
+    DropSettings(p);
+    if (!failure.is_backward) DropGradients(p);
+  };
+  if (attempt(keep_least) != Answer::kKept) {
+    if (attempt([&](Program& p) { KeepCall(p, failure.call); }) != Answer::kKept)
+      attempt([&](Program& p) { p.calls.resize(failure.call + 1); });
     attempt([&](Program& p) {
-      p.results = {p.results[*result]};
-      DropDead(p);
-      DropGradients(p);
+      p.statements = failure.slice.statements;
+      p.results = failure.slice.results;
     });
   }
   std::vector<std::function<DenseEdits()>> passes;
-  for (const auto pass : {DropCircumstances, EndEarlier, StartLater, DropStatements, UsePlainInputs,
-                          UsePlainOperator})
+  passes.emplace_back([&] { return DropCircumstances(program, failure.is_backward); });
+  for (const auto pass : {EndEarlier, StartLater, DropStatements, UsePlainInputs, UsePlainOperator})
     passes.emplace_back([&program, pass] { return pass(program); });
   Search<DenseChange>(passes, /*retried_passes=*/0, attempt);
   return program;

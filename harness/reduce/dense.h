@@ -3,16 +3,20 @@
 
 #include <cstddef>
 #include <functional>
-#include <optional>
 
 #include "generators/ir/ir.h"
 #include "harness/reduce/search.h"
 
 namespace branchsmith::reduce {
 
-// `call` is the one that differs, and `result` the place of the result that does, if one does.
-generators::Program ReduceDense(generators::Program program, std::size_t call,
-                                std::optional<std::size_t> result,
+struct DenseFailure {
+  std::size_t call = 0;  // that differs
+  bool is_backward = false;
+  generators::Program slice;  // on which the value that differs can depend
+};
+
+// The same answers lead to the same attempts.
+generators::Program ReduceDense(generators::Program program, const DenseFailure& failure,
                                 const std::function<Answer(const generators::Program&)>& judge);
 
 }  // namespace branchsmith::reduce

@@ -38,6 +38,11 @@ bool CancelsAgainstOne(const Operation& call) {
 }
 // clang-format on
 
+// Of a tensor `x`, and of a degree `n` that is a tensor or a number.
+bool IsPolynomial(const Operation& call) {
+  return call.name.find("_polynomial_") != std::string::npos && !call.Has("x");
+}
+
 bool IsPlainSum(const Operation& call) {
   return call.IsOneOf({"add", "sub", "rsub"}) && call.Number("alpha", 1) == 1;
 }
@@ -73,6 +78,10 @@ Rounding RoundingOf(const Operation& call, const Bounds& inputs, const at::Tenso
   if (CancelsAgainstOne(call)) {
     // No implementation may lose more than a thousandth of a small value that way.
     rounding.terms = Broadcast(Sizes(inputs[0].center).mul_(1024).clamp_max_(1), result);
+  } else if (IsPolynomial(call)) {
+    // Each step of the recurrence rounds.
+    rounding.terms = inputs.size() > 1 ? Sizes(result).mul(Broadcast(Sizes(inputs[1].center), result))
+                                       : Sizes(result).mul(std::abs(call.Number("n", 0)));
   } else if (call.name.ends_with("_backward") ||
              call.IsOneOf({"add", "sub", "rsub", "lerp", "addcmul", "addcdiv"})) {
     rounding.terms = Broadcast(Sizes(inputs[0].center), result);
@@ -206,10 +215,12 @@ void BoundPointwise(const Operation& call, Bounds inputs, Bounds& results) {
     first.radius = RadiusOfArithmetic(call, inputs, first.center);
   } else {
     // A fast function is exact for an argument that is a little off.
-    if (rounds && call.IsOneOf({"exp", "exp2", "pow", "sin", "cos", "tan", "sigmoid", "silu"})) {
-      const double epsilon = WorkingEpsilon(call.results.front().scalar_type());
+    const double epsilon = WorkingEpsilon(call.results.front().scalar_type());
+    if (rounds && call.IsOneOf({"exp", "exp2", "pow", "sin", "cos", "tan", "sigmoid", "silu"}))
       inputs[0].radius = InQuadrature(inputs[0].radius, Uncertainty(inputs[0].center, 2 * epsilon));
-    }
+    // So is a recurrence, whose terms cancel near a root.
+    if (rounds && IsPolynomial(call) && Rounds(inputs[0].center))
+      inputs[0].radius = InQuadrature(inputs[0].radius, Sizes(inputs[0].center).add_(1).mul_(4 * epsilon));
     (needs_corners ? FollowCorners : FollowEachInput)(call, inputs, results);
     for (Bound& result : results) CoverInterior(call, inputs, result);
   }

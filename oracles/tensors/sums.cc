@@ -174,6 +174,10 @@ void BoundProduct(const Operation& call, Bounds inputs, Bounds& results) {
   for (std::size_t k = 0; k < inputs.size(); ++k) {
     if (!IsFactor(call.name, call.operands[k].name)) continue;
     factors.push_back(k);
+    if (call.operands[k].is_foldable) {
+      const double relative = RoundingRadius(call.results.front().scalar_type());
+      inputs[k].radius = InQuadrature(inputs[k].radius, Sizes(inputs[k].center).mul_(relative));
+    }
     const int bits = call.operands[k].mantissa_bits;
     const at::Tensor shortening =
         bits > 0 ? ShorteningRadius(inputs[k].center, bits) : at::Tensor();

@@ -31,7 +31,7 @@ TEST(Features, TellKindsOfGuardApartButNotNames) {
   const auto of = [](const std::string& guard) {
     protocol::CompareReply reply;
     reply.frames = {{.outcome = oracles::FrameOutcome::kWhole, .failed_guards = {guard}}};
-    return FeaturesOf(reply);
+    return FeaturesOf(reply, {});
   };
   const Features size = of("tensor 'x' size mismatch at index 0. expected 2, actual 3");
   EXPECT_EQ(size, of("tensor 'other' size mismatch at index 1. expected 4, actual 5"));

@@ -49,22 +49,23 @@ class SampleUse {
       const bool is_fixed = !operand.literal.empty();
       if (is_fixed && (type.shape != operand.type.shape || (i == 0 && first))) return false;
       if (ElementsOf(type.shape) > kMostSampleElements) return false;
-      s.With(fmt::format("a{}", i), i == 0 && first ? *first : Input(type, operand));
+      s.With(fmt::format("a{}", i), i == 0 && first ? *first : Input(type, operand, /*is_degree=*/i == 1 && Has(entry_.name, "polynomial")));
     }
     return s.Write(sample_.code) && b_.LearnTypes();
   }
 
-  Id Input(const Type& type, const SampleOperand& operand) {
+  // A polynomial takes as many steps as its degree says.
+  Id Input(const Type& type, const SampleOperand& operand, bool is_degree) {
     // Samples are drawn from -9 to 9 unless the operator has a narrower domain.
     const bool is_integer = !IsFloating(operand.type.dtype);
-    const bool has_domain =
+    const bool has_domain = is_degree ||
         (is_integer && operand.type.dtype != first_.dtype) ||
         (IsFloating(type.dtype) && (operand.range.low >= 0 || operand.range.high <= 8) &&
          b_.rng().Percent(70));
     const Id input = *NewTensor(
         b_, type, has_domain || !operand.literal.empty() ? Flavour::kRanged : Flavour::kPlain,
         Home::kArgument);
-    b_[input].range = operand.range;
+    b_[input].range = is_degree && !IsFloating(type.dtype) ? Interval{0, 9} : operand.range;
     if (!operand.literal.empty()) {
       const bool has_gradient = Has(b_[input].initial, "requires_grad");
       b_[input].initial = fmt::format("{}.to({})$DEVICE{}", operand.literal, Spelled(type.dtype),
@@ -86,14 +87,14 @@ bool WriteOpinfo(Builder& b) {
   // A list of supported operators has the names of our own table.
   if (!policy.catalogue || !policy.catalogue->HasOperators() || !policy.support.operators.empty())
     return false;
-  const auto [entry, sample] = b.policy().catalogue->DrawOperator(b.rng());
+  const auto [entry, sample] = b.is_in_turn() ? policy.catalogue->OperatorInTurn(b.rng()) : policy.catalogue->AnyOperator(b.rng());
   SampleUse use(b, entry, sample);
   return (b.rng().Percent(75) && b.Attempt([&] { return use.OnValue(); })) ||
          b.Attempt([&] { return use.OnInputs(/*is_widened=*/true); }) ||
          use.OnInputs(/*is_widened=*/false);
 }
 
-const Registration kOpinfoConstruct({.weight = 110, .traits = kIsPure, .statement = WriteOpinfo});
+const Registration kOpinfoConstruct({.weight = 50, .traits = kIsPure, .statement = WriteOpinfo});
 
 }  // namespace
 }  // namespace branchsmith::generators

@@ -33,16 +33,34 @@ Code WithOneChange(Rng& rng, Code code) {
   return code;
 }
 
+// `code` has a line "@name = ..." for each value.
+Code AsOneExpression(const Code& code) {
+  std::map<std::string, Code, std::less<>> values;
+  Code last;
+  for (const std::string_view line : Split(code, '\n')) {
+    const std::size_t end = line.find(" = ");
+    last = Substitute(line.substr(end + 3), [&](const Hole& hole) {
+      const auto value = values.find(hole.name);
+      return value == values.end() ? hole.Text() : value->second;
+    });
+    const bool has_operator = std::ranges::any_of(
+        std::array{" @ ", " / ", " * ", " + ", " - ", " == ", " != ", " > "}, [&](const char* each) { return Has(line, each); });
+    values[std::string(line.substr(1, end - 1))] = has_operator ? "(" + last + ")" : last;
+  }
+  return "@r = " + last;
+}
+
 bool WriteRegisteredRewrite(Builder& b) {
   Rng& rng = b.rng();
   const Policy& policy = b.policy();
   if (!policy.catalogue || policy.catalogue->rewrites().empty() ||
       !policy.support.operators.empty())
     return false;
-  const Sample& sample =
-      policy.catalogue->rewrites()[rng.Below(policy.catalogue->rewrites().size())].samples.front();
-  const Dtype dtype = std::ranges::max(b.palette().dtypes);
-  if (!IsFloating(dtype)) return false;
+  const std::vector<CatalogueEntry>& all = policy.catalogue->rewrites();
+  const std::size_t chosen = b.is_in_turn() ? rng.turn() / kProgramsPerRewrite : rng.Below(all.size());
+  const Sample& sample = all[chosen % all.size()].samples.front();
+  Dtype dtype = std::ranges::max(b.palette().dtypes);
+  if (!IsFloating(dtype) || rng.Percent(50)) dtype = Dtype::kFloat32;
   // With sizes that are all alike, a wrong dimension still runs.
   const int alike = rng.Percent(50) ? rng.Within({2, 5}) : 0;
   const int width = rng.Pick(std::array{3, 8, 17});
@@ -53,16 +71,19 @@ bool WriteRegisteredRewrite(Builder& b) {
     for (int& size : type.shape)
       size = size == 1 ? 1 : alike > 0 ? alike : size >= 16 ? width : (size / 2) + 1;
     const Id input = *NewTensor(b, type, Flavour::kPlain, Home::kArgument);
+    // A mask that requires a gradient stops every rewrite.
     if (i >= 3 && rng.Percent(85)) b[input].initial = "$DATA";
     s.With(fmt::format("a{}", i), input);
   }
   s.With("scale", Choose(rng, "`2.0;0.5;3.0;-2.0;4`"));
   const Code code = rng.Percent(40) ? WithOneChange(rng, sample.code) : sample.code;
-  for (const std::string_view line : Split(code, '\n')) s.Write(line);
+  // A value with a name may get a second use, which is a near miss too.
+  const Code lines = rng.Percent(25) ? code : AsOneExpression(code);
+  for (const std::string_view line : Split(lines, '\n')) s.Write(line);
   return true;
 }
 
-const Registration kRegisteredRewriteConstruct({.weight = 22,
+const Registration kRegisteredRewriteConstruct({.weight = 4,
                                                 .traits = kIsPure,
                                                 .statement = WriteRegisteredRewrite});
 

@@ -186,7 +186,10 @@ bool Cause::MayExplain(const Cause& unreduced) const {
   if (stage != unreduced.stage) return false;
   if (basis == Basis::kSymptom) return symptom == unreduced.symptom;
   const Words& words = unreduced.mentions;
-  if (basis == Basis::kGraph) return kind == unreduced.kind && std::ranges::includes(words, needs);
+  if (basis == Basis::kGraph) {
+    return kind == unreduced.kind && std::ranges::includes(words, needs) &&
+           std::ranges::includes(unreduced.situation, situation);
+  }
   if (stage != protocol::Stage::kCapture) return needs.empty() || Overlap(needs, words);
   return std::ranges::includes(words, needs) && std::ranges::includes(words, situation) &&
          IsError(*this) == IsError(unreduced) &&

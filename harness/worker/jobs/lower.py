@@ -18,6 +18,7 @@ class LowerRequest(ScriptRequest):
 @dataclass(kw_only=True)
 class LowerReply(ScriptReply):
     process: int = 0  # what was lowered is lost with it
+    awaits_build: bool = False
     lines: list[Hash] = field(default_factory=list)
     reached: list[str] = field(default_factory=list)  # lowerings with their dtypes, and rewrites
     kernels: list[str] = field(default_factory=list)  # their sources
@@ -29,6 +30,7 @@ def run(request: LowerRequest, host: Host) -> LowerReply:
     lowerer.install()
     with lowerer.first_run():
         reply = run_script(_start, request, LowerReply(process=os.getpid()), host)
+    reply.awaits_build = any(kernel.is_waiting for kernel in lowerer.builder.seen)
     reply.lines = coverage.take()
     if request.coverage in ("rare", "all"):
         reply.reached = sorted(lowerer.reached)

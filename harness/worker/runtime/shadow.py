@@ -8,6 +8,7 @@ from unittest import mock
 import torch
 from torch.utils._python_dispatch import TorchDispatchMode
 
+from branchsmith.backends.frontends.compile import settings
 from branchsmith.backends.torch_hooks import compat, operators
 from branchsmith.backends.torch_hooks.precision import permitted as permitted
 from branchsmith.worker._native import Rerun, ShadowRun
@@ -18,6 +19,12 @@ from branchsmith.worker.runtime.session import Session
 
 # They change a tensor's layout or dtype to one that has no bound.
 _LEAVE_PLAIN_MEMORY = ("sparse", "quantize_per", "to_mkldnn", "nested")
+
+
+def folds_weights() -> bool:
+    """Whether Inductor may freeze the weights, and fold later factors into them."""
+    is_on = settings.asks_for_freezing or compat.config_of("_inductor").freezing
+    return bool(is_on) and not torch.is_grad_enabled()
 
 
 class ShadowedSession(Session):

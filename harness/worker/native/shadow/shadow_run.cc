@@ -139,6 +139,8 @@ void ShadowRun::ReadOperands(OperatorCall& call) {
     const at::Tensor& real = operand.real;
     const bool is_overwritten = operand.is_written && call.facts.name == "copy";
     operand.bound = is_overwritten ? oracles::Exactly(real) : BoundOf(real);
+    operand.is_foldable = !family.empty() && (operand.name == "weight" || operand.name == "mat2") &&
+                          oracles::Rounds(real) && helpers_.attr("folds_weights")().cast<bool>();
     if (family.empty() || real.scalar_type() != at::kFloat ||
         !oracles::IsFactor(call.facts.name, operand.name)) {
       continue;
