@@ -4,10 +4,12 @@
 //   $x                 the tensor
 //   $y, $z             others of its type
 //   $like, $other      one that broadcasts with it, of its dtype or of any; $mask is a bool one
-//   $d, $e             the dimension, and another; $dims is several, and $order a permutation of
-//   all $at                what comes before the dimension in a subscript, as in `$x[$at::2]` $n
-//   the dimension's size; $k is from 1 to that, and $j a valid index $bound             a new bound
-//   for a slice, which may be negative or out of range $number            a new Python number
+//   $d, $e             the dimension, and another
+//   $dims, $order      several dimensions, and a permutation of all
+//   $at                what comes before the dimension in a subscript, as in `$x[$at::2]`
+//   $n                 the dimension's size; $k is from 1 to that, and $j a valid index
+//   $bound             a new bound for a slice, which may be negative or out of range
+//   $number            a new Python number
 //   $dtype, $ftype     a dtype, or a floating one; $own is the tensor's
 //   $keep              ", keepdim=True" or nothing
 //   $shape             another shape with as many elements

@@ -18,8 +18,8 @@ namespace {
 
 constexpr std::size_t kLargestGroup = 8;
 
-// Reducing such a program takes hardly longer than to ask whether it is a repeat, and tells two bugs
-// of one operator apart.
+// Reducing such a program takes hardly longer than to ask whether it is a repeat, and tells two
+// bugs of one operator apart.
 bool IsAlwaysReduced(const Suspect& suspect) { return suspect.cause.basis == Cause::Basis::kGraph; }
 
 // Dense programs differ more often than triage can follow. Wrong values from finite inputs come

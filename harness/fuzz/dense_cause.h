@@ -11,7 +11,8 @@ namespace branchsmith::fuzz {
 // For a dense program, without the words that only make its data.
 reduce::Vocabulary WordsOf(const generators::Program& program, pool::Worker& worker);
 
-reduce::DenseFailure FailureOf(const generators::Program& program, const oracles::Evidence& evidence);
+reduce::DenseFailure FailureOf(const generators::Program& program,
+                               const oracles::Evidence& evidence);
 
 // Before the program is reduced, this has more needs than the bug has.
 triage::Cause DenseCause(const generators::Program& program,

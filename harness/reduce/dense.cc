@@ -67,7 +67,8 @@ void DropSettings(Program& program) {
 }
 
 DenseEdits DropCircumstances(const Program& program, bool needs_gradients) {
-  DenseEdits edits = {{"settings", DropSettings}, {"dynamic", [](Program& p) { p.options.clear(); }}};
+  DenseEdits edits = {{"settings", DropSettings},
+                      {"dynamic", [](Program& p) { p.options.clear(); }}};
   if (!needs_gradients) edits.push_back({"gradients", DropGradients});
   for (const auto& [name, value] : program.compiler_options)
     edits.push_back({name, [name = name](Program& p) { p.compiler_options.erase(name); }});

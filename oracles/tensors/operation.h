@@ -40,7 +40,7 @@ struct Operand {
   at::Tensor real;
   Bound bound;
   bool is_written = false;
-  int mantissa_bits = 0;  // that torch's settings let a kernel cut a factor down to; 0 if none
+  int mantissa_bits = 0;     // that torch's settings let a kernel cut a factor down to; 0 if none
   bool is_foldable = false;  // a weight, which freezing may multiply by a later factor and round
 };
 

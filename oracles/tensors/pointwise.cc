@@ -43,6 +43,17 @@ bool IsPolynomial(const Operation& call) {
   return call.name.find("_polynomial_") != std::string::npos && !call.Has("x");
 }
 
+bool IsSeries(const Operation& call) {
+  return call.IsOneOf({"polygamma", "special_zeta", "special_airy_ai"}) ||
+         call.name.find("bessel_") != std::string::npos;
+}
+
+// Their terms are of size 1 even at a root.
+bool Oscillates(const Operation& call) {
+  return call.IsOneOf({"special_bessel_j0", "special_bessel_j1", "special_bessel_y0",
+                       "special_bessel_y1", "special_airy_ai"});
+}
+
 bool IsPlainSum(const Operation& call) {
   return call.IsOneOf({"add", "sub", "rsub"}) && call.Number("alpha", 1) == 1;
 }
@@ -80,8 +91,16 @@ Rounding RoundingOf(const Operation& call, const Bounds& inputs, const at::Tenso
     rounding.terms = Broadcast(Sizes(inputs[0].center).mul_(1024).clamp_max_(1), result);
   } else if (IsPolynomial(call)) {
     // Each step of the recurrence rounds.
-    rounding.terms = inputs.size() > 1 ? Sizes(result).mul(Broadcast(Sizes(inputs[1].center), result))
-                                       : Sizes(result).mul(std::abs(call.Number("n", 0)));
+    rounding.terms = inputs.size() > 1
+                         ? Sizes(result).mul(Broadcast(Sizes(inputs[1].center), result))
+                         : Sizes(result).mul(std::abs(call.Number("n", 0)));
+  } else if (call.IsOneOf({"igamma", "igammac"})) {
+    // Both come from exp(a log x - x - lgamma(a)), and may be computed as 1 minus the other.
+    const at::Tensor exponent = Sizes(inputs[0].center).add(Sizes(inputs[1].center)).add_(4);
+    rounding.terms = Sizes(result).mul_(1024).clamp_max_(1).add_(Sizes(result).mul(exponent));
+  } else if (IsSeries(call)) {
+    rounding.ulps = 32;
+    if (Oscillates(call)) rounding.terms = Sizes(result).mul_(1024).clamp_max_(1);
   } else if (call.name.ends_with("_backward") ||
              call.IsOneOf({"add", "sub", "rsub", "lerp", "addcmul", "addcdiv"})) {
     rounding.terms = Broadcast(Sizes(inputs[0].center), result);
@@ -220,7 +239,8 @@ void BoundPointwise(const Operation& call, Bounds inputs, Bounds& results) {
       inputs[0].radius = InQuadrature(inputs[0].radius, Uncertainty(inputs[0].center, 2 * epsilon));
     // So is a recurrence, whose terms cancel near a root.
     if (rounds && IsPolynomial(call) && Rounds(inputs[0].center))
-      inputs[0].radius = InQuadrature(inputs[0].radius, Sizes(inputs[0].center).add_(1).mul_(4 * epsilon));
+      inputs[0].radius =
+          InQuadrature(inputs[0].radius, Sizes(inputs[0].center).add_(1).mul_(4 * epsilon));
     (needs_corners ? FollowCorners : FollowEachInput)(call, inputs, results);
     for (Bound& result : results) CoverInterior(call, inputs, result);
   }

@@ -64,7 +64,9 @@ def main(which, out, *options):
     if not Path(out).exists():
         with tempfile.TemporaryDirectory() as folder:
             # What the generator reads from torch is cached, and must not be read from edited source.
-            subprocess.run([PROGRAM, "generate", "--backend=inductor", "--count=1", "--out", folder])
+            subprocess.run(
+                [PROGRAM, "generate", "--backend=inductor", "--count=1", "--out", folder]
+            )
         command = [PROGRAM, "fuzz", "--backend=inductor", "--out", out, *options]
         subprocess.run(command, env=environment_with(faults))
     left = set(map(str, Path(out).glob("findings/*/repro.py")))

@@ -1,5 +1,6 @@
 """Backends with one planted fault each."""
 
+import ctypes
 import os
 import subprocess
 import time
@@ -103,6 +104,15 @@ def refuses(graph, _):
 
 def declines(graph, _):
     raise NotImplementedError("no such operator here")
+
+
+@after
+def writes_past_its_result(_, outputs):
+    for output in outputs:
+        if isinstance(output, torch.Tensor) and output.numel():
+            storage = output.untyped_storage()
+            ctypes.memset(storage.data_ptr() + storage.nbytes(), 0, 1)
+    return outputs
 
 
 def aborts(graph, _):

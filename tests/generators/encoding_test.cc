@@ -45,7 +45,7 @@ TEST(Encoding, ReadsFormatOne) {
 }
 
 TEST(Encoding, RefusesWhatCannotBePrinted) {
-  EXPECT_EQ(Refusal("\"format\": 1", "\"format\": 2"), "a newer branchsmith wrote it");
+  EXPECT_EQ(Refusal("\"format\": 1", "\"format\": 3"), "a newer branchsmith wrote it");
   EXPECT_EQ(Refusal("$0.sum", "$9.sum"), "it mentions a variable that it lacks");
   EXPECT_EQ(Refusal("[[]]", "[]"), "a statement does not match its text");
   EXPECT_EQ(Refusal("\"dtype\": 8", "\"dtype\": 99"), "a variable has no valid type");

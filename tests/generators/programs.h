@@ -33,6 +33,29 @@ inline Program WithStatements(Block statements, std::vector<Id> results = {0}) {
           .calls = {{.values = 1, .rows = 2}}};
 }
 
+// The arguments are 0 (x) and 1 (y), and 2 to 5 are locals.
+inline Program DenseWith(Block statements, std::vector<Id> results) {
+  const Type tensor = Type::Tensor(Dtype::kFloat32, {3, 17});
+  const Variable local{"t", tensor};
+  return {.variables = {{"x", tensor, Home::kArgument, "$DATA", Flavour::kPlain, 1, true},
+                        {"y", tensor, Home::kArgument, "$DATA", Flavour::kPlain, 2, true},
+                        local,
+                        local,
+                        local,
+                        local},
+          .statements = std::move(statements),
+          .results = std::move(results),
+          .calls = {{.values = 1, .rows = 0, .inputs = Inputs::kOrdinary},
+                    {.values = 2, .inputs = Inputs::kNanLast},
+                    {.values = 3, .inputs = Inputs::kTies}}};
+}
+
+inline std::vector<Code> TextsOf(const Program& program) {
+  std::vector<Code> texts;
+  for (const Statement& statement : program.statements) texts.push_back(statement.text);
+  return texts;
+}
+
 inline Statement Plain(Code text) { return {.text = std::move(text)}; }
 
 inline Statement IfSum(Block taken) {

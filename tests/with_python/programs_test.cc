@@ -12,6 +12,7 @@
 #include "generators/generate.h"
 #include "generators/ir/encoding.h"
 #include "generators/strings.h"
+#include "harness/fuzz/catalogue.h"
 #include "harness/fuzz/runner.h"
 #include "tests/with_python/worker.h"
 
@@ -21,6 +22,16 @@ namespace {
 const Probe& EagerRun() {
   static const Probe probe = fuzz::ProbeOn(SharedWorker());
   return probe;
+}
+
+Policy WithCatalogue(Policy policy) {
+  static const auto catalogue =
+      fuzz::WithCatalogue({.dense_percent = 100}, SharedWorker(), [](const std::string& missing) {
+        ADD_FAILURE() << missing;
+      }).catalogue;
+  policy.catalogue = catalogue;
+  policy.options = {"_functorch.", "_inductor."};
+  return policy;
 }
 
 void ExpectValid(const Program& program) {
@@ -79,7 +90,8 @@ TEST(Programs, EveryConstructSurvivesIntoValidPrograms) {
   for (const Construct& construct : Constructs()) {
     const std::string name(construct.name);
     try {
-      const Program program = Generate({2, ++index}, {.focus = {name}}, EagerRun()).program;
+      const Program program =
+          Generate({2, ++index}, WithCatalogue({.focus = {name}}), EagerRun()).program;
       EXPECT_TRUE(ConstructsIn(program).contains(name)) << name;
       ExpectValid(program);
     } catch (const std::runtime_error& error) {
@@ -90,8 +102,7 @@ TEST(Programs, EveryConstructSurvivesIntoValidPrograms) {
   }
 }
 
-TEST(Programs, StayValidThroughGenerationsOfMutationAndCrossover) {
-  const Policy policy;
+void ExpectValidThroughGenerations(const Policy& policy) {
   Program program = Generate({3, 0}, policy, EagerRun()).program;
   int discarded = 0;
   constexpr int kGenerations = 60;
@@ -104,6 +115,30 @@ TEST(Programs, StayValidThroughGenerationsOfMutationAndCrossover) {
     ExpectValid(program);
   }
   EXPECT_LT(discarded, kGenerations / 4);
+}
+
+TEST(Programs, StayValidThroughGenerationsOfMutationAndCrossover) {
+  ExpectValidThroughGenerations({});
+}
+
+TEST(DensePrograms, StayValidThroughGenerationsOfMutationAndCrossover) {
+  ExpectValidThroughGenerations(WithCatalogue({.dense_percent = 100}));
+}
+
+TEST(DensePrograms, AreMostOfThoseForABackendAndHaveManyInputs) {
+  Policy policy = WithCatalogue({});
+  policy.AimAtBackend();
+  constexpr std::uint64_t kPrograms = 60;
+  std::uint64_t with_many_inputs = 0;
+  std::uint64_t with_gradients = 0;
+  for (std::uint64_t index = 0; index < kPrograms; ++index) {
+    const Program program = Generate({5, index}, policy, EagerRun()).program;
+    EXPECT_EQ(Decode(Encode(program)), program);
+    with_many_inputs += program.IsDense() && program.calls.size() >= 16 ? 1 : 0;
+    with_gradients += program.has_backward ? 1 : 0;
+  }
+  EXPECT_GT(with_many_inputs, kPrograms / 2);
+  EXPECT_GT(with_gradients, kPrograms / 3);
 }
 
 }  // namespace

@@ -49,19 +49,21 @@ class SampleUse {
       const bool is_fixed = !operand.literal.empty();
       if (is_fixed && (type.shape != operand.type.shape || (i == 0 && first))) return false;
       if (ElementsOf(type.shape) > kMostSampleElements) return false;
-      s.With(fmt::format("a{}", i), i == 0 && first ? *first : Input(type, operand, /*is_degree=*/i == 1 && Has(entry_.name, "polynomial")));
+      s.With(fmt::format("a{}", i), i == 0 && first ? *first : Input(type, operand, i));
     }
     return s.Write(sample_.code) && b_.LearnTypes();
   }
 
-  // A polynomial takes as many steps as its degree says.
-  Id Input(const Type& type, const SampleOperand& operand, bool is_degree) {
+  Id Input(const Type& type, const SampleOperand& operand, std::size_t position) {
+    // A polynomial takes as many steps as its degree says.
+    const bool is_degree = position == 1 && Has(entry_.name, "polynomial");
+    const bool is_index = !IsFloating(operand.type.dtype) && operand.type.dtype != first_.dtype;
+    // Kernels compute positions from these, and do not check them.
+    const bool is_chance = position > 0 && operand.range.low >= 0 && operand.range.high <= 1;
     // Samples are drawn from -9 to 9 unless the operator has a narrower domain.
-    const bool is_integer = !IsFloating(operand.type.dtype);
-    const bool has_domain = is_degree ||
-        (is_integer && operand.type.dtype != first_.dtype) ||
-        (IsFloating(type.dtype) && (operand.range.low >= 0 || operand.range.high <= 8) &&
-         b_.rng().Percent(70));
+    const bool is_narrow = operand.range.low >= 0 || operand.range.high <= 8;
+    const bool has_domain = is_degree || is_index || is_chance ||
+                            (IsFloating(type.dtype) && is_narrow && b_.rng().Percent(70));
     const Id input = *NewTensor(
         b_, type, has_domain || !operand.literal.empty() ? Flavour::kRanged : Flavour::kPlain,
         Home::kArgument);
@@ -87,7 +89,8 @@ bool WriteOpinfo(Builder& b) {
   // A list of supported operators has the names of our own table.
   if (!policy.catalogue || !policy.catalogue->HasOperators() || !policy.support.operators.empty())
     return false;
-  const auto [entry, sample] = b.is_in_turn() ? policy.catalogue->OperatorInTurn(b.rng()) : policy.catalogue->AnyOperator(b.rng());
+  const auto [entry, sample] = b.is_in_turn() ? policy.catalogue->OperatorInTurn(b.rng())
+                                              : policy.catalogue->AnyOperator(b.rng());
   SampleUse use(b, entry, sample);
   return (b.rng().Percent(75) && b.Attempt([&] { return use.OnValue(); })) ||
          b.Attempt([&] { return use.OnInputs(/*is_widened=*/true); }) ||

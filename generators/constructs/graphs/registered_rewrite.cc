@@ -43,8 +43,9 @@ Code AsOneExpression(const Code& code) {
       const auto value = values.find(hole.name);
       return value == values.end() ? hole.Text() : value->second;
     });
-    const bool has_operator = std::ranges::any_of(
-        std::array{" @ ", " / ", " * ", " + ", " - ", " == ", " != ", " > "}, [&](const char* each) { return Has(line, each); });
+    const bool has_operator =
+        std::ranges::any_of(std::array{" @ ", " / ", " * ", " + ", " - ", " == ", " != ", " > "},
+                            [&](const char* each) { return Has(line, each); });
     values[std::string(line.substr(1, end - 1))] = has_operator ? "(" + last + ")" : last;
   }
   return "@r = " + last;
@@ -57,7 +58,8 @@ bool WriteRegisteredRewrite(Builder& b) {
       !policy.support.operators.empty())
     return false;
   const std::vector<CatalogueEntry>& all = policy.catalogue->rewrites();
-  const std::size_t chosen = b.is_in_turn() ? rng.turn() / kProgramsPerRewrite : rng.Below(all.size());
+  const std::size_t chosen =
+      b.is_in_turn() ? rng.turn() / kProgramsPerRewrite : rng.Below(all.size());
   const Sample& sample = all[chosen % all.size()].samples.front();
   Dtype dtype = std::ranges::max(b.palette().dtypes);
   if (!IsFloating(dtype) || rng.Percent(50)) dtype = Dtype::kFloat32;

@@ -1,0 +1,104 @@
+"""Dense programs under Inductor: kernels built together, guarded memory and planted faults."""
+
+import subprocess
+import sys
+from importlib import metadata
+from pathlib import Path
+
+import pytest
+
+HERE = Path(__file__).parent
+FAULTS = HERE.parent / "benchmarks/inductor_faults"
+ANY_TAIL = FAULTS / "seen/any_tail_unmasked.py"
+RENAMING = """\
+# /// fault
+# module = "torch._inductor.{module}"
+# old = "{before}cpp_pybinding("
+# new = "{before}cpp_binding("
+# ///
+"""
+
+edits_inductor = pytest.mark.skipif(
+    not metadata.version("torch").startswith("2.14.") or sys.version_info < (3, 11),
+    reason="the edits are to the source of torch 2.14",
+)
+
+
+def fuzz_with(run, faults, *options):
+    planted = {
+        "PYTHONPATH": str(FAULTS / "planter"),
+        "PLANTED_FAULTS": ":".join(map(str, faults)),
+        "TORCHINDUCTOR_FX_GRAPH_CACHE": "0",
+        "TORCHINDUCTOR_AUTOGRAD_CACHE": "0",
+    }
+    return run("fuzz", "--backend=inductor", "--json", "-j1", *options, **planted)
+
+
+@pytest.fixture(scope="module")
+def together_and_alone(run, tmp_path_factory):
+    """The same programs on a torch whose hook for kernels is in place, and on one that moved it."""
+    folder = tmp_path_factory.mktemp("renamings")
+    for module, before in [("async_compile", "def "), ("codegen.cpp", "async_compile.")]:
+        (folder / f"{module}.py").write_text(RENAMING.format(module=module, before=before))
+    options = ("--seed=1", "--runs=8", "--no-triage")
+    return fuzz_with(run, [], *options), fuzz_with(run, folder.iterdir(), *options)
+
+
+@edits_inductor
+def test_a_torch_whose_hook_has_moved_builds_one_by_one_and_says_so(together_and_alone):
+    together, alone = together_and_alone
+    assert together.json["environment"]["kernel_builds"] == "batched"
+    assert alone.json["environment"]["kernel_builds"] == "one by one"
+    assert ["cannot be built together" in each.stderr for each in (together, alone)] == [
+        False,
+        True,
+    ]
+
+
+@edits_inductor
+def test_building_together_changes_no_outcome(together_and_alone):
+    def outcomes(report):
+        cases = [(c["verdict"], c["calls"], c["graphs"], c["explained"]) for c in report["cases"]]
+        return cases, [(f["title"], f["eager"], f["compiled"]) for f in report["findings"]]
+
+    together, alone = (each.json for each in together_and_alone)
+    assert {case["verdict"] for case in together["cases"]} == {"agree", "differ"}
+    assert outcomes(together) == outcomes(alone)
+
+
+def test_a_write_past_a_buffer_is_a_finding_every_time(run):
+    backend = "--backend=faults:writes_past_its_result"
+    options = ("--seed=1", "--runs=3", "--focus=pointwise", "--json", "-j1")
+    outcome = run("fuzz", backend, *options, PYTHONPATH=str(HERE))
+    (finding,) = outcome.json["findings"]
+    assert (finding["confirmed"], finding["rate"], finding["programs"]) == (True, None, 3)
+    assert "outside" in finding["title"]
+
+
+@edits_inductor
+@pytest.mark.slow
+def test_a_fault_in_a_tail_loop_is_reduced_to_its_operator_and_one_call(run):
+    outcome = fuzz_with(run, [ANY_TAIL], "--seed=1", "--runs=100", "--focus=reduction")
+    titled = [f for f in outcome.json["findings"] if {"any", "all"} & set(f["title"].split())]
+    assert (titled[0]["stage"], titled[0]["confirmed"], titled[0]["call"]) == ("backend", True, 1)
+
+
+@edits_inductor
+@pytest.mark.slow
+@pytest.mark.parametrize("fault", sorted(FAULTS.glob("*seen/*.py")), ids=lambda path: path.stem)
+def test_a_planted_faults_witness_fails_with_it_alone(environment, fault):
+    def status(planted):
+        variables = {
+            "PYTHONPATH": str(FAULTS / "planter"),
+            "PLANTED_FAULTS": planted,
+            "TORCHINDUCTOR_FX_GRAPH_CACHE": "0",
+            "TORCHINDUCTOR_AUTOGRAD_CACHE": "0",
+        }
+        done = subprocess.run(
+            [sys.executable, fault], env=environment | variables, stderr=subprocess.PIPE
+        )
+        assert b"cannot plant" not in done.stderr
+        return done.returncode
+
+    assert status("") == 0
+    assert status(str(fault)) != 0

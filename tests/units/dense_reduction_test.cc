@@ -1,0 +1,47 @@
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+#include "generators/build/printer.h"
+#include "generators/strings.h"
+#include "harness/reduce/dense.h"
+#include "tests/generators/programs.h"
+
+namespace branchsmith::reduce {
+namespace {
+
+using generators::Plain;
+using generators::Program;
+
+// A maximum that goes wrong with a NaN in the tail, and with threads if `needs_threads`.
+Program Reduced(bool needs_threads) {
+  Program program = generators::DenseWith({Plain("@2 = $0 * $1"), Plain("@3 = $2.amax(1)"),
+                                           Plain("@4 = $3.exp()"), Plain("@5 = $1.cos()")},
+                                          {4, 5});
+  program.compiler_options = {{"_inductor.cpp.threads", "2"}, {"_inductor.max_fusion_size", "1"}};
+  return ReduceDense(program, {.call = 1, .slice = program}, [&](const Program& p) {
+    const bool fails =
+        generators::Has(Print(p, {}).source, "amax") &&
+        std::ranges::count(p.calls, generators::Inputs::kNanLast, &generators::Call::inputs) > 0 &&
+        (!needs_threads || p.compiler_options.contains("_inductor.cpp.threads"));
+    return fails ? Answer::kKept : Answer::kLost;
+  });
+}
+
+TEST(DenseReduction, LeavesTheOperatorAndTheInputsThatFail) {
+  const Program small = Reduced(/*needs_threads=*/false);
+  EXPECT_EQ(TextsOf(small), std::vector<std::string>{"@3 = $2.amax(1)"});
+  ASSERT_EQ(small.calls.size(), 1U);
+  EXPECT_EQ(small.calls[0].inputs, generators::Inputs::kNanLast);
+  EXPECT_TRUE(small.compiler_options.empty());
+}
+
+TEST(DenseReduction, KeepsOnlyTheSettingThatMatters) {
+  const Program small = Reduced(/*needs_threads=*/true);
+  EXPECT_EQ(small.statements.size(), 1U);
+  ASSERT_EQ(small.compiler_options.size(), 1U);
+  EXPECT_TRUE(small.compiler_options.contains("_inductor.cpp.threads"));
+}
+
+}  // namespace
+}  // namespace branchsmith::reduce
