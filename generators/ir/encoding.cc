@@ -7,17 +7,7 @@
 
 namespace branchsmith::generators {
 
-// Enumerators are stored by number, so new ones go at the end. Dtype has an order of its own.
-NLOHMANN_JSON_SERIALIZE_ENUM(Dtype, {{Dtype::kBool, 0},
-                                     {Dtype::kUint8, 1},
-                                     {Dtype::kInt8, 2},
-                                     {Dtype::kInt32, 3},
-                                     {Dtype::kInt64, 4},
-                                     {Dtype::kBfloat16, 5},
-                                     {Dtype::kFloat16, 6},
-                                     {Dtype::kFloat32, 7},
-                                     {Dtype::kFloat64, 8},
-                                     {Dtype::kInt16, 9}})
+// Enumerators are stored by number, so a new one goes at the end or needs an upgrade.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Interval, low, high)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Type, kind, dtype, shape)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Offer, construct, change)
@@ -41,10 +31,14 @@ void Require(bool holds, const char* what) {
   if (!holds) throw DecodeError(what);
 }
 
-// Format 1 had no dense programs.
+// Format 1 had no dense programs, and no int16.
 void Upgrade(nlohmann::json& program) {
   program["compiler_options"] = nlohmann::json::object();
-  for (nlohmann::json& variable : program.at("variables")) variable["range"] = Variable().range;
+  for (nlohmann::json& variable : program.at("variables")) {
+    variable["range"] = Variable().range;
+    nlohmann::json& dtype = variable.at("type").at("dtype");
+    if (dtype >= static_cast<int>(Dtype::kInt16) && dtype < static_cast<int>(Dtype::kFloat64)) dtype = dtype.get<int>() + 1;
+  }
   for (nlohmann::json& call : program.at("calls")) call["inputs"] = Inputs::kListed;
 }
 
@@ -62,7 +56,7 @@ void Validate(const Program& program) {
         ElementsOf(shape) <= kLargestSize && variable.range.low <= variable.range.high &&
         variable.range.low >= -kLargestSize && variable.range.high <= kLargestSize &&
         (variable.flavour != Flavour::kDistinct || shape.size() == 1);
-    Require((is_drawable || !has_data) && variable.home <= Home::kHoisted &&
+    Require((is_drawable || !has_data) && variable.home <= Home::kHoisted && variable.type.dtype <= Dtype::kFloat64 &&
                 shape.size() <= kLargestRank && std::ranges::all_of(shape, is_sound),
             "a variable has no valid type");
     check(variable.initial);

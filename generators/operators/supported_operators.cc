@@ -139,13 +139,16 @@ std::set<std::string> OperatorsIn(std::string_view code, const std::vector<Varia
 
 std::set<std::string> CalledIn(std::string_view code, const std::vector<Variable>& variables) {
   static const std::set<std::string_view> computes_nothing = {"dim", "finfo", "numel", "size"};
-  // A mode such as "linear" is no operator, and neither is picking one of several results.
-  static const std::regex no_operator(R"(["'][^"']*["']|\[-?\d\]$)");
-  std::set<std::string> names =
-      OperatorsIn(std::regex_replace(std::string(code), no_operator, ""), variables);
-  for (std::string_view word : Identifiers(code)) {
-    const std::size_t at = word.data() - code.data();
-    if (at == 0 || code[at - 1] != '.' || !code.substr(at + word.size()).starts_with('(')) continue;
+  // A mode such as "linear" is no operator, nor is an overload or picking one of several results.
+  static const std::regex no_operator(R"(["'][^"']*["']|\[-?\d\]$|\.(Scalar|Tensor|default)\b)");
+  // Nor is a builtin that computes a size.
+  static const std::regex builtin(R"(([^.\w])(min|max)\()");
+  const std::string text =
+      std::regex_replace(std::regex_replace(std::string(code), no_operator, ""), builtin, "$1(");
+  std::set<std::string> names = OperatorsIn(text, variables);
+  for (std::string_view word : Identifiers(text)) {
+    const auto at = static_cast<std::size_t>(word.data() - text.data());
+    if (at == 0 || text[at - 1] != '.' || text[at + word.size()] != '(') continue;
     if (word.ends_with('_')) word.remove_suffix(1);
     if (!computes_nothing.contains(word)) names.emplace(word);
   }

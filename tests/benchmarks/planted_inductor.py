@@ -63,7 +63,7 @@ def main(which, out, *options):
     faults = sorted((FAULTS / which).glob("*.py"))
     if not Path(out).exists():
         with tempfile.TemporaryDirectory() as folder:
-            # What the generator reads from torch is cached, and must not be read from edited source.
+            # The catalogue is cached, and must not be read from edited source.
             subprocess.run(
                 [PROGRAM, "generate", "--backend=inductor", "--count=1", "--out", folder]
             )

@@ -54,7 +54,7 @@ TEST(Builder, CrossoverTakesFromBothParents) {
   EXPECT_TRUE(Has(source, ".sin()") && Has(source, ".cos()")) << source;
 }
 
-TEST(Builder, EachProgramUsesFewConstructsAndAllProgramsUseAll) {
+TEST(Builder, EachProgramUsesFewConstructsAndAllProgramsUseAllButTheDenseOnes) {
   std::set<std::string> all;
   for (std::uint64_t index = 0; index < 3000; ++index) {
     const std::set<std::string> own = ConstructsIn(Drafted(index));
@@ -62,7 +62,7 @@ TEST(Builder, EachProgramUsesFewConstructsAndAllProgramsUseAll) {
     all.insert(own.begin(), own.end());
   }
   for (const Construct& each : Constructs())
-    EXPECT_TRUE(all.contains(std::string(each.name))) << each.name;
+    EXPECT_NE(all.contains(std::string(each.name)), each.NeedsDense()) << each.name;
 }
 
 TEST(Builder, FollowsFocusExclusionAndDamping) {

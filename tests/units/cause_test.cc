@@ -194,6 +194,23 @@ TEST_F(Known, ProjectAcceptsByNameByIdOrWithTheEntryThatAFindingOffers) {
   }
 }
 
+TEST_F(Known, AnOperatorsIdFromBeforeDenseProgramsStillAcceptsItsBug) {
+  const std::string id = AtNode(kValue, "amax").Id(kValue.site.backend);
+  const KnownList list = With("accept = ['" + id + "']");
+  const auto fails = [&](const Words& needs) {
+    Finding finding{.evidence = kValue, .cause = AtNode(kValue, "amax")};
+    finding.cause.basis = Cause::Basis::kGraph;
+    finding.cause.needs = needs;
+    finding.cause.situation = {"integers"};
+    finding.cause.is_minimal = true;
+    list.JudgeFuzzed(finding, "2.14.1");
+    return finding.fails;
+  };
+  EXPECT_FALSE(fails({"amax"}));
+  EXPECT_TRUE(fails({"amin"}));
+  EXPECT_TRUE(fails({"amax", "cpp.threads"}));
+}
+
 TEST_F(Known, WrongListNamesItsFault) {
   for (const auto& [list, fault] :
        {std::pair("format = 2", "upgrade"),

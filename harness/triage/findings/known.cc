@@ -17,6 +17,7 @@ namespace {
 using generators::Has;
 
 constexpr int kFormat = 1;
+constexpr const char* kAccepted = "accepted by its id";
 
 std::pair<int, int> MajorAndMinor(const std::string& version) {
   std::pair<int, int> numbers;
@@ -186,8 +187,14 @@ const KnownBug* KnownList::Recognise(const Finding& finding, const std::string& 
 bool KnownList::Accept(Finding& finding) const {
   const std::string& name = finding.known.name;
   const auto is_own = [&](const KnownBug& bug) { return bug.is_own && bug.name == name; };
+  // Release 0.6.0 had no dense programs, and told a backend's bugs apart by their operators alone.
+  if (const Cause& cause = finding.cause; cause.basis == Cause::Basis::kGraph && cause.is_minimal) {
+    const Cause former{.basis = Cause::Basis::kNode, .stage = cause.stage, .needs = cause.needs};
+    const std::string id = former.Id(finding.evidence.site.backend);
+    if (name.empty() && std::ranges::count(accepted_, id) > 0) finding.known = {id, kAccepted};
+  }
   if (std::ranges::count(accepted_, finding.id) > 0) {
-    if (name.empty()) finding.known = {finding.id, "accepted by its id"};
+    if (name.empty()) finding.known = {finding.id, kAccepted};
     return true;
   }
   return (!name.empty() && std::ranges::count(accepted_, name) > 0) ||
