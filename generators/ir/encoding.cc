@@ -37,7 +37,8 @@ void Upgrade(nlohmann::json& program) {
   for (nlohmann::json& variable : program.at("variables")) {
     variable["range"] = Variable().range;
     nlohmann::json& dtype = variable.at("type").at("dtype");
-    if (dtype >= static_cast<int>(Dtype::kInt16) && dtype < static_cast<int>(Dtype::kFloat64)) dtype = dtype.get<int>() + 1;
+    if (dtype >= static_cast<int>(Dtype::kInt16) && dtype < static_cast<int>(Dtype::kFloat64))
+      dtype = dtype.get<int>() + 1;
   }
   for (nlohmann::json& call : program.at("calls")) call["inputs"] = Inputs::kListed;
 }
@@ -56,8 +57,9 @@ void Validate(const Program& program) {
         ElementsOf(shape) <= kLargestSize && variable.range.low <= variable.range.high &&
         variable.range.low >= -kLargestSize && variable.range.high <= kLargestSize &&
         (variable.flavour != Flavour::kDistinct || shape.size() == 1);
-    Require((is_drawable || !has_data) && variable.home <= Home::kHoisted && variable.type.dtype <= Dtype::kFloat64 &&
-                shape.size() <= kLargestRank && std::ranges::all_of(shape, is_sound),
+    Require((is_drawable || !has_data) && variable.home <= Home::kHoisted &&
+                variable.type.dtype <= Dtype::kFloat64 && shape.size() <= kLargestRank &&
+                std::ranges::all_of(shape, is_sound),
             "a variable has no valid type");
     check(variable.initial);
     for (const Offer& offer : variable.offers) check(offer.change);

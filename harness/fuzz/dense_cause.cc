@@ -60,12 +60,13 @@ Cause DenseCause(const Program& program, const triage::Observation& observation)
   // These only give a view a kernel, or a kernel a second operator.
   reduce::Words rest = cause.needs;
   for (const char* plain : {"abs", "add", "clone", "detach", "mul", "neg"}) rest.erase(plain);
-  if (!rest.empty()) cause.needs = rest;
+  const bool dies = evidence.symptom == oracles::Symptom::kDies;
+  if (!rest.empty() || dies) cause.needs = rest;
   for (const auto& [option, value] : program.compiler_options)
     cause.needs.insert(option.substr(option.find('.') + 1));
   if (!program.options.empty()) cause.needs.insert("dynamic");
   cause.mentions.insert(cause.needs.begin(), cause.needs.end());
-  if (triage::IsToldByItsMessage(evidence)) return cause;
+  if (triage::IsToldByItsMessage(evidence) || (dies && cause.needs.empty())) return cause;
 
   cause.basis = Cause::Basis::kGraph;
   const generators::Inputs inputs = program.calls[DifferingCall(program, evidence)].inputs;

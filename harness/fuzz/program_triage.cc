@@ -330,7 +330,8 @@ std::map<std::string, std::string> ProgramTriage::Document(Finding& finding) {
     trial.settings.run.pipeline = shown_with;
     finding.Remark("upstream: it also shows without " + settings_.pipeline.text);
   }
-  if (settings_.triages && finding.stage == protocol::Stage::kCapture &&
+  // Other findings needed their node for their cause, and have it already.
+  if (settings_.triages && (finding.stage == protocol::Stage::kCapture || IsDense()) &&
       !finding.evidence.Concerns(oracles::Concern::kGuards))
     finding.divergence = FindDivergence(trial.settings.run, trial.judgement.findings.front(),
                                         EarliestOf(stages_), worker);

@@ -117,6 +117,19 @@ DenseEdits UsePlainInputs(const Program& /*program*/) {
           {"values", [](Program& p) { p.calls.back().inputs = generators::Inputs::kOrdinary; }}};
 }
 
+// Integers are part of a cause only if floats do not show it.
+DenseEdits UseFloats(const Program& program) {
+  const auto is_float = [&](const generators::Mention& each) {
+    return !each.binds && program.variables[each.variable].type.IsFloatTensor();
+  };
+  if (std::ranges::any_of(Mentions(program.statements), is_float)) return {};
+  return {{"floats", [](Program& p) {
+             for (generators::Variable& each : p.variables) {
+               if (each.type.IsTensor()) each.type.dtype = generators::Dtype::kFloat32;
+             }
+           }}};
+}
+
 // A fault in how any kernel loads, loops or stores shows with any operator, and is one cause.
 DenseEdits UsePlainOperator(const Program& program) {
   if (program.statements.size() != 1 || program.results.size() != 1) return {};
@@ -161,7 +174,8 @@ Program ReduceDense(Program program, const DenseFailure& failure,
   }
   std::vector<std::function<DenseEdits()>> passes;
   passes.emplace_back([&] { return DropCircumstances(program, failure.is_backward); });
-  for (const auto pass : {EndEarlier, StartLater, DropStatements, UsePlainInputs, UsePlainOperator})
+  for (const auto pass :
+       {EndEarlier, StartLater, DropStatements, UsePlainInputs, UsePlainOperator, UseFloats})
     passes.emplace_back([&program, pass] { return pass(program); });
   Search<DenseChange>(passes, /*retried_passes=*/0, attempt);
   return program;

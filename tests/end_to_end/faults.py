@@ -107,11 +107,9 @@ def declines(graph, _):
 
 
 @after
-def writes_past_its_result(_, outputs):
-    for output in outputs:
-        if isinstance(output, torch.Tensor) and output.numel():
-            storage = output.untyped_storage()
-            ctypes.memset(storage.data_ptr() + storage.nbytes(), 0, 1)
+def writes_past_its_arguments(inputs, outputs):
+    for storage in (x.untyped_storage() for x in inputs if torch.is_tensor(x) and x.numel()):
+        ctypes.memset(storage.data_ptr() + storage.nbytes(), 0, 1)
     return outputs
 
 

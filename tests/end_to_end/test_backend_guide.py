@@ -17,7 +17,7 @@ def project(tmp_path):
 
 def test_first_campaign_finds_the_examples_fault(run, project):
     command = re.search(r"^\./branchsmith (fuzz .*)", GUIDE, re.M)[1].split()
-    outcome = run(*command, "--seed", "1", "--runs", "10", "--json", "-j1", cwd=project)
+    outcome = run(*command, "--seed", "1", "--runs", "30", "--json", "-j1", cwd=project)
     failing = [found for found in outcome.json["findings"] if found["fails"]]
     assert [(found["stage"], found["cause"]) for found in failing] == [("backend", ["round"])]
 

@@ -66,13 +66,18 @@ def test_building_together_changes_no_outcome(together_and_alone):
     assert outcomes(together) == outcomes(alone)
 
 
-def test_a_write_past_a_buffer_is_a_finding_every_time(run):
-    backend = "--backend=faults:writes_past_its_result"
+def test_a_write_past_a_buffer_is_a_finding_every_time(run, environment):
+    with_faults = environment | {"PYTHONPATH": str(HERE)}
+    backend = "--backend=faults:writes_past_its_arguments"
     options = ("--seed=1", "--runs=3", "--focus=pointwise", "--json", "-j1")
     outcome = run("fuzz", backend, *options, PYTHONPATH=str(HERE))
     (finding,) = outcome.json["findings"]
     assert (finding["confirmed"], finding["rate"], finding["programs"]) == (True, None, 3)
     assert "outside" in finding["title"]
+    replayed = subprocess.run(
+        [sys.executable, finding["repro"]], env=with_faults, stdout=subprocess.PIPE
+    )
+    assert (replayed.returncode, b"outside" in replayed.stdout) == (1, True)
 
 
 @edits_inductor

@@ -15,7 +15,8 @@ namespace {
 
 constexpr double kLeastTimeout = 120;
 
-std::string Source(const Finding& finding, const Trial& trial, pool::Worker& worker) {
+std::string Source(const Finding& finding, const Trial& trial, pool::Worker& worker,
+                   bool guards_memory = false) {
   const oracles::Evidence& evidence = finding.evidence;
   const protocol::ScriptRun& settings = trial.settings.run;
   const std::string program =
@@ -70,6 +71,7 @@ class Case:
     timeout = {}
     attempts = {}  # more than one if the difference shows in some runs only
     captures_reference = {}  # the eager side goes through Dynamo, with the backend "eager"
+    guards_memory = {}  # tensors lie between margins, which show an access out of bounds
 
 
 # The rest runs the program eagerly and compiled, and is the same in every reproducer.
@@ -83,7 +85,9 @@ class Case:
                      settings.explore_at, ListLiteral(settings.variants),
                      Dump(ToJson(settings.drained)), settings.replays.empty() ? "False" : "True",
                      hangs ? settings.timeout : std::max(kLeastTimeout, 2 * settings.timeout),
-                     trial.rate.RunsToShow(), captures_reference ? "True" : "False") +
+                     trial.rate.RunsToShow(), captures_reference ? "True" : "False",
+                     guards_memory ? "True" : "False") +
+         (guards_memory ? Runtime("worker/standalone/margins.py") : "") +
          (settings.explore_at >= 0 ? Runtime("worker/standalone/variants.py") : "") +
          Runtime("worker/standalone/common.py") + Runtime("backends/torch_hooks/nesting.py") +
          Runtime("backends/torch_hooks/hooks.py") + Runtime("backends/frontends/compile.py") +
@@ -108,6 +112,10 @@ std::string MakeReproducer(Finding& finding, const Trial& trial, Trials& trials,
   if (finding.evidence.probe.expression.empty()) return "";
   std::string source = Source(finding, trial, worker);
   if (!verify || Reproduces(source, trial, worker)) return source;
+  if (trial.settings.guards_memory) {
+    std::string guarded = Source(finding, trial, worker, /*guards_memory=*/true);
+    if (Reproduces(guarded, trial, worker)) return guarded;
+  }
   if (!trial.rate.IsIntermittent() && trial.rate.runs > 0) {
     // The few runs that confirmed it may all have been lucky.
     Trial measured = trial;

@@ -199,11 +199,13 @@ bool Cause::MayExplain(const Cause& unreduced) const {
 std::string Cause::Id(const std::string& backend) const {
   const bool has_symptom =
       basis == Basis::kSymptom || (basis == Basis::kRest && stage == protocol::Stage::kCapture);
+  // A wrong value in one operator has one id, whichever sort of program met it.
+  const bool has_kind = basis == Basis::kGraph && kind != Symptom::kValue;
   return IdOf(fmt::format(
       "{}\n{}\n{}\n{}\n{}", NameOf(stage), stage == protocol::Stage::kCapture ? "" : backend,
-      has_symptom              ? symptom
-      : basis == Basis::kGraph ? NameOf(kind)
-                               : "",
+      has_symptom ? symptom
+      : has_kind  ? NameOf(kind)
+                  : "",
       fmt::join(basis == Basis::kSymptom ? Words() : needs, " "), fmt::join(situation, " ")));
 }
 

@@ -108,6 +108,7 @@ class Side:
         self.names: dict[str, Any] = {"event": -1}
         self.is_inside = False
         self.is_eager = not self.is_compiled
+        self.margins = globals()["Margins"]() if case.guards_memory else None
 
     def is_user_file(self, path: str) -> bool:
         is_library = path.startswith(_NOT_THE_USERS) or "-packages" + os.sep in path
@@ -149,6 +150,8 @@ class Side:
                 {"function": function.subject, "args": args, "kwargs": kwargs},
             )
 
+        if self.margins and not self.is_inside:
+            self.margins.surround(args)
         if not self.is_inside and self.names["event"] + 1 == self.case.explore_at:
             saved = globals()["SavedCall"](function.subject, args, kwargs)
             for variant in [None, *self.case.variants]:
@@ -184,6 +187,8 @@ class Side:
             self.is_inside = False
             if fault := gpu_fault():
                 self.answer(f"dies with {fault}")
+            if self.margins and not self.margins.are_intact():
+                self.answer("dies with a write outside a tensor's memory")
             compiled_nodes.append(range(first_node, next_node() if names else first_node))
             if index == case.watch_event and self.names["error"] is None:
                 self.names["watched"] = self.evaluate(case.watch)
