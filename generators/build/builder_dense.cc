@@ -15,6 +15,7 @@ namespace {
 constexpr int kMostGrownElements = 24'000;
 constexpr std::size_t kHighestValueRank = 6;
 constexpr int kTriesForAnError = 80;
+constexpr int kTriesInTurn = 4;
 
 // Whether an operator has checked its arguments. A kernel that eager lacks for a dtype is no such
 // check.
@@ -99,7 +100,9 @@ void Builder::AddDueStatements() {
   is_in_turn_ = true;
   for (const Construct* const construct : std::exchange(swarm_.due, {})) {
     current_construct_ = *construct;
-    Attempt([&] { return TryStatement(*construct); });
+    bool is_added = false;
+    for (int tries = 0; tries < kTriesInTurn && !is_added; ++tries)
+      is_added = Attempt([&] { return TryStatement(*construct); });
   }
   is_in_turn_ = false;
 }

@@ -10,7 +10,7 @@
 
 namespace branchsmith::generators {
 
-inline constexpr int kProgramsPerRewrite = 8;
+inline constexpr int kProgramsPerRewrite = 7;
 
 struct Swarm {
   std::vector<const Construct*> constructs;

@@ -61,8 +61,15 @@ bool WriteRegisteredRewrite(Builder& b) {
   const std::size_t chosen =
       b.is_in_turn() ? rng.turn() / kProgramsPerRewrite : rng.Below(all.size());
   const Sample& sample = all[chosen % all.size()].samples.front();
+  // Each is first written as it was traced, since a near miss says little until that is right.
+  const bool is_exact = b.is_in_turn() && rng.stream() < kProgramsPerRewrite * all.size();
+  // With gradients, a pattern that has dropout fits only if it drops something.
+  const bool has_gradients = !Has(sample.code, "dropout") || (!is_exact && rng.Percent(25));
   Dtype dtype = std::ranges::max(b.palette().dtypes);
   if (!IsFloating(dtype) || rng.Percent(50)) dtype = Dtype::kFloat32;
+  if (Has(sample.code, "torch.float16") && b.policy().support.Allows(Dtype::kFloat16) &&
+      (is_exact || rng.Percent(60)))
+    dtype = Dtype::kFloat16;
   // With sizes that are all alike, a wrong dimension still runs.
   const int alike = rng.Percent(50) ? rng.Within({2, 5}) : 0;
   const int width = rng.Pick(std::array{3, 8, 17});
@@ -74,13 +81,16 @@ bool WriteRegisteredRewrite(Builder& b) {
       size = size == 1 ? 1 : alike > 0 ? alike : size >= 16 ? width : (size / 2) + 1;
     const Id input = *NewTensor(b, type, Flavour::kPlain, Home::kArgument);
     // A mask that requires a gradient stops every rewrite.
-    if (i >= 3 && rng.Percent(85)) b[input].initial = "$DATA";
+    if (!has_gradients || (i >= 3 && (is_exact || rng.Percent(85)))) b[input].initial = "$DATA";
+    if (is_exact && Has(b[input].initial, "requires_grad"))
+      b[input].initial = "$DATA.requires_grad_()";
+    if (is_exact && !Has(b[input].initial, "requires_grad")) b[input].initial = "$DATA";
     s.With(fmt::format("a{}", i), input);
   }
   s.With("scale", Choose(rng, "`2.0;0.5;3.0;-2.0;4`"));
-  const Code code = rng.Percent(40) ? WithOneChange(rng, sample.code) : sample.code;
+  const Code code = !is_exact && rng.Percent(60) ? WithOneChange(rng, sample.code) : sample.code;
   // A value with a name may get a second use, which is a near miss too.
-  const Code lines = rng.Percent(25) ? code : AsOneExpression(code);
+  const Code lines = !is_exact && rng.Percent(20) ? code : AsOneExpression(code);
   for (const std::string_view line : Split(lines, '\n')) s.Write(line);
   return true;
 }
