@@ -29,6 +29,8 @@ extern "C" const char* call_{number}({parameters}) try {{ kernel({arguments}); r
 catch (const std::exception& error) {{ return strdup(error.what()); }} }}
 """
 _MOST_KEPT = 1024
+# In KiB. Each of GCC's collections of its own garbage walks the whole precompiled header.
+_RARE_COLLECTIONS = "--param=ggc-min-heapsize=1500000"
 
 
 @dataclass(eq=False)
@@ -132,7 +134,7 @@ def make(keep: Callable[..., Path]) -> Builder:
 
     version = subprocess.run([flags[0], "--version"], capture_output=True).stdout
     folder = keep("prefix", repr((flags, version, compat.build_of_torch())), precompile)
-    source = ["-pipe", "-include", str(folder / "prefix.h"), "-xc++", "-"]
+    source = [_RARE_COLLECTIONS, "-pipe", "-include", str(folder / "prefix.h"), "-xc++", "-"]
     return Builder([*flags, *source, *words[words.index("-o") + 2 :]], _settings())
 
 

@@ -32,7 +32,7 @@ Builder::Builder(Rng& rng, const Policy& policy, const Probe* dense_probe)
   if (!policy_.support.Allows(Dtype::kFloat32)) {
     state_.palette.dtypes = {*policy_.support.dtypes.rbegin()};
   }
-  if (is_dense()) DrawDensePalette(*this);
+  if (is_dense()) DrawDensePalette(*this, swarm_.needs_gradients);
 }
 
 Program Builder::Build() && {

@@ -23,7 +23,7 @@ constexpr auto kLong = std::to_array({1025, 4096, 4099, 4103, 4131, 8209, 16411,
 
 }  // namespace
 
-void DrawDensePalette(Builder& b) {
+void DrawDensePalette(Builder& b, bool needs_gradients) {
   Rng& rng = b.rng();
   Palette& palette = b.palette();
   static const std::vector<std::vector<Dtype>> mixes = {
@@ -47,6 +47,7 @@ void DrawDensePalette(Builder& b) {
       {kBool, kUint8, kInt32, kInt64},
       {kBool, kUint8, kInt8, kInt16, kInt32, kInt64, kBfloat16, kFloat16, kFloat32, kFloat64}};
   std::vector<Dtype> dtypes = rng.Pick(mixes);
+  if (needs_gradients && !std::ranges::all_of(dtypes, IsFloating)) dtypes = {kFloat32};
   std::erase_if(dtypes, [&](Dtype dtype) { return !b.policy().support.Allows(dtype); });
   if (!dtypes.empty()) palette.dtypes = dtypes;
   palette.new_input_percent = 7;
@@ -66,7 +67,7 @@ void DrawDensePalette(Builder& b) {
   }
   palette.odd_layout_percent = rng.Pick(std::array{0, 25, 60});
   const bool has_floats = IsFloating(std::ranges::max(palette.dtypes));
-  b.program().has_backward = has_floats && !b.policy().Excludes("backward") && rng.Percent(62);
+  b.program().has_backward = has_floats && !b.policy().Excludes("backward") && (needs_gradients || rng.Percent(58));
   if (b.program().has_backward) b.program().settings.emplace("backward");
 }
 

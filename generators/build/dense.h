@@ -9,7 +9,7 @@ namespace branchsmith::generators {
 inline constexpr int kMostInputElements = 140'000;
 
 // Its dtypes, sizes and layouts, and whether it has gradients.
-void DrawDensePalette(Builder& b);
+void DrawDensePalette(Builder& b, bool needs_gradients);
 
 // At most one or two sizes are large, and the last one usually is.
 Shape DrawDenseShape(Builder& b, int rank);

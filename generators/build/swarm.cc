@@ -71,6 +71,7 @@ class SwarmDraw {
     // A campaign goes for breadth first.
     const bool is_early = rng_.stream() < 2 * policy_.catalogue->Round();
     if (is_early || rng_.Percent(policy_.in_turn_percent)) MakeDue("opinfo");
+    swarm_.needs_gradients = !swarm_.due.empty() && policy_.catalogue->IsTurnOfGradient(rng_);
     if (rng_.turn() % kProgramsPerRewrite == 0) MakeDue("registered_rewrite");
     return std::move(swarm_);
   }

@@ -16,6 +16,7 @@ struct Swarm {
   std::vector<const Construct*> constructs;
   // Each writes one statement of a dense program, with the entry of the catalogue whose turn it is.
   std::vector<const Construct*> due;
+  bool needs_gradients = false;  // for one of those
   int statements = 0;
   int breaks = 0;
 };

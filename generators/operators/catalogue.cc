@@ -27,10 +27,19 @@ Catalogue::Catalogue(std::vector<CatalogueEntry> operators, std::vector<Catalogu
     std::set<std::size_t> entries;
     for (const auto& [entry, sample] : reaching) entries.insert(entry);
     // Writes become their functional forms.
-    if (entries.size() <= kFewOperators && !name.ends_with('_') &&
-        std::ranges::count(by_lowering_, reaching) == 0)
-      by_lowering_.push_back(reaching);
+    if (entries.size() > kFewOperators || name.ends_with('_')) continue;
+    auto turn = std::ranges::find(turns_, reaching, &Turn::places);
+    if (turn == turns_.end()) turn = turns_.insert(turn, {reaching});
+    turn->is_gradient = turn->is_gradient || name.ends_with("_backward");
   }
+}
+
+const Catalogue::Turn& Catalogue::TurnOf(const Rng& rng) const {
+  return turns_[rng.turn() * kPrimeStride % Round()];
+}
+
+bool Catalogue::IsTurnOfGradient(const Rng& rng) const {
+  return !turns_.empty() && TurnOf(rng).is_gradient;
 }
 
 Catalogue::Choice Catalogue::AnyOperator(Rng& rng) const {
@@ -39,8 +48,8 @@ Catalogue::Choice Catalogue::AnyOperator(Rng& rng) const {
 }
 
 Catalogue::Choice Catalogue::OperatorInTurn(Rng& rng) const {
-  if (by_lowering_.empty()) return AnyOperator(rng);
-  const auto [entry, sample] = rng.Pick(by_lowering_[rng.turn() * kPrimeStride % Round()]);
+  if (turns_.empty()) return AnyOperator(rng);
+  const auto [entry, sample] = rng.Pick(TurnOf(rng).places);
   return {operators_[entry], operators_[entry].samples[sample]};
 }
 

@@ -45,15 +45,24 @@ class Catalogue {
   // Most operators decompose into the same few, so it is the lowerings that take turns. This is an
   // operator that reaches the one whose turn it is.
   [[nodiscard]] Choice OperatorInTurn(Rng& rng) const;
+  // Whether that lowering is reached only by a backward pass.
+  [[nodiscard]] bool IsTurnOfGradient(const Rng& rng) const;
   // After so many programs, each has had its turn.
-  [[nodiscard]] std::size_t Round() const { return by_lowering_.size(); }
+  [[nodiscard]] std::size_t Round() const { return turns_.size(); }
   [[nodiscard]] const std::vector<CatalogueEntry>& rewrites() const { return rewrites_; }
 
  private:
+  // For a lowering that few operators reach.
+  struct Turn {
+    std::vector<std::pair<std::size_t, std::size_t>> places;  // of their samples
+    bool is_gradient = false;
+  };
+
+  [[nodiscard]] const Turn& TurnOf(const Rng& rng) const;
+
   std::vector<CatalogueEntry> operators_;
   std::vector<CatalogueEntry> rewrites_;
-  // For each lowering that few operators reach, the places of their samples.
-  std::vector<std::vector<std::pair<std::size_t, std::size_t>>> by_lowering_;
+  std::vector<Turn> turns_;
 };
 
 }  // namespace branchsmith::generators
