@@ -38,6 +38,11 @@ Program SliceOf(const Program& program, const oracles::Evidence& evidence) {
   return program;
 }
 
+bool IsAttention(const reduce::Words& operators) {
+  return (operators.contains("softmax") || operators.contains("_safe_softmax")) &&
+         (operators.contains("matmul") || operators.contains("bmm"));
+}
+
 }  // namespace
 
 reduce::Vocabulary WordsOf(const Program& program, pool::Worker& worker) {
@@ -62,6 +67,13 @@ Cause DenseCause(const Program& program, const triage::Observation& observation)
   for (const char* plain : {"abs", "add", "clone", "detach", "mul", "neg"}) rest.erase(plain);
   const bool dies = evidence.symptom == oracles::Symptom::kDies;
   if (!rest.empty() || dies) cause.needs = rest;
+  const generators::Inputs inputs = program.calls[DifferingCall(program, evidence)].inputs;
+  // Dozens of rewrites lead to one kernel, which has its own layout and its own way with NaN.
+  if (IsAttention(rest) &&
+      (IsNonFinite(inputs) || evidence.symptom == oracles::Symptom::kStrides)) {
+    cause.mentions.merge(rest);
+    cause.needs = {"attention"};
+  }
   for (const auto& [option, value] : program.compiler_options)
     cause.needs.insert(option.substr(option.find('.') + 1));
   if (!program.options.empty()) cause.needs.insert("dynamic");
@@ -69,7 +81,6 @@ Cause DenseCause(const Program& program, const triage::Observation& observation)
   if (triage::IsToldByItsMessage(evidence) || (dies && cause.needs.empty())) return cause;
 
   cause.basis = Cause::Basis::kGraph;
-  const generators::Inputs inputs = program.calls[DifferingCall(program, evidence)].inputs;
   if (IsNonFinite(inputs)) cause.situation.insert("special values");
   if (evidence.site.IsBackward()) cause.situation.insert("backward");
   const auto is_float = [&](const generators::Mention& each) {

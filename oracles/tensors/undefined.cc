@@ -32,6 +32,11 @@ bool CastsToInteger(const Operation& call) {
          at::isIntegralType(call.results.front().scalar_type(), /*includeBool=*/false);
 }
 
+bool ReadsSign(const Operation& call) {
+  return (call.name == "signbit" || (call.name == "copysign" && call.operands.size() > 1)) &&
+         call.operands[call.name == "signbit" ? 0 : 1].real.is_floating_point();
+}
+
 // Whether the written memory overlaps itself, or is also read through another view.
 bool MayOverlap(const Operation& call) {
   if (std::ranges::count_if(call.operands, &Operand::is_written) != 1) return false;
@@ -148,6 +153,18 @@ void OpenOutOfRange(const Operation& call, Bound& result) {
   result.history.Merge({.reason = Reason::kUndefined, .has_steps = true});
 }
 
+// IEEE 754 does not say which sign arithmetic gives to a NaN.
+void ListSignsOfNan(const Operation& call, Bound& result) {
+  const bool is_test = call.name == "signbit";
+  const at::Tensor is_nan = call.operands[is_test ? 0 : 1].bound.center.isnan();
+  if (!is_nan.any().item<bool>()) return;
+  const Tensors given = result.choices.empty() ? Tensors{result.center} : result.choices;
+  result.choices = given;
+  for (const at::Tensor& each : given)
+    result.choices.push_back(at::where(is_nan, is_test ? each.logical_not() : each.neg(), each));
+  result.history.Merge({.reason = Reason::kUndefined, .has_steps = true});
+}
+
 }  // namespace
 
 bool LeavesUninitialised(const Operation& call) {
@@ -179,13 +196,14 @@ Bound WithUnseenWrites(Bound bound, const at::Tensor& real) {
 }
 
 bool MayBeUndefined(const Operation& call) {
-  return WritesByIndex(call) || CastsToInteger(call) || MayOverlap(call);
+  return WritesByIndex(call) || CastsToInteger(call) || ReadsSign(call) || MayOverlap(call);
 }
 
 void OpenUndefined(const Operation& call, Bounds& results) {
   if (call.operands.empty()) return;
   if (WritesByIndex(call)) ListWriters(call, results.front());
   if (CastsToInteger(call)) OpenOutOfRange(call, results.front());
+  if (ReadsSign(call)) ListSignsOfNan(call, results.front());
   if (MayOverlap(call)) CoverOverlap(call, results.front());
 }
 

@@ -1,5 +1,6 @@
 // Where torch's documentation leaves an operator's result open, and what else it may be: duplicate
-// indices in a write, writes to overlapping memory, and casts of floats that no integer can hold.
+// indices in a write, writes to overlapping memory, casts of floats that no integer can hold, and
+// the sign of a NaN.
 #pragma once
 
 #include "oracles/tensors/operation.h"
