@@ -58,22 +58,32 @@ class Builder:
     seen: list[_Kernel] = field(default_factory=list)  # since someone last emptied it
     _kernels: dict[str, _Kernel] = field(default_factory=dict)
     _waiting: list[_Kernel] = field(default_factory=list)
+    _is_installed: bool = False
 
     def install(self) -> None:
+        if self._is_installed:
+            return
+        self._is_installed = True
         compiler = _inductor("async_compile").AsyncCompile
         hooks.patch(compiler, "cpp_pybinding", self._add)
         hooks.patch(compiler, "wait", self._wait)
 
     def build_waiting(self) -> None:
         waiting, self._waiting = self._waiting, []
-        while waiting:
-            errors = self._build(waiting)
-            if errors is None:
-                return
-            named = {int(number) for number in re.findall(r"^kernel_(\d+):\d+", errors, re.M)}
-            for number, kernel in enumerate(waiting):
-                kernel.is_refused = number in named or not named
-            waiting = [kernel for kernel in waiting if not kernel.is_refused]
+        self._build_all(waiting)
+
+    def _build_all(self, kernels: list[_Kernel]) -> None:
+        """One kernel that the compiler refuses must not take the others with it."""
+        errors = self._build(kernels) if kernels else None
+        if errors is None:
+            return
+        named = re.search(r"kernel_(\d+):\d+", errors)
+        if named or len(kernels) == 1:
+            kernels.pop(int(named[1]) if named else 0).is_refused = True
+            self._build_all(kernels)
+        else:
+            self._build_all(kernels[::2])
+            self._build_all(kernels[1::2])
 
     def _add(self, original: Call, compiler: Any, types: list[str], source: str) -> Any:
         kernel = self._kernels.get(source)
@@ -134,7 +144,8 @@ def make(keep: Callable[..., Path]) -> Builder:
 
     version = subprocess.run([flags[0], "--version"], capture_output=True).stdout
     folder = keep("prefix", repr((flags, version, compat.build_of_torch())), precompile)
-    source = [_RARE_COLLECTIONS, "-pipe", "-include", str(folder / "prefix.h"), "-xc++", "-"]
+    flags += [_RARE_COLLECTIONS, "-pipe", "-Wfatal-errors"]
+    source = ["-include", str(folder / "prefix.h"), "-xc++", "-"]
     return Builder([*flags, *source, *words[words.index("-o") + 2 :]], _settings())
 
 

@@ -108,6 +108,24 @@ class Lowerer:
 current: Lowerer | None = None
 
 
+@contextlib.contextmanager
+def building_together(is_wanted: bool) -> Iterator[None]:
+    """In a campaign, the kernels of what is compiled in this block are built at its end."""
+    if current is None or not is_wanted:
+        yield
+        return
+    builder = current.builder
+    builder.install()
+    builder.seen, builder.is_deferring = [], True
+    try:
+        yield
+    finally:
+        builder.is_deferring = False
+    builder.build_waiting()
+    for kernel in builder.seen:
+        kernel.run = kernel.run or kernel.build_alone()
+
+
 def prepare(keep: Callable[..., Path], confirms: bool) -> bool:
     """In the server. False if this torch has moved one of the hooks.
 

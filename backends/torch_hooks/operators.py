@@ -47,5 +47,8 @@ def optimizers_as_compiled() -> Iterator[None]:
 
 
 def torchs_decomposition(op: Any) -> Callable[..., Any] | None:
+    # That of cumprod fills a square matrix for each row.
+    if op.overloadpacket in (torch.ops.aten.cumprod, torch.ops.aten.cumprod_):
+        return None
     function: Callable[..., Any] | None = torch._decomp.decomposition_table.get(op)
     return function

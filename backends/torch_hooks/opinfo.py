@@ -24,6 +24,8 @@ _SAMPLES_READ = 48
 _SAMPLES_KEPT = 6
 _MOST_ELEMENTS = 2000
 _MOST_LISTED = 50
+# A sample that calls more operators takes as long to lower as ten programs.
+_MOST_CALLS = 80
 
 
 class _Unspellable(Exception):
@@ -33,10 +35,10 @@ class _Unspellable(Exception):
 class _Operators(TorchDispatchMode):
     def __init__(self) -> None:
         super().__init__()
-        self.called: set[Any] = set()
+        self.called: list[Any] = []
 
     def __torch_dispatch__(self, op: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
-        self.called.add(op)
+        self.called.append(op)
         return op(*args, **kwargs or {})
 
 
@@ -96,6 +98,8 @@ def _spell(name: str, sample: Any, in_place: bool = False) -> Record:
     operands = [_operand_of(each, bool(_DELICATE.search(name))) for each in tensors]
     with _Operators() as seen:
         code = _assignment(call, tensors)
+    if len(seen.called) > _MOST_CALLS:
+        raise _Unspellable
     return {"code": code, "operands": operands, "lowerings": seen.called}
 
 

@@ -4,6 +4,7 @@
 #include <ATen/ops/maximum.h>
 #include <ATen/ops/minimum.h>
 #include <ATen/ops/searchsorted.h>
+#include <ATen/ops/where.h>
 
 #include <algorithm>
 
@@ -67,10 +68,22 @@ void ListPoolRivals(const Operation& call, const Bound& input, Bound& result) {
   if (!result.choices.empty()) result.choices.push_back(result.center);
 }
 
+bool PoolsNans(const Operation& call) {
+  return call.name.find("max_pool") != std::string::npos && call.results.size() > 1 &&
+         call.operands.front().real.isnan().any().item<bool>();
+}
+
+// Each NaN becomes the largest value, and may be a little above or below the others.
+Bound WithNansTied(const Bound& input) {
+  const at::Tensor is_nan = input.center.isnan();
+  const at::Tensor radius = input.radius.defined() ? input.radius : input.center.new_zeros({});
+  return {input.center.nan_to_num(1e305, 1e300, -1e300), at::where(is_nan, 1e303, radius)};
+}
+
 }  // namespace
 
 bool LeavesTiesOpen(const Operation& call) {
-  return call.IsOneOf({"topk", "kthvalue", "median", "nanmedian", "mode"}) ||
+  return PoolsNans(call) || call.IsOneOf({"topk", "kthvalue", "median", "nanmedian", "mode"}) ||
          (call.name == "sort" && call.Number("stable", 0) == 0);
 }
 
@@ -82,7 +95,7 @@ void OpenTies(const Operation& call, const Bound& input, Bounds& results) {
   }
   Bound& result = results[at] = {.center = call.results[at], .history = input.history};
   if (call.name.find("pool") != std::string::npos) {
-    ListPoolRivals(call, input, result);
+    ListPoolRivals(call, PoolsNans(call) ? WithNansTied(input) : input, result);
   } else {
     ListRivals(call, input, call.results[at], result);
   }

@@ -37,6 +37,13 @@ bool ReadsSign(const Operation& call) {
          call.operands[call.name == "signbit" ? 0 : 1].real.is_floating_point();
 }
 
+// These may be computed from running means, from sums, or with their factors folded together.
+bool HasSeveralFormulas(const Operation& call) {
+  return call.IsOneOf(
+             {"var", "std", "var_mean", "std_mean", "native_layer_norm", "native_group_norm"}) ||
+         (call.name.find("batch_norm") != std::string::npos && !call.name.ends_with("_backward"));
+}
+
 // Whether the written memory overlaps itself, or is also read through another view.
 bool MayOverlap(const Operation& call) {
   if (std::ranges::count_if(call.operands, &Operand::is_written) != 1) return false;
@@ -205,6 +212,23 @@ void OpenUndefined(const Operation& call, Bounds& results) {
   if (CastsToInteger(call)) OpenOutOfRange(call, results.front());
   if (ReadsSign(call)) ListSignsOfNan(call, results.front());
   if (MayOverlap(call)) CoverOverlap(call, results.front());
+}
+
+void OpenNonFinite(const Operation& call, Bounds& results) {
+  if (!HasSeveralFormulas(call) || std::ranges::none_of(call.operands, [](const Operand& operand) {
+        return operand.real.isinf().any().template item<bool>();
+      }))
+    return;
+  for (Bound& result : results) {
+    if (!result.center.is_floating_point() || !result.choices.empty()) continue;
+    const at::Tensor is_nan = result.center.isnan();
+    const at::Tensor is_infinite = result.center.isinf();
+    if (!is_nan.logical_or(is_infinite).any().item<bool>()) continue;
+    result.choices = {result.center.masked_fill(is_infinite, std::nan("")),
+                      result.center.masked_fill(is_nan, kInfinity),
+                      result.center.masked_fill(is_nan, -kInfinity)};
+    result.history.Merge({.reason = Reason::kUndefined});
+  }
 }
 
 }  // namespace branchsmith::oracles

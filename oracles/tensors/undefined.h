@@ -1,6 +1,6 @@
 // Where torch's documentation leaves an operator's result open, and what else it may be: duplicate
 // indices in a write, writes to overlapping memory, casts of floats that no integer can hold, and
-// the sign of a NaN.
+// the sign of a NaN, or whether a statistic of infinite values is one.
 #pragma once
 
 #include "oracles/tensors/operation.h"
@@ -22,5 +22,9 @@ bool MayBeUndefined(const Operation& call);
 
 // Widens the bounds of the elements that are not defined, and of no others.
 void OpenUndefined(const Operation& call, Bounds& results);
+
+// Where one formula for a statistic carries an infinite operand through, another subtracts it from
+// itself. So its infinite results may be NaN, and its NaNs infinite.
+void OpenNonFinite(const Operation& call, Bounds& results);
 
 }  // namespace branchsmith::oracles

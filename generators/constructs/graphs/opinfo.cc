@@ -59,7 +59,7 @@ class SampleUse {
     const bool is_degree = position == 1 && Has(entry_.name, "polynomial");
     const bool is_index = !IsFloating(operand.type.dtype) && operand.type.dtype != first_.dtype;
     // Kernels compute positions from these, and do not check them.
-    const bool is_chance = position > 0 && operand.range.low >= 0 && operand.range.high <= 1;
+    const bool is_chance = position > 0 && operand.range.low >= 0 && operand.range.high <= 8;
     // Samples are drawn from -9 to 9 unless the operator has a narrower domain.
     const bool is_narrow = operand.range.low >= 0 || operand.range.high <= 8;
     const bool has_domain = is_degree || is_index || is_chance ||

@@ -8,7 +8,7 @@ from torch import fx
 
 from branchsmith.backends.frontends.compile import Call
 from branchsmith.backends.graphs import graph_parts
-from branchsmith.backends.torch_hooks import compat, hooks, nesting
+from branchsmith.backends.torch_hooks import compat, hooks, lowering_ahead, nesting
 from branchsmith.worker.jobs.digest import digests_of
 from branchsmith.worker.jobs.messages import Divergence, Hash, ScriptReply, SuspicionRequest
 from branchsmith.worker.runtime.graph_comparison import compare
@@ -65,16 +65,18 @@ class _Locating(UpToEvent):
             # Until the graph is known, compiling each twice is enough.
             cuts = cuts[:: -(len(cuts) // 3) if self.suspicion.graph >= 0 else -len(cuts)][::-1]
         parts = []
-        for start, cut in zip([first, *(cut + 1 for cut in cuts)], cuts, strict=False):
-            try:
-                compiled = original(output, graph_parts.up_to(module, nodes[cut]), inputs)
-            except compat.errors.RestartAnalysis:
-                raise
-            except Exception:
-                if self.suspicion.errors:
-                    report(start, cut, "error")
-                continue
-            parts.append((start, cut, graph_parts.up_to(module, nodes[cut]), compiled))
+        # An error of the C++ compiler is located only by building each part alone.
+        with lowering_ahead.building_together(is_wanted=not self.suspicion.errors):
+            for start, cut in zip([first, *(cut + 1 for cut in cuts)], cuts, strict=False):
+                try:
+                    compiled = original(output, graph_parts.up_to(module, nodes[cut]), inputs)
+                except compat.errors.RestartAnalysis:
+                    raise
+                except Exception:
+                    if self.suspicion.errors:
+                        report(start, cut, "error")
+                    continue
+                parts.append((start, cut, graph_parts.up_to(module, nodes[cut]), compiled))
         whole = original(output, module, inputs)
 
         def run(*inputs: Any) -> Any:

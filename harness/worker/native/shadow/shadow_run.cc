@@ -206,6 +206,7 @@ py::object ShadowRun::Follow(OperatorCall& call, const Operator& known, const py
     if (!call.Writes()) ReadOperands(call);
     bounds = is_redrawn ? oracles::BoundDraw(operation, draws_++) : PropagateOrEscape(call, real);
   }
+  oracles::OpenNonFinite(operation, bounds);
   if (is_empty) bounds = {oracles::MarkUninitialised(operation.results.front())};
   for (Bound& bound : bounds)
     bound.history.is_gradient |= operation.name.find("_backward") != std::string::npos;
