@@ -17,6 +17,15 @@ RENAMING = """\
 # new = "{before}cpp_binding("
 # ///
 """
+# The compiler names the second kernel in its error. That the fourth cannot be loaded names none.
+ONE_BATCH = """\
+from branchsmith.backends.torch_hooks.kernel_builds import Builder, _Kernel
+bodies = ["", "undeclared();", "", "void undefined(); undefined();", ""]
+kernels = [_Kernel([], 'extern "C" void kernel() {%s}' % body, None) for body in bodies]
+command = "g++ -shared -fPIC -Wfatal-errors -include cstring -include exception -xc++ -"
+Builder(command.split(), "", _waiting=kernels.copy()).build_waiting()
+print([kernel.is_refused for kernel in kernels], [bool(kernel.run) for kernel in kernels])
+"""
 
 edits_inductor = pytest.mark.skipif(
     not metadata.version("torch").startswith("2.14.") or sys.version_info < (3, 11),
@@ -64,6 +73,11 @@ def test_building_together_changes_no_outcome(together_and_alone):
     together, alone = (each.json for each in together_and_alone)
     assert {case["verdict"] for case in together["cases"]} == {"agree", "differ"}
     assert outcomes(together) == outcomes(alone)
+
+
+def test_a_refused_kernel_leaves_the_others_in_their_batch(environment):
+    printed = subprocess.check_output([sys.executable, "-c", ONE_BATCH], env=environment, text=True)
+    assert printed == "[False, True, False, True, False] [True, False, True, False, True]\n"
 
 
 def test_a_write_past_a_buffer_is_a_finding_every_time(run, environment):
