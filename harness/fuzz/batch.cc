@@ -1,6 +1,7 @@
 #include "harness/fuzz/batch.h"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 namespace branchsmith::fuzz {
@@ -44,7 +45,16 @@ void Batch::Build() {
     if (!is_built_) each->lowered = lowered;
     each->lowered.process = lowered.process;
   }
-  const int builder = runner.BuildKernels();
+  int builder = runner.BuildKernels();
+  // The child may have been replaced on the way. A program that ends it itself has no process.
+  const auto is_lost = [&](const Prepared& each) {
+    return each.program.IsDense() && each.lowered.process != 0 && each.lowered.process != builder;
+  };
+  if (std::ranges::any_of(waiting_, is_lost)) {
+    for (const Prepared& each : waiting_ | std::views::filter(is_lost))
+      runner.Lower(each.program, "");
+    builder = runner.BuildKernels();
+  }
   for (Prepared& each : waiting_) each.lowered.process = builder;
   is_built_ = true;
 }

@@ -35,6 +35,8 @@ constexpr double kReductionSeconds = 90;
 // many programs.
 constexpr double kBuildingReductionSeconds = 25;
 constexpr double kExposureSeconds = 10;
+// A reduced dense program is a few lines, so its node is worth little more than one build.
+constexpr double kBuildingNarrowingSeconds = 2;
 
 // Two runs that were captured differently: the only difference that belongs to no single call.
 bool IsUnsteadyCapture(const oracles::Evidence& evidence) { return evidence.event < 0; }
@@ -333,8 +335,9 @@ std::map<std::string, std::string> ProgramTriage::Document(Finding& finding) {
   // Other findings needed their node for their cause, and have it already.
   if (settings_.triages && (finding.stage == protocol::Stage::kCapture || IsDense()) &&
       !finding.evidence.Concerns(oracles::Concern::kGuards))
-    finding.divergence = FindDivergence(trial.settings.run, trial.judgement.findings.front(),
-                                        EarliestOf(stages_), worker);
+    finding.divergence = FindDivergence(
+        trial.settings.run, trial.judgement.findings.front(), EarliestOf(stages_), worker,
+        earliest_.target.builds_kernels ? kBuildingNarrowingSeconds : triage::kNarrowingSeconds);
   if (settings_.triages) finding.submodule = FindSubmodule(trial, stages_, worker);
   const std::string repro = MakeReproducer(finding, trial, runner_.trials(), settings_.triages);
   finding.repro = repro.empty() ? "" : "repro.py";

@@ -122,7 +122,13 @@ at::Tensor RadiusOfArithmetic(const Operation& call, const Bounds& inputs,
   const Doubles b(Broadcast(inputs[1].center, result));
   const Doubles around_a(first);
   const Doubles around_b(second);
+  // An infinity takes the sign of its factor, and is NaN if that is zero.
+  const auto has_open_sign = [](double infinite, double factor, double radius) {
+    return std::isinf(infinite) && radius > 0 && std::abs(factor) <= radius;
+  };
   return Tabulate(result, [&](std::size_t i) {
+    if (has_open_sign(a[i], b[i], around_b[i]) || has_open_sign(b[i], a[i], around_a[i]))
+      return kInfinity;
     return Hypotenuse(around_a[i] * Hypotenuse(SizeOf(b[i]), around_b[i]),
                       around_b[i] * SizeOf(a[i]));
   });
@@ -238,9 +244,11 @@ void BoundPointwise(const Operation& call, Bounds inputs, Bounds& results) {
     if (rounds && call.IsOneOf({"exp", "exp2", "pow", "sin", "cos", "tan", "sigmoid", "silu"}))
       inputs[0].radius = InQuadrature(inputs[0].radius, Uncertainty(inputs[0].center, 2 * epsilon));
     // So is a recurrence, whose terms cancel near a root.
-    if (rounds && IsPolynomial(call) && Rounds(inputs[0].center))
+    if (rounds && IsPolynomial(call)) {
+      if (!Rounds(inputs[0].center)) inputs[0].center = inputs[0].center.to(at::kDouble);
       inputs[0].radius =
           InQuadrature(inputs[0].radius, Sizes(inputs[0].center).add_(1).mul_(4 * epsilon));
+    }
     (needs_corners ? FollowCorners : FollowEachInput)(call, inputs, results);
     for (Bound& result : results) CoverInterior(call, inputs, result);
   }

@@ -8,9 +8,6 @@
 namespace branchsmith::triage {
 namespace {
 
-// After this no further round begins; each compiles a few parts of the graph.
-constexpr double kNarrowingSeconds = 30;
-
 protocol::Suspicion SuspicionOf(const oracles::Evidence& evidence) {
   return {.event = evidence.event,
           .gradients = evidence.site.IsBackward(),
@@ -39,7 +36,8 @@ protocol::Submodule FindSubmodule(const Trial& trial, const std::vector<StageRun
 }
 
 protocol::Divergence FindDivergence(protocol::ScriptRun run, const oracles::Evidence& evidence,
-                                    const StageRun& earliest, pool::Worker& worker) {
+                                    const StageRun& earliest, pool::Worker& worker,
+                                    double seconds) {
   const bool is_capture = earliest.stage == protocol::Stage::kCapture;
   const bool is_value = evidence.IsAboutValues();
   const bool is_backward = evidence.site.IsBackward();
@@ -58,7 +56,7 @@ protocol::Divergence FindDivergence(protocol::ScriptRun run, const oracles::Evid
     request.digests = eager.digests;
   }
   protocol::Divergence found;
-  for (const Stopwatch stopwatch; !found.IsExact() && stopwatch.Seconds() < kNarrowingSeconds;) {
+  for (const Stopwatch stopwatch; !found.IsExact() && stopwatch.Seconds() < seconds;) {
     const std::vector<protocol::Divergence> seen = worker.Run(request).divergences;
     if (seen.empty()) break;
     found = OfEvent(seen, evidence.event);
