@@ -7,6 +7,8 @@
 namespace branchsmith::generators {
 namespace {
 
+constexpr Interval kLaterStatements = {2, 4};
+
 using Filter = std::function<bool(const Construct&)>;
 
 class SwarmDraw {
@@ -68,11 +70,14 @@ class SwarmDraw {
     Add(1, [](const Construct& c) { return c.name == "pointwise"; });
     swarm_.statements = rng_.Within(policy_.dense_statements);
     if (!policy_.catalogue || !policy_.focus.empty()) return std::move(swarm_);
-    // A campaign goes for breadth first.
-    const bool is_early = rng_.stream() < 2 * policy_.catalogue->Round();
-    if (is_early || rng_.Percent(policy_.in_turn_percent)) MakeDue("opinfo");
+    // A campaign goes for breadth first. After that, a statement more costs far less than a
+    // program.
+    const bool is_early = rng_.stream() < policy_.catalogue->Round();
+    if (!is_early) swarm_.statements += rng_.Within(kLaterStatements);
+    const auto takes_turn = [&] { return is_early || rng_.Percent(policy_.in_turn_percent); };
+    if (takes_turn()) MakeDue("opinfo");
     swarm_.needs_gradients = !swarm_.due.empty() && policy_.catalogue->IsTurnOfGradient(rng_);
-    if (rng_.turn() % kProgramsPerRewrite == 0) MakeDue("registered_rewrite");
+    if (rng_.turn() % kProgramsPerRewrite == 0 && takes_turn()) MakeDue("registered_rewrite");
     return std::move(swarm_);
   }
 

@@ -155,9 +155,7 @@ Trial Campaign::Run(const Prepared& prepared, const std::string& coverage, pool:
       std::ranges::find_if(queue_, [&](const Queued& each) { return each.risk > risk; }),
       Queued{record, {program, trial, stages, cause}, risk});
   Queued& added = *place;
-  const auto may_explain = [&](const Found& each) {
-    return each.entry.finding.cause.MayExplain(cause);
-  };
+  const auto may_explain = [&](const Found& each) { return each.MayExplain(cause); };
   const bool can_be_left =
       IsUpstream(stages) || (HasFailing() && std::ranges::any_of(found_, may_explain));
   if (queue_.size() > kLongestQueue && can_be_left) {

@@ -7,6 +7,7 @@
 #include <list>
 #include <map>
 #include <mutex>
+#include <set>
 #include <shared_mutex>
 #include <string>
 #include <unordered_set>
@@ -66,15 +67,19 @@ class Campaign {
   };
   struct Found {
     store::Entry entry;
-    bool is_stored = false;  // from an earlier run, and still to be rechecked
-    int repeats = 0;         // in this run
+    bool is_stored = false;              // from an earlier run, and still to be rechecked
+    int repeats = 0;                     // in this run
+    std::set<triage::Words> situations;  // of the dense programs that were reduced to it
+
+    // One operator has other code for integers, for gradients and for NaN, and other bugs there.
+    [[nodiscard]] bool MayExplain(const triage::Cause& unreduced) const;
   };
 
   // These expect the lock to be held.
   [[nodiscard]] bool HasFailing() const;
   std::list<Queued>::iterator NextToTriage(TriageScope scope, bool must_join);
   Found* SameAs(const triage::Finding& finding);
-  void CountTo(Found& found, store::Program record);
+  void CountTo(Found& found, const Queued& queued);
   void SaveUnconfirmed(Queued& queued, const std::string& note);
   void Record(store::Program record);
   void SkipTriage(Queued& queued);

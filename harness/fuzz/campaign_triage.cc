@@ -32,6 +32,13 @@ bool Hurts(const Suspect& suspect, const protocol::Target& target) {
 
 }  // namespace
 
+bool Campaign::Found::MayExplain(const Cause& unreduced) const {
+  const Cause& cause = entry.finding.cause;
+  return cause.MayExplain(unreduced) &&
+         (cause.basis != Cause::Basis::kGraph || cause.situation == unreduced.situation ||
+          situations.contains(unreduced.situation));
+}
+
 bool Campaign::HasFailing() const {
   return std::ranges::any_of(
       found_, [](const Found& each) { return each.entry.finding.fails && !each.entry.is_fixed; });
@@ -48,7 +55,7 @@ std::list<Campaign::Queued>::iterator Campaign::NextToTriage(TriageScope scope, 
       };
       if (std::ranges::any_of(queue_, is_ahead)) return false;
       const auto may_explain = [&](const Found& found) {
-        return !found.entry.is_fixed && found.entry.finding.cause.MayExplain(cause);
+        return !found.entry.is_fixed && found.MayExplain(cause);
       };
       return !each.is_in_triage && !(must_be_own && IsUpstream(each.suspect.stages)) &&
              !(must_be_new && std::ranges::any_of(found_, may_explain));
@@ -120,7 +127,7 @@ bool Campaign::IsRepeat(Queued& queued, ProgramTriage& program_triage, bool has_
     // One feature can have several bugs, so its 1st, 2nd, 4th, 8th... repeat is still reduced.
     const bool is_sampled = std::has_single_bit(static_cast<unsigned>(++found.repeats));
     if (has_time && is_sampled && cause.basis == Cause::Basis::kFeatures) return false;
-    CountTo(found, queued.record);
+    CountTo(found, queued);
     return true;
   }
   return false;
@@ -136,7 +143,9 @@ Campaign::Found* Campaign::SameAs(const Finding& finding) {
   return same == found_.end() ? nullptr : &*same;
 }
 
-void Campaign::CountTo(Found& found, store::Program record) {
+void Campaign::CountTo(Found& found, const Queued& queued) {
+  found.situations.insert(queued.suspect.cause.situation);
+  store::Program record = queued.record;
   ++found.entry.finding.programs;
   record.finding = found.entry.finding.id;
   Record(std::move(record));
@@ -150,7 +159,7 @@ void Campaign::TriageOne(Queued& queued, ProgramTriage& program_triage, bool has
     known_.JudgeFuzzed(finding, torch_);
     const std::scoped_lock lock(mutex_);
     Found* const same = SameAs(finding);
-    if (same != nullptr) CountTo(*same, queued.record);
+    if (same != nullptr) CountTo(*same, queued);
     return same != nullptr;
   };
   if (Finding reduced = program_triage.Reduce(); is_counted(reduced)) return;
@@ -201,10 +210,10 @@ void Campaign::Publish(Finding finding, ProgramTriage& program_triage, Queued& q
 
   lock.lock();
   // Another job may have been quicker.
-  if (Found* const same = SameAs(entry.finding)) return CountTo(*same, queued.record);
+  if (Found* const same = SameAs(entry.finding)) return CountTo(*same, queued);
   entry.at = journal_.Now();
   journal_.Add(entry);
-  CountTo(found_.emplace_back(Found{entry}), queued.record);
+  CountTo(found_.emplace_back(Found{entry}), queued);
   journal_.Flush();
   // The folder may be that of another search's finding, or of one that had been fixed.
   const bool is_written = TryWriting([&] { WriteFolder(entry, settings_.out); });
