@@ -81,6 +81,10 @@ bool Builder::LearnTypes() {
 
 bool Builder::KeepsDense(std::size_t first) {
   for (const Statement& statement : std::span(state_.scopes.back().statements).subspan(first)) {
+    // It is a mistake to write to an expanded tensor, though eager does not always notice.
+    const auto is_expanded = [](const Variable& each) { return Has(each.initial, ".expand_as("); };
+    if (Has(statement.text, "_(") && std::ranges::any_of(program().variables, is_expanded))
+      return false;
     for (const std::string& name : CalledIn(statement.text, program().variables)) {
       const auto damped = policy_.damping.find(name + "()");
       if (damped != policy_.damping.end() && !rng_.Percent(damped->second)) return false;

@@ -64,7 +64,8 @@ def plant(listing=None, event=None, target=None, **fault):
             if listing:
                 spoilable = filter(lambda name: can_be_spoiled(tensors[name]), tensors)
                 targets.extend(
-                    (session.index, n, tensors[n].is_floating_point()) for n in spoilable
+                    (session.index, n, tensors[n].is_floating_point(), tensors[n].numel())
+                    for n in spoilable
                 )
                 with open(listing, "w") as file:
                     json.dump(targets, file)

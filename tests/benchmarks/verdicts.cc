@@ -1,10 +1,11 @@
 // For sensitivity.py. Reads lines of a mode and a script's path, and prints what `check` would
 // conclude about each, without looking for the cause of a difference. The mode `measure` also gives
-// the resolution. With `gross`, a difference that no documented rule could excuse is not run again.
+// the resolution. With `gross`, a difference that no documented rule excuses is not run again.
 #include <iostream>
 #include <string>
 
 #include "harness/records.h"
+#include "harness/triage/trial/attribution.h"
 #include "harness/triage/trial/confirm.h"
 
 int main(int count, char** arguments) try {
@@ -19,9 +20,7 @@ int main(int count, char** arguments) try {
   for (std::string script, mode; std::cin >> mode && std::getline(std::cin >> std::ws, script);) {
     triage::Trial trial =
         trials.Run({.run = {.script = script, .timeout = 900}, .measures = mode == "measure"});
-    const bool may_be_excused =
-        !trial.compiled.preconditions.empty() || !trial.eager.preconditions.empty();
-    if (mode != "gross" || may_be_excused || trial.judgement.findings.empty())
+    if (mode != "gross" || trial.judgement.findings.empty() || Attribute(trials, trial))
       trial = Confirm(trials, std::move(trial)).trial;
     const triage::Case checked = trial.Summary();
     const Json line = {{"verdict", NameOf(checked.verdict)}, {"resolution", checked.resolution}};
