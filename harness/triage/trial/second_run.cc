@@ -6,6 +6,7 @@
 #include <array>
 #include <limits>
 #include <optional>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -83,6 +84,7 @@ DrawsJudged JudgeWithBackendsDraws(protocol::JudgeRequest request, bool is_pinne
   std::optional<oracles::Judgement> by_range;
   std::optional<oracles::Judgement> furthest;
   bool is_always_wrong = true;
+  int proven_at = -1;  // the last event at which a proven reading is wrong
   int earliest = std::numeric_limits<int>::max();
   for (const oracles::DrawReading& reading : kDrawReadings) {
     if (is_pinned && reading.skips_extra) continue;
@@ -91,9 +93,13 @@ DrawsJudged JudgeWithBackendsDraws(protocol::JudgeRequest request, bool is_pinne
     oracles::Judgement taken = RunJudge(request, worker);
     if (IsClean(taken)) return {std::move(taken)};
     is_always_wrong = is_always_wrong && !taken.findings.empty();
+    // A result that is wrong only for other numbers than eager's would show the user no difference.
     const auto rank = [](const oracles::Judgement& of) {
-      return std::pair(of.findings.front().event, of.is_reading_proven);
+      const oracles::Evidence& first = of.findings.front();
+      return std::tuple(first.event, first.eager != first.compiled, of.is_reading_proven);
     };
+    if (is_always_wrong && taken.is_reading_proven)
+      proven_at = std::max(proven_at, taken.findings.front().event);
     if (is_always_wrong && (!furthest || rank(taken) > rank(*furthest))) furthest = taken;
     if (is_always_wrong) earliest = std::min(earliest, taken.findings.front().event);
     if (by_range) continue;
@@ -103,7 +109,7 @@ DrawsJudged JudgeWithBackendsDraws(protocol::JudgeRequest request, bool is_pinne
   }
   // A call that other readings get wrong proves its own, too.
   const auto is_proven = [&](const oracles::Evidence& first) {
-    return furthest->is_reading_proven || (first.site.IsBackward() && earliest == first.event - 1);
+    return proven_at == first.event || (first.site.IsBackward() && earliest == first.event - 1);
   };
   if (is_always_wrong && (is_pinned || is_proven(furthest->findings.front())))
     return {*std::move(furthest)};
