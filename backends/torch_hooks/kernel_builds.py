@@ -172,7 +172,9 @@ def _with_caller(number: int, kernel: _Kernel) -> str:
 
 
 def _bound(library: ctypes.CDLL, number: int, types: list[str]) -> Call:
-    kinds = [_SCALARS.get(kind.removeprefix("const "), ctypes.c_void_p) for kind in types]
+    kinds: list[Any] = [
+        _SCALARS.get(kind.removeprefix("const "), ctypes.c_void_p) for kind in types
+    ]
     function = ctypes.PYFUNCTYPE(ctypes.c_char_p, *kinds)((f"call_{number}", library))
     are_tensors = [kind.endswith("*") for kind in types]
 

@@ -134,7 +134,7 @@ std::optional<Code> GraphSnippet::DrawTensor(std::string_view name) {
   if (name == "gather") return WithIndices(key, picked, {0, size_ - 1}).bindings_[key];
   if (name == "signed") return WithIndices(key, {picked_}, {-size_, size_ - 1}).bindings_[key];
   if (name != "index" && name != "distinct") return std::nullopt;
-  const Code indices = WithIndices(key, {picked_}, {0, size_ - 1}).bindings_[key];
+  Code indices = WithIndices(key, {picked_}, {0, size_ - 1}).bindings_[key];
   if (name == "distinct") {
     Variable& made = b_[Mentions(indices).front().variable];
     made.flavour = Flavour::kDistinct;

@@ -52,7 +52,7 @@ struct Policy {
   std::map<std::string, int, std::less<>> boosts;  // the same, for percentages above 100
 
   int dense_percent = 0;
-  // Dense programs with the operator whose turn it is, once each has had two turns.
+  // Dense programs with the operator whose turn it is, once each has had one.
   int in_turn_percent = 25;
   // Programs of predictable constructs only, which the breaks oracle can judge.
   int predictable_percent = 8;

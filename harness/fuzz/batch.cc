@@ -40,10 +40,10 @@ void Batch::Build() {
                                 [](const Prepared& each) { return each.program.IsDense(); });
   const auto is_ready = [&](const Prepared& each) { return each.lowered.process == process; };
   if (is_built_ && (is_ready(waiting_.front()) || !waiting_.front().program.IsDense())) return;
-  for (auto each = waiting_.rbegin(); each != waiting_.rend(); ++each) {
-    protocol::LowerReply lowered = runner.Lower(each->program, is_built_ ? "" : coverage_);
-    if (!is_built_) each->lowered = lowered;
-    each->lowered.process = lowered.process;
+  for (Prepared& each : std::views::reverse(waiting_)) {
+    protocol::LowerReply lowered = runner.Lower(each.program, is_built_ ? "" : coverage_);
+    if (!is_built_) each.lowered = lowered;
+    each.lowered.process = lowered.process;
   }
   int builder = runner.BuildKernels();
   // The child may have been replaced on the way. A program that ends it itself has no process.

@@ -59,7 +59,7 @@ class GuidedJob {
       if (!known && !made_ && batch_.IsEmpty() && !goes_on()) return;
       if (fields[0] == "mutate") {
         if (program)
-          offered_.push_back({*program, fields.size() > 2 ? Usable(fields[2]) : std::nullopt});
+          offered_.emplace_back(*program, fields.size() > 2 ? Usable(fields[2]) : std::nullopt);
         if (batch_.IsEmpty()) Fill(goes_on);
         made_ = batch_.Take();
         engine.WriteLine(Encode(made_->program));

@@ -29,9 +29,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   if (Print(program, {}).source.empty()) std::abort();
   const generators::Policy policy;
   generators::Rng rng(0, size);
-  const Probe probe = [](const std::string&) { return ProbeResult(); };
+  const generators::Probe probe = [](const std::string&) { return generators::ProbeResult(); };
   if (Obeys(program, policy))
-    Print(Mutate(program, &program, rng, policy, &probe), {.purpose = Purpose::kProbe});
+    Print(Mutate(program, &program, rng, policy, &probe), {.purpose = generators::Purpose::kProbe});
   return 0;
 }
 // NOLINTEND(readability-identifier-naming)

@@ -19,10 +19,10 @@ bool WriteConvRewrite(Builder& b) {
   s.WithInput("variance", {channels}, Flavour::kPositive).WithInput("operand", rng.Pick(operands));
   s.Write("@r = F.conv2d($x, $weight, `$bias;None`, padding=$padding)");
   s.WriteOneOf({
-      "@r2 = F.batch_norm($r, $mean.detach(), $variance.detach(), `$scale;None`, `$bias;None``;, "
-      "eps=0.5`)",
-      "@r2 = `$r + $operand;$r - $operand;$r * $operand;$r / $operand;$operand - "
-      "$r;$r.add($operand, alpha=$number);$r * $number;$r + $number`",
+      ("@r2 = F.batch_norm($r, $mean.detach(), $variance.detach(), `$scale;None`, `$bias;None``;, "
+       "eps=0.5`)"),
+      ("@r2 = `$r + $operand;$r - $operand;$r * $operand;$r / $operand;$operand - "
+       "$r;$r.add($operand, alpha=$number);$r * $number;$r + $number`"),
       R"py(@r2 = `$r.relu();F.gelu($r);F.gelu($r, approximate="tanh");F.silu($r);$r.tanh();$r.sigmoid();F.hardswish($r);F.hardsigmoid($r);
             $r.clamp($number, $number);F.leaky_relu($r, $number);torch.where($r > 0, $r, $r * $number)`)py",
   });

@@ -22,18 +22,19 @@ bool WriteNoOp(Builder& b) {
       "@r = `$constant - $x;$constant.add($x, alpha=$number);$constant / $x;$constant * $x`",
       "@r = $x `+ 0;* 1;+ 0.0;* 1.0;/ 1;// 1;** 1;- 0;* True`",
       "@r = $x[$at`:;0:$n;:$n - 1;-$n:;::2;0:$n + 5;0:9223372036854775807:2;1:`]",
-      "@r = $x.slice_scatter(`$y, $d;$y, $d, 0, $n;$y[$at1:], $d, 1;$y[$at::2], $d, 0, None, "
-      "2;$x[$at:$k], $d, -$k`)",
+      ("@r = $x.slice_scatter(`$y, $d;$y, $d, 0, $n;$y[$at1:], $d, 1;$y[$at::2], $d, 0, None, "
+       "2;$x[$at:$k], $d, -$k`)"),
       "@r = F.pad($x, (`0, 0;1, -1;-2, 2;0, 0, 1, -1`))",
-      "@r = $x.`tile(1);unsqueeze(0).repeat(1, *[1] * $x.dim());expand(1, "
-      "*$x.shape);floor();ceil();trunc();round();abs()`",
+      ("@r = $x.`tile(1);unsqueeze(0).repeat(1, *[1] * $x.dim());expand(1, "
+       "*$x.shape);floor();ceil();trunc();round();abs()`"),
       "@r = $x.to($dtype).to(`$own;$dtype;$ftype`)",
       "@r = $x.to($ftype).to(`$own;torch.float32;torch.float64`)",
       "@r = $x.permute($order).permute(`$order;*reversed(range($x.dim()))`)",
       "@r = $x.reshape($shape).reshape($x.`shape;mT.shape`)",
       "@r = $x.view($dtype).view($own)",
-      "@r = $x + torch.full($x.shape, $number, dtype=`$own;$dtype`, device=$x.device).cumsum($d`;, "
-      "dtype=$dtype`)",
+      ("@r = $x + torch.full($x.shape, $number, dtype=`$own;$dtype`, "
+       "device=$x.device).cumsum($d`;, "
+       "dtype=$dtype`)"),
       "@r = `1;1;2` / $x.abs().`sqrt;rsqrt;reciprocal`()",
   });
   return b.rng().Percent(30) || s.Write("@r2 = `$r * 2;$r + 1;$r.sum(-1);$r.flip(0)`");

@@ -26,8 +26,8 @@ bool WriteNormalisation(Builder& b) {
         .WithInput("variance", {shape[1]}, Flavour::kPositive);
     return s.WriteOneOf({
         "@r = F.group_norm($x, $groups`;, $weight;, $weight, $bias``;, eps=0.25`)",
-        "@r = F.batch_norm($x, $mean.detach(), $variance.detach(), `$weight;None`, `$bias;None`, "
-        "`True;False`, `0.1;0.5``;, 0.25`)",
+        ("@r = F.batch_norm($x, $mean.detach(), $variance.detach(), `$weight;None`, `$bias;None`, "
+         "`True;False`, `0.1;0.5``;, 0.25`)"),
         "@r = F.`batch;instance`_norm($x, None, None, $weight, $bias, True)",
     });
   }
@@ -36,8 +36,8 @@ bool WriteNormalisation(Builder& b) {
   s.WithIndices("labels", labels, {0, shape[1] - 1});
   s.With("reduction", Choose(b.rng(), R"(reduction="`mean;sum;none`")"));
   return s.WriteOneOf({
-      "@r = F.cross_entropy($x, $labels`;, $weight.detach().abs()``;, ignore_index=1``;, "
-      "label_smoothing=0.25`, $reduction)",
+      ("@r = F.cross_entropy($x, $labels`;, $weight.detach().abs()``;, ignore_index=1``;, "
+       "label_smoothing=0.25`, $reduction)"),
       "@r = F.nll_loss($x, $labels`;, $weight.detach().abs()``;, ignore_index=0`, $reduction)",
       R"py(@r = F.`mse_loss($x, $y;smooth_l1_loss($x, $y, beta=0.5;huber_loss($x, $y, delta=2.0;
             binary_cross_entropy_with_logits($x, $y.sigmoid();cross_entropy($x, $y.softmax(1)`, $reduction))py",

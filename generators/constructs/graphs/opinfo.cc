@@ -1,4 +1,6 @@
 // An operator from torch's own OpInfo database, with the arguments of one of its samples.
+#include <ranges>
+
 #include "generators/constructs/prelude.h"
 
 namespace branchsmith::generators {
@@ -19,7 +21,7 @@ class SampleUse {
     return Write(type.dtype, picked.x(), [&](Shape shape) {
       if (shape == first_.shape) return type.shape;
       for (int& size : shape) {
-        const auto at = std::find(first_.shape.rbegin(), first_.shape.rend(), size);
+        const auto at = std::ranges::find(std::views::reverse(first_.shape), size);
         if (at != first_.shape.rend() && size > 1)
           size = type.shape.rbegin()[at - first_.shape.rbegin()];
       }

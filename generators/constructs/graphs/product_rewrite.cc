@@ -35,19 +35,19 @@ bool WriteProductRewrite(Builder& b) {
         "$x, $batch$factors);$x.bmm($batch) + $bias`");
   }
   return s.WriteOneOf({
-      "@r = $x @ $w\n@r2 = `$r + $bias;$bias + $r;$r.add($bias, alpha=$number);$r - $bias;$r + "
-      "$bias.to($dtype);$r + $number;$bias.add($r, alpha=$number)`",
+      ("@r = $x @ $w\n@r2 = `$r + $bias;$bias + $r;$r.add($bias, alpha=$number);$r - $bias;$r + "
+       "$bias.to($dtype);$r + $number;$bias.add($r, alpha=$number)`"),
       "@r = torch.addmm($bias, $x, $w$factors)`;;.relu(); * 2`",
       "@r = torch.addmm($bias, $x, $w$factors)\n@r2 = `F.gelu($r);$r.relu();$r + $r`",
       "@r = ($x @ $w).`add($y @ $v);add($y @ $v, alpha=$number);sub($y @ $v);add($y[:1] @ $v)`",
-      "@r = F.linear($x, $t`;, $bias`)\n@r2 = "
-      "`$r.relu();F.gelu($r);$r.sigmoid();$r.tanh();F.silu($r);F.hardtanh($r, -1, "
-      "2);F.leaky_relu($r, 0.25);$r + $bias;$r * $bias;$r / 2;$bias - $r`",
-      "@r = torch.cat([`$x @ $w, $y @ $v;torch.addmm($bias, $x, $w$factors), torch.addmm($bias, "
-      "$y, $v)`], `0;1;-1`)",
+      ("@r = F.linear($x, $t`;, $bias`)\n@r2 = "
+       "`$r.relu();F.gelu($r);$r.sigmoid();$r.tanh();F.silu($r);F.hardtanh($r, -1, "
+       "2);F.leaky_relu($r, 0.25);$r + $bias;$r * $bias;$r / 2;$bias - $r`"),
+      ("@r = torch.cat([`$x @ $w, $y @ $v;torch.addmm($bias, $x, $w$factors), torch.addmm($bias, "
+       "$y, $v)`], `0;1;-1`)"),
       "@r = F.linear($x, $t)\n@r2 = $x @ $w\n@r3 = $x @ $v",
-      "@r = `F.linear($x, $t).permute(0, 2, 1);F.linear($x.mT.contiguous().permute(0, 2, 1), "
-      "$t);($x * $number) @ $w;$x @ $w.to(torch.int8).to($own) * $bias`",
+      ("@r = `F.linear($x, $t).permute(0, 2, 1);F.linear($x.mT.contiguous().permute(0, 2, 1), "
+       "$t);($x * $number) @ $w;$x @ $w.to(torch.int8).to($own) * $bias`"),
   });
 }
 

@@ -44,13 +44,13 @@ bool WriteSplitCat(Builder& b) {
             $r.tanh(), $r2.tanh(), $r3.tanh();$r.relu(), $r2, $r3.relu();$r, $r2, $r3, $r`)py"));
   if (b.rng().Percent(30)) {
     return s.WriteOneOf({
-        "@r = torch.cat([$x, $source], $d)\n@r2, @r3 = $r.split([`$n, "
-        "$source.size($d);$source.size($d), $n;1, $r.size($d) - 1`], $again)\n@r4 = $r2 * 2",
+        ("@r = torch.cat([$x, $source], $d)\n@r2, @r3 = $r.split([`$n, "
+         "$source.size($d);$source.size($d), $n;1, $r.size($d) - 1`], $again)\n@r4 = $r2 * 2"),
         "@r = torch.cat([$x, $y], 1)\n@r2 = torch.cat([$r, $r[:, `:$k;:$bound;1:$k;:$k:2`]], 1)",
-        "@r = torch.`stack;cat`($x.narrow($d, 0, min($n, 4)).unbind($d)`;;[::-1];[1:]`, "
-        "`$again;0`)",
-        "@r = torch.stack([part.squeeze($d) for part in $x.narrow($d, 0, min($n, 4)).split(1, "
-        "$d)], $again)`;.tanh()`",
+        ("@r = torch.`stack;cat`($x.narrow($d, 0, min($n, 4)).unbind($d)`;;[::-1];[1:]`, "
+         "`$again;0`)"),
+        ("@r = torch.stack([part.squeeze($d) for part in $x.narrow($d, 0, min($n, 4)).split(1, "
+         "$d)], $again)`;.tanh()`"),
         "@r = torch.cat($x.split($n, $d), $again) * 2",
     });
   }

@@ -22,12 +22,13 @@ bool WriteTiling(Builder& b) {
   s.WriteOneOf({
       "@r = $x `+;*;>` $across`;;.to($dtype);.flip(-1);.roll(1, -2);.abs()`.mT",
       "@r = $x + $across.mT `*;-` $too`;;.to($dtype);[..., :1]`.mT",
-      "@r2, @r3 = $twice.chunk(2, $halved)\n@r = `$x + $r2.mT * $r3.mT;$r2.mT - $r3.mT + "
-      "$x;torch.where($x > 0, $r2.mT, $r3.mT)`",
+      ("@r2, @r3 = $twice.chunk(2, $halved)\n@r = `$x + $r2.mT * $r3.mT;$r2.mT - $r3.mT + "
+       "$x;torch.where($x > 0, $r2.mT, $r3.mT)`"),
       "@r = $across.mT.`contiguous();to($dtype, memory_format=torch.contiguous_format, copy=True)`",
       "@r = torch.where($across.mT > $number, $x, `$too.mT;$number`)",
-      "@r = $x `*;+` $across.mT\n@r2 = `$r.mT.contiguous();($r.mT + $too);torch.cat([$r.mT, $too], "
-      "-1)`",
+      ("@r = $x `*;+` $across.mT\n@r2 = `$r.mT.contiguous();($r.mT + $too);torch.cat([$r.mT, "
+       "$too], "
+       "-1)`"),
   });
   return rng.Percent(65) || s.Write("@r4 = $r.`sum;amax;argmax`(`-1;-2`)");
 }

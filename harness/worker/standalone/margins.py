@@ -14,7 +14,7 @@ MARGIN_PATTERN = 0x6B
 class Margins:
     def __init__(self) -> None:
         self.blocks: list[torch.Tensor] = []
-        torch._C._dynamo.guards._empty_strided_cpu = self.empty_strided  # type: ignore[attr-defined]
+        torch._C._dynamo.guards._empty_strided_cpu = self.empty_strided
 
     def allocate(self, length: int) -> Any:
         block = torch.full([length + 2 * MARGIN_BYTES], MARGIN_PATTERN, dtype=torch.uint8)
