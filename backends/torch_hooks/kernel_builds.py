@@ -4,13 +4,14 @@ Starting the compiler costs as much as five kernels do. What is found with this 
 process without it.
 """
 
+import contextlib
 import ctypes
 import importlib
 import re
 import shlex
 import subprocess
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -67,6 +68,15 @@ class Builder:
         compiler = _inductor("async_compile").AsyncCompile
         hooks.patch(compiler, "cpp_pybinding", self._add)
         hooks.patch(compiler, "wait", self._wait)
+
+    @contextlib.contextmanager
+    def deferring(self) -> Iterator[None]:
+        """What is compiled in this block is left unbuilt, and its kernels are in `seen`."""
+        self.seen, self.is_deferring = [], True
+        try:
+            yield
+        finally:
+            self.is_deferring = False
 
     def build_waiting(self) -> None:
         waiting, self._waiting = self._waiting, []

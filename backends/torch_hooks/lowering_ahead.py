@@ -45,11 +45,9 @@ class Lowerer:
 
     @contextlib.contextmanager
     def first_run(self) -> Iterator[None]:
-        self.reached, self.builder.seen, self.builder.is_deferring = set(), [], True
-        try:
+        self.reached = set()
+        with self.builder.deferring():
             yield
-        finally:
-            self.builder.is_deferring = False
 
     def _compile(self, original: Call, module: Any, inputs: list[Any], **options: Any) -> Any:
         if self._is_inside:
@@ -116,11 +114,8 @@ def building_together(is_wanted: bool) -> Iterator[None]:
         return
     builder = current.builder
     builder.install()
-    builder.seen, builder.is_deferring = [], True
-    try:
+    with builder.deferring():
         yield
-    finally:
-        builder.is_deferring = False
     builder.build_waiting()
     for kernel in builder.seen:
         kernel.run = kernel.run or kernel.build_alone()
