@@ -146,8 +146,7 @@ bool Builder::TryStatement(const Construct& construct) {
     // A break in a loop sends the whole frame to eager, where nothing else is tested.
     if (state_.breaks_left-- <= 0 || (InLoop() && rng_.Percent(70))) return false;
   }
-  const std::size_t first = state_.scopes.back().statements.size();
-  return construct.statement(*this) && (!is_dense() || KeepsDense(first));
+  return is_dense() ? TryDenseStatement(construct) : construct.statement(*this);
 }
 
 void Builder::Statements(Interval count) {

@@ -128,6 +128,7 @@ class Builder {
   // Tries the constructs in a weighted random order until `attempt` succeeds with one.
   bool TryConstructs(const std::function<bool(const Construct&)>& attempt);
   bool TryStatement(const Construct& construct);
+  bool TryDenseStatement(const Construct& construct);
   // Whether the statements from `first` on may stay, in a dense program.
   bool KeepsDense(std::size_t first);
   [[nodiscard]] Program Draft() const;

@@ -1,12 +1,14 @@
 // The part of Builder that runs a dense program while it is written.
 #include <algorithm>
 #include <array>
+#include <ranges>
 #include <span>
 #include <utility>
 
 #include "generators/build/builder.h"
 #include "generators/build/dense.h"
 #include "generators/build/printer.h"
+#include "generators/build/variety.h"
 #include "generators/strings.h"
 
 namespace branchsmith::generators {
@@ -16,6 +18,9 @@ constexpr int kMostGrownElements = 24'000;
 constexpr std::size_t kHighestValueRank = 6;
 constexpr int kTriesForAnError = 80;
 constexpr int kTriesInTurn = 4;
+constexpr int kCandidates = 16;
+constexpr int kMostProbed = 5;
+constexpr double kWeightOfFailure = 0.25;
 
 // Whether an operator has checked its arguments. A kernel that eager lacks for a dtype is no such
 // check.
@@ -91,6 +96,33 @@ bool Builder::KeepsDense(std::size_t first) {
     }
   }
   return LearnTypes();
+}
+
+bool Builder::TryDenseStatement(const Construct& construct) {
+  const std::size_t first = state_.scopes.back().statements.size();
+  if (!policy_.variety || wants_error_ || is_in_turn_ || construct.Is(kProbes))
+    return construct.statement(*this) && KeepsDense(first);
+  struct Candidate {
+    double novelty;
+    std::vector<Traits> traits;
+    State state;
+  };
+  std::vector<Candidate> candidates;
+  const State before = state_;
+  for (int left = kCandidates; left > 0; --left, state_ = before) {
+    if (!construct.statement(*this) || state_.is_rejected) continue;
+    std::vector<Traits> traits =
+        TraitsOf(std::span(state_.scopes.back().statements).subspan(first), program());
+    candidates.push_back({policy_.variety->NoveltyOf(traits), traits, std::move(state_)});
+  }
+  std::ranges::stable_sort(candidates, std::greater(), &Candidate::novelty);
+  for (Candidate& each : candidates | std::views::take(kMostProbed)) {
+    state_ = std::move(each.state);
+    const bool runs = KeepsDense(first);
+    policy_.variety->Count(each.traits, runs ? 1 : kWeightOfFailure);
+    if (runs) return true;
+  }
+  return false;
 }
 
 void Builder::Favour(const std::vector<std::string_view>& names) {

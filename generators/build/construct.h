@@ -27,6 +27,7 @@ enum Trait : std::uint8_t {
   kIsBasic = 1U << 3U,    // every program may use it
   kWrites = 1U << 4U,     // changes an existing tensor in place
   kFitsDense = 1U << 5U,  // dense programs use it, as they do the family "graphs"
+  kProbes = 1U << 6U,     // runs the program while it writes, so several drafts would be dear
 };
 
 // A hook that returns false did not fit, and what it did is undone.

@@ -14,6 +14,8 @@
 
 namespace branchsmith::generators {
 
+class Variety;
+
 struct Policy {
   [[nodiscard]] bool Excludes(const Construct& construct) const {
     return !construct.Is(kIsBasic) && IsNamedIn(without, construct);
@@ -46,6 +48,8 @@ struct Policy {
   // How the names of the options that programs may set begin, as in Program::compiler_options.
   std::vector<std::string> options;
   std::shared_ptr<const Catalogue> catalogue;
+  // In a guided search, whose programs may depend on those before them.
+  std::shared_ptr<Variety> variety;
   // The percentage of its weight that a construct, or in a dense program an operator, keeps; 100 if
   // it is not listed.
   std::map<std::string, int, std::less<>> damping;

@@ -77,7 +77,10 @@ class SwarmDraw {
     const auto takes_turn = [&] { return is_early || rng_.Percent(policy_.in_turn_percent); };
     if (takes_turn()) MakeDue("opinfo");
     swarm_.needs_gradients = !swarm_.due.empty() && policy_.catalogue->IsTurnOfGradient(rng_);
-    if (rng_.turn() % kProgramsPerRewrite == 0 && takes_turn()) MakeDue("registered_rewrite");
+    const bool has_new_rewrite =
+        rng_.stream() < kProgramsPerRewrite * policy_.catalogue->rewrites().size();
+    if (rng_.turn() % kProgramsPerRewrite == 0 && (has_new_rewrite || takes_turn()))
+      MakeDue("registered_rewrite");
     return std::move(swarm_);
   }
 

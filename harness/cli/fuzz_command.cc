@@ -6,6 +6,7 @@
 #include <limits>
 #include <mutex>
 
+#include "generators/build/variety.h"
 #include "generators/generate.h"
 #include "harness/cli/options.h"
 #include "harness/error.h"
@@ -200,6 +201,7 @@ class Fuzzer {
         console_.Notice("lines guide the search only from Python 3.12 on; breaks and guards do");
       }
       policy_ = fuzz::WithCatalogue(settings.policy, worker, console_.Notifier());
+      if (is_guided_) policy_.variety = std::make_shared<generators::Variety>();
       searching_ = {};
     });
     const double head_start = settings.pipeline.IsExact() ? 0 : kBackendsHeadStartSeconds;

@@ -60,20 +60,20 @@ reduce::DenseFailure FailureOf(const Program& program, const oracles::Evidence& 
 Cause DenseCause(const Program& program, const triage::Observation& observation) {
   const oracles::Evidence& evidence = observation.evidence;
   Cause cause = UnreducedCause(observation);
-  for (const generators::Statement& statement : program.statements)
-    cause.needs.merge(CalledIn(statement.text, program.variables));
+  const generators::Inputs inputs = program.calls[DifferingCall(program, evidence)].inputs;
+  for (const generators::Statement& statement : program.statements) {
+    const reduce::Words called = CalledIn(statement.text, program.variables);
+    // Dozens of rewrites lead to one kernel, which has its own layout and its own way with NaN.
+    const bool is_fused = IsAttention(called) &&
+                          (IsNonFinite(inputs) || evidence.symptom == oracles::Symptom::kStrides);
+    cause.needs.merge(is_fused ? reduce::Words{"attention"} : reduce::Words(called));
+    cause.mentions.insert(called.begin(), called.end());
+  }
   // These only give a view a kernel, or a kernel a second operator.
   reduce::Words rest = cause.needs;
   for (const char* plain : {"abs", "add", "clone", "detach", "mul", "neg"}) rest.erase(plain);
   const bool dies = evidence.symptom == oracles::Symptom::kDies;
   if (!rest.empty() || dies) cause.needs = rest;
-  const generators::Inputs inputs = program.calls[DifferingCall(program, evidence)].inputs;
-  // Dozens of rewrites lead to one kernel, which has its own layout and its own way with NaN.
-  if (IsAttention(rest) &&
-      (IsNonFinite(inputs) || evidence.symptom == oracles::Symptom::kStrides)) {
-    cause.mentions.merge(rest);
-    cause.needs = {"attention"};
-  }
   for (const auto& [option, value] : program.compiler_options)
     cause.needs.insert(option.substr(option.find('.') + 1));
   if (!program.options.empty()) cause.needs.insert("dynamic");

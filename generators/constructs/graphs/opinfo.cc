@@ -99,7 +99,9 @@ bool WriteOpinfo(Builder& b) {
          use.OnInputs(/*is_widened=*/false);
 }
 
-const Registration kOpinfoConstruct({.weight = 50, .traits = kIsPure, .statement = WriteOpinfo});
+const Registration kOpinfoConstruct({.weight = 50,
+                                     .traits = kIsPure | kProbes,
+                                     .statement = WriteOpinfo});
 
 }  // namespace
 }  // namespace branchsmith::generators

@@ -81,10 +81,10 @@ bool WriteRegisteredRewrite(Builder& b) {
       size = size == 1 ? 1 : alike > 0 ? alike : size >= 16 ? width : (size / 2) + 1;
     const Id input = *NewTensor(b, type, Flavour::kPlain, Home::kArgument);
     // A mask that requires a gradient stops every rewrite.
-    if (!has_gradients || (i >= 3 && (is_exact || rng.Percent(85)))) b[input].initial = "$DATA";
-    if (is_exact && Has(b[input].initial, "requires_grad"))
-      b[input].initial = "$DATA.requires_grad_()";
-    if (is_exact && !Has(b[input].initial, "requires_grad")) b[input].initial = "$DATA";
+    const bool keeps_gradient = has_gradients && (i < 3 || (!is_exact && rng.Percent(15))) &&
+                                Has(b[input].initial, "requires_grad");
+    if (is_exact || !keeps_gradient)
+      b[input].initial = keeps_gradient ? "$DATA.requires_grad_()" : "$DATA";
     s.With(fmt::format("a{}", i), input);
   }
   s.With("scale", Choose(rng, "`2.0;0.5;3.0;-2.0;4`"));

@@ -77,7 +77,7 @@ class _Locating(UpToEvent):
                         report(start, cut, "error")
                     continue
                 parts.append((start, cut, graph_parts.up_to(module, nodes[cut]), compiled))
-        whole = original(output, module, inputs)
+            whole = original(output, module, inputs)
 
         def run(*inputs: Any) -> Any:
             # All of them run at every call, since a fault may depend on the calls before.
