@@ -2,9 +2,11 @@
 
 import collections
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
+
+from branchsmith.backends.graphs import fx_nodes
 
 
 @dataclass
@@ -30,6 +32,8 @@ class Activity:
     obstacle: str = ""
     declined: str | None = None  # the backend's reason, if that is the obstacle
     is_out_of_memory: bool = False
+    contract: dict[str, Any] = field(default_factory=dict)  # of the backend at work
+    offered: set[str] = field(default_factory=set)  # as BackendWork::offered
     # May replace the parts in the split graph.
     on_split: Callable[[Any, list[Part]], None] = lambda root, parts: None
 
@@ -45,9 +49,36 @@ def start() -> None:
 def announce(root: Any, parts: list[Part]) -> None:
     current.submodules += len(parts)
     current.cuts.update(part.reason for part in parts if part.reason)
+    for part in parts:
+        current.offered |= fx_nodes.typed_operators(part.module) if part.is_supported else set()
     current.on_split(root, parts)
+
+
+def causes(error: BaseException | None) -> Iterator[BaseException]:
+    """The error, and those that led to it."""
+    for _ in range(16):
+        if error is None:
+            return
+        yield error
+        error = vars(error).get("inner_exception") or error.__cause__
+
+
+def stated_refusal(error: BaseException) -> BaseException | None:
+    """The cause of `error` by which the backend's contract says that it declines a graph."""
+    for cause in causes(error):
+        types = {base.__name__ for base in type(cause).__mro__}
+        for refusal in current.contract.get("declines", ()):
+            is_of_type = refusal["type"].rpartition(".")[2] in types
+            if is_of_type and re.search(refusal["pattern"], str(cause)):
+                return cause
+    return None
+
+
+def without_colours(text: str) -> str:
+    return re.sub(r"\x1b\[[0-9;]*[A-Za-z]", "", text)
 
 
 def headline(message: str) -> str:
     """The first line, without addresses, so that it is the same in every run."""
-    return re.sub(r" at 0x[0-9a-f]+", "", message.strip().partition("\n")[0])[:200]
+    line = without_colours(message).strip().partition("\n")[0]
+    return re.sub(r" at 0x[0-9a-f]+", "", line)[:200]

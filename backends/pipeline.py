@@ -2,6 +2,7 @@
 
 import functools
 import importlib
+import json
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -15,13 +16,38 @@ def imported(reference: str) -> Any:
     return functools.reduce(getattr, path.split("."), importlib.import_module(module))
 
 
-def build(parts: Sequence[Part], own: Any = None) -> Any:
-    """A backend or the name of one of torch's. `own` stands in for a last part without a name."""
-    *steps, (module, name, argument) = parts
-    if module:
-        backend = module_of(module).make(name, argument)
-    else:
-        backend = imported(name) if ":" in name else name or own
+def named(name: str) -> Any:
+    return imported(name) if ":" in name else name
+
+
+def import_first(parts: Sequence[Part]) -> None:
+    for module, name, argument in parts[:-1]:
+        if name == "import":
+            importlib.import_module(f"{__package__}.{module}" if module else argument)
+
+
+def with_options(backend: Any, options: dict[str, Any]) -> Any:
+    """As `torch.compile(backend=backend, options=options)` hands them over."""
+    torch = importlib.import_module("torch")
+    if backend == "inductor":
+        return torch._TorchCompileInductorWrapper(None, options, None)
+    found = callable_of(backend)
+    return functools.update_wrapper(lambda *given: found(*given, options=options), found)  # type: ignore[call-arg]
+
+
+def build(parts: Sequence[Part], own: Any = None, declines: Sequence[Any] = ()) -> Any:
+    """A backend or the name of one of torch's. `own` stands in for a last part without a name.
+
+    Outside a worker, a split is told here by which errors the backend `declines`.
+    """
+    if declines:
+        module_of("activity").current.contract = {"declines": declines}
+    import_first(parts)
+    steps = [part for part in parts[:-1] if part[1] != "import"]
+    module, name, argument = parts[-1]
+    backend = module_of(module).make(name, argument) if module else named(name) or own
+    if argument and not module:
+        backend = with_options(backend, json.loads(argument))
     for module, name, argument in reversed(steps):
         backend = module_of(module).make(name, argument, backend)
     return backend

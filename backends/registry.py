@@ -3,6 +3,7 @@
 import contextlib
 import importlib
 import inspect
+import json
 import os
 import re
 import shlex
@@ -38,6 +39,7 @@ class Pipeline(TypedDict):
     text: str
     parts: list[pipeline.Part]
     target: dict[str, Any]
+    contract: dict[str, Any]
 
 
 class UnknownBackend(Exception):
@@ -54,14 +56,18 @@ def resolve(tested: Pipeline, own: Any = None) -> Any:
 
 def _load(tested: Pipeline) -> Any:
     name = tested["target"]["name"]
+    if _references(tested) or tested["contract"]["imports"]:
+        sys.path.insert(0, _START_FOLDER)
+    with _refusing(f"cannot use the backend '{name}'", tested):
+        for refusal in tested["contract"]["declines"]:
+            re.compile(refusal["pattern"])
+        pipeline.import_first(tested["parts"])
     if _is_registered(tested) and name not in compat.dynamo.list_backends(exclude_tags=()):
         names = ", ".join(compat.dynamo.list_backends())
         advice = f"try {names}, module:callable or one that `branchsmith doctor` lists"
         raise UnknownBackend(f"no backend '{name}'; {advice}")
-    if references := _references(tested):
-        sys.path.insert(0, _START_FOLDER)
     own_split.watch()
-    for kind, reference in references:
+    for kind, reference in _references(tested):
         with _refusing(f"no {kind} '{reference}'", tested):
             found = pipeline.imported(reference)
         if not callable(found):
@@ -90,21 +96,43 @@ def import_ahead(is_lowered: bool) -> None:
             importlib.import_module(module)
 
 
-def sources_of(tested: Pipeline) -> list[str]:
-    """The source folders or files of a third-party backend and of the user's passes."""
+def _packages_of(tested: Pipeline) -> list[Any]:
+    """Those of a third-party backend and of the user's passes."""
     target = tested["target"]
     modules = [reference.partition(":")[0] for _, reference in _references(tested)][::-1]
     if target["package"]:
-        modules.append(target["package"])
+        modules.insert(0, target["package"])
     elif _is_registered(tested):
         defining = inspect.getmodule(compat.lookup_backend(target["name"]))
-        modules.append(getattr(defining, "__name__", "torch"))
+        modules.insert(0, getattr(defining, "__name__", "torch"))
     packages = [sys.modules[module.partition(".")[0]] for module in modules]
+    return [package for package in packages if package.__name__ != "torch"]
+
+
+def sources_of(tested: Pipeline) -> list[str]:
     return [
         os.path.join(next(iter(x.__path__)), "") if hasattr(x, "__path__") else x.__file__ or ""
-        for x in packages
-        if x.__name__ != "torch"
+        for x in _packages_of(tested)
     ]
+
+
+def version_of(tested: Pipeline) -> str:
+    """Such as "tvm 0.27.0". Empty for torch's own backends, and for one that states none."""
+    stated = [each for each in _packages_of(tested) if hasattr(each, "__version__")]
+    return ", ".join(f"{each.__name__} {each.__version__}" for each in stated)
+
+
+def contract_of(tested: Pipeline) -> str:
+    module, name, _ = tested["parts"][-1]
+    backend = None if module or not name else pipeline.callable_of(pipeline.named(name))
+    stated = getattr(backend, "branchsmith_contract", None)
+    return "" if stated is None else json.dumps(stated, default=_as_json)
+
+
+def _as_json(value: Any) -> Any:
+    if isinstance(value, set | frozenset):
+        return sorted(value, key=str)
+    return value.__name__ if isinstance(value, type) else str(value).removeprefix("torch.")
 
 
 def digest_of(tested: Pipeline) -> str:
@@ -143,7 +171,7 @@ def _refusing(what: str, tested: Pipeline) -> Iterator[None]:
         yield
     except Exception as error:
         if isinstance(error, ImportError) and (wanted := tested["target"]["requirement"]):
-            fix = shlex.join([sys.executable, "-m", "pip", "install", wanted])
+            fix = shlex.join([sys.executable, "-m", "pip", "install", *wanted.split()])
             raise UnknownBackend(f"{what}: {error}; run: {fix}") from None
         # Triton puts ptxas's complaint in the midst of its message.
         why = re.findall(r"ptxas\S* fatal\s*: (.*)", str(error)) or [str(error)]

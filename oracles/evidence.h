@@ -34,10 +34,11 @@ enum class Symptom : std::uint8_t {
   kRequiresGrad,
   kRandomState,
   kRaises,
-  kDies
+  kDies,
+  kReusedResult
 };
 BRANCHSMITH_NAMES(Symptom, "", "value", "strides", "sharing", "requires-grad", "random-state",
-                  "raises", "dies")
+                  "raises", "dies", "reused-result")
 
 struct Evidence {
   // Whether the oracle that found it has this concern.
@@ -66,8 +67,10 @@ struct Evidence {
   Symptom symptom = Symptom::kOther;
   std::vector<std::string> error_types;  // for kRaises, of the sides that raise
   std::string place;                     // as Raised::place, of the compiled side
-  BRANCHSMITH_FIELDS(symptom, error_types, place, oracle, title, event, site, path, eager, compiled,
-                     inputs, changes, guards, probe)
+  std::string root_cause;                // these two likewise
+  std::string traceback;
+  BRANCHSMITH_FIELDS(symptom, error_types, place, root_cause, traceback, oracle, title, event, site,
+                     path, eager, compiled, inputs, changes, guards, probe)
 };
 
 // Why a difference is harmless.
@@ -78,10 +81,11 @@ enum class Reason : std::uint8_t {
   kUndefined,
   kNondeterministic,
   kLayout,
-  kDocumented
+  kDocumented,
+  kContract
 };
 BRANCHSMITH_NAMES(Reason, "", "rounding", "random", "undefined", "nondeterministic", "layout",
-                  "documented")
+                  "documented", "contract")
 
 // The rules of explanations that the driver acts on.
 inline constexpr const char* kAlignedInputs = "inputs";

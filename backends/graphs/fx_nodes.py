@@ -27,6 +27,16 @@ def operator_of(node: Any) -> str:
     return _SPELLINGS.get(name, name)
 
 
+def typed_operators(module: Any) -> set[str]:
+    """Such as "add float32", with the dtype of each operator's first tensor."""
+    found = set()
+    for node in filter(is_operation, calls_of(module)):
+        values = [each.meta.get("example_value") for each in (*node.all_input_nodes, node)]
+        for tensor in [x for x in pytree.tree_leaves(values) if torch.is_tensor(x)][:1]:
+            found.add(f"{operator_of(node)} {str(tensor.dtype).removeprefix('torch.')}")
+    return found
+
+
 def copied(module: Any) -> Any:
     """A copy whose graph can be edited. Parameters and submodules are shared."""
     return fx.GraphModule(module, copy.deepcopy(module.graph))

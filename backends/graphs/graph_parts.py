@@ -2,7 +2,7 @@
 
 import operator
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import torch
@@ -24,8 +24,8 @@ def computing_nodes(module: Any) -> list[Any]:
     ]
 
 
-def up_to(module: Any, last: Any) -> Any:
-    """The graph cut off after `last`. It returns `last` and the tensors that later nodes read."""
+def up_to(module: Any, last: Any, returned: Sequence[Any] = ()) -> Any:
+    """The graph cut off after `last`. By default it returns that and what later nodes read."""
     graph = fx.Graph()
     copies: dict[Any, Any] = {}
     for node in module.graph.nodes:
@@ -39,7 +39,7 @@ def up_to(module: Any, last: Any) -> Any:
         for node in computing_nodes(module)
         if node <= last and is_tensor(node) and (node is last or any(x > last for x in node.users))
     ]
-    graph.output(tuple(live))
+    graph.output(tuple([copies[node] for node in returned] or live))
     part = fx.GraphModule(module, graph)
     part.meta.update(module.meta)
     return part

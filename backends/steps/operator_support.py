@@ -5,6 +5,7 @@ from typing import Any
 
 from torch import fx
 
+from branchsmith.backends import activity
 from branchsmith.backends.graphs import fx_nodes
 
 # Says why a node cannot go to the backend, or returns "" if it can.
@@ -46,7 +47,8 @@ def by_asking(backend: Any, module: Any) -> Objection:
 
 
 def is_declining(error: BaseException) -> bool:
-    return isinstance(getattr(error, "inner_exception", error), NotImplementedError)
+    inner = getattr(error, "inner_exception", error)
+    return isinstance(inner, NotImplementedError) or activity.stated_refusal(error) is not None
 
 
 def _unsupported(node: Any) -> str:

@@ -18,6 +18,7 @@
 # devices = []
 # ///
 
+import json
 import sys
 from dataclasses import dataclass
 from typing import Any
@@ -43,5 +44,5 @@ class _Mode:
             trees.reset_cudagraph_trees()
 
 
-def make(name: str, argument: str) -> _Mode:
-    return _Mode(torch._inductor.list_mode_options(name))
+def make(name: str, options: str) -> _Mode:
+    return _Mode(torch._inductor.list_mode_options(name) | json.loads(options or "{}"))

@@ -6,7 +6,6 @@
 # splits = true
 # # What it does not support goes to Inductor.
 # has_own_generator = true
-# setting = "options"
 # package = "thunder"
 # requirement = "lightning-thunder"
 # devices = ["cpu", "cuda"]

@@ -9,7 +9,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
+import torch
+
 from branchsmith.backends import activity
+from branchsmith.backends.graphs import fx_nodes
 from branchsmith.backends.steps import own_split
 from branchsmith.backends.torch_hooks import compat, failures, hooks, nesting
 
@@ -24,7 +27,8 @@ class Capture:
     context: Record | None = None  # fields of the current event; nothing is recorded without one
     keeps_guards: bool = False
     on_compile: Callable[[bool], None] = lambda starts: None
-    wrap_graph: Callable[[Any], Any] = lambda graph: graph
+    lists_operators: bool = False  # those that the backend is offered
+    wrap_graph: Callable[[Any, Record], Any] = lambda graph, frame: graph
     # Gets each recorded frame's code, and what runs in its place.
     on_frame: Callable[[types.CodeType, types.CodeType], None] = lambda code, runs_as: None
     frames: list[Record] = field(default_factory=list)
@@ -128,12 +132,26 @@ def _end_graph(original: Call, output: Any, translator: Any, *args: Any, **kwarg
 def _call_backend(original: Call, output: Any, module: Any, *args: Any) -> Any:
     # A backend can make Dynamo start the frame again, and that is still one graph.
     _state.frame["graphs"] = 1
-    return own_split.compile_and_announce(lambda graph: original(output, graph, *args), module)
+    done, frame = activity.current, _state.frame
+    is_outermost = _state.capture.lists_operators and not nesting.backend_depth()
+    # The backend may rewrite the graph.
+    offered = fx_nodes.typed_operators(module) if is_outermost else set()
+    submodules, inductors_work = done.submodules, compat.inductors_work()
+    try:
+        compiled = own_split.compile_and_announce(lambda x: original(output, x, *args), module)
+    except Exception as error:
+        if done.contract.get("static_shapes") and not all(map(torch.is_tensor, args[0])):
+            vars(error)["branchsmith_is_outside_contract"] = True
+        raise
+    frame["is_inductors"] = compat.inductors_work() > inductors_work
+    done.offered |= offered if done.submodules == submodules else set()
+    return compiled
 
 
 def _install_global(original: Call, output: Any, name: str, value: Any) -> Any:
     is_graph = compat.is_compiled_graph(name, value)
-    return original(output, name, _state.capture.wrap_graph(value) if is_graph else value)
+    wrapped = _state.capture.wrap_graph(value, _state.frame) if is_graph else value
+    return original(output, name, wrapped)
 
 
 def _explain_recompile(original: Call, *args: Any, **kwargs: Any) -> Any:

@@ -99,8 +99,9 @@ def has_used_aot_autograd() -> bool:
     return bool(torch._dynamo.utils.counters["aot_autograd"]["total"])
 
 
-def has_used_inductor() -> bool:
-    return any(torch._dynamo.utils.counters["inductor"].values())
+def inductors_work() -> int:
+    """A count that grows with each graph that Inductor compiles."""
+    return int(sum(torch._dynamo.utils.counters["inductor"].values()))
 
 
 def is_compiled_graph(name: str, value: object) -> bool:

@@ -3,12 +3,12 @@
 import errno
 import re
 import traceback
-from collections.abc import Iterator
 from typing import Any
 
 from branchsmith.backends import activity
 from branchsmith.backends.torch_hooks import compat
 
+_MOST_FRAMES = 12
 _MISSING_TOOLS = {"InvalidCxxCompiler", "TritonMissing", "GPUTooOldForTriton", "InvalidBackend"}
 _MISSING_FILES = re.compile(r"fatal error: \S+ No such file|cannot find -l|No space left on device")
 _REFUSALS = {"FailOnRecompileLimitHit", "RecompileError", "ConstraintViolationError"}
@@ -44,15 +44,43 @@ def describe(error: BaseException | None) -> dict[str, Any]:
     message = " ".join(lines[: 1 + has_preamble])
     shown = re.sub(r".*failed to run FX node.*?\): got ", "", message)[:400]
     place = _place_of_bare_assertion(error)
+    origin = _origin(error)
+    inner = activity.stated_refusal(error) or vars(error).get("inner_exception") or error
     return {
         "type": type(error).__name__,
         "message": f"{shown} {place}".strip(),
         "place": place,
-        "cause_message": activity.headline(_text(vars(error).get("inner_exception") or error)),
+        "cause_message": activity.headline(_text(inner)),
         "bases": [base.__name__ for base in type(error).__mro__],
-        "origin": _origin(error),
+        "origin": origin,
         "cause": _cause(error, message),
+        "root_cause": _root_cause(error, shown),
+        "traceback": _traceback(error) if _is_from_library(error) else "",
     }
+
+
+def _root_cause(error: BaseException, shown: str) -> str:
+    *_, root = activity.causes(error)
+    if type(root).__name__ == "CppCompileError":
+        return "".join(re.findall(r"error: (.*)", _text(root))[:1])[:200]
+    line = activity.headline(_text(root))
+    return "" if root is error or line[:60] in shown else f"{type(root).__name__}: {line}"
+
+
+def _is_from_library(error: BaseException) -> bool:
+    """Whether it has come out of a compilation or a compiled graph, and not the script alone."""
+    files = (frame.f_code.co_filename for frame, _ in traceback.walk_tb(error.__traceback__))
+    return any(file.endswith("_dynamo/eval_frame.py") for file in files)
+
+
+def _traceback(error: BaseException) -> str:
+    """Of the root cause, without the frames of branchsmith and those that lead to Dynamo."""
+    *_, root = activity.causes(error)
+    frames = list(traceback.walk_tb(root.__traceback__))[-_MOST_FRAMES:]
+    summary = traceback.StackSummary.extract(
+        each for each in frames if not each[0].f_code.co_filename.startswith(compat.OWN_FOLDERS)
+    )
+    return "".join([*summary.format(), f"{type(root).__name__}: {_text(root)[:2000]}"])
 
 
 def _place_of_bare_assertion(error: BaseException) -> str:
@@ -75,28 +103,22 @@ def _cause(error: BaseException, message: str) -> str:
 
 def _text(error: BaseException) -> str:
     try:
-        return str(error)
+        return activity.without_colours(str(error))
     except Exception:
         return "(its message cannot be read)"
-
-
-def _causes(error: BaseException | None) -> Iterator[BaseException]:
-    for _ in range(16):
-        if error is None:
-            return
-        yield error
-        error = vars(error).get("inner_exception") or error.__cause__
 
 
 def _origin(error: BaseException) -> str:
     if type(error).__name__ in _REFUSALS or _text(error).startswith(_REFUSING_MESSAGES):
         return "refusal"
-    for cause in _causes(error):
+    for cause in activity.causes(error):
         name = type(cause).__name__
         lacks_files = name == "CppCompileError" and _MISSING_FILES.search(_text(cause))
         lacks_room = isinstance(cause, OSError) and cause.errno in (errno.ENOSPC, errno.EROFS)
         if name in _MISSING_TOOLS or lacks_files or lacks_room:
             return "setup"
+    if activity.stated_refusal(error) or vars(error).get("branchsmith_is_outside_contract"):
+        return "declined"
     if "inner_exception" not in vars(error):
         return str(vars(error).get("branchsmith_origin", "program"))
     inner = vars(error)["inner_exception"]

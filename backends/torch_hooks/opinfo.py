@@ -6,7 +6,7 @@ import itertools
 import math
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import torch
@@ -18,8 +18,10 @@ Record = dict[str, Any]
 _UNDEFINED = re.compile(
     r"^_|\._|empty|as_strided|resize|jiterator|sparse|^ops\.|^item$|^to$|unpool"
 )
-# These need matrices of a special kind, and some never return from a NaN.
-_DELICATE = re.compile(r"linalg|cholesky|^lu|svd|qr|pinverse|solve|logdet|matrix_exp|pca")
+# These need operands of a special kind, and some never return from a NaN.
+_DELICATE = re.compile(
+    r"linalg|cholesky|^lu|svd|qr|pinverse|solve|logdet|matrix_exp|pca|fractional"
+)
 _SAMPLES_READ = 48
 _SAMPLES_KEPT = 6
 _MOST_ELEMENTS = 2000
@@ -28,7 +30,7 @@ _MOST_LISTED = 50
 _MOST_CALLS = 80
 
 
-class _Unspellable(Exception):
+class Unspellable(Exception):
     pass
 
 
@@ -58,6 +60,10 @@ def entries() -> Iterator[Record]:
             yield {"name": op.name, "dtypes": names, "samples": samples}
 
 
+def is_delicate(name: str) -> bool:
+    return bool(_UNDEFINED.search(name) or _DELICATE.search(name)) and not name.startswith("__")
+
+
 def name_of(dtype: Any) -> str:
     return str(dtype).removeprefix("torch.")
 
@@ -84,10 +90,10 @@ def _samples_of(op: Any, dtype: Any) -> list[Record]:
 
 def _spell(name: str, sample: Any, in_place: bool = False) -> Record:
     tensors: list[Any] = []
-    first, *rest = (_text_of(each, tensors) for each in (sample.input, *sample.args))
-    rest += [f"{key}={_text_of(x, tensors)}" for key, x in sample.kwargs.items() if key != "device"]
+    first, *rest = (text_of(each, tensors) for each in (sample.input, *sample.args))
+    rest += [f"{key}={text_of(x, tensors)}" for key, x in sample.kwargs.items() if key != "device"]
     if not tensors[0].numel():
-        raise _Unspellable
+        raise Unspellable
     if in_place:
         call = f"{first}.clone().{name}_({', '.join(rest)})"
     elif "." in name or (hasattr(torch, name) and callable(getattr(torch, name))):
@@ -99,7 +105,7 @@ def _spell(name: str, sample: Any, in_place: bool = False) -> Record:
     with _Operators() as seen:
         code = _assignment(call, tensors)
     if len(seen.called) > _MOST_CALLS:
-        raise _Unspellable
+        raise Unspellable
     return {"code": code, "operands": operands, "lowerings": seen.called}
 
 
@@ -112,7 +118,7 @@ def _assignment(call: str, tensors: list[Any]) -> str:
     results = result if isinstance(result, tuple | list) else [result]
     is_plain = all(each.layout == torch.strided for each in results)
     if not is_plain or not results or not torch.equal(state, torch.get_rng_state()):
-        raise _Unspellable
+        raise Unspellable
     with contextlib.suppress(RuntimeError):
         results[0].backward(results[0].detach())
     if isinstance(result, torch.Tensor):
@@ -122,28 +128,31 @@ def _assignment(call: str, tensors: list[Any]) -> str:
     return f"@r0 = {call}[-1]"
 
 
-def _text_of(value: Any, tensors: list[Any]) -> str:
+def text_of(value: Any, tensors: list[Any], otherwise: Callable[[Any], str] | None = None) -> str:
+    """Adds each tensor to `tensors`, and leaves a hole for it."""
     if isinstance(value, torch.Tensor):
         tensors.append(value.detach())
         return f"$a{len(tensors) - 1}"
     if isinstance(value, tuple | list):
-        items = ", ".join(_text_of(each, tensors) for each in value)
+        items = ", ".join(text_of(each, tensors, otherwise) for each in value)
         return f"[{items}]" if isinstance(value, list) else f"({items}{',' * (len(value) == 1)})"
     if isinstance(value, float) and not math.isfinite(value):
         return str(value).replace("inf", "torch.inf").replace("nan", "torch.nan")
     if value is None or type(value) in (bool, int, float, str, torch.dtype, torch.memory_format):
         return repr(value)
-    raise _Unspellable
+    if otherwise:
+        return otherwise(value)
+    raise Unspellable
 
 
 def _operand_of(tensor: Any, is_delicate: bool) -> Record:
     most = _MOST_LISTED if is_delicate else _MOST_ELEMENTS
     if tensor.numel() > most or tensor.is_complex() or not tensor.isfinite().all():
-        raise _Unspellable
+        raise Unspellable
     values = tensor.double() * (8 if tensor.is_floating_point() else 1)
     low, high = (math.ceil(values.min()), math.floor(values.max())) if values.numel() else (0, 0)
     if max(-low, high) > _MOST_ELEMENTS:
-        raise _Unspellable
+        raise Unspellable
     listed = tensor.double().round(decimals=3) if tensor.is_floating_point() else tensor
     return {
         "dtype": name_of(tensor.dtype),

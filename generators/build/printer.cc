@@ -199,7 +199,10 @@ class Printer {
   [[nodiscard]] std::string Initialisation(Id id, const Place& place) const {
     const Variable& variable = program_.variables[id];
     Rng rng(variable.salt, values_);
-    return Name(id, place) + " = " + Render(variable.initial, place, [&](std::string_view) {
+    Code initial = variable.initial;
+    if (inputs_ == Inputs::kSample && !variable.sample.empty())
+      initial = variable.sample + (Has(initial, ".requires_grad_()") ? ".requires_grad_()" : "");
+    return Name(id, place) + " = " + Render(initial, place, [&](std::string_view) {
              return Data(rng, variable) + ToDevice();
            });
   }

@@ -58,6 +58,7 @@ enum class Inputs : std::uint8_t {
   kNanLast,
   kSpecial,
   kBadIndex,
+  kSample,  // each input's own, in a sweep
 };
 
 inline bool IsNonFinite(Inputs inputs) {
@@ -84,6 +85,7 @@ struct Variable {
   bool is_renewed = false;  // an argument that is made afresh when a call has new values
   std::vector<Offer> offers;
   Interval range = {0, 1};  // of indices, and of kRanged values, which for floats are eighths
+  Code sample;              // its value in a call with Inputs::kSample. It is not stored.
 };
 
 struct Condition {
@@ -150,6 +152,7 @@ struct Program {
   // By package and name, as in "_inductor.cpp.threads". They hold for all calls and backward
   // passes.
   std::map<std::string, Code> compiler_options;
+  std::string subject;  // the operator that a sweep tries with it. It is not stored.
 };
 
 // Every statement, each before those nested in it. A statement's index is its place here.

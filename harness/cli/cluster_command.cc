@@ -1,15 +1,19 @@
-// `fuzz --scheduler`: each shard runs on a Dask worker, a slice of its time after another, and its
+// `--scheduler`: each shard runs on a Dask worker, a slice of its time after another, and its
 // file travels to and fro with the task. A worker that dies costs one slice.
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <limits>
 #include <random>
+#include <ranges>
 #include <utility>
 
+#include "harness/cli/contract_draft.h"
 #include "harness/cli/options.h"
 #include "harness/error.h"
 #include "harness/failed_writes.h"
 #include "harness/fuzz/shard.h"
+#include "harness/protocol/contracts.h"
 #include "harness/records.h"
 #include "harness/report/console.h"
 #include "harness/report/text.h"
@@ -28,8 +32,9 @@ class Cluster {
         console_(options.json),
         known_(KnownOf(options)),
         search_(SearchOf(options)),
-        seed_(options.seed.value_or(std::random_device()())) {
-    PolicyOf(options);
+        seed_(options.is_sweep ? 0 : options.seed.value_or(std::random_device()())),
+        baseline_(options.is_sweep ? SweepBaselineOf(options) : std::nullopt) {
+    if (!options.is_sweep) PolicyOf(options);
     const store::History history = History();
     for (const store::Entry& entry : history.entries) {
       if (!entry.is_fixed) announced_.insert(entry.finding.id);
@@ -50,9 +55,13 @@ class Cluster {
     const std::uint64_t threads = Receive(client).at("threads");
     const std::uint64_t count = std::min(options_.has_jobs ? options_.jobs : threads,
                                          options_.runs.value_or(threads + options_.jobs));
-    console_.Notice(fmt::format("fuzzing {} shards with seed {}", count, seed_));
+    console_.Notice(options_.is_sweep
+                        ? fmt::format("sweeping {} shards", count)
+                        : fmt::format("fuzzing {} shards with seed {}", count, seed_));
     // A number of runs is not cut into slices.
-    left_.assign(count, options_.seconds.value_or(options_.runs ? 0 : kDefaultFuzzSeconds));
+    const double longest =
+        options_.is_sweep ? std::numeric_limits<double>::infinity() : kDefaultFuzzSeconds;
+    left_.assign(count, options_.seconds.value_or(options_.runs ? 0 : longest));
     for (std::size_t shard = 0; shard < count; ++shard) Submit(client, shard);
     bool is_interrupted = false;
     for (std::size_t running = count; running > 0;) {
@@ -80,7 +89,8 @@ class Cluster {
     results.is_unfinished = results.is_unfinished || is_interrupted;
     results.counts["shards"] = count;
     results.seconds = 0;
-    return console_.Finish(results);
+    return options_.is_sweep ? FinishSweep(options_, baseline_, results, console_)
+                             : console_.Finish(results);
   }
 
  private:
@@ -101,13 +111,13 @@ class Cluster {
   }
 
   [[nodiscard]] std::vector<std::string> Arguments(std::size_t shard, double seconds) const {
-    std::vector<std::string> arguments = {"fuzz", "--no-settings", "--jobs=1"};
+    std::vector<std::string> arguments = {options_.is_sweep ? "sweep" : "fuzz", "--jobs=1"};
     const auto add = [&](const char* flag, const auto& value) {
       const std::string text = fmt::format("{}", value);
       if (!text.empty()) arguments.push_back(fmt::format("{}={}", flag, text));
     };
     add("--shard", fmt::format("{}/{}", shard + 1, left_.size()));
-    add("--seed", seed_);
+    if (!options_.is_sweep) add("--seed", seed_);
     add("--backend", options_.pipeline.text);
     add("--device", options_.device);
     for (const auto& [flag, names] : {std::pair("--focus", options_.focus),
@@ -125,6 +135,12 @@ class Cluster {
     return arguments;
   }
 
+  // The workers do not have the project's file.
+  [[nodiscard]] std::string SettingsText() const {
+    const std::string& name = options_.pipeline.target.name;
+    return ContractText(name, StatedClauses(name, protocol::ContractSource::kProject));
+  }
+
   void Submit(const pool::Process& client, std::size_t shard) {
     const double seconds = options_.runs ? left_[shard] : std::min(left_[shard], kSliceSeconds);
     left_[shard] -= seconds;
@@ -139,6 +155,7 @@ class Cluster {
     client.WriteLine(Dump({{"shard", shard},
                            {"file", sent},
                            {"known", known_text_},
+                           {"settings", SettingsText()},
                            {"arguments", Arguments(shard, seconds)}}));
   }
 
@@ -153,7 +170,11 @@ class Cluster {
     if (done.contains("failure"))
       throw Error(
           fmt::format("shard {} failed: {}", shard + 1, done["failure"].get<std::string>()));
-    const triage::Results results = History().Results(options_.out, known_);
+    const store::History history = History();
+    const auto runs = std::views::reverse(history.runs);
+    const auto latest = std::ranges::find(runs, name, &store::Run::shard);
+    if (options_.is_sweep && (latest == runs.end() || !latest->has_more_to_do)) left_[shard] = 0;
+    const triage::Results results = history.Results(options_.out, known_);
     for (const triage::Finding& finding : results.findings) {
       if (announced_.insert(finding.id).second) console_.Print(report::FindingText(finding) + "\n");
     }
@@ -166,6 +187,7 @@ class Cluster {
   std::string known_text_;
   std::string search_;
   std::uint64_t seed_;
+  std::optional<sweep::Baseline> baseline_;
   Scratch scratch_;
   std::vector<double> left_;  // seconds, for each shard
   std::set<std::string> announced_;
@@ -174,6 +196,6 @@ class Cluster {
 
 }  // namespace
 
-int RunFuzzOnCluster(const Options& options) { return Cluster(options).Run(); }
+int RunOnCluster(const Options& options) { return Cluster(options).Run(); }
 
 }  // namespace branchsmith::cli

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "generators/strings.h"
+#include "harness/cli/contract_draft.h"
 #include "harness/cli/options.h"
 #include "harness/error.h"
 #include "harness/records.h"
@@ -20,7 +21,7 @@ namespace {
 // The second is for a backend with few operators, which may decline the first.
 constexpr std::array kSteps = {
     "torch.compile(lambda x: (x.sin() * 2).sum())(x.requires_grad_()).backward()",
-    "torch.compile(lambda x: x + x)(x)"};
+    "torch.compile(lambda x: x + x + x)(x)"};
 
 struct Diagnosis {
   std::string backend;
@@ -28,6 +29,7 @@ struct Diagnosis {
   bool works = false;
   std::string why;
   std::string fix;
+  bool is_loaded = false;
   BRANCHSMITH_FIELDS(backend, device, works, why, fix)
 };
 
@@ -48,7 +50,7 @@ std::string FixFor(const std::string& why) {
 }
 
 // Empty if it works.
-std::string FailureOf(const Diagnosis& subject, double timeout, pool::Worker& worker) {
+std::string FailureOf(Diagnosis& subject, double timeout, pool::Worker& worker) {
   const protocol::Pipeline pipeline = protocol::Pipeline::Parse(subject.backend);
   try {
     worker.Load(pipeline);
@@ -56,6 +58,7 @@ std::string FailureOf(const Diagnosis& subject, double timeout, pool::Worker& wo
   } catch (const Error& error) {
     return error.what();
   }
+  subject.is_loaded = true;
   const fs::path script = worker.folder() / "doctor.py";
   triage::Trial trial;
   for (const char* step : kSteps) {
@@ -63,7 +66,11 @@ std::string FailureOf(const Diagnosis& subject, double timeout, pool::Worker& wo
                                   triage::PythonLiteral(subject.device), step));
     trial =
         triage::Trials(worker).Run({{.script = script, .pipeline = pipeline, .timeout = timeout}});
-    if (!trial.Summary().IsDeclined()) break;
+    // A backend for inference is tried without a backward pass.
+    if (trial.Agrees() || (!trial.Summary().IsDeclined() && !pipeline.MayFallBack())) break;
+    if (!trial.judgement.findings.empty() &&
+        trial.judgement.findings.front().symptom == oracles::Symptom::kValue)
+      break;
   }
   const std::vector<oracles::Evidence>& found = trial.judgement.findings;
   return found.empty() ? trial.Summary().why : found.front().title + ": " + found.front().compiled;
@@ -99,6 +106,7 @@ int RunDoctor(const Options& options) {
     console.Print(report::Printable(fmt::format("{:<24} {}", label, text)) + "\n");
   };
   std::vector<Diagnosis> diagnoses;
+  Json contract = Json::object();
   pool::Facts facts = pool::OnWorkers(
       1, SetupOf(options, {}), console.Notifier(),
       [&](pool::Worker& worker, const auto& /*should_stop*/) {
@@ -109,14 +117,24 @@ int RunDoctor(const Options& options) {
           line(found.backend + " on " + found.device, found.works ? "works" : "no: " + found.why);
           if (!found.works) line("", "fix: " + found.fix);
         }
+        const protocol::Pipeline& tested = options.pipeline;
+        if (options.names_backend && tested.MayFallBack() && diagnoses.front().is_loaded)
+          contract = DraftContract(tested, worker, options.device);
       });
   facts.try_emplace("gpus", "none");
   facts["interpreter"] = options.python;
   console.Print("\n");
   for (const auto& [name, value] : facts) line(name, value);
+  if (!contract.empty()) {
+    console.Print(
+        "\nA contract to start from, for pyproject.toml. Keep what the backend does on "
+        "purpose.\n\n" +
+        report::PrintableLines(ContractText(options.pipeline.target.name, contract)));
+  }
   if (options.json) {
     Json json = report::JsonOf({.environment = facts});
     json["backends"] = ToJson(diagnoses);
+    json["contract"] = contract;
     report::PrintJson(json);
   }
   // The first is the backend asked for, or else `eager`, without which no other command works.

@@ -19,7 +19,7 @@ namespace branchsmith::cli {
 
 int RunGenerate(const Options& options) {
   const std::string backend = options.pipeline.text.empty() ? "eager" : options.pipeline.text;
-  if (!options.pipeline.IsInTorch() || backend.find(':') != std::string::npos) {
+  if (!options.pipeline.IsInTorch() || backend.find_first_of(":(") != std::string::npos) {
     throw Error("a standalone program needs a registered backend; give " + backend +
                 " to check or fuzz");
   }
@@ -32,8 +32,9 @@ int RunGenerate(const Options& options) {
   std::atomic<int> probes = 0;
   std::atomic<int> discarded = 0;
   const auto job = [&](pool::Worker& worker, const std::function<bool()>& should_stop) {
-    std::call_once(has_catalogue,
-                   [&] { policy = fuzz::WithCatalogue(policy, worker, console.Notifier()); });
+    std::call_once(has_catalogue, [&] {
+      policy = fuzz::WithCatalogue(WithinContract(policy, options), worker, console.Notifier());
+    });
     const generators::Probe probe = fuzz::ProbeOn(worker);
     for (std::uint64_t index = next++; index < count && !should_stop(); index = next++) {
       const generators::Generated made = Generate({seed, index}, policy, probe);

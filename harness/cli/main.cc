@@ -44,7 +44,7 @@ void AddBackendSettings(CLI::App& command, Options& options) {
   AddValue(command, "--arch", "ARCH", options.arch,
            "What inductor-triton builds cubins for (default: sm_90)");
   AddValue(command, "--backend-option", "NAME=VALUE", options.backend_options,
-           "An option of a backend that takes any; the value is JSON or text")
+           "An option of the backend; the value is JSON or text")
       ->allow_extra_args(false);
 }
 
@@ -71,6 +71,9 @@ void AddCommon(CLI::App& command, Options& options) {
   command.add_flag("--json", options.json, "Print one JSON object, and the text on stderr");
   command.add_flag("--no-settings", options.no_settings,
                    "Ignore [tool.branchsmith] in pyproject.toml");
+  AddValue(command, "--settings", "FILE", options.settings,
+           "Read that table from this file instead")
+      ->excludes("--no-settings");
 }
 
 CLI::Option* AddOut(CLI::App& command, Options& options) {
@@ -135,6 +138,38 @@ void AddCheck(CLI::App& check, Options& options) {
       "Arguments after -- go to the script.");
 }
 
+CLI::Option* AddShards(CLI::App& command, Options& options) {
+  auto* shard =
+      AddValue(command, "--shard", "I/N", options.shard, "Run the Ith of N parts of the campaign");
+  return AddValue(command, "--scheduler", "ADDRESS", options.scheduler,
+                  "Run the shards on this Dask cluster")
+      ->excludes(shard);
+}
+
+void AddSweepReports(CLI::App& command, Options& options) {
+  AddValue(command, "--baseline", "FILE", options.baseline,
+           "Fail only if a cell of the table is worse than this file says");
+  command.add_flag("--update-baseline", options.update_baseline,
+                   "Write the table to the baseline first");
+  AddValue(command, "--junit", "FILE", options.junit, "Write JUnit XML");
+}
+
+void AddSweep(CLI::App& sweep, Options& options) {
+  AddValue(sweep, "--operators", "NAME,...", options.operators, "Only these operators")
+      ->delimiter(',');
+  AddValue(sweep, "--dtypes", "NAME,...", options.dtypes, "Only these dtypes")->delimiter(',');
+  AddNumber(sweep, "--time", "SECONDS", options.seconds,
+            "When to stop; the same command goes on from there (default: at the end)");
+  sweep.add_flag("--no-triage", options.no_triage, "Neither confirm nor reduce differences");
+  AddShards(sweep, options);
+  AddSweepReports(sweep, options);
+  AddKnown(sweep, options);
+  AddShared(sweep, options, "inductor");
+  AddPipeline(sweep, options);
+  AddLimits(sweep, options, "20");
+  sweep.footer("For example:\n  branchsmith sweep --backend my_package:compile_graph --time 600");
+}
+
 void AddFuzz(CLI::App& fuzz, Options& options) {
   AddNumber(fuzz, "--time", "SECONDS", options.seconds,
             "How long to search (default: 60, unless --runs)");
@@ -149,11 +184,10 @@ void AddFuzz(CLI::App& fuzz, Options& options) {
                 "Do not search; drop the programs of the corpus that add no coverage")
       ->excludes("--time", "--runs", "--focus", "--without", "--operators", "--dtypes");
   fuzz.add_flag("--no-triage", options.no_triage, "Neither confirm nor locate differences");
-  auto* shard =
-      AddValue(fuzz, "--shard", "I/N", options.shard, "Run the Ith of N parts of the campaign");
-  AddValue(fuzz, "--scheduler", "ADDRESS", options.scheduler, "Run the shards on this Dask cluster")
-      ->excludes(shard)
-      ->excludes("--minimize");
+  fuzz.add_flag("--work-off", options.works_off,
+                "Do not search; examine the differences that earlier runs had no time for")
+      ->excludes("--time", "--runs", "--minimize", "--no-triage");
+  AddShards(fuzz, options)->excludes("--minimize", "--work-off");
   AddKnown(fuzz, options);
   AddShared(fuzz, options, "eager");
   AddPipeline(fuzz, options);
@@ -248,6 +282,7 @@ void AddDoctor(CLI::App& doctor, Options& options) {
 void AddMerge(CLI::App& merge, Options& options) {
   AddValue(merge, "DIR", "", options.paths, "The --out of a campaign")->required();
   AddOut(merge, options)->required()->description("The campaign that they are added to");
+  AddSweepReports(merge, options);
   AddKnown(merge, options);
   AddCommon(merge, options);
   merge.footer("For example:\n  branchsmith merge shard-1 shard-2 --out campaign");
@@ -276,11 +311,13 @@ struct Command {
 const std::vector<Command> kCommands = {
     {"check", "Run scripts eagerly and compiled, and compare them", AddCheck, RunCheck},
     {"fuzz", "Generate programs and compare each", AddFuzz, RunFuzz},
+    {"sweep", "Try every operator in every dtype on a backend", AddSweep, RunSweep},
     {"reduce", "Make a script that differs as small as it can be", AddReduce, RunReduce},
     {"graphs", "Write a script's graphs, and list what is in none of them", AddGraphs, RunGraphs},
     {"bench", "Measure compile time, run time, memory and counts", AddBench, RunBench},
     {"doctor", "Say which backends work here, and how to mend the others", AddDoctor, RunDoctor},
-    {"report", "Write the results of fuzz, check or bench as one HTML page", AddReport, RunReport},
+    {"report", "Write the results of fuzz, sweep, check or bench as one HTML page", AddReport,
+     RunReport},
     {"merge", "Gather campaigns into one", AddMerge, RunMerge},
     {"generate", "Write generated programs as standalone scripts", AddGenerate, RunGenerate},
     {"constructs", "List the families, constructs, operators and dtypes", AddConstructs,
@@ -309,8 +346,8 @@ int Main(int argc, char** argv) {
   }
   if (app.get_subcommands().empty())
     throw Error(
-        "a command is needed: check, fuzz, reduce, graphs, bench, doctor, report, merge or "
-        "generate; see --help");
+        "a command is needed: check, fuzz, sweep, reduce, graphs, bench, doctor, report, merge "
+        "or generate; see --help");
   const std::string name = app.get_subcommands().front()->get_name();
   if (name != "check" && name != "reduce" && name != "graphs" && name != "bench" &&
       !options.script_arguments.empty())
@@ -318,8 +355,12 @@ int Main(int argc, char** argv) {
   options.names_backend = !options.backend.empty();
   const Options asked = options;
   ApplySettings(options, fs::current_path());
-  // The project's scripts and its JUnit file are those of `check`.
+  // The project's scripts, its baseline and JUnit file are those of `check`.
   if (name == "bench") std::tie(options.paths, options.junit) = std::tie(asked.paths, asked.junit);
+  options.is_sweep = name == "sweep";
+  if (options.is_sweep || name == "merge")
+    std::tie(options.baseline, options.junit) = std::tie(asked.baseline, asked.junit);
+  if (options.is_sweep && options.backend.empty()) options.backend = "inductor";
   options.pipeline = PipelineOf(options, name == "fuzz");
   if (name == "report" && asked.paths.empty()) options.paths = {options.out};
   pool::CatchInterrupts();

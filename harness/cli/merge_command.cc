@@ -39,6 +39,7 @@ void CopyPrograms(const fs::path& folder, const fs::path& out) {
 
 int RunMerge(const Options& options) {
   const triage::KnownList known = KnownOf(options);
+  std::optional<sweep::Baseline> baseline = SweepBaselineOf(options);
   // Everything is read before anything is written.
   std::vector<store::Row> rows;
   for (const std::string& folder : options.paths)
@@ -52,7 +53,7 @@ int RunMerge(const Options& options) {
   report::Console console(options.json);
   if (const std::size_t missing = results.counts["missing_shards"] = history.MissingShards())
     console.Notice("shards that are still missing: " + std::to_string(missing));
-  return console.Finish(results);
+  return FinishSweep(options, std::move(baseline), results, console);
 }
 
 }  // namespace branchsmith::cli

@@ -10,6 +10,8 @@
 #include "harness/files.h"
 #include "harness/limits.h"
 #include "harness/pool/worker.h"
+#include "harness/report/console.h"
+#include "harness/sweep/baseline.h"
 #include "harness/triage/findings/known.h"
 
 namespace branchsmith::cli {
@@ -37,6 +39,7 @@ struct Options {
   std::string known;
   bool json = false;
   bool no_settings = false;
+  std::string settings;
 
   std::vector<std::string> paths;
   std::string module;
@@ -66,6 +69,8 @@ struct Options {
   bool no_triage = false;
   std::optional<bool> guided;
   bool minimize = false;
+  bool works_off = false;
+  bool is_sweep = false;
   std::string shard;
   std::string scheduler;
   std::string device = "cpu";
@@ -91,16 +96,26 @@ inline pool::Setup SetupOf(const Options& options) { return SetupOf(options, opt
 // What the generator may write. Throws Error for a name that it does not know.
 generators::Policy PolicyOf(const Options& options);
 
+// The same within the backend's contract, which is known once a worker has loaded the backend.
+generators::Policy WithinContract(generators::Policy policy, const Options& options);
+
 // Names what a campaign is about, as store::Run::search.
 std::string SearchOf(const Options& options);
 
 // The shipped list and the project's. Throws Error for one that is wrong.
 triage::KnownList KnownOf(const Options& options);
 
+// Empty if none is asked for. Throws Error for one that is missing or wrong.
+std::optional<sweep::Baseline> SweepBaselineOf(const Options& options);
+// Weighs the results against the baseline, and writes every report. Returns the exit status.
+int FinishSweep(const Options& options, std::optional<sweep::Baseline> baseline,
+                triage::Results& results, report::Console& console);
+
 // The commands. Each returns the exit status.
 int RunCheck(const Options& options);
 int RunFuzz(const Options& options);
-int RunFuzzOnCluster(const Options& options);
+int RunSweep(const Options& options);
+int RunOnCluster(const Options& options);
 int RunReduce(const Options& options);
 int RunGraphs(const Options& options);
 int RunBench(const Options& options);

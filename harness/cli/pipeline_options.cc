@@ -20,11 +20,11 @@ bool IsName(std::string_view text, std::string_view also) {
   });
 }
 
-void RequireSetting(const protocol::Target& target, protocol::Setting setting, const char* flag) {
-  if (target.setting == setting) return;
-  const auto taker =
-      std::ranges::find(protocol::BuiltInTargets(), setting, &protocol::Target::setting);
-  throw Error(fmt::format("{} is for --backend {}", flag, taker->name));
+void RequireArch(const protocol::Target& target) {
+  if (target.setting == protocol::Setting::kArch) return;
+  const auto taker = std::ranges::find(protocol::BuiltInTargets(), protocol::Setting::kArch,
+                                       &protocol::Target::setting);
+  throw Error("--arch is for --backend " + taker->name);
 }
 
 std::string SupportedOperators(const std::vector<std::string>& names) {
@@ -41,7 +41,7 @@ std::string OptionsAsJson(const std::vector<std::string>& assignments) {
   for (const std::string& assignment : assignments) {
     const std::size_t equals = assignment.find('=');
     const std::string key = assignment.substr(0, equals);
-    if (equals == std::string::npos || !IsName(key, ""))
+    if (equals == std::string::npos || !IsName(key, "."))
       throw Error(fmt::format("--backend-option: '{}' is not NAME=VALUE", assignment));
     const std::string text = assignment.substr(equals + 1);
     static const std::map<std::string, std::string> python = {
@@ -74,7 +74,7 @@ protocol::Pipeline PipelineOf(const Options& options, bool is_fuzzing) {
                             target.like));
   if (!options.arch.empty()) {
     const std::string number = options.arch.substr(options.arch.starts_with("sm_") ? 3 : 0);
-    RequireSetting(target, protocol::Setting::kArch, "--arch");
+    RequireArch(target);
     if (number.empty() ||
         number.find_first_not_of("0123456789") < number.size() - number.ends_with('a'))
       throw Error(fmt::format("--arch: '{}' is not an architecture such as sm_90", options.arch));
@@ -83,7 +83,9 @@ protocol::Pipeline PipelineOf(const Options& options, bool is_fuzzing) {
     pipeline = pipeline.WithTarget(target.name, arch == "sm_90" ? "" : arch);
   }
   if (!options.backend_options.empty()) {
-    RequireSetting(target, protocol::Setting::kOptions, "--backend-option");
+    if (target.name.empty()) throw Error("--backend-option needs --backend");
+    if (target.setting != protocol::Setting::kOptions)
+      throw Error(target.name + " has no option but --arch");
     pipeline = pipeline.WithTarget(target.name, OptionsAsJson(options.backend_options));
   }
   return pipeline;

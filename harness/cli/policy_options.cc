@@ -7,6 +7,7 @@
 #include "generators/operators/operators.h"
 #include "harness/cli/options.h"
 #include "harness/error.h"
+#include "harness/protocol/contracts.h"
 
 namespace branchsmith::cli {
 namespace {
@@ -69,13 +70,43 @@ generators::Policy PolicyOf(const Options& options) {
   return policy;
 }
 
+generators::Policy WithinContract(generators::Policy policy, const Options& options) {
+  const oracles::Contract contract = protocol::ContractOf(options.pipeline.target.name);
+  const auto leave_out = [&](std::string_view name) {
+    if (!policy.focus.contains(std::string(name))) policy.without.emplace(name);
+  };
+  const auto leave_out_if = [&](bool holds, std::initializer_list<std::string_view> names) {
+    if (holds) std::ranges::for_each(names, leave_out);
+  };
+  leave_out_if(contract.inference_only,
+               {"backward", "inner_gradient", "optimizer", "tensor_hook", "transform"});
+  leave_out_if(contract.static_shapes,
+               {"captured_scalars", "data_dependent_shape", "dynamic_shapes", "new_number",
+                "new_size", "shape_hints", "sign_of_zero", "varying_size"});
+  // A write to a copy is lost on the tensor that it should have been a view of.
+  for (const generators::Construct& each : generators::Constructs())
+    leave_out_if(
+        each.Is(generators::kWrites) && (!contract.writes_inputs || contract.returns_copies),
+        {each.name});
+  // A split leaves the rest to eager.
+  if (options.pipeline.HasSteps()) return policy;
+  for (const std::string& name :
+       options.operators.empty() ? contract.operators : std::vector<std::string>())
+    policy.support.operators.insert(Unqualified(name));
+  for (const std::string& name :
+       options.dtypes.empty() ? contract.dtypes : std::vector<std::string>()) {
+    if (const auto dtype = generators::DtypeNamed(name)) policy.support.dtypes.insert(*dtype);
+  }
+  return policy;
+}
+
 std::string SearchOf(const Options& options) {
   // Stored campaigns are looked up by this id, so a new option may change it only when it is given.
   std::string text = fmt::format("{} {} {} {}", options.pipeline.text, options.device,
                                  options.no_triage, options.minimize);
   for (const auto& names : {options.focus, options.without, options.operators, options.dtypes})
     text += fmt::format("; {}", fmt::join(std::set(names.begin(), names.end()), ","));
-  return triage::IdOf(text);
+  return triage::IdOf(options.is_sweep ? text + "; sweep" : text);
 }
 
 }  // namespace branchsmith::cli

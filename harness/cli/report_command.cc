@@ -38,7 +38,7 @@ int RunReport(const Options& options) {
   const std::optional<triage::Results> checked = store::LoadChecked(folder);
   const std::vector<bench::Measurement> benchmarks = bench::ReadHistory(folder);
   if (history.runs.empty() && !checked && benchmarks.empty())
-    throw Error("there are no results of fuzz, check or bench in " + folder.string());
+    throw Error("there are no results of fuzz, sweep, check or bench in " + folder.string());
   std::vector<triage::Results> parts;
   if (!history.runs.empty()) parts.push_back(history.Results(folder, KnownOf(options)));
   if (checked) parts.push_back(*checked);

@@ -6,6 +6,7 @@
 
 #include "harness/cli/options.h"
 #include "harness/error.h"
+#include "harness/protocol/contracts.h"
 #include "harness/toml.h"
 
 namespace branchsmith::cli {
@@ -53,6 +54,12 @@ void ApplySetting(const fs::path& file, const std::string& key, const Json& valu
   } else if (key == "explore") {
     expect(value.is_boolean(), "must be true or false");
     if (!options.corpus) options.explore = options.explore.value_or(value.get<bool>());
+  } else if (key == "contracts") {
+    expect(value.is_object(), "must have a table for each backend");
+    for (const auto& [backend, clauses] : value.items()) {
+      DeclareContract(backend, protocol::ContractSource::kProject, clauses,
+                      fmt::format("{}: the contract of {}", Displayed(file), backend));
+    }
   } else if (key == "paths") {
     expect(value.is_array() && std::ranges::all_of(value, &Json::is_string),
            "must be a list of strings");
@@ -60,8 +67,8 @@ void ApplySetting(const fs::path& file, const std::string& key, const Json& valu
     for (const Json& path : value) options.paths.push_back(Resolved(file, path));
   } else {
     expect(false,
-           "is not one of backend, baseline, explore, jobs, junit, known, memory, out, paths, "
-           "python, timeout");
+           "is not one of backend, baseline, contracts, explore, jobs, junit, known, memory, out, "
+           "paths, python, timeout");
   }
 }
 
@@ -82,7 +89,9 @@ int UsableCores() {
 
 void ApplySettings(Options& options, const fs::path& folder) {
   options.has_jobs = options.jobs > 0;
-  for (fs::path at = folder; !options.no_settings; at = at.parent_path()) {
+  if (!options.settings.empty()) ApplyFile(fs::absolute(options.settings), options);
+  for (fs::path at = folder; !options.no_settings && options.settings.empty();
+       at = at.parent_path()) {
     if (fs::is_regular_file(at / "pyproject.toml")) {
       ApplyFile(at / "pyproject.toml", options);
       break;

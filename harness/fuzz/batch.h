@@ -15,6 +15,9 @@ struct Prepared {
   std::uint64_t index = 0;
   bool is_fresh = true;          // and not a mutant
   protocol::LowerReply lowered;  // empty if the backend has no kernels to build ahead
+  triage::Swept swept;
+  std::string key;            // as store::Program::key
+  bool is_run_again = false;  // behind a broad fault
 };
 
 class Batch {

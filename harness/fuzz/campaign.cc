@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "generators/ir/encoding.h"
+#include "generators/strings.h"
 #include "harness/failed_writes.h"
 #include "harness/fuzz/dense_cause.h"
 #include "harness/fuzz/presentation.h"
@@ -23,6 +25,7 @@ using triage::Trial;
 constexpr std::uint64_t kProgramsPerSecondRun = 64;
 // Programs that are not dense keep their order.
 constexpr double kRiskOfOthers = 0.05;
+constexpr std::uint64_t kFirstBacklogIndex = std::uint64_t{1} << 40U;
 constexpr const char* kSkippedNote = "triage had no time for it";
 
 // In a dense program it is an operator or a setting that goes wrong, and no construct.
@@ -33,6 +36,29 @@ std::set<std::string> DampedIn(const generators::Program& program) {
       names.insert(name + "()");
   }
   return names;
+}
+
+Trial TrialOf(const Prepared& prepared, const std::string& coverage,
+              const protocol::Pipeline& pipeline, Runner& runner) {
+  triage::TrialSettings request = runner.Write(prepared.program, pipeline);
+  request.coverage = coverage;
+  Trial trial = runner.trials().Run(request);
+  trial.compiled.lines.insert(trial.compiled.lines.end(), prepared.lowered.lines.begin(),
+                              prepared.lowered.lines.end());
+  // The runs that follow are about other backends and other programs.
+  trial.settings.coverage.clear();
+  return trial;
+}
+
+std::string PathOf(const Prepared& prepared, std::uint64_t seed) {
+  const triage::Swept& swept = prepared.swept;
+  if (!swept.name.empty())
+    return fmt::format("{}_{}_{}_{}.py", swept.name, swept.dtype, swept.form,
+                       triage::IdOf(fmt::format("{} {}", swept.backend, prepared.index)));
+  if (prepared.key.empty()) return FileNameOf(seed, prepared.index);
+  const std::vector<std::string_view> parts = generators::Split(prepared.key, '/');
+  return FileNameOf(std::strtoull(std::string(parts.at(1)).c_str(), nullptr, 10),
+                    std::strtoull(std::string(parts.at(2)).c_str(), nullptr, 10));
 }
 
 }  // namespace
@@ -50,6 +76,7 @@ std::size_t Campaign::Begin(const pool::Facts& facts) {
   const std::scoped_lock lock(mutex_);
   journal_.Begin(facts);
   torch_ = facts.at("torch");
+  backlog_ = journal_.TakeBacklog();
   for (store::Entry entry : journal_.findings()) {
     if (entry.is_fixed) continue;
     known_.JudgeFuzzed(entry.finding, torch_);
@@ -68,6 +95,7 @@ void Campaign::Recheck(pool::Worker& worker) {
   }
   // A new difference must not be counted to a finding that is about to turn out fixed.
   const std::unique_lock all_done(rechecks_);
+  std::call_once(has_stepped_around_stored_, [&] { StepAroundStored(worker); });
 }
 
 bool Campaign::RecheckOne(pool::Worker& worker) {
@@ -103,22 +131,57 @@ std::uint64_t Campaign::NextIndex() {
 }
 
 Trial Campaign::Run(const Prepared& prepared, const std::string& coverage, pool::Worker& worker) {
+  Runner runner(settings_, worker);
+  Trial trial = TrialOf(prepared, coverage, settings_.pipeline, runner);
+  Take(prepared, trial, runner);
+  return trial;
+}
+
+Judged Campaign::Judge(Prepared prepared, const std::string& coverage, pool::Worker& worker) {
+  Runner runner(settings_, worker);
+  Trial trial = TrialOf(prepared, coverage, settings_.pipeline, runner);
+  return {std::move(prepared), std::move(trial)};
+}
+
+void Campaign::Take(std::vector<Judged> all, pool::Worker& worker) {
+  // Those that differ take time, and until they are stored a later run takes the turn again.
+  std::ranges::stable_partition(all,
+                                [](auto& each) { return !each.trial.judgement.findings.empty(); });
+  for (auto& [prepared, trial] : all) {
+    Runner runner(settings_, worker);
+    runner.Write(prepared.program, settings_.pipeline);
+    Take(prepared, trial, runner);
+  }
+}
+
+bool Campaign::RunFromBacklog(pool::Worker& worker) {
+  std::unique_lock lock(mutex_);
+  if (backlog_.empty()) return false;
+  const store::Program stored = std::move(backlog_.back());
+  backlog_.pop_back();
+  // Its own index may be that of another program in this run.
+  const std::uint64_t index = kFirstBacklogIndex + backlog_.size();
+  lock.unlock();
+  try {
+    Run({.program = generators::Decode(stored.waiting), .index = index, .key = stored.key}, "",
+        worker);
+  } catch (const generators::DecodeError&) {  // NOLINT(bugprone-empty-catch)
+    // It stays in the campaign as a difference that has not been examined.
+  }
+  return true;
+}
+
+void Campaign::Take(const Prepared& prepared, Trial& trial, Runner& runner) {
   const generators::Program& program = prepared.program;
   const std::uint64_t index = prepared.index;
-  Runner runner(settings_, worker);
-  triage::TrialSettings request = runner.Write(program, settings_.pipeline);
-  request.coverage = coverage;
-  Trial trial = runner.trials().Run(request);
-  trial.compiled.lines.insert(trial.compiled.lines.end(), prepared.lowered.lines.begin(),
-                              prepared.lowered.lines.end());
-  // The runs that follow are about other backends and other programs.
-  trial.settings.coverage.clear();
+  pool::Worker& worker = runner.trials().worker();
   std::vector<oracles::Evidence>& findings = trial.judgement.findings;
   std::vector<triage::StageRun> stages;
   if (!findings.empty()) {
     // Its stage sets its priority in triage, and the warm child finds that cheaply.
     if (settings_.triages || settings_.pipeline.IsExact()) stages = Locate(runner.trials(), trial);
-  } else if ((index + 1) % kProgramsPerSecondRun == 0 && trial.Passes(-1)) {
+  } else if ((index + 1) % kProgramsPerSecondRun == 0 && program.subject.empty() &&
+             trial.Passes(-1)) {
     if (const auto unsteady = CapturesUnsteadily(runner.trials(), trial)) {
       findings = {*unsteady};
       stages = {{protocol::Stage::kCapture, settings_.pipeline.text, true}};
@@ -135,10 +198,13 @@ Trial Campaign::Run(const Prepared& prepared, const std::string& coverage, pool:
   }
 
   const std::set<std::string> constructs = ConstructsIn(program);
-  store::Program record{.index = index, .judged = trial.Summary()};
-  record.judged.path = FileNameOf(settings_.seed, index);
+  store::Program record{.index = index, .judged = trial.Summary(), .key = prepared.key};
+  record.judged.path = PathOf(prepared, settings_.seed);
+  record.judged.swept = prepared.swept;
+  record.judged.swept.is_upstream = !prepared.swept.name.empty() && IsUpstream(stages);
+  if (!prepared.swept.name.empty()) record.judged.backend_work.offered.clear();
   record.judged.constructs.assign(constructs.begin(), constructs.end());
-  const std::scoped_lock lock(mutex_);
+  std::unique_lock lock(mutex_);
   record.at = journal_.Now();
   for (const std::uint32_t line : trial.compiled.lines) {
     if (lines_.insert(line).second) record.lines.push_back(line);
@@ -147,14 +213,26 @@ Trial Campaign::Run(const Prepared& prepared, const std::string& coverage, pool:
   const double risk = program.IsDense() ? damping_.RiskOf(DampedIn(suspect)) : kRiskOfOthers;
   damping_.Record(program.IsDense() ? DampedIn(suspect) : constructs, !findings.empty());
   cases_[index] = record.judged;
-  if (findings.empty()) {
-    Record(std::move(record));
-    return trial;
-  }
+  if (findings.empty()) return Record(std::move(record));
   const auto place = queue_.insert(
       std::ranges::find_if(queue_, [&](const Queued& each) { return each.risk > risk; }),
-      Queued{record, {program, trial, stages, cause}, risk});
+      Queued{.record = record,
+             .suspect = {program, trial, stages, cause},
+             .risk = risk,
+             .clause = ClauseOf(findings.front(), cause.stage),
+             .has_run_again = prepared.is_run_again});
   Queued& added = *place;
+  if (!IsHeldUp(added) && CountIfSwept(added)) return static_cast<void>(queue_.erase(place));
+  if (!prepared.swept.name.empty()) {
+    // The other programs of its turn are stored, and must not make the turn look done.
+    record.judged.is_cut_short = true;
+    journal_.Add(record);
+  }
+  if (!added.clause.empty() && breadths_.try_emplace(added.clause, Breadth::kBeingTried).second) {
+    added.is_in_triage = true;
+    lock.unlock();
+    return TriageIfBroad(place, worker);
+  }
   const auto may_explain = [&](const Found& each) { return each.MayExplain(cause); };
   const bool can_be_left =
       IsUpstream(stages) || (HasFailing() && std::ranges::any_of(found_, may_explain));
@@ -163,7 +241,6 @@ Trial Campaign::Run(const Prepared& prepared, const std::string& coverage, pool:
     SkipTriage(added);
     queue_.erase(place);
   }
-  return trial;
 }
 
 void Campaign::Record(store::Program record) {
@@ -174,6 +251,10 @@ void Campaign::Record(store::Program record) {
 void Campaign::SkipTriage(Queued& queued) {
   ++skipped_;
   queued.record.judged.is_cut_short = !IsUpstream(queued.suspect.stages);
+  const bool is_swept = !queued.suspect.program.subject.empty();
+  if (queued.record.judged.is_cut_short && is_swept) journal_.NoteMoreToDo();
+  if (queued.record.judged.is_cut_short && !is_swept)
+    queued.record.waiting = Encode(queued.suspect.program);
   Record(queued.record);
 }
 
@@ -203,6 +284,21 @@ void Campaign::End(bool is_finished) {
   journal_.End(is_finished);
 }
 
+void Campaign::PlanCells(triage::Cells cells) {
+  const std::scoped_lock lock(mutex_);
+  journal_.PlanCells(std::move(cells));
+}
+
+void Campaign::NoteMoreToDo() {
+  const std::scoped_lock lock(mutex_);
+  journal_.NoteMoreToDo();
+}
+
+bool Campaign::Fails() const {
+  const std::scoped_lock lock(mutex_);
+  return HasFailing();
+}
+
 std::map<std::string, int, std::less<>> Campaign::Damped() const {
   const std::scoped_lock lock(mutex_);
   return damping_.Percentages();
@@ -217,14 +313,17 @@ std::string Campaign::Tally() const {
 
 triage::Results Campaign::Results() const {
   const std::scoped_lock lock(mutex_);
-  triage::Results results{
-      .is_campaign = true,
-      .is_unfinished = is_unfinished_,
-      .cases = journal_.inherited(),
-      .fixed = fixed_,
-      .counts = {{"compiler_lines", lines_.size()},
-                 {"campaign_programs", journal_.earlier_programs() + cases_.size()},
-                 {"unexamined", skipped_}}};
+  triage::Results results{.is_campaign = true,
+                          .is_unfinished = is_unfinished_,
+                          .cases = journal_.inherited(),
+                          .fixed = fixed_,
+                          .counts = {{"compiler_lines", lines_.size()},
+                                     {"campaign_programs", journal_.earlier_programs() +
+                                                               cases_.size() + backlog_.size()},
+                                     {"unexamined", skipped_ + backlog_.size()}},
+                          .has_more_to_do = journal_.run().has_more_to_do};
+  if (!journal_.run().cells.empty())
+    results.planned[settings_.pipeline.text] = journal_.run().cells;
   for (const auto& [index, judged] : cases_) results.cases.push_back(judged);
   std::ranges::stable_sort(results.cases, {}, &Case::path);
   for (const Found& each : found_) {

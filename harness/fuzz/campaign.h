@@ -22,10 +22,16 @@ namespace branchsmith::fuzz {
 
 // Which queued differences triage may take, from the narrowest choice to the widest.
 enum class TriageScope : std::uint8_t {
+  kNone,
   kUrgent,       // the backend's own differences that no finding could explain
   kCouldFail,    // also, until some finding fails the run, any that could fail it
   kNotUpstream,  // all but those that also show without the backend
   kAll,
+};
+
+struct Judged {
+  Prepared prepared;
+  triage::Trial trial;
 };
 
 class Campaign {
@@ -43,12 +49,23 @@ class Campaign {
   // Runs and judges one program, and queues it for Triage if it differs. `coverage` is as in
   // triage::TrialSettings.
   triage::Trial Run(const Prepared& prepared, const std::string& coverage, pool::Worker& worker);
+  // The two halves of Run. Programs that are taken together are stored together.
+  Judged Judge(Prepared prepared, const std::string& coverage, pool::Worker& worker);
+  void Take(std::vector<Judged> all, pool::Worker& worker);
+  // Those that a fault had stopped before the campaign began to step around it.
+  void RunAgainBehindBroadFaults(pool::Worker& worker);
   // Triages the most urgent queued difference in `scope`, and others that can be reduced along with
   // it. False if there was none.
   bool Triage(pool::Worker& worker, TriageScope scope);
   // Saves the programs that are still queued. After an interruption, the next run tries them again.
   void End(bool is_finished);
 
+  // These two are for a sweep.
+  void PlanCells(triage::Cells cells);
+  void NoteMoreToDo();
+
+  // Whether some finding fails the run.
+  [[nodiscard]] bool Fails() const;
   // As Policy::damping.
   [[nodiscard]] std::map<std::string, int, std::less<>> Damped() const;
   // "120 programs, 310 graphs, 2 findings"
@@ -64,7 +81,11 @@ class Campaign {
     Suspect suspect;
     double risk = 0;  // that it was expected to have. A surprise is more likely to be a new bug.
     bool is_in_triage = false;
+    std::string clause;  // of a contract that would allow it
+    bool has_run_again = false;
+    bool is_broad = false;
   };
+  enum class Breadth : std::uint8_t { kBeingTried, kNarrow, kBroad };
   struct Found {
     store::Entry entry;
     bool is_stored = false;              // from an earlier run, and still to be rechecked
@@ -83,7 +104,18 @@ class Campaign {
   void SaveUnconfirmed(Queued& queued, const std::string& note);
   void Record(store::Program record);
   void SkipTriage(Queued& queued);
+  bool CountIfSwept(const Queued& queued);
+  void StepAround(const std::string& clause);
+  [[nodiscard]] bool IsHeldUp(const Queued& queued) const;
 
+  void Take(const Prepared& prepared, triage::Trial& trial, Runner& runner);
+  [[nodiscard]] std::string ClauseOf(const oracles::Evidence& evidence,
+                                     protocol::Stage stage) const;
+  void TriageIfBroad(std::list<Queued>::iterator queued, pool::Worker& worker);
+  void StepAroundStored(pool::Worker& worker);
+  bool RunFromBacklog(pool::Worker& worker);
+  // Gives it an id that no other bug has had. Returns the stored entry if it is that bug.
+  const store::Entry* SettleId(triage::Finding& finding, pool::Worker& worker);
   bool RecheckOne(pool::Worker& worker);
   void TriageOne(Queued& queued, ProgramTriage& program_triage, bool has_time);
   bool IsRepeat(Queued& queued, ProgramTriage& program_triage, bool has_time);
@@ -103,6 +135,9 @@ class Campaign {
   Damping damping_;
   std::list<Queued> queue_;
   std::list<Found> found_;
+  std::vector<store::Program> backlog_;
+  std::map<std::string, Breadth> breadths_;  // by clause
+  std::once_flag has_stepped_around_stored_;
   std::vector<const triage::KnownBug*> unchecked_bugs_;
   std::vector<triage::Recognition> fixed_;
   std::size_t skipped_ = 0;

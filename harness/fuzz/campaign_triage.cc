@@ -48,7 +48,7 @@ std::list<Campaign::Queued>::iterator Campaign::NextToTriage(TriageScope scope, 
   const auto next = [&](bool must_be_new, bool must_be_own, bool must_hurt = false) {
     return std::ranges::find_if(queue_, [&](const Queued& each) {
       if (must_hurt && !Hurts(each.suspect, settings_.pipeline.target)) return false;
-      if (must_join && !IsAlwaysReduced(each.suspect)) return false;
+      if (IsHeldUp(each) || (must_join && !IsAlwaysReduced(each.suspect))) return false;
       const Cause& cause = each.suspect.cause;
       const auto is_ahead = [&](const Queued& other) {
         return other.is_in_triage && must_join && other.suspect.cause.MayExplain(cause);
@@ -74,7 +74,11 @@ std::list<Campaign::Queued>::iterator Campaign::NextToTriage(TriageScope scope, 
 }
 
 bool Campaign::Triage(pool::Worker& worker, TriageScope scope) {
+  if (scope == TriageScope::kNone) return false;
   std::unique_lock lock(mutex_);
+  std::erase_if(queue_, [&](const Queued& each) {
+    return !each.is_in_triage && !IsHeldUp(each) && CountIfSwept(each);
+  });
   const std::size_t most = settings_.pipeline.target.builds_kernels ? kLargestGroup : 1;
   std::vector<std::list<Queued>::iterator> group;
   do {
@@ -85,6 +89,7 @@ bool Campaign::Triage(pool::Worker& worker, TriageScope scope) {
     group.push_back(chosen);
   } while (group.size() < most && IsAlwaysReduced(group.front()->suspect));
   lock.unlock();
+  if (group.empty()) return scope >= TriageScope::kNotUpstream && RunFromBacklog(worker);
 
   std::deque<ProgramTriage> triages;
   std::vector<ProgramTriage*> together;
@@ -98,7 +103,19 @@ bool Campaign::Triage(pool::Worker& worker, TriageScope scope) {
     const std::scoped_lock erasing(mutex_);
     queue_.erase(group[i]);
   }
-  return !group.empty();
+  return true;
+}
+
+// A sweep's program has one operator, so reducing it could only lead to the same cause.
+bool Campaign::CountIfSwept(const Queued& queued) {
+  const Cause& cause = queued.suspect.cause;
+  if (queued.suspect.program.subject.empty()) return false;
+  const auto same = std::ranges::find_if(found_, [&](const Found& each) {
+    const Cause& known = each.entry.finding.cause;
+    return !each.entry.is_fixed && (known.IsSameAs(cause) || each.MayExplain(cause));
+  });
+  if (same != found_.end()) CountTo(*same, queued);
+  return same != found_.end();
 }
 
 bool Campaign::IsRepeat(Queued& queued, ProgramTriage& program_triage, bool has_time) {
@@ -147,7 +164,7 @@ void Campaign::CountTo(Found& found, const Queued& queued) {
   found.situations.insert(queued.suspect.cause.situation);
   store::Program record = queued.record;
   ++found.entry.finding.programs;
-  record.finding = found.entry.finding.id;
+  record.finding = record.judged.finding = found.entry.finding.id;
   Record(std::move(record));
 }
 
@@ -181,6 +198,8 @@ void Campaign::TriageOne(Queued& queued, ProgramTriage& program_triage, bool has
   }
   Case summary = program_triage.trial().Summary();
   summary.path = queued.record.judged.path;
+  summary.swept = queued.record.judged.swept;
+  summary.swept.is_upstream = false;
   summary.constructs = queued.record.judged.constructs;
   queued.record.judged = std::move(summary);
   const std::scoped_lock lock(mutex_);
@@ -188,8 +207,7 @@ void Campaign::TriageOne(Queued& queued, ProgramTriage& program_triage, bool has
   Record(queued.record);
 }
 
-void Campaign::Publish(Finding finding, ProgramTriage& program_triage, Queued& queued,
-                       const Stopwatch& since) {
+const store::Entry* Campaign::SettleId(Finding& finding, pool::Worker& worker) {
   // A shipped bug keeps its id whichever of its forms a campaign meets first.
   const triage::KnownBug* const bug = known_.Recognise(finding, torch_);
   if (bug != nullptr && !bug->is_own) finding.id = triage::IdOf(bug->name);
@@ -202,21 +220,44 @@ void Campaign::Publish(Finding finding, ProgramTriage& program_triage, Queued& q
   if (std::ranges::any_of(found_, has_its_id))
     finding.id = triage::IdOf(finding.id + finding.cause.symptom);
   lock.unlock();
-  store::Entry entry{.search = journal_.run().search, .torch = torch_};
-  entry.files = program_triage.Document(finding);
-  finding.seconds += since.Seconds();
-  finding.programs = 0;
-  entry.finding = std::move(finding);
+  // If the program that had this id agrees now, this is another bug.
+  while (const store::Entry* const stored = journal_.StoredWithId(finding.id)) {
+    if (!IsFixed(*stored, settings_, worker)) return stored;
+    finding.id = triage::IdOf(finding.id + " again");
+  }
+  return nullptr;
+}
 
-  lock.lock();
+void Campaign::Publish(Finding finding, ProgramTriage& program_triage, Queued& queued,
+                       const Stopwatch& since) {
+  const store::Entry* const stored = SettleId(finding, program_triage.worker());
+  if (queued.is_broad)
+    finding.Remark("it shows in most programs, so the rest of the run steps around it");
+  store::Entry entry{.search = journal_.run().search, .torch = torch_};
+  if (stored != nullptr) {
+    entry.files = stored->files;
+    known_.JudgeFuzzed(entry.finding = stored->finding, torch_);
+  } else {
+    entry.files = program_triage.Document(finding);
+    finding.seconds += since.Seconds();
+    entry.finding = std::move(finding);
+  }
+  entry.finding.programs = 0;
+
+  const std::scoped_lock lock(mutex_);
   // Another job may have been quicker.
   if (Found* const same = SameAs(entry.finding)) return CountTo(*same, queued);
   entry.at = journal_.Now();
   journal_.Add(entry);
-  CountTo(found_.emplace_back(Found{entry}), queued);
+  // One that this run took for fixed may show in some runs only.
+  auto place = std::ranges::find_if(found_, [&](const Found& each) {
+    return each.entry.finding.id == entry.finding.id && each.entry.is_fixed;
+  });
+  if (place == found_.end()) place = found_.emplace(place);
+  CountTo(*place = {entry}, queued);
   journal_.Flush();
-  // The folder may be that of another search's finding, or of one that had been fixed.
-  const bool is_written = TryWriting([&] { WriteFolder(entry, settings_.out); });
+  const bool is_written =
+      stored != nullptr || TryWriting([&] { WriteFolder(entry, settings_.out); });
   on_finding_(is_written ? Unpack(entry, settings_.out) : WithoutFolder(entry));
 }
 

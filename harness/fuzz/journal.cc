@@ -11,7 +11,10 @@
 namespace branchsmith::fuzz {
 
 Journal::Journal(Plan plan)
-    : plan_(std::move(plan)), history_(plan_.out), next_index_(plan_.shard.number - 1) {
+    : plan_(std::move(plan)),
+      history_(plan_.out),
+      all_entries_(history_.entries),
+      next_index_(plan_.shard.number - 1) {
   history_.KeepOnly(plan_.search);
   std::random_device random;
   run_ = {.id = fmt::format("{:08x}{:08x}", random(), random()),
@@ -27,7 +30,7 @@ Journal::Journal(Plan plan)
     const bool is_running = store::IsRunning(plan_.out, earlier.id);
     if (!is_running) run_.before += earlier.seconds;
     if (earlier.manner != run_.manner || (plan_.seed && earlier.seed != *plan_.seed)) continue;
-    const bool is_interrupted = !earlier.is_finished && !is_running;
+    const bool is_interrupted = (!earlier.is_finished || earlier.has_more_to_do) && !is_running;
     if (!is_interrupted || (!interrupted_.empty() && interrupted_[0].seed != earlier.seed))
       interrupted_.clear();
     if (is_interrupted) interrupted_.push_back(earlier);
@@ -47,13 +50,27 @@ void Journal::Begin(const pool::Facts& facts) {
     if (is_comparable(earlier)) comparable.insert(earlier.id);
   }
   earlier_programs_ = history_.programs.size();
+  const auto index_of = [&](const store::Program& each) {
+    return each.index / plan_.programs_per_index;
+  };
+  std::set<std::uint64_t> cut_short;
+  for (const store::Program& program : history_.programs) {
+    if (program.judged.is_cut_short && comparable.contains(program.run))
+      cut_short.insert(index_of(program));
+  }
+  const bool is_repeatable = plan_.runs || plan_.is_sweep;
   for (store::Program& program : std::exchange(history_.programs, {})) {
-    if (!comparable.contains(program.run) || !plan_.shard.Has(program.index) ||
-        program.judged.is_cut_short)
+    if (!plan_.shard.Has(index_of(program))) continue;
+    if (!is_repeatable && !program.waiting.empty()) {
+      if (comparable.contains(program.run)) done_.insert(program.index);
+      --earlier_programs_;
+      backlog_.push_back(std::move(program));
       continue;
+    }
+    if (!comparable.contains(program.run) || cut_short.contains(index_of(program))) continue;
     const bool is_inherited = std::ranges::count(interrupted_, program.run, &store::Run::id) > 0;
-    if (is_inherited || !plan_.runs) {
-      done_.insert(program.index);
+    if (is_inherited || !is_repeatable) {
+      done_.insert(index_of(program));
     } else {
       --earlier_programs_;  // It is run again, and its row replaced.
     }
@@ -62,6 +79,12 @@ void Journal::Begin(const pool::Facts& facts) {
   stopwatch_ = {};
   run_lock_.emplace(plan_.out, run_.id);
   Flush();
+}
+
+const store::Entry* Journal::StoredWithId(const std::string& id) const {
+  const auto found = std::ranges::find_if(
+      all_entries_, [&](const store::Entry& each) { return each.finding.id == id; });
+  return found == all_entries_.end() ? nullptr : &*found;
 }
 
 std::uint64_t Journal::NextIndex() {

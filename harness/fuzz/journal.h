@@ -5,6 +5,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "harness/clock.h"
@@ -22,6 +23,9 @@ struct Plan {
   std::optional<std::uint64_t> seed;  // by default that of an interrupted run, or at random
   std::optional<std::uint64_t> runs;  // a number of programs, the same every time
   bool is_guided = false;
+  // A sweep has the same programs every time, and goes on until all have been run.
+  bool is_sweep = false;
+  std::uint64_t programs_per_index = 1;  // NextIndex times this is the first one's own index
 };
 
 class Journal {
@@ -36,6 +40,12 @@ class Journal {
   [[nodiscard]] const std::vector<store::Entry>& findings() const { return history_.entries; }
   // The programs of the interrupted runs that this one completes.
   [[nodiscard]] const std::vector<triage::Case>& inherited() const { return inherited_; }
+  // Of any search, fixed or not. Null if there is none.
+  [[nodiscard]] const store::Entry* StoredWithId(const std::string& id) const;
+  // The differences that earlier runs had no time for.
+  std::vector<store::Program> TakeBacklog() { return std::exchange(backlog_, {}); }
+  void PlanCells(triage::Cells cells) { run_.cells = std::move(cells); }
+  void NoteMoreToDo() { run_.has_more_to_do = true; }
   [[nodiscard]] std::size_t earlier_programs() const { return earlier_programs_; }
   [[nodiscard]] double Now() const { return run_.before + stopwatch_.Seconds(); }
 
@@ -52,6 +62,8 @@ class Journal {
  private:
   Plan plan_;
   store::History history_;
+  std::vector<store::Entry> all_entries_;
+  std::vector<store::Program> backlog_;
   store::Run run_;
   std::optional<store::RunLock> run_lock_;
   std::vector<store::Run> interrupted_;

@@ -1,15 +1,30 @@
 #include "harness/fuzz/presentation.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <utility>
 
 #include "generators/strings.h"
 #include "harness/protocol/pipeline.h"
+#include "harness/records.h"
 #include "harness/strings.h"
 #include "harness/triage/cause/python_files.h"
 
 namespace branchsmith::fuzz {
+namespace {
+
+std::string PythonValue(const Json& value) {
+  if (value.is_boolean()) return value ? "True" : "False";
+  if (!value.is_structured()) return value.is_null() ? "None" : Dump(value);
+  std::vector<std::string> items;
+  for (const auto& [key, item] : value.items())
+    items.push_back((value.is_object() ? Dump(key) + ": " : "") + PythonValue(item));
+  return value.is_object() ? fmt::format("{{{}}}", fmt::join(items, ", "))
+                           : fmt::format("[{}]", fmt::join(items, ", "));
+}
+
+}  // namespace
 
 std::string PrintingItsResult(std::string source, const oracles::Evidence& evidence) {
   const std::vector<std::string_view> lines = generators::Split(source, '\n');
@@ -30,20 +45,31 @@ std::string PrintingItsResult(std::string source, const oracles::Evidence& evide
 }
 
 std::string NamingItsBackend(std::string source, const std::string& backend) {
-  if (!protocol::Pipeline::Parse(backend).IsInTorch())
-    return source + triage::Comment("This shows with the backend: " + backend);
-  const std::size_t colon = backend.find(':');
+  const protocol::Pipeline tested = protocol::Pipeline::Parse(backend);
+  const protocol::Pipeline built = tested.UnderContract();
+  const auto& [module, name, options] = built.parts.back();
+  const std::size_t colon = name.find(':');
   const bool is_callable = colon != std::string::npos;
-  const std::string module = backend.substr(0, colon);
-  const bool is_spellable = backend.find_first_of(" /\\'\"#;()\n") == std::string::npos;
-  if (backend == "eager" || (is_callable && !is_spellable)) return source;
-  const std::string spelled =
-      is_callable ? module + "." + backend.substr(colon + 1) : triage::PythonLiteral(backend);
+  if (backend == "eager" ||
+      (is_callable && name.find_first_of(" /\\'\"#;()\n") != std::string::npos))
+    return source;
+  std::vector<std::string> imports = {"torch"};
+  std::string spelled = is_callable ? ReplaceAll(name, ":", ".") : triage::PythonLiteral(name);
+  if (tested.IsInTorch()) {
+    imports.insert(imports.end(), built.contract.imports.begin(), built.contract.imports.end());
+    if (is_callable) imports.push_back(name.substr(0, colon));
+    if (!options.empty()) spelled += ", options=" + PythonValue(Json::parse(options));
+  } else {
+    imports.emplace_back("branchsmith.backends.pipeline");
+    const Json refusals = ToJson(built.contract.declines);
+    spelled = fmt::format(
+        "branchsmith.backends.pipeline.build({}{})", PythonValue(ToJson(built.parts)),
+        refusals.empty() || !tested.HasSteps() ? "" : ", declines=" + PythonValue(refusals));
+  }
   for (const char* plain : {"backend='eager'", "backend=\"eager\""})
     source = ReplaceAll(std::move(source), plain, "backend=" + spelled);
-  return is_callable
-             ? ReplaceAll(std::move(source), "import torch\n", "import torch, " + module + "\n")
-             : source;
+  return ReplaceAll(std::move(source), "import torch\n",
+                    fmt::format("import {}\n", fmt::join(imports, ", ")));
 }
 
 std::string FileNameOf(std::uint64_t seed, std::uint64_t index) {

@@ -243,6 +243,7 @@ Finding ProgramTriage::Describe(const Step& step, bool is_minimal) {
     finding.cause =
         DenseCause(program, {step.evidence, finding.stage, step.frames, WordsOf(program, worker)});
     finding.cause.is_minimal = is_minimal;
+    if (program.subject.empty() && earliest_.MayFallBack()) BlameOneOperator(finding, step);
     return finding;
   }
   const triage::TrialSettings request = runner_.Write(step.source, earliest_);
@@ -259,6 +260,20 @@ Finding ProgramTriage::Describe(const Step& step, bool is_minimal) {
       runner_.Run(ReplaceAll(step.source, ".clone()", ".mul(3)"), earliest_).Shows(step.evidence))
     finding.cause.needs.clear();
   return finding;
+}
+
+// Where a backend leaves a graph of one node to eager, reduction has to keep a bystander.
+void ProgramTriage::BlameOneOperator(Finding& finding, const Step& step) {
+  if (finding.cause.basis != Cause::Basis::kGraph || finding.evidence.IsError() ||
+      suspect_.stages.empty())
+    return;
+  finding.divergence = FindDivergence(runner_.Write(step.source, earliest_).run, step.evidence,
+                                      EarliestOf(suspect_.stages), worker());
+  if (!finding.divergence.IsExact()) return;
+  const std::string blamed = reduce::OperatorNamed(finding.divergence.target);
+  std::erase_if(finding.cause.needs, [](const std::string& word) { return word != "dynamic"; });
+  finding.cause.needs.insert(blamed);
+  finding.cause.mentions.insert(blamed);
 }
 
 std::optional<Finding> ProgramTriage::Confirm() {
@@ -334,6 +349,7 @@ std::map<std::string, std::string> ProgramTriage::Document(Finding& finding) {
   }
   // Other findings needed their node for their cause, and have it already.
   if (settings_.triages && (finding.stage == protocol::Stage::kCapture || IsDense()) &&
+      suspect_.program.subject.empty() && !finding.divergence.IsExact() &&
       !finding.evidence.Concerns(oracles::Concern::kGuards))
     finding.divergence = FindDivergence(
         trial.settings.run, trial.judgement.findings.front(), EarliestOf(stages_), worker,

@@ -55,6 +55,7 @@ class ProgramTriage {
   [[nodiscard]] double reducing_seconds() const { return reducing_seconds_; }
   // The trial that Confirm ended with.
   [[nodiscard]] const triage::Trial& trial() const { return trial_; }
+  pool::Worker& worker() { return runner_.trials().worker(); }
 
  private:
   using Step = triage::Reduction::Step;
@@ -70,6 +71,7 @@ class ProgramTriage {
   bool ReduceUntilBuild();
   void ReduceSyntax(triage::ReductionGoal goal);
   triage::Finding Describe(const Step& step, bool is_minimal);
+  void BlameOneOperator(triage::Finding& finding, const Step& step);
   bool ConfirmStep(int step);
 
   const FuzzSettings& settings_;

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "harness/error.h"
+#include "harness/protocol/contracts.h"
 
 namespace branchsmith::pool {
 namespace {
@@ -55,7 +56,12 @@ void Worker::Restart() {
 void Worker::Use(const std::string& device) { Require(protocol::TryDeviceRequest{device}); }
 
 void Worker::Load(const protocol::Pipeline& pipeline) {
-  Require(protocol::LoadBackendRequest{pipeline});
+  const std::string stated =
+      Require(protocol::LoadBackendRequest{pipeline.UnderContract()}).contract;
+  if (!stated.empty()) {
+    DeclareContract(pipeline.target.name, protocol::ContractSource::kCallable, Json::parse(stated),
+                    "branchsmith_contract of " + pipeline.target.name);
+  }
   Prepare(pipeline);
 }
 
@@ -89,6 +95,7 @@ std::optional<Answer> Worker::Ask(const std::string& message) {
 }
 
 Answer Worker::Send(const char* job, Json request, const protocol::ScriptRun& run) {
+  if (request.contains("run")) request["run"]["pipeline"] = ToJson(run.pipeline.UnderContract());
   const std::string message = Dump({{"job", job},
                                     {"request", std::move(request)},
                                     {"fresh", run.fresh},

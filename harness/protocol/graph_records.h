@@ -1,7 +1,10 @@
 // What a worker says about graphs, their submodules and the backend's work on them.
 #pragma once
 
+#include <algorithm>
+#include <cstdint>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -9,13 +12,32 @@
 
 namespace branchsmith::protocol {
 
+enum class RunBy : std::uint8_t { kBackend, kBoth, kEager, kInductor };
+BRANCHSMITH_NAMES(RunBy, "backend", "both", "eager", "inductor")
+
+// Who has run a graph that was given to a backend with kernels of its own.
+struct GraphRun {
+  [[nodiscard]] bool HasFallenBack() const { return by >= RunBy::kEager; }
+
+  int graph = 0;
+  std::string function;
+  RunBy by = RunBy::kBackend;
+  std::vector<std::string> kernels;  // of eager's
+  BRANCHSMITH_FIELDS(graph, function, by, kernels)
+};
+
 struct BackendWork {
+  [[nodiscard]] bool HasOnlyFallenBack() const {
+    return !graph_runs.empty() && std::ranges::all_of(graph_runs, &GraphRun::HasFallenBack);
+  }
+
   BackendWork& operator+=(const BackendWork& more) {
     submodules += more.submodules;
     for (const auto& [reason, count] : more.cuts) cuts[reason] += count;
     triton_kernels += more.triton_kernels;
     cubins += more.cubins;
     idle_runs += more.idle_runs;
+    graph_runs.insert(graph_runs.end(), more.graph_runs.begin(), more.graph_runs.end());
     return *this;
   }
 
@@ -24,7 +46,9 @@ struct BackendWork {
   int triton_kernels = 0;           // that were run in Triton's interpreter
   int cubins = 0;
   int idle_runs = 0;  // in which the split left nothing for the backend
-  BRANCHSMITH_FIELDS(submodules, cuts, triton_kernels, cubins, idle_runs)
+  std::vector<GraphRun> graph_runs;
+  std::set<std::string> offered;  // to the backend, each as an operator, a space and a dtype
+  BRANCHSMITH_FIELDS(submodules, cuts, triton_kernels, cubins, idle_runs, graph_runs, offered)
 };
 
 // Graphs are numbered from 0 as they are captured, and so are the submodules of each.

@@ -2,6 +2,8 @@
 
 #include <map>
 
+#include "harness/protocol/contracts.h"
+
 namespace branchsmith::protocol {
 namespace {
 
@@ -44,6 +46,33 @@ Pipeline Pipeline::Parse(const std::string& text) {
   pipeline.target = TargetNamed(last[1]);
   if (!pipeline.target.is_in_torch) last[0] = pipeline.target.module;
   return pipeline;
+}
+
+bool Pipeline::MayFallBack() const {
+  return ContractOf(target.name).own_kernels || (!target.name.empty() && target.module.empty());
+}
+
+oracles::Promises Pipeline::Promises() const {
+  return {text, IsExact(), target.has_own_generator, ContractOf(target.name)};
+}
+
+Pipeline Pipeline::UnderContract() const {
+  Pipeline built = *this;
+  built.contract = ContractOf(target.name);
+  std::string& argument = built.parts.back()[2];
+  if (!built.contract.options.empty() && target.setting == Setting::kOptions) {
+    Json options = Json::parse(built.contract.options);
+    if (!argument.empty()) options.update(Json::parse(argument), /*merge_objects=*/true);
+    argument = Dump(options);
+  }
+  std::vector<Part> imports;
+  // A target's own file may have to prepare for them.
+  if (!built.contract.imports.empty() && !target.module.empty())
+    imports.push_back({target.module, "import", ""});
+  for (const std::string& module : built.contract.imports)
+    imports.push_back({"", "import", module});
+  built.parts.insert(built.parts.begin(), imports.begin(), imports.end());
+  return built;
 }
 
 Pipeline Pipeline::WithStep(const std::string& name, const std::string& argument) const {

@@ -27,9 +27,12 @@ struct Pipeline {
   [[nodiscard]] bool IsExact() const { return !HasSteps() && target.stage == Stage::kCapture; }
   // Whether `torch.compile(backend=...)` could ask for it without branchsmith.
   [[nodiscard]] bool IsInTorch() const { return !HasSteps() && target.is_in_torch; }
-  [[nodiscard]] oracles::Promises Promises() const {
-    return {text, IsExact(), target.has_own_generator};
-  }
+  // Whether its backend could leave graphs to eager without being meant to.
+  [[nodiscard]] bool MayFallBack() const;
+  [[nodiscard]] oracles::Promises Promises() const;
+  // As it is built: with its backend's contract as that now stands, the contract's options beneath
+  // its own, and a part "import" for each module that it needs first.
+  [[nodiscard]] Pipeline UnderContract() const;
 
   // Each changes one thing. A step is added after the others.
   [[nodiscard]] Pipeline WithStep(const std::string& name, const std::string& argument) const;
@@ -39,7 +42,8 @@ struct Pipeline {
   std::string text;
   std::vector<Part> parts = {Part()};  // the steps and then the target
   Target target;
-  BRANCHSMITH_FIELDS(text, parts, target)
+  oracles::Contract contract;  // only UnderContract fills it
+  BRANCHSMITH_FIELDS(text, parts, target, contract)
 };
 
 }  // namespace branchsmith::protocol

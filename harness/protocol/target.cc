@@ -7,6 +7,7 @@
 
 #include "harness/error.h"
 #include "harness/files.h"
+#include "harness/protocol/contracts.h"
 #include "harness/strings.h"
 #include "harness/toml.h"
 
@@ -28,8 +29,10 @@ std::vector<Target> ReadTargets() {
   for (const fs::path& file : std::set<fs::path>(begin(folder), end(folder))) {
     const Json tables = file.extension() == ".py" ? DescriptionsIn(file) : Json::object();
     for (const auto& [name, table] : tables.items()) {
+      DeclareContract(name, ContractSource::kTarget, table.value("contract", Json::object()),
+                      Displayed(file));
       for (const auto& [key, value] : table.items()) {
-        if (!ToJson(Target()).contains(key))
+        if (key != "contract" && !ToJson(Target()).contains(key))
           throw Error(fmt::format("{}: a target has no '{}'", Displayed(file), key));
       }
       (described[name] = table)

@@ -14,9 +14,9 @@ namespace branchsmith::protocol {
 enum class Stage : std::uint8_t { kUnlocated, kCapture, kSplit, kAten, kBackend };
 BRANCHSMITH_NAMES(Stage, "unlocated", "capture", "split", "aten", "backend")
 
-// Which command-line option, if any, is passed to a target's `make`.
-enum class Setting : std::uint8_t { kNone, kArch, kOptions };
-BRANCHSMITH_NAMES(Setting, "", "arch", "options")
+// Which command-line option a target's argument comes from.
+enum class Setting : std::uint8_t { kOptions, kArch };
+BRANCHSMITH_NAMES(Setting, "options", "arch")
 
 struct Target {
   std::string name;    // empty for the script's own backend
@@ -25,7 +25,7 @@ struct Target {
   Stage stage = Stage::kBackend;       // the last that it runs
   std::vector<std::string> lowerings;  // backends that each run its stage `aten` alone
   std::vector<std::string> devices;    // on which `doctor` tries it
-  Setting setting = Setting::kNone;
+  Setting setting = Setting::kOptions;
   bool is_in_torch = true;         // torch knows the name; otherwise the file has `make`
   bool splits = false;             // it splits graphs by itself
   bool has_own_generator = false;  // it draws random numbers in its own way

@@ -107,7 +107,8 @@ DenseEdits UsePlainInputs(const Program& /*program*/) {
   return {{"layouts",
            [](Program& p) {
              for (generators::Variable& each : p.variables) {
-               if (!generators::Has(each.initial, "$DATA") || each.home != Home::kArgument)
+               if (!generators::Has(each.initial, "$DATA") || each.home != Home::kArgument ||
+                   each.initial.starts_with("torch.complex("))
                  continue;
                each.initial = generators::Has(each.initial, "requires_grad")
                                   ? "$DATA.requires_grad_()"
@@ -174,9 +175,11 @@ Program ReduceDense(Program program, const DenseFailure& failure,
   }
   std::vector<std::function<DenseEdits()>> passes;
   passes.emplace_back([&] { return DropCircumstances(program, failure.is_backward); });
-  for (const auto pass :
-       {EndEarlier, StartLater, DropStatements, UsePlainInputs, UsePlainOperator, UseFloats})
-    passes.emplace_back([&program, pass] { return pass(program); });
+  std::vector<DenseEdits (*)(const Program&)> chosen = {
+      EndEarlier, StartLater, DropStatements, UsePlainInputs, UsePlainOperator, UseFloats};
+  // A sweep asks about one operator in one dtype, so both stay.
+  if (!program.subject.empty()) chosen = {EndEarlier, UsePlainInputs};
+  for (const auto pass : chosen) passes.emplace_back([&program, pass] { return pass(program); });
   Search<DenseChange>(passes, /*retried_passes=*/0, attempt);
   return program;
 }

@@ -22,7 +22,7 @@ struct JunitCase {
 };
 
 std::string JunitOf(const std::vector<JunitCase>& cases, double seconds);
-// One test case per script.
+// One test case per script, or per cell of a sweep.
 std::string JunitOf(const triage::Results& results);
 
 // Workflow commands that put the findings on their source lines.

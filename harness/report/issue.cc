@@ -46,6 +46,9 @@ std::string IssueText(const triage::Finding& finding,
          Block("python", finding.source) + "Expected, as in eager mode:\n\n" +
          Block("text", Printable(evidence.eager)) + "Actual, compiled:\n\n" +
          Block("text", Printable(evidence.compiled)) +
+         (evidence.traceback.empty()
+              ? ""
+              : "Traceback:\n\n" + Block("text", PrintableLines(evidence.traceback))) +
          (details.empty() ? "" : "Details:\n\n" + Block("text", details)) +
          (finding.repro.empty()
               ? ""

@@ -3,9 +3,15 @@
 #include "harness/records.h"
 #include "harness/report/formats.h"
 #include "harness/report/text.h"
+#include "harness/triage/findings/table.h"
 
 namespace branchsmith::report {
 namespace {
+
+Json GraphRunsJson(std::vector<protocol::GraphRun> runs) {
+  for (protocol::GraphRun& run : runs) ++run.graph;
+  return ToJson(runs);
+}
 
 Json CaseJson(const triage::Case& checked) {
   Json explained = Json::array();
@@ -44,6 +50,7 @@ Json CaseJson(const triage::Case& checked) {
           {"cuts", checked.backend_work.cuts},
           {"triton_kernels", checked.backend_work.triton_kernels},
           {"cubins", checked.backend_work.cubins},
+          {"graph_runs", GraphRunsJson(checked.backend_work.graph_runs)},
           {"constructs", checked.constructs},
           {"text", CaseText(checked)}};
 }
@@ -83,6 +90,8 @@ Json FindingJson(const triage::Finding& finding) {
           {"differs", evidence.path},
           {"eager", evidence.eager},
           {"compiled", evidence.compiled},
+          {"root_cause", evidence.root_cause},
+          {"traceback", evidence.traceback},
           {"changes", evidence.changes},
           {"guards", evidence.guards},
           {"stages", ToJson(finding.stages)},
@@ -108,6 +117,18 @@ Json JsonOf(const triage::Results& results) {
                    {"triton_kernels", work.triton_kernels}, {"cubins", work.cubins},
                    {"submodules", work.submodules},         {"seconds", results.seconds}};
   for (const auto& [name, count] : results.counts) json["stats"][name] = count;
+  if (!results.planned.empty()) {
+    const std::vector<triage::Cell> table = TableOf(results);
+    json["operators"] = ToJson(table);
+    std::size_t pairs = 0;
+    int samples = 0;
+    for (const triage::Cell& cell : table) {
+      pairs += cell.entries.size();
+      samples += cell.cases;
+    }
+    json["stats"].update({{"opinfo_pairs", pairs}, {"sweep_cases", samples}});
+  }
+  if (results.is_campaign) json["reached"] = ReachedBy(results);
   json["fixed"] = ToJson(results.fixed);
   json["cuts"] = work.cuts;
   json["interpreted"] = work.triton_kernels > 0;

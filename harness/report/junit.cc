@@ -3,6 +3,7 @@
 #include <sstream>
 
 #include "harness/report/formats.h"
+#include "harness/report/table.h"
 #include "harness/report/text.h"
 
 namespace branchsmith::report {
@@ -34,6 +35,8 @@ std::string JunitOf(const std::vector<JunitCase>& cases, double seconds) {
 }
 
 std::string JunitOf(const triage::Results& results) {
+  if (!results.planned.empty())
+    return JunitOf(JunitCasesOf(TableOf(results), results.findings), results.seconds);
   std::vector<JunitCase> cases;
   for (const triage::Case& checked : results.cases) {
     JunitCase test{checked.path, checked.seconds};

@@ -1,6 +1,7 @@
 #include "harness/report/page.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <sstream>
@@ -8,6 +9,7 @@
 #include "generators/strings.h"
 #include "harness/reduce/script.h"
 #include "harness/report/markup.h"
+#include "harness/report/table.h"
 #include "harness/report/text.h"
 
 namespace branchsmith::report {
@@ -53,6 +55,7 @@ void AddDetails(Element cell, const Finding& finding) {
       Add(facts, "dd", {}, value);
     }
   }
+  if (!finding.evidence.traceback.empty()) Add(cell, "pre", {}, finding.evidence.traceback);
   if (finding.known.link.starts_with("https://")) {
     Add(facts, "dt", {}, "report");
     Add(Add(facts, "dd"), "a", {{"href", finding.known.link}}, finding.known.link);
@@ -76,7 +79,8 @@ void AddFindings(Element section, std::vector<Finding> findings) {
   for (const Finding& finding : findings) {
     const std::string status(NameOf(finding.NoveltyOf()));
     const Element body = Add(table, "tbody",
-                             {{"data-status", status},
+                             {{"id", "finding-" + finding.id},
+                              {"data-status", status},
                               {"data-stage", NameOf(finding.stage)},
                               {"data-oracle", finding.evidence.oracle},
                               {"class", findings.size() <= kOpenFindings ? "open" : ""}});
@@ -126,8 +130,10 @@ void AddSection(Element main, const triage::Results& results, const Progress& pr
   Add(section, "p", {{"class", "faint"}}, environment);
   if (results.is_campaign) {
     for (const std::string& line : WorkText(results.BackendWork())) Add(section, "p", {}, line);
+    AddTable(section, TableOf(results));
     const Element plots = Add(section, "div", {{"class", "sides"}});
-    AddPlot(plots, "Lines of the compiler reached", progress.lines, results.seconds);
+    if (results.planned.empty())
+      AddPlot(plots, "Lines of the compiler reached", progress.lines, results.seconds);
     AddPlot(plots, "Distinct findings", progress.findings, results.seconds);
   }
   Add(section, "h3", {}, results.findings.empty() ? "No findings" : "Findings");
@@ -143,6 +149,13 @@ void AddSection(Element main, const triage::Results& results, const Progress& pr
     const Element list = Add(section, "ul");
     for (const auto& [reason, count] : declined)
       Add(list, "li", {}, fmt::format("{} ({})", reason, count));
+  }
+  if (const auto reached = ReachedBy(results); results.is_campaign && !reached.empty()) {
+    const Element details = Add(section, "details");
+    Add(details, "summary", {}, Counted(reached.size(), "operator") + " reached the backend");
+    for (const auto& [name, dtypes] : reached)
+      Add(details, "div", {{"class", "code"}},
+          fmt::format("{}: {}", name, fmt::join(dtypes, ", ")));
   }
   if (!results.is_campaign) AddScripts(section, results.cases);
 }

@@ -6,12 +6,14 @@
 #include <algorithm>
 #include <cctype>
 #include <cstring>
+#include <ranges>
 #include <span>
 #include <utility>
 
 #include "harness/files.h"
 #include "harness/protocol/pipeline.h"
 #include "harness/records.h"
+#include "harness/report/table.h"
 #include "harness/strings.h"
 
 namespace branchsmith::report {
@@ -22,6 +24,7 @@ using triage::Verdict;
 
 constexpr std::size_t kShownInputs = 8;
 constexpr std::size_t kShownNames = 6;
+constexpr std::size_t kShownReasons = 10;
 
 std::string WithoutControls(std::string text, std::string_view kept) {
   const auto byte = [&](std::size_t at) { return static_cast<unsigned char>(text[at]); };
@@ -99,6 +102,39 @@ std::string ComparedText(const triage::Case& checked) {
                      Counted(checked.calls, "call"), resolution);
 }
 
+std::string FallbackText(const protocol::GraphRun& run) {
+  const std::string graph = fmt::format("graph {} ({})", run.graph + 1, run.function);
+  if (run.by == protocol::RunBy::kInductor) return "fell back: Inductor ran " + graph;
+  return fmt::format("fell back: eager ran {} of {}{}{}", run.HasFallenBack() ? "all" : "part",
+                     graph, run.kernels.empty() ? "" : ": ", Listed(run.kernels));
+}
+
+// What of a fuzzing campaign the backend has and has not run.
+std::string ReachText(const triage::Results& results) {
+  std::string text;
+  std::vector<std::pair<std::string, int>> declined;
+  std::ranges::copy(results.Declined(), std::back_inserter(declined));
+  std::ranges::stable_sort(declined, std::greater(), [](const auto& each) { return each.second; });
+  for (const auto& [reason, count] : declined | std::views::take(kShownReasons))
+    text += Printable(fmt::format("declined in {}: {}", Counted(count, "program"), reason)) + "\n";
+  if (declined.size() > kShownReasons)
+    text += fmt::format("declined for {} more, which `branchsmith report` lists\n",
+                        Counted(declined.size() - kShownReasons, "reason"));
+  const auto idle = std::ranges::count_if(results.cases, [](const triage::Case& each) {
+    return each.backend_work.HasOnlyFallenBack();
+  });
+  if (idle > 0)
+    text += fmt::format("fell back: the backend ran nothing of {}\n", Counted(idle, "program"));
+  const auto reached = ReachedBy(results);
+  std::set<std::string> dtypes;
+  for (const auto& [name, own] : reached) dtypes.insert(own.begin(), own.end());
+  if (!reached.empty())
+    text += Printable(fmt::format("reached the backend: {} in {}",
+                                  Counted(reached.size(), "operator"), fmt::join(dtypes, ", "))) +
+            "\n";
+  return text;
+}
+
 }  // namespace
 
 std::string Printable(std::string text) { return WithoutControls(std::move(text), ""); }
@@ -170,6 +206,7 @@ std::vector<std::pair<std::string, std::string>> DetailsOf(const triage::Finding
   row(finding.is_ratchet ? "function" : "differs", evidence.path);
   row(finding.is_ratchet ? "baseline" : "eager", evidence.eager);
   row(finding.is_ratchet ? "now" : "compiled", evidence.compiled);
+  row("cause", evidence.root_cause);
   if (finding.rate.IsIntermittent())
     row("rate", fmt::format("it shows in {} of {} runs", finding.rate.shown, finding.rate.runs));
   std::string stages;
@@ -209,7 +246,7 @@ std::vector<std::string> Remarks(const triage::Case& checked) {
   if (checked.verdict == Verdict::kAgree && checked.compared_calls > 0)
     lines.push_back(ComparedText(checked));
   for (const oracles::Explanation& explained : checked.explained) {
-    const bool names_rule = explained.reason == oracles::Reason::kDocumented;
+    const bool names_rule = explained.reason >= oracles::Reason::kDocumented;
     lines.push_back(
         fmt::format("explained ({}{}): {} (call {}{})", NameOf(explained.reason),
                     names_rule ? ", " + explained.rule : "", explained.detail, explained.event + 1,
@@ -221,6 +258,9 @@ std::vector<std::string> Remarks(const triage::Case& checked) {
                                 UnreachedText(taken)));
   }
   for (const std::string& note : checked.notes) lines.push_back("note: " + note);
+  for (const protocol::GraphRun& run : checked.backend_work.graph_runs) {
+    if (run.by != protocol::RunBy::kBackend) lines.push_back(FallbackText(run));
+  }
   std::ranges::move(WorkText(checked.backend_work), std::back_inserter(lines));
   std::ranges::transform(lines, lines.begin(), Printable);
   return lines;
@@ -241,20 +281,23 @@ std::string CaseText(const triage::Case& checked) {
 std::string SummaryText(const triage::Results& results) {
   std::string text;
   if (results.is_campaign) {
-    text = FindingList(results);
-    for (const auto& [reason, count] : results.Declined())
-      text +=
-          Printable(fmt::format("declined in {}: {}", Counted(count, "program"), reason)) + "\n";
+    const bool is_sweep = !results.planned.empty();
+    text = FindingList(results) + (is_sweep ? TableText(TableOf(results)) : ReachText(results));
     for (const std::string& line : WorkText(results.BackendWork())) text += line + "\n";
-    const auto unjudged = std::ranges::find_if(
-        results.cases, [](const auto& c) { return !c.why.empty() && !c.IsDeclined(); });
+    const auto unjudged = std::ranges::find_if(results.cases, [](const triage::Case& each) {
+      return !each.why.empty() && !each.IsDeclined() && !each.backend_work.HasOnlyFallenBack() &&
+             !each.swept.is_uncaptured;
+    });
     if (unjudged != results.cases.end()) text += "first not judged: " + CaseText(*unjudged);
   }
   for (const triage::Recognition& bug : results.fixed)
     text += Printable("fixed: " + Described(bug)) + "\n";
   if (const auto left = results.counts.find("unexamined");
       left != results.counts.end() && left->second > 0)
-    text += fmt::format("triage had no time for {}\n", Counted(left->second, "difference"));
+    text += fmt::format(
+        "triage had no time for {}{}\n", Counted(left->second, "difference"),
+        results.planned.empty() ? "; later runs go on with them, or `fuzz --work-off`" : "");
+  if (results.has_more_to_do) text += "the time ran out; the same command goes on with the sweep\n";
   if (results.is_unfinished) text += "the campaign was cut off; the same command resumes it\n";
   return text + TotalsText(results) + "\n";
 }

@@ -6,7 +6,9 @@
 #include <atomic>
 #include <cctype>
 #include <chrono>
+#include <ranges>
 #include <set>
+#include <tuple>
 #include <utility>
 
 #include "harness/error.h"
@@ -22,6 +24,25 @@ namespace {
 bool IsPlainName(const std::string& name) {
   return !name.empty() && !name.starts_with('.') && std::ranges::all_of(name, [](unsigned char c) {
     return std::isalnum(c) != 0 || c == '.' || c == '_';
+  });
+}
+
+// A turn of a sweep may have had more programs when an earlier run took it.
+void DropOutdatedTurns(const std::vector<Run>& runs, std::vector<Program>& programs) {
+  std::map<std::string, const Run*> by_id;
+  for (const Run& run : runs) by_id[run.id] = &run;
+  const auto turn_of = [&](const Program& each) {
+    const triage::Swept& swept = each.judged.swept;
+    return std::tuple(swept.backend, swept.entry, swept.dtype, swept.form);
+  };
+  const auto is_swept = [&](const Program& each) {
+    return !each.judged.swept.name.empty() && by_id.contains(each.run);
+  };
+  std::map<decltype(turn_of(programs.front())), std::int64_t> latest;
+  for (const Program& each : programs | std::views::filter(is_swept))
+    latest[turn_of(each)] = std::max(latest[turn_of(each)], by_id[each.run]->started);
+  std::erase_if(programs, [&](const Program& each) {
+    return is_swept(each) && by_id[each.run]->started < latest[turn_of(each)];
   });
 }
 
@@ -41,8 +62,8 @@ std::int64_t Now() {
 Row RowOf(const Run& run) { return {"run", run.id, Now(), Dump(ToJson(run))}; }
 
 Row RowOf(const Program& program, const Run& run) {
-  return {"program", fmt::format("{}/{}/{}", run.search, run.seed, program.index), Now(),
-          Dump(ToJson(program))};
+  const std::string key = fmt::format("{}/{}/{}", run.search, run.seed, program.index);
+  return {"program", program.key.empty() ? key : program.key, Now(), Dump(ToJson(program))};
 }
 
 Row RowOf(const Entry& entry) {
@@ -81,7 +102,12 @@ History::History(const fs::path& folder, std::vector<Row> unstored) {
     try {
       const Json value = Json::parse(Shallow(row.value, "a record of the campaign"));
       if (row.kind == "run") runs.push_back(FromJson<Run>(value));
-      if (row.kind == "program") Upgrade(programs.emplace_back(FromJson<Program>(value)).judged);
+      if (row.kind == "program") {
+        Program& program = programs.emplace_back(FromJson<Program>(value));
+        Upgrade(program.judged);
+        program.judged.finding = program.finding;
+        program.key = row.key;
+      }
       if (row.kind == "finding") Upgrade(entries.emplace_back(FromJson<Entry>(value)).finding);
     } catch (const Json::exception& error) {
       throw Error(fmt::format("the campaign in {} has a damaged {}: {}", Displayed(folder),
@@ -89,6 +115,7 @@ History::History(const fs::path& folder, std::vector<Row> unstored) {
     }
   }
   std::ranges::stable_sort(runs, {}, &Run::started);
+  DropOutdatedTurns(runs, programs);
   std::ranges::stable_sort(programs, {}, &Program::at);
   std::ranges::stable_sort(entries, {}, &Entry::at);
   std::map<std::string, int> counts;
@@ -131,13 +158,22 @@ triage::Results History::Results(const fs::path& out, const triage::KnownList& k
   }
   // A shard whose last run was cut off may have seen a difference that it never got to.
   std::map<std::string, bool> is_finished;
+  std::map<std::string, bool> has_more_to_do;
   for (const Run& run : runs) {
     is_finished[run.search + run.shard] = run.is_finished;
+    has_more_to_do[run.search + run.shard] = run.has_more_to_do;
+    for (const auto& [name, dtypes] : run.cells) {
+      const std::string backend =
+          run.environment.contains("backend") ? run.environment.at("backend") : "";
+      results.planned[backend][name].insert(dtypes.begin(), dtypes.end());
+    }
     results.seconds = std::max(results.seconds, run.before + run.seconds);
     for (const auto& [name, value] : run.environment) results.environment[name] = value;
   }
   results.is_unfinished =
       std::ranges::any_of(is_finished, [](auto& shard) { return !shard.second; });
+  results.has_more_to_do =
+      std::ranges::any_of(has_more_to_do, [](auto& shard) { return shard.second; });
   return results;
 }
 

@@ -12,7 +12,7 @@
 
 namespace branchsmith::store {
 
-// One start of `fuzz`.
+// One start of `fuzz` or `sweep`.
 struct Run {
   std::string id;
   // An id for the backend and the options that shape programs. Resuming needs the same id.
@@ -25,8 +25,10 @@ struct Run {
   double seconds = 0;
   bool is_finished = false;  // and not interrupted
   std::map<std::string, std::string> environment;
+  triage::Cells cells;          // that a sweep is to fill
+  bool has_more_to_do = false;  // it is a sweep that ran out of time
   BRANCHSMITH_FIELDS(id, search, shard, manner, seed, started, before, seconds, is_finished,
-                     environment)
+                     environment, cells, has_more_to_do)
 };
 
 struct Program {
@@ -36,7 +38,9 @@ struct Program {
   triage::Case judged;
   std::string finding;               // the id of the finding that it showed
   std::vector<std::uint32_t> lines;  // of the compiler, that the run had not reached before
-  BRANCHSMITH_FIELDS(run, index, at, judged, finding, lines)
+  std::string waiting;               // the program itself, encoded, if it still waits for triage
+  std::string key;                   // of its row, if it has one already
+  BRANCHSMITH_FIELDS(run, index, at, judged, finding, lines, waiting)
 };
 
 struct Entry {

@@ -12,14 +12,16 @@ std::optional<Evidence> FindOverwrite(const EventPair& pair) {
     for (const EarlierResult& actual : pair.compiled.earlier) {
       if (actual.event != expected.event || actual.access != expected.access) continue;
       if (actual.changed == expected.changed) continue;
-      return Evidence{
-          .title = actual.changed ? "an earlier result is overwritten by a later call"
-                                  : "an earlier result misses a later call's write",
-          .path = expected.access + " of call " + std::to_string(expected.event + 1),
-          .eager = expected.changed ? "changes" : "keeps its values",
-          .compiled = actual.changed ? "changes" : "keeps its values",
-          .probe = {
-              .expression = "watched", .watch_event = expected.event, .watch = expected.access}};
+      if (actual.changed && pair.promises.contract.reuses_results) continue;
+      return Evidence{.title = actual.changed ? "an earlier result is overwritten by a later call"
+                                              : "an earlier result misses a later call's write",
+                      .path = expected.access + " of call " + std::to_string(expected.event + 1),
+                      .eager = expected.changed ? "changes" : "keeps its values",
+                      .compiled = actual.changed ? "changes" : "keeps its values",
+                      .probe = {.expression = "watched",
+                                .watch_event = expected.event,
+                                .watch = expected.access},
+                      .symptom = actual.changed ? Symptom::kReusedResult : Symptom::kOther};
     }
   }
   return std::nullopt;

@@ -58,7 +58,9 @@ Evidence DescribeErrors(const Site& site, const Raised& eager, const Raised& com
           .probe = {.expression = "type(error).__name__"},
           .symptom = Symptom::kRaises,
           .error_types = {eager.type, compiled.type},
-          .place = compiled.place};
+          .place = compiled.place,
+          .root_cause = compiled.root_cause,
+          .traceback = compiled.traceback};
 }
 
 std::string WhyNotCompared(const Raised& compiled) {
@@ -81,7 +83,9 @@ Evidence DescribeEarlyEnd(const Site& eager, const Raised& raised) {
           .probe = {.expression = "(event, type(error).__name__)"},
           .symptom = Symptom::kRaises,
           .error_types = {raised.type},
-          .place = raised.place};
+          .place = raised.place,
+          .root_cause = raised.root_cause,
+          .traceback = raised.traceback};
 }
 
 std::string DescribeDetour(const Site& eager, const Site& other) {

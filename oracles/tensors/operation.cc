@@ -87,6 +87,11 @@ double Operation::Number(const std::string& argument, double otherwise) const {
   return found == numbers.end() || found->second.empty() ? otherwise : found->second.front();
 }
 
+at::ScalarType Operation::DtypeOf(const at::Tensor& real) const {
+  const bool is_finer = Rounds(real) && EpsilonOf(real.scalar_type()) < EpsilonOf(precision);
+  return is_finer ? precision : real.scalar_type();
+}
+
 Bounds Operation::OperandBounds() const {
   Bounds bounds;
   for (const Operand& operand : operands) bounds.push_back(operand.bound);

@@ -58,12 +58,15 @@ struct Operation {
   [[nodiscard]] bool Has(const std::string& argument) const { return numbers.contains(argument); }
   [[nodiscard]] double Number(const std::string& argument, double otherwise) const;
   [[nodiscard]] Bounds OperandBounds() const;
+  // The dtype to which a backend may round this operand or result.
+  [[nodiscard]] at::ScalarType DtypeOf(const at::Tensor& real) const;
   // The results for other values of the operands, widened. The arguments `alpha` and `beta` are
   // replaced by their sizes to this `power`, unless it is 0. Throws Unfollowable.
   [[nodiscard]] Tensors Evaluate(const Tensors& values, int power = 0) const;
 
   std::string name;  // without namespace, overload, or the underscore of an in-place form
   bool is_pointwise = false;
+  at::ScalarType precision = at::kDouble;  // the finest in which the backend computes
   std::vector<Operand> operands;
   // The other arguments that are given: numbers, lists of them, and an empty list for a text.
   std::map<std::string, std::vector<double>> numbers;

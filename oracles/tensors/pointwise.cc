@@ -68,9 +68,8 @@ at::Tensor Broadcast(const at::Tensor& operand, const at::Tensor& result) {
 }
 
 Rounding RoundingOf(const Operation& call, const Bounds& inputs, const at::Tensor& result) {
-  if (call.name == "remainder") {
-    // It may be computed as a - b * floor(a / b), but may not lose more than a little of b that
-    // way.
+  if (call.IsOneOf({"remainder", "fmod"})) {
+    // It may be computed as a - b * n, but may not lose more than a little of b that way.
     const at::Tensor divisor = inputs.size() > 1
                                    ? Sizes(inputs[1].center)
                                    : result.new_full({}, std::abs(call.Number("other", 0)));
@@ -240,7 +239,7 @@ void BoundPointwise(const Operation& call, Bounds inputs, Bounds& results) {
     first.radius = RadiusOfArithmetic(call, inputs, first.center);
   } else {
     // A fast function is exact for an argument that is a little off.
-    const double epsilon = WorkingEpsilon(call.results.front().scalar_type());
+    const double epsilon = WorkingEpsilon(call.DtypeOf(call.results.front()));
     if (rounds && call.IsOneOf({"exp", "exp2", "pow", "sin", "cos", "tan", "sigmoid", "silu"}))
       inputs[0].radius = InQuadrature(inputs[0].radius, Uncertainty(inputs[0].center, 2 * epsilon));
     // So is a recurrence, whose terms cancel near a root.
@@ -254,7 +253,7 @@ void BoundPointwise(const Operation& call, Bounds inputs, Bounds& results) {
   }
   for (std::size_t r = 0; r < results.size(); ++r) {
     if (rounds)
-      AddRounding(results[r], call.results[r].scalar_type(),
+      AddRounding(results[r], call.DtypeOf(call.results[r]),
                   RoundingOf(call, inputs, first.center));
     if (IsDerivativeWithSteps(call) && !inputs[0].history.has_steps)
       results[r].history.Merge({.common_factor = RelativeRadius(inputs[0])});

@@ -24,7 +24,7 @@ constexpr double kWidestIndex = 16;
 
 // Whether a copy has to be rounded to fit its new dtype.
 bool Narrows(const Operation& call) {
-  const double epsilon = EpsilonOf(call.results.front().scalar_type());
+  const double epsilon = EpsilonOf(call.DtypeOf(call.results.front()));
   return epsilon > 0 && std::ranges::any_of(call.operands, [&](const Operand& operand) {
            return !operand.IsIndex() && EpsilonOf(operand.real.scalar_type()) < epsilon;
          });
@@ -209,7 +209,7 @@ class Propagation {
 
   void Round(Bounds& results, const Rounding& rounding) const {
     for (std::size_t r = 0; r < results.size(); ++r)
-      AddRounding(results[r], call_.results[r].scalar_type(), rounding);
+      AddRounding(results[r], call_.DtypeOf(call_.results[r]), rounding);
   }
 
   // The elements of a progression are differences of numbers as large as its ends.
@@ -230,6 +230,11 @@ class Propagation {
   // The weights of an interpolation come from coordinates, which are rounded too. That lets in a
   // little of each neighbour, however small its own weight is.
   [[nodiscard]] Bounds WithRoundedCoordinates(Bounds inputs) const {
+    const double epsilon = WorkingEpsilon(call_.DtypeOf(call_.results.front()));
+    if (call_.IsOneOf({"grid_sampler_2d", "grid_sampler_3d"})) {
+      Bound& grid = inputs.back();
+      grid.radius = InQuadrature(grid.radius, Sizes(grid.center).add_(1).mul_(2 * epsilon));
+    }
     if (call_.name.find("upsample") == std::string::npos ||
         call_.name.find("nearest") != std::string::npos)
       return inputs;
@@ -242,7 +247,6 @@ class Propagation {
           at::cat({sizes.narrow(dim, 0, 1), sizes, sizes.narrow(dim, length - 1, 1)}, dim);
       sizes = padded.unfold(dim, 3, 1).amax(-1);
     }
-    const double epsilon = WorkingEpsilon(call_.results.front().scalar_type());
     inputs.front().radius =
         InQuadrature(inputs.front().radius, sizes.mul(4 * static_cast<double>(longest) * epsilon));
     return inputs;
@@ -252,7 +256,7 @@ class Propagation {
   // the small ones underflow first.
   void CoverPartialProducts(const Bounds& inputs, Bound& result) const {
     if (!call_.IsOneOf({"prod", "cumprod"}) || !call_.results.front().is_floating_point()) return;
-    const at::ScalarType dtype = call_.results.front().scalar_type();
+    const at::ScalarType dtype = call_.DtypeOf(call_.results.front());
     const at::Tensor largest = call_.Evaluate({Sizes(inputs.front().center).clamp_min(1)}).front();
     const at::Tensor lost = largest.mul(SmallestNormal(dtype));
     result.radius =
@@ -263,7 +267,7 @@ class Propagation {
   [[nodiscard]] Bounds WithOwnRounding(Bounds inputs, double ulps) const {
     for (std::size_t k = 0; k < inputs.size(); ++k) {
       const Operand& operand = call_.operands[k];
-      const at::ScalarType dtype = operand.real.scalar_type();
+      const at::ScalarType dtype = call_.DtypeOf(operand.real);
       if (!Rounds(operand.real)) continue;
       const double shortened =
           operand.mantissa_bits > 0 ? std::ldexp(2, -operand.mantissa_bits) : 0;

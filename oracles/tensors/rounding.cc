@@ -136,9 +136,11 @@ void AddRounding(Bound& bound, at::ScalarType dtype, const Rounding& rounding) {
   const double relative = RoundingRadius(dtype) + loose;
   // Nothing wider tells whether a float64 was rounded, so assume not if it fits a float32.
   const int bits = std::min(-std::ilogb(epsilon), kFloatBits - 1);
-  const double normal = SmallestNormal(dtype);
+  // A fast `exp` builds its result from a power of two, and gives zero for the least two of those.
+  const bool is_flushed = SmallestNormal(dtype) < 1e-30;
+  const double normal = SmallestNormal(dtype) * (is_flushed && loose > 0 ? 4 : 1);
   const double largest = LargestFinite(dtype);
-  const double underflow = normal > 1e-30 ? normal * epsilon : normal;
+  const double underflow = is_flushed ? normal : normal * epsilon;
   const std::size_t other_part = bound.center.is_complex() ? 1 : 0;
   bound.radius = Tabulate(bound.center, [&](std::size_t i) {
     const double inherited = std::isnan(radius[i]) ? kInfinity : radius[i];

@@ -127,7 +127,7 @@ bool IsExact(const Operation& call, const Bounds& inputs) {
 
 // Scattered and running sums of 16-bit values may be rounded to 16 bits after every addition.
 at::Tensor RadiusOfNarrowTotals(const Operation& call, const Bounds& inputs) {
-  const double epsilon = EpsilonOf(call.results.front().scalar_type());
+  const double epsilon = EpsilonOf(call.DtypeOf(call.results.front()));
   if (epsilon <= EpsilonOf(at::kFloat) || call.IsOneOf({"sum", "nansum", "mean", "trace"}))
     return {};
   Tensors counts = CentersOf(inputs);
@@ -145,7 +145,7 @@ at::Tensor RadiusOfNarrowTotals(const Operation& call, const Bounds& inputs) {
 
 void BoundSum(const Operation& call, const Bounds& inputs, Bounds& results) {
   Bound& result = results.front();
-  const at::ScalarType dtype = call.results.front().scalar_type();
+  const at::ScalarType dtype = call.DtypeOf(call.results.front());
   const double terms = TermsOfSum(call);
   const double share = IsExact(call, inputs) ? 0 : AccumulationRadius(dtype, terms);
   SetRadii(results, [&](int power) {
@@ -175,7 +175,7 @@ void BoundProduct(const Operation& call, Bounds inputs, Bounds& results) {
     if (!IsFactor(call.name, call.operands[k].name)) continue;
     factors.push_back(k);
     if (call.operands[k].is_foldable) {
-      const double relative = RoundingRadius(call.results.front().scalar_type());
+      const double relative = RoundingRadius(call.DtypeOf(call.results.front()));
       inputs[k].radius = InQuadrature(inputs[k].radius, Sizes(inputs[k].center).mul_(relative));
     }
     const int bits = call.operands[k].mantissa_bits;
@@ -198,7 +198,7 @@ void BoundProduct(const Operation& call, Bounds inputs, Bounds& results) {
                            ? std::max(size(left) / size(left.select(0, 0).select(0, 0)),
                                       size(left) / static_cast<double>(left.size(1)))
                            : std::sqrt(size(left) * size(right) / size(call.results.front()));
-  const at::ScalarType dtype = call.results.front().scalar_type();
+  const at::ScalarType dtype = call.DtypeOf(call.results.front());
   const double share = IsExact(call, inputs) ? 0 : AccumulationRadius(dtype, terms);
   // The product may be rounded before an addend comes in.
   const bool is_narrow = EpsilonOf(dtype) > EpsilonOf(at::kFloat);
@@ -231,7 +231,7 @@ void BoundProduct(const Operation& call, Bounds inputs, Bounds& results) {
   for (const std::size_t k : factors) CoverSharedErrors(call, inputs, k, results);
   const double ulps = ((share / 2) + coherent) / std::max(WorkingEpsilon(dtype), 1e-300);
   for (std::size_t r = 0; r < results.size(); ++r)
-    AddRounding(results[r], call.results[r].scalar_type(), {.ulps = ulps});
+    AddRounding(results[r], call.DtypeOf(call.results[r]), {.ulps = ulps});
 }
 
 // An element's log-odds are its input less the log of the others' summed exponentials. Taking the
@@ -239,7 +239,7 @@ void BoundProduct(const Operation& call, Bounds inputs, Bounds& results) {
 void BoundSoftmax(const Operation& call, const Bound& input, Bound& result) {
   if (input.center.numel() == 0) return;
   const auto dim = static_cast<std::int64_t>(call.Number("dim", -1));
-  const at::ScalarType dtype = call.results.front().scalar_type();
+  const at::ScalarType dtype = call.DtypeOf(call.results.front());
   const bool is_log = call.name == "_log_softmax";
   const at::Tensor below_top = Sizes(input.center.sub(input.center.amax(dim, true)));
   const at::Tensor own = InQuadrature(input.radius, below_top.mul(4 * WorkingEpsilon(dtype)));

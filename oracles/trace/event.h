@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "oracles/fields.h"
+#include "oracles/trace/contract.h"
 #include "oracles/trace/snapshot.h"
 
 namespace branchsmith::oracles {
@@ -33,7 +34,8 @@ struct Promises {
   std::string backend;
   bool is_exact = false;           // it runs eager's own kernels, in the order captured
   bool has_own_generator = false;  // of random numbers
-  BRANCHSMITH_FIELDS(backend, is_exact, has_own_generator)
+  Contract contract;
+  BRANCHSMITH_FIELDS(backend, is_exact, has_own_generator, contract)
 };
 
 // The compiler's part in an error.
@@ -42,7 +44,7 @@ enum class Origin : std::uint8_t {
   kWrapped,   // it met the program's own error while tracing
   kCompiler,  // it failed
   kRefusal,   // the script asked it to refuse
-  kDeclined,  // the backend raised NotImplementedError
+  kDeclined,  // the backend raised NotImplementedError, or an error of its contract
   kSetup,     // a tool is missing
 };
 BRANCHSMITH_NAMES(Origin, "program", "wrapped", "compiler", "refusal", "declined", "setup")
@@ -55,7 +57,10 @@ struct Raised {
   std::string cause;  // the type of the error that made the compiler fail
   std::string cause_message;
   std::string place;  // in a library, of an assertion without a message; `message` ends with it
-  BRANCHSMITH_FIELDS(type, message, bases, origin, cause, cause_message, place)
+  std::string root_cause;  // the first error of a chain, if `message` does not show it
+  std::string traceback;   // of an error inside the compiler or the backend
+  BRANCHSMITH_FIELDS(type, message, bases, origin, cause, cause_message, place, root_cause,
+                     traceback)
 };
 
 // A tensor that an earlier call returned and that the script still holds.

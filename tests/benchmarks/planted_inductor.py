@@ -1,6 +1,6 @@
 """Plants a set of faults in Inductor, all at once, and counts how many a campaign finds.
 
-Usage: PYTHON planted_inductor.py seen|unseen OUT [OPTIONS OF fuzz]
+Usage: PYTHON planted_inductor.py seen|unseen|seen,unseen OUT [OPTIONS OF fuzz]
 
 A fault is found if a finding's reproducer fails with that fault alone, and passes on stock torch.
 A campaign that is in OUT already is only counted.
@@ -60,7 +60,7 @@ def failing(scripts, faults, cache):
 
 
 def main(which, out, *options):
-    faults = sorted((FAULTS / which).glob("*.py"))
+    faults = [path for half in which.split(",") for path in sorted((FAULTS / half).glob("*.py"))]
     if not Path(out).exists():
         with tempfile.TemporaryDirectory() as folder:
             # The catalogue is cached, and must not be read from edited source.
@@ -81,7 +81,10 @@ def main(which, out, *options):
             left -= own
             found += bool(own)
             ids = " ".join(Path(script).parent.name for script in sorted(own))
-            print(f"{fault.stem}: {ids or ('missed' if is_live else 'not live here')}", flush=True)
+            print(
+                f"{fault.parent.name}/{fault.stem}: {ids or ('missed' if is_live else 'not live here')}",
+                flush=True,
+            )
     print(f"found {found} of {len(faults)}")
 
 

@@ -15,9 +15,17 @@ def project(tmp_path):
     return tmp_path
 
 
-def test_first_campaign_finds_the_examples_fault(run, project):
+def test_first_table_shows_the_examples_fault(run, project):
+    command = re.search(r"^\./branchsmith (sweep .*)", GUIDE, re.M)[1].split()
+    outcome = run(*command, "-j1", cwd=project)
+    assert outcome.status == 1
+    assert re.search("```text\n(.*?)```", GUIDE, re.S)[1] in outcome.stdout
+
+
+@pytest.mark.parametrize("flags", [(), ("--split", "--operators", "add,round,sin")])
+def test_first_campaign_finds_the_examples_fault(run, project, flags):
     command = re.search(r"^\./branchsmith (fuzz .*)", GUIDE, re.M)[1].split()
-    outcome = run(*command, "--seed", "1", "--runs", "30", "--json", "-j1", cwd=project)
+    outcome = run(*command, *flags, "--seed", "1", "--runs", "30", "--json", "-j1", cwd=project)
     failing = [found for found in outcome.json["findings"] if found["fails"]]
     assert [(found["stage"], found["cause"]) for found in failing] == [("backend", ["round"])]
 

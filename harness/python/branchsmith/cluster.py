@@ -1,4 +1,4 @@
-"""The Dask client behind `fuzz --scheduler`. harness/cli/cluster_command.cc is on descriptor 3.
+"""The Dask client behind `--scheduler`. harness/cli/cluster_command.cc is on descriptor 3.
 
 It runs as a script, so its task is sent to the workers whole.
 """
@@ -35,8 +35,9 @@ def run_shard(order: Record, stored: bytes, stop: Any) -> tuple[bytes, str]:
         file.parent.mkdir()
         file.write_bytes(stored)
         known.write_text(order["known"], encoding="utf-8")
+        Path(out, "pyproject.toml").write_text(order["settings"], encoding="utf-8")
         command = [sys.executable, "-c", _LAUNCHER, *order["arguments"], "--json"]
-        command += ["--out", out, "--known", str(known)]
+        command += ["--out", out, "--known", str(known), "--settings", f"{out}/pyproject.toml"]
         with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as run:
             while run.returncode is None:
                 try:

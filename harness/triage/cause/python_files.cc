@@ -68,13 +68,17 @@ std::string Runtime(const fs::path& file) {
   return own == std::string::npos ? text : text.erase(own, text.find("\n\n", own) + 1 - own);
 }
 
-std::string BundledSources(const protocol::Pipeline& pipeline) {
+std::string BundledSources(const protocol::Pipeline& tested) {
+  const protocol::Pipeline pipeline = tested.UnderContract();
+  const auto& [own_module, backend, options] = pipeline.parts.back();
+  if (pipeline.parts.size() == 1 && own_module.empty() && options.empty()) return "";
   std::map<std::string, std::string> files;
   for (const auto& [module, name, argument] : pipeline.parts) AddWithImports(module, files);
-  if (files.empty()) return "";
   AddWithImports("pipeline", files);
   std::string text =
       fmt::format("\n\nPIPELINES[{}] = {}\n", PythonLiteral(pipeline.text), Dump(pipeline.parts));
+  if (files.contains("activity.py") && !pipeline.contract.declines.empty())
+    text += fmt::format("DECLINES += {}\n", Dump(ToJson(pipeline.contract.declines)));
   for (const auto& [name, source] : files)
     text += fmt::format("BUNDLED[{}] = {}\n", PythonLiteral(name),
                         BlockLiteral(ReplaceAll(source, kBackends, "from bundled_backends")));

@@ -19,6 +19,6 @@ std::string Comment(std::string text);
 // A file of the package, without its docstring and its imports of the others.
 std::string Runtime(const fs::path& file);
 // Fills in the tables of worker/standalone/bundled.py, if part of the pipeline is ours.
-std::string BundledSources(const protocol::Pipeline& pipeline);
+std::string BundledSources(const protocol::Pipeline& tested);
 
 }  // namespace branchsmith::triage

@@ -109,8 +109,14 @@ std::string SymptomOf(const oracles::Evidence& evidence) {
   // The type is in the title. A list of sizes or arguments is as long as the program made it.
   const std::string message =
       WithoutNames(ErrorOf(evidence).substr(evidence.compiled.find(':') + 1));
-  return evidence.title + "\n" +
-         message.substr(0, std::min(kMessageLength, message.find_first_of("([{", 20)));
+  const auto beginning = [](const std::string& text) {
+    return text.substr(0, std::min(kMessageLength, text.find_first_of("([{", 20)));
+  };
+  // A backend may wrap all its errors in one message.
+  const bool has_root = !evidence.root_cause.empty() &&
+                        std::ranges::count(evidence.error_types, "BackendCompilerFailed") > 0;
+  return evidence.title + "\n" + beginning(message) +
+         (has_root ? kBeforeRootCause + beginning(WithoutNames(evidence.root_cause)) : "");
 }
 
 bool IsToldByItsMessage(const oracles::Evidence& evidence) {

@@ -56,7 +56,9 @@ struct Observation {
 Cause UnreducedCause(const Observation& observation);
 Cause ReducedCause(const Observation& observation, const protocol::Divergence& divergence);
 
-// An evidence's title and, for an error, how its message begins.
+inline constexpr const char* kBeforeRootCause = ", caused by ";
+
+// An evidence's title and, for an error, how its message and that of its root cause begin.
 std::string SymptomOf(const oracles::Evidence& evidence);
 // Whether it is an error from inside the compiler, whose message says which.
 bool IsToldByItsMessage(const oracles::Evidence& evidence);

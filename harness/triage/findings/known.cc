@@ -193,6 +193,12 @@ bool KnownList::Accept(Finding& finding) const {
     const std::string id = former.Id(finding.evidence.site.backend);
     if (name.empty() && std::ranges::count(accepted_, id) > 0) finding.known = {id, kAccepted};
   }
+  // Nor did it look for the root cause of an error.
+  if (Cause former = finding.cause; Has(former.symptom, kBeforeRootCause) && name.empty()) {
+    former.symptom.erase(former.symptom.find(kBeforeRootCause));
+    const std::string id = former.Id(finding.evidence.site.backend);
+    if (std::ranges::count(accepted_, id) > 0) finding.known = {id, kAccepted};
+  }
   if (std::ranges::count(accepted_, finding.id) > 0) {
     if (name.empty()) finding.known = {finding.id, kAccepted};
     return true;

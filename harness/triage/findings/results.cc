@@ -46,6 +46,8 @@ int Results::ExitStatus() const {
   const int judged = Count(Verdict::kAgree) + Count(Verdict::kDiffer) -
                      (is_campaign ? BackendWork().idle_runs : 0);
   const int unjudged = static_cast<int>(cases.size()) - judged;
+  // What a backend does not run is a verdict of the conformance table.
+  if (!planned.empty()) return is_unfinished || judged <= 0 ? 2 : 0;
   return is_unfinished || judged == 0 || unjudged > (is_campaign ? judged : 0) ? 2 : 0;
 }
 

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -89,6 +90,23 @@ struct Finding {
                      known, could_be, fails, remark, repro, programs, seconds, rate)
 };
 
+// Which part of the conformance table a program of `sweep` belongs to.
+struct Swept {
+  std::string backend;
+  std::string name;   // of the operator; empty if it is no such program
+  std::string entry;  // of OpInfo
+  std::string dtype;
+  std::string form;
+  std::uint64_t turn = 0;
+  int samples = 0;
+  bool is_uncaptured = false;  // Dynamo left the operator to eager
+  bool is_upstream = false;    // it differs without the backend too
+  BRANCHSMITH_FIELDS(backend, name, entry, dtype, form, turn, samples, is_uncaptured, is_upstream)
+};
+
+// The dtypes of each operator.
+using Cells = std::map<std::string, std::set<std::string>>;
+
 struct Case {
   [[nodiscard]] bool IsDeclined() const { return !declined.empty(); }
 
@@ -113,7 +131,9 @@ struct Case {
   std::vector<std::string> backends;  // those it names, and those of torch that they use
   bool uses_gpu = false;
   double seconds = 0;
-  BRANCHSMITH_FIELDS(backend_work, path, verdict, why, declined, is_cut_short, calls, graphs,
+  Swept swept;
+  std::string finding;  // in a campaign, the id of the one that it shows
+  BRANCHSMITH_FIELDS(swept, backend_work, path, verdict, why, declined, is_cut_short, calls, graphs,
                      explained, not_compared, notes, unreached, explored_calls, constructs, seconds,
                      compared_calls, resolution)
 };
@@ -127,6 +147,8 @@ struct Results {
   std::map<std::string, std::string> environment;
   std::map<std::string, std::size_t> counts;  // more statistics, by their name in the JSON
   double seconds = 0;
+  std::map<std::string, Cells> planned;  // of sweeps, by their backends
+  bool has_more_to_do = false;           // a sweep has run out of time
   BRANCHSMITH_FIELDS(is_campaign, is_unfinished, cases, findings, fixed, environment, counts,
                      seconds)
 

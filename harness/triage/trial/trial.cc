@@ -10,8 +10,10 @@
 #include <tuple>
 #include <utility>
 
+#include "harness/protocol/contracts.h"
 #include "harness/protocol/pipeline.h"
 #include "harness/records.h"
+#include "harness/triage/trial/fallback.h"
 #include "harness/triage/trial/notebook.h"
 #include "harness/triage/trial/second_run.h"
 #include "oracles/errors/errors.h"
@@ -46,7 +48,19 @@ std::vector<oracles::Promises> PromisesOf(const Trial& trial) {
   std::vector<oracles::Promises> promises;
   for (const protocol::Target& own : protocol::BuiltInTargets())
     promises.push_back(tested.WithTarget(own.name).Promises());
+  for (const std::string& name : protocol::ProjectsBackends())
+    promises.push_back(tested.WithTarget(name).Promises());
   return promises;
+}
+
+std::vector<std::string> WatchedBackends(const Trial& trial) {
+  const Pipeline& tested = trial.settings.run.pipeline;
+  if (tested.MayFallBack()) return {tested.text};
+  std::vector<std::string> watched;
+  for (const oracles::Promises& each : PromisesOf(trial)) {
+    if (each.contract.own_kernels) watched.push_back(each.backend);
+  }
+  return watched;
 }
 
 // What a compiled run that did not come to its end amounts to.
@@ -195,6 +209,8 @@ Case Trial::Summary() const {
              eager.calls == 0 ? "it never calls compiled code" : "Dynamo never tried a frame");
   } else if (const std::string name = FindUncomparedFunction(judgement); !name.empty()) {
     conclude(Verdict::kInconclusive, "no result of " + name + " could be compared");
+  } else if (compiled.backend_work.HasOnlyFallenBack()) {
+    conclude(Verdict::kInconclusive, "the backend ran none of the graphs itself");
   } else if (!self_test_warning.empty()) {
     conclude(Verdict::kInconclusive, "no difference was seen, but " + self_test_warning);
   } else if (settings.eager_events.empty() && judgement.explained.empty() &&
@@ -312,6 +328,7 @@ Trial Trials::RunOnce(TrialSettings settings) {
 
   CompareInStep(trial);
   ExcuseRacingThreads(trial);
+  KeepRealFallbacks(trial, worker_);
   return trial;
 }
 
@@ -376,6 +393,7 @@ void Trials::Compare(Trial& trial) {
                                    .marked = settings.marked,
                                    .counts = settings.counts,
                                    .keeps_guards = settings.keeps_guards,
+                                   .watched = WatchedBackends(trial),
                                    .trace = worker_.folder() / "trace",
                                    .candidates = worker_.folder() / "candidates",
                                    .promises = PromisesOf(trial),

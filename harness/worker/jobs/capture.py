@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import Any
 
 from branchsmith.backends.torch_hooks import capture, compat
 from branchsmith.worker import _native
@@ -22,6 +23,7 @@ class CaptureRequest(ScriptRequest):
     marked: bool = False  # the script marks where it may break
     counts: bool = False  # count the operations outside graphs
     keeps_guards: bool = False
+    watched: list[str]  # the backends of which to say who runs their graphs
 
 
 @dataclass(kw_only=True)
@@ -45,10 +47,18 @@ class Capturing(CountingSession):
         super().__init__(request.run, reply, observer, request.marked or request.counts)
         self.runs_eagerly = False
         self.capture = capture.Capture(None, request.keeps_guards, self.operators.compiling)
-        if request.counts:
-            self.capture.wrap_graph = lambda graph: _native.CountedGraph(self.operators, graph)
+        self.counts, self.watched = request.counts, request.watched
+        self.graphs: list[tuple[_native.FallbackWatch, Record]] = []
+        self.capture.wrap_graph = self.wrap_graph
+        self.capture.lists_operators = request.run.pipeline["target"]["stage"] != "capture"
         capture.record_into(self.capture)
         compat.align_random_stream()
+
+    def wrap_graph(self, graph: Any, frame: Record) -> Any:
+        if frame.get("site", {}).get("backend") in self.watched:
+            graph = _native.FallbackWatch(graph)
+            self.graphs.append((graph, frame))
+        return _native.CountedGraph(self.operators, graph) if self.counts else graph
 
     @contextlib.contextmanager
     def around(self, site: Record, repeat_of: int = -1) -> Iterator[list[Record]]:
@@ -63,4 +73,15 @@ class Capturing(CountingSession):
         super().finish()
         self.reply.frames, self.reply.functions = self.capture.frames, self.function_totals()
         self.reply.uses_aten = compat.has_used_aot_autograd()
-        self.reply.uses_inductor = compat.has_used_inductor()
+        self.reply.uses_inductor = compat.inductors_work() > 0
+        self.reply.backend_work["graph_runs"] = [
+            {"graph": number, "function": frame["name"], **_who_ran(watch, frame)}
+            for number, (watch, frame) in enumerate(self.graphs)
+            if watch.has_run()
+        ]
+
+
+def _who_ran(watch: _native.FallbackWatch, frame: Record) -> Record:
+    own = "both" if watch.kernels() else "backend"
+    by = "inductor" if frame.get("is_inductors") else own if watch.has_own_work() else "eager"
+    return {"by": by, "kernels": watch.kernels()}

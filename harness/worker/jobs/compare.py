@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from branchsmith.backends import activity
 from branchsmith.backends.frontends.compile import Call, CompiledFunction
 from branchsmith.backends.torch_hooks import compat, hooks, nesting
 from branchsmith.worker import _native
@@ -75,6 +76,9 @@ class _Comparing(Capturing):
         self, callee: CompiledFunction, args: list[Any], kwargs: Record, variant: str = ""
     ) -> Any:
         self.callee = callee
+        for each in self.request.promises:
+            if each["backend"] == callee.backend:
+                activity.current.contract = each["contract"]
         self.pinned = tuple(id(x) for x in (*args, *kwargs.values()) if compat.is_pinned(x))
         return super().observe_call(callee, args, kwargs, variant)
 

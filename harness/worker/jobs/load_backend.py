@@ -11,8 +11,17 @@ class LoadBackendRequest:
     pipeline: Pipeline
 
 
-def run(request: LoadBackendRequest, host: object) -> FactsReply:
+@dataclass
+class LoadBackendReply(FactsReply):
+    contract: str  # the callable's own, as JSON; empty if it has none
+
+
+def run(request: LoadBackendRequest, host: object) -> LoadBackendReply:
     registry.resolve(request.pipeline)
     registry.try_out(request.pipeline)
-    digest = registry.digest_of(request.pipeline)
-    return FactsReply({"backend_digest": digest} if digest else {})
+    facts = {
+        "backend_digest": registry.digest_of(request.pipeline),
+        "backend_version": registry.version_of(request.pipeline),
+    }
+    known = {name: value for name, value in facts.items() if value}
+    return LoadBackendReply(known, registry.contract_of(request.pipeline))

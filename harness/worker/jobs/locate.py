@@ -11,7 +11,7 @@ from branchsmith.backends.graphs import graph_parts
 from branchsmith.backends.torch_hooks import compat, hooks, lowering_ahead, nesting
 from branchsmith.worker.jobs.digest import digests_of
 from branchsmith.worker.jobs.messages import Divergence, Hash, ScriptReply, SuspicionRequest
-from branchsmith.worker.runtime.graph_comparison import compare
+from branchsmith.worker.runtime.graph_comparison import compare, first_wrong_result
 from branchsmith.worker.runtime.script_job import Host, run_script
 from branchsmith.worker.runtime.up_to_event import UpToEvent
 
@@ -77,16 +77,44 @@ class _Locating(UpToEvent):
                         report(start, cut, "error")
                     continue
                 parts.append((start, cut, graph_parts.up_to(module, nodes[cut]), compiled))
+            exposed = self._exposed(
+                lambda part: original(output, part, inputs), module, nodes, cuts
+            )
             whole = original(output, module, inputs)
 
         def run(*inputs: Any) -> Any:
             # All of them run at every call, since a fault may depend on the calls before.
             found = [(*part[:2], compare(*part[2:], inputs, self.suspicion)) for part in parts]
             for start, cut, aspect in itertools.islice((x for x in found if x[2]), 1):
-                report(start, cut, aspect)
+                earlier = exposed(inputs) if aspect == "value" else cut
+                report(*((earlier, earlier) if earlier < cut else (start, cut)), aspect)
             return whole(*inputs)
 
         return run
+
+    def _exposed(self, build: Call, module: Any, nodes: list[Any], cuts: range) -> Call:
+        """Gives the first wrong node of a graph that returns them all.
+
+        A backend may leave a short part to eager, and then a longer one is the first to diverge.
+        """
+        returned = [
+            node for node in nodes[: max(cuts, default=0) + 1] if graph_parts.is_tensor(node)
+        ]
+        if len(returned) < 2 or self.run.pipeline["target"]["builds_kernels"]:
+            return lambda inputs: len(nodes)
+        reference, part = (graph_parts.up_to(module, returned[-1], returned) for _ in range(2))
+        try:
+            compiled = build(part)
+        except compat.errors.RestartAnalysis:
+            raise
+        except Exception:
+            return lambda inputs: len(nodes)
+
+        def first_wrong(inputs: tuple[Any, ...]) -> int:
+            place = first_wrong_result(reference, compiled, inputs)
+            return len(nodes) if place is None else nodes.index(returned[place])
+
+        return first_wrong
 
     def _digested(self, module: Any, nodes: list[Any], report: Call) -> Call:
         known = set(self.request.digests)

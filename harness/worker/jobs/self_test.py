@@ -42,7 +42,7 @@ class _Spy:
             self.seen.add("cond")
         return plain
 
-    def wrap_graph(self, graph: Any) -> Any:
+    def wrap_graph(self, graph: Any, frame: object) -> Any:
         self.seen.add("graph")
         return graph
 

@@ -14,6 +14,7 @@
 #include "harness/worker/native/timing/peak_memory.h"
 #include "harness/worker/native/timing/phase_clock.h"
 #include "harness/worker/native/timing/steady_state.h"
+#include "harness/worker/native/tracing/fallback_watch.h"
 #include "harness/worker/native/tracing/guarded_memory.h"
 #include "harness/worker/native/tracing/line_coverage.h"
 #include "harness/worker/native/tracing/line_watch.h"
@@ -159,6 +160,12 @@ void BindWatches(py::module_& module) {
   py::class_<CountedGraph>(module, "CountedGraph")
       .def(py::init<OperatorWatch*, py::object>(), py::keep_alive<1, 2>())
       .def("__call__", &CountedGraph::operator());
+  py::class_<FallbackWatch>(module, "FallbackWatch")
+      .def(py::init<py::object>())
+      .def("__call__", &FallbackWatch::operator())
+      .def("has_run", &FallbackWatch::has_run)
+      .def("has_own_work", &FallbackWatch::has_own_work)
+      .def("kernels", [](const FallbackWatch& self) { return ToPython(self.kernels()); });
   py::class_<LineCoverage>(module, "LineCoverage")
       .def(py::init<py::object, py::object, const py::buffer&>(), py::keep_alive<1, 4>())
       .def("__call__", &LineCoverage::OnLine)

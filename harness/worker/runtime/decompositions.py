@@ -38,6 +38,9 @@ def decomposition(op: Any) -> Decomposition | None:
     name = op._schema.name.partition("::")[2]
     if name.startswith("_foreach_"):
         return _for_each(name.removeprefix("_foreach_"))
+    # Backends have their own formulas for its coordinates, and a rule bounds them all.
+    if name in ("grid_sampler_2d", "grid_sampler_3d"):
+        return None
     ours = _BY_NAME.get(name)
     if name.startswith("_scaled_dot_product_"):
         ours = _attention_backward if name.endswith("_backward") else _attention

@@ -66,12 +66,29 @@ def compare(reference: Call, compiled: Call, inputs: tuple[Any, ...], suspicion:
     return ""
 
 
+def first_wrong_result(reference: Call, compiled: Call, inputs: tuple[Any, ...]) -> int | None:
+    """Of graphs that return only tensors. None if one of them writes, which hides the order."""
+    with contextlib.suppress(Exception):
+        copies = _copies(inputs)
+        with torch.random.fork_rng():
+            expected = reference(*copies)
+        with torch.random.fork_rng():
+            actual = compiled(*_copies(inputs))
+        with compat.overrides_off():
+            if not any(each._version for each in expected):
+                return list(map(_is_close, expected, actual)).index(False)
+    return None
+
+
 def _is_close(expected: Any, actual: Any) -> bool:
     """Loose on purpose: a difference is already confirmed, and this only locates it."""
     if not expected.is_floating_point():
         return bool(torch.equal(expected, actual))
     tolerance = min(500 * torch.finfo(expected.dtype).eps, 0.03)
-    return bool(torch.isclose(actual, expected, tolerance, tolerance, equal_nan=True).all())
+    # A later factor may bring out an error in values that are all small.
+    size = expected.nan_to_num(0, 0, 0).abs().max().item() if expected.numel() else 0
+    least = min(tolerance, size / 2) or tolerance
+    return bool(torch.isclose(actual, expected, tolerance, least, equal_nan=True).all())
 
 
 def _sharing(tensors: list[Any]) -> list[int]:

@@ -58,6 +58,7 @@ def run_script(
         registry.resolve(run.pipeline)
     interception.install(*compat.OWN_FOLDERS)
     activity.start()
+    activity.current.contract = run.pipeline["contract"]
     settings = interception.settings
     settings.pipeline = run.pipeline["text"]
     settings.build = lambda own: registry.resolve(run.pipeline, own)
@@ -114,5 +115,6 @@ def _complete(session: Session, error: BaseException | None) -> None:
         "idle_runs": int(done.withheld and not done.handed_over),
         "triton_kernels": len(done.kernels),
         "cubins": len(done.cubins),
+        "offered": sorted(done.offered),
     }
     session.finish()

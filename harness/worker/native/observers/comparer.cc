@@ -59,12 +59,20 @@ void Comparer::Began(LiveSnapshot& before, Instructions& instructions) {
     instructions.stop = true;
     return;
   }
+  if (eager_.site.IsBackward() && has_lost_gradients_)
+    return Decline("it is for inference only, and the script runs a backward pass", instructions);
   // An early end may be an error, which is known only once the event is over.
   if (!InStep() && !event_.site.IsEnd()) {
     judgement_.GiveUp("compiled, " + oracles::DescribeDetour(eager_.site, event_.site),
                       Halt::kOutOfStep);
     instructions.stop = true;
   }
+}
+
+void Comparer::Decline(const std::string& why, Instructions& instructions) {
+  judgement_.GiveUp("the backend's contract rules this out: " + why, Halt::kDeclined);
+  judgement_.declined = why;
+  instructions.stop = true;
 }
 
 void Comparer::SeeInput(const Difference& difference, LiveSnapshot& before) {
@@ -140,7 +148,17 @@ void Comparer::Ended(LiveSnapshot& after, Instructions& instructions) {
   const oracles::Comparison comparison = CompareUnexpired(after);
   NoteUnmatched(comparison, eager_.after);
   if (CompareErrors(candidate, !comparison.differences.empty(), instructions)) {
+    const oracles::Contract contract = PromisesOf(event_.site).contract;
     for (const Difference& difference : comparison.differences) {
+      if (!contract.writes_inputs && IsUnwritten(difference, event_.before, after.snapshot) &&
+          !WasThereBefore(difference, after))
+        return Decline("it does not write to its inputs", instructions);
+      if (const char* clause = ClauseAllowing(difference, contract, eager_.after, after.snapshot)) {
+        Explain(Reason::kContract, clause,
+                eager_.after.Path(difference.left) + " differs as the contract allows");
+        has_lost_gradients_ = has_lost_gradients_ || difference.aspect == Aspect::kRequiresGrad;
+        continue;
+      }
       if (WasThereBefore(difference, after) || IsHarmless(difference, after)) continue;
       candidate.differences.push_back(difference);
     }

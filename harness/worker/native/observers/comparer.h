@@ -34,6 +34,7 @@ class Comparer : public LockstepObserver {
   // Compares the snapshots after the event, without the results that have expired by now.
   oracles::Comparison CompareUnexpired(const LiveSnapshot& after);
   void HideExpired();
+  void Decline(const std::string& why, Instructions& instructions);
   void AskOracles(Candidate& candidate, LiveSnapshot& after);
   // Returns whether the snapshots are still worth comparing.
   bool CompareErrors(Candidate& candidate, bool state_differs, Instructions& instructions);
@@ -53,6 +54,7 @@ class Comparer : public LockstepObserver {
   std::map<std::string, std::map<std::size_t, int>> measured_;  // by function and shapes
   oracles::Expiry expiry_;
   bool has_other_draws_ = false;  // in a call since the last backward pass
+  bool has_lost_gradients_ = false;
   bool backend_invalidates_ = false;
   bool backend_reports_ = false;
 };

@@ -108,7 +108,8 @@ void Rerun::Began(LiveSnapshot& before, Instructions& instructions) {
   forward_draws_differ_ = draws_differ || (forward_draws_differ_ && !follows_backward_);
   follows_backward_ = is_backward;
   has_other_draws_ = has_other_draws_ || draws_differ;
-  if (shadow_ != nullptr) shadow_->BeginEvent(index_, is_backward, draws_differ);
+  if (shadow_ != nullptr)
+    shadow_->BeginEvent(index_, is_backward, draws_differ, PromisesOf(event_.site).contract);
   takes_draws_ = draws_differ && shadow_ != nullptr && shadow_->supply().IsOn();
   if (takes_draws_) OfferDraws(has_candidate && candidate_);
   CloseBounds(before);

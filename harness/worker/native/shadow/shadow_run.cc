@@ -41,7 +41,12 @@ ShadowRun::ShadowRun(py::object helpers, std::uint64_t seed, const oracles::Nudg
       escapes_(nudge, (seed << 8U) + nudge.shift),
       supply_(reading) {}
 
-void ShadowRun::BeginEvent(int index, bool is_backward, bool draws_differ) {
+void ShadowRun::BeginEvent(int index, bool is_backward, bool draws_differ,
+                           const oracles::Contract& contract) {
+  precision_ = contract.precision == "bfloat16"  ? at::kBFloat16
+               : contract.precision == "float16" ? at::kHalf
+               : contract.precision == "float32" ? at::kFloat
+                                                 : at::kDouble;
   escapes_.BeginEvent(index);
   memory_.SetInBackward(is_backward);
   draws_differ_ = draws_differ;
@@ -139,6 +144,10 @@ void ShadowRun::ReadOperands(OperatorCall& call) {
     const at::Tensor& real = operand.real;
     const bool is_overwritten = operand.is_written && call.facts.name == "copy";
     operand.bound = is_overwritten ? oracles::Exactly(real) : BoundOf(real);
+    if (call.operation.DtypeOf(real) != real.scalar_type()) {
+      AddRounding(operand.bound, precision_);
+      operand.bound.history.has_short_factors = true;
+    }
     operand.is_foldable = !family.empty() && (operand.name == "weight" || operand.name == "mat2") &&
                           oracles::Rounds(real) && helpers_.attr("folds_weights")().cast<bool>();
     if (family.empty() || real.scalar_type() != at::kFloat ||
@@ -158,6 +167,7 @@ void ShadowRun::ReadOperands(OperatorCall& call) {
 py::object ShadowRun::Follow(OperatorCall& call, const Operator& known, const py::object& mode,
                              const py::dict& kwargs) {
   Operation& operation = call.operation;
+  operation.precision = precision_;
   const bool may_decompose = !known.decomposition.is_none() && !being_decomposed_.contains(&known);
   // The real call may overwrite what the bounds are computed from.
   Tensors originals;
@@ -191,8 +201,10 @@ py::object ShadowRun::Follow(OperatorCall& call, const Operator& known, const py
     return call.Repeat(values, power, /*is_wide=*/false);
   };
   const bool is_redrawn = has_drawn && draws_differ_ && !is_supplied;
-  const bool is_open = std::ranges::any_of(
-      operation.operands, [&](const Operand& operand) { return memory_.Has(operand.real); });
+  const bool is_open = std::ranges::any_of(operation.operands, [&](const Operand& operand) {
+    return memory_.Has(operand.real) ||
+           operation.DtypeOf(operand.real) != operand.real.scalar_type();
+  });
   const bool is_same_draw = has_drawn && !is_redrawn && oracles::IgnoresOperands(operation);
   const bool is_empty = oracles::LeavesUninitialised(operation);
   const bool needs_rule =

@@ -14,6 +14,7 @@
 #include "harness/worker/native/shadow/escapes.h"
 #include "harness/worker/native/shadow/operator_call.h"
 #include "oracles/tensors/shadow_memory.h"
+#include "oracles/trace/contract.h"
 
 namespace branchsmith::worker {
 
@@ -33,7 +34,8 @@ class ShadowRun {
 
   // If the backend `draws_differ`, each random operator may give anything in its range, unless the
   // supply has numbers for it.
-  void BeginEvent(int index, bool is_backward, bool draws_differ);
+  void BeginEvent(int index, bool is_backward, bool draws_differ,
+                  const oracles::Contract& contract);
   [[nodiscard]] oracles::Bound BoundOf(const at::Tensor& tensor) const;
   // The same for an array that NumPy has computed, and that a backend computes its own way.
   oracles::Bound BoundOfArray(const at::Tensor& array);
@@ -73,6 +75,7 @@ class ShadowRun {
   std::unordered_map<PyObject*, Operator> operators_;
   std::unordered_set<const Operator*> being_decomposed_;
   std::vector<std::string> unbounded_;
+  at::ScalarType precision_ = at::kDouble;
   bool draws_differ_ = false;
   int draws_ = 0;
 };

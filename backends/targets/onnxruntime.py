@@ -1,0 +1,81 @@
+"""torch's ONNX exporter and then ONNX Runtime on the CPU, with its telemetry off."""
+
+# /// target
+# [onnxruntime]
+# is_in_torch = false
+# package = "onnxscript"
+# requirement = "onnxruntime onnxscript"
+# [onnxruntime.contract]
+# inference_only = true
+# returns_copies = true
+# writes_inputs = false
+# static_shapes = true
+# own_kernels = true
+# # The others have no counterpart in NumPy or in ONNX Runtime.
+# dtypes = ["bool", "uint8", "int8", "int16", "int32", "int64", "float16", "float32", "float64"]
+# declines = [
+#   { type = "DispatchError", pattern = "No ONNX function found" },
+#   { type = "NotImplemented" },
+#   { type = "InvalidGraph", pattern = "Type Error: Type .* is invalid" },
+# ]
+# ///
+
+import functools
+import importlib
+import json
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib import metadata
+from typing import Any
+
+import torch
+
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
+
+@functools.cache
+def _runtime() -> Any:
+    importlib.import_module("onnxscript")
+    return importlib.import_module("onnxruntime")
+
+
+@dataclass
+class _OnnxRuntime:
+    options: dict[str, Any]  # of torch.onnx.export
+    compiler_name = "onnxruntime"
+
+    def __call__(self, module: Any, inputs: list[Any]) -> Callable[..., Any]:
+        if not all(map(torch.is_tensor, inputs)):
+            raise NotImplementedError("the exporter takes no symbolic integer")
+        exported = torch.onnx.export(
+            module, tuple(inputs), dynamo=True, verbose=False, **self.options
+        )
+        settings = _runtime().SessionOptions()
+        settings.intra_op_num_threads = 1
+        settings.log_severity_level = 4
+        session = _runtime().InferenceSession(
+            exported.model_proto.SerializeToString(), settings, ["CPUExecutionProvider"]
+        )
+        names = [each.name for each in exported.model.graph.inputs]
+
+        def run(*tensors: Any) -> list[Any]:
+            arrays = (each.detach().contiguous().numpy() for each in tensors)
+            results = session.run(None, dict(zip(names, arrays, strict=True)))
+            return list(map(torch.from_numpy, results))
+
+        return run
+
+
+def warm_up(options: str, keep: object) -> dict[str, str]:
+    _runtime()
+    # Each export would parse all of onnxscript's functions again, which is most of its time.
+    functions = importlib.import_module("torch.onnx._internal._lazy_import").onnxscript_apis
+    functions.get_torchlib_ops = functools.cache(functions.get_torchlib_ops)
+    functions.get_torchlib_ops()
+    return {"onnxruntime": metadata.version("onnxruntime")}
+
+
+def make(name: str, options: str) -> _OnnxRuntime:
+    _runtime()
+    return _OnnxRuntime(json.loads(options or "{}"))

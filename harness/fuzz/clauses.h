@@ -1,0 +1,20 @@
+// Finds out by the plainest of programs which clauses of a contract a backend would need.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "harness/fuzz/program_triage.h"
+
+namespace branchsmith::fuzz {
+
+// The clause that would allow a difference of this kind; empty if none would.
+std::string_view ClauseFor(const oracles::Evidence& evidence);
+// The clause with the value that allows it.
+Json Allowing(std::string_view clause);
+
+// A program that only adds, and still shows such a difference. Empty if the backend has none.
+std::optional<Suspect> PlainProgramNeeding(std::string_view clause, const FuzzSettings& settings,
+                                           pool::Worker& worker);
+
+}  // namespace branchsmith::fuzz

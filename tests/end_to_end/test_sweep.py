@@ -1,0 +1,139 @@
+"""`sweep` and its table."""
+
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+HERE = Path(__file__).parent
+CELLS = ("--operators", "abs,cos,sin,sub", "--dtypes", "float32")
+TABLE = {"abs": "agree", "cos": "fell-back", "sin": "declined", "sub": "differ"}
+
+
+@pytest.fixture(scope="module")
+def sweep(run):
+    def sweep(backend, *flags, cwd=None):
+        flags = ("--backend", f"young:{backend}", "--json", "-j1", *flags)
+        return run("sweep", *flags, cwd=cwd, PYTHONPATH=str(HERE))
+
+    return sweep
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("sweep")
+
+
+@pytest.fixture(scope="module")
+def patchy(sweep, folder):
+    return sweep("patchy", *CELLS, "--junit", "junit.xml", cwd=folder)
+
+
+def verdicts(outcome):
+    return {cell["name"]: cell["verdict"] for cell in outcome.json["operators"]}
+
+
+@pytest.mark.quick
+def test_each_cell_has_its_verdict(patchy):
+    assert (patchy.status, verdicts(patchy)) == (1, TABLE)
+    cells = {cell["name"]: cell for cell in patchy.json["operators"]}
+    assert cells["sin"]["why"] == "no kernel for sin"
+    assert cells["cos"]["why"].startswith("eager ran cos")
+    assert {"function", "gradient", "wide", "in-place", "out"} <= set(cells["abs"]["forms"])
+
+
+def test_a_cell_leads_to_a_reproducer(run, patchy, folder, environment):
+    (found,) = patchy.json["findings"]
+    assert found["cause"] == ["sub"]
+    assert [cell["findings"] for cell in patchy.json["operators"]] == [[], [], [], [found["id"]]]
+    assert f"sub  X    {found['id']}" in patchy.stderr
+    variables = {**environment, "PYTHONPATH": str(HERE)}
+    assert subprocess.run([sys.executable, found["repro"]], env=variables).returncode == 1
+    run("report", cwd=folder)
+    page = (folder / "branchsmith-out/report.html").read_text()
+    assert f'href="#finding-{found["id"]}"' in page and f'id="finding-{found["id"]}"' in page
+
+
+def test_junit_has_a_test_for_each_cell(patchy, folder):
+    tests = ElementTree.parse(folder / "junit.xml").iter("testcase")
+    problems = {x.get("name"): [y.tag for y in x if y.tag != "system-out"] for x in tests}
+    assert problems == {
+        "abs[float32]": [],
+        "cos[float32]": ["skipped"],
+        "sin[float32]": ["skipped"],
+        "sub[float32]": ["failure"],
+    }
+
+
+def test_each_form_is_tried(sweep):
+    outcome = sweep("wrong_in_one_form", "--operators", "neg,ceil,tanh", "--dtypes", "float32")
+    differing = [x["path"].split("_") for x in outcome.json["cases"] if x["verdict"] == "differ"]
+    assert {(name, form) for name, _, form, _ in differing} == {
+        ("neg", "in-place"),
+        ("ceil", "out"),
+        ("tanh", "gradient"),
+    }
+
+
+def test_a_neighbour_gets_an_operator_to_a_backend_that_leaves_one_node_to_eager(sweep):
+    outcome = sweep("shy", "--operators", "relu,abs", "--dtypes", "float32")
+    assert verdicts(outcome) == {"abs": "agree", "relu": "differ"}
+
+
+def test_a_fault_in_every_graph_is_reported_once_and_hides_no_other(sweep):
+    outcome = sweep("reusing_and_dropping_alpha", *CELLS)
+    # The others are its lost gradients and its copies.
+    causes = sorted(found["cause"] for found in outcome.json["findings"])
+    assert causes == [["any operator"]] * 3 + [["sub"]]
+    assert verdicts(outcome) == {"abs": "agree", "cos": "agree", "sin": "agree", "sub": "differ"}
+
+
+def test_the_baseline_is_a_ratchet(sweep, tmp_path):
+    flags = ("--operators", "sin,sub", "--dtypes", "float32", "--baseline", "table.toml")
+    assert "there is no baseline" in sweep("correct", *flags, cwd=tmp_path).stderr
+    assert sweep("dropping_alpha", *flags, "--update-baseline", cwd=tmp_path).status == 0
+    worse = sweep("declining_sin", *flags, "--out", "worse", cwd=tmp_path)
+    assert (worse.status, [x["differs"] for x in worse.json["findings"]]) == (1, ["sin on float32"])
+    assert "better than the baseline, which --update-baseline records: sub" in worse.stderr
+    table = tmp_path / "table.toml"
+    table.write_text(table.read_text().replace("differ", "declined"))
+    assert sweep("dropping_alpha", *flags, cwd=tmp_path).status == 1
+
+
+def test_shards_merge_into_the_whole_table(run, sweep, patchy, tmp_path):
+    for shard in "12":
+        sweep("patchy", *CELLS, "--shard", f"{shard}/2", "--out", shard, cwd=tmp_path)
+    merged = run("merge", "1", "2", "--out", "all", "--json", cwd=tmp_path)
+    assert merged.json["operators"] == patchy.json["operators"]
+
+
+def test_it_goes_on_where_the_time_ran_out(sweep, patchy, tmp_path):
+    first = sweep("patchy", *CELLS, "--time", "0.01", cwd=tmp_path)
+    assert "not-run" in verdicts(first).values() and "the time ran out" in first.stderr
+    second = sweep("patchy", *CELLS, cwd=tmp_path)
+    assert second.json["operators"] == patchy.json["operators"]
+    assert f"resuming after {first.json['stats']['programs']} programs" in second.stderr
+
+
+def test_two_backends_stand_side_by_side(run, sweep, patchy, folder, tmp_path):
+    shutil.copytree(folder / "branchsmith-out", tmp_path / "patchy")
+    sweep("correct", "--operators", "sub", "--dtypes", "float32", "--out", "correct", cwd=tmp_path)
+    merged = run("merge", "patchy", "correct", "--out", "both", cwd=tmp_path)
+    assert "\nsub  .X " in merged.stdout
+    assert "each cell has young:correct, then young:patchy" in merged.stdout
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (("--operators", "sine"), "OpInfo has no operator 'sine'"),
+        (("--dtypes", "float"), "'float' is not one of float32"),
+        (("--operators", "gcd", "--dtypes", "float32"), "none of these operators takes"),
+    ],
+)
+def test_wrong_names_are_refused(sweep, flags, message):
+    outcome = sweep("correct", *flags)
+    assert outcome.status == 2 and message in outcome.stderr

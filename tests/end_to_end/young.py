@@ -1,0 +1,140 @@
+"""Backends that seem to have kernels of their own, each with what young backends have or lack."""
+
+import functools
+
+import torch
+
+
+def name_of(node):
+    return getattr(node.target, "__name__", node.target).strip("_")
+
+
+def nodes_named(graph, name):
+    return [x for x in graph.graph.nodes if x.op.startswith("call") and name_of(x) == name]
+
+
+def unseen(function):
+    """Hides eager's kernels from whoever watches them, as if they were the backend's."""
+
+    @functools.wraps(function)
+    def run(*inputs):
+        torch.autograd._enable_record_function(False)
+        try:
+            return function(*inputs)
+        finally:
+            torch.autograd._enable_record_function(True)
+
+    return run
+
+
+def correct(graph, example_inputs):
+    return unseen(graph.forward)
+
+
+def dropping_alpha(graph, example_inputs):
+    for node in nodes_named(graph, "sub"):
+        node.kwargs = {key: x for key, x in node.kwargs.items() if key != "alpha"}
+    graph.recompile()
+    return correct(graph, example_inputs)
+
+
+def declining_sin(graph, example_inputs):
+    if nodes_named(graph, "sin"):
+        raise NotImplementedError("no kernel for sin")
+    return correct(graph, example_inputs)
+
+
+def patchy(graph, example_inputs):
+    """Wrong in `sub`, declines `sin`, and leaves `cos` to eager."""
+    declining_sin(graph, example_inputs)
+    return graph.forward if nodes_named(graph, "cos") else dropping_alpha(graph, example_inputs)
+
+
+def shy(graph, example_inputs):
+    """Leaves a graph of one node to eager, and turns NaN into 0 in `relu`."""
+    if sum(node.op.startswith("call") for node in graph.graph.nodes) < 2:
+        return graph.forward
+    for node in nodes_named(graph, "relu"):
+        node.op, node.target = "call_function", lambda x, **_: torch.fmax(x, x.new_zeros(()))
+    graph.recompile()
+    return correct(graph, example_inputs)
+
+
+def wrong_in_one_form(graph, example_inputs):
+    """Wrong in `neg` in place, `ceil` with `out=` and the gradient of `tanh`, and no more."""
+    for node in nodes_named(graph, "neg"):
+        if node.target == "neg_":
+            node.target = "abs_"
+    for node in nodes_named(graph, "ceil"):
+        if "out" in node.kwargs:
+            node.target = torch.floor
+    for node in nodes_named(graph, "tanh"):
+        if node.target is torch.tanh and not node.kwargs:
+            node.target = lambda x: x.tanh().detach() + (x - x.detach()).nan_to_num()
+    graph.recompile()
+    return correct(graph, example_inputs)
+
+
+def changing(change, inner=correct):
+    def backend(graph, example_inputs):
+        run = inner(graph, example_inputs)
+        return unseen(lambda *inputs: change(lambda *x: run.__wrapped__(*x), inputs))
+
+    return backend
+
+
+def without_gradients(run, inputs):
+    return [x.detach() for x in run(*inputs)]
+
+
+def as_copies(run, inputs):
+    return [x.clone(memory_format=torch.contiguous_format) for x in run(*inputs)]
+
+
+def on_copies(run, inputs):
+    return run(*(x.clone() for x in inputs))
+
+
+def in_bfloat16(run, inputs):
+    return [x.float() for x in run(*(x.bfloat16() for x in inputs))]
+
+
+def reusing(inner=correct):
+    def backend(graph, example_inputs):
+        kept = []
+
+        def into_kept(run, inputs):
+            results = run(*inputs)
+            kept[:] = [x.copy_(y) for x, y in zip(kept, results, strict=False)] or results
+            return kept
+
+        return changing(into_kept, inner)(graph, example_inputs)
+
+    return backend
+
+
+reusing_and_dropping_alpha = reusing(
+    changing(without_gradients, changing(as_copies, dropping_alpha))
+)
+for_inference = changing(without_gradients, changing(as_copies))
+
+
+def declared(graph, example_inputs, options=None):
+    if options != {"level": 2, "fast": True}:
+        raise RuntimeError(f"got the options {options}")
+    for node in graph.graph.nodes:
+        if node.op.startswith("call") and name_of(node) not in ("add", "iadd", "mul", "imul"):
+            raise RuntimeError(f"got {name_of(node)}")
+    for each in example_inputs:
+        if not torch.is_tensor(each) or each.requires_grad or each.dtype != torch.float32:
+            raise RuntimeError(f"got {each}")
+    return correct(graph, example_inputs)
+
+
+declared.branchsmith_contract = {
+    "inference_only": True,
+    "static_shapes": True,
+    "operators": ["add", "mul"],
+    "dtypes": [torch.float32],
+    "options": {"level": 1, "fast": True},
+}
