@@ -81,10 +81,8 @@ def main(which, out, *options):
             left -= own
             found += bool(own)
             ids = " ".join(Path(script).parent.name for script in sorted(own))
-            print(
-                f"{fault.parent.name}/{fault.stem}: {ids or ('missed' if is_live else 'not live here')}",
-                flush=True,
-            )
+            outcome = ids or ("missed" if is_live else "not live here")
+            print(f"{fault.parent.name}/{fault.stem}: {outcome}", flush=True)
     print(f"found {found} of {len(faults)}")
 
 
