@@ -35,13 +35,13 @@ def with_options(backend: Any, options: dict[str, Any]) -> Any:
     return functools.update_wrapper(lambda *given: found(*given, options=options), found)  # type: ignore[call-arg]
 
 
-def build(parts: Sequence[Part], own: Any = None, declines: Sequence[Any] = ()) -> Any:
+def build(parts: Sequence[Part], own: Any = None, contract: dict[str, Any] | None = None) -> Any:
     """A backend or the name of one of torch's. `own` stands in for a last part without a name.
 
-    Outside a worker, a split is told here by which errors the backend `declines`.
+    Outside a worker, a split is told here what the `contract` keeps from the backend.
     """
-    if declines:
-        module_of("activity").current.contract = {"declines": declines}
+    if contract:
+        module_of("activity").current.contract = contract
     import_first(parts)
     steps = [part for part in parts[:-1] if part[1] != "import"]
     module, name, argument = parts[-1]

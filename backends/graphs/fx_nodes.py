@@ -27,13 +27,18 @@ def operator_of(node: Any) -> str:
     return _SPELLINGS.get(name, name)
 
 
+def dtypes_of(node: Any) -> list[str]:
+    """Of its operands, and then of its results."""
+    values = [each.meta.get("example_value") for each in (*node.all_input_nodes, node)]
+    tensors = filter(torch.is_tensor, pytree.tree_leaves(values))
+    return [str(each.dtype).removeprefix("torch.") for each in tensors]
+
+
 def typed_operators(module: Any) -> set[str]:
     """Such as "add float32", with the dtype of each operator's first tensor."""
     found = set()
     for node in filter(is_operation, calls_of(module)):
-        values = [each.meta.get("example_value") for each in (*node.all_input_nodes, node)]
-        for tensor in [x for x in pytree.tree_leaves(values) if torch.is_tensor(x)][:1]:
-            found.add(f"{operator_of(node)} {str(tensor.dtype).removeprefix('torch.')}")
+        found.update(f"{operator_of(node)} {dtype}" for dtype in dtypes_of(node)[:1])
     return found
 
 

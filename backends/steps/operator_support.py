@@ -16,6 +16,18 @@ def against_list(operators: set[str]) -> Objection:
     return lambda node: "" if fx_nodes.operator_of(node) in operators else _unsupported(node)
 
 
+def outside_contract(node: Any) -> str:
+    contract = activity.current.contract
+    if contract.get("operators") and fx_nodes.operator_of(node) not in contract["operators"]:
+        return _unsupported(node)
+    dtypes = fx_nodes.dtypes_of(node) if contract.get("dtypes") else []
+    return next((f"{x} is not supported" for x in dtypes if x not in contract["dtypes"]), "")
+
+
+def within_contract(objection: Objection) -> Objection:
+    return lambda node: outside_contract(node) or objection(node)
+
+
 def stated_by(backend: Any, module: Any) -> Objection | None:
     """A backend's `supports(node)`, or its `operator_support` of torch.fx's kind."""
     if hasattr(backend, "supports"):

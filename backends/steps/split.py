@@ -41,8 +41,13 @@ class _Splitter:
         whole = None
         # torch.compile has wrapped the script's own.
         objection = operator_support.stated_by(getattr(backend, "compiler_fn", backend), module)
+        operations = list(filter(fx_nodes.is_operation, fx_nodes.calls_of(module)))
         if self.operators:
             objection = operator_support.against_list(self.operators)
+        elif any(map(operator_support.outside_contract, operations)):
+            objection = operator_support.within_contract(
+                objection or operator_support.by_asking(backend, module)
+            )
         elif objection is None and self.backend not in _TAKE_EVERYTHING:
             try:
                 whole = backend(captured, inputs)
@@ -50,9 +55,7 @@ class _Splitter:
                 if not operator_support.is_declining(error):
                     raise
                 objection = operator_support.by_asking(backend, module)
-                if not any(
-                    map(objection, filter(fx_nodes.is_operation, fx_nodes.calls_of(module)))
-                ):
+                if not any(map(objection, operations)):
                     raise
         segments = _segments(module, objection or (lambda node: ""), self.cuts_at_random)
         if len(segments) <= 1 and all(segment.is_supported for segment in segments):

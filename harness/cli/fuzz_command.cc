@@ -15,6 +15,7 @@
 #include "harness/fuzz/runner.h"
 #include "harness/report/console.h"
 #include "harness/report/text.h"
+#include "harness/triage/trial/fallback.h"
 
 namespace branchsmith::cli {
 namespace {
@@ -109,6 +110,7 @@ class Fuzzer {
       }
       policy_ = fuzz::WithCatalogue(WithinContract(settings.policy, options_), worker,
                                     console_.Notifier());
+      triage::HasOwnKernels(settings.pipeline, worker, policy_.support);
       if (is_guided_) policy_.variety = std::make_shared<generators::Variety>();
       begun_ = run_.resumed();
       run_.StartClock();

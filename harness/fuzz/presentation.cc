@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "generators/strings.h"
+#include "harness/protocol/contracts.h"
 #include "harness/protocol/pipeline.h"
 #include "harness/records.h"
 #include "harness/strings.h"
@@ -61,10 +62,10 @@ std::string NamingItsBackend(std::string source, const std::string& backend) {
     if (!options.empty()) spelled += ", options=" + PythonValue(Json::parse(options));
   } else {
     imports.emplace_back("branchsmith.backends.pipeline");
-    const Json refusals = ToJson(built.contract.declines);
+    const Json clauses = protocol::ClausesForSplit(built.contract);
     spelled = fmt::format(
         "branchsmith.backends.pipeline.build({}{})", PythonValue(ToJson(built.parts)),
-        refusals.empty() || !tested.HasSteps() ? "" : ", declines=" + PythonValue(refusals));
+        clauses.empty() || !tested.HasSteps() ? "" : ", contract=" + PythonValue(clauses));
   }
   for (const char* plain : {"backend='eager'", "backend=\"eager\""})
     source = ReplaceAll(std::move(source), plain, "backend=" + spelled);

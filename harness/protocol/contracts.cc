@@ -97,4 +97,13 @@ oracles::Contract ContractOf(const std::string& backend) {
   return FromJson<oracles::Contract>(clauses);
 }
 
+Json ClausesForSplit(const oracles::Contract& contract) {
+  const Json all = ToJson(contract);
+  Json clauses = Json::object();
+  for (const char* name : {"declines", "dtypes", "operators"}) {
+    if (!all[name].empty()) clauses[name] = all[name];
+  }
+  return clauses;
+}
+
 }  // namespace branchsmith::protocol

@@ -26,5 +26,7 @@ void WithdrawContract(const std::string& backend, ContractSource source);
 // Those of which the project has stated a contract.
 std::vector<std::string> ProjectsBackends();
 oracles::Contract ContractOf(const std::string& backend);
+// Those of its clauses that decide which nodes a split leaves to eager.
+Json ClausesForSplit(const oracles::Contract& contract);
 
 }  // namespace branchsmith::protocol

@@ -81,3 +81,18 @@ def test_wrong_address_is_one_line(run):
     outcome = run("fuzz", "--scheduler", "nothing://127.0.0.1:1")
     assert (outcome.status, outcome.stderr.count("\n")) == (2, 1)
     assert "no Dask workers at nothing://" in outcome.stderr
+
+
+def test_a_sweep_is_gathered_and_its_workers_get_the_contract(run, tmp_path):
+    (tmp_path / "pyproject.toml").write_text(
+        '[tool.branchsmith.contracts."young:patchy"]\n'
+        'operators = ["abs", "sub"]\ndtypes = ["float32"]'
+    )
+    remote = {"PYTHONPATH": str(Path(__file__).parent)}
+    with distributed.LocalCluster(
+        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None, env=remote
+    ) as cluster:
+        arguments = ("--backend", "young:patchy", "--scheduler", cluster.scheduler_address)
+        outcome = run("sweep", *arguments, "--json", cwd=tmp_path)
+    cells = [(cell["name"], cell["verdict"]) for cell in outcome.json["operators"]]
+    assert (outcome.status, cells) == (1, [("abs", "agree"), ("sub", "differ")])

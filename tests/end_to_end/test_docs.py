@@ -9,7 +9,18 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 PAGES = {path.stem: path.read_text() for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
-COMMANDS = ("check", "fuzz", "generate", "reduce", "graphs", "bench", "doctor", "merge", "report")
+COMMANDS = (
+    "check",
+    "fuzz",
+    "sweep",
+    "generate",
+    "reduce",
+    "graphs",
+    "bench",
+    "doctor",
+    "merge",
+    "report",
+)
 
 MODEL = """import argparse, torch
 parser = argparse.ArgumentParser()
@@ -17,7 +28,9 @@ parser.add_argument("--steps", type=int, default=1)
 for _ in range(parser.parse_args().steps):
     torch.compile(lambda x: x * 2, backend="eager")(torch.ones(2))
 """
-BACKEND = "def backend(graph, inputs):\n    return graph.forward\ncompile_graph = backend\n"
+BACKEND = (
+    "def backend(graph, inputs, options=None):\n    return graph.forward\ncompile_graph = backend\n"
+)
 NOTEBOOK = """{"nbformat": 4, "nbformat_minor": 4, "metadata": {}, "cells": [{"cell_type": "code",
 "metadata": {}, "outputs": [], "execution_count": null,
 "source": "import torch\\n%time torch.compile(torch.sin, backend='eager')(torch.ones(2))"}]}"""
@@ -34,7 +47,7 @@ PROJECT = {
 SHORTER = {"--time": "0.5", "--runs": "2", "--count": "2"}
 # These take minutes. Unless the test is the slow one, they get as far as starting a worker.
 COSTLY = re.compile("^bench|^doctor$|--corpus|inductor|thunder")
-NEEDS_ANOTHER_MACHINE = re.compile("cuda|--scheduler")
+NEEDS_ANOTHER_MACHINE = re.compile("cuda|--scheduler|openvino|tvm")
 
 
 def commands_in(text):
@@ -55,6 +68,9 @@ def run_all(lines, run, folder, is_thorough):
             for path in (sorted(folder.glob(word)) if "*" in word else [None])
         ]
         words = [SHORTER.get(flag, word) for flag, word in zip(["", *words], words, strict=False)]
+        if words[0] == "sweep":
+            words += ["-j1"] if "--operators" in words else ["-j1", "--operators", "add"]
+            words += [] if "--dtypes" in words else ["--dtypes", "float32"]
         if words[0] == "fuzz":
             words += ["--no-triage", "-j1"]
             words += [] if {"--time", "--runs"} & {*words} else ["--runs", "2"]

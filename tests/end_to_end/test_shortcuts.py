@@ -160,7 +160,7 @@ def record(takes_shortcuts):
         outcomes[name] = {
             "events": recorder.events,
             "output": describe(output.getvalue()),
-            "error": describe(failures.describe(error)),
+            "error": describe(failures.describe(error) | {"traceback": ""}),
             "graphs": recorder.graphs,
             "frames": recorder.capture.frames,
         }

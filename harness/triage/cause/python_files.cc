@@ -8,6 +8,7 @@
 #include <map>
 #include <sstream>
 
+#include "harness/protocol/contracts.h"
 #include "harness/records.h"
 #include "harness/strings.h"
 
@@ -77,8 +78,9 @@ std::string BundledSources(const protocol::Pipeline& tested) {
   AddWithImports("pipeline", files);
   std::string text =
       fmt::format("\n\nPIPELINES[{}] = {}\n", PythonLiteral(pipeline.text), Dump(pipeline.parts));
-  if (files.contains("activity.py") && !pipeline.contract.declines.empty())
-    text += fmt::format("DECLINES += {}\n", Dump(ToJson(pipeline.contract.declines)));
+  if (const Json clauses = protocol::ClausesForSplit(pipeline.contract);
+      files.contains("activity.py") && !clauses.empty())
+    text += fmt::format("CONTRACT.update({})\n", Dump(clauses));
   for (const auto& [name, source] : files)
     text += fmt::format("BUNDLED[{}] = {}\n", PythonLiteral(name),
                         BlockLiteral(ReplaceAll(source, kBackends, "from bundled_backends")));

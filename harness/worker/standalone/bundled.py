@@ -13,8 +13,8 @@ from typing import Any
 BUNDLED: dict[str, str] = {}
 # The parts of such a pipeline, as backends/pipeline.py takes them.
 PIPELINES: dict[str, list[list[str]]] = {}
-# The errors by which the backend declines a graph, for a split.
-DECLINES: list[dict[str, str]] = []
+# The clauses of the backend's contract that a split goes by.
+CONTRACT: dict[str, Any] = {}
 
 
 @contextlib.contextmanager
@@ -31,7 +31,7 @@ def unpack_bundled() -> Iterator[None]:
 def backend_named(text: str, own: Any = None) -> Any:
     if text in PIPELINES:
         build = importlib.import_module("bundled_backends.pipeline").build
-        return build(PIPELINES[text], own, DECLINES)
+        return build(PIPELINES[text], own, CONTRACT)
     module, _, name = text.partition(":")
     if not name:
         return module
