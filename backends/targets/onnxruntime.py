@@ -10,6 +10,7 @@
 # returns_copies = true
 # writes_inputs = false
 # static_shapes = true
+# narrow_steps = true
 # own_kernels = true
 # # The others have no counterpart in NumPy or in ONNX Runtime.
 # dtypes = ["bool", "uint8", "int8", "int16", "int32", "int64", "float16", "float32", "float64"]

@@ -7,6 +7,7 @@
 # [openvino.contract]
 # inference_only = true
 # returns_copies = true
+# narrow_steps = true
 # own_kernels = true
 # imports = ["openvino.torch"]
 # precision = "float32"

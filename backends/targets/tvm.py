@@ -9,6 +9,7 @@
 # returns_copies = true
 # writes_inputs = false
 # static_shapes = true
+# narrow_steps = true
 # own_kernels = true
 # imports = ["tvm.relax.frontend.torch"]
 # declines = [

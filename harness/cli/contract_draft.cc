@@ -30,8 +30,8 @@ class ContractDraft {
     FindRefusal();
     const fuzz::FuzzSettings settings{
         .pipeline = tested_, .policy = {.device = device_}, .timeout = kScriptTimeout};
-    for (const char* clause :
-         {"inference_only", "returns_copies", "reuses_results", "writes_inputs"}) {
+    for (const char* clause : {"inference_only", "returns_copies", "reuses_results",
+                               "writes_inputs", "small_integers"}) {
       if (PlainProgramNeeding(clause, settings, worker_)) Add(fuzz::Allowing(clause));
     }
     const bool works = Runs("torch.compile(lambda x: x + x + x)(x)");

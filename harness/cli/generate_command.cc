@@ -9,6 +9,7 @@
 #include "harness/cli/options.h"
 #include "harness/error.h"
 #include "harness/fuzz/catalogue.h"
+#include "harness/fuzz/clauses.h"
 #include "harness/fuzz/presentation.h"
 #include "harness/fuzz/runner.h"
 #include "harness/records.h"
@@ -40,8 +41,10 @@ int RunGenerate(const Options& options) {
       const generators::Generated made = Generate({seed, index}, policy, probe);
       probes += made.probes;
       discarded += made.discarded;
-      WriteFile(fs::path(options.out) / fuzz::FileNameOf(seed, index),
-                Print(made.program, {backend, policy.device}).source);
+      WriteFile(
+          fs::path(options.out) / fuzz::FileNameOf(seed, index),
+          Print(fuzz::WithinContract(made.program, options.pipeline), {backend, policy.device})
+              .source);
       console.Progress(static_cast<double>(index + 1) / static_cast<double>(count),
                        fmt::format("{} of {} programs", index + 1, count));
     }

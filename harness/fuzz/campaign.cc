@@ -8,6 +8,7 @@
 #include "generators/ir/encoding.h"
 #include "generators/strings.h"
 #include "harness/failed_writes.h"
+#include "harness/fuzz/clauses.h"
 #include "harness/fuzz/dense_cause.h"
 #include "harness/fuzz/presentation.h"
 #include "harness/limits.h"
@@ -131,13 +132,15 @@ std::uint64_t Campaign::NextIndex() {
 }
 
 Trial Campaign::Run(const Prepared& prepared, const std::string& coverage, pool::Worker& worker) {
+  Judged judged = Judge(prepared, coverage, worker);
   Runner runner(settings_, worker);
-  Trial trial = TrialOf(prepared, coverage, settings_.pipeline, runner);
-  Take(prepared, trial, runner);
-  return trial;
+  Take(judged.prepared, judged.trial, runner);
+  return std::move(judged.trial);
 }
 
 Judged Campaign::Judge(Prepared prepared, const std::string& coverage, pool::Worker& worker) {
+  // The contract grows during a campaign.
+  prepared.program = WithinContract(std::move(prepared.program), settings_.pipeline);
   Runner runner(settings_, worker);
   Trial trial = TrialOf(prepared, coverage, settings_.pipeline, runner);
   return {std::move(prepared), std::move(trial)};
@@ -219,7 +222,7 @@ void Campaign::Take(const Prepared& prepared, Trial& trial, Runner& runner) {
       Queued{.record = record,
              .suspect = {program, trial, stages, cause},
              .risk = risk,
-             .clause = ClauseOf(findings.front(), cause.stage),
+             .clause = ClauseOf(findings.front(), cause.stage, HasLargeIntegers(suspect)),
              .has_run_again = prepared.is_run_again});
   Queued& added = *place;
   if (!IsHeldUp(added) && CountIfSwept(added)) return static_cast<void>(queue_.erase(place));

@@ -109,8 +109,8 @@ class Campaign {
   [[nodiscard]] bool IsHeldUp(const Queued& queued) const;
 
   void Take(const Prepared& prepared, triage::Trial& trial, Runner& runner);
-  [[nodiscard]] std::string ClauseOf(const oracles::Evidence& evidence,
-                                     protocol::Stage stage) const;
+  [[nodiscard]] std::string ClauseOf(const oracles::Evidence& evidence, protocol::Stage stage,
+                                     bool has_large_integers) const;
   void TriageIfBroad(std::list<Queued>::iterator queued, pool::Worker& worker);
   void StepAroundStored(pool::Worker& worker);
   bool RunFromBacklog(pool::Worker& worker);

@@ -13,10 +13,11 @@ namespace branchsmith::fuzz {
 
 constexpr std::uint64_t kFirstPlainIndex = std::uint64_t{1} << 39U;
 
-std::string Campaign::ClauseOf(const oracles::Evidence& evidence, protocol::Stage stage) const {
+std::string Campaign::ClauseOf(const oracles::Evidence& evidence, protocol::Stage stage,
+                               bool has_large_integers) const {
   const bool may_be_young =
       settings_.triages && stage == protocol::Stage::kBackend && settings_.pipeline.MayFallBack();
-  return std::string(may_be_young ? ClauseFor(evidence) : "");
+  return std::string(may_be_young ? ClauseFor(evidence, has_large_integers) : "");
 }
 
 void Campaign::StepAround(const std::string& clause) {
@@ -29,7 +30,9 @@ void Campaign::StepAroundStored(pool::Worker& worker) {
   std::set<std::string> clauses;
   for (const Found& each : found_) {
     const triage::Finding& finding = each.entry.finding;
-    if (!each.entry.is_fixed) clauses.insert(ClauseOf(finding.evidence, finding.stage));
+    const bool has_integers = finding.cause.situation.contains("integers");
+    if (!each.entry.is_fixed)
+      clauses.insert(ClauseOf(finding.evidence, finding.stage, has_integers));
   }
   for (const std::string& clause : clauses) {
     if (PlainProgramNeeding(clause, settings_, worker)) StepAround(clause);

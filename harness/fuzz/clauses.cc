@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 
+#include "generators/ir/slices.h"
 #include "harness/fuzz/dense_cause.h"
+#include "harness/protocol/contracts.h"
 #include "harness/records.h"
 #include "harness/triage/cause/stages.h"
 
@@ -14,6 +17,7 @@ using oracles::kInferenceOnly;
 using oracles::kReturnsCopies;
 
 constexpr std::string_view kReusesResults = "reuses_results";
+constexpr std::string_view kSmallIntegers = "small_integers";
 constexpr std::string_view kWritesInputs = "writes_inputs";
 
 struct PlainProgram {
@@ -29,6 +33,7 @@ constexpr auto kPlainPrograms = std::to_array<PlainProgram>({
     {.clause = kReturnsCopies, .input = "$DATA.t()"},
     {.clause = kReturnsCopies, .result = "($0.t(), $0 + $0 + $0)"},
     {.clause = kReusesResults, .calls = 2},
+    {.clause = kSmallIntegers, .input = "torch.tensor([2**33 + 5, 7])$DEVICE"},
     {.clause = kWritesInputs, .result = "$0.add_($0 + $0) + $0"},
 });
 
@@ -45,6 +50,8 @@ generators::Program ProgramOf(const PlainProgram& plain) {
       .statements = {{.text = std::string("@1 = ") + plain.result}},
       .results = {1},
       .subject = "any operator"};
+  if (plain.clause == kSmallIntegers)
+    program.variables[0].type = Type::Tensor(generators::Dtype::kInt64, {2});
   for (std::uint32_t call = 1; call <= plain.calls; ++call) {
     program.calls.push_back(
         {.values = call, .rows = call == 1 ? 0 : -1, .inputs = generators::Inputs::kOrdinary});
@@ -52,9 +59,31 @@ generators::Program ProgramOf(const PlainProgram& plain) {
   return program;
 }
 
+bool IsLargeInteger(const generators::Variable& variable) {
+  return variable.home == generators::Home::kArgument && variable.type.IsTensor() &&
+         variable.type.dtype == generators::Dtype::kInt64 &&
+         variable.flavour < generators::Flavour::kPositive;
+}
+
 }  // namespace
 
-std::string_view ClauseFor(const oracles::Evidence& evidence) {
+bool HasLargeIntegers(const generators::Program& program) {
+  return program.IsDense() && std::ranges::any_of(Mentions(program.statements), [&](auto& each) {
+           return IsLargeInteger(program.variables[each.variable]);
+         });
+}
+
+generators::Program WithinContract(generators::Program program, const protocol::Pipeline& tested) {
+  if (!program.IsDense() || !protocol::ContractOf(tested.target.name).small_integers)
+    return program;
+  for (generators::Variable& each : program.variables | std::views::filter(IsLargeInteger)) {
+    each.flavour = generators::Flavour::kRanged;
+    each.range = {-9, 9};
+  }
+  return program;
+}
+
+std::string_view ClauseFor(const oracles::Evidence& evidence, bool has_large_integers) {
   switch (evidence.symptom) {
     case oracles::Symptom::kRequiresGrad:
       return kInferenceOnly;
@@ -64,7 +93,8 @@ std::string_view ClauseFor(const oracles::Evidence& evidence) {
     case oracles::Symptom::kReusedResult:
       return kReusesResults;
     case oracles::Symptom::kValue:
-      return evidence.Concerns(oracles::Concern::kState) ? kWritesInputs : "";
+      if (evidence.Concerns(oracles::Concern::kState)) return kWritesInputs;
+      return has_large_integers ? kSmallIntegers : "";
     default:
       return "";
   }
@@ -84,7 +114,8 @@ std::optional<Suspect> PlainProgramNeeding(std::string_view clause, const FuzzSe
     Suspect suspect{.program = ProgramOf(plain)};
     suspect.trial = runner.trials().Run(runner.Write(suspect.program, settings.pipeline));
     std::vector<oracles::Evidence>& found = suspect.trial.judgement.findings;
-    if (found.empty() || ClauseFor(found.front()) != clause) continue;
+    if (found.empty() || ClauseFor(found.front(), HasLargeIntegers(suspect.program)) != clause)
+      continue;
     suspect.stages = Locate(runner.trials(), suspect.trial);
     suspect.cause = DenseCause(
         suspect.program, {found.front(), StageOf(suspect.stages), suspect.trial.compiled.frames,

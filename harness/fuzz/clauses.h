@@ -9,7 +9,11 @@
 namespace branchsmith::fuzz {
 
 // The clause that would allow a difference of this kind; empty if none would.
-std::string_view ClauseFor(const oracles::Evidence& evidence);
+std::string_view ClauseFor(const oracles::Evidence& evidence, bool has_large_integers);
+// Whether it draws int64 inputs from their whole range.
+bool HasLargeIntegers(const generators::Program& program);
+// With small ones instead, if the backend's contract asks for that.
+generators::Program WithinContract(generators::Program program, const protocol::Pipeline& tested);
 // The clause with the value that allows it.
 Json Allowing(std::string_view clause);
 

@@ -18,8 +18,8 @@ at::Tensor ShiftedBy(const Bound& bound, Direction direction) {
   const Doubles radius(bound.radius);
   if (Rounds(center)) {
     return Tabulate(center, [&](std::size_t i) {
-      return std::isinf(radius[i]) ? std::numeric_limits<double>::quiet_NaN()
-                                   : values[i] + (direction(i) * radius[i]);
+      if (!std::isinf(radius[i])) return values[i] + (direction(i) * radius[i]);
+      return std::isnan(values[i]) ? kInfinity : std::numeric_limits<double>::quiet_NaN();
     });
   }
   const at::ScalarType dtype = center.scalar_type();
@@ -48,6 +48,7 @@ at::Tensor Combined(const at::Tensor& a, const at::Tensor& b, Combine combine) {
 
 void History::Merge(const History& other) {
   if (reason == Reason::kRounding) reason = other.reason;
+  is_coherent = is_coherent || other.is_coherent;
   epsilon = std::max(epsilon, other.epsilon);
   has_steps = has_steps || other.has_steps;
   is_range = is_range || other.is_range;

@@ -24,6 +24,7 @@ struct History {
   // The ends of the radius are as likely as its middle, where rounding errors seldom come near
   // them.
   bool is_range = false;
+  bool is_coherent = false;  // all elements may be at the same end, as after a cast that saturates
   bool has_short_factors = false;  // TF32 was permitted, which eager need not have used
   // All of a sample's gradients share the error of its loss, so eager's errors are only a few
   // draws.
@@ -68,7 +69,8 @@ at::Tensor Larger(const at::Tensor& a, const at::Tensor& b);
 at::Tensor Added(const at::Tensor& a, const at::Tensor& b);
 at::Tensor InQuadrature(const at::Tensor& a, const at::Tensor& b);
 
-// The center, moved by `direction` times the radius. An element without a bound becomes NaN.
+// The center, moved by `direction` times the radius. An element without a bound becomes NaN,
+// or an infinity if it is NaN already.
 at::Tensor Shifted(const Bound& bound, double direction);
 // The same with a direction for each element.
 at::Tensor Shifted(const Bound& bound, const at::Tensor& directions);

@@ -87,6 +87,10 @@ double Operation::Number(const std::string& argument, double otherwise) const {
   return found == numbers.end() || found->second.empty() ? otherwise : found->second.front();
 }
 
+bool Operation::RoundsOnTheWay() const {
+  return has_narrow_steps && EpsilonOf(DtypeOf(results.front())) > EpsilonOf(at::kFloat);
+}
+
 at::ScalarType Operation::DtypeOf(const at::Tensor& real) const {
   const bool is_finer = Rounds(real) && EpsilonOf(real.scalar_type()) < EpsilonOf(precision);
   return is_finer ? precision : real.scalar_type();

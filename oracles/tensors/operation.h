@@ -58,6 +58,8 @@ struct Operation {
   [[nodiscard]] bool Has(const std::string& argument) const { return numbers.contains(argument); }
   [[nodiscard]] double Number(const std::string& argument, double otherwise) const;
   [[nodiscard]] Bounds OperandBounds() const;
+  // Whether the backend may round to 16 bits on the way to its result, where eager does not.
+  [[nodiscard]] bool RoundsOnTheWay() const;
   // The dtype to which a backend may round this operand or result.
   [[nodiscard]] at::ScalarType DtypeOf(const at::Tensor& real) const;
   // The results for other values of the operands, widened. The arguments `alpha` and `beta` are
@@ -67,6 +69,7 @@ struct Operation {
   std::string name;  // without namespace, overload, or the underscore of an in-place form
   bool is_pointwise = false;
   at::ScalarType precision = at::kDouble;  // the finest in which the backend computes
+  bool has_narrow_steps = false;           // the backend does not widen 16 bits to compute
   std::vector<Operand> operands;
   // The other arguments that are given: numbers, lists of them, and an empty list for a text.
   std::map<std::string, std::vector<double>> numbers;

@@ -100,9 +100,16 @@ Rounding RoundingOf(const Operation& call, const Bounds& inputs, const at::Tenso
   } else if (IsSeries(call)) {
     rounding.ulps = 32;
     if (Oscillates(call)) rounding.terms = Sizes(result).mul_(1024).clamp_max_(1);
-  } else if (call.name.ends_with("_backward") ||
-             call.IsOneOf({"add", "sub", "rsub", "lerp", "addcmul", "addcdiv"})) {
+  } else if (call.name.ends_with("_backward")) {
     rounding.terms = Broadcast(Sizes(inputs[0].center), result);
+  } else if (call.IsOneOf({"add", "sub", "rsub", "lerp", "addcmul", "addcdiv"})) {
+    // What is added may have been rounded to 16 bits on its own, twice.
+    const at::Tensor first = Broadcast(inputs[0].center, result);
+    const at::ScalarType dtype = call.DtypeOf(call.results.front());
+    const double narrowness = EpsilonOf(dtype) / WorkingEpsilon(dtype);
+    rounding.terms = Sizes(first);
+    if (narrowness > 1)
+      rounding.terms.add_(Sizes(result.sub(first.to(at::kDouble))), narrowness / rounding.ulps);
   }
   return rounding;
 }
@@ -252,6 +259,10 @@ void BoundPointwise(const Operation& call, Bounds inputs, Bounds& results) {
     for (Bound& result : results) CoverInterior(call, inputs, result);
   }
   for (std::size_t r = 0; r < results.size(); ++r) {
+    if (rounds && call.RoundsOnTheWay() && !IsCorrectlyRounded(call)) {
+      const at::ScalarType dtype = call.DtypeOf(call.results[r]);
+      AddRounding(results[r], dtype, {.ulps = NarrowUlps(dtype)});
+    }
     if (rounds)
       AddRounding(results[r], call.DtypeOf(call.results[r]),
                   RoundingOf(call, inputs, first.center));

@@ -22,6 +22,24 @@ constexpr std::int64_t kFewElements = 32;
 // An index that is less certain than this leaves the result without a bound.
 constexpr double kWidestIndex = 16;
 
+// Whether it asks only if its operands are zero.
+bool TestsTruth(const Operation& call) {
+  return call.IsOneOf({"logical_and", "logical_or", "logical_xor", "logical_not", "any", "all"}) ||
+         (call.name == "_to_copy" && call.results.front().scalar_type() == at::kBool);
+}
+
+// A value may be zero between the ends of its bound.
+Bounds AsTruths(Bounds inputs) {
+  for (Bound& input : inputs) {
+    if (!input.radius.defined() || input.center.is_complex()) continue;
+    const at::Tensor reach = Sizes(input.center).le(input.radius).logical_and(input.radius.gt(0));
+    input.radius =
+        reach.logical_and(input.center.isfinite().logical_or(input.radius.isinf())).to(at::kDouble);
+    input.center = input.center.ne(0);
+  }
+  return inputs;
+}
+
 // Whether a copy has to be rounded to fit its new dtype.
 bool Narrows(const Operation& call) {
   const double epsilon = EpsilonOf(call.DtypeOf(call.results.front()));
@@ -156,6 +174,18 @@ class Propagation {
   }
 
   Bounds AroundCenters(const Bounds& inputs) {
+    if (TestsTruth(call_)) return ByRule(AsTruths(inputs));
+    const bool is_composite = kind_ > OperatorKind::kPointwise && kind_ != OperatorKind::kCount;
+    if (!call_.RoundsOnTheWay() || !is_composite) return ByRule(inputs);
+    const at::ScalarType dtype = call_.DtypeOf(call_.results.front());
+    const double ulps = NarrowUlps(dtype);
+    Bounds results =
+        ByRule(kind_ == OperatorKind::kSoftmax ? inputs : WithOwnRounding(inputs, ulps));
+    AddRounding(results.front(), dtype, {.ulps = ulps});
+    return results;
+  }
+
+  Bounds ByRule(const Bounds& inputs) {
     History history;
     for (const Bound& input : inputs) {
       if (input.IsOpen()) history.Merge(input.history);

@@ -1,5 +1,7 @@
 #include "oracles/tensors/rounding.h"
 
+#include <ATen/ops/where.h>
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -93,6 +95,8 @@ double RoundingRadius(at::ScalarType dtype) {
   return (0.5 * WorkingEpsilon(dtype)) + (1.5 * EpsilonOf(dtype));
 }
 
+double NarrowUlps(at::ScalarType dtype) { return 4 * EpsilonOf(dtype) / WorkingEpsilon(dtype); }
+
 double AccumulationRadius(at::ScalarType dtype, double terms) {
   return WorkingEpsilon(dtype) * (4 + (2 * std::sqrt(terms)));
 }
@@ -155,6 +159,13 @@ void AddRounding(Bound& bound, at::ScalarType dtype, const Rounding& rounding) {
                                   : Hypotenuse(inherited, own);
   });
   bound.history.epsilon = std::max(bound.history.epsilon, epsilon);
+}
+
+void CoverOverflow(Bound& bound, const at::Tensor& by_formula, const at::Tensor& real) {
+  if (!real.is_floating_point() || real.numel() == 0 || !bound.choices.empty()) return;
+  const at::Tensor overflows = by_formula.isinf().logical_and(real.isfinite());
+  if (!overflows.any().item<bool>()) return;
+  bound.choices = {bound.center, at::where(overflows, by_formula.to(at::kDouble), bound.center)};
 }
 
 void Calibrate(Bound& bound, const at::Tensor& real, bool may_narrow) {

@@ -22,6 +22,10 @@ double WorkingEpsilon(at::ScalarType dtype);
 // The relative radius of a result that is correctly rounded to `dtype`.
 double RoundingRadius(at::ScalarType dtype);
 
+// What steps in 16 bits may cost each term and the result, in working epsilons. A long sum that
+// loses more than these few units is wrong.
+double NarrowUlps(at::ScalarType dtype);
+
 // The radius of a sum of so many terms in any order, relative to the root of their summed squares.
 double AccumulationRadius(at::ScalarType dtype, double terms);
 
@@ -42,6 +46,9 @@ struct Rounding {
 };
 
 void AddRounding(Bound& bound, at::ScalarType dtype, const Rounding& rounding = {});
+
+// Lets an element be infinite where another formula has overflowed on the way to it.
+void CoverOverflow(Bound& bound, const at::Tensor& by_formula, const at::Tensor& real);
 
 // Checks a bound against the one error that is known, which is eager's. Errors that share a cause
 // do not add in quadrature, and this corrects for it. Only an operator that mixes many elements

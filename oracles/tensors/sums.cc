@@ -1,6 +1,7 @@
 #include "oracles/tensors/sums.h"
 
 #include <ATen/ops/minimum.h>
+#include <c10/util/accumulate.h>
 
 #include <algorithm>
 #include <cmath>
@@ -76,6 +77,11 @@ at::Tensor PowerOfRadius(const Bound& input, double share, int power) {
 // `spread(power)` gives, for each result, the sum of its terms' radii to that power.
 template <class Spread>
 void SetRadii(Bounds& results, Spread spread) {
+  if (results.front().history.is_coherent) {
+    const Tensors worst = spread(1);
+    for (std::size_t r = 0; r < results.size(); ++r) results[r].radius = worst[r];
+    return;
+  }
   const Tensors squares = spread(2);
   const Tensors worst = results.front().history.is_range ? spread(1) : Tensors();
   for (std::size_t r = 0; r < results.size(); ++r) {
@@ -120,7 +126,8 @@ bool IsExact(const Operation& call, const Bounds& inputs) {
   Tensors terms;
   for (std::size_t k = 0; k < inputs.size(); ++k) {
     if (inputs[k].IsOpen()) return false;
-    if (Rounds(call.operands[k].real)) terms.push_back(inputs[k].center);
+    if (Rounds(call.results.front()) && !call.operands[k].IsIndex())
+      terms.push_back(inputs[k].center.to(at::kDouble));
   }
   return AccumulateExactly(terms) && call.Number("alpha", 1) == 1 && call.Number("beta", 1) == 1;
 }
@@ -139,6 +146,17 @@ at::Tensor RadiusOfNarrowTotals(const Operation& call, const Bounds& inputs) {
   }
   const at::Tensor additions = call.Evaluate(counts, 1).front().sub_(1).clamp_min_(0);
   return additions.sqrt_().mul_(call.Evaluate(sizes, 1).front()).mul_(epsilon);
+}
+
+// A transposed convolution, which is also the gradient of a plain one, scatters its products. It
+// may round a 16-bit total once for each element of the window.
+double ShareOfScattering(const Operation& call) {
+  const double epsilon = EpsilonOf(call.DtypeOf(call.results.front()));
+  const bool scatters =
+      (call.name == "convolution_backward") != (call.Number("transposed", 0) != 0);
+  if (!scatters || epsilon <= EpsilonOf(at::kFloat)) return 0;
+  const at::Tensor& weight = std::ranges::find(call.operands, "weight", &Operand::name)->real;
+  return epsilon * std::sqrt(static_cast<double>(c10::multiply_integers(weight.sizes().slice(2))));
 }
 
 }  // namespace
@@ -209,7 +227,7 @@ void BoundProduct(const Operation& call, Bounds inputs, Bounds& results) {
     Tensors values(inputs.size());
     for (std::size_t k = 0; k < inputs.size(); ++k) {
       const bool is_factor = std::ranges::count(factors, k) > 0;
-      values[k] = k == factors[0] ? PowerOfRadius(inputs[k], share, power)
+      values[k] = k == factors[0] ? PowerOfRadius(inputs[k], share + ShareOfScattering(call), power)
                   : is_factor     ? PowerOfRadius({inputs[k].center}, 1, power)
                                   : PowerOfRadius(inputs[k], share_of_addend, power);
     }
@@ -241,13 +259,16 @@ void BoundSoftmax(const Operation& call, const Bound& input, Bound& result) {
   const auto dim = static_cast<std::int64_t>(call.Number("dim", -1));
   const at::ScalarType dtype = call.DtypeOf(call.results.front());
   const bool is_log = call.name == "_log_softmax";
-  const at::Tensor below_top = Sizes(input.center.sub(input.center.amax(dim, true)));
+  const at::Tensor top = input.center.amax(dim, true);
+  const at::Tensor below_top = Sizes(input.center.sub(top));
   const at::Tensor own = InQuadrature(input.radius, below_top.mul(4 * WorkingEpsilon(dtype)));
   const at::Tensor odds = is_log ? result.center.exp() : result.center;
   const at::Tensor pull = odds.mul(own).square_();
   const Doubles from_others(pull.sum(dim, true).sub(pull));
   const Doubles probability(odds);
   const Doubles radius(own);
+  const Doubles gap(below_top);
+  const Doubles is_excluded(input.center.isneginf());
   const Doubles center(result.center);
   result.radius = Tabulate(result.center, [&](std::size_t i) {
     if (!std::isfinite(center[i])) return std::isinf(radius[i]) ? kInfinity : 0;
@@ -256,14 +277,21 @@ void BoundSoftmax(const Operation& call, const Bound& input, Bound& result) {
     const double rest = std::max(1 - p, 1e-7);
     const double reach = Hypotenuse(radius[i], std::sqrt(std::max(from_others[i], 0.0)) / rest);
     if (is_log) return reach * std::min(1.0, rest * std::exp(std::min(reach, 700.0)));
+    // A weight that has underflowed comes back if its score may be the largest.
+    if (p == 0) return is_excluded[i] != 0 ? 0 : std::exp(std::min(reach - gap[i], 0.0));
     const double up = std::expm1(std::min(reach, 700.0));
     const double down = up / (1 + up);
     return p * rest * std::max(up / (1 + (p * up)), down / std::max(1 - (p * down), rest));
   });
   const double terms = input.center.dim() == 0 ? 1 : static_cast<double>(input.center.size(dim));
-  AddRounding(result, dtype,
-              {6 + std::sqrt(terms),
-               is_log ? result.center.new_ones(result.center.sizes()) : at::Tensor()});
+  Rounding rounding{.ulps = 6 + std::sqrt(terms)};
+  if (is_log) {
+    rounding.terms = result.center.new_ones(result.center.sizes());
+  } else if (call.operands.front().real.requires_grad()) {
+    // A fused backward pass computes the weights again, from the rounded logarithm of their sum.
+    rounding.terms = Sizes(result.center).mul_(Sizes(top).clamp_max_(256).div_(rounding.ulps));
+  }
+  AddRounding(result, dtype, rounding);
 }
 
 }  // namespace branchsmith::oracles

@@ -93,11 +93,17 @@ void OpenTies(const Operation& call, const Bound& input, Bounds& results) {
       call.results[at].numel() == 0 || !(input.IsOpen() || LeavesTiesOpen(call))) {
     return;
   }
+  const at::Tensor exact = results[at].center;
   Bound& result = results[at] = {.center = call.results[at], .history = input.history};
   if (call.name.find("pool") != std::string::npos) {
     ListPoolRivals(call, PoolsNans(call) ? WithNansTied(input) : input, result);
   } else {
     ListRivals(call, input, call.results[at], result);
+  }
+  // Eager's values may have overflowed into a tie that wider ones do not have.
+  if (input.IsOpen() && !exact.equal(result.center)) {
+    if (result.choices.empty()) result.choices = {result.center};
+    result.choices.push_back(exact);
   }
   result.history.Merge(
       {.reason = input.IsOpen() ? Reason::kRounding : Reason::kUndefined, .has_steps = true});

@@ -157,7 +157,7 @@ void OpenOutOfRange(const Operation& call, Bound& result) {
   if (!call.IsOneOf({"_to_copy", "copy"})) outside = outside.any();
   const at::Tensor radius = source.new_zeros(real.sizes()).masked_fill_(outside, kInfinity);
   result.radius = Larger(result.radius, radius);
-  result.history.Merge({.reason = Reason::kUndefined, .has_steps = true});
+  result.history.Merge({.reason = Reason::kUndefined, .has_steps = true, .is_coherent = true});
 }
 
 // IEEE 754 does not say which sign arithmetic gives to a NaN.

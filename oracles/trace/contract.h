@@ -23,6 +23,8 @@ struct Contract {
   bool reuses_results = false;
   bool writes_inputs = true;
   bool static_shapes = false;
+  bool small_integers = false;
+  bool narrow_steps = false;
   bool own_kernels = false;
   std::vector<std::string> operators;  // all, if empty
   std::vector<std::string> dtypes;     // likewise
@@ -31,7 +33,8 @@ struct Contract {
   std::vector<std::string> imports;
   std::string options;  // a JSON object, or empty
   BRANCHSMITH_FIELDS(inference_only, returns_copies, reuses_results, writes_inputs, static_shapes,
-                     own_kernels, operators, dtypes, precision, declines, imports, options)
+                     small_integers, narrow_steps, own_kernels, operators, dtypes, precision,
+                     declines, imports, options)
 };
 
 inline constexpr const char* kInferenceOnly = "inference_only";

@@ -14,6 +14,7 @@ def {name}(graph, inputs): return ({backend})(graph, inputs)
 def compile(f): return torch.compile(f, backend={name})
 x = torch.arange(12.0).view(3, 4) / 7 + 1
 y = x + 1
+noise = torch.randn(200, 12, generator=torch.Generator().manual_seed(0))
 {body}
 """
 ADD = "compile(lambda x, y: torch.sub(x, y, alpha=3) + x)"
@@ -62,6 +63,14 @@ OTHERS = {
         "    except ValueError as error: raise OSError('\\x1b[31mstep 2\\x1b[0m') from error\n"
         "compile(torch.sin)(x)",
     ),
+    **{
+        name: (contract, f"young.{backend}", "compile(lambda x: x.sum(1))(noise.half())")
+        for name, contract, backend in [
+            ("narrow_unstated", "", "summing_in_steps(0)"),
+            ("narrow_stated", "narrow_steps = true", "summing_in_steps(0)"),
+            ("narrow_with_fault", "narrow_steps = true", "summing_in_steps(1)"),
+        ]
+    },
     "own": ("own_kernels = true", "young.correct", "compile(torch.sin)(x)"),
     "idle": ("own_kernels = true", "young.patchy", "compile(torch.cos)(x)"),
     "in_part": ("own_kernels = true", IN_PART, "compile(lambda x: x.sin().cos())(x)"),
@@ -91,7 +100,7 @@ def checked(run, tmp_path_factory):
     return run("check", ".", "--json", "-j1", cwd=folder, PYTHONPATH=str(HERE))
 
 
-@pytest.mark.parametrize("clause", CLAUSES)
+@pytest.mark.parametrize("clause", [*CLAUSES, "narrow"])
 def test_a_clause_allows_its_own_difference_and_no_other(checked, clause):
     cases = [checked.case(f"{clause}_{x}") for x in ("unstated", "stated", "with_fault")]
     assert [case["verdict"] for case in cases] == ["differ", "agree", "differ"]

@@ -91,6 +91,12 @@ def test_a_fault_in_every_graph_is_reported_once_and_hides_no_other(sweep):
     assert verdicts(outcome) == {"abs": "agree", "cos": "agree", "sin": "agree", "sub": "differ"}
 
 
+def test_integers_of_32_bits_are_one_fault(sweep):
+    outcome = sweep("narrow_and_dropping_alpha", "--operators", "abs,neg,sub", "--dtypes", "int64")
+    values = [x["cause"] for x in outcome.json["findings"] if "another value" in x["title"]]
+    assert sorted(values) == [["any operator"], ["sub"]]
+
+
 def test_the_baseline_is_a_ratchet(sweep, tmp_path):
     flags = ("--operators", "sin,sub", "--dtypes", "float32", "--baseline", "table.toml")
     assert "there is no baseline" in sweep("correct", *flags, cwd=tmp_path).stderr

@@ -99,6 +99,14 @@ def in_bfloat16(run, inputs):
     return [x.float() for x in run(*(x.bfloat16() for x in inputs))]
 
 
+def in_32_bits(run, inputs):
+    return [x.int().long() for x in run(*inputs)]
+
+
+def summing_in_steps(first):
+    return lambda graph, example_inputs: lambda x: [sum(x.unbind(1)[first:])]
+
+
 def reusing(inner=correct):
     def backend(graph, example_inputs):
         kept = []
@@ -116,6 +124,7 @@ def reusing(inner=correct):
 reusing_and_dropping_alpha = reusing(
     changing(without_gradients, changing(as_copies, dropping_alpha))
 )
+narrow_and_dropping_alpha = changing(in_32_bits, dropping_alpha)
 for_inference = changing(without_gradients, changing(as_copies))
 
 

@@ -47,6 +47,7 @@ void ShadowRun::BeginEvent(int index, bool is_backward, bool draws_differ,
                : contract.precision == "float16" ? at::kHalf
                : contract.precision == "float32" ? at::kFloat
                                                  : at::kDouble;
+  has_narrow_steps_ = contract.narrow_steps;
   escapes_.BeginEvent(index);
   memory_.SetInBackward(is_backward);
   draws_differ_ = draws_differ;
@@ -168,6 +169,7 @@ py::object ShadowRun::Follow(OperatorCall& call, const Operator& known, const py
                              const py::dict& kwargs) {
   Operation& operation = call.operation;
   operation.precision = precision_;
+  operation.has_narrow_steps = has_narrow_steps_;
   const bool may_decompose = !known.decomposition.is_none() && !being_decomposed_.contains(&known);
   // The real call may overwrite what the bounds are computed from.
   Tensors originals;
@@ -211,7 +213,9 @@ py::object ShadowRun::Follow(OperatorCall& call, const Operator& known, const py
       !is_redrawn && !is_same_draw && !is_empty && (is_open || oracles::MayOpenBounds(operation));
 
   Bounds bounds;
-  if (needs_rule && may_decompose && operation.Kind() == oracles::OperatorKind::kOther)
+  // torch's decompositions widen 16 bits.
+  if (needs_rule && may_decompose && operation.Kind() == oracles::OperatorKind::kOther &&
+      !operation.RoundsOnTheWay())
     bounds = Decompose(call, known, mode, originals);
   const Unobserved unobserved;
   if (bounds.empty() && (needs_rule || is_redrawn)) {
@@ -262,8 +266,10 @@ Bounds ShadowRun::Decompose(OperatorCall& call, const Operator& known, const py:
       return {};
     }
   }
-  for (std::size_t r = 0; r < bounds.size(); ++r)
+  for (std::size_t r = 0; r < bounds.size(); ++r) {
+    oracles::CoverOverflow(bounds[r], parts[r], operation.results[r]);
     oracles::Calibrate(bounds[r], operation.results[r], /*may_narrow=*/false);
+  }
   return bounds;
 }
 

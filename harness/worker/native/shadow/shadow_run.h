@@ -76,6 +76,7 @@ class ShadowRun {
   std::unordered_set<const Operator*> being_decomposed_;
   std::vector<std::string> unbounded_;
   at::ScalarType precision_ = at::kDouble;
+  bool has_narrow_steps_ = false;
   bool draws_differ_ = false;
   int draws_ = 0;
 };
