@@ -144,8 +144,8 @@ class TensorDraw {
       case kWide:
         return Between(-120, 120, 1.5);
       case kExtremes:
-        return OneOf(fmt::format("-0.0, 0.0, 1e-4, -1e-4, 1, -1, {0}, -{0}",
-                                 dtype_ == Dtype::kFloat16 ? "200" : "1e9"));
+        return OneOf(fmt::format("-0.0, 0.0, 1e-4, -1e-4, 1, -1, {}",
+                                 dtype_ == Dtype::kFloat16 ? "200, -200" : "1e9, -1e9, 1e-9"));
       case kInfinityFirst:
       case kInfinityMiddle:
       case kInfinityLast: {

@@ -74,7 +74,8 @@ Cause DenseCause(const Program& program, const triage::Observation& observation)
   for (const char* plain : {"abs", "add", "clone", "detach", "mul", "neg"}) rest.erase(plain);
   const bool dies = evidence.symptom == oracles::Symptom::kDies;
   if (!rest.empty() || dies) cause.needs = rest;
-  if (!program.subject.empty()) cause.needs = {program.subject};
+  // The finding of a neighbour must not explain it.
+  if (!program.subject.empty()) cause.needs = cause.mentions = {program.subject};
   for (const auto& [option, value] : program.compiler_options)
     cause.needs.insert(option.substr(option.find('.') + 1));
   if (!program.options.empty()) cause.needs.insert("dynamic");

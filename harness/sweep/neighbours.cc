@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "harness/fuzz/clauses.h"
 #include "harness/sweep/programs.h"
 #include "harness/triage/findings/table.h"
 
@@ -18,8 +19,14 @@ constexpr auto kCandidates = std::to_array<const char*>(
 bool Neighbours::Runs(const std::string& neighbour, const std::string& dtype, int times,
                       pool::Worker& worker) {
   fuzz::Runner runner(settings_, worker);
-  const triage::Trial trial = runner.trials().Run(
-      runner.Write(ProgramOfNeighbours(neighbour, dtype, times), settings_.pipeline));
+  const generators::Program program =
+      fuzz::WithinContract(ProgramOfNeighbours(neighbour, dtype, times), settings_.pipeline);
+  triage::Trial trial = runner.trials().Run(runner.Write(program, settings_.pipeline));
+  // The sweep is about to step around a fault that shows in every graph.
+  std::erase_if(trial.judgement.findings, [&](const oracles::Evidence& each) {
+    const std::string_view clause = fuzz::ClauseFor(each, fuzz::HasLargeIntegers(program));
+    return PlainProgramNeeding(clause, settings_, worker).has_value();
+  });
   return CellVerdictOf(trial.Summary()) == triage::CellVerdict::kAgree;
 }
 

@@ -32,14 +32,20 @@ constexpr std::size_t kSamplesTogether = 4;
 constexpr std::size_t kMostUnpacked = 8;
 constexpr int kMostWideElements = 6000;
 
-// Its arguments, and the kinds of shape of its operands.
-std::set<std::string> DetailsOf(const OperatorSample& sample) {
-  std::set<std::string> details;
-  for (const std::string_view part : generators::Split(sample.call, ','))
-    details.insert(Has(part, "=") ? std::string(part) : fmt::format("{}{}", details.size(), part));
+std::set<std::string> ArgumentsOf(const OperatorSample& sample) {
+  std::set<std::string> arguments;
+  for (const std::string_view part : generators::Split(sample.call, ',')) {
+    arguments.insert(Has(part, "=") ? std::string(part)
+                                    : fmt::format("{}{}", arguments.size(), part));
+  }
+  return arguments;
+}
+
+std::set<std::string> RanksOf(const OperatorSample& sample) {
+  std::set<std::string> ranks;
   for (const protocol::CatalogueOperand& operand : sample.operands)
-    details.insert(fmt::format("rank {} {}", details.size(), operand.shape.size()));
-  return details;
+    ranks.insert(fmt::format("operand {} of rank {}", ranks.size(), operand.shape.size()));
+  return ranks;
 }
 
 // A scalar or an empty tensor shows little, and many backends take neither.
@@ -55,15 +61,18 @@ std::vector<OperatorSample> MostUnlikeFirst(std::vector<OperatorSample> left, st
   std::set<std::string> seen;
   while (!left.empty() && chosen.size() < count) {
     const auto worth = [&](const OperatorSample& sample) {
-      const auto fresh = std::ranges::count_if(
-          DetailsOf(sample), [&](const std::string& each) { return !seen.contains(each); });
+      const auto fresh = [&](const std::set<std::string>& details) {
+        return std::ranges::count_if(details, [&](auto& each) { return !seen.contains(each); });
+      };
       const bool is_wanted = IsDegenerate(sample) == (chosen.size() >= kSamplesTogether + 2);
-      const auto brevity = -std::ssize(sample.call);
+      const auto length = std::ssize(sample.call);
       // The first is the plainest, by which a backend shows whether it has the operator at all.
-      return std::tuple(is_wanted, chosen.empty() ? brevity : fresh, -brevity);
+      if (chosen.empty()) return std::tuple(is_wanted, -length, length, length);
+      return std::tuple(is_wanted, fresh(ArgumentsOf(sample)), fresh(RanksOf(sample)), length);
     };
     const auto best = std::ranges::max_element(left, {}, worth);
-    seen.merge(DetailsOf(*best));
+    seen.merge(ArgumentsOf(*best));
+    seen.merge(RanksOf(*best));
     chosen.push_back(std::move(*best));
     left.erase(best);
   }
@@ -229,7 +238,10 @@ class SampleWriter {
     const bool are_tensors =
         values.size() == sample.results.size() && is_unpacked == sample.is_sequence;
     for (std::size_t i = 0; i < values.size(); ++i) {
-      const std::string neighbour = are_tensors ? recipe_.neighbour(sample.results[i].dtype) : "";
+      std::string neighbour = are_tensors ? recipe_.neighbour(sample.results[i].dtype) : "";
+      // The operator must not be blamed for the layout that its neighbour chooses.
+      if (form_ == Form::kWide && !neighbour.empty())
+        neighbour = "(" + neighbour + ").contiguous()";
       program_.results.push_back(neighbour.empty() ? values[i]
                                                    : AddNeighbour(program_, neighbour, values[i]));
     }
@@ -251,6 +263,7 @@ std::vector<OperatorSample> ChooseSamples(std::vector<OperatorSample> all, Form 
     return all;
   }
   const std::size_t count = form == Form::kMore                            ? 2 * kSamplesTogether
+                            : form == Form::kWide                          ? kMostSamples
                             : form == Form::kInPlace || form == Form::kOut ? 2
                                                                            : kSamplesTogether;
   std::vector<OperatorSample> chosen = MostUnlikeFirst(std::move(all), count);

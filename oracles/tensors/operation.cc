@@ -72,7 +72,8 @@ OperatorKind Operation::Kind() const {
                "convolution", "_convolution", "convolution_backward"})) {
     return OperatorKind::kProduct;
   }
-  if (IsOneOf({"_softmax", "_safe_softmax", "_log_softmax"})) return OperatorKind::kSoftmax;
+  if (IsOneOf({"_softmax", "_safe_softmax", "_log_softmax", "softmax", "log_softmax"}))
+    return OperatorKind::kSoftmax;
   if (IsOneOf({"bucketize", "searchsorted", "histc", "nonzero", "count_nonzero", "isin"}) ||
       HasAnyOf(name, {"unique"})) {
     return OperatorKind::kCount;

@@ -88,6 +88,10 @@ Rounding RoundingOf(const Operation& call, const Bounds& inputs, const at::Tenso
   if (CancelsAgainstOne(call)) {
     // No implementation may lose more than a thousandth of a small value that way.
     rounding.terms = Broadcast(Sizes(inputs[0].center).mul_(1024).clamp_max_(1), result);
+  } else if (call.IsOneOf({"sigmoid", "silu"})) {
+    // It may be a difference from one half, within the same limit.
+    const at::Tensor largest = call.name == "silu" ? Sizes(inputs[0].center) : result.new_ones({});
+    rounding.terms = Sizes(result).mul_(1024).minimum(largest);
   } else if (IsPolynomial(call)) {
     // Each step of the recurrence rounds.
     rounding.terms = inputs.size() > 1

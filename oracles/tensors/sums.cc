@@ -258,7 +258,7 @@ void BoundSoftmax(const Operation& call, const Bound& input, Bound& result) {
   if (input.center.numel() == 0) return;
   const auto dim = static_cast<std::int64_t>(call.Number("dim", -1));
   const at::ScalarType dtype = call.DtypeOf(call.results.front());
-  const bool is_log = call.name == "_log_softmax";
+  const bool is_log = call.name.ends_with("log_softmax");
   const at::Tensor top = input.center.amax(dim, true);
   const at::Tensor below_top = Sizes(input.center.sub(top));
   const at::Tensor own = InQuadrature(input.radius, below_top.mul(4 * WorkingEpsilon(dtype)));

@@ -78,9 +78,12 @@ def test_each_form_is_tried(sweep):
     }
 
 
-def test_a_neighbour_gets_an_operator_to_a_backend_that_leaves_one_node_to_eager(sweep):
-    outcome = sweep("shy", "--operators", "relu,abs", "--dtypes", "float32")
-    assert verdicts(outcome) == {"abs": "agree", "relu": "differ"}
+@pytest.mark.parametrize("backend", ["shy", "shy_and_reusing"])
+def test_a_neighbour_gets_an_operator_to_a_backend_that_leaves_one_node_to_eager(sweep, backend):
+    outcome = sweep(backend, "--operators", "relu", "--dtypes", "float32")
+    first = next(case for case in outcome.json["cases"] if "_function_" in case["path"])
+    assert first["verdict"] == "differ"
+    assert ["relu"] in [found["cause"] for found in outcome.json["findings"]]
 
 
 def test_a_fault_in_every_graph_is_reported_once_and_hides_no_other(sweep):
@@ -92,7 +95,7 @@ def test_a_fault_in_every_graph_is_reported_once_and_hides_no_other(sweep):
 
 
 def test_integers_of_32_bits_are_one_fault(sweep):
-    outcome = sweep("narrow_and_dropping_alpha", "--operators", "abs,neg,sub", "--dtypes", "int64")
+    outcome = sweep("narrow_and_dropping_alpha", "--operators", "add,neg,sub", "--dtypes", "int64")
     values = [x["cause"] for x in outcome.json["findings"] if "another value" in x["title"]]
     assert sorted(values) == [["any operator"], ["sub"]]
 

@@ -9,8 +9,8 @@ pytestmark = pytest.mark.slow
 
 # Operators that each gets wrong in the version of ci/extras, and two that it gets right.
 WRONG = {
-    "openvino": {"relu", "logsigmoid", "avg_pool2d"},
-    "tvm": {"add", "var"},
+    "openvino": {"relu", "logsigmoid", "avg_pool1d"},
+    "tvm": {"add", "var", "__getitem__"},
     "onnxruntime": {"atan2", "log1p"},
 }
 RIGHT = {"abs", "neg"}
@@ -29,6 +29,13 @@ def test_a_sweep_tells_wrong_from_right(run, backend):
     verdicts = {cell["name"]: cell["verdict"] for cell in outcome.json["operators"]}
     assert verdicts == dict.fromkeys(WRONG[backend], "differ") | dict.fromkeys(RIGHT, "agree")
     assert outcome.json["environment"]["backend_version"]
+
+
+def test_a_sweep_multiplies_integers_by_a_python_float(run):
+    require("tvm")
+    outcome = run("sweep", "--backend", "tvm", "--operators", "mul", "--dtypes", "int64", "--json")
+    first = next(case for case in outcome.json["cases"] if "_function_" in case["path"])
+    assert first["verdict"] == "differ"
 
 
 @pytest.mark.parametrize("backend", WRONG)

@@ -128,6 +128,11 @@ narrow_and_dropping_alpha = changing(in_32_bits, dropping_alpha)
 for_inference = changing(without_gradients, changing(as_copies))
 
 
+def shy_and_reusing(graph, example_inputs):
+    is_short = sum(node.op.startswith("call") for node in graph.graph.nodes) < 2
+    return graph.forward if is_short else reusing(shy)(graph, example_inputs)
+
+
 def declared(graph, example_inputs, options=None):
     if options != {"level": 2, "fast": True}:
         raise RuntimeError(f"got the options {options}")

@@ -54,23 +54,19 @@ std::vector<Cell> TableOf(const Results& results) {
     const Swept& swept = judged.swept;
     if (swept.name.empty()) continue;
     Cell& cell = cell_at(swept.backend, swept.name, swept.dtype);
-    CellVerdict verdict = CellVerdictOf(judged);
-    std::string why = WhyNotJudged(judged);
-    if (swept.is_upstream) {
-      verdict = CellVerdict::kInconclusive;
-      why = "it differs without the backend too";
-    }
+    const CellVerdict verdict = CellVerdictOf(judged);
     cell.cases += swept.samples;
     cell.by_verdict[NameOf(verdict)] += swept.samples;
     cell.forms.insert(swept.form);
     cell.entries.insert(swept.entry);
     if (!judged.finding.empty()) cell.findings.insert(judged.finding);
-    if (verdict == CellVerdict::kDiffer && judged.finding.empty()) cell.waiting.insert(judged.path);
+    if (verdict == CellVerdict::kDiffer && judged.finding.empty() && !swept.is_upstream)
+      cell.waiting.insert(judged.path);
     // Dynamo raises most errors itself, which says nothing about the backend.
     if (verdict <= cell.verdict || (swept.form == "error" && verdict != CellVerdict::kDiffer))
       continue;
     cell.verdict = verdict;
-    cell.why = verdict >= CellVerdict::kAgree ? "" : why;
+    cell.why = verdict >= CellVerdict::kAgree ? "" : WhyNotJudged(judged);
   }
   std::vector<Cell> table;
   table.reserve(cells.size());
