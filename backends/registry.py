@@ -58,9 +58,10 @@ def _load(tested: Pipeline) -> Any:
     name = tested["target"]["name"]
     if _references(tested) or tested["contract"]["imports"]:
         sys.path.insert(0, _START_FOLDER)
+    for pattern in (refusal["pattern"] for refusal in tested["contract"]["declines"]):
+        with _refusing(f"the contract of {name} has a wrong pattern {pattern!r}", tested):
+            re.compile(pattern)
     with _refusing(f"cannot use the backend '{name}'", tested):
-        for refusal in tested["contract"]["declines"]:
-            re.compile(refusal["pattern"])
         pipeline.import_first(tested["parts"])
     if _is_registered(tested) and name not in compat.dynamo.list_backends(exclude_tags=()):
         names = ", ".join(compat.dynamo.list_backends())

@@ -7,6 +7,7 @@
 
 #include "harness/error.h"
 #include "harness/failed_writes.h"
+#include "harness/protocol/contracts.h"
 #include "harness/report/text.h"
 
 namespace branchsmith::cli {
@@ -83,6 +84,12 @@ void CampaignRun::Begin(const pool::Worker& worker) {
   resumed_ = campaign_.Begin(facts_);
   has_begun_ = true;
   if (resumed_ > 0) console_.Notice(fmt::format("resuming after {} programs", resumed_));
+  const std::vector<std::string> described = protocol::ProjectsBackends();
+  const protocol::Target& target = settings.pipeline.target;
+  if (!described.empty() && target.module.empty() &&
+      std::ranges::count(described, target.name) == 0)
+    console_.Notice(fmt::format("the project has contracts for {}, and none for {}",
+                                report::Listed(described), target.name));
   if (facts_.contains("kernel_builds") && facts_.at("kernel_builds") != "batched")
     console_.Notice(
         "kernels cannot be built together with this torch, so the search is several times slower");

@@ -11,7 +11,6 @@
 #include "harness/limits.h"
 #include "harness/protocol/contracts.h"
 #include "harness/triage/findings/table.h"
-#include "harness/triage/trial/fallback.h"
 
 namespace branchsmith::cli {
 namespace {
@@ -24,9 +23,6 @@ class ContractDraft {
       : tested_(tested), worker_(worker), device_(device) {}
 
   Json Run() && {
-    if (!protocol::ContractOf(tested_.target.name).own_kernels &&
-        triage::HasOwnKernels(tested_, worker_))
-      Add({{"own_kernels", true}});
     FindRefusal();
     const fuzz::FuzzSettings settings{
         .pipeline = tested_, .policy = {.device = device_}, .timeout = kScriptTimeout};
@@ -71,6 +67,7 @@ class ContractDraft {
   void FindRefusal() {
     static const std::regex refusing("unsupported|not supported|not implemented|no kernel",
                                      std::regex::icase);
+    static const std::regex opening(R"(^[\w :]*[\w:](?= \S*airy_ai))");
     const triage::Trial trial = Try("torch.compile(lambda x: torch.special.airy_ai(x + x) + x)(x)");
     if (trial.judgement.findings.empty()) return;
     const oracles::Evidence& evidence = trial.judgement.findings.front();
@@ -81,7 +78,9 @@ class ContractDraft {
     std::smatch words;
     if (!std::regex_search(last_words, named, type)) return;
     Json refusal = {{"type", named.str(1)}};
-    if (std::regex_search(last_words, words, refusing)) refusal["pattern"] = words.str();
+    const std::string message = named.suffix();
+    if (std::regex_search(message, words, refusing) || std::regex_search(message, words, opening))
+      refusal["pattern"] = words.str();
     Add({{"declines", Json::array({refusal})}});
   }
 

@@ -59,6 +59,12 @@ class Sweeper {
         PlanTurns(sampler_.operators(), asked_, SelectionOf(contract.operators, contract.dtypes));
     const auto cells = CellsOf(turns_, sampler_.operators());
     run_.campaign().PlanCells(cells);
+    for (const std::string& name : SelectionOf(contract.operators, {}).operators) {
+      const auto is_it = [&](const auto& listed) { return sweep::NameOf(listed) == name; };
+      if (std::ranges::none_of(sampler_.operators(), is_it))
+        console().Notice(
+            fmt::format("OpInfo has no operator '{}', which the contract names", name));
+    }
     console().Notice(fmt::format("sweeping {} with the backend {}",
                                  report::Counted(cells.size(), "operator"),
                                  options_.pipeline.text));
@@ -71,10 +77,11 @@ class Sweeper {
         static_cast<double>(shard_.ShareOf(turns_.size()) - shard_.ShareOf(turn));
     const double left =
         std::min(seconds_ - seconds, turns_left * seconds / static_cast<double>(++taken_));
-    console().Progress(
-        seconds / (seconds + left),
-        fmt::format("{}; {} on {}; {:.0f} min left", run_.campaign().Tally(),
-                    NameOf(turns_[turn].form), turns_[turn].dtype, std::ceil(left / 60)));
+    console().Progress(seconds / (seconds + left),
+                       fmt::format("{}; {} on {}; {:.0f} {} left", run_.campaign().Tally(),
+                                   NameOf(turns_[turn].form), turns_[turn].dtype,
+                                   std::ceil(left < 90 ? std::max(left, 0.0) : left / 60),
+                                   left < 90 ? "s" : "min"));
   }
 
   void SweepOn(pool::Worker& worker, const ShouldStop& should_stop) {

@@ -49,7 +49,7 @@ generators::Program ProgramOf(const PlainProgram& plain) {
                     {"t", {"any"}}},
       .statements = {{.text = std::string("@1 = ") + plain.result}},
       .results = {1},
-      .subject = "any operator"};
+      .subject = kAnyOperator};
   if (plain.clause == kSmallIntegers)
     program.variables[0].type = Type::Tensor(generators::Dtype::kInt64, {2});
   for (std::uint32_t call = 1; call <= plain.calls; ++call) {
@@ -57,6 +57,14 @@ generators::Program ProgramOf(const PlainProgram& plain) {
         {.values = call, .rows = call == 1 ? 0 : -1, .inputs = generators::Inputs::kOrdinary});
   }
   return program;
+}
+
+bool AddsSmallIntegers(const FuzzSettings& settings, pool::Worker& worker) {
+  Runner runner(settings, worker);
+  const generators::Program small =
+      ProgramOf({.clause = kSmallIntegers, .input = "torch.tensor([5, 7])$DEVICE"});
+  const triage::Trial trial = runner.trials().Run(runner.Write(small, settings.pipeline));
+  return std::ranges::none_of(trial.judgement.findings, triage::IsWrongValue);
 }
 
 bool IsLargeInteger(const generators::Variable& variable) {
@@ -116,6 +124,8 @@ std::optional<Suspect> PlainProgramNeeding(std::string_view clause, const FuzzSe
     std::vector<oracles::Evidence>& found = suspect.trial.judgement.findings;
     if (found.empty() || ClauseFor(found.front(), HasLargeIntegers(suspect.program)) != clause)
       continue;
+    if (clause == kSmallIntegers && !AddsSmallIntegers(settings, worker)) continue;
+    runner.Write(suspect.program, settings.pipeline);
     suspect.stages = Locate(runner.trials(), suspect.trial);
     suspect.cause = DenseCause(
         suspect.program, {found.front(), StageOf(suspect.stages), suspect.trial.compiled.frames,

@@ -8,6 +8,9 @@
 
 namespace branchsmith::fuzz {
 
+// What the finding of a plain program names in place of an operator.
+inline constexpr const char* kAnyOperator = "any operator";
+
 // The clause that would allow a difference of this kind; empty if none would.
 std::string_view ClauseFor(const oracles::Evidence& evidence, bool has_large_integers);
 // Whether it draws int64 inputs from their whole range.

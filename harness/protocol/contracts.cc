@@ -45,7 +45,8 @@ std::string FaultOfClause(const std::string& key, const Json& value) {
     return fmt::format("is not one of {}", fmt::join(keys, ", "));
   }
   if (key == "options") return unless(value.is_object(), "must be a table");
-  if (key == "dtypes") return unless(is_list_of(IsDtype), "must be a list of dtypes");
+  if (key == "dtypes" && value.is_array() && !is_list_of(IsDtype))
+    return "has " + Dump(*std::ranges::find_if_not(value, IsDtype)) + ", which is not a dtype";
   if (key == "declines")
     return unless(is_list_of(IsRefusal), "must be a list of tables with a `type` and a `pattern`");
   if (key == "precision") {

@@ -2,10 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <set>
 #include <utility>
 
 #include "harness/error.h"
+#include "harness/fuzz/clauses.h"
 #include "harness/toml.h"
 
 namespace branchsmith::sweep {
@@ -14,13 +16,23 @@ namespace {
 using triage::CellVerdict;
 
 constexpr int kBaselineFormat = 1;
+constexpr const char* kBroadFaults = "faults_of_any_operator";
+
+// The ids of the findings that belong to no cell.
+std::set<std::string> BroadFaultsOf(const triage::Results& results) {
+  std::set<std::string> ids;
+  for (const triage::Finding& finding : results.findings) {
+    if (finding.cause.needs.contains(fuzz::kAnyOperator)) ids.insert(finding.id);
+  }
+  return ids;
+}
 
 triage::Finding RegressionOf(const triage::Cell& cell, CellVerdict before) {
   const std::string place = cell.name + " on " + cell.dtype;
   return {
       .id = triage::IdOf("sweep " + place),
       .evidence = {.oracle = "errors",
-                   .title = "the backend no longer runs an operator",
+                   .title = "the backend no longer runs " + place,
                    .site = {.backend = cell.backend},
                    .path = place,
                    .eager = NameOf(before),
@@ -41,6 +53,13 @@ Baseline::Baseline(fs::path file, bool must_exist) : file_(std::move(file)) {
   const Json format = json.value("sweep_format", Json());
   if (!format.is_number_integer()) throw Error(Displayed(file_) + " is not a baseline of `sweep`");
   RefuseIfNewer(file_, format, kBaselineFormat);
+  for (const auto& [key, value] : json.items()) {
+    const bool are_ids =
+        key == kBroadFaults && value.is_array() && std::ranges::all_of(value, &Json::is_string);
+    if (are_ids) broad_faults_ = value.get<std::set<std::string>>();
+    if (!are_ids && key != "sweep_format" && key != "operators")
+      throw Error(fmt::format("{} is damaged: '{}' does not belong in it", Displayed(file_), key));
+  }
   const Json operators = json.value("operators", Json::object());
   for (const auto& [name, dtypes] : operators.items()) {
     for (const auto& [dtype, verdict] : dtypes.items()) {
@@ -60,7 +79,8 @@ CellVerdict Baseline::VerdictOf(const std::string& name, const std::string& dtyp
 }
 
 std::vector<std::string> Baseline::Judge(triage::Results& results) const {
-  std::set<std::string> failing;
+  std::set<std::string> failing = BroadFaultsOf(results);
+  std::erase_if(failing, [&](const std::string& id) { return broad_faults_.contains(id); });
   std::vector<triage::Finding> regressions;
   std::vector<std::string> better;
   for (const triage::Cell& cell : TableOf(results)) {
@@ -77,7 +97,7 @@ std::vector<std::string> Baseline::Judge(triage::Results& results) const {
   for (triage::Finding& finding : results.findings) {
     if (!finding.fails || failing.contains(finding.id)) continue;
     finding.fails = false;
-    finding.known = {finding.id, finding.Title() + ", as in the baseline"};
+    finding.known = {finding.id, finding.Title() + ", where the baseline has a difference too"};
   }
   for (triage::Case& each : results.cases) {
     if (VerdictOf(each.swept.name, each.swept.dtype) == CellVerdict::kDiffer)
@@ -92,6 +112,9 @@ void Baseline::Update(const triage::Results& results) {
     if (cell.verdict != CellVerdict::kNotRun) verdicts_[cell.name][cell.dtype] = cell.verdict;
   }
   Json json = {{"sweep_format", kBaselineFormat}};
+  broad_faults_.merge(BroadFaultsOf(results));
+  for (const triage::Recognition& fixed : results.fixed) broad_faults_.erase(fixed.name);
+  if (!broad_faults_.empty()) json[kBroadFaults] = broad_faults_;
   for (const auto& [name, dtypes] : verdicts_) {
     for (const auto& [dtype, verdict] : dtypes) json["operators"][name][dtype] = NameOf(verdict);
   }

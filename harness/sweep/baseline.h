@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 
 #include "harness/files.h"
@@ -25,6 +26,7 @@ class Baseline {
 
   fs::path file_;
   std::map<std::string, std::map<std::string, triage::CellVerdict>> verdicts_;
+  std::set<std::string> broad_faults_;  // by id
 };
 
 }  // namespace branchsmith::sweep

@@ -163,8 +163,8 @@ def test_programs_keep_within_the_contract_of_a_callable(young):
     ("clause", "message"),
     [
         ("inference = true", "'inference' is not one of "),
-        ("dtypes = ['float']", "'dtypes' must be a list of dtypes"),
-        ("declines = [{ type = 'OSError', pattern = '(' }]", "missing ), unterminated"),
+        ("dtypes = ['float']", "'dtypes' has \"float\", which is not a dtype"),
+        ("declines = [{ type = 'OSError', pattern = '(' }]", "has a wrong pattern '('"),
         ("imports = ['not_there']", "No module named 'not_there'"),
     ],
 )
@@ -178,7 +178,12 @@ def test_a_wrong_contract_is_refused(young, tmp_path, clause, message):
 
 def test_doctor_drafts_a_contract(young):
     contract = young("doctor", "for_inference").json["contract"]
-    assert contract == {"own_kernels": True, "inference_only": True, "returns_copies": True}
+    assert contract == {"inference_only": True, "returns_copies": True}
+
+
+def test_doctor_drafts_the_error_by_which_a_backend_declines(young):
+    contract = young("doctor", "only_adding").json["contract"]
+    assert contract["declines"] == [{"type": "Unsupported", "pattern": "young: cannot lower"}]
 
 
 def test_a_bystander_is_not_blamed(young, tmp_path):

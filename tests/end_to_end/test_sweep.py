@@ -112,6 +112,32 @@ def test_the_baseline_is_a_ratchet(sweep, tmp_path):
     assert sweep("dropping_alpha", *flags, cwd=tmp_path).status == 1
 
 
+def test_a_new_fault_of_any_operator_fails_a_baseline(sweep, tmp_path):
+    table = tmp_path / "table.toml"
+    flags = ("--operators", "sub", "--dtypes", "float32", "--baseline", table)
+    table.write_text('sweep_format = 1\n[operator.sub]\nfloat32 = "differ"')
+    assert "'operator' does not belong in it" in sweep("correct", *flags).stderr
+    table.write_text(table.read_text().replace("operator", "operators"))
+    assert sweep("reusing_and_dropping_alpha", *flags).status == 1
+    assert sweep("reusing_and_dropping_alpha", *flags, "--update-baseline").status == 0
+
+
+def test_wrong_small_integers_are_not_taken_for_32_bits(sweep):
+    outcome = sweep("doubling", "--operators", "add", "--dtypes", "int64")
+    assert ["any operator"] not in [found["cause"] for found in outcome.json["findings"]]
+
+
+def test_misspelt_names_of_a_contract_are_pointed_out(sweep, tmp_path):
+    contract = '[tool.branchsmith.contracts."young{}"]\noperators = ["abs", "sine"]'
+    for name, notice in [
+        (":correct", "no operator 'sine'"),
+        (".correct", "none for young:correct"),
+    ]:
+        (tmp_path / "pyproject.toml").write_text(contract.format(name))
+        flags = ("--operators", "abs", "--dtypes", "int8")
+        assert notice in sweep("correct", *flags, cwd=tmp_path).stderr
+
+
 def test_shards_merge_into_the_whole_table(run, sweep, patchy, tmp_path):
     for shard in "12":
         sweep("patchy", *CELLS, "--shard", f"{shard}/2", "--out", shard, cwd=tmp_path)

@@ -44,6 +44,21 @@ def declining_sin(graph, example_inputs):
     return correct(graph, example_inputs)
 
 
+class Unsupported(Exception):
+    pass
+
+
+def only_adding(graph, example_inputs):
+    for node in graph.graph.nodes:
+        if node.op.startswith("call") and name_of(node) != "add":
+            raise Unsupported(f"young: cannot lower {name_of(node)}")
+    return correct(graph, example_inputs)
+
+
+def doubling(graph, example_inputs):
+    return unseen(lambda *inputs: [x * 2 for x in graph.forward(*inputs)])
+
+
 def patchy(graph, example_inputs):
     """Wrong in `sub`, declines `sin`, and leaves `cos` to eager."""
     declining_sin(graph, example_inputs)
