@@ -36,7 +36,7 @@ def dtypes_of(node: Any) -> list[str]:
 
 def typed_operators(module: Any) -> set[str]:
     """Such as "add float32", with the dtype of each operator's first tensor."""
-    found = set()
+    found: set[str] = set()
     for node in filter(is_operation, calls_of(module)):
         found.update(f"{operator_of(node)} {dtype}" for dtype in dtypes_of(node)[:1])
     return found

@@ -140,6 +140,7 @@ class SampleWriter {
         has_complex_ || has_complex_result || std::ranges::any_of(sample.operands, is_complex);
     has_drawn_ = has_drawn_ || (!is_fixed && !sample.operands.empty());
     std::vector<Code> operands;
+    operands.reserve(sample.operands.size());
     const int size = rng_.Pick(std::array{19, 35, 67});
     for (std::size_t i = 0; i < sample.operands.size(); ++i)
       operands.push_back(Declare(Operand(sample, i, is_fixed, size)));
@@ -231,6 +232,7 @@ class SampleWriter {
     const bool is_unpacked = sample.is_sequence && sample.results.size() <= kMostUnpacked;
     std::vector<Id> values(is_unpacked ? sample.results.size() : 1);
     std::vector<Code> names;
+    names.reserve(values.size());
     for (Id& value : values) names.push_back(generators::Bind(value = AddLocal(program_)));
     program_.statements.push_back({kSampleConstruct, true,
                                    fmt::format("{}{} = {}", fmt::join(names, ", "),

@@ -19,7 +19,7 @@ class TurnTaker {
             const std::vector<Turn>& turns, pool::Worker& worker);
 
   // Turns wait for each other, so that their kernels can be built together.
-  void Add(std::uint64_t turn);
+  void Add(std::uint64_t number);
   [[nodiscard]] bool IsFull() const { return batch_.IsFull(); }
   [[nodiscard]] bool IsEmpty() const { return batch_.IsEmpty(); }
   void TakeNext();
@@ -28,7 +28,7 @@ class TurnTaker {
   using Samples = std::vector<protocol::OperatorSample>;
 
   // `place` tells the programs of one turn apart.
-  std::optional<fuzz::Prepared> Prepare(std::uint64_t turn, std::size_t place,
+  std::optional<fuzz::Prepared> Prepare(std::uint64_t number, std::size_t place,
                                         std::span<const protocol::OperatorSample> samples);
   fuzz::Judged Judge(fuzz::Prepared prepared);
   std::vector<fuzz::Judged> JudgeEach(std::uint64_t turn, const Samples& samples);

@@ -48,7 +48,7 @@ class Capturing(CountingSession):
         self.runs_eagerly = False
         self.capture = capture.Capture(None, request.keeps_guards, self.operators.compiling)
         self.counts, self.watched = request.counts, request.watched
-        self.watches: list[tuple[_native.FallbackWatch, Record]] = []
+        self.fallback_watches: list[tuple[_native.FallbackWatch, Record]] = []
         self.capture.wrap_graph = self.wrap_graph
         self.capture.lists_operators = request.run.pipeline["target"]["stage"] != "capture"
         capture.record_into(self.capture)
@@ -57,7 +57,7 @@ class Capturing(CountingSession):
     def wrap_graph(self, graph: Any, frame: Record) -> Any:
         if frame.get("site", {}).get("backend") in self.watched:
             graph = _native.FallbackWatch(graph)
-            self.watches.append((graph, frame))
+            self.fallback_watches.append((graph, frame))
         return _native.CountedGraph(self.operators, graph) if self.counts else graph
 
     @contextlib.contextmanager
@@ -76,7 +76,7 @@ class Capturing(CountingSession):
         self.reply.uses_inductor = compat.inductors_work() > 0
         self.reply.backend_work["graph_runs"] = [
             {"graph": number, "function": frame["name"], **_who_ran(watch, frame)}
-            for number, (watch, frame) in enumerate(self.watches)
+            for number, (watch, frame) in enumerate(self.fallback_watches)
             if watch.has_run()
         ]
 
