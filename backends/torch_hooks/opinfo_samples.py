@@ -107,6 +107,9 @@ def _spellers(name: str) -> list[Speller]:
 
     if name == "__getitem__":
         return [lambda given, _: f"{given[0]}[{given[1]}]"]
+    # Its function would take a uint8 input for the condition.
+    if name == "where":
+        return [lambda given, keywords: call(function, given[1::-1] + given[2:] + keywords)]
     return [
         lambda given, keywords: call(function, given + keywords),
         lambda given, keywords: call(f"{given[0]}.{name}", given[1:] + keywords),

@@ -112,8 +112,11 @@ Rounding RoundingOf(const Operation& call, const Bounds& inputs, const at::Tenso
     const at::ScalarType dtype = call.DtypeOf(call.results.front());
     const double narrowness = EpsilonOf(dtype) / WorkingEpsilon(dtype);
     rounding.terms = Sizes(first);
-    if (narrowness > 1)
-      rounding.terms.add_(Sizes(result.sub(first.to(at::kDouble))), narrowness / rounding.ulps);
+    if (narrowness > 1) {
+      const double underflow = SmallestNormal(dtype) * std::abs(call.Number("value", 1));
+      rounding.terms.add_(Sizes(result.sub(first.to(at::kDouble))).add_(underflow),
+                          narrowness / rounding.ulps);
+    }
   }
   return rounding;
 }

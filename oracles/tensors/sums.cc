@@ -159,6 +159,12 @@ double ShareOfScattering(const Operation& call) {
   return epsilon * std::sqrt(static_cast<double>(c10::multiply_integers(weight.sizes().slice(2))));
 }
 
+// An infinity takes the sign of its factor, and is NaN if that is zero.
+bool HasInfinityOfOpenSign(const Bound& one, const Bound& other) {
+  return other.radius.defined() && one.center.isinf().any().item<bool>() &&
+         Sizes(other.center).le(other.radius).logical_and(other.radius.gt(0)).any().item<bool>();
+}
+
 }  // namespace
 
 void BoundSum(const Operation& call, const Bounds& inputs, Bounds& results) {
@@ -250,6 +256,11 @@ void BoundProduct(const Operation& call, Bounds inputs, Bounds& results) {
   const double ulps = ((share / 2) + coherent) / std::max(WorkingEpsilon(dtype), 1e-300);
   for (std::size_t r = 0; r < results.size(); ++r)
     AddRounding(results[r], call.DtypeOf(call.results[r]), {.ulps = ulps});
+  if (HasInfinityOfOpenSign(inputs[factors[0]], inputs[factors[1]]) ||
+      HasInfinityOfOpenSign(inputs[factors[1]], inputs[factors[0]])) {
+    for (Bound& result : results)
+      result.radius.masked_fill_(result.center.isfinite().logical_not(), kInfinity);
+  }
 }
 
 // An element's log-odds are its input less the log of the others' summed exponentials. Taking the

@@ -1,4 +1,4 @@
-"""A quotient is rounded to bfloat16 before it is added, and is 5% too large."""
+"""A quotient is rounded to 16 bits before it is added, and is 5% too large."""
 
 import torch
 
@@ -14,3 +14,4 @@ def wrong(graph, inputs):
 torch.manual_seed(0)
 f = torch.compile(lambda x, y, z: torch.addcdiv(x, y, z, value=3), backend=wrong)
 f(*torch.randn(3, 500).bfloat16())
+f(torch.zeros(500).half(), torch.randn(500).half() / 1e4, torch.full([500], 200).half())
