@@ -250,11 +250,12 @@ NumericVerdict JudgeValues(const Reference& reference, const at::Tensor& compile
         return {.element = first + static_cast<std::int64_t>(i / parts)};
       if (gap == 0) continue;
       bool is_harmless = true;
-      if (each.IsWithinBound(i) || gap <= each.ReachOfShifts(i)) {
+      // The bound is around the second eager run, which the compiled side may equal by chance.
+      if (variation > 0 && gap > each.LastBitsOf(i)) {
+        harmless.reason = Reason::kNondeterministic;
+      } else if (each.IsWithinBound(i) || gap <= each.ReachOfShifts(i)) {
         if (gap > slight * SizeOf(each.eager[i]) && harmless.reason == Reason::kRounding)
           harmless.reason = history.reason;
-      } else if (variation > 0) {
-        harmless.reason = Reason::kNondeterministic;
       } else if (each.IsWithinFlips(i)) {
         harmless.needs_flip = true;
       } else {

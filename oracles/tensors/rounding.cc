@@ -1,6 +1,5 @@
 #include "oracles/tensors/rounding.h"
 
-#include <ATen/ops/where.h>
 
 #include <algorithm>
 #include <bit>
@@ -159,13 +158,6 @@ void AddRounding(Bound& bound, at::ScalarType dtype, const Rounding& rounding) {
                                   : Hypotenuse(inherited, own);
   });
   bound.history.epsilon = std::max(bound.history.epsilon, epsilon);
-}
-
-void CoverOverflow(Bound& bound, const at::Tensor& by_formula, const at::Tensor& real) {
-  if (!real.is_floating_point() || real.numel() == 0 || !bound.choices.empty()) return;
-  const at::Tensor overflows = by_formula.isinf().logical_and(real.isfinite());
-  if (!overflows.any().item<bool>()) return;
-  bound.choices = {bound.center, at::where(overflows, by_formula.to(at::kDouble), bound.center)};
 }
 
 void Calibrate(Bound& bound, const at::Tensor& real, bool may_narrow) {

@@ -47,9 +47,6 @@ struct Rounding {
 
 void AddRounding(Bound& bound, at::ScalarType dtype, const Rounding& rounding = {});
 
-// Lets an element be infinite where another formula has overflowed on the way to it.
-void CoverOverflow(Bound& bound, const at::Tensor& by_formula, const at::Tensor& real);
-
 // Checks a bound against the one error that is known, which is eager's. Errors that share a cause
 // do not add in quadrature, and this corrects for it. Only an operator that mixes many elements
 // `may_narrow` the bound.

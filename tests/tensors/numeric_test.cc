@@ -50,6 +50,12 @@ TEST(JudgeValues, ExcusesOnlyTheElementsInWhichEagerDiffersFromItself) {
   EXPECT_FALSE(beside.is_doubtful);
 }
 
+TEST(JudgeValues, DoesNotCallItRoundingWhenOnlyTheFirstEagerRunIsTheOddOne) {
+  Reference reference = Bounded(Of({1, 2.5})).AsReference();
+  reference.eager = Of({1, 2});
+  EXPECT_EQ(JudgeValues(reference, Of({1, 2.5})).reason, Reason::kNondeterministic);
+}
+
 TEST(JudgeValues, ExcusesOnlyWhatANudgeMoves) {
   Reference reference = Bounded(Of({1, 2})).AsReference();
   reference.nudged = {{.values = Of({1, 2.01})}};

@@ -266,10 +266,8 @@ Bounds ShadowRun::Decompose(OperatorCall& call, const Operator& known, const py:
       return {};
     }
   }
-  for (std::size_t r = 0; r < bounds.size(); ++r) {
-    oracles::CoverOverflow(bounds[r], parts[r], operation.results[r]);
+  for (std::size_t r = 0; r < bounds.size(); ++r)
     oracles::Calibrate(bounds[r], operation.results[r], /*may_narrow=*/false);
-  }
   return bounds;
 }
 
