@@ -12,6 +12,7 @@
 #include "harness/fuzz/dense_cause.h"
 #include "harness/fuzz/presentation.h"
 #include "harness/limits.h"
+#include "harness/report/text.h"
 #include "harness/triage/cause/stages.h"
 
 namespace branchsmith::fuzz {
@@ -309,9 +310,9 @@ std::map<std::string, int, std::less<>> Campaign::Damped() const {
 
 std::string Campaign::Tally() const {
   const std::scoped_lock lock(mutex_);
-  return fmt::format(
-      "{} programs, {} graphs, {} findings", cases_.size(), graphs_,
-      std::ranges::count_if(found_, [](auto& each) { return !each.entry.is_fixed; }));
+  const auto open = std::ranges::count_if(found_, [](auto& each) { return !each.entry.is_fixed; });
+  return fmt::format("{}, {}, {}", report::Counted(cases_.size(), "program"),
+                     report::Counted(graphs_, "graph"), report::Counted(open, "finding"));
 }
 
 triage::Results Campaign::Results() const {

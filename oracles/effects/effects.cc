@@ -56,6 +56,12 @@ std::optional<Evidence> FindStrayStream(const EventPair& pair) {
   if (eager[0] != compiled[0] && pair.promises.is_exact) {
     return describe(0, "torch's", "torch.get_rng_state().tolist()");
   }
+  if (eager[0] != compiled[0] && pair.compiled.site.IsCall() && pair.compiled.rewinds &&
+      !pair.eager.rewinds) {
+    Evidence evidence = describe(0, "torch's", "torch.get_rng_state().tolist()");
+    evidence.compiled = "puts it back, so that the same numbers are drawn again";
+    return evidence;
+  }
   return std::nullopt;
 }
 

@@ -108,8 +108,9 @@ struct Event {
   std::vector<std::uint64_t> draws;  // a hash of where each random operator puts its numbers
   std::vector<std::string> spilled;  // the arguments whose storage has changed around them
   int distinct_draws = 0;            // of those that have quantiles
+  bool rewinds = false;              // it leaves a generator where one of its draws began
   BRANCHSMITH_FIELDS(site, limits, before, after, raised, earlier, operations, streams, used, draws,
-                     spilled, distinct_draws)
+                     spilled, distinct_draws, rewinds)
 };
 
 }  // namespace branchsmith::oracles

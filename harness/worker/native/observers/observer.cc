@@ -39,6 +39,7 @@ Instructions Observer::End(std::vector<Root> roots, oracles::Raised raised,
                            std::vector<std::string> streams) {
   const oracles::Unobserved unobserved;
   event_.draws = draws_.Stop();
+  event_.rewinds = draws_.HasRewound();
   Ending();
   event_.raised = std::move(raised);
   event_.operations = std::move(operations);
@@ -69,6 +70,8 @@ void Observer::BeforeBackend(const std::vector<Root>& roots) {
 void Observer::AfterBackend(const std::vector<Root>& roots) {
   const oracles::Unobserved unobserved;
   walker_.AfterBackend(roots, event_.limits);
+  // A compiler may try a graph out, and then rightly put the generator back.
+  draws_.ForgetStarts();
 }
 
 void Observer::NoteUnmatched(const oracles::Comparison& comparison,

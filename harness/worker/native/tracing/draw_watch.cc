@@ -50,7 +50,12 @@ constexpr double kMostIntegers = 1e12;
 
 struct DrawContext : at::ObserverContext {
   Draw draw;
+  DrawStart start;
 };
+
+std::uint64_t StateOf(const at::Generator& generator) {
+  return c10::get_hash(oracles::BytesOf(generator.get_state()));
+}
 
 // Null if the numbers that it draws have no quantiles.
 std::unique_ptr<DrawContext> BeforeDraw(const at::RecordFunction& call, const Filler& filler) {
@@ -80,7 +85,8 @@ std::unique_ptr<DrawContext> BeforeDraw(const at::RecordFunction& call, const Fi
   }
   if (!generator.defined()) generator = at::globalContext().defaultGenerator(device);
   context->draw.distribution.family = filler.family;
-  context->draw.origin = c10::get_hash(filler.name, oracles::BytesOf(generator.get_state()));
+  context->start = {generator, StateOf(generator)};
+  context->draw.origin = c10::get_hash(filler.name, context->start.state);
   return context;
 }
 
@@ -90,6 +96,7 @@ void DrawWatch::Start(std::function<void(const Draw&)> on_draw) {
   if (hook_ != 0) Stop();
   watching_draws = this;
   on_draw_ = std::move(on_draw);
+  ForgetStarts();
   const auto enter = [](const at::RecordFunction& call) -> std::unique_ptr<at::ObserverContext> {
     DrawWatch* const watch = watching_draws;
     const auto* const filler = std::ranges::find(kFillers, call.name(), &Filler::name);
@@ -106,7 +113,10 @@ void DrawWatch::Start(std::function<void(const Draw&)> on_draw) {
     if (!oracles::IsPlain(draw.filled) || draw.filled.is_complex() || draw.filled.numel() == 0)
       return;
     draw.origin = c10::get_hash(draw.origin, draw.filled.numel());
+    const DrawStart& start = static_cast<DrawContext*>(context)->start;
     const std::scoped_lock lock(watch->mutex_);
+    // A mask with a rate of 0 or 1 may take no numbers.
+    if (StateOf(start.generator) != start.state) watch->starts_.push_back(start);
     watch->on_draw_(draw);
   };
   hook_ = at::addThreadLocalCallback(at::RecordFunctionCallback(enter, leave)
@@ -120,6 +130,16 @@ std::vector<std::uint64_t> DrawWatch::Stop() {
   watching_draws = nullptr;
   const std::scoped_lock lock(mutex_);
   return std::exchange(layouts_, {});
+}
+
+bool DrawWatch::HasRewound() const {
+  return std::ranges::any_of(
+      starts_, [](const DrawStart& start) { return StateOf(start.generator) == start.state; });
+}
+
+void DrawWatch::ForgetStarts() {
+  const std::scoped_lock lock(mutex_);
+  starts_.clear();
 }
 
 void DrawWatch::NoteLayout(const at::RecordFunction& call) {

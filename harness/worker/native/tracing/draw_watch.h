@@ -2,6 +2,7 @@
 // draws are laid out alike, have put the same numbers in the same places.
 #pragma once
 
+#include <ATen/core/Generator.h>
 #include <ATen/record_function.h>
 
 #include <cstdint>
@@ -22,12 +23,21 @@ struct Draw {
   std::uint64_t origin = 0;
 };
 
+// A generator, and a hash of the state from which it drew.
+struct DrawStart {
+  at::Generator generator;
+  std::uint64_t state = 0;
+};
+
 class DrawWatch {
  public:
   // `on_draw` may overwrite the tensor.
   void Start(std::function<void(const Draw&)> on_draw);
   // A hash of the layout of each draw since Start.
   std::vector<std::uint64_t> Stop();
+  // Whether a generator is back where a draw since Start began, and so would repeat that draw.
+  [[nodiscard]] bool HasRewound() const;
+  void ForgetStarts();
 
  private:
   void NoteLayout(const at::RecordFunction& call);
@@ -35,6 +45,7 @@ class DrawWatch {
   std::mutex mutex_;
   std::function<void(const Draw&)> on_draw_;
   std::vector<std::uint64_t> layouts_;
+  std::vector<DrawStart> starts_;
   at::CallbackHandle hook_ = 0;
 };
 
