@@ -52,6 +52,7 @@ void History::Merge(const History& other) {
   epsilon = std::max(epsilon, other.epsilon);
   has_steps = has_steps || other.has_steps;
   is_range = is_range || other.is_range;
+  has_sums = has_sums || other.has_sums;
   has_short_factors = has_short_factors || other.has_short_factors;
   is_gradient = is_gradient || other.is_gradient;
   common_factor = std::max(common_factor, other.common_factor);

@@ -101,6 +101,7 @@ class Elements {
         nudged_(flat.nudged),
         last_bits_(LastBits(flat.eager.scalar_type())),
         largest_(LargestFinite(flat.eager.scalar_type())),
+        has_sums_(flat.bound.history.has_sums),
         // Doubles cannot tell large integers apart.
         unequal_(Rounds(flat.eager) ? at::Tensor()
                                     : Chunk(flat.eager, first).ne(Chunk(compiled_values, first))) {
@@ -135,7 +136,11 @@ class Elements {
     // An overflow on the way may end as an infinity or as NaN.
     const bool may_overflow =
         !std::isfinite(eager[i]) || std::abs(center[i]) + radius[i] > largest_;
-    return std::isfinite(center[i]) && may_overflow && !std::isfinite(compiled[i]);
+    // Only a partial sum can overflow against the sign that eager and the exact value share.
+    const bool has_other_sign = !has_sums_ && std::abs(center[i]) > radius[i] &&
+                                compiled[i] * center[i] < 0 && eager[i] * center[i] > 0;
+    return std::isfinite(center[i]) && may_overflow && !std::isfinite(compiled[i]) &&
+           !has_other_sign;
   }
 
   // How far nudged run `k` lets the compiled side be from eager; 0 if the element has not moved.
@@ -186,6 +191,7 @@ class Elements {
   const std::vector<NudgedValues>& nudged_;
   double last_bits_;
   double largest_;
+  bool has_sums_;
   Doubles unequal_;
   std::vector<Doubles> choices_;
   std::vector<Doubles> nudged_values_;

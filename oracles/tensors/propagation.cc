@@ -69,6 +69,7 @@ class Propagation {
       Bound& result = results[r];
       const auto is_center = [&](const at::Tensor& choice) { return choice.equal(result.center); };
       if (std::ranges::all_of(result.choices, is_center)) result.choices.clear();
+      result.history.has_sums = result.history.has_sums || kind_ > OperatorKind::kPointwise;
       Calibrate(result, call_.results[r], mixes);
     }
     return results;

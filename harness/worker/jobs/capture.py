@@ -46,13 +46,18 @@ class Capturing(CountingSession):
     ) -> None:
         super().__init__(request.run, reply, observer, request.marked or request.counts)
         self.runs_eagerly = False
-        self.capture = capture.Capture(None, request.keeps_guards, self.operators.compiling)
+        self.capture = capture.Capture(None, request.keeps_guards, self.on_compile)
         self.counts, self.watched = request.counts, request.watched
         self.fallback_watches: list[tuple[_native.FallbackWatch, Record]] = []
         self.capture.wrap_graph = self.wrap_graph
         self.capture.lists_operators = request.run.pipeline["target"]["stage"] != "capture"
         capture.record_into(self.capture)
         compat.align_random_stream()
+
+    def on_compile(self, starts: bool) -> None:
+        self.operators.compiling(starts)
+        if self.observer and not starts:
+            self.observer.note_compilation()
 
     def wrap_graph(self, graph: Any, frame: Record) -> Any:
         if frame.get("site", {}).get("backend") in self.watched:

@@ -119,6 +119,7 @@ void BindObservers(py::module_& module) {
            [](Observer& self, py::handle storages) {
              self.NoteExpired(FromPython<std::vector<std::uintptr_t>>(storages));
            })
+      .def("note_compilation", &Observer::NoteCompilation)
       .def("fingerprint", &Observer::fingerprint)
       .def("judgement", [](const Observer& self) { return ToPython(self.judgement()); });
   py::class_<Recorder, Observer>(module, "Recorder").def(py::init<std::string>());

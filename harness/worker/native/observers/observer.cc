@@ -70,8 +70,6 @@ void Observer::BeforeBackend(const std::vector<Root>& roots) {
 void Observer::AfterBackend(const std::vector<Root>& roots) {
   const oracles::Unobserved unobserved;
   walker_.AfterBackend(roots, event_.limits);
-  // A compiler may try a graph out, and then rightly put the generator back.
-  draws_.ForgetStarts();
 }
 
 void Observer::NoteUnmatched(const oracles::Comparison& comparison,

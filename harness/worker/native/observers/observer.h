@@ -37,6 +37,8 @@ class Observer {
 
   // Before End: the storages, by address, whose memory CUDA graphs have taken back in this event.
   void NoteExpired(const std::vector<std::uintptr_t>& storages);
+  // A compiler may try a graph out, and then rightly put the random generator back.
+  void NoteCompilation() { draws_.ForgetStarts(); }
 
   // Within a call, around each compilation by the user's own backend.
   void BeforeBackend(const std::vector<Root>& roots);
