@@ -78,6 +78,9 @@ class Builder:
         finally:
             self.is_deferring = False
 
+    def can_build(self, types: list[str], source: str) -> bool:
+        return _PREFIX in source and self._build([_Kernel(types, source, lambda: None)]) is None
+
     def build_waiting(self) -> None:
         waiting, self._waiting = self._waiting, []
         self._build_all(waiting)
@@ -87,9 +90,10 @@ class Builder:
         errors = self._build(kernels) if kernels else None
         if errors is None:
             return
-        named = re.search(r"kernel_(\d+):\d+", errors)
+        # The compiler stops at its first error, so what it names earlier only has warnings.
+        named = re.findall(r"kernel_(\d+):\d+", errors)
         if named or len(kernels) == 1:
-            kernels.pop(int(named[1]) if named else 0).is_refused = True
+            kernels.pop(int(named[-1]) if named else 0).is_refused = True
             self._build_all(kernels)
         else:
             self._build_all(kernels[::2])
@@ -135,7 +139,7 @@ class Builder:
 
 
 def make(keep: Callable[..., Path]) -> Builder:
-    """Raises AttributeError or ImportError if this torch builds its kernels another way."""
+    """Raises an error if this torch builds its kernels another way."""
     compiler = _inductor("async_compile").AsyncCompile
     compiler.cpp_pybinding, compiler.wait  # noqa: B018
     building = _inductor("cpp_builder")
@@ -145,12 +149,14 @@ def make(keep: Callable[..., Path]) -> Builder:
         **_inductor("codecache").CppPythonBindingsCodeCache.cpp_compile_command_flags,
     )
     words = shlex.split(building.CppBuilder("unit", "SOURCE", options).get_command_line())
-    flags = [word for word in words[: words.index("-o")] if word != "SOURCE"] + ["-w", "-g0"]
+    # Warnings take time. With -w, though, some errors would go too.
+    flags = [word for word in words[: words.index("-o")] if word not in ("SOURCE", "-Wall")]
+    flags.append("-g0")
 
     def precompile(folder: Path) -> None:
         (folder / "prefix.h").write_text(f"{_PREFIX}\n#include <cstring>\n")
         command = [*flags, "-c", "-xc++-header", "prefix.h", "-o", "prefix.h.gch"]
-        subprocess.run(command, cwd=folder, capture_output=True)
+        subprocess.run(command, cwd=folder, capture_output=True, check=True)
 
     version = subprocess.run([flags[0], "--version"], capture_output=True).stdout
     folder = keep("prefix", repr((flags, version, compat.build_of_torch())), precompile)

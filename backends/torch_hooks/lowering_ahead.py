@@ -10,10 +10,12 @@ import importlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from subprocess import CalledProcessError
 from typing import Any
 from unittest import mock
 
 import torch
+import torch.compiler.config
 
 from branchsmith.backends.torch_hooks import compat, cuda_driver, hooks, kernel_builds, shortcuts
 
@@ -37,6 +39,8 @@ class Lowerer:
             return
         self._is_installed = True
         shortcuts.take_for_inductor()
+        # A confirmation must not get what was lowered here from torch's caches.
+        torch.compiler.config.cache_key_tag += "branchsmith's shortcuts"
         self.builder.install()
         hooks.patch(_inductor("compile_fx"), "compile_fx", self._compile)
         hooks.patch(_inductor("graph").GraphLowering, "call_function", self._note_lowering)
@@ -130,19 +134,29 @@ def prepare(keep: Callable[..., Path], confirms: bool) -> bool:
     try:
         _inductor("compile_fx").compile_fx, _inductor("graph").GraphLowering.call_function
         _inductor("pattern_matcher").PatternEntry  # noqa: B018
-        current = Lowerer(kernel_builds.make(keep))
-    except (AttributeError, ImportError, RuntimeError, TypeError):
+        builder = kernel_builds.make(keep)
+    except (AttributeError, ImportError, RuntimeError, TypeError, ValueError, CalledProcessError):
         return False
-    _fill_tables(builds=confirms)
+    if not cuda_driver.is_installed():
+        kernels = _fill_tables(builds=confirms)
+        if not kernels or not builder.can_build(*kernels[0]):
+            return False
+    current = Lowerer(builder)
     return True
 
 
-def _fill_tables(builds: bool) -> None:
-    """Inductor's first graph takes seconds for imports and patterns, which children can share."""
-    if cuda_driver.is_installed():
-        return
+def _fill_tables(builds: bool) -> list[tuple[list[str], str]]:
+    """Inductor's first graph takes seconds for imports and patterns, which children can share.
+
+    Returns the types and the source of each of its kernels.
+    """
     compiler = _inductor("async_compile").AsyncCompile
-    build = compiler.cpp_pybinding if builds else lambda *_: lambda *_: None
+    original, kernels = compiler.cpp_pybinding, []
+
+    def build(self: Any, types: list[str], source: str) -> Any:
+        kernels.append((types, source))
+        return original(self, types, source) if builds else lambda *_: None
+
     with (
         contextlib.suppress(Exception),
         mock.patch.object(compiler, "cpp_pybinding", build),
@@ -154,6 +168,7 @@ def _fill_tables(builds: bool) -> None:
         _inductor("codecache").CacheBase.get_system()
     compat.forget_compiled_code()
     compat.dynamo.utils.counters.clear()
+    return kernels
 
 
 def _inductor(module: str) -> Any:

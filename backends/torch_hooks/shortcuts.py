@@ -1,7 +1,7 @@
 """Leaves out work inside torch that no verdict depends on.
 
 Each shortcut first reads what it replaces, so it is not taken where a version lacks that.
-tests/end_to_end/test_shortcuts.py shows that outcomes stay the same.
+test_shortcuts.py and test_dense.py in tests/end_to_end show that outcomes stay the same.
 """
 
 import copy

@@ -52,6 +52,8 @@ class Builder {
   // Runs a dense program as far as it is written, and gives new values their real types. False if
   // it fails.
   bool LearnTypes();
+  // The same, after the checks that every statement of a dense program must pass.
+  bool KeepsLastStatement();
   // Makes these constructs much likelier.
   void Favour(const std::vector<std::string_view>& names);
   // After EndStatements, adds a dense program's calls and what its settings do last.

@@ -9,6 +9,7 @@
 #include "generators/build/dense.h"
 #include "generators/build/printer.h"
 #include "generators/build/variety.h"
+#include "generators/ir/slices.h"
 #include "generators/strings.h"
 
 namespace branchsmith::generators {
@@ -88,14 +89,18 @@ bool Builder::KeepsDense(std::size_t first) {
   for (const Statement& statement : std::span(state_.scopes.back().statements).subspan(first)) {
     // It is a mistake to write to an expanded tensor, though eager does not always notice.
     const auto is_expanded = [](const Variable& each) { return Has(each.initial, ".expand_as("); };
-    if (Has(statement.text, "_(") && std::ranges::any_of(program().variables, is_expanded))
-      return false;
+    const bool writes = MayWrite(statement) || Has(statement.text, "out=");
+    if (writes && std::ranges::any_of(program().variables, is_expanded)) return false;
     for (const std::string& name : CalledIn(statement.text, program().variables)) {
       const auto damped = policy_.damping.find(name + "()");
       if (damped != policy_.damping.end() && !rng_.Percent(damped->second)) return false;
     }
   }
   return LearnTypes();
+}
+
+bool Builder::KeepsLastStatement() {
+  return KeepsDense(state_.scopes.back().statements.size() - 1);
 }
 
 bool Builder::TryDenseStatement(const Construct& construct) {

@@ -68,7 +68,7 @@ void DrawDensePalette(Builder& b, bool needs_gradients) {
   palette.odd_layout_percent = rng.Pick(std::array{0, 25, 60});
   const bool has_floats = IsFloating(std::ranges::max(palette.dtypes));
   b.program().has_backward =
-      has_floats && !b.policy().Excludes("backward") && (needs_gradients || rng.Percent(58));
+      has_floats && !b.policy().Excludes("backward") && (needs_gradients || rng.Percent(72));
   if (b.program().has_backward) b.program().settings.emplace("backward");
 }
 

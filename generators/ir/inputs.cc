@@ -15,13 +15,13 @@ using enum Inputs;
 // Of the tensors of a call, this share gets its kind of values, and the others ordinary ones.
 constexpr int kUnusualPercent = 70;
 
+bool IsInLane(Inputs inputs) { return inputs >= kInfinityFirst && inputs <= kNanLast; }
+
 class TensorDraw {
  public:
   TensorDraw(Rng& rng, const Variable& variable, int rows)
       : rng_(rng), variable_(variable), dtype_(variable.type.dtype), shape_(variable.type.shape) {
     std::ranges::replace(shape_, kRows, rows);
-    if (dtype_ != Dtype::kBool) limits_ = IsFloating(dtype_) ? "torch.finfo" : "torch.iinfo";
-    limits_ += fmt::format("({})", Spelled(dtype_));
   }
 
   std::string With(Inputs inputs) {
@@ -33,7 +33,11 @@ class TensorDraw {
     if (dtype_ == Dtype::kBool) return Bools(inputs);
     if (variable_.flavour == Flavour::kRanged) return InRange(variable_.range, inputs);
     if (variable_.flavour == Flavour::kPositive) return InRange({1, 24}, inputs);
-    if (inputs != kInexact && !rng_.Percent(kUnusualPercent)) inputs = kOrdinary;
+    if (inputs != kInexact && !rng_.Percent(kUnusualPercent)) {
+      // In another row, a special value still meets ordinary ones of the other operands.
+      is_in_any_row_ = IsInLane(inputs) && shape_.size() > 1 && ElementsOf(shape_) > shape_.back();
+      if (!is_in_any_row_) inputs = kOrdinary;
+    }
     return IsFloating(dtype_) ? Floats(inputs) : Integers(inputs);
   }
 
@@ -57,9 +61,10 @@ class TensorDraw {
     if (count == 0) return tensor;
     const int width = shape_.empty() ? 1 : shape_.back();
     int place = rng_.Within({0, (count / width) - 1}) * width;
-    if (inputs == kNanFirst || inputs == kInfinityFirst) place = 0;
+    const bool is_last = inputs == kNanLast || inputs == kInfinityLast;
+    if (!is_in_any_row_ && (inputs == kNanFirst || inputs == kInfinityFirst)) place = 0;
     if (inputs == kNanMiddle || inputs == kInfinityMiddle) place += width / 3;
-    if (inputs == kNanLast || inputs == kInfinityLast) place = count - 1;
+    if (is_last) place = is_in_any_row_ ? place + width - 1 : count - 1;
     if (inputs == kSparse) place += rng_.Percent(60) ? width - 1 : rng_.Within({0, width - 1});
     return fmt::format("{}.put(torch.tensor({}), torch.tensor({}, dtype={}))", tensor, place, value,
                        Spelled(dtype_));
@@ -84,7 +89,7 @@ class TensorDraw {
   std::string Bools(Inputs inputs) {
     if (inputs == kNegative) return OneOf("False");
     if (inputs == kPositive) return OneOf("True");
-    if (inputs == kSparse || (inputs >= kInfinityFirst && inputs <= kNanLast)) {
+    if (inputs == kSparse || IsInLane(inputs)) {
       const bool is_set = rng_.Percent(50);
       return InLane(OneOf(is_set ? "False" : "True"), inputs, is_set ? "True" : "False");
     }
@@ -92,6 +97,7 @@ class TensorDraw {
   }
 
   std::string Integers(Inputs inputs) {
+    const std::string limits = fmt::format("torch.iinfo({})", Spelled(dtype_));
     const int sign = dtype_ == Dtype::kUint8 ? 0 : 1;
     const int bits = dtype_ <= Dtype::kInt8 ? 7 : dtype_ == Dtype::kInt16 ? 15 : 31;
     const std::int64_t large = std::int64_t{1} << (dtype_ == Dtype::kInt64 ? 40 : bits);
@@ -112,15 +118,15 @@ class TensorDraw {
       case kExtremes:
       case kSpecial:
         return OneOf(
-            fmt::format("{0}.min + 1, {0}.max, {0}.max - 1, 1, 2, {1}", limits_, 3 - (4 * sign)));
+            fmt::format("{0}.min + 1, {0}.max, {0}.max - 1, 1, 2, {1}", limits, 3 - (4 * sign)));
       case kInfinityFirst:
       case kInfinityMiddle:
       case kInfinityLast:
-        return InLane(Between(1, 21), inputs, limits_ + ".max");
+        return InLane(Between(1, 21), inputs, limits + ".max");
       case kNanFirst:
       case kNanMiddle:
       case kNanLast:
-        return InLane(Between(2, 21), inputs, limits_ + ".min");
+        return InLane(Between(2, 21), inputs, limits + ".min");
       default:
         return Between(-9 * sign, 10);
     }
@@ -167,7 +173,7 @@ class TensorDraw {
   const Variable& variable_;
   Dtype dtype_;
   Shape shape_;
-  std::string limits_;
+  bool is_in_any_row_ = false;
 };
 
 }  // namespace

@@ -49,7 +49,7 @@ void CopyStretch(const Program& source, Builder& b, std::size_t most) {
   const std::size_t first = all.size() > most ? b.rng().Below(all.size() - most + 1) : 0;
   Grafter grafter(b, source);
   for (std::size_t i = first; i < std::min(all.size(), first + most); ++i)
-    b.Attempt([&] { return grafter.Copy(all[i], nullptr) && b.LearnTypes(); });
+    b.Attempt([&] { return grafter.Copy(all[i], nullptr) && b.KeepsLastStatement(); });
 }
 
 }  // namespace

@@ -74,6 +74,9 @@ Cause DenseCause(const Program& program, const triage::Observation& observation)
   for (const char* plain : {"abs", "add", "clone", "detach", "mul", "neg"}) rest.erase(plain);
   const bool dies = evidence.symptom == oracles::Symptom::kDies;
   if (!rest.empty() || dies) cause.needs = rest;
+  // Another operator may be needed only to make it a graph for training, which has other rewrites.
+  if (evidence.symptom == oracles::Symptom::kStrides && rest.contains("attention"))
+    cause.needs = {"attention"};
   // The finding of a neighbour must not explain it.
   if (!program.subject.empty()) cause.needs = cause.mentions = {program.subject};
   for (const auto& [option, value] : program.compiler_options)

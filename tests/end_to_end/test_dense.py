@@ -17,6 +17,13 @@ RENAMING = """\
 # new = "{before}cpp_binding("
 # ///
 """
+WHOLE_VECTOR_STORED = """\
+# /// fault
+# module = "torch._inductor.codegen.cpp"
+# old = "{value}.store({var_expr}, {cexpr_index(self.num_elems)});"
+# new = "{value}.store({var_expr});"
+# ///
+"""
 # The compiler names the second kernel in its error. That the fourth cannot be loaded names none.
 ONE_BATCH = """\
 from branchsmith.backends.torch_hooks.kernel_builds import Builder, _Kernel
@@ -33,14 +40,17 @@ edits_inductor = pytest.mark.skipif(
 )
 
 
-def fuzz_with(run, faults, *options):
-    planted = {
+def planting(faults):
+    return {
         "PYTHONPATH": str(FAULTS / "planter"),
         "PLANTED_FAULTS": ":".join(map(str, faults)),
         "TORCHINDUCTOR_FX_GRAPH_CACHE": "0",
         "TORCHINDUCTOR_AUTOGRAD_CACHE": "0",
     }
-    return run("fuzz", "--backend=inductor", "--json", "-j1", *options, **planted)
+
+
+def fuzz_with(run, faults, *options):
+    return run("fuzz", "--backend=inductor", "--json", "-j1", *options, **planting(faults))
 
 
 @pytest.fixture(scope="module")
@@ -96,6 +106,23 @@ def test_a_write_past_a_buffer_is_a_finding_every_time(run, environment):
 
 @edits_inductor
 @pytest.mark.slow
+def test_a_tail_loop_that_overruns_inductors_own_buffer_is_reproduced(run, environment, tmp_path):
+    fault = tmp_path / "whole_vector_stored.py"
+    fault.write_text(WHOLE_VECTOR_STORED)
+    options = ("--seed=1", "--runs=6", "--focus=pointwise", "--dtypes=float32")
+    findings = fuzz_with(run, [fault], *options).json["findings"]
+    overrun = next(finding for finding in findings if "outside" in finding["title"])
+    assert (overrun["confirmed"], overrun["rate"]) == (True, None)
+    replayed = subprocess.run(
+        [sys.executable, overrun["repro"]],
+        env=environment | planting([fault]),
+        stdout=subprocess.PIPE,
+    )
+    assert (replayed.returncode, b"outside" in replayed.stdout) == (1, True)
+
+
+@edits_inductor
+@pytest.mark.slow
 def test_a_fault_in_a_tail_loop_is_reduced_to_its_operator_and_one_call(run):
     outcome = fuzz_with(run, [ANY_TAIL], "--seed=1", "--runs=100", "--focus=reduction")
     titled = [f for f in outcome.json["findings"] if {"any", "all"} & set(f["title"].split())]
@@ -106,18 +133,12 @@ def test_a_fault_in_a_tail_loop_is_reduced_to_its_operator_and_one_call(run):
 @pytest.mark.slow
 @pytest.mark.parametrize("fault", sorted(FAULTS.glob("*seen/*.py")), ids=lambda path: path.stem)
 def test_a_planted_faults_witness_fails_with_it_alone(environment, fault):
-    def status(planted):
-        variables = {
-            "PYTHONPATH": str(FAULTS / "planter"),
-            "PLANTED_FAULTS": planted,
-            "TORCHINDUCTOR_FX_GRAPH_CACHE": "0",
-            "TORCHINDUCTOR_AUTOGRAD_CACHE": "0",
-        }
+    def status(*planted):
         done = subprocess.run(
-            [sys.executable, fault], env=environment | variables, stderr=subprocess.PIPE
+            [sys.executable, fault], env=environment | planting(planted), stderr=subprocess.PIPE
         )
         assert b"cannot plant" not in done.stderr
         return done.returncode
 
-    assert status("") == 0
-    assert status(str(fault)) != 0
+    assert status() == 0
+    assert status(fault) != 0

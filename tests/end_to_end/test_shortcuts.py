@@ -140,6 +140,7 @@ def record(takes_shortcuts):
     missed = []
     if takes_shortcuts:
         missed += shortcuts.take_for_every_run() + shortcuts.take_for_fuzzing()
+        missed += shortcuts.take_for_inductor()
 
     def call_backend(original, output, graph, *args, **kwargs):
         interception.settings.listener.graphs.append(graph.code)

@@ -38,5 +38,19 @@ TEST(Features, TellKindsOfGuardApartButNotNames) {
   EXPECT_NE(size, of("tensor 'x' stride mismatch at index 0. expected 2, actual 3"));
 }
 
+TEST(Features, TellLoweringsAndTheLoopsOfKernelsApart) {
+  const auto of = [](const std::string& lowering, const std::string& loop, int number) {
+    protocol::LowerReply lowered;
+    lowered.reached = {lowering};
+    lowered.kernels = {"if(C10_" + loop + "(x0 < 8))\nauto tmp9 = tmp" + std::to_string(number) +
+                       ".exp();"};
+    return FeaturesOf({}, lowered);
+  };
+  const Features features = of("exp float32", "LIKELY", 1);
+  EXPECT_EQ(features, of("exp float32", "LIKELY", 2));
+  EXPECT_NE(features, of("exp float32", "UNLIKELY", 1));
+  EXPECT_NE(features, of("exp bfloat16", "LIKELY", 1));
+}
+
 }  // namespace
 }  // namespace branchsmith::fuzz

@@ -138,7 +138,25 @@ TEST(DensePrograms, AreMostOfThoseForABackendAndHaveManyInputs) {
     with_gradients += program.has_backward ? 1 : 0;
   }
   EXPECT_GT(with_many_inputs, kPrograms / 2);
-  EXPECT_GT(with_gradients, kPrograms / 3);
+  EXPECT_GT(with_gradients, kPrograms * 45 / 100);
+}
+
+TEST(DensePrograms, HaveSizesAroundBlocksForAGpu) {
+  const auto count_wide = [](bool has_blocks) {
+    const Policy policy{.has_blocks = has_blocks, .dense_percent = 100};
+    const auto is_wide = [](const Variable& each) {
+      return each.home == Home::kArgument && std::ranges::any_of(each.type.shape, [](int size) {
+               return size == 255 || size == 257 || size == 513 || size == 1023;
+             });
+    };
+    int count = 0;
+    for (std::uint64_t index = 0; index < 20; ++index) {
+      const Program program = Generate({5, index}, policy, EagerRun()).program;
+      count += std::ranges::any_of(program.variables, is_wide) ? 1 : 0;
+    }
+    return count;
+  };
+  EXPECT_GT(count_wide(true), count_wide(false) + 1);
 }
 
 }  // namespace

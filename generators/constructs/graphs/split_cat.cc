@@ -36,6 +36,10 @@ void SwitchOnPasses(Builder& b) {
 bool WriteSplitCat(Builder& b) {
   GraphSnippet s(b, {.rank = {2, 4}});
   if (b.rng().Percent(50)) SwitchOnPasses(b);
+  // Arithmetic on sizes in the program would be taken for operators of its graph.
+  const int size = std::stoi(s.Expand("$n"));
+  s.With("few", std::min(size, 4)).With("third", size / 3).With("thirds", size / 3 * 3);
+  s.With("rest", size - (size / 3 * 2)).With("middle", size - 2);
   s.With("again", s.Expand("`$d;$d;$d;$e`"));
   s.With(
       "parts",
@@ -47,17 +51,17 @@ bool WriteSplitCat(Builder& b) {
         ("@r = torch.cat([$x, $source], $d)\n@r2, @r3 = $r.split([`$n, "
          "$source.size($d);$source.size($d), $n;1, $r.size($d) - 1`], $again)\n@r4 = $r2 * 2"),
         "@r = torch.cat([$x, $y], 1)\n@r2 = torch.cat([$r, $r[:, `:$k;:$bound;1:$k;:$k:2`]], 1)",
-        ("@r = torch.`stack;cat`($x.narrow($d, 0, min($n, 4)).unbind($d)`;;[::-1];[1:]`, "
+        ("@r = torch.`stack;cat`($x.narrow($d, 0, $few).unbind($d)`;;[::-1];[1:]`, "
          "`$again;0`)"),
-        ("@r = torch.stack([part.squeeze($d) for part in $x.narrow($d, 0, min($n, 4)).split(1, "
+        ("@r = torch.stack([part.squeeze($d) for part in $x.narrow($d, 0, $few).split(1, "
          "$d)], $again)`;.tanh()`"),
         "@r = torch.cat($x.split($n, $d), $again) * 2",
     });
   }
   s.WriteOneOf({
-      "@r, @r2, @r3 = torch.split($x, [$n // 3, $n // 3, $n - $n // 3 * 2], $d)",
-      "@r, @r2, @r3 = $x.split([1, $n - 2, 1], dim=$d)",
-      "@r, @r2, @r3 = $x.narrow($d, 0, $n // 3 * 3).`chunk(3;split($n // 3`, $d)",
+      "@r, @r2, @r3 = torch.split($x, [$third, $third, $rest], $d)",
+      "@r, @r2, @r3 = $x.split([1, $middle, 1], dim=$d)",
+      "@r, @r2, @r3 = $x.narrow($d, 0, $thirds).`chunk(3;split($third`, $d)",
       "@r, @r2, @r3 = torch.unbind($x.narrow($d, 0, 3), $d)",
   });
   return s.WriteOneOf({

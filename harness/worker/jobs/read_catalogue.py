@@ -64,14 +64,19 @@ def run(request: ReadCatalogueRequest, server: "Server") -> ReadCatalogueReply:
 
 def _read(reader: Any, server: "Server") -> dict[str, Any]:
     def fill(folder: Path) -> None:
-        _write(folder, {"error": "reading them crashes"})
         child = multiprocessing.get_context("fork").Process(target=_list, args=(reader, folder))
         child.start()
         child.join()
+        # It may have been killed for memory, so this is not kept.
+        if child.exitcode != 0:
+            raise multiprocessing.ProcessError
 
     has_dependency = bool(importlib.util.find_spec("expecttest"))
     key = repr((compat.build_of_torch(), inspect.getsource(reader), has_dependency))
-    folder = server.cache.folder("catalogue", key, fill)
+    try:
+        folder = server.cache.folder("catalogue", key, fill)
+    except multiprocessing.ProcessError:
+        return {"error": "reading them crashes"}
     return dict(json.loads((folder / "entries.json").read_bytes()))
 
 
