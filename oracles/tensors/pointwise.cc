@@ -227,6 +227,8 @@ void CoverInterior(const Operation& call, const Bounds& inputs, Bound& result) {
     at::Tensor has_no_bound = input.radius.isinf();
     if (divides && &input == &inputs.back())
       has_no_bound |= input.radius.ge(input.center.abs()).logical_and(input.radius.gt(0));
+    if (call.name == "tan" && input.center.is_floating_point())
+      has_no_bound |= input.radius.ge(input.center.cos().abs().asin());
     if (has_no_bound.any().item<bool>())
       result.radius = at::where(Broadcast(has_no_bound, result.center), kInfinity, result.radius);
     if (!wraps || &input != &inputs.front()) continue;

@@ -151,8 +151,15 @@ void OpenOutOfRange(const Operation& call, Bound& result) {
   const bool is_signed = at::isSignedType(real.scalar_type());
   const double limit = std::ldexp(1.0, static_cast<int>(real.itemsize() * 8) - int{is_signed});
   const at::Tensor source = call.operands.back().real.to(real.device(), at::kDouble);
-  at::Tensor outside =
-      source.lt(limit).logical_and(source.gt(is_signed ? -limit - 1 : -1)).logical_not();
+  const auto fits = [&](const at::Tensor& values) {
+    return values.lt(limit).logical_and(values.gt(is_signed ? -limit - 1 : -1));
+  };
+  at::Tensor outside = fits(source).logical_not();
+  // It is enough that rounding can take the value out of the range.
+  if (const Bound& bound = call.operands.back().bound; bound.radius.defined()) {
+    for (const double end : {-1.0, 1.0})
+      outside |= fits(Shifted(bound, end).to(real.device(), at::kDouble)).logical_not();
+  }
   if (!outside.any().item<bool>()) return;
   if (!call.IsOneOf({"_to_copy", "copy"})) outside = outside.any();
   const at::Tensor radius = source.new_zeros(real.sizes()).masked_fill_(outside, kInfinity);

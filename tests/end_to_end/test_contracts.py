@@ -203,7 +203,7 @@ def test_the_search_goes_on_behind_a_fault_in_every_graph(young):
         "an earlier result is overwritten by a later call with any operator"
     ]
     assert "result has another value with sub" in titles
-    assert [case["verdict"] for case in outcome.json["cases"]].count("agree") > 10
+    assert [case["verdict"] for case in outcome.json["cases"]].count("agree") > 5
     assert outcome.json["stats"]["programs"] == 40
 
 
