@@ -1,6 +1,5 @@
 #include "oracles/tensors/rounding.h"
 
-
 #include <algorithm>
 #include <bit>
 #include <cmath>
