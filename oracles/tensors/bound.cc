@@ -58,6 +58,7 @@ void History::Merge(const History& other) {
   common_factor = std::max(common_factor, other.common_factor);
   draw = -1;
   distinct_along.reset();
+  radius_with_addend.reset();
 }
 
 double LargestFinite(at::ScalarType dtype) {

@@ -36,6 +36,8 @@ struct History {
   int draw = -1;  // if not negative, each element's choice is made by that element of this draw
   double keep_chance = -1;                     // of each element of that draw, if it is one number
   std::optional<std::int64_t> distinct_along;  // whatever the choices, no index repeats in this dim
+  // A product of matrices that is exact has this radius if its total starts from an inexact addend.
+  at::Tensor radius_with_addend;
 };
 
 // An element lies within `radius` of `center`, or of one of the `choices` if there are any.

@@ -1,5 +1,6 @@
 #include "oracles/tensors/pointwise.h"
 
+#include <ATen/ExpandUtils.h>
 #include <ATen/ops/where.h>
 
 #include <algorithm>
@@ -147,6 +148,19 @@ at::Tensor RadiusOfArithmetic(const Operation& call, const Bounds& inputs,
   });
 }
 
+// A backend may fuse a product and a sum, and start the product's total from the addend.
+void OpenFusedProducts(Bounds& inputs) {
+  for (std::size_t k = 0; k < inputs.size() && inputs.size() == 2; ++k) {
+    const at::Tensor& radius = inputs[k].history.radius_with_addend;
+    const at::Tensor& addend = inputs[1 - k].center;
+    if (!radius.defined() || !Rounds(addend) ||
+        !at::is_expandable_to(addend.sizes(), radius.sizes()))
+      continue;
+    const at::Tensor is_inexact = Broadcast(Uncertainty(addend, 1).ne(0), radius);
+    inputs[k].radius = InQuadrature(inputs[k].radius, radius.mul(is_inexact));
+  }
+}
+
 // Moves one input at a time, since their errors are independent. Moving all of them then shows what
 // the errors do to each other, which is all there is to a product of two values near zero.
 void FollowEachInput(const Operation& call, const Bounds& inputs, Bounds& results) {
@@ -242,6 +256,7 @@ void CoverInterior(const Operation& call, const Bounds& inputs, Bound& result) {
 }  // namespace
 
 void BoundPointwise(const Operation& call, Bounds inputs, Bounds& results) {
+  if (call.IsOneOf({"add", "sub"})) OpenFusedProducts(inputs);
   Bound& first = results.front();
   const bool is_float = Rounds(call.results.front());
   const bool rounds = is_float && !NeverRounds(call);

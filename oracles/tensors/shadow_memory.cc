@@ -92,7 +92,8 @@ Bound ShadowMemory::Read(const at::Tensor& tensor) const {
 void ShadowMemory::Write(const at::Tensor& tensor, const Bound& bound) {
   if (tensor.numel() == 0) return;
   if (FillsStorage(tensor) || tensor.is_conj()) Forget(tensor);
-  if (tensor.is_conj() || (!bound.IsOpen() && !Has(tensor))) return;
+  const bool says_more = bound.IsOpen() || bound.history.radius_with_addend.defined();
+  if (tensor.is_conj() || (!says_more && !Has(tensor))) return;
   Entry& entry = FindOrAdd(tensor);
   Bound& flat = entry.flat;
   if (FillsStorage(tensor)) {

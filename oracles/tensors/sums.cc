@@ -165,6 +165,25 @@ bool HasInfinityOfOpenSign(const Bound& one, const Bound& other) {
          Sizes(other.center).le(other.radius).logical_and(other.radius.gt(0)).any().item<bool>();
 }
 
+// A convolution may multiply the zeros of its padding, or pass over them. With a factor that is not
+// finite, only the first way gives NaN.
+void OpenPaddingTimesInfinity(const Operation& call, Bounds& results) {
+  if (!call.name.starts_with("convolution") || !call.Has("padding") ||
+      std::ranges::all_of(call.numbers.at("padding"), [](double each) { return each == 0; }))
+    return;
+  for (const Operand& factor : call.operands) {
+    const bool is_weight = factor.name == "weight";
+    if (!(is_weight || factor.name == "grad_output") || factor.real.isfinite().all().item<bool>())
+      continue;
+    const at::Tensor& weight = std::ranges::find(call.operands, "weight", &Operand::name)->real;
+    for (Bound& result : results) {
+      const bool is_for_weight =
+          call.name != "convolution" && result.center.sizes() == weight.sizes();
+      if (is_weight != is_for_weight) result.radius.masked_fill_(result.center.isnan(), kInfinity);
+    }
+  }
+}
+
 }  // namespace
 
 void BoundSum(const Operation& call, const Bounds& inputs, Bounds& results) {
@@ -260,6 +279,12 @@ void BoundProduct(const Operation& call, Bounds inputs, Bounds& results) {
       HasInfinityOfOpenSign(inputs[factors[1]], inputs[factors[0]])) {
     for (Bound& result : results)
       result.radius.masked_fill_(result.center.isfinite().logical_not(), kInfinity);
+  }
+  OpenPaddingTimesInfinity(call, results);
+  if (share == 0 && call.IsOneOf({"mm", "bmm", "mv"}) && Rounds(call.results.front())) {
+    const Tensors squares = {PowerOfRadius(inputs[0], AccumulationRadius(dtype, terms), 2),
+                             PowerOfRadius(inputs[1], 1, 2)};
+    results[0].history.radius_with_addend = call.Evaluate(squares, 2).front().sqrt_();
   }
 }
 
