@@ -114,6 +114,11 @@ Tensors Operation::Evaluate(const Tensors& values, int power) const {
     }
     if (Rounds(results[i])) others[i] = others[i].to(Widened(results[i].scalar_type()));
   }
+  // It has put the largest float64 in the place of an infinity.
+  if (name == "nan_to_num" && results.front().is_floating_point()) {
+    const auto largest = results.front().new_full({}, kInfinity).nan_to_num().item<double>();
+    others.front() = others.front().clamp(-largest, largest);
+  }
   return others;
 }
 

@@ -42,9 +42,12 @@ Bounds AsTruths(Bounds inputs) {
 
 // Whether a copy has to be rounded to fit its new dtype.
 bool Narrows(const Operation& call) {
-  const double epsilon = EpsilonOf(call.DtypeOf(call.results.front()));
-  return epsilon > 0 && std::ranges::any_of(call.operands, [&](const Operand& operand) {
-           return !operand.IsIndex() && EpsilonOf(operand.real.scalar_type()) < epsilon;
+  const at::ScalarType dtype = call.DtypeOf(call.results.front());
+  return EpsilonOf(dtype) > 0 && std::ranges::any_of(call.operands, [&](const Operand& operand) {
+           const at::ScalarType old = operand.real.scalar_type();
+           // float16 has more digits than bfloat16, but a smaller range.
+           return !operand.IsIndex() &&
+                  (EpsilonOf(old) < EpsilonOf(dtype) || LargestFinite(old) > LargestFinite(dtype));
          });
 }
 
