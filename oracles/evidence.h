@@ -89,6 +89,7 @@ BRANCHSMITH_NAMES(Reason, "", "rounding", "random", "undefined", "nondeterminist
 
 // The rules of explanations that the driver acts on.
 inline constexpr const char* kAlignedInputs = "inputs";
+inline constexpr const char* kOwnGenerator = "inductor-generator";
 inline constexpr const char* kUnsteadyDecision = "decision";
 inline constexpr const char* kWrappedError = "wrapped-error";
 inline constexpr const char* kZeroGradient = "zero-gradient";
@@ -99,7 +100,11 @@ struct Explanation {
   std::string detail;  // of the first occurrence
   int event = 0;
   int count = 1;
-  BRANCHSMITH_FIELDS(reason, rule, detail, event, count)
+  int call = 0;  // these two say what the event is, in a case; 0 in what release 0.6.0 stored
+  bool is_backward = false;
+  BRANCHSMITH_FIELDS(reason, rule, detail, event, count, call, is_backward)
+
+  [[nodiscard]] int Call() const { return call > 0 ? call : event + 1; }
 };
 
 // Adds `added`, or counts it with an earlier explanation of the same reason and rule.
@@ -179,10 +184,10 @@ struct Judgement {
     inconclusive = std::move(why);
     halt = how;
   }
-  void CountCall(const std::string& function) {
+  void CountCall(const std::string& function, int times = 1) {
     auto known = std::ranges::find(calls, function, &CallCount::function);
     if (known == calls.end()) known = calls.insert(known, {function});
-    ++known->calls;
+    known->calls += times;
   }
 
   std::vector<Evidence> findings;  // the first real difference of each oracle that fired
@@ -203,12 +208,13 @@ struct Judgement {
   std::vector<UncomparedCall> uncompared_calls;
   // The smallest relative error that would have been reported in the loosest result; -1 if unknown.
   double resolution = -1;
+  bool has_drawn = false;        // eager has called a random operator
   bool has_other_draws = false;  // the backend has drawn numbers that an eager run could take
   // Other results agree under the run's DrawReading, which shows that it is the right one.
   bool is_reading_proven = false;
   BRANCHSMITH_FIELDS(findings, explained, not_compared, inconclusive, halt, declined, candidates,
                      parted_at, lazy_iterators, unaligned_events, wanted, calls, uncompared_calls,
-                     resolution, has_other_draws, is_reading_proven)
+                     resolution, has_drawn, has_other_draws, is_reading_proven)
 };
 
 }  // namespace branchsmith::oracles

@@ -10,7 +10,7 @@ import os
 import sys
 import types
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 import torch
@@ -28,11 +28,13 @@ Call = Callable[..., Any]
 
 @dataclass(eq=False)
 class CompiledFunction:
-    subject: Any  # the function or module
+    subject: Any  # the function or module; for an exported one, its tensors at most
     name: str
     backend: str
     eager: Call
     compiled: Call
+    options: dict[str, Any] = field(default_factory=dict)  # Inductor's, from `torch.compile`
+    is_refusal: Callable[[Exception], bool] | None = None  # only what is exported may refuse
 
 
 class Listener(Protocol):
@@ -55,6 +57,8 @@ class _Settings:
     build: Call = lambda own: own
     reference: str = ""  # a backend that replaces even the pipeline, on the side that is trusted
     asks_for_freezing: bool = False  # the script has, among the options of a `torch.compile`
+    build_package: Call = lambda build, program: build()  # of AOTInductor
+    note_unobserved: Call = lambda what: None  # compiled code that has no eager side
 
 
 settings = _Settings()
@@ -94,7 +98,8 @@ def _optimize(original: Call, backend: Any = "inductor", *args: Any, **kwargs: A
     if _is_torchs_own_request() or backend_depth():
         return original(backend, *args, **kwargs)
     name = _name_of(backend)
-    if name == "inductor" and getattr(backend, "config", {}).get("freezing"):
+    options = getattr(backend, "config", {}) if name == "inductor" else {}
+    if options.get("freezing"):
         settings.asks_for_freezing = True
     if settings.pipeline not in ("", name):
         name = settings.pipeline + (name if settings.pipeline.endswith("| ") else "")
@@ -103,6 +108,7 @@ def _optimize(original: Call, backend: Any = "inductor", *args: Any, **kwargs: A
     if hasattr(context, "callback"):
         # The callback, unlike the context, survives a deep copy of a compiled module.
         context.callback.branchsmith_backend = name
+        context.callback.branchsmith_options = options
     return context
 
 
@@ -114,7 +120,8 @@ def _wrap_callable(original: Call, context: Any, function: Any) -> Any:
     backend = getattr(context.callback, "branchsmith_backend", None)
     subject = _subject_of(function)
     name = getattr(subject, "__qualname__", type(subject).__qualname__)
-    callee = CompiledFunction(subject, name, backend or "", function, compiled)
+    options = getattr(context.callback, "branchsmith_options", {})
+    callee = CompiledFunction(subject, name, backend or "", function, compiled, options)
 
     @functools.wraps(compiled)
     def observed(*args: Any, **kwargs: Any) -> Any:

@@ -82,6 +82,10 @@ def align_random_stream() -> None:
     config_of("_inductor").fallback_random = True
 
 
+def asks_for_eagers_draws(options: dict[str, Any]) -> bool:
+    return bool(options.get("fallback_random", config_of("_inductor").fallback_random))
+
+
 def switch_off_disk_caches() -> None:
     config_of("_inductor").fx_graph_cache = False
     config_of("_functorch").enable_autograd_cache = False

@@ -47,11 +47,14 @@ class Checker {
                                              .module = script_.module,
                                              .arguments = settings_.arguments,
                                              .pipeline = settings_.pipeline,
-                                             .timeout = settings_.timeout},
+                                             .timeout = settings_.timeout,
+                                             .max_calls = settings_.max_calls,
+                                             .ranks = settings_.ranks},
                                      .marked = IsMarked(script_.path),
                                      .branches = true,
                                      .counts = settings_.profiles,
-                                     .measures = true});
+                                     .measures = true,
+                                     .tries_own_generator = true});
     const Trial confirmed = ConfirmPastAccepted(first);
     std::vector<Finding> findings = std::move(case_.findings);
     case_ = confirmed.Summary();
@@ -93,8 +96,8 @@ class Checker {
       triage::TrialSettings settings = confirmed.settings;
       const int call = triage::CallOf(accepted);
       if (passed == kMostAccepted || std::ranges::count(settings.eager_events, call) > 0) {
-        confirmed.judgement.not_compared.push_back(
-            fmt::format("what follows call {}, where an accepted bug shows", accepted.event + 1));
+        confirmed.judgement.not_compared.push_back(fmt::format(
+            "what follows {}, where an accepted bug shows", confirmed.NameOfEvent(accepted.event)));
         break;
       }
       settings.eager_events.push_back(call);
@@ -194,6 +197,8 @@ class Checker {
 
   void Explore(const Trial& confirmed) {
     const std::vector<int>& calls = confirmed.eager.first_calls;
+    if (confirmed.eager.processes > 0)
+      return NoteUnexplored("its calls", "it has several processes, which must stay in step");
     for (std::size_t i = 0; i < calls.size() && i < kExploredFunctions; ++i) {
       triage::TrialSettings request = confirmed.settings;
       request.run.explore_at = calls[i];
@@ -202,7 +207,8 @@ class Checker {
       search.run.rules.clear();
       const protocol::SearchReply found = trials_.worker().Run(search);
       if (!found.IsDone())
-        NoteUnexplored(calls[i], "the search for inputs " + NameOf(found.status));
+        NoteUnexplored(confirmed.NameOfEvent(calls[i]),
+                       "the search for inputs " + NameOf(found.status));
       request.run.variants = found.variants;
       CompareVariants(std::move(request));
     }
@@ -230,7 +236,7 @@ class Checker {
         }
       }
       if (summary.verdict != Verdict::kAgree && summary.verdict != Verdict::kDiffer) {
-        return NoteUnexplored(request.run.explore_at, summary.why);
+        return NoteUnexplored(trial.NameOfEvent(request.run.explore_at), summary.why);
       }
       outcomes_.insert(outcomes_.end(), trial.eager.outcomes.begin(), trial.eager.outcomes.end());
       const int variant = last - request.run.explore_at - 1;
@@ -241,8 +247,8 @@ class Checker {
     }
   }
 
-  void NoteUnexplored(int event, const std::string& why) {
-    case_.not_compared.push_back(fmt::format("other inputs for call {}: {}", event + 1, why));
+  void NoteUnexplored(const std::string& call, const std::string& why) {
+    case_.not_compared.push_back(fmt::format("other inputs for {}: {}", call, why));
   }
 
   const Script& script_;

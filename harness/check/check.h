@@ -14,6 +14,8 @@ struct CheckSettings {
   std::vector<std::string> arguments;
   protocol::Pipeline pipeline;
   double timeout = 0;
+  int ranks = 0;  // these two as in protocol::ScriptRun
+  int max_calls = 0;
   bool explores = false;
   bool profiles = false;   // fill in Case::functions
   bool is_corpus = false;  // its findings are expected, so they are neither recognised nor traced

@@ -31,6 +31,14 @@ void UpdateBaseline(check::Baseline& baseline, const std::vector<Script>& script
   console.Notice(fmt::format("updated the baseline for {} of {} scripts", updated, scripts.size()));
 }
 
+std::string ProgressText(const std::string& job, const oracles::Site& site) {
+  const std::string run = job == protocol::RecordRequest::kJob    ? "running eagerly"
+                          : job == protocol::CompareRequest::kJob ? "running compiled"
+                          : job == protocol::JudgeRequest::kJob   ? "bounding the rounding"
+                                                                  : "examining a difference";
+  return site.call == 0 ? run : run + ", at " + oracles::CallName(site.call, site.IsBackward());
+}
+
 void NoteIdleAcceptances(const triage::KnownList& known, const triage::Results& results,
                          report::Console& console) {
   for (const std::string& name : known.accepted()) {
@@ -64,6 +72,8 @@ int RunCheck(const Options& options) {
   const check::CheckSettings settings{.arguments = options.script_arguments,
                                       .pipeline = options.pipeline,
                                       .timeout = options.timeout.value_or(kScriptTimeout),
+                                      .ranks = options.ranks,
+                                      .max_calls = options.max_calls,
                                       .explores = options.explore.value_or(false),
                                       .profiles = baseline.has_value(),
                                       .is_corpus = options.corpus,
@@ -77,6 +87,10 @@ int RunCheck(const Options& options) {
   std::atomic<std::size_t> done = 0;
   const auto job = [&](pool::Worker& worker, const std::function<bool()>& should_stop) {
     for (std::size_t i = next++; i < scripts.size() && !should_stop(); i = next++) {
+      worker.ReportProgressTo([&, i](const std::string& run, const oracles::Site& site) {
+        console.Progress(static_cast<double>(done) / static_cast<double>(scripts.size()),
+                         report::Printable(scripts[i].name) + ": " + ProgressText(run, site));
+      });
       triage::Case& checked = results.cases[i] = check::Check(scripts[i], settings, worker);
       if (options.corpus) {
         fixed[i] = check::JudgeCorpusCase(checked, scripts[i], known, worker.facts(),

@@ -124,6 +124,11 @@ void AddCheck(CLI::App& check, Options& options) {
   module->excludes(paths);
   AddSwitch(check, "--explore,!--no-explore", options.explore,
             "Also try inputs that reach missed branches or change one thing");
+  AddValue(check, "--nproc", "N", options.ranks, "Start N ranks of the script, as torchrun does")
+      ->check(CLI::Range(1, 1024).description(""))
+      ->excludes("--corpus");
+  AddValue(check, "--max-calls", "N", options.max_calls, "End the script after N compiled calls")
+      ->check(CLI::Range(1, 1 << 30).description(""));
   AddValue(check, "--baseline", "FILE", options.baseline,
            "Fail if capture is worse than this file says");
   check.add_flag("--update-baseline", options.update_baseline, "Write the baseline instead");

@@ -45,6 +45,8 @@ struct Options {
   std::string module;
   std::vector<std::string> script_arguments;
   bool corpus = false;
+  int ranks = 0;
+  int max_calls = 0;
   std::optional<bool> explore;
   std::string written;  // what reduce, report or graphs writes
   std::string baseline;

@@ -58,10 +58,12 @@ class Reducer {
  private:
   void Reduce(pool::Worker& worker) {
     triage::Trials trials(worker);
-    const triage::TrialSettings request{{.script = script_,
-                                         .arguments = options_.script_arguments,
-                                         .pipeline = options_.pipeline,
-                                         .timeout = options_.timeout.value_or(kScriptTimeout)}};
+    const triage::TrialSettings request{
+        .run = {.script = script_,
+                .arguments = options_.script_arguments,
+                .pipeline = options_.pipeline,
+                .timeout = options_.timeout.value_or(kScriptTimeout)},
+        .tries_own_generator = true};
     const auto [confirmed, shown] = Confirm(trials, trials.Run(request));
     if (shown.empty()) {
       const triage::Case summary = confirmed.Summary();

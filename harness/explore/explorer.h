@@ -16,7 +16,8 @@ struct Input {
   std::string dtype;
   std::vector<std::int64_t> sizes;
   bool is_floating = false;
-  BRANCHSMITH_FIELDS(kind, dtype, sizes, is_floating)
+  bool is_exported = false;  // of a program that cannot recompile, and must agree or refuse
+  BRANCHSMITH_FIELDS(kind, dtype, sizes, is_floating, is_exported)
 };
 
 // One way that one data-dependent branch went.

@@ -42,6 +42,19 @@ void AddTensorChanges(const std::vector<Input>& inputs, const std::vector<std::s
   if (!tensors.empty()) changes.emplace_back("change_dtype(inputs)");
 }
 
+// What torch.compile would only compile anew. An exported program has the example's graph for it.
+void AddChangesForExport(std::size_t index, const Input& input, std::vector<std::string>& changes) {
+  changes.push_back(Rebind(index, "stacked(", ")"));
+  if (!input.sizes.empty() && input.sizes.front() > 1) {
+    changes.push_back(Rebind(index, "first_row(", ")"));
+    changes.push_back("resize(inputs, " + std::to_string(input.sizes.front()) + ", 1)");
+  }
+  if (!input.is_floating) return;
+  // These part an argument from its aliases, and may take `torch.cond` the other way.
+  changes.push_back(Rebind(index, "moved(", ", shift=1)"));
+  changes.push_back(Rebind(index, "moved(", ", scale=-1, shift=-1)"));
+}
+
 void AddScalarChanges(std::size_t index, const std::string& kind,
                       std::vector<std::string>& changes) {
   if (kind == "bool") return changes.push_back(Rebind(index, "not ", ""));
@@ -62,6 +75,9 @@ std::vector<std::string> OneThingChanged(const std::vector<Input>& inputs) {
   }
   std::vector<std::string> changes;
   AddTensorChanges(inputs, tensors, changes);
+  for (const std::size_t i : tensors) {
+    if (inputs[i].is_exported) AddChangesForExport(i, inputs[i], changes);
+  }
   for (const std::size_t i : scalars) AddScalarChanges(i, inputs[i].kind, changes);
   changes.emplace_back("switch_training(function, inputs)");
   return changes;

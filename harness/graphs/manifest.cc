@@ -22,7 +22,7 @@ Json FrameJson(const Frame& frame) {
                {"parent", frame.place.parent < 0 ? Json() : Json(frame.place.parent)},
                {"file", frame.place.file},
                {"line", frame.place.first_line},
-               {"call", captured.event + 1},
+               {"call", captured.site.CallAt(captured.event)},
                {"explored", captured.site.variant},
                {"outcome", NameOf(captured.outcome)},
                {"reason", captured.reason},
@@ -92,10 +92,11 @@ class Tree {
   void AddFrame(const Frame& frame, int depth) {
     const oracles::Frame& captured = frame.captured;
     const std::string& variant = captured.site.variant;
-    Line(depth, fmt::format("{}{} at {}:{}, {}", captured.resume ? "resume " : "", captured.name,
-                            Displayed(frame.place.file), frame.place.first_line,
-                            variant.empty() ? fmt::format("call {}", captured.event + 1)
-                                            : "explored with " + variant));
+    Line(depth,
+         fmt::format("{}{} at {}:{}, {}", captured.resume ? "resume " : "", captured.name,
+                     Displayed(frame.place.file), frame.place.first_line,
+                     variant.empty() ? fmt::format("call {}", captured.site.CallAt(captured.event))
+                                     : "explored with " + variant));
     const auto row = [&](const char* label, const std::string& value) {
       Line(depth + 1, fmt::format("| {:<9} {}", label, value));
     };

@@ -82,20 +82,27 @@ void Worker::Start() {
   process_.emplace(command, settings, folder_ / "stderr");
 }
 
-std::optional<Answer> Worker::Ask(const std::string& message) {
+std::optional<Answer> Worker::Ask(const char* job, const std::string& message) {
   if (!process_) Start();
   process_->WriteLine(message);
   while (const std::optional<std::string> line = process_->ReadLine()) {
     Answer answer = protocol::DecodeAnswer(*line);
-    if (answer.ending.status != Status::kNotice) return answer;
-    notify_(answer.ending.how);
+    if (answer.ending.status == Status::kNotice) {
+      notify_(answer.ending.how);
+    } else if (answer.ending.status != Status::kProgress) {
+      return answer;
+    } else if (on_progress_) {
+      on_progress_(job, answer.ending.site);
+    }
   }
   Restart();
   return std::nullopt;
 }
 
 Answer Worker::Send(const char* job, Json request, const protocol::ScriptRun& run) {
-  if (request.contains("run")) request["run"]["pipeline"] = ToJson(run.pipeline.UnderContract());
+  if (request.contains("run"))
+    request["run"].update(
+        {{"pipeline", ToJson(run.pipeline.UnderContract())}, {"folder", folder_}});
   const std::string message = Dump({{"job", job},
                                     {"request", std::move(request)},
                                     {"fresh", run.fresh},
@@ -109,8 +116,8 @@ Answer Worker::Send(const char* job, Json request, const protocol::ScriptRun& ru
   }
   std::optional<Answer> answer;
   try {
-    answer = Ask(message);
-    if (!answer || answer->ending.status == Status::kKilled) answer = Ask(message);
+    answer = Ask(job, message);
+    if (!answer || answer->ending.status == Status::kKilled) answer = Ask(job, message);
   } catch (const Error& error) {
     if (!process_) throw;
     Restart();

@@ -7,6 +7,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <utility>
 
 #include "harness/files.h"
 #include "harness/limits.h"
@@ -58,13 +59,16 @@ class Worker {
   [[nodiscard]] const Facts& facts() const { return facts_; }
   // Which of branchsmith's abilities the self-test found broken with this torch. Usually empty.
   [[nodiscard]] std::string SelfTestWarning() const;
+  // While a script runs, `listener` is told every few seconds the job's name and how far it is.
+  using ProgressListener = std::function<void(const std::string& job, const oracles::Site& site)>;
+  void ReportProgressTo(ProgressListener listener) { on_progress_ = std::move(listener); }
   void ShareGpuWith(const Worker& other) { gpu_ = other.gpu_; }
 
  private:
   void Start();
   protocol::Answer Send(const char* job, Json request, const protocol::ScriptRun& run);
   // Nothing if the server has died.
-  std::optional<protocol::Answer> Ask(const std::string& message);
+  std::optional<protocol::Answer> Ask(const char* job, const std::string& message);
   // Runs a job that has to succeed, and adds its facts.
   template <class Request>
   Request::Reply Require(const Request& request);
@@ -72,6 +76,7 @@ class Worker {
   Setup setup_;
   fs::path folder_;
   Notify notify_;
+  ProgressListener on_progress_;
   std::shared_ptr<const GpuClaim> gpu_;
   std::optional<Process> process_;
   std::set<std::string> prepared_;

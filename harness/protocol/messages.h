@@ -4,6 +4,7 @@
 // as CompareRequest and CompareReply, are structs of the same names here.
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 #include <map>
 #include <string>
@@ -29,9 +30,10 @@ enum class Status : std::uint8_t {
   kCrashed,
   kKilled,  // from outside, as when memory runs out
   kHung,
-  kNotice,  // a line for the user, before the real answer
+  kNotice,    // a line for the user, before the real answer
+  kProgress,  // the event that a run has reached, likewise
 };
-BRANCHSMITH_NAMES(Status, "failed", "done", "crashed", "killed", "hung", "notice")
+BRANCHSMITH_NAMES(Status, "failed", "done", "crashed", "killed", "hung", "notice", "progress")
 
 // How a job ended. Every reply has this, and the rest of its fields only if the job is done.
 struct Ending {
@@ -50,7 +52,7 @@ struct Ending {
 
 struct Answer {
   Ending ending;
-  Json replies;  // one for each process of the run, which so far has one
+  Json replies;  // the first process's, and then those of the others that made compiled calls
 };
 
 // These two throw Error for a damaged message.
@@ -63,11 +65,23 @@ inline Answer DecodeAnswer(std::string_view line) {
   }
 }
 
+// Each adds what another process of the same run has replied.
+void Gather(ScriptReply& all, const ScriptReply& other);
+void Gather(RecordReply& all, const RecordReply& other);
+void Gather(CaptureReply& all, const CaptureReply& other);
+
+// Whether the finding may only follow from what has gone wrong in another process.
+bool IsKnockOn(const oracles::Evidence& evidence);
+
 template <class Reply>
 Reply ReplyIn(const Answer& answer) {
   Reply reply;
   try {
     if (answer.ending.IsDone()) reply = FromJson<Reply>(answer.replies.at(0));
+    if constexpr (std::derived_from<Reply, ScriptReply>) {
+      for (std::size_t other = 1; other < answer.replies.size(); ++other)
+        Gather(reply, FromJson<Reply>(answer.replies[other]));
+    }
   } catch (const Json::exception& error) {
     throw Error(std::string("a worker's message is damaged: ") + error.what());
   }

@@ -24,7 +24,9 @@ struct Pipeline {
 
   [[nodiscard]] bool HasSteps() const { return parts.size() > 1; }
   // Whether nothing comes after capture, so that eager's own kernels run.
-  [[nodiscard]] bool IsExact() const { return !HasSteps() && target.stage == Stage::kCapture; }
+  [[nodiscard]] bool IsExact() const {
+    return !HasSteps() && target.stage == Stage::kCapture && !target.is_front_end;
+  }
   // Whether `torch.compile(backend=...)` could ask for it without branchsmith.
   [[nodiscard]] bool IsInTorch() const { return !HasSteps() && target.is_in_torch; }
   // Whether its backend could leave graphs to eager without being meant to.

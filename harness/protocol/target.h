@@ -27,6 +27,7 @@ struct Target {
   std::vector<std::string> devices;    // on which `doctor` tries it
   Setting setting = Setting::kOptions;
   bool is_in_torch = true;         // torch knows the name; otherwise the file has `make`
+  bool is_front_end = false;       // it takes the place of torch.compile, and not of a backend
   bool splits = false;             // it splits graphs by itself
   bool has_own_generator = false;  // it draws random numbers in its own way
   bool is_interpreted = false;     // its kernels stand in for a GPU's, and are slow
@@ -35,9 +36,9 @@ struct Target {
   std::string own_error;             // the type of the errors that only it raises
   std::string package;               // whose lines guide the search
   std::string requirement;           // what to install if it cannot be imported
-  BRANCHSMITH_FIELDS(name, module, like, stage, lowerings, devices, setting, is_in_torch, splits,
-                     has_own_generator, is_interpreted, builds_kernels, options, own_error, package,
-                     requirement)
+  BRANCHSMITH_FIELDS(name, module, like, stage, lowerings, devices, setting, is_in_torch,
+                     is_front_end, splits, has_own_generator, is_interpreted, builds_kernels,
+                     options, own_error, package, requirement)
 };
 
 // By their stage, and then by their file. Throws Error for a description that is wrong.

@@ -19,7 +19,7 @@ Json CaseJson(const triage::Case& checked) {
     explained.push_back({{"reason", NameOf(explanation.reason)},
                          {"rule", explanation.rule},
                          {"detail", explanation.detail},
-                         {"call", explanation.event + 1},
+                         {"call", explanation.Call()},
                          {"count", explanation.count}});
   }
   Json unreached = Json::array();
@@ -82,7 +82,10 @@ Json FindingJson(const triage::Finding& finding) {
           {"path", finding.script},
           {"file", evidence.site.file},
           {"line", evidence.site.line},
-          {"call", evidence.event + 1},
+          {"call", evidence.site.CallAt(evidence.event)},
+          {"backward", evidence.site.IsBackward()},
+          {"process", evidence.site.process.empty() ? Json() : Json(evidence.site.process)},
+          {"rank", evidence.site.rank < 0 ? Json() : Json(evidence.site.rank)},
           {"function", evidence.site.name},
           {"backend", evidence.site.backend},
           {"explored", evidence.site.variant},

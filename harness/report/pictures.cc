@@ -145,7 +145,7 @@ void AddFrames(Element parent, const triage::Finding& finding) {
     const double top = kRow * static_cast<double>(i - skipped) + 4;
     if (i == skipped || frames[i - 1].event != frame.event) {
       AddLabel(svg, 0, top + 25, frame.event == event ? "wrong" : "faint",
-               fmt::format("call {}", frame.event + 1));
+               fmt::format("call {}", frame.site.CallAt(frame.event)));
     } else {
       Add(svg, "path",
           {{"class", "arrow"}, {"d", fmt::format("M{} {}v16l-4-6m4 6l4-6", kLeft + 30, top - 17)}});

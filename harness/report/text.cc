@@ -49,9 +49,11 @@ std::string Place(const triage::Finding& finding) {
   const oracles::Site& site = finding.evidence.site;
   std::string place =
       site.line > 0 ? fmt::format("{}:{}", Displayed(site.file), site.line) : finding.script;
+  if (site.rank >= 0 || !site.process.empty())
+    place += ", " + (site.rank >= 0 ? fmt::format("rank {}", site.rank) : site.process);
   if (finding.evidence.event >= 0 && !site.IsEnd()) {
-    place += site.IsCall() ? fmt::format(", call {} ({})", finding.evidence.event + 1, site.name)
-                           : fmt::format(", call {} (a backward pass)", finding.evidence.event + 1);
+    place += ", " + oracles::CallName(site.CallAt(finding.evidence.event), site.IsBackward());
+    if (site.IsCall()) place += " (" + site.name + ")";
   }
   if (!site.backend.empty()) place += ", backend " + site.backend;
   // A generated program whose files could not be written has no name.
@@ -248,8 +250,9 @@ std::vector<std::string> Remarks(const triage::Case& checked) {
   for (const oracles::Explanation& explained : checked.explained) {
     const bool names_rule = explained.reason >= oracles::Reason::kDocumented;
     lines.push_back(
-        fmt::format("explained ({}{}): {} (call {}{})", NameOf(explained.reason),
-                    names_rule ? ", " + explained.rule : "", explained.detail, explained.event + 1,
+        fmt::format("explained ({}{}): {} ({}{})", NameOf(explained.reason),
+                    names_rule ? ", " + explained.rule : "", explained.detail,
+                    oracles::CallName(explained.Call(), explained.is_backward),
                     explained.count > 1 ? fmt::format("; {} like it", explained.count - 1) : ""));
   }
   for (const std::string& what : checked.not_compared) lines.push_back("not compared: " + what);

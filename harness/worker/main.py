@@ -71,6 +71,17 @@ def serve(scratch: Path) -> None:
     Server(open(DRIVER, encoding="utf-8"), kept, allow_cuda).serve(send)  # noqa: SIM115
 
 
+def join(library: str, job: str) -> None:
+    """Makes a process that a script has started a part of that script's run."""
+    import_own_package()
+    from branchsmith.worker.server import extension
+
+    extension.load_library(Path(library))
+    from branchsmith.worker.runtime import script_job
+
+    script_job.join(job)
+
+
 def main() -> None:
     os.set_inheritable(DRIVER, False)
     if sys.version_info < OLDEST_PYTHON:

@@ -15,7 +15,7 @@ std::optional<Evidence> FindOverwrite(const EventPair& pair) {
       if (actual.changed && pair.promises.contract.reuses_results) continue;
       return Evidence{.title = actual.changed ? "an earlier result is overwritten by a later call"
                                               : "an earlier result misses a later call's write",
-                      .path = expected.access + " of call " + std::to_string(expected.event + 1),
+                      .path = expected.access + " of call " + std::to_string(expected.call),
                       .eager = expected.changed ? "changes" : "keeps its values",
                       .compiled = actual.changed ? "changes" : "keeps its values",
                       .probe = {.expression = "watched",
@@ -53,7 +53,8 @@ std::optional<Evidence> FindStrayStream(const EventPair& pair) {
         .symptom = Symptom::kRandomState};
   };
   if (eager.at(1) != compiled.at(1)) return describe(1, "Python's", "random.getstate()[1]");
-  if (eager[0] != compiled[0] && pair.promises.is_exact) {
+  if (eager[0] != compiled[0] &&
+      (pair.promises.is_exact || pair.compiled.site.asks_for_eagers_draws)) {
     return describe(0, "torch's", "torch.get_rng_state().tolist()");
   }
   if (eager[0] != compiled[0] && pair.compiled.site.IsCall() && pair.compiled.rewinds &&

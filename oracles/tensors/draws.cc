@@ -36,31 +36,7 @@ Bound DroppedOrKept(const at::Tensor& real, const at::Tensor& kept, int draw, do
               .reason = Reason::kRandom, .has_steps = true, .draw = draw, .keep_chance = chance}};
 }
 
-// By Hoeffding's inequality, a fair mask fails one such test less than once in 10^10 times.
-bool StraysFrom(double chance, const at::Tensor& hits, const at::Tensor& trials) {
-  const auto count = trials.sum().item<double>();
-  const auto share = hits.logical_and(trials).sum().item<double>() / count;
-  return count > 0 && 2 * count * (share - chance) * (share - chance) > 24;
-}
-
 }  // namespace
-
-bool IsImprobableMask(const Tensors& possible, double keep_chance) {
-  if (keep_chance < 0 || possible.size() != 2) return false;
-  const at::Tensor& kept = possible.back();
-  const at::Tensor is_shown = possible.front().logical_xor(kept);
-  if (StraysFrom(keep_chance, kept, is_shown)) return true;
-  const double alike = (keep_chance * keep_chance) + ((1 - keep_chance) * (1 - keep_chance));
-  for (std::int64_t dim = 0; dim < kept.dim(); ++dim) {
-    const auto half = [&](const at::Tensor& of, std::int64_t first) {
-      return of.slice(dim, first, of.size(dim) / 2 * 2, 2);
-    };
-    if (StraysFrom(alike, half(kept, 0).eq(half(kept, 1)),
-                   half(is_shown, 0).logical_and(half(is_shown, 1))))
-      return true;
-  }
-  return false;
-}
 
 bool IgnoresOperands(const Operation& call) {
   return call.name.ends_with("_like") || std::ranges::all_of(call.operands, &Operand::is_written);

@@ -11,8 +11,4 @@ bool IgnoresOperands(const Operation& call);
 // One bound for each result. `draw` is the number that History::draw gives to this call.
 Bounds BoundDraw(const Operation& call, int draw);
 
-// Whether a mask keeps too many or too few elements, or neighbours agree too often. `possible` says
-// which elements may have been dropped, and which kept.
-bool IsImprobableMask(const Tensors& possible, double keep_chance);
-
 }  // namespace branchsmith::oracles

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "oracles/tensors/doubles.h"
+
 namespace branchsmith::oracles {
 namespace {
 

@@ -19,6 +19,8 @@ struct Site {
   [[nodiscard]] bool IsCall() const { return kind == EventKind::kCall; }
   [[nodiscard]] bool IsBackward() const { return kind == EventKind::kBackward; }
   [[nodiscard]] bool IsEnd() const { return kind == EventKind::kEnd; }
+  // The number of the call, or of the one before it, if this is the site of that event.
+  [[nodiscard]] int CallAt(int event) const { return call > 0 ? call : event + 1; }
 
   EventKind kind = EventKind::kNone;
   std::string name;
@@ -26,8 +28,19 @@ struct Site {
   int line = 0;
   std::string backend;  // for a backward pass, that of the latest call
   std::string variant;  // for a call that --explore added, the change to its inputs
-  BRANCHSMITH_FIELDS(kind, name, file, line, backend, variant)
+  int call = 0;         // how many calls its process has begun; 0 in what release 0.6.0 stored
+  std::string process;  // empty for the script's first
+  int rank = -1;        // in a distributed job
+  bool asks_for_eagers_draws = false;  // the script has set Inductor's `fallback_random`
+  BRANCHSMITH_FIELDS(kind, name, file, line, backend, variant, call, process, rank,
+                     asks_for_eagers_draws)
 };
+
+// "call 7" or "the backward pass of call 7".
+inline std::string CallName(int call, bool is_backward) {
+  if (is_backward && call == 0) return "a backward pass before the first call";
+  return (is_backward ? "the backward pass of call " : "call ") + std::to_string(call);
+}
 
 // What the oracles may expect of the backend that a Site names.
 struct Promises {
@@ -69,7 +82,8 @@ struct EarlierResult {
   std::string access;
   bool changed = false;  // by this event
   int serial = -1;       // as TensorInfo::serial
-  BRANCHSMITH_FIELDS(event, access, changed, serial)
+  int call = 0;
+  BRANCHSMITH_FIELDS(event, access, changed, serial, call)
 };
 
 struct OperationCount {

@@ -22,13 +22,12 @@ std::vector<int> Expiry::NewNodes(const Snapshot& eager, const Comparison& compa
 }
 
 void Expiry::Pair(const Snapshot& eager, const Snapshot& compiled, const Comparison& comparison,
-                  int event) {
+                  int call) {
   for (const int node : NewNodes(eager, comparison)) {
     const int serial = eager.TensorAt(node).serial;
     std::string name = eager.Path(node);
     // A gradient's path names a call already.
-    if (name.find(" of call ") == std::string::npos)
-      name += " of call " + std::to_string(event + 1);
+    if (name.find(" of call ") == std::string::npos) name += " of call " + std::to_string(call);
     live_.push_back({serial, compiled.TensorAt(comparison.partner[node]).serial, std::move(name)});
     newest_ = std::max(newest_, serial);
   }

@@ -20,7 +20,7 @@ class Expiry {
  public:
   // Pairs the eager storages that are new in this comparison with their compiled partners.
   void Pair(const Snapshot& eager, const Snapshot& compiled, const Comparison& comparison,
-            int event);
+            int call);
   // The compiled storages that stand for an older eager one, and here for a new one too.
   [[nodiscard]] std::vector<int> HandedOutAgain(const Snapshot& eager, const Snapshot& compiled,
                                                 const Comparison& comparison) const;

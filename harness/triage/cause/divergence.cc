@@ -44,6 +44,9 @@ protocol::Divergence FindDivergence(protocol::ScriptRun run, const oracles::Evid
   // Without a backend, an error or a gradient does not come from any one node.
   const bool has_node = is_capture ? is_value && !is_backward : is_value || evidence.IsError();
   if (!has_node || evidence.symptom == oracles::Symptom::kDies) return {};
+  // Only the graphs that Dynamo captures in the first process can be looked into.
+  if (!evidence.site.process.empty() || protocol::TargetNamed(evidence.site.backend).is_front_end)
+    return {};
 
   run.fresh = true;
   if (earliest.backend != evidence.site.backend)

@@ -40,13 +40,18 @@ std::string Source(const Finding& finding, const Trial& trial, pool::Worker& wor
   // A reproducer has no switches. What they take away is the same on both sides of this comparison.
   const bool captures_reference =
       settings.captures_reference || (!settings.rules.empty() && finding.stage > Stage::kCapture);
+  const bool has_other_stream = settings.has_own_generator && evidence.IsAboutValues() &&
+                                trial.compiled.judgement.has_other_draws;
+  const bool is_exporting = trial.eager.exported > 0;
+  const bool has_processes = trial.eager.processes > 0;
   // Python reads a coding declaration from the second line, so no text of the user's may go there.
   return "#!/usr/bin/env python\n# Exits 1 while this difference is there, and 0 once it is "
          "gone:\n" +
          Comment(fmt::format("{}, with torch {} and the backend {}", evidence.title,
                              worker.facts().at("torch"), evidence.site.backend)) +
          Comment("  eager     " + evidence.eager) + Comment("  compiled  " + evidence.compiled) +
-         fmt::format(R"(
+         fmt::format(
+             R"(
 PROGRAM = {}
 
 
@@ -72,25 +77,36 @@ class Case:
     attempts = {}  # more than one if the difference shows in some runs only
     captures_reference = {}  # the eager side goes through Dynamo, with the backend "eager"
     guards_memory = {}  # tensors lie between margins, which show an access out of bounds
+    refused = [{}]  # the calls that an exported program refuses
+    max_calls = {}  # if not 0, the program ends before it makes more
+    ranks = {}  # if not 0, torch's launcher starts the program this many times
+    process = {}  # the one that is probed; empty for the first
+    has_own_generator = {}  # Inductor is not set to draw from eager's generator
+    compares_distributions = {}  # since the sides draw other random numbers
 
 
 # The rest runs the program eagerly and compiled, and is the same in every reproducer.
 )",
-                     BlockLiteral(program), PythonLiteral(script), ListLiteral(settings.arguments),
-                     PythonLiteral(is_generated ? "" : InputFile()), ListLiteral(folders),
-                     PythonLiteral(settings.pipeline.text), event,
-                     PythonLiteral(evidence.probe.expression), evidence.probe.tolerance,
-                     evidence.probe.limit, PythonLiteral(evidence.probe.watch),
-                     evidence.probe.watch_event, fmt::join(trial.settings.eager_events, ", "),
-                     settings.explore_at, ListLiteral(settings.variants),
-                     Dump(ToJson(settings.drained)), settings.replays.empty() ? "False" : "True",
-                     hangs ? settings.timeout : std::max(kLeastTimeout, 2 * settings.timeout),
-                     trial.rate.RunsToShow(), captures_reference ? "True" : "False",
-                     guards_memory ? "True" : "False") +
+             BlockLiteral(program), PythonLiteral(script), ListLiteral(settings.arguments),
+             PythonLiteral(is_generated ? "" : InputFile()), ListLiteral(folders),
+             PythonLiteral(settings.pipeline.text), event, PythonLiteral(evidence.probe.expression),
+             evidence.probe.tolerance, evidence.probe.limit, PythonLiteral(evidence.probe.watch),
+             evidence.probe.watch_event, fmt::join(trial.settings.eager_events, ", "),
+             settings.explore_at, ListLiteral(settings.variants), Dump(ToJson(settings.drained)),
+             settings.replays.empty() ? "False" : "True",
+             hangs ? settings.timeout : std::max(kLeastTimeout, 2 * settings.timeout),
+             trial.rate.RunsToShow(), captures_reference ? "True" : "False",
+             guards_memory ? "True" : "False", fmt::join(settings.refused, ", "),
+             settings.max_calls, settings.ranks, PythonLiteral(evidence.site.process),
+             settings.has_own_generator ? "True" : "False", has_other_stream ? "True" : "False") +
          (guards_memory ? Runtime("worker/standalone/margins.py") : "") +
          (settings.explore_at >= 0 ? Runtime("worker/standalone/variants.py") : "") +
          Runtime("worker/standalone/common.py") + Runtime("backends/torch_hooks/nesting.py") +
          Runtime("backends/torch_hooks/hooks.py") + Runtime("backends/frontends/compile.py") +
+         (is_exporting || has_processes ? Runtime("backends/torch_hooks/imports.py") : "") +
+         (is_exporting ? Runtime("backends/frontends/export.py") : "") +
+         (has_processes ? Runtime("worker/standalone/children.py") : "") +
+         (has_other_stream ? Runtime("worker/standalone/distributions.py") : "") +
          Runtime("worker/standalone/exit_handlers.py") + Runtime("worker/standalone/draining.py") +
          (settings.replays.empty() ? "" : Runtime("worker/standalone/readings.py")) +
          Runtime("worker/standalone/bundled.py") + Runtime("worker/standalone/reproducer.py") +

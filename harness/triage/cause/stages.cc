@@ -43,6 +43,9 @@ struct StagePipelines {
 std::vector<StagePipelines> PathOf(const Pipeline& tested, const Trial& trial) {
   const protocol::Target& target = tested.target;
   std::vector<StagePipelines> path = {{Stage::kCapture, {Pipeline::Parse("eager")}}};
+  // Under the backend `eager`, a package is replaced by the exported program that it was made of.
+  if (target.is_front_end && target.stage == Stage::kCapture) return {{Stage::kCapture, {tested}}};
+  if (target.is_front_end) return {path.front(), {target.stage, {tested}}};
   if (tested.HasSteps()) {
     path.push_back({Stage::kSplit, {tested.WithTarget("eager")}});
   } else if (target.splits || trial.compiled.backend_work.submodules > 0) {

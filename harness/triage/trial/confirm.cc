@@ -25,8 +25,8 @@ bool CouldBeStale(const Trial& trial, const Evidence& evidence) {
   const bool failed_to_compile = std::ranges::any_of(trial.compiled.frames, [&](const auto& frame) {
     return frame.event == evidence.event && frame.outcome == oracles::FrameOutcome::kFailed;
   });
-  return is_about_the_call && !failed_to_compile &&
-         oracles::MayHaveReusedCode(trial.compiled.frames, evidence.event);
+  return is_about_the_call && !protocol::TargetNamed(evidence.site.backend).is_front_end &&
+         !failed_to_compile && oracles::MayHaveReusedCode(trial.compiled.frames, evidence.event);
 }
 
 // The script as the user runs it, but with Dynamo's own graphs in place of eager mode. Empty if the
@@ -197,6 +197,8 @@ void NoteConfirmation(Finding& finding, const Trial& confirmed) {
   if (const double quantile = confirmed.settings.pinned_quantile; quantile > 0)
     finding.Remark(
         fmt::format("confirmed with every random number at its {:.1f}% quantile", 100 * quantile));
+  if (confirmed.settings.run.has_own_generator)
+    finding.Remark("it agrees if branchsmith sets Inductor's `fallback_random`");
   if (confirmed.settings.run.captures_reference)
     finding.Remark("beside a documented difference, so the eager side is the backend `eager`");
 }

@@ -28,6 +28,7 @@ using protocol::Pipeline;
 using protocol::Status;
 
 constexpr std::size_t kMostEagerRetries = 8;
+constexpr std::size_t kMostRefusals = 16;
 // The second eager run repeats each operator several times, in float64.
 constexpr double kJudgeSlowdown = 20;
 // Not round, so that none is a threshold in the script, and exact in bfloat16 on either side of
@@ -44,10 +45,17 @@ constexpr const char* kLacksInput =
 // If the script chooses its own backend, it may be any, so list what each one promises.
 std::vector<oracles::Promises> PromisesOf(const Trial& trial) {
   const Pipeline& tested = trial.settings.run.pipeline;
-  if (!tested.target.name.empty()) return {tested.Promises()};
+  const bool is_scripts_own = tested.target.name.empty();
   std::vector<oracles::Promises> promises;
-  for (const protocol::Target& own : protocol::BuiltInTargets())
-    promises.push_back(tested.WithTarget(own.name).Promises());
+  for (const protocol::Target& own : protocol::BuiltInTargets()) {
+    if (own.is_front_end) promises.push_back(Pipeline::Parse(own.name).Promises());
+    if (!own.is_front_end && is_scripts_own)
+      promises.push_back(tested.WithTarget(own.name).Promises());
+  }
+  if (!is_scripts_own) {
+    promises.push_back(tested.Promises());
+    return promises;
+  }
   for (const std::string& name : protocol::ProjectsBackends())
     promises.push_back(tested.WithTarget(name).Promises());
   return promises;
@@ -106,6 +114,28 @@ void ExcuseRacingThreads(Trial& trial) {
                            (is_upset ? "" : ": " + judgement.inconclusive);
 }
 
+// The call that an event is or follows, and whether it is a backward pass.
+std::pair<int, bool> CallAt(const protocol::RecordReply& eager, int event) {
+  const auto& backward = eager.backward_events;
+  const auto passes = std::ranges::upper_bound(backward, event) - backward.begin();
+  return {event + 1 - static_cast<int>(passes), std::ranges::binary_search(backward, event)};
+}
+
+// The first process's has this name, and each other process adds to it.
+bool HasCandidates(const fs::path& file) {
+  return std::ranges::any_of(fs::directory_iterator(file.parent_path()), [&](const auto& each) {
+    return each.path().filename().string().starts_with(file.filename().string()) &&
+           !fs::is_empty(each);
+  });
+}
+
+void RemoveFilesOfAllProcesses(const fs::path& file) {
+  for (const fs::path& each :
+       std::vector<fs::path>(fs::directory_iterator(file.parent_path()), {})) {
+    if (each.filename().string().starts_with(file.filename().string())) fs::remove(each);
+  }
+}
+
 bool HasGoneWrong(const oracles::Judgement& judgement) {
   return !judgement.findings.empty() || judgement.halt == Halt::kOutOfStep;
 }
@@ -149,6 +179,11 @@ std::string EagerFailure(const protocol::RecordReply& eager) {
 
 }  // namespace
 
+std::string Trial::NameOfEvent(int event) const {
+  const auto [call, is_backward] = CallAt(eager, event);
+  return oracles::CallName(call, is_backward);
+}
+
 bool Trial::Shows(const Evidence& evidence) const {
   return std::ranges::any_of(judgement.findings, [&](const Evidence& found) {
     return found.event == evidence.event && found.title == evidence.title;
@@ -169,6 +204,10 @@ Case Trial::Summary() const {
                .backends = eager.backends,
                .uses_gpu = eager.uses_gpu};
   for (const oracles::CallCount& count : judgement.calls) summary.compared_calls += count.calls;
+  const bool has_lost_calls = eager.processes > 0 && summary.compared_calls != eager.calls;
+  for (oracles::Explanation& explanation : summary.explained)
+    std::tie(explanation.call, explanation.is_backward) = CallAt(eager, explanation.event);
+  std::ranges::copy(eager.unobserved, std::back_inserter(summary.not_compared));
   summary.compared_calls -= static_cast<int>(judgement.uncompared_calls.size());
   summary.resolution = RoundedUp(judgement.resolution);
   if (compiled.uses_aten) summary.backends.emplace_back("aot_eager");
@@ -187,7 +226,7 @@ Case Trial::Summary() const {
       continue;
     summary.notes.push_back(
         fmt::format("{} hit the recompile limit in call {}: from then on new inputs run eagerly{}",
-                    frame.name, frame.event + 1,
+                    frame.name, frame.site.CallAt(frame.event),
                     frame.failed_guards.empty() ? "" : "; guard: " + frame.failed_guards.front()));
   }
   const auto conclude = [&](Verdict verdict, std::string why) {
@@ -204,7 +243,12 @@ Case Trial::Summary() const {
     conclude(Verdict::kInconclusive, judgement.inconclusive);
     if (judgement.halt == Halt::kDeclined)
       summary.declined = judgement.declined.empty() ? kNoReason : judgement.declined;
-  } else if (compiled.frames.empty() && settings.eager_events.empty()) {
+  } else if (!eager.unobserved.empty()) {
+    conclude(Verdict::kInconclusive,
+             "there is nothing to compare with " + eager.unobserved.front());
+  } else if (has_lost_calls) {
+    conclude(Verdict::kInconclusive, "its processes make other calls when it is compiled");
+  } else if (compiled.frames.empty() && compiled.exported == 0 && settings.eager_events.empty()) {
     conclude(Verdict::kNotCompiled,
              eager.calls == 0 ? "it never calls compiled code" : "Dynamo never tried a frame");
   } else if (const std::string name = FindUncomparedFunction(judgement); !name.empty()) {
@@ -214,6 +258,7 @@ Case Trial::Summary() const {
   } else if (!self_test_warning.empty()) {
     conclude(Verdict::kInconclusive, "no difference was seen, but " + self_test_warning);
   } else if (settings.eager_events.empty() && judgement.explained.empty() &&
+             !compiled.frames.empty() &&
              std::ranges::count(compiled.frames, oracles::FrameOutcome::kFailed,
                                 &oracles::Frame::outcome) == std::ssize(compiled.frames)) {
     conclude(Verdict::kInconclusive,
@@ -235,7 +280,53 @@ Trial Trials::Run(const TrialSettings& settings) {
     shares_readings_ = false;
     trial = RunOnce(settings);
   }
-  return WithDrainedIterators(WithPinnedDraws(WithZeroGradientsTried(std::move(trial))));
+  trial = WithZeroGradientsTried(WithRefusals(std::move(trial)));
+  return WithOwnGenerator(WithDrainedIterators(WithPinnedDraws(std::move(trial))));
+}
+
+Trial Trials::WithRefusals(Trial trial) {
+  for (std::size_t retries = 0;; ++retries) {
+    TrialSettings settings = trial.settings;
+    // After a refusal the script may go another way, so only the first one is certain. Nothing
+    // depends on a call that --explore has added.
+    const std::vector<int>& refusals = trial.compiled.refusals;
+    const int explored = settings.run.explore_at;
+    if (refusals.empty() || (explored >= 0 && refusals.front() >= explored)) return trial;
+    if (retries == kMostRefusals) {
+      trial.judgement.findings.clear();
+      trial.judgement.GiveUp("its exported programs refuse too many calls");
+      return trial;
+    }
+    settings.run.refused.push_back(refusals.front());
+    trial = RunOnce(settings);
+  }
+}
+
+Trial Trials::WithOwnGenerator(Trial trial) {
+  const auto has_own = [](const std::string& backend) {
+    return Pipeline::Parse(backend).target.has_own_generator;
+  };
+  const bool could_differ =
+      trial.compiled.judgement.has_drawn &&
+      (trial.compiled.uses_inductor || std::ranges::any_of(trial.eager.backends, has_own));
+  if (!trial.settings.tries_own_generator || trial.settings.run.has_own_generator ||
+      !could_differ || !trial.Agrees())
+    return trial;
+  TrialSettings settings = trial.settings;
+  settings.run.has_own_generator = true;
+  Trial own = Run(settings);
+  if (!own.Agrees()) return own;
+  oracles::Judgement& judgement = trial.judgement;
+  judgement.resolution = std::max(judgement.resolution, own.judgement.resolution);
+  for (const std::string& omission : own.judgement.not_compared) {
+    if (std::ranges::count(judgement.not_compared, omission) == 0)
+      judgement.not_compared.push_back(omission + ", under Inductor's own generator");
+  }
+  for (oracles::Explanation& explanation : judgement.explained) {
+    if (explanation.rule == oracles::kOwnGenerator)
+      explanation.detail = "Inductor has its own generator, and agrees with that and with eager's";
+  }
+  return trial;
 }
 
 Trial Trials::WithPinnedDraws(Trial trial) {
@@ -304,7 +395,7 @@ Trial Trials::WithDrainedIterators(Trial trial) {
 void Trials::ShareReadings(protocol::ScriptRun& run) {
   const fs::path log = worker_.folder() / kReadings;
   if (!recorded_ || recorded_->script != run.script) {
-    fs::remove(log);
+    RemoveFilesOfAllProcesses(log);
     shares_readings_ = true;
   }
   run.replays = run.fresh && shares_readings_ ? log : "";
@@ -320,6 +411,7 @@ Trial Trials::RunOnce(TrialSettings settings) {
   Trial trial{.settings = settings,
               .eager = Record(settings),
               .self_test_warning = worker_.SelfTestWarning()};
+  trial.settings.run.has_processes = trial.eager.processes > 0;
   trial.judgement = trial.eager.obstacle;
   if (!trial.eager.IsDone())
     trial.judgement.GiveUp(WhyUnfinished(trial.eager, "eager run", settings.run.timeout));
@@ -360,8 +452,8 @@ void Trials::CompareInStep(Trial& trial) {
   std::ranges::copy(earlier.uncompared_calls, std::back_inserter(judgement.uncompared_calls));
   judgement.resolution = std::max(earlier.resolution, judgement.resolution);
   for (const int event : unjudged) {
-    judgement.not_compared.push_back(
-        fmt::format("call {}, which was run eagerly on both sides to compare the rest", event + 1));
+    judgement.not_compared.push_back(trial.NameOfEvent(event) +
+                                     ", which was run eagerly on both sides to compare the rest");
   }
 }
 
@@ -378,7 +470,7 @@ const protocol::RecordReply& Trials::Record(protocol::RecordRequest request) {
   request.run.logs = request.run.replays;
   const auto key = [](const protocol::ScriptRun& of) {
     return std::tuple(of.script, of.fresh, of.rules, of.captures_reference, of.explore_at,
-                      of.variants, of.replays, ToJson(of.drained));
+                      of.variants, of.replays, of.refused, ToJson(of.drained));
   };
   if (!recorded_ || key(*recorded_) != key(request.run)) {
     eager_ = worker_.Run(request);
@@ -405,14 +497,18 @@ void Trials::Compare(Trial& trial) {
                                    .guards_memory = settings.guards_memory,
                                    .pinned_quantile = settings.pinned_quantile};
   if (!request.run.replays.empty()) request.run.logs = worker_.folder() / kTakenReadings;
-  fs::remove(request.candidates);
+  if (request.run.has_processes) {
+    RemoveFilesOfAllProcesses(request.candidates);
+  } else {
+    fs::remove(request.candidates);
+  }
   trial.compiled = worker_.Run(request);
   // A slow compiler is not a hang.
   if (trial.compiled.is_busy) {
     request.run.timeout = std::max(2 * request.run.timeout, kLeastRetryTimeout);
     trial.compiled = worker_.Run(request);
   }
-  int graphs = 0;
+  int graphs = trial.compiled.exported;
   for (const oracles::Frame& frame : trial.compiled.frames) graphs += frame.graphs;
   trial.graphs = std::max(trial.graphs, graphs);
 
@@ -421,7 +517,12 @@ void Trials::Compare(Trial& trial) {
     judgement = trial.compiled.obstacle;
     return;
   }
-  if (fs::exists(request.candidates) && !fs::is_empty(request.candidates)) Judge(trial);
+  if (request.run.has_processes
+          ? HasCandidates(request.candidates)
+          : fs::exists(request.candidates) && !fs::is_empty(request.candidates))
+    Judge(trial);
+  if (request.run.has_processes && !trial.compiled.IsDone())
+    std::erase_if(judgement.findings, protocol::IsKnockOn);
   if (!judgement.findings.empty() || !judgement.inconclusive.empty() || judgement.parted_at >= 0)
     return;
   if (trial.compiled.IsDone()) {

@@ -20,6 +20,7 @@ struct TrialSettings {
   std::vector<int> cold_events;
   std::string coverage;
   bool measures = false;
+  bool tries_own_generator = false;
   bool aligns_zero_gradients = false;
   bool guards_memory = false;
   double pinned_quantile = 0;
@@ -36,6 +37,8 @@ struct Trial {
   std::string self_test_warning;  // if the worker has one, no verdict can be `agree`
   Rate rate;                      // of its first finding, once that is confirmed
 
+  // Such as "the backward pass of call 7".
+  [[nodiscard]] std::string NameOfEvent(int event) const;
   // Whether the same oracle fires in the same way at the same event.
   [[nodiscard]] bool Shows(const oracles::Evidence& evidence) const;
   // Whether the comparison got beyond `event` without a finding.
@@ -68,6 +71,10 @@ class Trials {
 
  private:
   Trial RunOnce(TrialSettings settings);
+  // Lets the script meet the errors by which its exported programs refuse their inputs.
+  Trial WithRefusals(Trial trial);
+  // Compares a script that has agreed with eager's generator again with Inductor's own.
+  Trial WithOwnGenerator(Trial trial);
   // Compares the items of the trial's lazy iterators too, or else names them as not compared.
   Trial WithDrainedIterators(Trial trial);
   // Finds out whether what went wrong comes from a gradient of zeros in the place of None.

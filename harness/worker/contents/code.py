@@ -23,7 +23,8 @@ from branchsmith.worker.contents.base import (
 from branchsmith.worker.runtime.user_code import is_user_file
 
 
-@functools.lru_cache(maxsize=256)
+# A library such as transformers has thousands of functions, and each call may reach all of them.
+@functools.lru_cache(maxsize=1 << 16)
 def _names_in(code: types.CodeType) -> tuple[list[str], list[str]]:
     """The globals that the code can reach, and all of its names."""
     global_names = {

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from branchsmith.backends.torch_hooks import capture, compat
+from branchsmith.backends.torch_hooks import capture, compat, inductor_draws
 from branchsmith.worker import _native
 from branchsmith.worker.jobs.messages import (
     Frame,
@@ -52,7 +52,10 @@ class Capturing(CountingSession):
         self.capture.wrap_graph = self.wrap_graph
         self.capture.lists_operators = request.run.pipeline["target"]["stage"] != "capture"
         capture.record_into(self.capture)
-        compat.align_random_stream()
+        if request.run.has_own_generator:
+            inductor_draws.expose()
+        else:
+            compat.align_random_stream()
 
     def on_compile(self, starts: bool) -> None:
         self.operators.compiling(starts)

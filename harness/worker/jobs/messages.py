@@ -56,6 +56,12 @@ class ScriptRun:
     # For a generated program of one graph, whose calls share no state: a name for that graph.
     dense_name: str
     drained: list[LazyIterator]  # run to their ends within their calls
+    refused: list[int]  # the events that an exported program refuses, and so does on both sides
+    max_calls: int = 0  # if not 0, each process ends before it makes more
+    ranks: int = 0  # if not 0, torch's launcher starts the script this many times
+    has_processes: bool = False  # its other processes make compiled calls, so none may stop early
+    has_own_generator: bool = False  # Inductor is not set to draw from eager's generator
+    folder: str  # the worker's, which it fills in itself
 
 
 @dataclass(kw_only=True)
@@ -67,7 +73,13 @@ class ScriptRequest:
 class ScriptReply:
     raised: Raised = field(default_factory=dict)
     error_site: Site = field(default_factory=dict)
+    has_error_of_child: bool = False  # those two are another process's, which has made it fail
     calls: int = 0
+    backward_events: list[int] = field(default_factory=list)
+    processes: int = 0  # besides the first, that made compiled calls
+    exported: int = 0  # programs and packages that were called
+    refusals: list[int] = field(default_factory=list)  # new events for ScriptRun.refused
+    unobserved: list[str] = field(default_factory=list)  # compiled code that has no eager side
     threads: int = 0  # that made compiled calls
     backends: list[str] = field(default_factory=list)
     judgement: Judgement = field(default_factory=dict)

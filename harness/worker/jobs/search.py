@@ -54,7 +54,8 @@ class _Searching(Recording):
             return self.attempts[variant]
 
         with compat.overrides_off():
-            inputs = [_describe_input(value) for value in saved.inputs]
+            is_exported = {"is_exported": callee.is_refusal is not None}
+            inputs = [_describe_input(value) | is_exported for value in saved.inputs]
         self.reply.variants = _native.explore(inputs, self.reached, attempt, _SEARCH_SECONDS)
         self.reply.attempts = [self.attempts.get(variant, {}) for variant in self.reply.variants]
 

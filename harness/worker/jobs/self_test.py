@@ -70,7 +70,7 @@ def _align_streams() -> None:
 
 
 def _run_beneath_modes() -> None:
-    with compat.beneath_dispatch_modes(shadow.ShadowMode(None)):  # type: ignore[arg-type]
+    with compat.beneath_dispatch_modes(shadow.ShadowMode(None, False)):  # type: ignore[arg-type]
         pass
 
 

@@ -98,6 +98,22 @@ void BindObservers(py::module_& module) {
       .def("dispatch", &ShadowRun::Dispatch)
       .def("read",
            [](ShadowRun& self, py::handle tensor) { return ObjectOf(self.Read(TensorOf(tensor))); })
+      .def("bound_of",
+           [](const ShadowRun& self, py::handle tensor) {
+             const oracles::Unobserved unobserved;
+             const oracles::Bound bound = Copied(Folded(self.BoundOf(TensorOf(tensor))));
+             const at::Tensor zeros = bound.center.new_zeros(bound.center.sizes());
+             return py::make_tuple(ObjectOf(bound.center.contiguous()),
+                                   ObjectOf(oracles::Added(zeros, bound.radius)));
+           })
+      .def("receive",
+           [](ShadowRun& self, py::handle tensor, py::handle center, py::handle radius,
+              const py::list& sources, int summed_ranks) {
+             oracles::Tensors tensors;
+             for (const py::handle source : sources) tensors.push_back(TensorOf(source));
+             self.Receive(TensorOf(tensor), TensorOf(center), TensorOf(radius), tensors,
+                          summed_ranks);
+           })
       .def("share", [](ShadowRun& self, py::handle tensor) { self.Share(TensorOf(tensor)); });
   py::class_<Observer>(module, "Observer")
       .def("begin",

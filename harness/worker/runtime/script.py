@@ -11,11 +11,14 @@ import types
 from pathlib import Path
 
 from branchsmith.worker.runtime import notebook, user_code
+from branchsmith.worker.standalone.children import launch_ranks
 from branchsmith.worker.standalone.common import run_as_main, wait_for_threads
 from branchsmith.worker.standalone.exit_handlers import exit_handlers
 
 
-def run(path: str, module: str, arguments: list[str], home: str = "") -> BaseException | None:
+def run(
+    path: str, module: str, arguments: list[str], home: str = "", ranks: int = 0
+) -> BaseException | None:
     """Returns what ended it, or None if it would exit with status 0. Its `__file__` is `home`."""
     home = home or path
     search_path, main = sys.path[:], sys.modules["__main__"]
@@ -23,7 +26,7 @@ def run(path: str, module: str, arguments: list[str], home: str = "") -> BaseExc
     sys.path.insert(0, os.getcwd() if module else os.path.dirname(os.path.realpath(home)))
     try:
         with exit_handlers(user_code.is_user_file) as run_exit_handlers:
-            error = _run_main(path, module, home)
+            error = _run_main(path, module, home, ranks)
             wait_for_threads()
             # After an error, their calls would hide that the script has ended early.
             if error is None:
@@ -35,9 +38,11 @@ def run(path: str, module: str, arguments: list[str], home: str = "") -> BaseExc
         sys.path[:], sys.modules["__main__"] = search_path, main
 
 
-def _run_main(path: str, module: str, home: str) -> BaseException | None:
+def _run_main(path: str, module: str, home: str, ranks: int) -> BaseException | None:
     try:
-        if module:
+        if ranks:
+            launch_ranks(ranks, [*(["-m", module] if module else [path]), *sys.argv[1:]])
+        elif module:
             runpy.run_module(module, run_name="__main__", alter_sys=True)
         else:
             _run_file(path, home)

@@ -3,21 +3,27 @@
 import contextlib
 import linecache
 import os
+import pickle
+import random
 import traceback
 from collections.abc import Callable
-from typing import NoReturn, Protocol, TypeVar
+from pathlib import Path
+from typing import Any, NoReturn, Protocol, TypeVar
 
 from branchsmith.backends import activity, registry
 from branchsmith.backends.frontends import compile as interception
+from branchsmith.backends.frontends import export
 from branchsmith.backends.steps import own_split
-from branchsmith.backends.torch_hooks import compat, failures, lowering_ahead
-from branchsmith.worker.jobs.messages import Record, ScriptReply, ScriptRequest
-from branchsmith.worker.runtime import notebook, rules, script, user_code
+from branchsmith.backends.torch_hooks import compat, failures, lowering_ahead, shortcuts
+from branchsmith.worker import _native
+from branchsmith.worker.jobs.messages import Record, ScriptReply, ScriptRequest, ScriptRun
+from branchsmith.worker.runtime import notebook, package_cache, processes, rules, script, user_code
 from branchsmith.worker.runtime.session import Session
 from branchsmith.worker.server import standard_streams
-from branchsmith.worker.standalone import common
+from branchsmith.worker.standalone import children, common
 from branchsmith.worker.standalone.readings import Readings
 
+_INHERITED: list[Session] = []  # by a fork; freeing one would write to its parent's files
 Request = TypeVar("Request", bound=ScriptRequest)
 Reply = TypeVar("Reply", bound=ScriptReply)
 
@@ -42,7 +48,6 @@ def run_script(
     start: Callable[[Request, Reply], Session], request: Request, reply: Reply, host: Host
 ) -> Reply:
     run = request.run
-    user_code.add_script(run.script)
     _forget_sources()
     if notebook.is_notebook(run.script):
         try:
@@ -51,44 +56,151 @@ def run_script(
             reply.obstacle = {"inconclusive": str(refusal)}
             return reply
         reply.notes += [f"not run: {', '.join(left_out)}"] if left_out else []
+    _intercept(run)
+    session = _begin(start, request, reply, host)
+    rules.switch_on(session)
+    _make_repeatable(session, seed=0)
+    follows_children = run.fresh and bool(getattr(request, "trace", ""))
+    if follows_children:
+        _prepare_children(start, request, type(reply))
+        _follow_children(start, request, session)
+    process = os.getpid()
+    error = script.run(run.script, run.module, run.arguments, run.home, run.ranks)
+    if os.getpid() != process:
+        os._exit(int(error is not None))
+    if follows_children and error is None:
+        children.wait_for_children()
+    if not isinstance(error, _Stopped):
+        with contextlib.suppress(_Stopped):
+            session.end(error)
+    interception.settings.listener = None
+    _complete(session, None if isinstance(error, _Stopped) else error)
+    return reply
+
+
+def _intercept(run: ScriptRun) -> None:
+    user_code.add_script(run.script)
     own_split.watch()
     if lowering_ahead.current:
         lowering_ahead.current.program = run.dense_name
     if run.pipeline["text"]:
         registry.resolve(run.pipeline)
     interception.install(*compat.OWN_FOLDERS)
-    activity.start()
-    activity.current.contract = run.pipeline["contract"]
+    export.install_export()
     settings = interception.settings
     settings.pipeline = run.pipeline["text"]
     settings.build = lambda own: registry.resolve(run.pipeline, own)
-    settings.listener = session = start(request, reply)
-    rules.switch_on(session)
+    settings.build_package = package_cache.for_run(run)
+    common.compiled_nodes.clear()
+
+
+def _begin(
+    start: Callable[[Request, Reply], Session], request: Request, reply: Reply, host: Host
+) -> Session:
+    activity.start()
+    activity.current.contract = request.run.pipeline["contract"]
+    interception.settings.listener = session = start(request, reply)
 
     def stop() -> NoReturn:
-        if run.fresh:
+        if request.run.fresh:
             _complete(session, None)
             host.leave_with(reply)
         raise _Stopped
 
+    def note_unobserved(what: str) -> None:
+        reply.unobserved = list(dict.fromkeys([*reply.unobserved, what]))
+
     session.stop, session.fail, session.crash = stop, host.fail, host.crash
     session.report_progress = host.report_progress
-    common.compiled_nodes.clear()
-    common.seed_everything(cpu_and_cuda_only=not run.fresh)
+    interception.settings.note_unobserved = note_unobserved
+    return session
+
+
+def _make_repeatable(session: Session, seed: int) -> None:
+    run, reply = session.run, session.reply
+    common.seed_everything(seed, cpu_and_cuda_only=not run.fresh)
     if run.replays:
         readings = Readings(run.replays, run.logs, user_code.is_user_file)
         readings.on_backends_entropy = lambda: setattr(reply, "backend_takes_entropy", True)
         readings.install()
-    process = os.getpid()
-    error = script.run(run.script, run.module, run.arguments, run.home)
-    if os.getpid() != process:
-        os._exit(int(error is not None))
-    if not isinstance(error, _Stopped):
-        with contextlib.suppress(_Stopped):
+
+
+def _prepare_children(start: Any, request: ScriptRequest, kind_of_reply: type) -> None:
+    folder = processes.folder_of(request.run.folder)
+    folder.mkdir()
+    (folder / "job").write_bytes(pickle.dumps((start, request, kind_of_reply)))
+    main = Path(__file__).parents[1] / "main.py"
+    arguments = (_native.__file__, str(folder / "job"))
+    entry = f"import runpy; runpy.run_path({str(main)!r})['join']{arguments!r}"
+    children.prepare_children(str(folder), entry)
+
+
+def _follow_children(start: Any, request: ScriptRequest, parent: Session) -> None:
+    def begin() -> Session:
+        nonlocal parent
+        older, parent = parent, _begin_in_child(start, request, type(parent.reply))
+        # The rules' switches have come with the fork.
+        parent.on_event[:0], parent.runs_eagerly = older.on_event, older.runs_eagerly
+        return parent
+
+    def on_fork() -> None:
+        random.seed(0)  # Python has just seeded it from the system.
+        interception.settings.listener = _UntilFirstEvent(parent, begin)
+        interception.settings.note_unobserved = lambda what: begin().reply.unobserved.append(what)
+
+    folder = str(processes.folder_of(request.run.folder))
+    children.follow_children(folder, lambda: parent.is_in_event(), on_fork)
+
+
+class _UntilFirstEvent:
+    """Most forks, such as a data loader's, have none, and need no session."""
+
+    def __init__(self, parent: Session, begin: Callable[[], Session]) -> None:
+        self.parent, self.begin = parent, begin
+        _INHERITED.append(parent)
+
+    def call(self, *arguments: Any) -> Any:
+        return self.begin().call(*arguments)
+
+    def backward(self, run: Callable[[], Any]) -> Any:
+        return self.begin().backward(run)
+
+    def instead_of_internal(self, function: Any) -> Any:
+        return self.parent.instead_of_internal(function)
+
+
+def _begin_in_child(start: Any, request: ScriptRequest, kind_of_reply: type) -> Session:
+    name = children.claim_name(str(processes.folder_of(request.run.folder)))
+    host = processes.ChildHost(request.run.folder, name)
+    session = _begin(start, processes.for_process(request, name), kind_of_reply(), host)
+    session.process = name
+
+    def note_pool(index: int) -> None:
+        # A pool's tasks come in another order each time, as do the calls of threads.
+        if index == 0 and children.shares_work_by_chance():
+            session.threads.update((0, 1))
+
+    def finish(error: BaseException | None) -> None:
+        if not session.is_in_event():
             session.end(error)
-    settings.listener = None
-    _complete(session, None if isinstance(error, _Stopped) else error)
-    return reply
+        interception.settings.listener = None
+        _complete(session, error)
+        host.reply_with(session.reply)
+
+    session.on_event.append(note_pool)
+    children.at_end_of_child(finish)
+    return session
+
+
+def join(job: str) -> None:
+    """For a process that the script has started, and that has just imported torch."""
+    start, request, kind_of_reply = pickle.loads(Path(job).read_bytes())
+    shortcuts.take_for_every_run()
+    _intercept(request.run)
+    session = _begin_in_child(start, request, kind_of_reply)
+    rules.switch_on(session)
+    _make_repeatable(session, children.seed_of(session.process))
+    _follow_children(start, request, session)
 
 
 def _forget_sources() -> None:

@@ -2,6 +2,7 @@
 
 import contextlib
 import inspect
+import os
 import sys
 import threading
 import types
@@ -40,7 +41,11 @@ class Session:
         self.crash: Callable[[str], NoReturn] = lambda how: sys.exit()
         self.report_progress: Callable[[int, Record], None] = lambda index, site: None
         self.on_event: list[Callable[[int], None]] = []  # each is told the index, beforehand
+        self.has_seen_enough = False  # and only goes on for the sake of other processes
+        self.process = ""
         self._backend = ""
+        self._asks_for_eagers_draws = False
+        self._exported: set[tuple[str, str]] = set()
         self._lock = threading.Lock()
         self._owner: int | None = None
         self._in_backward = False
@@ -60,6 +65,7 @@ class Session:
             omission = f"{name}, inside a CUDA graph that the script captures itself"
             reply.judgement.setdefault("not_compared", []).append(omission)
         reply.calls, reply.threads = self.calls, len(self.threads)
+        reply.exported = len(self._exported)
         reply.backends, reply.uses_gpu = list(self.backends), bool(common.gpus_in_use())
 
     def instead_of_internal(self, function: Call) -> Call | None:
@@ -78,6 +84,10 @@ class Session:
     def call(self, callee: CompiledFunction, args: tuple[Any, ...], kwargs: Record) -> Any:
         if self._is_nested() or self._is_captured(callee.name):
             return self._side_of(callee)(*args, **kwargs)
+        if self.calls == self.run.max_calls > 0:
+            self.reply.notes.append(f"it was ended after call {self.calls}, as --max-calls asks")
+            self.end(None)
+            self.stop()
         if self.index + 1 == self.run.explore_at:
             self.explore(callee, args, kwargs)
             self.stop()
@@ -102,10 +112,17 @@ class Session:
             lifetimes.switch_on(callee.subject)
         self._backend = callee.backend
         self.backends[callee.backend] = None
+        self._asks_for_eagers_draws = (
+            self.run.has_own_generator
+            and callee.backend == "inductor"
+            and compat.asks_for_eagers_draws(callee.options)
+        )
 
         def run() -> Any:
             first_node = common.next_node()
             try:
+                if callee.is_refusal:
+                    return self._call_exported(callee, args, kwargs)
                 return self._side_of(callee)(*args, **kwargs)
             finally:
                 if common.next_node() > first_node:
@@ -119,6 +136,7 @@ class Session:
     def backward(self, run: Callable[[], Any]) -> Any:
         if self._is_nested() or self._is_captured("a backward pass"):
             return run()
+        self.reply.backward_events.append(self.index + 1)
         return self._observe({"kind": "backward", "name": "backward"}, run, {})
 
     def end(self, error: BaseException | None) -> None:
@@ -133,7 +151,7 @@ class Session:
     def noting_backends_changes(self) -> Iterator[None]:
         """Surrounds a compilation. What the backend stores in the script's objects is its own."""
         event = self._event if self._owner == threading.get_ident() else None
-        if self.observer is None or event is None:
+        if self.observer is None or event is None or self.has_seen_enough:
             yield
             return
         with self._observing(*event) as roots:
@@ -143,6 +161,23 @@ class Session:
         finally:
             with self._observing(*event) as roots:
                 self.observer.after_backend(roots)
+
+    def _call_exported(self, callee: CompiledFunction, args: list[Any], kwargs: Record) -> Any:
+        """It must agree or refuse. Once a refusal is known, the script meets it on both sides."""
+        self._exported.add((callee.name, callee.backend))
+        is_refused = self.index in self.run.refused
+        if self.runs_eagerly and not is_refused:
+            return callee.eager(*args, **kwargs)
+        try:
+            return callee.compiled(*args, **kwargs)
+        except Exception as error:
+            if is_refused:
+                why = str(error).strip().partition("\n")[0]
+                self.reply.notes.append(f"{callee.name} refuses call {self.calls}: {why:.200}")
+            if is_refused or not (callee.is_refusal and callee.is_refusal(error)):
+                raise
+        self.reply.refusals.append(self.index)
+        return callee.eager(*args, **kwargs)
 
     def _side_of(self, callee: CompiledFunction) -> Call:
         return callee.eager if self.runs_eagerly else callee.compiled
@@ -166,7 +201,9 @@ class Session:
             self._owner, self._in_backward = threading.get_ident(), site["kind"] == "backward"
             try:
                 self.index += 1
-                site.update(_caller(), backend=self._backend)
+                site.update(_caller(), backend=self._backend, call=self.calls)
+                site.update(process=self.process, rank=_rank() if self.process else -1)
+                site.update(asks_for_eagers_draws=self._asks_for_eagers_draws)
                 self._event = site, names
                 self.report_progress(self.index, site)
                 for notify in self.on_event:
@@ -191,7 +228,7 @@ class Session:
     def _begin(self, site: Record, names: Record) -> list[Any]:
         self._wait_for_gpus()
         cuda_graphs.watch()
-        if self.observer is None:
+        if self.observer is None or self.has_seen_enough:
             return []
         with self._observing(site, names) as roots:
             self._follow_instructions(self.observer.begin(site, roots), names, [])
@@ -208,7 +245,7 @@ class Session:
     ) -> None:
         self._wait_for_gpus()
         expired = cuda_graphs.take_expired()
-        if self.observer is None:
+        if self.observer is None or self.has_seen_enough:
             return
         with self._observing(site, names) as roots:
             self.observer.note_expired(expired)
@@ -231,8 +268,9 @@ class Session:
         self, instructions: Any, names: Record, random_states: list[Any]
     ) -> None:
         assignments, changed, stop = instructions
-        if stop:
+        if stop and not self.run.has_processes:
             self.stop()
+        self.has_seen_enough = stop
         for access, value in assignments:
             # An item of a tuple, for one, cannot be assigned.
             with contextlib.suppress(Exception):
@@ -246,6 +284,14 @@ def _caller() -> Record:
     while frame and not user_code.is_user_file(frame.f_code.co_filename):
         frame = frame.f_back
     return {"file": frame.f_code.co_filename, "line": frame.f_lineno or 0} if frame else {}
+
+
+def _rank() -> int:
+    distributed = sys.modules["torch"].distributed
+    if distributed.is_available() and distributed.is_initialized():
+        return int(distributed.get_rank())
+    rank = os.environ.get("RANK", "")
+    return int(rank) if rank.isdigit() else -1
 
 
 def _roots(site: Record, names: Record, state: dict[str, str]) -> list[Root]:

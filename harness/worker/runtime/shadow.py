@@ -13,7 +13,7 @@ from branchsmith.backends.torch_hooks import compat, operators
 from branchsmith.backends.torch_hooks.precision import permitted as permitted
 from branchsmith.worker._native import Rerun, ShadowRun
 from branchsmith.worker.jobs.messages import Record, ScriptReply, ScriptRun
-from branchsmith.worker.runtime import lifetimes
+from branchsmith.worker.runtime import collectives, lifetimes
 from branchsmith.worker.runtime.decompositions import decomposition as decomposition
 from branchsmith.worker.runtime.session import Session
 
@@ -41,19 +41,20 @@ class ShadowedSession(Session):
         with contextlib.ExitStack() as stack:
             if site["kind"] == "call" and "object-lifetime" in self.run.rules:
                 stack.enter_context(lifetimes.extended())
-            if self.bounds and self.rerun.needs_shadow():
+            if self.bounds and (self.rerun.needs_shadow() or self.run.has_processes):
                 stack.enter_context(_watching_direct_reads(self.bounds))
                 stack.enter_context(operators.optimizers_as_compiled())
-                stack.enter_context(compat.beneath_dispatch_modes(ShadowMode(self.bounds)))
+                mode = ShadowMode(self.bounds, self.run.has_processes)
+                stack.enter_context(compat.beneath_dispatch_modes(mode))
             yield []
 
 
 class ShadowMode(TorchDispatchMode):
     supports_higher_order_operators = True
 
-    def __init__(self, run: ShadowRun) -> None:
+    def __init__(self, run: ShadowRun, has_ranks: bool) -> None:
         super().__init__()
-        self.run = run
+        self.run, self.has_ranks = run, has_ranks
 
     @classmethod
     def ignore_compile_internals(cls) -> bool:
@@ -65,6 +66,8 @@ class ShadowMode(TorchDispatchMode):
         if operators.has_subclass(types):
             return NotImplemented
         with compat.overrides_off():
+            if self.has_ranks and collectives.is_collective(op):
+                return collectives.follow(self.run, op, args, kwargs or {})
             if kernel := operators.composite_kernel(op):
                 with self:
                     return kernel(*args, **kwargs or {})

@@ -34,7 +34,10 @@ def load(cache: Cache) -> None:
     # Not torch.__config__.show(), which starts CUDA.
     build_of_torch = (torch.__version__, torch.version.git_version, torch.version.cuda)
     key = (build_of_torch, sys.version, _flags(), _libraries(), sources)
-    library = cache.folder("native", repr(key), build) / "native.so"
+    load_library(cache.folder("native", repr(key), build) / "native.so")
+
+
+def load_library(library: Path) -> None:
     spec = importlib.util.spec_from_file_location(NAME, library)
     assert spec is not None and spec.loader is not None
     sys.modules[NAME] = importlib.util.module_from_spec(spec)

@@ -18,11 +18,13 @@ import torch
 
 from branchsmith.backends.torch_hooks import compat, cuda_driver, shortcuts
 from branchsmith.worker.jobs.messages import Record
+from branchsmith.worker.runtime import processes as followed
 from branchsmith.worker.server import child, dispatch, processes, standard_streams
 from branchsmith.worker.server.cache import Cache
 
 # Dynamo never gives all of its memory back.
 _RUNS_PER_CHILD = 2000
+_SECONDS_BETWEEN_REPORTS = 1
 
 
 @dataclass
@@ -41,6 +43,7 @@ class Server:
         self.warm: _Child | None = None
 
     def serve(self, send: Callable[[Record], None]) -> None:
+        self.send = send
         processes.adopt_orphans()
         shortcuts.take_for_every_run()
         _warm_up()
@@ -67,19 +70,25 @@ class Server:
         if cuda_driver.has_started():
             how = f"an import has started CUDA before any script, with torch {torch.__version__}"
             return {"status": "failed", "how": how}
+        # Only a fresh child follows the processes that its script starts.
+        folder = request["request"].get("run", {}).get("folder", "") if request["fresh"] else ""
+        if folder:
+            followed.clear(folder)
         runner = self._fork(is_fresh=True) if request["fresh"] else self._warm_child()
         runner.runs += 1
         self.progress[:3] = b"{}\n"
         with contextlib.suppress(ConnectionError):  # How it died is found out next.
             runner.connection.send(request)
-        reply = self._await(runner, time.monotonic() + request["timeout"], request["memory"])
+        reply = self._await(
+            runner, time.monotonic() + request["timeout"], request["memory"], folder
+        )
         has_exited = reply.pop("has_exited", True)
         if runner is not self.warm:
             processes.end_descendants(keep=self.warm.pid if self.warm else None)
             runner.connection.close()
         elif has_exited or runner.runs == _RUNS_PER_CHILD:
             self._retire_warm()
-        return reply
+        return followed.gather(reply, folder) if folder else reply
 
     def _warm_child(self) -> _Child:
         # A child sends nothing between runs, so a readable pipe means that it has died.
@@ -88,9 +97,14 @@ class Server:
         self.warm = self.warm or self._fork(is_fresh=False)
         return self.warm
 
-    def _await(self, runner: _Child, deadline: float, gibibytes: float) -> Record:
-        connection = runner.connection
+    def _await(self, runner: _Child, deadline: float, gibibytes: float, folder: str) -> Record:
+        connection, reported = runner.connection, time.monotonic()
         while time.monotonic() < deadline:
+            if folder and time.monotonic() > reported + _SECONDS_BETWEEN_REPORTS:
+                reported = time.monotonic()
+                latest = [self._last_event(), *followed.answers(folder)]
+                site = next((each["site"] for each in latest if "site" in each), {})
+                self.send({"status": "progress", "site": site})
             ready = wait([connection, self.driver.fileno()], timeout=0.2)
             if self.driver.fileno() in ready:  # During a run, that can only be end of file.
                 sys.exit()
@@ -113,8 +127,10 @@ class Server:
         return {"status": "hung", "is_busy": processes.descendants_are_busy(), **self._last_event()}
 
     def _last_event(self) -> Record:
-        self.progress.seek(0)
-        return dict(json.loads(self.progress.readline()))
+        # The child may be writing just now.
+        with contextlib.suppress(ValueError):
+            return dict(json.loads(self.progress[: self.progress.find(b"\n", 0)]))
+        return {}
 
     def _fork(self, is_fresh: bool) -> _Child:
         ours, theirs = multiprocessing.Pipe()

@@ -20,14 +20,14 @@ _SECONDS_FOR_THREADS = 10
 compiled_nodes: deque[range] = deque(maxlen=4096)
 
 
-def seed_everything(cpu_and_cuda_only: bool = False) -> None:
+def seed_everything(seed: int = 0, cpu_and_cuda_only: bool = False) -> None:
     # For other devices, torch queues each seed with a traceback that it never frees.
-    (torch.default_generator if cpu_and_cuda_only else torch).manual_seed(0)
+    (torch.default_generator if cpu_and_cuda_only else torch).manual_seed(seed)
     if cpu_and_cuda_only and torch.backends.cuda.is_built():
-        torch.cuda.manual_seed_all(0)
-    random.seed(0)
+        torch.cuda.manual_seed_all(seed)
+    random.seed(seed)
     if "numpy" in sys.modules:
-        sys.modules["numpy"].random.seed(0)
+        sys.modules["numpy"].random.seed(seed)
 
 
 def gpus_in_use() -> list[int]:

@@ -2,16 +2,19 @@
 
 import contextlib
 import copy
+import ctypes
 import functools
 import importlib
 import linecache
 import os
+import pathlib
 import pickle
-import select
+import random
 import signal
 import sys
 import sysconfig
 import tempfile
+import time
 import traceback
 import types
 from ast import PyCF_ALLOW_TOP_LEVEL_AWAIT
@@ -37,6 +40,7 @@ from branchsmith.worker.standalone.draining import drain
 from branchsmith.worker.standalone.exit_handlers import exit_handlers
 
 NOTHING_COMPILED = "makes no compiled call"
+_OWN_FILE = os.path.abspath(sys._getframe().f_code.co_filename)
 _NOT_THE_USERS = (
     *("<", sys._getframe().f_code.co_filename),
     *(os.path.join(x, "") for x in (sysconfig.get_path("stdlib"), os.path.dirname(torch.__file__))),
@@ -103,6 +107,8 @@ class Side:
 
     def __init__(self, case: Any, is_compiled: bool, answer: Callable[[Any], NoReturn]) -> None:
         self.case, self.answer = case, answer
+        self.is_compiled_side, self.is_probed, self.calls = is_compiled, True, 0
+        self.before_event: Callable[[], None] | None = None
         self.is_compiled = is_compiled or case.captures_reference
         settings.reference = "eager" if self.is_compiled and not is_compiled else ""
         self.names: dict[str, Any] = {"event": -1}
@@ -114,42 +120,94 @@ class Side:
         is_library = path.startswith(_NOT_THE_USERS) or "-packages" + os.sep in path
         return path == self.case.path or not is_library
 
-    def run(self, readings: str) -> None:
-        install()
-        settings.listener, settings.pipeline = self, self.case.backend
-        settings.build = functools.partial(backend_named, self.case.backend)
-        importlib.import_module("torch._inductor.config").fallback_random = True  # type: ignore[attr-defined]
+    def listen(self, name: str) -> None:
+        """`name` is that of this process."""
         case = self.case
-        sys.argv = [case.path, *case.arguments]
+        self.is_probed = name == case.process
+        self.names, self.calls, self.is_inside = {"event": -1}, 0, False
+        settings.listener = self
+
+    def prepare(self, folder: str, name: str) -> None:
+        case, own = self.case, globals()
+        install()
+        own.get("install_export", bool)()
+        self.listen(name)
+        settings.pipeline = case.backend
+        settings.build = functools.partial(backend_named, case.backend)
+        if not case.has_own_generator:
+            importlib.import_module("torch._inductor.config").fallback_random = True  # type: ignore[attr-defined]
         sys.path[:0] = case.folders
+        if case.backend:
+            backend_named(case.backend)  # Importing it may draw random numbers.
+        seed = own["seed_of"](name) if name else 0
+        seed_everything(seed)
+        if case.shares_readings:
+            readings = os.path.join(os.path.dirname(folder), f"readings-{seed}")
+            own["Readings"](readings, readings, self.is_user_file).install()
+        if "follow_children" in own:
+            own["follow_children"](folder, lambda: self.is_inside, lambda: self.on_fork(folder))
+
+    def on_fork(self, folder: str) -> None:
+        def join() -> None:
+            self.listen(globals()["claim_name"](folder))
+            globals()["at_end_of_child"](self.end)
+
+        random.seed(0)
+        self.is_probed, self.before_event, settings.listener = False, join, self
+
+    def run(self, folder: str) -> None:
+        case = self.case
+        self.prepare(folder, "")
+        sys.argv = [case.path, *case.arguments]
         sys.modules["__main__"] = main = types.ModuleType("__main__")
         main.__file__ = case.path
         linecache.cache[case.path] = (0, None, case.program.splitlines(True), case.path)
-        if case.backend:
-            backend_named(case.backend)  # Importing it may draw random numbers.
-        seed_everything()
-        if case.shares_readings:
-            globals()["Readings"](readings, readings, self.is_user_file).install()
+        if "prepare_children" in globals():
+            # Other processes read the program from its file.
+            main.__file__ = os.path.join(os.path.dirname(folder), "program.py")
+            pathlib.Path(main.__file__).write_text(case.program, "utf-8")
+            arguments = (folder, self.is_compiled_side, os.getpid(), list(sys.path))
+            entry = f"import runpy; runpy.run_path({_OWN_FILE!r})['join']{arguments!r}"
+            globals()["prepare_children"](folder, entry)
         error: BaseException | None = None
         with exit_handlers(self.is_user_file) as run_exit_handlers:
             try:
-                code = compile(case.program, case.path, "exec", PyCF_ALLOW_TOP_LEVEL_AWAIT)
-                run_as_main(code, main)
+                if case.ranks:
+                    globals()["launch_ranks"](case.ranks, [main.__file__, *case.arguments])
+                else:
+                    code = compile(case.program, case.path, "exec", PyCF_ALLOW_TOP_LEVEL_AWAIT)
+                    run_as_main(code, main)
             except BaseException as raised:
                 error = None if isinstance(raised, SystemExit) and not raised.code else raised
             wait_for_threads()
             if error is None:
                 run_exit_handlers()
+                globals().get("wait_for_children", bool)()
+        self.end(error)
+        self.answer(f"dies with no answer from {case.process}")
+
+    def end(self, error: BaseException | None) -> None:
         self.names.update(event=self.names["event"] + 1, error=error)
-        self.probe(is_early=self.names["event"] < case.event)
+        self.probe(is_early=self.names["event"] < self.case.event)
+
+    def begin_event(self) -> None:
+        join, self.before_event = self.before_event, None
+        if join:
+            join()
 
     def call(self, function: CompiledFunction, args: Any, kwargs: Any) -> Any:
         def run(args: Any, kwargs: Any) -> Any:
-            return self.event(
-                lambda: (function.eager if self.is_eager else function.compiled)(*args, **kwargs),
-                {"function": function.subject, "args": args, "kwargs": kwargs},
-            )
+            def side() -> Any:
+                is_eager = self.is_eager and self.names["event"] not in self.case.refused
+                return (function.eager if is_eager else function.compiled)(*args, **kwargs)
 
+            return self.event(side, {"function": function.subject, "args": args, "kwargs": kwargs})
+
+        self.begin_event()
+        if not self.is_inside and self.calls == self.case.max_calls > 0:
+            self.end(None)
+            os._exit(0)
+        self.calls += not self.is_inside
         if self.margins and not self.is_inside:
             self.margins.surround(args)
         if not self.is_inside and self.names["event"] + 1 == self.case.explore_at:
@@ -160,6 +218,7 @@ class Side:
         return run(args, kwargs)
 
     def backward(self, run: Callable[[], Any]) -> Any:
+        self.begin_event()
         return self.event(run)
 
     def instead_of_internal(self, function: Any) -> Any:
@@ -171,7 +230,7 @@ class Side:
             return run()
         case, index = self.case, self.names["event"] + 1
         self.names.update(names or {}, event=index, result=None, error=None)
-        if case.watch and case.watch_event < 0 and index == case.event:
+        if self.is_probed and case.watch and case.watch_event < 0 and index == case.event:
             self.names["watched"] = self.evaluate(case.watch)
         self.is_inside, first_node = True, next_node()
         self.is_eager = not self.is_compiled or index in case.eager_events
@@ -190,7 +249,7 @@ class Side:
             if self.margins and not self.margins.are_intact():
                 self.answer("dies with a write outside a tensor's memory")
             compiled_nodes.append(range(first_node, next_node() if names else first_node))
-            if index == case.watch_event and self.names["error"] is None:
+            if self.is_probed and index == case.watch_event and self.names["error"] is None:
                 self.names["watched"] = self.evaluate(case.watch)
             if index == case.event:
                 self.probe(is_early=False)
@@ -199,6 +258,8 @@ class Side:
         return eval(expression, {**globals(), **self.names})
 
     def probe(self, is_early: bool) -> None:
+        if not self.is_probed:
+            return
         try:
             if "function" not in self.names and self.names["error"] is None:
                 self.answer(NOTHING_COMPILED)
@@ -248,41 +309,55 @@ class Counts:
         return True
 
 
-def run_side(case: Any, is_compiled: bool, readings: str) -> Any:
+def answer_in(folder: str, leader: int, value: Any) -> NoReturn:
+    """From whichever process is probed. `leader` is the first of its side."""
+    pathlib.Path(folder, "answer").write_bytes(pickle.dumps(value))
+    os.killpg(leader, signal.SIGKILL)
+    os._exit(0)
+
+
+def join(folder: str, is_compiled: bool, leader: int, search_path: list[str]) -> None:
+    """For a process that the program has started, and that has just imported torch."""
+    own = globals()
+    ctypes.CDLL(None).prctl(1, signal.SIGKILL)  # It ends with its parent.
+    sys.path += search_path
+    side = Side(own["Case"], is_compiled, functools.partial(answer_in, folder, leader))
+    side.prepare(folder, own["claim_name"](folder))
+    own["at_end_of_child"](side.end)
+
+
+def run_side(case: Any, is_compiled: bool, scratch: str) -> Any:
     """In a process of its own, which may crash or hang."""
-    with tempfile.TemporaryFile() as mailbox:
-        alive, holder = os.pipe()
-        sys.stdout.flush()
-        pid = os.fork()
-        if pid == 0:
-
-            def answer(value: Any) -> NoReturn:
-                os.write(mailbox.fileno(), pickle.dumps(value))
-                os.write(holder, b".")
-                os._exit(0)
-
-            try:
-                os.setsid()
-                os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-                if os.path.exists(case.stdin):
-                    os.dup2(os.open(case.stdin, os.O_RDONLY), 0)
-                Side(case, is_compiled, answer).run(readings)
-            except BaseException:
-                traceback.print_exc()
-            os._exit(1)
-        os.close(holder)
-        has_ended = select.select([alive], [], [], case.timeout)[0]
-        os.killpg(pid, signal.SIGKILL)
-        status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
-        mailbox.seek(0)
-        if message := mailbox.read():
-            return pickle.loads(message)
-        return f"dies with status {status}" if has_ended else "hangs"
+    folder = tempfile.mkdtemp(dir=scratch)
+    sys.stdout.flush()
+    pid = os.fork()
+    if pid == 0:
+        try:
+            os.setsid()
+            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+            if os.path.exists(case.stdin):
+                os.dup2(os.open(case.stdin, os.O_RDONLY), 0)
+            Side(case, is_compiled, functools.partial(answer_in, folder, os.getpid())).run(folder)
+        except BaseException:
+            traceback.print_exc()
+        os._exit(1)
+    deadline = time.monotonic() + case.timeout
+    while time.monotonic() < deadline:
+        if os.waitid(os.P_PID, pid, os.WEXITED | os.WNOHANG | os.WNOWAIT):
+            break
+        time.sleep(0.01)
+    os.killpg(pid, signal.SIGKILL)
+    status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+    with contextlib.suppress(FileNotFoundError):
+        return pickle.loads(pathlib.Path(folder, "answer").read_bytes())
+    return f"dies with status {status}" if time.monotonic() < deadline else "hangs"
 
 
 def agrees(case: Any, eager: Any, compiled: Any) -> bool:
     if case.limit >= 0 and compiled != NOTHING_COMPILED:
         return isinstance(compiled, int) and compiled <= case.limit
+    if case.compares_distributions:
+        return bool(globals()["have_one_distribution"](eager, compiled))
     return close(eager, compiled, case.tolerance)
 
 
@@ -290,10 +365,10 @@ def main(case: Any) -> None:
     # This saves each side the import, but could start CUDA, which does not survive a fork.
     if not torch.backends.cuda.is_built():
         importlib.import_module("torch._dynamo")
-    with unpack_bundled(), tempfile.NamedTemporaryFile() as readings:
-        eager = run_side(case, False, readings.name)
+    with unpack_bundled(), tempfile.TemporaryDirectory() as scratch:
+        eager = run_side(case, False, scratch)
         for _ in range(case.attempts):
-            compiled = run_side(case, True, readings.name)
+            compiled = run_side(case, True, scratch)
             if not agrees(case, eager, compiled):
                 break
     print(f"{case.probe}\n  eager     {eager!r:.400}\n  compiled  {compiled!r:.400}")

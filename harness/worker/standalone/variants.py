@@ -62,6 +62,16 @@ def restrided(old: Any) -> Any:
     return like(old, values.mT.contiguous().mT)
 
 
+def stacked(old: Any) -> Any:
+    return like(
+        old, torch.stack([old.detach(), old.detach().flip(-1) if old.dim() else old.detach()])
+    )
+
+
+def first_row(old: Any) -> Any:
+    return like(old, old.detach()[0].clone())
+
+
 def with_other_requires_grad(old: Any) -> Any:
     return like(old, old.detach()).requires_grad_(not old.requires_grad)
 

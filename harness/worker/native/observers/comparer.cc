@@ -164,13 +164,15 @@ void Comparer::Ended(LiveSnapshot& after, Instructions& instructions) {
     }
     AskOracles(candidate, after);
   }
+  judgement_.has_drawn =
+      judgement_.has_drawn || !eager_.draws.empty() || !eager_.streams[0].empty();
   if (PromisesOf(event_.site).has_own_generator && !eager_.streams.front().empty()) {
-    Explain(Reason::kRandom, "inductor-generator",
+    Explain(Reason::kRandom, oracles::kOwnGenerator,
             "the backend has its own random generator; Inductor was set to draw from eager's");
   }
   const bool has_drawn = !eager_.draws.empty() || !eager_.streams.front().empty();
   const bool has_same_draws =
-      PromisesOf(event_.site).is_exact ||
+      PromisesOf(event_.site).is_exact || event_.site.asks_for_eagers_draws ||
       (eager_.streams.front() == event_.streams.front() && HasDrawsOf(event_.draws, eager_.draws));
   candidate.draws_differ = has_drawn && (!has_same_draws || settings_.pinned_quantile > 0);
   if (candidate.draws_differ) StoreDraws(candidate);
@@ -229,7 +231,7 @@ oracles::Comparison Comparer::CompareUnexpired(const LiveSnapshot& after) {
     HideExpired();
     comparison = Compare(eager_.after, after.snapshot, same_start_);
   }
-  expiry_.Pair(eager_.after, after.snapshot, comparison, index_);
+  expiry_.Pair(eager_.after, after.snapshot, comparison, event_.site.call);
   return comparison;
 }
 

@@ -30,21 +30,21 @@ bool HasHooks(const py::object& leaf) {
 }  // namespace
 
 template <class Name>
-void Leaves::Add(const at::Tensor& tensor, int event, const Name& name) {
+void Leaves::Add(const at::Tensor& tensor, int event, int call, const Name& name) {
   if (const auto known = by_tensor_.find(tensor.unsafeGetTensorImpl()); known != by_tensor_.end()) {
     known->second->last_seen = event;
     known->second->had_backward = false;
     return;
   }
   const auto [path, access] = name();
-  const std::string of_call = " of call " + std::to_string(event + 1);
+  const std::string of_call = " of call " + std::to_string(call);
   const auto [entry, is_new] = by_label_.try_emplace(
       path + ".grad" + of_call,
       Leaf{WeakTensor(tensor.getIntrusivePtr()), event, access, path + of_call, event});
   if (is_new) by_tensor_[tensor.unsafeGetTensorImpl()] = &entry->second;
 }
 
-void Leaves::Track(const LiveSnapshot& live, int event, const py::object& behind) {
+void Leaves::Track(const LiveSnapshot& live, int event, int call, const py::object& behind) {
   std::erase_if(by_label_, [&](const auto& entry) {
     const Leaf& leaf = entry.second;
     const bool is_over =
@@ -58,13 +58,14 @@ void Leaves::Track(const LiveSnapshot& live, int event, const py::object& behind
     const at::Tensor& tensor = live.TensorAt(node);
     if (!tensor.requires_grad()) continue;
     if (tensor.is_leaf() || tensor.retains_grad()) {
-      Add(tensor, event, [&] { return std::pair(snapshot.Path(node), snapshot.Access(node)); });
+      Add(tensor, event, call,
+          [&] { return std::pair(snapshot.Path(node), snapshot.Access(node)); });
     }
     if (tensor.is_leaf() || behind.is_none()) continue;
     int index = 0;
     for (const py::handle leaf : behind(ObjectOf(tensor))) {
       const std::string item = ")[" + std::to_string(index++) + "]";
-      Add(TensorOf(leaf), event, [&] {
+      Add(TensorOf(leaf), event, call, [&] {
         return std::pair("leaves_behind(" + snapshot.Path(node) + item,
                          "leaves_behind(" + snapshot.Access(node) + item);
       });
@@ -110,8 +111,8 @@ void EarlierResults::BeforeEvent() {
   for (Result& result : results_) result.hash = QuickHash(Lock(result.tensor));
 }
 
-std::vector<oracles::EarlierResult> EarlierResults::AfterEvent(const LiveSnapshot& after,
-                                                               int event) {
+std::vector<oracles::EarlierResult> EarlierResults::AfterEvent(const LiveSnapshot& after, int event,
+                                                               int call) {
   std::vector<oracles::EarlierResult> earlier;
   for (const Result& result : results_) {
     const at::Tensor tensor = Lock(result.tensor);
@@ -129,8 +130,8 @@ std::vector<oracles::EarlierResult> EarlierResults::AfterEvent(const LiveSnapsho
       has_seen_invalidation_ = true;
       continue;
     }
-    earlier.push_back(
-        {result.event, result.access, QuickHash(tensor) != result.hash, result.serial});
+    earlier.push_back({result.event, result.access, QuickHash(tensor) != result.hash, result.serial,
+                       result.call});
   }
   std::size_t added = 0;
   for (int node = 0; node < std::ssize(after.snapshot.nodes) && added < kWatchedResults / 4;
@@ -138,7 +139,7 @@ std::vector<oracles::EarlierResult> EarlierResults::AfterEvent(const LiveSnapsho
     const oracles::Node& at = after.snapshot.nodes[node];
     if (at.kind != oracles::Kind::kTensor || at.region != oracles::Region::kResult) continue;
     results_.push_back({WeakTensor(after.TensorAt(node).getIntrusivePtr()), event,
-                        after.snapshot.Access(node), after.snapshot.TensorAt(node).serial});
+                        after.snapshot.Access(node), after.snapshot.TensorAt(node).serial, call});
     ++added;
   }
   while (results_.size() > kWatchedResults) results_.pop_front();

@@ -20,7 +20,7 @@ using WeakTensor = c10::weak_intrusive_ptr<c10::TensorImpl, c10::UndefinedTensor
 class Leaves {
  public:
   // `behind` is Python that lists the leaves from which a tensor was computed outside the calls.
-  void Track(const LiveSnapshot& live, int event, const py::object& behind);
+  void Track(const LiveSnapshot& live, int event, int call, const py::object& behind);
   // One root per gradient, whose access is `watched.grad`. A hook may use a gradient up, as when an
   // optimizer steps in it, so the leaves that have hooks are roots too.
   std::vector<Root> ForBackward();
@@ -39,7 +39,7 @@ class Leaves {
     bool had_backward = false;
   };
   template <class Name>
-  void Add(const at::Tensor& tensor, int event, const Name& name);
+  void Add(const at::Tensor& tensor, int event, int call, const Name& name);
 
   std::map<std::string, Leaf> by_label_;
   std::unordered_map<const c10::TensorImpl*, Leaf*> by_tensor_;
@@ -50,7 +50,7 @@ class EarlierResults {
  public:
   void BeforeEvent();
   // Leaves out the tensors in `after`, whose values are compared anyway.
-  std::vector<oracles::EarlierResult> AfterEvent(const LiveSnapshot& after, int event);
+  std::vector<oracles::EarlierResult> AfterEvent(const LiveSnapshot& after, int event, int call);
   // Whether torch has ever invalidated one of them.
   [[nodiscard]] bool has_seen_invalidation() const { return has_seen_invalidation_; }
 
@@ -60,6 +60,7 @@ class EarlierResults {
     int event;
     std::string access;
     int serial;
+    int call;
     std::uint64_t hash = 0;
   };
   bool has_seen_invalidation_ = false;

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <sstream>
 
-#include "oracles/tensors/draws.h"
+#include "oracles/tensors/fairness.h"
 #include "oracles/tensors/values.h"
 #include "oracles/trace/wording.h"
 

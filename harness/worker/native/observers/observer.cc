@@ -20,7 +20,7 @@ Instructions Observer::Begin(oracles::Site site, std::vector<Root> roots) {
   if (event_.site.IsEnd()) of_leaves_ = leaves_.ForEnd();
   roots.insert(roots.end(), of_leaves_.begin(), of_leaves_.end());
   LiveSnapshot before = walker_.WalkBefore(roots, event_.limits);
-  if (event_.site.IsCall()) leaves_.Track(before, index_, leaves_behind_);
+  if (event_.site.IsCall()) leaves_.Track(before, index_, event_.site.call, leaves_behind_);
   fingerprint_ = before.fingerprint;
   Instructions instructions;
   Began(before, instructions);
@@ -48,8 +48,8 @@ Instructions Observer::End(std::vector<Root> roots, oracles::Raised raised,
   of_leaves_.clear();
   LiveSnapshot after = walker_.WalkAfter(roots, event_.limits);
   // Lazy modules make their parameters during the call.
-  if (event_.site.IsCall()) leaves_.Track(after, index_, py::none());
-  event_.earlier = earlier_.AfterEvent(after, index_);
+  if (event_.site.IsCall()) leaves_.Track(after, index_, event_.site.call, py::none());
+  event_.earlier = earlier_.AfterEvent(after, index_, event_.site.call);
   event_.spilled = surroundings_.AfterEvent(after);
   for (const std::string& omission : after.left_out) NoteOmission(omission);
   Instructions instructions;

@@ -44,8 +44,10 @@ void DrawSupply::LookForFlaws(const Offered& taken, const Draw& draw) {
       IsContinuous(taken.family)
           ? taken.quantiles.numel() >= 8
           : taken.quantiles.numel() >= 256 && taken.quantiles.std().item<double>() > 0.15;
-  if (is_unique && origins_.try_emplace(taken.content, draw.origin).first->second != draw.origin)
-    flaw_ = "the same random numbers are drawn again";
+  const auto [first, is_new] = origins_.try_emplace(taken.content, draw.origin);
+  if (is_unique && first->second != draw.origin) flaw_ = "the same random numbers are drawn again";
+  if (flaw_.empty() && is_new && IsContinuous(taken.family))
+    flaw_ = fairness_.FlawOf(taken.quantiles, taken.dtype);
 }
 
 at::Tensor DrawSupply::Take(const Draw& draw) {

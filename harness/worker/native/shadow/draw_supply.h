@@ -8,6 +8,7 @@
 
 #include "harness/worker/native/tracing/draw_watch.h"
 #include "oracles/evidence.h"
+#include "oracles/tensors/fairness.h"
 
 namespace branchsmith::worker {
 
@@ -48,6 +49,7 @@ class DrawSupply {
   std::unordered_map<std::uint64_t, at::Tensor> given_;
   std::unordered_map<std::uint64_t, at::Tensor> given_earlier_;
   std::unordered_map<std::uint64_t, std::uint64_t> origins_;  // by the content given for them
+  oracles::Fairness fairness_;
   std::string flaw_;
   bool has_extra_ = false;
   bool is_backward_ = false;

@@ -75,6 +75,21 @@ void ShadowRun::Share(const at::Tensor& tensor) {
   if (memory_.Has(tensor)) memory_.Write(tensor, oracles::Exactly(tensor));
 }
 
+void ShadowRun::Receive(const at::Tensor& tensor, const at::Tensor& center,
+                        const at::Tensor& radius, const Tensors& sources, int summed_ranks) {
+  const Unobserved unobserved;
+  Bound bound{.center = center, .radius = radius};
+  for (const at::Tensor& source : sources) {
+    oracles::History history = memory_.Read(source).history;
+    // A buffer that the collective fills has been uninitialised.
+    if (history.reason == oracles::Reason::kUndefined) history = {};
+    bound.history.Merge(history);
+  }
+  if (summed_ranks > 1) AddRounding(bound, tensor.scalar_type(), {.ulps = 1.0 * summed_ranks});
+  oracles::Calibrate(bound, tensor, /*may_narrow=*/false);
+  memory_.Write(tensor, bound);
+}
+
 py::object ShadowRun::Dispatch(const py::object& mode, const py::object& op, const py::tuple& args,
                                const py::dict& kwargs) {
   auto found = operators_.find(op.ptr());

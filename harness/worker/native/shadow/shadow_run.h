@@ -31,6 +31,10 @@ class ShadowRun {
   at::Tensor Read(const at::Tensor& tensor);
   // For memory that NumPy may read and write from now on.
   void Share(const at::Tensor& tensor);
+  // For a collective, which has made `center` and `radius` from those of each rank's `sources` as
+  // it has made `tensor` from their values.
+  void Receive(const at::Tensor& tensor, const at::Tensor& center, const at::Tensor& radius,
+               const oracles::Tensors& sources, int summed_ranks);
 
   // If the backend `draws_differ`, each random operator may give anything in its range, unless the
   // supply has numbers for it.

@@ -37,6 +37,10 @@ constexpr auto kFillers = std::to_array<Filler>({
     {"aten::bernoulli_", Family::kMask, 1},
     {"aten::random_", Family::kInteger, 2},
     {"aten::randperm", Family::kPermutation, 1},
+    // backends/torch_hooks/inductor_draws.py passes Inductor's own numbers through these.
+    {"branchsmith::rand", Family::kUniform, 2},
+    {"branchsmith::randn", Family::kNormal, 2},
+    {"branchsmith::randint", Family::kInteger, 2},
     {"aten::geometric_"},
     {"aten::cauchy_"},
     {"aten::log_normal_"},
@@ -86,7 +90,9 @@ std::unique_ptr<DrawContext> BeforeDraw(const at::RecordFunction& call, const Fi
   if (!generator.defined()) generator = at::globalContext().defaultGenerator(device);
   context->draw.distribution.family = filler.family;
   context->start = {generator, StateOf(generator)};
-  context->draw.origin = c10::get_hash(filler.name, context->start.state);
+  // Inductor takes the seeds of all its draws at once, and so they are told apart by their sites.
+  const std::int64_t site = filler.name.starts_with("aten::") ? 0 : call.inputs()[3].toInt();
+  context->draw.origin = c10::get_hash(filler.name, context->start.state, site);
   return context;
 }
 

@@ -1,0 +1,59 @@
+"""Shows the numbers that Inductor's own generator draws, which never leave its kernels otherwise.
+
+Each draw is passed through an operator that copies it, and that the extension's DrawWatch knows.
+"""
+
+import functools
+from typing import Any
+
+import torch
+
+from branchsmith.backends.torch_hooks import hooks
+from branchsmith.backends.torch_hooks.imports import when_imported
+
+_BOUNDS = {
+    "rand": "float low, float high",
+    "randn": "float mean, float deviation",
+    "randint": "SymInt low, SymInt high",
+}
+
+
+@functools.cache
+def expose() -> Any:
+    """Returns the library, whose operators last as long as it does."""
+    library = torch.library.Library("branchsmith", "FRAGMENT")  # type: ignore[no-untyped-call]
+    for name, bounds in _BOUNDS.items():
+        # `previous` keeps the draws in their order, by which they are paired with eager's.
+        schema = f"{name}(Tensor drawn, {bounds}, int site, Tensor? previous) -> Tensor"
+        library.define(schema)  # type: ignore[no-untyped-call]
+        library.impl(name, _copy, "CompositeExplicitAutograd")  # type: ignore[no-untyped-call]
+    torch.compiler.config.cache_key_tag += "branchsmith's draws"
+    when_imported(
+        "torch._inductor.compile_fx",
+        lambda module: hooks.patch(module, "_recursive_post_grad_passes", _after_passes),
+    )
+    return library
+
+
+def _copy(drawn: torch.Tensor, *rest: Any) -> torch.Tensor:
+    return drawn.clone()
+
+
+def _after_passes(original: hooks.Hook, module: Any, *args: Any, **kwargs: Any) -> None:
+    original(module, *args, **kwargs)
+    previous = None
+    for site, node in enumerate(list(module.graph.nodes)):
+        if str(node.target) == "prims.inductor_random.default":
+            name, bounds = node.args[2], (0.0, 1.0)
+        elif str(node.target) == "prims.inductor_randint.default":
+            name, bounds = "randint", node.args[:2]
+        else:
+            continue
+        users = list(node.users)
+        with module.graph.inserting_after(node):
+            operator = getattr(torch.ops.branchsmith, name).default
+            previous = module.graph.call_function(operator, (node, *bounds, site, previous))
+        previous.meta.update(node.meta)
+        for user in users:
+            user.replace_input_with(node, previous)
+    module.recompile()

@@ -1,0 +1,157 @@
+"""Follows a script into the processes that it starts. A reproducer holds a copy.
+
+Each gets a name that is the same in every run, by which its runs are paired.
+"""
+
+import atexit
+import importlib
+import inspect
+import itertools
+import multiprocessing
+import os
+import signal
+import subprocess
+import sys
+import traceback
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from branchsmith.backends.torch_hooks.hooks import TORCH_FOLDER, patch
+from branchsmith.backends.torch_hooks.imports import when_imported
+
+_NAME = "BRANCHSMITH_PROCESS"  # the start of a child's name; without it, a child is not followed
+_SITECUSTOMIZE = """
+import importlib.machinery, importlib.util, os, sys
+
+sys.path[:] = [folder for folder in sys.path if folder != os.path.dirname(__file__)]
+if sys.prefix == {prefix!r} and {variable!r} in os.environ:
+    when_imported("torch", lambda torch: exec({entry!r}, {{}}))
+if hidden := importlib.machinery.PathFinder.find_spec("sitecustomize"):
+    sys.modules["sitecustomize"] = importlib.util.module_from_spec(hidden)
+    hidden.loader.exec_module(sys.modules["sitecustomize"])
+"""
+
+
+def prepare_children(folder: str, entry: str) -> None:
+    """From now on, a new process of this interpreter runs `entry` once it has imported torch."""
+    text = _SITECUSTOMIZE.format(prefix=sys.prefix, variable=_NAME, entry=entry)
+    Path(folder, "sitecustomize.py").write_text(inspect.getsource(when_imported) + text, "utf-8")
+    os.environ.update(_leading_to(folder, os.environ, ""))
+
+
+def follow_children(
+    folder: str, is_in_event: Callable[[], bool], on_fork: Callable[[], None]
+) -> None:
+    """A fork within an event is the compiler's, and is not followed."""
+    commands, forks = itertools.count(1), [0]
+
+    def start(original: Any, process: Any, args: Any, *rest: Any, **options: Any) -> None:
+        program = args if isinstance(args, str | bytes | os.PathLike) else next(iter(args), "")
+        if "python" in os.path.basename(os.fsdecode(program).partition(" ")[0]) and len(rest) < 10:
+            given = dict(os.environ if options.get("env") is None else options["env"])
+            if _is_for_inductor():
+                given.pop(_NAME, None)
+            else:
+                name = f"{os.environ.get(_NAME, '')}/subprocess {next(commands)}"
+                given.update(_leading_to(folder, given, name))
+            options["env"] = given
+        original(process, args, *rest, **options)
+
+    def count_fork() -> None:
+        forks[0] += not is_in_event()
+
+    def in_child() -> None:
+        nonlocal commands
+        if not is_in_event():
+            by_multiprocessing = any("multiprocessing" in file for file in _files_on_stack())
+            if not by_multiprocessing:
+                os.environ[_NAME] = f"{os.environ.get(_NAME, '')}/fork {forks[0]}"
+            commands, forks[0] = itertools.count(1), 0
+            on_fork()
+
+    patch(subprocess.Popen, "__init__", start)
+    os.register_at_fork(before=count_fork, after_in_child=in_child)
+
+
+def _leading_to(folder: str, environment: Any, name: str) -> dict[str, str]:
+    others = [each for each in environment.get("PYTHONPATH", "").split(os.pathsep) if each]
+    return {"PYTHONPATH": os.pathsep.join(dict.fromkeys([folder, *others])), _NAME: name}
+
+
+def _files_on_stack() -> list[str]:
+    return [frame.f_code.co_filename for frame, _ in traceback.walk_stack(sys._getframe())]
+
+
+def _is_for_inductor() -> bool:
+    return any(file.startswith(TORCH_FOLDER + "_inductor") for file in _files_on_stack())
+
+
+def shares_work_by_chance() -> bool:
+    """Whether this process takes its tasks from the queue of a pool."""
+    pools = ("multiprocessing/pool.py", "concurrent/futures/process.py")
+    return any(file.endswith(pools) for file in _files_on_stack())
+
+
+def claim_name(folder: str) -> str:
+    """Processes that nothing else tells apart are numbered as they come."""
+    parts = [os.environ.get(_NAME, ""), multiprocessing.current_process().name]
+    parts += [f"rank {os.environ['RANK']}"] if "RANK" in os.environ else []
+    base = "/".join(part for part in parts if part != "MainProcess").strip("/") or "process"
+    for number in itertools.count(1):
+        name = base if number == 1 else f"{base} ({number})"
+        try:
+            Path(folder, f"{seed_of(name):08x}.claim").touch(exist_ok=False)
+        except FileExistsError:
+            continue
+        os.environ[_NAME] = name
+        break
+    return name
+
+
+def seed_of(name: str) -> int:
+    return zlib.crc32(os.fsencode(name))
+
+
+def at_end_of_child(finish: Callable[[BaseException | None], None]) -> None:
+    """Calls `finish` once, with the uncaught error, however this process ends but by a crash."""
+    waiting = {os.getpid(): finish}
+
+    def end() -> None:
+        if run := waiting.pop(os.getpid(), None):
+            run(getattr(sys, "last_value", None))
+
+    def leave(original: Any, status: int) -> None:
+        end()
+        original(status)
+
+    def terminate(number: int, frame: Any) -> None:
+        end()
+        signal.signal(number, signal.SIG_DFL)
+        signal.raise_signal(number)
+
+    atexit.register(end)
+    patch(os, "_exit", leave)
+    if signal.getsignal(signal.SIGTERM) == signal.SIG_DFL:
+        try:
+            signal.signal(signal.SIGTERM, terminate)
+        except ValueError:  # Only the main thread may.
+            return
+
+
+def wait_for_children() -> None:
+    """As Python does when it exits."""
+    # It ends the workers of executors, which would otherwise wait for ever.
+    if executors := sys.modules.get("concurrent.futures.process"):
+        executors._python_exit()
+    for child in multiprocessing.active_children():
+        if child.daemon:
+            child.terminate()
+        child.join()
+
+
+def launch_ranks(count: int, target: list[str]) -> None:
+    """`target` is a script or `-m` and a module, and then the arguments."""
+    launcher = importlib.import_module("torch.distributed.run")
+    launcher.main(["--standalone", "--local-addr=127.0.0.1", f"--nproc-per-node={count}", *target])
