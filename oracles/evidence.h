@@ -69,8 +69,9 @@ struct Evidence {
   std::string place;                     // as Raised::place, of the compiled side
   std::string root_cause;                // these two likewise
   std::string traceback;
-  BRANCHSMITH_FIELDS(symptom, error_types, place, root_cause, traceback, oracle, title, event, site,
-                     path, eager, compiled, inputs, changes, guards, probe)
+  std::string stale_weight;  // a frozen one that has changed since the function's previous call
+  BRANCHSMITH_FIELDS(stale_weight, symptom, error_types, place, root_cause, traceback, oracle,
+                     title, event, site, path, eager, compiled, inputs, changes, guards, probe)
 };
 
 // Why a difference is harmless.

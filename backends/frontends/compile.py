@@ -104,11 +104,15 @@ def _optimize(original: Call, backend: Any = "inductor", *args: Any, **kwargs: A
     if settings.pipeline not in ("", name):
         name = settings.pipeline + (name if settings.pipeline.endswith("| ") else "")
         backend = settings.build(backend)
-    context = original(settings.reference or backend, *args, **kwargs)
+    front_end = getattr(backend, "in_place_of_compile", None)
+    context = original(settings.reference or ("eager" if front_end else backend), *args, **kwargs)
     if hasattr(context, "callback"):
         # The callback, unlike the context, survives a deep copy of a compiled module.
         context.callback.branchsmith_backend = name
         context.callback.branchsmith_options = options
+        context.callback.branchsmith_front_end = front_end and functools.partial(
+            front_end, is_dynamic=bool(kwargs.get("dynamic"))
+        )
     return context
 
 
@@ -122,6 +126,8 @@ def _wrap_callable(original: Call, context: Any, function: Any) -> Any:
     name = getattr(subject, "__qualname__", type(subject).__qualname__)
     options = getattr(context.callback, "branchsmith_options", {})
     callee = CompiledFunction(subject, name, backend or "", function, compiled, options)
+    if front_end := getattr(context.callback, "branchsmith_front_end", None):
+        callee.compiled, callee.is_refusal = front_end(function), lambda error: False
 
     @functools.wraps(compiled)
     def observed(*args: Any, **kwargs: Any) -> Any:

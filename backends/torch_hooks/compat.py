@@ -82,8 +82,13 @@ def align_random_stream() -> None:
     config_of("_inductor").fallback_random = True
 
 
-def asks_for_eagers_draws(options: dict[str, Any]) -> bool:
-    return bool(options.get("fallback_random", config_of("_inductor").fallback_random))
+def is_inductor_option_on(options: dict[str, Any], name: str) -> bool:
+    """`options` are those of a `torch.compile`."""
+    return bool(options.get(name, getattr(config_of("_inductor"), name)))
+
+
+def has_filled_disk_cache() -> bool:
+    return bool(torch._dynamo.utils.counters["inductor"]["fxgraph_cache_miss"])
 
 
 def switch_off_disk_caches() -> None:

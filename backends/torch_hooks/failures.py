@@ -35,6 +35,11 @@ def outcome_of(error: Exception) -> str:
     return "fallback" if isinstance(error, compat.errors.Unsupported) else "failed"
 
 
+def is_asked_for(error: BaseException) -> bool:
+    """Whether torch refuses a call because the script has told it to, as by `fullgraph`."""
+    return _origin(error) == "refusal"
+
+
 def describe(error: BaseException | None) -> dict[str, Any]:
     if error is None:
         return {}

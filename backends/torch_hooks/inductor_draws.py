@@ -23,9 +23,7 @@ def expose() -> Any:
     """Returns the library, whose operators last as long as it does."""
     library = torch.library.Library("branchsmith", "FRAGMENT")  # type: ignore[no-untyped-call]
     for name, bounds in _BOUNDS.items():
-        # `previous` keeps the draws in their order, by which they are paired with eager's.
-        schema = f"{name}(Tensor drawn, {bounds}, int site, Tensor? previous) -> Tensor"
-        library.define(schema)  # type: ignore[no-untyped-call]
+        library.define(f"{name}(Tensor drawn, {bounds}, int site) -> Tensor")  # type: ignore[no-untyped-call]
         library.impl(name, _copy, "CompositeExplicitAutograd")  # type: ignore[no-untyped-call]
     torch.compiler.config.cache_key_tag += "branchsmith's draws"
     when_imported(
@@ -41,19 +39,20 @@ def _copy(drawn: torch.Tensor, *rest: Any) -> torch.Tensor:
 
 def _after_passes(original: hooks.Hook, module: Any, *args: Any, **kwargs: Any) -> None:
     original(module, *args, **kwargs)
-    previous = None
-    for site, node in enumerate(list(module.graph.nodes)):
+    for node in list(module.graph.nodes):
         if str(node.target) == "prims.inductor_random.default":
-            name, bounds = node.args[2], (0.0, 1.0)
+            name, bounds, seed = node.args[2], (0.0, 1.0), node.args[1]
         elif str(node.target) == "prims.inductor_randint.default":
-            name, bounds = "randint", node.args[:2]
+            name, bounds, seed = "randint", node.args[:2], node.args[3]
         else:
             continue
+        # The seeds are numbered in the program's order, which the passes have since changed.
+        site = seed.args[1] if "lookup_seed" in str(seed.target) else len(module.graph.nodes)
         users = list(node.users)
         with module.graph.inserting_after(node):
             operator = getattr(torch.ops.branchsmith, name).default
-            previous = module.graph.call_function(operator, (node, *bounds, site, previous))
-        previous.meta.update(node.meta)
+            copy = module.graph.call_function(operator, (node, *bounds, site))
+        copy.meta.update(node.meta)
         for user in users:
-            user.replace_input_with(node, previous)
+            user.replace_input_with(node, copy)
     module.recompile()

@@ -24,10 +24,11 @@ enum Trait : std::uint8_t {
   // "# may break", and runs the same operators compiled as eagerly. If all of a program's
   // constructs have this trait, anything else is a finding.
   kIsPredictable = 1U << 2U,
-  kIsBasic = 1U << 3U,    // every program may use it
-  kWrites = 1U << 4U,     // changes an existing tensor in place
-  kFitsDense = 1U << 5U,  // dense programs use it, as they do the family "graphs"
-  kProbes = 1U << 6U,     // runs the program while it writes, so several drafts would be dear
+  kIsBasic = 1U << 3U,      // every program may use it
+  kWrites = 1U << 4U,       // changes an existing tensor in place
+  kFitsDense = 1U << 5U,    // dense programs use it, as they do the family "graphs"
+  kProbes = 1U << 6U,       // runs the program while it writes, so several drafts would be dear
+  kIsForExport = 1U << 7U,  // other programs use it only if it is their focus
 };
 
 // A hook that returns false did not fit, and what it did is undone.

@@ -34,6 +34,12 @@ struct Policy {
     boosts = {{"dynamic_shapes", 170}, {"new_size", 300}, {"wide_shapes", 1500}};
     fresh_percent = 70;
   }
+  // An exported program keeps no Python state and has no graph breaks, so all are dense.
+  void AimAtExport() {
+    is_exported = true;
+    dense_percent = 100;
+    without.erase("graphs");
+  }
   static bool IsNamedIn(const std::set<std::string>& names, const Construct& construct) {
     return names.contains(std::string(construct.name)) ||
            names.contains(std::string(construct.family));
@@ -44,6 +50,7 @@ struct Policy {
   std::set<std::string> without;
   Support support;
   std::string device = "cpu";
+  bool is_exported = false;
   bool has_blocks = false;  // kernels work on a GPU's blocks, and not on a CPU's vectors
   // How the names of the options that programs may set begin, as in Program::compiler_options.
   std::vector<std::string> options;

@@ -91,7 +91,7 @@ void AddRun(Script& script, const protocol::TimeCallsReply& reply, bool cold) {
   for (const protocol::Timing& timing : reply.timings) {
     Function& function = script.FindOrAdd(timing.name, timing.backend);
     AddCompilation(function, timing, cold ? "cold_" : "warm_");
-    if (cold) AddCounts(function, timing, reply.frames);
+    if (cold && !timing.is_earlier_way) AddCounts(function, timing, reply.frames);
     if (!timing.benchmarks.empty()) AddCalls(function, timing);
     if (!timing.trouble.empty()) function.trouble = timing.trouble;
   }

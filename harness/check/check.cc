@@ -43,18 +43,12 @@ class Checker {
       : script_(script), settings_(settings), trials_(worker) {}
 
   Case Run() && {
-    const Trial first = trials_.Run({.run = {.script = script_.path,
-                                             .module = script_.module,
-                                             .arguments = settings_.arguments,
-                                             .pipeline = settings_.pipeline,
-                                             .timeout = settings_.timeout,
-                                             .max_calls = settings_.max_calls,
-                                             .ranks = settings_.ranks},
+    const Trial first = trials_.Run({.run = RunOf(script_, settings_),
                                      .marked = IsMarked(script_.path),
                                      .branches = true,
                                      .counts = settings_.profiles,
                                      .measures = true,
-                                     .tries_own_generator = true});
+                                     .is_as_shipped = true});
     const Trial confirmed = ConfirmPastAccepted(first);
     std::vector<Finding> findings = std::move(case_.findings);
     case_ = confirmed.Summary();
@@ -259,6 +253,16 @@ class Checker {
 };
 
 }  // namespace
+
+protocol::ScriptRun RunOf(const Script& script, const CheckSettings& settings) {
+  return {.script = script.path,
+          .module = script.module,
+          .arguments = settings.arguments,
+          .pipeline = settings.pipeline,
+          .timeout = settings.timeout,
+          .max_calls = settings.max_calls,
+          .ranks = settings.ranks};
+}
 
 Case Check(const Script& script, const CheckSettings& settings, pool::Worker& worker) {
   const Stopwatch stopwatch;

@@ -23,6 +23,7 @@ struct CheckSettings {
   const triage::KnownList& known;
 };
 
+protocol::ScriptRun RunOf(const Script& script, const CheckSettings& settings);
 triage::Case Check(const Script& script, const CheckSettings& settings, pool::Worker& worker);
 
 }  // namespace branchsmith::check

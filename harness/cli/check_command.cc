@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <atomic>
+#include <mutex>
 #include <optional>
 
+#include "harness/check/against.h"
 #include "harness/check/baseline.h"
 #include "harness/check/check.h"
 #include "harness/check/corpus.h"
@@ -85,13 +87,16 @@ int RunCheck(const Options& options) {
   std::vector<const triage::KnownBug*> fixed(scripts.size());
   std::atomic<std::size_t> next = 0;
   std::atomic<std::size_t> done = 0;
-  const auto job = [&](pool::Worker& worker, const std::function<bool()>& should_stop) {
+  const auto check_all = [&](pool::Worker& worker, pool::Worker* other,
+                             const std::function<bool()>& should_stop) {
     for (std::size_t i = next++; i < scripts.size() && !should_stop(); i = next++) {
       worker.ReportProgressTo([&, i](const std::string& run, const oracles::Site& site) {
         console.Progress(static_cast<double>(done) / static_cast<double>(scripts.size()),
                          report::Printable(scripts[i].name) + ": " + ProgressText(run, site));
       });
-      triage::Case& checked = results.cases[i] = check::Check(scripts[i], settings, worker);
+      triage::Case& checked = results.cases[i] =
+          other != nullptr ? check::CheckAgainst(scripts[i], settings, worker, *other)
+                           : check::Check(scripts[i], settings, worker);
       if (options.corpus) {
         fixed[i] = check::JudgeCorpusCase(checked, scripts[i], known, worker.facts(),
                                           options.pipeline.text);
@@ -103,10 +108,26 @@ int RunCheck(const Options& options) {
                        fmt::format("{} of {} scripts", count, scripts.size()));
     }
   };
+  std::once_flag has_other_facts;
+  pool::Facts other_facts;
+  const auto job = [&](pool::Worker& worker, const std::function<bool()>& should_stop) {
+    if (options.against.empty()) return check_all(worker, nullptr, should_stop);
+    pool::Setup setup = SetupOf(options);
+    setup.python = options.against;
+    const pool::Facts facts = pool::OnWorkers(
+        1, setup, console.Notifier(),
+        [&](pool::Worker& other, const auto&) { check_all(worker, &other, should_stop); });
+    std::call_once(has_other_facts, [&] { other_facts = facts; });
+  };
   results.environment = pool::OnWorkers(std::min<int>(options.jobs, std::ssize(scripts)),
                                         SetupOf(options), console.Notifier(), job);
   for (const triage::Case& checked : results.cases)
     std::ranges::copy(checked.findings, std::back_inserter(results.findings));
+  for (const auto& [name, value] : other_facts) results.environment["against_" + name] = value;
+  for (const triage::Finding& found : results.findings) {
+    if (found.change == triage::Change::kFixed)
+      results.fixed.push_back({found.id, found.script + ": " + found.Title()});
+  }
   for (const triage::KnownBug* bug : fixed) {
     if (bug != nullptr) results.fixed.push_back({bug->name, bug->title, bug->link});
   }

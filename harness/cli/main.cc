@@ -127,6 +127,9 @@ void AddCheck(CLI::App& check, Options& options) {
   AddValue(check, "--nproc", "N", options.ranks, "Start N ranks of the script, as torchrun does")
       ->check(CLI::Range(1, 1024).description(""))
       ->excludes("--corpus");
+  AddValue(check, "--against", "PYTHON", options.against,
+           "Say what changes from this interpreter's torch")
+      ->excludes("--corpus");
   AddValue(check, "--max-calls", "N", options.max_calls, "End the script after N compiled calls")
       ->check(CLI::Range(1, 1 << 30).description(""));
   AddValue(check, "--baseline", "FILE", options.baseline,
@@ -184,6 +187,9 @@ void AddFuzz(CLI::App& fuzz, Options& options) {
       fuzz, "--guided,!--unguided", options.guided,
       "Search by coverage, or run exactly the programs that generate writes (default: guided, "
       "unless --runs)");
+  AddValue(fuzz, "--frontend", "compile|export|aoti", options.front_end,
+           "What takes the programs: torch.compile (the default), torch.export or AOTInductor")
+      ->check(CLI::IsMember({"compile", "export", "aoti"}).description(""));
   AddPolicy(fuzz, options);
   fuzz.add_flag("--minimize", options.minimize,
                 "Do not search; drop the programs of the corpus that add no coverage")
@@ -358,6 +364,13 @@ int Main(int argc, char** argv) {
       !options.script_arguments.empty())
     throw Error("only check, reduce, graphs and bench take arguments after --");
   options.names_backend = !options.backend.empty();
+  if (options.front_end != "compile") {
+    // AOTInductor is Inductor, and an exported program runs eager's kernels.
+    if (options.names_backend &&
+        options.backend != (options.front_end == "aoti" ? "inductor" : "eager"))
+      throw Error("--frontend " + options.front_end + " takes no other --backend");
+    options.backend = options.front_end;
+  }
   const Options asked = options;
   ApplySettings(options, fs::current_path());
   // The project's scripts, its baseline and JUnit file are those of `check`.

@@ -24,6 +24,7 @@ struct Options {
   protocol::Pipeline pipeline;  // made from the options below, once all are read
   std::string backend;
   bool names_backend = false;  // on the command line
+  std::string front_end = "compile";
   std::string pass;
   bool split = false;
   std::vector<std::string> supports;

@@ -59,9 +59,6 @@ protocol::Pipeline PipelineOf(const Options& options, bool is_fuzzing) {
   protocol::Pipeline pipeline = protocol::Pipeline::Parse(options.backend);
   if (is_fuzzing && pipeline.target.name.empty()) pipeline = pipeline.WithTarget("eager");
   const protocol::Target target = pipeline.target;
-  if (target.is_front_end)
-    throw Error(target.name +
-                " is no backend: check finds it in a script, and fuzz has --frontend");
   if (!options.pass.empty()) {
     if (!IsName(options.pass, ".:") || std::ranges::count(options.pass, ':') != 1)
       throw Error(fmt::format("--pass: '{}' is not module:callable", options.pass));
@@ -91,6 +88,10 @@ protocol::Pipeline PipelineOf(const Options& options, bool is_fuzzing) {
       throw Error(target.name + " has no option but --arch");
     pipeline = pipeline.WithTarget(target.name, OptionsAsJson(options.backend_options));
   }
+  if (target.is_front_end && (!is_fuzzing || pipeline.text != target.name))
+    throw Error(target.name +
+                " is a front end, which only fuzz takes, without passes, splits or options; check "
+                "finds it in a script");
   return pipeline;
 }
 

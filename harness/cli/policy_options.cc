@@ -41,6 +41,7 @@ generators::Policy PolicyOf(const Options& options) {
                             .device = options.device};
   const protocol::Target& target = options.pipeline.target;
   if (!options.pipeline.text.empty() && !options.pipeline.IsExact()) policy.AimAtBackend();
+  if (target.is_front_end) policy.AimAtExport();
   policy.has_blocks = options.device != "cpu" || target.is_interpreted;
   policy.options = target.options;
   if (options.device != "cpu") policy.options.emplace_back("-_inductor.cpp.");
@@ -52,6 +53,9 @@ generators::Policy PolicyOf(const Options& options) {
   }
   for (const std::string& name : policy.focus) {
     const generators::Construct* const construct = generators::ConstructNamed(name);
+    if (policy.is_exported && (construct != nullptr ? !construct->NeedsDense() : name != "graphs"))
+      throw Error(
+          fmt::format("--focus: '{}' is not in the family graphs, and cannot be exported", name));
     if (construct != nullptr ? policy.Excludes(*construct) : policy.without.contains(name)) {
       throw Error(fmt::format("--without rules out '{}', which --focus asks for", name));
     }

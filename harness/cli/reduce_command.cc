@@ -63,7 +63,7 @@ class Reducer {
                 .arguments = options_.script_arguments,
                 .pipeline = options_.pipeline,
                 .timeout = options_.timeout.value_or(kScriptTimeout)},
-        .tries_own_generator = true};
+        .is_as_shipped = true};
     const auto [confirmed, shown] = Confirm(trials, trials.Run(request));
     if (shown.empty()) {
       const triage::Case summary = confirmed.Summary();

@@ -25,6 +25,36 @@ std::string PythonValue(const Json& value) {
                            : fmt::format("[{}]", fmt::join(items, ", "));
 }
 
+// The program with a function of its own in the place of torch.compile.
+std::string Exporting(std::string source, bool is_packaged) {
+  const std::string definition = fmt::format(
+      R"(
+
+def exported(function, dynamic=False):
+    class Model(torch.nn.Module):
+        def forward(self, *args):
+            return function(*args)
+
+    def call(*args):
+        if not made:
+            shapes = tuple([torch.export.Dim.AUTO] * x.dim() if dynamic else None for x in args)
+            program = torch.export.export(Model(), args, dynamic_shapes=(shapes,))
+            made.append({})
+        return made[0](*args)
+
+    made = []
+    return call
+)",
+      is_packaged
+          ? "torch._inductor.aoti_load_package(torch._inductor.aoti_compile_and_package(program))"
+          : "program.module()");
+  source = ReplaceAll(std::move(source), ", backend=\"eager\"", "");
+  source = ReplaceAll(std::move(source), "torch.compile(", "exported(");
+  const std::size_t first_definition = source.find("\n\ndef ");
+  return source.insert(
+      first_definition == std::string::npos ? source.find("\n\n") : first_definition, definition);
+}
+
 }  // namespace
 
 std::string PrintingItsResult(std::string source, const oracles::Evidence& evidence) {
@@ -47,6 +77,8 @@ std::string PrintingItsResult(std::string source, const oracles::Evidence& evide
 
 std::string NamingItsBackend(std::string source, const std::string& backend) {
   const protocol::Pipeline tested = protocol::Pipeline::Parse(backend);
+  if (tested.target.is_front_end)
+    return Exporting(std::move(source), tested.target.stage != protocol::Stage::kCapture);
   const protocol::Pipeline built = tested.UnderContract();
   const auto& [module, name, options] = built.parts.back();
   const std::size_t colon = name.find(':');

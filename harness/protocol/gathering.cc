@@ -100,6 +100,7 @@ void Gather(CaptureReply& all, const CaptureReply& other) {
   Append(all.functions, other.functions);
   all.uses_aten |= other.uses_aten;
   all.uses_inductor |= other.uses_inductor;
+  all.has_filled_cache |= other.has_filled_cache;
 }
 
 }  // namespace branchsmith::protocol

@@ -74,6 +74,7 @@ Json FindingJson(const triage::Finding& finding) {
           {"known_as", finding.known.name.empty() ? Json() : ToJson(finding.known)},
           {"could_be", finding.could_be},
           {"upstream", finding.is_upstream},
+          {"change", finding.change == triage::Change::kNone ? Json() : ToJson(finding.change)},
           {"fails", finding.fails},
           {"repro", finding.repro.empty() ? Json() : Json(finding.repro)},
           {"confirmed", finding.is_confirmed},

@@ -197,6 +197,7 @@ std::vector<std::pair<std::string, std::string>> DetailsOf(const triage::Finding
   };
   row("at", Place(finding));
   if (!finding.known.name.empty()) row("known", Described(finding.known));
+  row("change", finding.change == triage::Change::kBoth ? "in both" : NameOf(finding.change));
   row("explored", evidence.site.variant);
   for (std::size_t i = 0; i < evidence.inputs.size() && i < kShownInputs; ++i)
     row("input", evidence.inputs[i]);

@@ -243,6 +243,12 @@ void CoverInterior(const Operation& call, const Bounds& inputs, Bound& result) {
       has_no_bound |= input.radius.ge(input.center.abs()).logical_and(input.radius.gt(0));
     if (call.name == "tan" && input.center.is_floating_point())
       has_no_bound |= input.radius.ge(input.center.cos().abs().asin());
+    // A factor of exactly zero cancels a logarithm that is infinite or NaN.
+    if (call.IsOneOf({"xlogy", "special_xlog1py"}) && &input == &inputs.front())
+      has_no_bound = input.radius.ge(input.center.abs())
+                         .logical_and(input.radius.gt(0))
+                         .logical_and(result.center.isfinite().logical_not())
+                         .logical_or(has_no_bound);
     if (has_no_bound.any().item<bool>())
       result.radius = at::where(Broadcast(has_no_bound, result.center), kInfinity, result.radius);
     if (!wraps || &input != &inputs.front()) continue;

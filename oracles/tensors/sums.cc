@@ -271,6 +271,13 @@ void BoundProduct(const Operation& call, Bounds inputs, Bounds& results) {
     }
     return sums;
   });
+  // Terms this large may overflow a running total, though not the whole sum.
+  const double overflowing =
+      share * LargestFinite(c10::promoteTypes(dtype, at::kFloat)) / (2 * std::sqrt(terms));
+  for (Bound& result : results) {
+    if (share > 0 && !result.radius.is_complex())
+      result.radius.masked_fill_(result.radius.gt(overflowing), kInfinity);
+  }
   for (const std::size_t k : factors) CoverSharedErrors(call, inputs, k, results);
   const double ulps = ((share / 2) + coherent) / std::max(WorkingEpsilon(dtype), 1e-300);
   for (std::size_t r = 0; r < results.size(); ++r)

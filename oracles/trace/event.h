@@ -32,7 +32,8 @@ struct Site {
   std::string process;  // empty for the script's first
   int rank = -1;        // in a distributed job
   bool asks_for_eagers_draws = false;  // the script has set Inductor's `fallback_random`
-  BRANCHSMITH_FIELDS(kind, name, file, line, backend, variant, call, process, rank,
+  bool is_frozen = false;              // Inductor takes the weights for constants
+  BRANCHSMITH_FIELDS(kind, name, file, line, backend, variant, call, process, rank, is_frozen,
                      asks_for_eagers_draws)
 };
 

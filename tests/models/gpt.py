@@ -1,10 +1,11 @@
-"""A small GPT that trains with masks, dropout, autocast and a compiled AdamW."""
+"""A small GPT that trains with masks, dropout, autocast and a compiled AdamW, on ranks or alone."""
 
 import argparse
 
 import torch
 import torch.nn.functional as F
 from torch import nn
+from torch.utils.checkpoint import checkpoint
 
 VOCABULARY, LENGTH, HEADS = 61, 16, 4
 
@@ -46,19 +47,36 @@ class Gpt(nn.Module):
         allowed = (places <= places[:, None]) & (places < lengths[:, None, None, None])
         x = self.tokens(tokens) + self.places(places)
         for block in self.blocks:
-            x = block(x, allowed)
+            if options.checkpoint:
+                x = checkpoint(block, x, allowed, use_reentrant=False)
+            else:
+                x = block(x, allowed)
         logits = self.head(self.norm(x))
         return logits, F.cross_entropy(logits.flatten(0, 1), targets.flatten())
 
 
 parser = argparse.ArgumentParser()
 parser.add_argument("--autocast", action="store_true")
+parser.add_argument("--checkpoint", action="store_true")
+parser.add_argument("--parallel", choices=["ddp", "fsdp"], help="under torchrun")
 parser.add_argument("--layers", type=int, default=2)
 parser.add_argument("--width", type=int, default=32)
 parser.add_argument("--steps", type=int, default=3)
 options = parser.parse_args()
 
+torch.manual_seed(0)
 model = Gpt(options.layers, options.width)
+if options.parallel:
+    torch.distributed.init_process_group("gloo")
+    torch.manual_seed(1 + torch.distributed.get_rank())
+if options.parallel == "ddp":
+    model = nn.parallel.DistributedDataParallel(model)
+if options.parallel == "fsdp":
+    from torch.distributed.fsdp import fully_shard
+
+    mesh = torch.distributed.init_device_mesh("cpu", (torch.distributed.get_world_size(),))
+    for part in (*model.blocks, model):
+        fully_shard(part, mesh=mesh)
 optimizer = torch.optim.AdamW(model.parameters(), lr=6e-4, weight_decay=0.1)
 forward, step = torch.compile(model), torch.compile(lambda: optimizer.step())
 for _ in range(options.steps):
@@ -68,3 +86,5 @@ for _ in range(options.steps):
         _, loss = forward(text[:, :-1], torch.randint(4, LENGTH, (4,)), text[:, 1:])
     loss.backward()
     step()
+if options.parallel:
+    torch.distributed.destroy_process_group()

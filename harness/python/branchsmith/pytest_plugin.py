@@ -28,6 +28,7 @@ class OneTest:
     def pytest_cmdline_main(self, config):
         config.args[:] = [{test!r}]
         off = dict(branchsmith=False, numprocesses=0, lf=False, stepwise=False, no_cov=True)
+        off.update(dist="no", tx=[], loadgroup=False)
         vars(config.option).update(off, xmlpath=None, htmlpath=None, basetemp=None, usepdb=False)
         return (yield)
 
@@ -71,8 +72,10 @@ class _CallCounter:
 class _Checks:
     def __init__(self, config: pytest.Config) -> None:
         from branchsmith.backends.frontends import compile as interception
+        from branchsmith.backends.frontends import export
 
         interception.install(__file__)
+        export.install_export()
         interception.settings.listener = self.counter = _CallCounter()
         self.config = config
         self.tests: list[pytest.TestReport] = []
@@ -86,7 +89,14 @@ class _Checks:
         report = yield
         if self.counter.calls and not item.get_closest_marker("no_branchsmith"):
             # On the report, it also reaches the process that xdist's workers report to.
-            report.branchsmith_test = f"{item.path}::{item.nodeid.partition('::')[2]}"
+            # xdist's `loadgroup` adds to the id of a test.
+            nodes = item.listchain()
+            names = [
+                x.name
+                for x in nodes
+                if not isinstance(x, pytest.File | pytest.Directory | pytest.Session)
+            ]
+            report.branchsmith_test = "::".join([str(item.path), *names])
         return report
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
@@ -94,9 +104,10 @@ class _Checks:
             self.tests.append(report)
 
     @pytest.hookimpl(wrapper=True)
-    def pytest_runtestloop(self) -> Generator[None, Any, Any]:
+    def pytest_runtestloop(self, session: pytest.Session) -> Generator[None, Any, Any]:
         outcome = yield
         if self.tests and not hasattr(self.config, "workerinput"):
+            session.testscollected += len(self.tests)  # of which pytest shows its progress
             for test, case in zip(self.tests, self._check(), strict=True):
                 self._report(test, case)
         return outcome

@@ -95,10 +95,11 @@ class Case:
              settings.explore_at, ListLiteral(settings.variants), Dump(ToJson(settings.drained)),
              settings.replays.empty() ? "False" : "True",
              hangs ? settings.timeout : std::max(kLeastTimeout, 2 * settings.timeout),
-             trial.rate.RunsToShow(), captures_reference ? "True" : "False",
-             guards_memory ? "True" : "False", fmt::join(settings.refused, ", "),
-             settings.max_calls, settings.ranks, PythonLiteral(evidence.site.process),
-             settings.has_own_generator ? "True" : "False", has_other_stream ? "True" : "False") +
+             trial.rate.RunsToShow() + int{trial.settings.needs_warm_cache},
+             captures_reference ? "True" : "False", guards_memory ? "True" : "False",
+             fmt::join(settings.refused, ", "), settings.max_calls, settings.ranks,
+             PythonLiteral(evidence.site.process), settings.has_own_generator ? "True" : "False",
+             has_other_stream ? "True" : "False") +
          (guards_memory ? Runtime("worker/standalone/margins.py") : "") +
          (settings.explore_at >= 0 ? Runtime("worker/standalone/variants.py") : "") +
          Runtime("worker/standalone/common.py") + Runtime("backends/torch_hooks/nesting.py") +

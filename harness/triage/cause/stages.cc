@@ -45,6 +45,8 @@ std::vector<StagePipelines> PathOf(const Pipeline& tested, const Trial& trial) {
   std::vector<StagePipelines> path = {{Stage::kCapture, {Pipeline::Parse("eager")}}};
   // Under the backend `eager`, a package is replaced by the exported program that it was made of.
   if (target.is_front_end && target.stage == Stage::kCapture) return {{Stage::kCapture, {tested}}};
+  if (trial.settings.run.pipeline.target.is_front_end)
+    path.front().pipelines = {Pipeline::Parse("export")};
   if (target.is_front_end) return {path.front(), {target.stage, {tested}}};
   if (tested.HasSteps()) {
     path.push_back({Stage::kSplit, {tested.WithTarget("eager")}});

@@ -53,6 +53,10 @@ struct Rate {
 enum class Novelty : std::uint8_t { kKnown, kUpstream, kNew };
 BRANCHSMITH_NAMES(Novelty, "known", "upstream", "new")
 
+// How a finding compares with another interpreter's. kUnknown if that one could not be compared.
+enum class Change : std::uint8_t { kNone, kNew, kFixed, kBoth, kUnknown };
+BRANCHSMITH_NAMES(Change, "", "new", "fixed", "both", "unknown")
+
 inline constexpr const char* kNoReason = "no reason given";
 
 struct Finding {
@@ -78,6 +82,7 @@ struct Finding {
   bool is_confirmed = false;  // in a fresh process
   bool is_ratchet = false;    // its two sides are the baseline and now
   bool is_upstream = false;   // it also shows without the backend that is being fuzzed
+  Change change = Change::kNone;
   Recognition known;
   std::vector<std::string> could_be;  // the known bugs whose signature it has, the likeliest first
   bool fails = true;
@@ -87,7 +92,7 @@ struct Finding {
   double seconds = 0;  // that it took to reduce and confirm
   BRANCHSMITH_FIELDS(id, title, evidence, script, source, stage, stages STORED_AS(rungs),
                      divergence, submodule, frames, cause, is_confirmed, is_ratchet, is_upstream,
-                     known, could_be, fails, remark, repro, programs, seconds, rate)
+                     known, could_be, fails, remark, repro, programs, seconds, rate, change)
 };
 
 // Which part of the conformance table a program of `sweep` belongs to.

@@ -197,6 +197,12 @@ void NoteConfirmation(Finding& finding, const Trial& confirmed) {
   if (const double quantile = confirmed.settings.pinned_quantile; quantile > 0)
     finding.Remark(
         fmt::format("confirmed with every random number at its {:.1f}% quantile", 100 * quantile));
+  if (const oracles::Evidence& shown = finding.evidence;
+      !shown.stale_weight.empty() && shown.Concerns(oracles::Concern::kGuards))
+    finding.Remark("a stale weight: freezing has made a constant of " + shown.stale_weight +
+                   ", which has changed since");
+  if (confirmed.settings.needs_warm_cache)
+    finding.Remark("it agrees while Inductor's cache is cold, and differs in the runs after that");
   if (confirmed.settings.run.has_own_generator)
     finding.Remark("it agrees if branchsmith sets Inductor's `fallback_random`");
   if (confirmed.settings.run.captures_reference)

@@ -217,6 +217,7 @@ Case Trial::Summary() const {
   std::set<std::string> at_limit;
   for (const oracles::Frame& frame : compiled.frames) {
     if (frame.outcome == oracles::FrameOutcome::kFailed && judgement.findings.empty() &&
+        std::ranges::count(settings.run.refused, frame.event) == 0 &&
         judgement.inconclusive.empty()) {
       const std::string omission = frame.name + ", which failed to compile";
       if (std::ranges::count(summary.not_compared, omission) == 0)
@@ -258,7 +259,7 @@ Case Trial::Summary() const {
   } else if (!self_test_warning.empty()) {
     conclude(Verdict::kInconclusive, "no difference was seen, but " + self_test_warning);
   } else if (settings.eager_events.empty() && judgement.explained.empty() &&
-             !compiled.frames.empty() &&
+             !compiled.frames.empty() && settings.run.refused.empty() &&
              std::ranges::count(compiled.frames, oracles::FrameOutcome::kFailed,
                                 &oracles::Frame::outcome) == std::ssize(compiled.frames)) {
     conclude(Verdict::kInconclusive,
@@ -281,7 +282,20 @@ Trial Trials::Run(const TrialSettings& settings) {
     trial = RunOnce(settings);
   }
   trial = WithZeroGradientsTried(WithRefusals(std::move(trial)));
-  return WithOwnGenerator(WithDrainedIterators(WithPinnedDraws(std::move(trial))));
+  trial = WithDrainedIterators(WithPinnedDraws(std::move(trial)));
+  return WithOwnGenerator(WithWarmStart(std::move(trial)));
+}
+
+Trial Trials::WithWarmStart(Trial trial) {
+  if (!trial.settings.is_as_shipped || trial.settings.needs_warm_cache ||
+      !trial.compiled.has_filled_cache || !trial.Agrees())
+    return trial;
+  TrialSettings settings = trial.settings;
+  settings.needs_warm_cache = true;
+  // The resolution is known, and needs no second eager run.
+  settings.measures = false;
+  Trial warm = RunOnce(settings);
+  return warm.judgement.findings.empty() ? trial : warm;
 }
 
 Trial Trials::WithRefusals(Trial trial) {
@@ -294,11 +308,14 @@ Trial Trials::WithRefusals(Trial trial) {
     if (refusals.empty() || (explored >= 0 && refusals.front() >= explored)) return trial;
     if (retries == kMostRefusals) {
       trial.judgement.findings.clear();
-      trial.judgement.GiveUp("its exported programs refuse too many calls");
+      trial.judgement.GiveUp("too many of its calls are refused");
       return trial;
     }
     settings.run.refused.push_back(refusals.front());
-    trial = RunOnce(settings);
+    Trial refused = RunOnce(settings);
+    // If the script does not expect torch's refusal, the comparison has already said so.
+    if (!refused.eager.raised.type.empty() && !trial.judgement.inconclusive.empty()) return trial;
+    trial = std::move(refused);
   }
 }
 
@@ -309,8 +326,8 @@ Trial Trials::WithOwnGenerator(Trial trial) {
   const bool could_differ =
       trial.compiled.judgement.has_drawn &&
       (trial.compiled.uses_inductor || std::ranges::any_of(trial.eager.backends, has_own));
-  if (!trial.settings.tries_own_generator || trial.settings.run.has_own_generator ||
-      !could_differ || !trial.Agrees())
+  if (!trial.settings.is_as_shipped || trial.settings.run.has_own_generator || !could_differ ||
+      !trial.Agrees())
     return trial;
   TrialSettings settings = trial.settings;
   settings.run.has_own_generator = true;
@@ -502,11 +519,11 @@ void Trials::Compare(Trial& trial) {
   } else {
     fs::remove(request.candidates);
   }
-  trial.compiled = worker_.Run(request);
+  trial.compiled = compiling_.Run(request);
   // A slow compiler is not a hang.
   if (trial.compiled.is_busy) {
     request.run.timeout = std::max(2 * request.run.timeout, kLeastRetryTimeout);
-    trial.compiled = worker_.Run(request);
+    trial.compiled = compiling_.Run(request);
   }
   int graphs = trial.compiled.exported;
   for (const oracles::Frame& frame : trial.compiled.frames) graphs += frame.graphs;

@@ -20,7 +20,9 @@ struct TrialSettings {
   std::vector<int> cold_events;
   std::string coverage;
   bool measures = false;
-  bool tries_own_generator = false;
+  // A script that agrees is also compared from a warm cache, and with Inductor's own generator.
+  bool is_as_shipped = false;
+  bool needs_warm_cache = false;  // it has agreed while the cache was cold
   bool aligns_zero_gradients = false;
   bool guards_memory = false;
   double pinned_quantile = 0;
@@ -52,7 +54,9 @@ struct Trial {
 // Runs the trials of one script, which share an eager trace where they can.
 class Trials {
  public:
-  explicit Trials(pool::Worker& worker) : worker_(worker) {}
+  explicit Trials(pool::Worker& worker) : Trials(worker, worker) {}
+  // The compiled runs are `other`'s, which may have another torch.
+  Trials(pool::Worker& worker, pool::Worker& other) : worker_(worker), compiling_(other) {}
 
   Trial Run(const TrialSettings& settings);
   // The latest trial, with its candidates judged by another second eager run.
@@ -71,10 +75,12 @@ class Trials {
 
  private:
   Trial RunOnce(TrialSettings settings);
-  // Lets the script meet the errors by which its exported programs refuse their inputs.
+  // Lets the script meet the errors by which calls are refused, and compares what it does next.
   Trial WithRefusals(Trial trial);
   // Compares a script that has agreed with eager's generator again with Inductor's own.
   Trial WithOwnGenerator(Trial trial);
+  // Compares a script that has agreed again, with what its first run has left in Inductor's cache.
+  Trial WithWarmStart(Trial trial);
   // Compares the items of the trial's lazy iterators too, or else names them as not compared.
   Trial WithDrainedIterators(Trial trial);
   // Finds out whether what went wrong comes from a gradient of zeros in the place of None.
@@ -91,6 +97,7 @@ class Trials {
   void Judge(Trial& trial);
 
   pool::Worker& worker_;
+  pool::Worker& compiling_;
   std::optional<protocol::ScriptRun> recorded_;
   protocol::RecordReply eager_;
   bool shares_readings_ = true;  // until the script turns out not to run with an earlier run's

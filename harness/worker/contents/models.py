@@ -16,7 +16,7 @@ def read_module(module: Any) -> Contents:
     for name, value in vars(module).items():
         if name in ("_parameters", "_buffers", "_modules") and hasattr(value, "items"):
             pairs += value.items()
-        elif name not in _MODULE_BOOKKEEPING:
+        elif name not in _MODULE_BOOKKEEPING and not name.startswith("__composable_api"):
             pairs.append((name, value))
     members = named(pairs)
     # Hooks are keyed by a counter that compiling advances.

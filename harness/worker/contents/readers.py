@@ -157,6 +157,9 @@ def _reader(cls: Any) -> Callable[[Any], Contents]:
     for bases, read in _READERS:
         if issubclass(cls, bases):
             return read
+    # Process groups, reducers and the like, whose effects show in the tensors.
+    if module.startswith(("torch.distributed.", "torch._C._distributed")):
+        return atom
     if package == "torch" and not module.startswith(("torch.nn.", "torch.distributions")):
         # Context managers keep notes that Dynamo, which models them, has no use for.
         is_tool = hasattr(cls, "__enter__") or any("__call__" in vars(b) for b in cls.__mro__)

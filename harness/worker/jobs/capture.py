@@ -32,6 +32,7 @@ class CaptureReply(ScriptReply):
     functions: list[FunctionTotals] = field(default_factory=list)
     uses_aten: bool = False  # AOTAutograd has run
     uses_inductor: bool = False
+    has_filled_cache: bool = False  # Inductor's on disk, from which the next run will start
 
 
 def run(request: CaptureRequest, host: Host) -> CaptureReply:
@@ -82,6 +83,7 @@ class Capturing(CountingSession):
         self.reply.frames, self.reply.functions = self.capture.frames, self.function_totals()
         self.reply.uses_aten = compat.has_used_aot_autograd()
         self.reply.uses_inductor = compat.inductors_work() > 0
+        self.reply.has_filled_cache = compat.has_filled_disk_cache()
         self.reply.backend_work["graph_runs"] = [
             {"graph": number, "function": frame["name"], **_who_ran(watch, frame)}
             for number, (watch, frame) in enumerate(self.fallback_watches)

@@ -56,7 +56,7 @@ class ScriptRun:
     # For a generated program of one graph, whose calls share no state: a name for that graph.
     dense_name: str
     drained: list[LazyIterator]  # run to their ends within their calls
-    refused: list[int]  # the events that an exported program refuses, and so does on both sides
+    refused: list[int]  # the calls that torch or an exported program refuses, on both sides
     max_calls: int = 0  # if not 0, each process ends before it makes more
     ranks: int = 0  # if not 0, torch's launcher starts the script this many times
     has_processes: bool = False  # its other processes make compiled calls, so none may stop early

@@ -19,6 +19,7 @@ from branchsmith.worker.runtime import gpu_meter
 from branchsmith.worker.runtime.script_job import Host, run_script
 from branchsmith.worker.runtime.session import Session
 from branchsmith.worker.standalone.common import leaves_behind
+from branchsmith.worker.standalone.variants import modules_near
 
 _TIMER = Path(__file__).parents[2] / "bin" / "libbranchsmith-timer.so"
 # CUDA graphs are recorded at the second call, and replayed from the third.
@@ -47,6 +48,7 @@ class _LastCall:
     args: list[Any]
     kwargs: Record
     state: _native.ThreadState  # grad mode, autocast, function modes and the like
+    training: list[tuple[Any, bool]]  # of each module in it
     has_backward: bool = False
 
 
@@ -97,7 +99,7 @@ class _Side:
 
 
 class _Timing(Session):
-    """Runs the script compiled, and then times the last call of each compiled function."""
+    """Runs the script compiled, and then times the last call of each function in each way."""
 
     def __init__(self, request: TimeCallsRequest, reply: TimeCallsReply) -> None:
         super().__init__(request.run, reply)
@@ -115,24 +117,29 @@ class _Timing(Session):
         self.capture = capture.Capture(keeps_guards=True, frames=reply.frames)
         capture.record_into(self.capture)
         self.names: dict[Any, str] = {}
-        self.last_calls: dict[str, _LastCall] = {}
+        self.last_calls: dict[
+            str, dict[str, _LastCall]
+        ] = {}  # by function and way, the latest last
 
     def observe_call(
         self, callee: CompiledFunction, args: list[Any], kwargs: Record, variant: str = ""
     ) -> Any:
         name = self.phases.function = self._name_of(callee)
-        call = _LastCall(callee, args, kwargs, _native.ThreadState())
+        training = [(module, module.training) for module in _modules_of(callee.subject)]
+        call = _LastCall(callee, args, kwargs, _native.ThreadState(), training)
+        way = _way_of(call)
         # A call that raises is kept only if the function has no other.
-        self.last_calls.setdefault(name, call)
+        ways = self.last_calls.setdefault(name, {way: call})
         result = super().observe_call(callee, args, kwargs, variant)
-        self.last_calls[name] = call
+        ways.pop(way, None)
+        ways[way] = call
         return result
 
     @contextlib.contextmanager
     def around(self, site: Record) -> Iterator[list[Record]]:
         if site["kind"] == "backward":
-            for call in self.last_calls.values():
-                call.has_backward = True
+            for ways in self.last_calls.values():
+                [*ways.values()][-1].has_backward = True
         self.capture.context = {"site": {**site, "name": self.phases.function}}
         try:
             yield []
@@ -145,18 +152,29 @@ class _Timing(Session):
         # From here on, a compiled function inside another is no event.
         self._in_backward = True
         self.phases.function = ""
-        self.timings += [
-            {
-                "name": name,
-                "backend": call.callee.backend,
-                "kernels": self.phases.kernels[name],
-                "phases": self.clock.costs_of(name),
-                "yardstick": self.clock.yardstick_of(name),
-            }
-            for name, call in self.last_calls.items()
-        ]
-        for timing in self.timings if self.request.times_calls else ():
-            call = self.last_calls[timing["name"]]
+        calls: list[_LastCall] = []
+        for name, ways in self.last_calls.items():
+            *earlier, (_, last) = ways.items()
+            # The compilations are the function's, which is listed under its name with its last way.
+            self.timings.append(
+                {
+                    "name": name,
+                    "backend": last.callee.backend,
+                    "kernels": self.phases.kernels[name],
+                    "phases": self.clock.costs_of(name),
+                    "yardstick": self.clock.yardstick_of(name),
+                }
+            )
+            calls.append(last)
+            for way, call in earlier if self.request.times_calls else ():
+                timing = {"name": f"{name} ({way})", "backend": call.callee.backend}
+                self.timings.append(timing | {"is_earlier_way": True})
+                calls.append(call)
+        for timing, call in (
+            zip(self.timings, calls, strict=True) if self.request.times_calls else ()
+        ):
+            for module, is_training in call.training:
+                module.training = is_training
             try:
                 timing |= call.state.run(functools.partial(self._time, call))
             except Exception as failure:
@@ -205,6 +223,19 @@ class _Timing(Session):
             "peak_bytes": peak_bytes(compiled.step),
             "eager_peak_bytes": peak_bytes(eager.step),
         }
+
+
+def _modules_of(subject: Any) -> list[Any]:
+    return [module for root in modules_near(subject, []) for module in root.modules()]
+
+
+def _way_of(call: _LastCall) -> str:
+    """What makes a call need other graphs, beside its sizes."""
+    way = ["training" if call.training[0][1] else "evaluation"] if call.training else []
+    way += [] if torch.is_grad_enabled() else ["no grad"]
+    way += ["autocast"] if any(map(torch.is_autocast_enabled, ("cpu", "cuda"))) else []
+    tensors = [x for x in pytree.tree_leaves((call.args, call.kwargs)) if torch.is_tensor(x)]
+    return ", ".join(way + sorted({str(x.dtype).removeprefix("torch.") for x in tensors}))
 
 
 def _detached(value: Any) -> Any:

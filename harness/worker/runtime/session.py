@@ -1,6 +1,7 @@
 """One run of a script: turns its compiled calls and backward passes into an observer's events."""
 
 import contextlib
+import functools
 import inspect
 import os
 import sys
@@ -9,6 +10,9 @@ import types
 from collections.abc import Callable, Iterator
 from typing import Any, NoReturn
 
+import torch
+
+from branchsmith.backends import activity
 from branchsmith.backends.frontends.compile import Call, CompiledFunction
 from branchsmith.backends.torch_hooks import compat, cuda_graphs, failures
 from branchsmith.worker import contents
@@ -44,7 +48,7 @@ class Session:
         self.has_seen_enough = False  # and only goes on for the sake of other processes
         self.process = ""
         self._backend = ""
-        self._asks_for_eagers_draws = False
+        self._settings: Record = {}  # those of the latest call that its site names
         self._exported: set[tuple[str, str]] = set()
         self._lock = threading.Lock()
         self._owner: int | None = None
@@ -112,18 +116,19 @@ class Session:
             lifetimes.switch_on(callee.subject)
         self._backend = callee.backend
         self.backends[callee.backend] = None
-        self._asks_for_eagers_draws = (
-            self.run.has_own_generator
-            and callee.backend == "inductor"
-            and compat.asks_for_eagers_draws(callee.options)
-        )
+        is_on = functools.partial(compat.is_inductor_option_on, callee.options)
+        is_inductor = callee.backend == "inductor" and not self.runs_eagerly
+        self._settings = {
+            "asks_for_eagers_draws": is_inductor
+            and self.run.has_own_generator
+            and is_on("fallback_random"),
+            "is_frozen": is_inductor and is_on("freezing") and not torch.is_grad_enabled(),
+        }
 
         def run() -> Any:
             first_node = common.next_node()
             try:
-                if callee.is_refusal:
-                    return self._call_exported(callee, args, kwargs)
-                return self._side_of(callee)(*args, **kwargs)
+                return self._agree_or_refuse(callee, args, kwargs)
             finally:
                 if common.next_node() > first_node:
                     common.compiled_nodes.append(range(first_node, common.next_node()))
@@ -162,9 +167,10 @@ class Session:
             with self._observing(*event) as roots:
                 self.observer.after_backend(roots)
 
-    def _call_exported(self, callee: CompiledFunction, args: list[Any], kwargs: Record) -> Any:
-        """It must agree or refuse. Once a refusal is known, the script meets it on both sides."""
-        self._exported.add((callee.name, callee.backend))
+    def _agree_or_refuse(self, callee: CompiledFunction, args: list[Any], kwargs: Record) -> Any:
+        """Once a refusal is known, the script meets it on both sides."""
+        if callee.is_refusal:
+            self._exported.add((callee.name, callee.backend))
         is_refused = self.index in self.run.refused
         if self.runs_eagerly and not is_refused:
             return callee.eager(*args, **kwargs)
@@ -172,9 +178,12 @@ class Session:
             return callee.compiled(*args, **kwargs)
         except Exception as error:
             if is_refused:
-                why = str(error).strip().partition("\n")[0]
-                self.reply.notes.append(f"{callee.name} refuses call {self.calls}: {why:.200}")
-            if is_refused or not (callee.is_refusal and callee.is_refusal(error)):
+                why = activity.headline(str(error))
+                self.reply.notes.append(f"{callee.name} refuses call {self.calls}: {why}")
+                raise
+            if not (callee.is_refusal and callee.is_refusal(error)):
+                if self.run.fresh and failures.is_asked_for(error):
+                    self.reply.refusals.append(self.index)
                 raise
         self.reply.refusals.append(self.index)
         return callee.eager(*args, **kwargs)
@@ -203,7 +212,7 @@ class Session:
                 self.index += 1
                 site.update(_caller(), backend=self._backend, call=self.calls)
                 site.update(process=self.process, rank=_rank() if self.process else -1)
-                site.update(asks_for_eagers_draws=self._asks_for_eagers_draws)
+                site.update(self._settings)
                 self._event = site, names
                 self.report_progress(self.index, site)
                 for notify in self.on_event:
@@ -287,7 +296,7 @@ def _caller() -> Record:
 
 
 def _rank() -> int:
-    distributed = sys.modules["torch"].distributed
+    distributed = torch.distributed
     if distributed.is_available() and distributed.is_initialized():
         return int(distributed.get_rank())
     rank = os.environ.get("RANK", "")

@@ -3,6 +3,7 @@
 A variant is a line of Python that uses these functions. A reproducer holds a copy of this file.
 """
 
+from types import CellType
 from typing import Any
 
 import torch
@@ -94,12 +95,16 @@ def change_dtype(inputs: list[Any]) -> None:
             inputs[index] = like(old, old.detach().to(other.get(old.dtype, torch.float32)))
 
 
-def switch_training(function: Any, inputs: list[Any]) -> None:
+def modules_near(function: Any, inputs: list[Any]) -> list[Any]:
     near = [function, getattr(function, "__self__", None), *inputs]
     if hasattr(function, "__code__"):
         near += [function.__globals__.get(name) for name in function.__code__.co_names]
-        near += [cell.cell_contents for cell in function.__closure__ or ()]
-    modules = [(x, x.training) for x in near if isinstance(x, torch.nn.Module)]
+        near += [cell.cell_contents for cell in function.__closure__ or () if cell != CellType()]
+    return [x for x in near if isinstance(x, torch.nn.Module)]
+
+
+def switch_training(function: Any, inputs: list[Any]) -> None:
+    modules = [(x, x.training) for x in modules_near(function, inputs)]
     if not modules:
         raise LookupError("no module to switch")
     for module, was_training in modules:

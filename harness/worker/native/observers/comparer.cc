@@ -92,12 +92,15 @@ void Comparer::Drew(const Draw& draw) {
     oracles::Overwrite(draw.filled,
                        draw.distribution.Values(quantiles).to(draw.filled.scalar_type()));
   }
-  if (drawn_.empty() || drawn_.back().origin != draw.origin)
-    drawn_.push_back({draw.distribution, draw.filled.clone(), draw.origin});
+  if (!drawn_.empty() && drawn_.back().origin == draw.origin) return;
+  const auto later = std::ranges::find_if(drawn_, [&](const Draw& other) {
+    return other.seeding == draw.seeding && other.site > draw.site;
+  });
+  drawn_.insert(later, draw)->filled = draw.filled.clone();
 }
 
 void Comparer::StoreDraws(Candidate& candidate) {
-  for (const auto& [distribution, filled, origin] : drawn_) {
+  for (const auto& [distribution, filled, origin, seeding, site] : drawn_) {
     const at::Tensor quantiles =
         settings_.pinned_quantile > 0 && distribution.family == oracles::Family::kMask
             ? at::full(filled.sizes(), settings_.pinned_quantile, at::kDouble)

@@ -421,6 +421,10 @@ void Judge::Report(Evidence evidence) {
   }
   if (const auto last = last_call_.find(event_.site.name); last != last_call_.end()) {
     for (const Difference& change : Compare(last->second, start, false).differences) {
+      const bool is_of_frozen_weight =
+          evidence.site.is_frozen && start.nodes[change.right].region == oracles::Region::kState;
+      if (change.aspect == Aspect::kValues && is_of_frozen_weight && evidence.stale_weight.empty())
+        evidence.stale_weight = start.Path(change.right);
       if (change.aspect == Aspect::kValues || evidence.changes.size() == kShownChanges) continue;
       const Evidence words = oracles::Describe(change, last->second, start, start, show);
       evidence.changes.push_back(words.path + ": " + words.eager + " -> " + words.compiled);

@@ -90,9 +90,12 @@ std::unique_ptr<DrawContext> BeforeDraw(const at::RecordFunction& call, const Fi
   if (!generator.defined()) generator = at::globalContext().defaultGenerator(device);
   context->draw.distribution.family = filler.family;
   context->start = {generator, StateOf(generator)};
-  // Inductor takes the seeds of all its draws at once, and so they are told apart by their sites.
-  const std::int64_t site = filler.name.starts_with("aten::") ? 0 : call.inputs()[3].toInt();
-  context->draw.origin = c10::get_hash(filler.name, context->start.state, site);
+  Draw& draw = context->draw;
+  if (!filler.name.starts_with("aten::")) {
+    draw.seeding = context->start.state;
+    draw.site = call.inputs().back().toInt();
+  }
+  draw.origin = c10::get_hash(filler.name, context->start.state, draw.site);
   return context;
 }
 

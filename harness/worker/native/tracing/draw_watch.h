@@ -21,6 +21,10 @@ struct Draw {
   // A hash of the generator's state before. A draw that is seen twice, or is repeated by a
   // checkpoint, has the same.
   std::uint64_t origin = 0;
+  // Inductor takes the seeds of a graph's draws at once, and then draws in any order. For those, a
+  // hash that they share, and the place of this one in the program.
+  std::uint64_t seeding = 0;
+  std::int64_t site = 0;
 };
 
 // A generator, and a hash of the state from which it drew.
