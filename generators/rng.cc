@@ -1,5 +1,6 @@
 #include "generators/rng.h"
 
+#include <algorithm>
 #include <numeric>
 
 namespace branchsmith::generators {
@@ -22,7 +23,8 @@ std::uint64_t Rng::Next() {
 std::size_t Rng::Below(std::size_t bound) { return Next() % bound; }
 
 int Rng::Within(Interval interval) {
-  return interval.low + static_cast<int>(Below(interval.high - interval.low + 1));
+  // A size that is a symbol is negative, and makes an interval empty.
+  return interval.low + static_cast<int>(Below(std::max(interval.high - interval.low + 1, 1)));
 }
 
 bool Rng::Percent(int chance) { return Within({0, 99}) < chance; }

@@ -4,6 +4,8 @@ Each draw is passed through an operator that copies it, and that the extension's
 """
 
 import functools
+import inspect
+import sys
 from typing import Any
 
 import torch
@@ -25,7 +27,8 @@ def expose() -> Any:
     for name, bounds in _BOUNDS.items():
         library.define(f"{name}(Tensor drawn, {bounds}, int site) -> Tensor")  # type: ignore[no-untyped-call]
         library.impl(name, _copy, "CompositeExplicitAutograd")  # type: ignore[no-untyped-call]
-    torch.compiler.config.cache_key_tag += "branchsmith's draws"
+    # Such code must not be taken from the cache by a run that has other operators, or none.
+    torch.compiler.config.cache_key_tag += inspect.getsource(sys.modules[__name__])
     when_imported(
         "torch._inductor.compile_fx",
         lambda module: hooks.patch(module, "_recursive_post_grad_passes", _after_passes),

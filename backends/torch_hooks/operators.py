@@ -11,6 +11,10 @@ import torch
 from torch._C import DispatchKey
 
 
+def is_faking() -> bool:
+    return torch._C._get_dispatch_mode(torch._C._TorchDispatchModeKey.FAKE) is not None
+
+
 def has_subclass(types: Sequence[Any]) -> bool:
     return any(cls.__torch_dispatch__ is not torch.Tensor.__torch_dispatch__ for cls in types)
 

@@ -24,7 +24,9 @@ Id PickOperand(Builder& b, const Wanted& wanted) {
   const std::optional<Id> found = b.Find([&](const Variable& each) {
     const auto rank = std::ssize(each.type.shape);
     return each.type.IsTensor() && rank >= wanted.rank.low && rank <= wanted.rank.high &&
-           each.flavour < Flavour::kPositive && ElementsOf(each.type.shape) > 0 &&
+           each.flavour < Flavour::kPositive &&
+           std::ranges::all_of(
+               each.type.shape, [](int size) { return size > 0; }) &&
            (!wanted.is_floating || IsFloating(each.type.dtype)) &&
            !(wanted.is_writable && Has(each.initial, "requires_grad"));
   });

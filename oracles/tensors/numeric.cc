@@ -41,17 +41,22 @@ class Scaling {
     }
     const Doubles values(Chunk(Flat(reference.eager), 0));
     const Doubles others(Chunk(Flat(compiled), 0));
+    const Doubles exact(Chunk(Flat(reference.bound.center), 0));
+    double noise = 0;
     double energy = 0;
     double along = 0;
     double errors = 0;
     double largest = 0;
     for (std::size_t i = 0; i < values.size(); ++i) {
+      noise += (values[i] - exact[i]) * (values[i] - exact[i]);
       energy += values[i] * values[i];
       along += values[i] * (others[i] - values[i]);
       errors += (others[i] - values[i]) * (others[i] - values[i]);
       largest = std::max(largest, values[i] * values[i]);
     }
     if (!(energy > kElements * largest) || !std::isfinite(errors)) return;
+    // A gradient that is zero but for one rounding error is all that error's factor.
+    if (16 * noise > energy) return;
     measured = std::abs(along / energy);
     const double scatter = std::sqrt(std::max((errors / energy) - (measured * measured), 0.0));
     allowed = std::max({kLeast, 2 * history.common_factor, kScatters * scatter});

@@ -243,6 +243,16 @@ void CoverInterior(const Operation& call, const Bounds& inputs, Bound& result) {
       has_no_bound |= input.radius.ge(input.center.abs()).logical_and(input.radius.gt(0));
     if (call.name == "tan" && input.center.is_floating_point())
       has_no_bound |= input.radius.ge(input.center.cos().abs().asin());
+    // Only a whole exponent gives a negative base a power.
+    if (call.name == "pow" && &input == &inputs.back() && !call.Has("exponent") &&
+        !result.center.is_complex() && input.center.is_floating_point()) {
+      const at::Tensor base = inputs.size() > 1 ? inputs.front().center
+                                                : input.center.new_full({}, call.Number("self", 0));
+      has_no_bound = input.radius.ge(input.center.sub(input.center.round()).abs())
+                         .logical_and(input.radius.gt(0))
+                         .logical_and(base.lt(0))
+                         .logical_or(has_no_bound);
+    }
     // A factor of exactly zero cancels a logarithm that is infinite or NaN.
     if (call.IsOneOf({"xlogy", "special_xlog1py"}) && &input == &inputs.front())
       has_no_bound = input.radius.ge(input.center.abs())

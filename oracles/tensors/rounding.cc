@@ -150,6 +150,8 @@ void AddRounding(Bound& bound, at::ScalarType dtype, const Rounding& rounding) {
     const bool is_held =
         size == 0 || (size >= normal && size <= largest && FitsMantissa(center[i], bits));
     if (loose == 0 && inherited == 0 && is_held) return 0.0;
+    // What may be nearly anything up to an infinity may also be that, and NaN at the next step.
+    if (inherited > size && size + inherited > largest) return kInfinity;
     const double lost = size < normal && size + inherited > 0 ? underflow : 0;
     const double own = (relative * size) + (loose * terms[i]) + lost;
     // The end of a range is reached, and is then rounded too.

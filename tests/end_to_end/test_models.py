@@ -36,3 +36,19 @@ def test_one_per_cent_is_caught(run, model, fault, task, subject, backend):
     assert [finding["title"] for finding in case["findings"]][:1] == [
         f"{subject} has another value"
     ]
+
+
+@pytest.mark.parametrize("model", ["distilbert", "resnet18"])
+@pytest.mark.parametrize(("fault", "verdict"), [([], "agree"), (["--fault"], "differ")])
+def test_a_package_with_a_dynamic_batch(run, model, fault, verdict):
+    case = run("check", MODELS / "packaged.py", "--json", "--", model, *fault).case("packaged")
+    assert case["verdict"] == verdict, case["text"]
+
+
+@pytest.mark.parametrize(
+    ("backend", "verdict"), [("inductor", "agree"), ("one_per_cent:gradient_inductor", "differ")]
+)
+def test_hugging_faces_trainer(run, backend, verdict):
+    command = ("check", MODELS / "trainer.py", "--backend", backend, "--json")
+    case = run(*command, PYTHONPATH=str(MODELS)).case("trainer")
+    assert case["verdict"] == verdict, case["text"]

@@ -1,5 +1,6 @@
 """The pytest plugin and assert_same."""
 
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -13,6 +14,7 @@ import branchsmith
 SUITE = """\
 import faults, pytest, torch
 
+@pytest.mark.xdist_group("one")
 @pytest.mark.parametrize("backend", ["eager", faults.off_by_one], ids=["right", "wrong"])
 def test_shape(backend):
     assert torch.compile(lambda x: x * 2, backend=backend)(torch.ones(2)).shape == (2,)
@@ -26,7 +28,7 @@ def test_without_compiling():
 """
 
 
-@pytest.mark.parametrize("options", [[], ["-n1"]], ids=["alone", "xdist"])
+@pytest.mark.parametrize("options", [[], ["-n1", "--dist=loadgroup"]], ids=["alone", "xdist"])
 def test_plugin_checks_the_calls_of_a_passing_suite(environment, tmp_path, options):
     (tmp_path / "test_suite.py").write_text(SUITE)
     done = subprocess.run(
@@ -38,7 +40,8 @@ def test_plugin_checks_the_calls_of_a_passing_suite(environment, tmp_path, optio
     )
     assert done.returncode == 1, done.stdout + done.stderr
     assert "1 failed, 5 passed" in done.stdout
-    assert "FAILED test_suite.py::test_shape[wrong][branchsmith]" in done.stdout
+    assert re.search(r"FAILED test_suite.py::test_shape\[wrong](@one)?\[branchsmith]", done.stdout)
+    assert max(map(int, re.findall(r"(\d+)%]", done.stdout))) == 100
     assert "compiled  float32(2,) [3, 3]" in done.stdout
     assert 'failures="1"' in (tmp_path / "report.xml").read_text()
 

@@ -46,6 +46,11 @@ TEST(Builder, DraftsAndTheirMutantsKeepTheInvariants) {
   }));
 }
 
+TEST(Rng, GivesTheStartOfAnEmptyInterval) {
+  Rng rng(1, 2);
+  for (const int size : {0, kRows, -7}) EXPECT_EQ(rng.Within({1, size}), 1);
+}
+
 TEST(Builder, CrossoverTakesFromBothParents) {
   const Program parent = WithStatements({Plain("@0 = $0.sin()")});
   const Program donor = WithStatements({Plain("@3 = $0.cos()")}, {3});

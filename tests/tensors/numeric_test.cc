@@ -83,6 +83,16 @@ TEST(JudgeValues, TellsAWrongFactorFromTheScatterOfFlippedSteps) {
   EXPECT_TRUE(gradient.Allows(values * 1.01));
 }
 
+TEST(JudgeValues, LetsRoundingScaleAGradientThatIsAllRounding) {
+  const at::Tensor noise = Iota(1000).sin() * 1e-3;
+  const Bounded gradient(noise, {Iota(1000, at::kDouble).zero_(),
+                                 Iota(1000, at::kDouble).fill_(0.01),
+                                 {},
+                                 {.has_steps = true, .is_gradient = true}});
+  EXPECT_TRUE(gradient.Allows(noise * 0.5));
+  EXPECT_FALSE(gradient.Allows(noise * 100));
+}
+
 RC_GTEST_PROP(ResolutionOf, AFactorJustAboveItIsReported, ()) {
   const at::ScalarType dtype = DrawNarrowDtype();
   const int rows = Draw(1, 24);

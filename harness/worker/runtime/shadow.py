@@ -62,6 +62,9 @@ class ShadowMode(TorchDispatchMode):
         return True
 
     def __torch_dispatch__(self, op: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        # DTensor works out its shapes on fake tensors.
+        if operators.is_faking():
+            return op(*args, **kwargs or {})
         # A subclass goes first, and then the operators that it calls on plain tensors come here.
         if operators.has_subclass(types):
             return NotImplemented

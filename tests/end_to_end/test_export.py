@@ -1,0 +1,147 @@
+"""An exported program or a package must agree with its module, or refuse the input."""
+
+import subprocess
+import sys
+
+import pytest
+from conftest import version_of
+
+MODEL = """\
+import io, torch
+
+class Model(torch.nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.layer, self.norm = torch.nn.Linear(3, 3), torch.nn.BatchNorm1d(3)
+
+    def forward(self, x):
+        y = self.norm(self.layer(x)).sin()
+        return torch.cond(x[0, 0] > 0, lambda v: v * 2, lambda v: v - 1, (y,))
+
+def spoil(program):
+    (node,) = program.graph.find_nodes(op="call_function", target=torch.ops.aten.sin.default)
+    node.target = torch.ops.aten.cos.default
+    program.graph_module.recompile()
+    return program
+
+def saved_and_loaded(program):
+    torch.export.save(program, file := io.BytesIO())
+    file.seek(0)
+    return torch.export.load(file)
+
+model, x = Model(), torch.randn(4, 3)
+program = torch.export.export(model, (x,))
+"""
+SCRIPTS = {
+    # What happens to the source later must not count against the program.
+    "trained": """
+exported = program.run_decompositions().module()
+model.eval()
+optimizer = torch.optim.SGD(exported.parameters(), 0.1)
+for _ in range(2):
+    exported(torch.randn(4, 3)).square().sum().backward()
+    optimizer.step()
+""",
+    "loaded": """
+exported = saved_and_loaded(program).module()
+model.layer.weight.data.zero_()
+exported(x), exported(-x)
+""",
+    "refusing": """
+exported = program.module()
+try:
+    exported(torch.randn(5, 3))
+    raise SystemExit("it has taken another batch")
+except (AssertionError, RuntimeError):
+    exported(x)
+""",
+    "spoilt": "spoil(program).module()(x)",
+    "spoilt_later": """
+loaded = saved_and_loaded(program)
+loaded.module()(x)
+spoil(saved_and_loaded(program)).module()(x)
+""",
+    "foreign": """
+torch.compile(torch.sin, backend="eager")(x)
+torch.export.save(program, file := io.BytesIO())
+torch.export.load(io.BytesIO(file.getvalue() + b"\\0")).module()(x)
+""",
+}
+ALIASED_EXAMPLE = """\
+import torch
+
+class Gap(torch.nn.Module):
+    def forward(self, a, b):
+        return a - b
+
+x = torch.ones(2)
+torch.export.export(Gap(), (x, x)).module()(x, x)
+"""
+PACKAGED = """
+import torch._inductor.config
+if {is_spoilt}:
+    def to_cosine(graph):
+        for node in graph.find_nodes(op="call_function", target=torch.ops.aten.sin.default):
+            node.target = torch.ops.aten.cos.default
+    torch._inductor.config.post_grad_custom_post_pass = to_cosine
+program = torch.export.export(model.eval(), (x,))
+package = torch._inductor.aoti_load_package(torch._inductor.aoti_compile_and_package(program))
+model.layer.weight.data.zero_()
+package(x), package(-x)
+"""
+
+
+@pytest.fixture(scope="module")
+def outcome(run, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("export")
+    for name, rest in SCRIPTS.items():
+        (folder / f"{name}.py").write_text(MODEL + rest)
+    return run("check", folder, "--json", cwd=folder)
+
+
+@pytest.mark.parametrize("name", ["trained", "loaded", "refusing"])
+def test_correct_program_agrees(outcome, name):
+    case = outcome.case(name)
+    assert case["verdict"] == "agree", case["text"]
+    assert case["compared"]["calls"] == 2
+
+
+def test_a_refusal_is_named(outcome):
+    assert "Model refuses call 1" in outcome.case("refusing")["text"]
+
+
+@pytest.mark.parametrize(("name", "call"), [("spoilt", 1), ("spoilt_later", 2)])
+def test_wrong_program_differs(outcome, name, call):
+    finding = outcome.case(name)["findings"][0]
+    assert (finding["backend"], finding["stage"], finding["call"]) == ("export", "capture", call)
+    assert finding["remark"] == ""
+
+
+def test_a_program_without_its_module_is_no_pass(outcome):
+    case = outcome.case("foreign")
+    assert case["verdict"] == "inconclusive"
+    assert "has not exported itself" in case["not_compared"][0]
+
+
+@pytest.mark.skipif(version_of("torch") != (2, 14), reason="shows a bug of torch 2.14")
+def test_exploring_parts_the_arguments_that_were_one(run, tmp_path):
+    (tmp_path / "aliased.py").write_text(ALIASED_EXAMPLE)
+    (finding,) = run("check", "aliased.py", "--explore", "--json", cwd=tmp_path).json["findings"]
+    assert finding["explored"].startswith("inputs[0] = ")
+
+
+def test_a_campaign_exports_its_programs(run):
+    done = run("fuzz", "--frontend=export", "--seed=1", "--runs=6", "--no-triage", "-j1", "--json")
+    assert done.json["environment"]["backend"] == "export"
+    assert sum(case["verdict"] == "agree" and case["graphs"] for case in done.json["cases"]) >= 3
+
+
+@pytest.mark.slow
+def test_packages(run, environment, tmp_path):
+    for name, is_spoilt in (("right", False), ("wrong", True)):
+        (tmp_path / f"{name}.py").write_text(MODEL + PACKAGED.format(is_spoilt=is_spoilt))
+    outcome = run("check", tmp_path, "--json", cwd=tmp_path)
+    assert outcome.case("right")["verdict"] == "agree", outcome.case("right")["text"]
+    (finding,) = outcome.case("wrong")["findings"]
+    assert (finding["backend"], finding["stage"]) == ("aoti", "backend")
+    assert subprocess.run([sys.executable, finding["repro"]], env=environment).returncode == 1
