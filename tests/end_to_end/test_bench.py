@@ -128,3 +128,22 @@ def test_bisect_skips_a_broken_commit_and_stops_at_a_wrong_call(run, saved, proj
     bisect = ("bench", "model.py", "--bisect", "--compare")
     assert run(*bisect, "base.json", "--python", "false", cwd=project).status == 125
     assert run(*bisect, "model.py", cwd=project).status == 128
+
+
+TRAINING_THEN_EVALUATION = """\
+import torch
+net = torch.nn.Sequential(torch.nn.Linear(8, 8), torch.nn.Dropout())
+compiled = torch.compile(net, backend="aot_eager")
+compiled(torch.randn(4, 8)).sum().backward()
+net.eval()
+with torch.no_grad():
+    compiled(torch.randn(4, 8))
+"""
+
+
+def test_each_way_of_calling_a_function_is_timed(run, tmp_path):
+    (tmp_path / "model.py").write_text(TRAINING_THEN_EVALUATION)
+    outcome = run("bench", "model.py", *QUICK, cwd=tmp_path)
+    timed = {each["function"]: each["metrics"] for each in outcome.json["benchmarks"]}
+    assert list(timed) == ["Sequential", "Sequential (training, float32)"]
+    assert [("forward" in x, "backward" in x) for x in timed.values()] == [(True, False), (True, True)]

@@ -35,7 +35,7 @@ program = torch.export.export(model, (x,))
 SCRIPTS = {
     # What happens to the source later must not count against the program.
     "trained": """
-exported = program.run_decompositions().module()
+exported = program.module()
 model.eval()
 optimizer = torch.optim.SGD(exported.parameters(), 0.1)
 for _ in range(2):
@@ -43,7 +43,7 @@ for _ in range(2):
     optimizer.step()
 """,
     "loaded": """
-exported = saved_and_loaded(program).module()
+exported = saved_and_loaded(program.run_decompositions()).module()
 model.layer.weight.data.zero_()
 exported(x), exported(-x)
 """,
@@ -126,8 +126,8 @@ def test_a_program_without_its_module_is_no_pass(outcome):
 @pytest.mark.skipif(version_of("torch") != (2, 14), reason="shows a bug of torch 2.14")
 def test_exploring_parts_the_arguments_that_were_one(run, tmp_path):
     (tmp_path / "aliased.py").write_text(ALIASED_EXAMPLE)
-    (finding,) = run("check", "aliased.py", "--explore", "--json", cwd=tmp_path).json["findings"]
-    assert finding["explored"].startswith("inputs[0] = ")
+    findings = run("check", "aliased.py", "--explore", "--json", cwd=tmp_path).json["findings"]
+    assert "inputs[0] = moved(inputs[0], shift=1)" in [finding["explored"] for finding in findings]
 
 
 def test_a_campaign_exports_its_programs(run):
