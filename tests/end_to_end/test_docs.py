@@ -46,7 +46,7 @@ PROJECT = {
 }
 SHORTER = {"--time": "0.5", "--runs": "2", "--count": "2"}
 # These take minutes. Unless the test is the slow one, they get as far as starting a worker.
-COSTLY = re.compile("^bench|^doctor$|--corpus|inductor|thunder")
+COSTLY = re.compile("^bench|^doctor$|--corpus|inductor|thunder|aoti")
 NEEDS_ANOTHER_MACHINE = re.compile("cuda|--scheduler|openvino|tvm")
 
 

@@ -9,6 +9,7 @@ import pytest
 
 HERE = Path(__file__).parent
 ASK = "import sys, torch; sys.exit(not torch.cuda.is_available())"
+COUNT = "import torch; print(torch.cuda.device_count())"
 
 ON_GPU = """
 import torch
@@ -48,6 +49,16 @@ def wrong(graph, inputs):
 step = torch.compile(lambda x: x.sin() * 2, backend=wrong)
 for index in range(8):
     result = step(torch.full((4,), float(index), device="cuda"))
+"""
+ON_RANKS = """
+import os, torch
+torch.cuda.set_device(int(os.environ["LOCAL_RANK"]))
+torch.distributed.init_process_group("nccl")
+net = torch.nn.Sequential(torch.nn.Linear(8, 8), torch.nn.GELU(), torch.nn.Linear(8, 1)).cuda()
+step = torch.compile(torch.nn.parallel.DistributedDataParallel(net))
+for _ in range(2):
+    step(torch.randn(4, 8, device="cuda")).square().sum().backward()
+torch.distributed.destroy_process_group()
 """
 OWN_SET_UP = {
     "hides": """
@@ -104,6 +115,14 @@ def test_scripts_agree_on_either_device(gpu, run, tmp_path):
     (tmp_path / "on_gpu.py").write_text(ON_GPU)
     outcome = run("check", tmp_path / "on_gpu.py", HERE / "correct" / "nested_ifs.py", "--json")
     assert [case["verdict"] for case in outcome.json["cases"]] == ["agree", "agree"]
+
+
+def test_ranks_agree_over_nccl(gpu, run, tmp_path):
+    # NCCL needs a GPU for each rank.
+    count = subprocess.check_output([sys.executable, "-c", COUNT], text=True)
+    (tmp_path / "ranks.py").write_text(ON_RANKS)
+    outcome = run("check", tmp_path / "ranks.py", "--nproc", str(min(int(count), 2)), "--json")
+    assert outcome.case("ranks")["verdict"] == "agree", outcome.case("ranks")["text"]
 
 
 def test_planted_fault_is_found_in_programs_on_the_gpu(gpu, run):
