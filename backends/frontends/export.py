@@ -4,11 +4,13 @@ Both sides really export. The eager side then calls the module that was exported
 side what was made of it. A reproducer holds a copy.
 """
 
+import contextlib
 import copy
 import functools
 import hashlib
 import inspect
 import io
+import os
 import pathlib
 import re
 import sys
@@ -25,7 +27,7 @@ from branchsmith.backends.torch_hooks.hooks import TORCH_FOLDER, hide_from_dynam
 from branchsmith.backends.torch_hooks.imports import when_imported
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Source:
     """What a program or a package is to be compared with."""
 
@@ -37,6 +39,7 @@ class _Source:
 
 _program_sources: weakref.WeakKeyDictionary[Any, _Source] = weakref.WeakKeyDictionary()
 _file_sources: dict[bytes, _Source] = {}  # by their contents, since a file may be moved
+_loader_sources: dict[Any, _Source] = {}  # copies of a package share its loader
 
 
 @functools.cache
@@ -45,6 +48,7 @@ def install_export() -> None:
     when_imported("torch.export", _patch_export)
     when_imported("torch._inductor", _patch_packaging)
     when_imported("torch._inductor.package.package", _patch_loading)
+    when_imported("torch.export.pt2_archive._package", _patch_packages)
 
 
 def _patch_export(export: Any) -> None:
@@ -65,6 +69,14 @@ def _patch_packaging(inductor: Any) -> None:
 
 def _patch_loading(package: Any) -> None:
     _patch_for_script(package, "load_package", _load_package)
+    _patch_packages(package)
+
+
+def _patch_packages(home: Any) -> None:
+    """Versions of torch define the class in different modules."""
+    if getattr(getattr(home, "AOTICompiledModel", None), "__module__", "") == home.__name__:
+        patch(home.AOTICompiledModel, "__call__", _call_package)
+        patch(home.AOTICompiledModel, "load_constants", _load_constants)
 
 
 def _patch_for_script(owner: Any, name: str, around: Call) -> None:
@@ -98,17 +110,23 @@ def _form_of(args: Any, kwargs: Any) -> Any:
 
 def _export(run: Call, module: Any, *_: Any) -> Any:
     program = run()
-    # Quantisation means to change the results, and starts from a module that is made by export.
-    if any("quantize" in str(node.target) for node in program.graph.nodes):
-        module = program.module() if isinstance(module, torch.fx.GraphModule) else module
     # The program shares the module's weights, but not its later settings, such as `training`.
     shared = {id(tensor): tensor for tensor in _tensors_of(module).values()}
-    try:
-        copied = copy.deepcopy(module, shared)
-    except Exception:
-        copied = module
-    _program_sources[program] = _Source(copied, _form_of(*program.example_inputs))
+    _program_sources[program] = _Source(_copied(module, shared), _form_of(*program.example_inputs))
     return program
+
+
+def _copied(module: Any, shared: dict[int, Any]) -> Any:
+    """What cannot be copied, such as a lock, is shared too."""
+    with contextlib.suppress(Exception):
+        return copy.deepcopy(module, dict(shared))
+    skipped = {id(each): each for each in (*module.modules(), *_tensors_of(module).values())}
+    for value in [value for part in module.modules() for value in vars(part).values()]:
+        try:
+            copy.deepcopy(value, dict(skipped))
+        except Exception:
+            shared = {**shared, id(value): value}
+    return copy.deepcopy(module, shared)
 
 
 def _decompose(run: Call, program: Any, *_: Any) -> Any:
@@ -120,19 +138,17 @@ def _decompose(run: Call, program: Any, *_: Any) -> Any:
 
 def _with_own_tensors(source: _Source) -> _Source:
     """A file keeps the values that the tensors have now."""
-    try:
-        return replace(source, module=copy.deepcopy(source.module))
-    except Exception:
-        return source
+    return replace(source, module=_copied(source.module, {}))
 
 
 def _digest_of(file: Any) -> bytes:
+    if isinstance(file, str | os.PathLike):
+        return hashlib.sha256(pathlib.Path(file).read_bytes()).digest()
     if isinstance(file, io.BytesIO):
         return hashlib.sha256(file.getvalue()).digest()
-    if isinstance(file, io.IOBase):
-        file.flush()
-        file = getattr(file, "name", "")
-    return hashlib.sha256(pathlib.Path(file).read_bytes()).digest()
+    file.flush()
+    # It may be open for writing only, and have no name.
+    return _digest_of(f"/proc/self/fd/{file.fileno()}")
 
 
 def _save(run: Call, program: Any, file: Any, *_: Any) -> None:
@@ -160,7 +176,15 @@ def _is_same_tensor(a: Any, b: Any) -> bool:
 
 def _as_module(run: Call, program: Any, *_: Any) -> Any:
     exported = run()
-    source, owner = _program_sources.get(program), weakref.ref(exported)
+    observe = functools.partial(_observe_module, _program_sources.get(program))
+    observe(exported)
+    if isinstance(exported, torch.fx.GraphModule):
+        exported._register_deepcopy_hook(lambda copied: observe(copied))
+    return exported
+
+
+def _observe_module(source: _Source | None, exported: Any) -> None:
+    owner = weakref.ref(exported)
 
     def call(*args: Any, **kwargs: Any) -> Any:
         module: Any = owner()
@@ -177,7 +201,6 @@ def _as_module(run: Call, program: Any, *_: Any) -> Any:
 
     # Where `Module.compile` puts its function. Unlike `forward`, it includes the guards' hooks.
     exported._compiled_call_impl = call
-    return exported
 
 
 def _call_with_tensors(module: Any, tensors: dict[str, Any], /, *args: Any, **kwargs: Any) -> Any:
@@ -204,40 +227,40 @@ def _package(run: Any, program: Any, *_: Any) -> Any:
 
 def _load_package(run: Call, file: Any, *_: Any) -> Any:
     package = run()
-    source = _file_sources.get(_digest_of(file))
-    package.__class__ = _observed_package(type(package))
-    package.source = source and _with_own_tensors(source)
+    if source := _file_sources.get(_digest_of(file)):
+        _loader_sources[package.loader] = _with_own_tensors(source)
     return package
 
 
+def _call_package(original: Call, package: Any, /, *args: Any, **kwargs: Any) -> Any:
+    source, backend = _loader_sources.get(package.loader), "aoti"
+    compiled: Call = functools.partial(original, package)
+    if source is None:
+        return _call_unobserved("an AOTInductor package", compiled, args, kwargs)
+    if settings.pipeline == "eager":
+        compiled, backend = _unpackaged(source), "export"
+    eager = torch.no_grad()(source.module.__call__)
+    return _call_exported(source, backend, None, eager, compiled, args, kwargs)
+
+
 @functools.cache
-def _observed_package(base: Any) -> type:
-    class AOTICompiledModel(base):  # type: ignore[misc]
-        def __call__(self, *args: Any, **kwargs: Any) -> Any:
-            source, compiled, backend = self.source, super().__call__, "aoti"
-            if source is None:
-                return _call_unobserved("an AOTInductor package", compiled, args, kwargs)
-            if settings.pipeline == "eager":
-                compiled, backend = self.unpackaged, "export"
-            eager = torch.no_grad()(source.module.__call__)
-            return _call_exported(source, backend, None, eager, compiled, args, kwargs)
+def _unpackaged(source: _Source) -> Call:
+    """The exported program with the package's weights, which tells whose fault a difference is."""
+    listener, settings.listener = settings.listener, None
+    module = source.program.module()
+    settings.listener = listener
+    tensors = _tensors_of(source.module)
+    tensors = {name: tensors[name] for name in _tensors_of(module) if name in tensors}
+    call: Call = torch.no_grad()(functools.partial(_call_with_tensors, module, tensors))
+    return call
 
-        @functools.cached_property
-        def unpackaged(self) -> Any:
-            listener, settings.listener = settings.listener, None
-            module = self.source.program.module()
-            settings.listener = listener
-            tensors = _tensors_of(self.source.module)
-            tensors = {name: tensors[name] for name in _tensors_of(module) if name in tensors}
-            return torch.no_grad()(functools.partial(_call_with_tensors, module, tensors))
 
-        def load_constants(self, constants_map: dict[str, Any], **options: Any) -> None:
-            super().load_constants(constants_map, **options)
-            for name, tensor in _tensors_of(self.source.module).items() if self.source else ():
-                new = constants_map.get(name, tensor).detach()
-                tensor.data = new if options.get("user_managed") else new.clone().to(tensor.device)
-
-    return AOTICompiledModel
+def _load_constants(original: Call, package: Any, constants_map: Any, **options: Any) -> None:
+    original(package, constants_map, **options)
+    source = _loader_sources.get(package.loader)
+    for name, tensor in _tensors_of(source.module).items() if source else ():
+        new = constants_map.get(name, tensor).detach()
+        tensor.data = new if options.get("user_managed") else new.clone().to(tensor.device)
 
 
 def _call_unobserved(what: str, compiled: Call, args: Any, kwargs: Any) -> Any:
@@ -260,9 +283,5 @@ def _call_exported(
 
 def _is_refusal(is_like_example: bool, error: Exception) -> bool:
     """On inputs like its example, a program may only refuse by one of its checks."""
-    checks = r"[Gg]uard failed|[Rr]untime assertion|Expected |unmatched "
-    return (
-        not is_like_example
-        or isinstance(error, AssertionError)
-        or bool(re.search(checks, str(error)))
-    )
+    checks = r"Guard failed|Runtime assertion failed|Expected input at|input_handles\[\d+\]: "
+    return not is_like_example or bool(re.search(checks, str(error)))

@@ -24,29 +24,21 @@ bool IsJudged(const Case& checked) {
 // One bug may show as another value in one version, and as an error in the next.
 bool HasOneLike(const Case& checked, const Finding& finding) {
   return std::ranges::any_of(checked.findings, [&](const Finding& other) {
-    return other.evidence.event == finding.evidence.event ||
-           other.evidence.title == finding.evidence.title;
+    return other.evidence.event == finding.evidence.event || other.id == finding.id;
   });
-}
-
-// A comparison ends at its first finding, and says nothing about later calls.
-bool HasPassed(const Case& checked, const Finding& finding) {
-  return IsJudged(checked) && std::ranges::none_of(checked.findings, [&](const Finding& other) {
-           return other.fails && other.evidence.event < finding.evidence.event;
-         });
 }
 
 void MarkChanges(Case& now, const Case& before, const std::string& other_torch) {
   const Case unmarked = now;
   for (Finding& finding : now.findings) {
-    finding.change = HasOneLike(before, finding)  ? Change::kBoth
-                     : HasPassed(before, finding) ? Change::kNew
-                                                  : Change::kUnknown;
+    finding.change = HasOneLike(before, finding) ? Change::kBoth
+                     : IsJudged(before)          ? Change::kNew
+                                                 : Change::kUnknown;
     finding.fails = finding.fails && finding.change != Change::kBoth;
   }
   for (Finding finding : before.findings) {
     if (HasOneLike(unmarked, finding)) continue;
-    finding.change = HasPassed(unmarked, finding) ? Change::kFixed : Change::kUnknown;
+    finding.change = IsJudged(unmarked) ? Change::kFixed : Change::kUnknown;
     finding.fails = false;
     finding.Remark("it shows with torch " + other_torch);
     now.findings.push_back(std::move(finding));

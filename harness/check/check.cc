@@ -85,13 +85,15 @@ class Checker {
   Trial ConfirmPastAccepted(const Trial& first) {
     Trial confirmed = ConfirmAndReport(first);
     for (int passed = 0; !confirmed.judgement.findings.empty(); ++passed) {
-      if (std::ranges::any_of(case_.findings, &Finding::fails)) break;
+      if (!settings_.goes_past_findings && std::ranges::any_of(case_.findings, &Finding::fails))
+        break;
       const oracles::Evidence& accepted = confirmed.judgement.findings.front();
       triage::TrialSettings settings = confirmed.settings;
       const int call = triage::CallOf(accepted);
       if (passed == kMostAccepted || std::ranges::count(settings.eager_events, call) > 0) {
-        confirmed.judgement.not_compared.push_back(fmt::format(
-            "what follows {}, where an accepted bug shows", confirmed.NameOfEvent(accepted.event)));
+        confirmed.judgement.not_compared.push_back(
+            fmt::format("what follows {}, where {} shows", confirmed.NameOfEvent(accepted.event),
+                        settings_.goes_past_findings ? "a finding" : "an accepted bug"));
         break;
       }
       settings.eager_events.push_back(call);
@@ -133,7 +135,8 @@ class Checker {
       const auto is_it = [&](const Finding& other) {
         return other.id == finding.id && other.known.name == finding.known.name;
       };
-      if (!finding.fails && std::ranges::count_if(case_.findings, is_it) > 1) {
+      if ((!finding.fails || settings_.goes_past_findings) &&
+          std::ranges::count_if(case_.findings, is_it) > 1) {
         case_.findings.pop_back();
       } else {
         WriteFolder(finding, confirmed);

@@ -17,7 +17,8 @@ struct CheckSettings {
   int ranks = 0;  // these two as in protocol::ScriptRun
   int max_calls = 0;
   bool explores = false;
-  bool profiles = false;   // fill in Case::functions
+  bool goes_past_findings = false;  // and not only past those that are accepted
+  bool profiles = false;            // fill in Case::functions
   bool is_corpus = false;  // its findings are expected, so they are neither recognised nor traced
   fs::path out;
   const triage::KnownList& known;

@@ -77,6 +77,7 @@ int RunCheck(const Options& options) {
                                       .ranks = options.ranks,
                                       .max_calls = options.max_calls,
                                       .explores = options.explore.value_or(false),
+                                      .goes_past_findings = !options.against.empty(),
                                       .profiles = baseline.has_value(),
                                       .is_corpus = options.corpus,
                                       .out = options.out,

@@ -77,7 +77,7 @@ void Gather(ScriptReply& all, const ScriptReply& other) {
   all.threads = std::max(all.threads, other.threads);
   AppendNew(all.backends, other.backends);
   AppendNew(all.notes, other.notes);
-  AppendNew(all.refusals, other.refusals);
+  all.refusals.insert(other.refusals.begin(), other.refusals.end());
   AppendNew(all.unobserved, other.unobserved);
   AppendNew(all.raising_events, other.raising_events);
   GatherJudgement(all.judgement, other.judgement);

@@ -160,6 +160,9 @@ def test_against_another_interpreter(run, tmp_path):
     faults = {"new": "not is_old", "fixed": "is_old", "both": "1", "same": "0"}
     scripts = {name: VERSIONS.format(compiled=x, eager=False) for name, x in faults.items()}
     scripts["eager"] = VERSIONS.format(compiled=0, eager="is_old")
+    scripts["later"] = scripts["both"] + scripts["new"].replace(
+        "lambda x: torch.cos(x)", "torch.sin"
+    )
     outcome = check(run, tmp_path, scripts, "--against", old, "-j1")
     changes = {x: [(y["change"], y["fails"]) for y in outcome.case(x)["findings"]] for x in scripts}
     assert changes == {
@@ -167,6 +170,7 @@ def test_against_another_interpreter(run, tmp_path):
         "fixed": [("fixed", False)],
         "both": [("both", False)],
         "same": [],
+        "later": [("both", False), ("new", True)],
         "eager": [("new", True)],
     }
     assert outcome.case("eager")["findings"][0]["title"].startswith("eager mode itself changes")

@@ -146,4 +146,7 @@ def test_each_way_of_calling_a_function_is_timed(run, tmp_path):
     outcome = run("bench", "model.py", *QUICK, cwd=tmp_path)
     timed = {each["function"]: each["metrics"] for each in outcome.json["benchmarks"]}
     assert list(timed) == ["Sequential", "Sequential (training, float32)"]
-    assert [("forward" in x, "backward" in x) for x in timed.values()] == [(True, False), (True, True)]
+    assert [("forward" in x, "backward" in x) for x in timed.values()] == [
+        (True, False),
+        (True, True),
+    ]

@@ -7,12 +7,13 @@ import pytest
 from conftest import version_of
 
 MODEL = """\
-import io, torch
+import copy, io, tempfile, threading, torch
 
 class Model(torch.nn.Module):
     def __init__(self):
         super().__init__()
         self.layer, self.norm = torch.nn.Linear(3, 3), torch.nn.BatchNorm1d(3)
+        self.lock = threading.Lock()
 
     def forward(self, x):
         y = self.norm(self.layer(x)).sin()
@@ -25,9 +26,10 @@ def spoil(program):
     return program
 
 def saved_and_loaded(program):
-    torch.export.save(program, file := io.BytesIO())
-    file.seek(0)
-    return torch.export.load(file)
+    with tempfile.TemporaryFile() as file:
+        torch.export.save(program, file)
+        file.seek(0)
+        return torch.export.load(file)
 
 model, x = Model(), torch.randn(4, 3)
 program = torch.export.export(model, (x,))
@@ -55,7 +57,7 @@ try:
 except (AssertionError, RuntimeError):
     exported(x)
 """,
-    "spoilt": "spoil(program).module()(x)",
+    "spoilt": "copy.deepcopy(spoil(program).module())(x)",
     "spoilt_later": """
 loaded = saved_and_loaded(program)
 loaded.module()(x)
@@ -87,7 +89,7 @@ if {is_spoilt}:
 program = torch.export.export(model.eval(), (x,))
 package = torch._inductor.aoti_load_package(torch._inductor.aoti_compile_and_package(program))
 model.layer.weight.data.zero_()
-package(x), package(-x)
+package(x), copy.deepcopy(package)(-x)
 """
 
 

@@ -33,7 +33,7 @@ elif __name__ == "__main__":
 """
 STARTS = {
     "fork": 'in_process("fork")',
-    "spawn": 'in_process("spawn")',
+    "spawn": 'os.environ["PYTHONPATH"] = "."; in_process("spawn")',
     "subprocess": 'subprocess.run([sys.executable, __file__, "child"], env={}, check=True)',
     "pool": 'multiprocessing.get_context("fork").Pool(1).map(work, [1])',
 }
@@ -44,6 +44,33 @@ def work():
     torch.compile(torch.sin, backend=lambda graph, inputs: lambda x: os.abort())(torch.ones(2))
 
 multiprocessing.get_context("fork").Process(target=work).start()
+"""
+BYSTANDERS = """\
+import multiprocessing, torch
+
+def train(results):
+    w = torch.ones(2, requires_grad=True)
+    w.sum().backward()
+    results.put(w.grad.tolist())
+
+forks = multiprocessing.get_context("fork")
+results = forks.Manager().Queue()
+forks.Process(target=train, args=(results,)).start()
+x = torch.tensor(results.get())
+for batch in torch.utils.data.DataLoader([x, x], num_workers=1, multiprocessing_context=forks):
+    torch.compile(torch.sin, backend="aot_eager")(batch)
+"""
+SERVED = """\
+import multiprocessing, torch
+
+def serve(results):
+    step = torch.compile(torch.sin, backend="aot_eager")
+    results.put([step(torch.ones(2)).tolist() for _ in range(5)])
+
+forks = multiprocessing.get_context("fork")
+results = forks.Queue()
+forks.Process(target=serve, args=(results,)).start()
+results.get()
 """
 RANKS = """\
 import os, torch, torch.distributed as dist
@@ -94,6 +121,19 @@ def test_a_child_that_the_script_does_not_wait_for_may_not_crash(run, tmp_path):
     (tmp_path / "crash.py").write_text(CRASH)
     (finding,) = run("check", "crash.py", "--json", cwd=tmp_path).json["findings"]
     assert finding["title"].startswith("process crashes when compiled")
+
+
+def test_children_without_compiled_calls_are_left_to_their_work(run, tmp_path):
+    (tmp_path / "job.py").write_text(BYSTANDERS)
+    case = run("check", "job.py", "--timeout=60", "--json", cwd=tmp_path).case("job")
+    assert (case["verdict"], case["calls"]) == ("agree", 2), case["text"]
+
+
+@pytest.mark.slow
+def test_a_parent_does_not_wait_for_a_child_that_has_been_ended(run, tmp_path):
+    (tmp_path / "job.py").write_text(SERVED)
+    case = run("check", "job.py", "--max-calls=2", "--json", cwd=tmp_path).case("job")
+    assert (case["verdict"], case["calls"]) == ("agree", 2), case["text"]
 
 
 def test_ranks_that_share_a_tensor_agree(run, tmp_path):

@@ -77,7 +77,7 @@ class Case:
     attempts = {}  # more than one if the difference shows in some runs only
     captures_reference = {}  # the eager side goes through Dynamo, with the backend "eager"
     guards_memory = {}  # tensors lie between margins, which show an access out of bounds
-    refused = [{}]  # the calls that an exported program refuses
+    refused = {}  # by process, the calls that are refused on both sides
     max_calls = {}  # if not 0, the program ends before it makes more
     ranks = {}  # if not 0, torch's launcher starts the program this many times
     process = {}  # the one that is probed; empty for the first
@@ -97,7 +97,7 @@ class Case:
              hangs ? settings.timeout : std::max(kLeastTimeout, 2 * settings.timeout),
              trial.rate.RunsToShow() + int{trial.settings.needs_warm_cache},
              captures_reference ? "True" : "False", guards_memory ? "True" : "False",
-             fmt::join(settings.refused, ", "), settings.max_calls, settings.ranks,
+             Dump(settings.refused), settings.max_calls, settings.ranks,
              PythonLiteral(evidence.site.process), settings.has_own_generator ? "True" : "False",
              has_other_stream ? "True" : "False") +
          (guards_memory ? Runtime("worker/standalone/margins.py") : "") +

@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 #include <iterator>
+#include <map>
 #include <set>
 #include <tuple>
 #include <utility>
@@ -136,6 +137,11 @@ void RemoveFilesOfAllProcesses(const fs::path& file) {
   }
 }
 
+bool IsRefused(const protocol::ScriptRun& run, const oracles::Frame& frame) {
+  const auto events = run.refused.find(frame.site.process);
+  return events != run.refused.end() && std::ranges::count(events->second, frame.event) > 0;
+}
+
 bool HasGoneWrong(const oracles::Judgement& judgement) {
   return !judgement.findings.empty() || judgement.halt == Halt::kOutOfStep;
 }
@@ -217,8 +223,7 @@ Case Trial::Summary() const {
   std::set<std::string> at_limit;
   for (const oracles::Frame& frame : compiled.frames) {
     if (frame.outcome == oracles::FrameOutcome::kFailed && judgement.findings.empty() &&
-        std::ranges::count(settings.run.refused, frame.event) == 0 &&
-        judgement.inconclusive.empty()) {
+        !IsRefused(settings.run, frame) && judgement.inconclusive.empty()) {
       const std::string omission = frame.name + ", which failed to compile";
       if (std::ranges::count(summary.not_compared, omission) == 0)
         summary.not_compared.push_back(omission);
@@ -303,15 +308,17 @@ Trial Trials::WithRefusals(Trial trial) {
     TrialSettings settings = trial.settings;
     // After a refusal the script may go another way, so only the first one is certain. Nothing
     // depends on a call that --explore has added.
-    const std::vector<int>& refusals = trial.compiled.refusals;
+    std::map<std::string, int> refusals = trial.compiled.refusals;
     const int explored = settings.run.explore_at;
-    if (refusals.empty() || (explored >= 0 && refusals.front() >= explored)) return trial;
+    std::erase_if(refusals,
+                  [&](const auto& each) { return explored >= 0 && each.second >= explored; });
+    if (refusals.empty()) return trial;
     if (retries == kMostRefusals) {
       trial.judgement.findings.clear();
       trial.judgement.GiveUp("too many of its calls are refused");
       return trial;
     }
-    settings.run.refused.push_back(refusals.front());
+    for (const auto& [process, event] : refusals) settings.run.refused[process].push_back(event);
     Trial refused = RunOnce(settings);
     // If the script does not expect torch's refusal, the comparison has already said so.
     if (!refused.eager.raised.type.empty() && !trial.judgement.inconclusive.empty()) return trial;

@@ -56,7 +56,8 @@ class ScriptRun:
     # For a generated program of one graph, whose calls share no state: a name for that graph.
     dense_name: str
     drained: list[LazyIterator]  # run to their ends within their calls
-    refused: list[int]  # the calls that torch or an exported program refuses, on both sides
+    # By process, the calls that torch or an exported program refuses, and so does on both sides.
+    refused: dict[str, list[int]]
     max_calls: int = 0  # if not 0, each process ends before it makes more
     ranks: int = 0  # if not 0, torch's launcher starts the script this many times
     has_processes: bool = False  # its other processes make compiled calls, so none may stop early
@@ -78,7 +79,7 @@ class ScriptReply:
     backward_events: list[int] = field(default_factory=list)
     processes: int = 0  # besides the first, that made compiled calls
     exported: int = 0  # programs and packages that were called
-    refusals: list[int] = field(default_factory=list)  # new events for ScriptRun.refused
+    refusals: dict[str, int] = field(default_factory=dict)  # by process, the first that is new
     unobserved: list[str] = field(default_factory=list)  # compiled code that has no eager side
     threads: int = 0  # that made compiled calls
     backends: list[str] = field(default_factory=list)

@@ -22,6 +22,9 @@ def for_run(run: ScriptRun) -> Callable[[Any, Any], Any]:
 
     def build_package(build: Any, program: Any) -> Any:
         digest.update(f"{program.graph_module.code} {program.range_constraints}".encode())
+        inputs = [x.meta.get("val") for x in program.graph.find_nodes(op="placeholder")]
+        strides = [x.stride() for x in inputs if torch.is_tensor(x)]
+        digest.update(f"{inputs} {strides} {build.keywords.get('inductor_configs')}".encode())
         for value in pytree.tree_leaves((program.state_dict, program.constants)):
             if type(value) not in (torch.Tensor, torch.nn.Parameter):
                 return build()

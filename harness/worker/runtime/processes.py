@@ -7,6 +7,7 @@ import copy
 import json
 import os
 import shutil
+import signal
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -16,6 +17,9 @@ from branchsmith.worker.standalone.children import seed_of
 # The fields of a request, and of its run, that name a file of one process.
 _OWN_FILES = ("trace", "candidates", "output", "nudged_files", "replays", "logs")
 _exit = os._exit
+END_EARLY = (
+    signal.SIGRTMAX
+)  # to a first process that waits for children which --max-calls has ended
 
 
 def folder_of(worker: str) -> Path:
@@ -24,6 +28,19 @@ def folder_of(worker: str) -> Path:
 
 def clear(worker: str) -> None:
     shutil.rmtree(folder_of(worker), ignore_errors=True)
+
+
+def note_last_call(worker: str) -> None:
+    """A process has reached --max-calls. Others may now fail for want of it, or wait for ever."""
+    (folder_of(worker) / "last call").touch()
+
+
+def has_had_last_call(worker: str) -> bool:
+    return (folder_of(worker) / "last call").exists()
+
+
+def have_all_callers_ended(worker: str) -> bool:
+    return has_had_last_call(worker) and all("reply" in answer for answer in answers(worker))
 
 
 def for_process(request: Any, name: str) -> Any:

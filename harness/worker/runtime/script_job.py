@@ -5,6 +5,7 @@ import linecache
 import os
 import pickle
 import random
+import signal
 import traceback
 from collections.abc import Callable
 from pathlib import Path
@@ -64,12 +65,16 @@ def run_script(
     if follows_children:
         _prepare_children(start, request, type(reply))
         _follow_children(start, request, session)
+    if follows_children and run.max_calls:
+        signal.signal(processes.END_EARLY, lambda *_: session.is_in_event() or session.end_early())
     process = os.getpid()
     error = script.run(run.script, run.module, run.arguments, run.home, run.ranks)
     if os.getpid() != process:
         os._exit(int(error is not None))
     if follows_children and error is None:
         children.wait_for_children()
+    if follows_children and processes.has_had_last_call(run.folder):
+        error = None
     if not isinstance(error, _Stopped):
         with contextlib.suppress(_Stopped):
             session.end(error)
@@ -174,6 +179,7 @@ def _begin_in_child(start: Any, request: ScriptRequest, kind_of_reply: type) -> 
     host = processes.ChildHost(request.run.folder, name)
     session = _begin(start, processes.for_process(request, name), kind_of_reply(), host)
     session.process = name
+    session.on_last_call = lambda: processes.note_last_call(request.run.folder)
 
     def note_pool(index: int) -> None:
         # A pool's tasks come in another order each time, as do the calls of threads.
@@ -181,6 +187,7 @@ def _begin_in_child(start: Any, request: ScriptRequest, kind_of_reply: type) -> 
             session.threads.update((0, 1))
 
     def finish(error: BaseException | None) -> None:
+        error = None if processes.has_had_last_call(request.run.folder) else error
         if not session.is_in_event():
             session.end(error)
         interception.settings.listener = None

@@ -45,6 +45,7 @@ class Session:
         self.crash: Callable[[str], NoReturn] = lambda how: sys.exit()
         self.report_progress: Callable[[int, Record], None] = lambda index, site: None
         self.on_event: list[Callable[[int], None]] = []  # each is told the index, beforehand
+        self.on_last_call: Callable[[], object] = lambda: None  # that --max-calls allows
         self.has_seen_enough = False  # and only goes on for the sake of other processes
         self.process = ""
         self._backend = ""
@@ -89,13 +90,19 @@ class Session:
         if self._is_nested() or self._is_captured(callee.name):
             return self._side_of(callee)(*args, **kwargs)
         if self.calls == self.run.max_calls > 0:
-            self.reply.notes.append(f"it was ended after call {self.calls}, as --max-calls asks")
-            self.end(None)
-            self.stop()
+            self.on_last_call()
+            self.end_early()
         if self.index + 1 == self.run.explore_at:
             self.explore(callee, args, kwargs)
             self.stop()
         return self.observe_call(callee, list(args), kwargs)
+
+    def end_early(self) -> NoReturn:
+        self.reply.notes.append(
+            f"it was ended after call {self.run.max_calls}, as --max-calls asks"
+        )
+        self.end(None)
+        self.stop()
 
     def explore(self, callee: CompiledFunction, args: tuple[Any, ...], kwargs: Record) -> None:
         saved = SavedCall(callee.subject, args, kwargs)
@@ -171,7 +178,7 @@ class Session:
         """Once a refusal is known, the script meets it on both sides."""
         if callee.is_refusal:
             self._exported.add((callee.name, callee.backend))
-        is_refused = self.index in self.run.refused
+        is_refused = self.index in self.run.refused.get(self.process, ())
         if self.runs_eagerly and not is_refused:
             return callee.eager(*args, **kwargs)
         try:
@@ -183,9 +190,9 @@ class Session:
                 raise
             if not (callee.is_refusal and callee.is_refusal(error)):
                 if self.run.fresh and failures.is_asked_for(error):
-                    self.reply.refusals.append(self.index)
+                    self.reply.refusals.setdefault(self.process, self.index)
                 raise
-        self.reply.refusals.append(self.index)
+        self.reply.refusals.setdefault(self.process, self.index)
         return callee.eager(*args, **kwargs)
 
     def _side_of(self, callee: CompiledFunction) -> Call:
@@ -277,7 +284,7 @@ class Session:
         self, instructions: Any, names: Record, random_states: list[Any]
     ) -> None:
         assignments, changed, stop = instructions
-        if stop and not self.run.has_processes:
+        if stop and not (self.run.has_processes or self.process):
             self.stop()
         self.has_seen_enough = stop
         for access, value in assignments:

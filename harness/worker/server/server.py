@@ -25,6 +25,7 @@ from branchsmith.worker.server.cache import Cache
 # Dynamo never gives all of its memory back.
 _RUNS_PER_CHILD = 2000
 _SECONDS_BETWEEN_REPORTS = 1
+_REPORTS_BEFORE_ENDING = 10
 
 
 @dataclass
@@ -98,13 +99,16 @@ class Server:
         return self.warm
 
     def _await(self, runner: _Child, deadline: float, gibibytes: float, folder: str) -> Record:
-        connection, reported = runner.connection, time.monotonic()
+        connection, reported, idle_reports = runner.connection, time.monotonic(), 0
         while time.monotonic() < deadline:
             if folder and time.monotonic() > reported + _SECONDS_BETWEEN_REPORTS:
                 reported = time.monotonic()
                 latest = [self._last_event(), *followed.answers(folder)]
                 site = next((each["site"] for each in latest if "site" in each), {})
                 self.send({"status": "progress", "site": site})
+                idle_reports = idle_reports + 1 if followed.have_all_callers_ended(folder) else 0
+                if idle_reports == _REPORTS_BEFORE_ENDING:
+                    os.kill(runner.pid, followed.END_EARLY)
             ready = wait([connection, self.driver.fileno()], timeout=0.2)
             if self.driver.fileno() in ready:  # During a run, that can only be end of file.
                 sys.exit()

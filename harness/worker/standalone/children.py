@@ -8,6 +8,7 @@ import importlib
 import inspect
 import itertools
 import multiprocessing
+import multiprocessing.util
 import os
 import signal
 import subprocess
@@ -48,16 +49,28 @@ def follow_children(
     commands, forks = itertools.count(1), [0]
 
     def start(original: Any, process: Any, args: Any, *rest: Any, **options: Any) -> None:
-        program = args if isinstance(args, str | bytes | os.PathLike) else next(iter(args), "")
-        if "python" in os.path.basename(os.fsdecode(program).partition(" ")[0]) and len(rest) < 10:
-            given = dict(os.environ if options.get("env") is None else options["env"])
-            if _is_for_inductor():
-                given.pop(_NAME, None)
-            else:
-                name = f"{os.environ.get(_NAME, '')}/subprocess {next(commands)}"
-                given.update(_leading_to(folder, given, name))
-            options["env"] = given
-        original(process, args, *rest, **options)
+        is_line = isinstance(args, str | bytes | os.PathLike)
+        args = args if is_line else list(args)
+        program = args if is_line else [*args, ""][0]
+        given = dict(os.environ if options.get("env") is None else options["env"])
+        name = os.environ.get(_NAME, "")
+        if _is_for_inductor():
+            given.pop(_NAME, None)
+        elif "python" in os.path.basename(os.fsdecode(program).partition(" ")[0]):
+            given.update(_leading_to(folder, given, f"{name}/subprocess {next(commands)}"))
+        else:  # Libraries run other programs when they see fit, so those are not counted.
+            given.update(_leading_to(folder, given, name))
+        has_positional_environment = len(rest) >= 10
+        original(
+            process,
+            args,
+            *rest,
+            **options if has_positional_environment else options | {"env": given},
+        )
+
+    def spawn(original: Any, *arguments: Any) -> Any:
+        os.environ.update(_leading_to(folder, os.environ, os.environ.get(_NAME, "")))
+        return original(*arguments)
 
     def count_fork() -> None:
         forks[0] += not is_in_event()
@@ -72,6 +85,7 @@ def follow_children(
             on_fork()
 
     patch(subprocess.Popen, "__init__", start)
+    patch(multiprocessing.util, "spawnv_passfds", spawn)
     os.register_at_fork(before=count_fork, after_in_child=in_child)
 
 
@@ -145,6 +159,7 @@ def wait_for_children() -> None:
     # It ends the workers of executors, which would otherwise wait for ever.
     if executors := sys.modules.get("concurrent.futures.process"):
         executors._python_exit()
+    vars(multiprocessing.util)["_run_finalizers"](0)  # These end the managers.
     for child in multiprocessing.active_children():
         if child.daemon:
             child.terminate()

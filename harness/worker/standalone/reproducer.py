@@ -123,7 +123,7 @@ class Side:
     def listen(self, name: str) -> None:
         """`name` is that of this process."""
         case = self.case
-        self.is_probed = name == case.process
+        self.is_probed, self.refused = name == case.process, case.refused.get(name, ())
         self.names, self.calls, self.is_inside = {"event": -1}, 0, False
         settings.listener = self
 
@@ -164,8 +164,7 @@ class Side:
         linecache.cache[case.path] = (0, None, case.program.splitlines(True), case.path)
         if "prepare_children" in globals():
             # Other processes read the program from its file.
-            main.__file__ = os.path.join(os.path.dirname(folder), "program.py")
-            pathlib.Path(main.__file__).write_text(case.program, "utf-8")
+            main.__file__ = written_beside_its_files(case, os.path.dirname(folder))
             arguments = (folder, self.is_compiled_side, os.getpid(), list(sys.path))
             entry = f"import runpy; runpy.run_path({_OWN_FILE!r})['join']{arguments!r}"
             globals()["prepare_children"](folder, entry)
@@ -198,7 +197,7 @@ class Side:
     def call(self, function: CompiledFunction, args: Any, kwargs: Any) -> Any:
         def run(args: Any, kwargs: Any) -> Any:
             def side() -> Any:
-                is_eager = self.is_eager and self.names["event"] not in self.case.refused
+                is_eager = self.is_eager and self.names["event"] not in self.refused
                 return (function.eager if is_eager else function.compiled)(*args, **kwargs)
 
             return self.event(side, {"function": function.subject, "args": args, "kwargs": kwargs})
@@ -307,6 +306,18 @@ class Counts:
             if "::" in event.name or "dynamo_timed" in event.name:
                 return False
         return True
+
+
+def written_beside_its_files(case: Any, scratch: str) -> str:
+    """The program as a file, in a folder that has links to what lay beside it."""
+    home, folder = pathlib.Path(case.path), pathlib.Path(scratch, "home")
+    program = folder / (home.name or "program.py")
+    if not folder.exists():
+        folder.mkdir()
+        program.write_text(case.program, "utf-8")
+        for file in set(home.parent.iterdir()) - {home} if home.is_file() else ():
+            (folder / file.name).symlink_to(file.absolute())
+    return str(program)
 
 
 def answer_in(folder: str, leader: int, value: Any) -> NoReturn:
