@@ -163,8 +163,9 @@ struct DrawReading {
   bool mirrors_masks = false;   // it keeps an element where its number is high, not low
   bool mirrors_others = false;  // it uses 1 - u for u, and -z for z
   bool skips_extra = false;     // the draws that it makes for itself come first, not last
+  bool drops_as_torch = false;  // by `rand > rate`, with the rate rounded to the mask's dtype
   bool is_pinned = false;       // all of its numbers were replaced by one quantile
-  BRANCHSMITH_FIELDS(is_on, is_pinned, mirrors_masks, mirrors_others, skips_extra)
+  BRANCHSMITH_FIELDS(is_on, is_pinned, mirrors_masks, mirrors_others, skips_extra, drops_as_torch)
 };
 
 struct CallCount {

@@ -23,10 +23,10 @@ _BOUNDS = {
 @functools.cache
 def expose() -> Any:
     """Returns the library, whose operators last as long as it does."""
-    library = torch.library.Library("branchsmith", "FRAGMENT")  # type: ignore[no-untyped-call]
+    library = torch.library.Library("branchsmith", "FRAGMENT")
     for name, bounds in _BOUNDS.items():
-        library.define(f"{name}(Tensor drawn, {bounds}, int site) -> Tensor")  # type: ignore[no-untyped-call]
-        library.impl(name, _copy, "CompositeExplicitAutograd")  # type: ignore[no-untyped-call]
+        library.define(f"{name}(Tensor drawn, {bounds}, int site) -> Tensor")
+        library.impl(name, _copy, "CompositeExplicitAutograd")
     # Such code must not be taken from the cache by a run that has other operators, or none.
     torch.compiler.config.cache_key_tag += inspect.getsource(sys.modules[__name__])
     when_imported(
@@ -42,7 +42,8 @@ def _copy(drawn: torch.Tensor, *rest: Any) -> torch.Tensor:
 
 def _after_passes(original: hooks.Hook, module: Any, *args: Any, **kwargs: Any) -> None:
     original(module, *args, **kwargs)
-    for node in list(module.graph.nodes):
+    nodes = list(module.graph.nodes)
+    for place, node in enumerate(nodes):
         if str(node.target) == "prims.inductor_random.default":
             name, bounds, seed = node.args[2], (0.0, 1.0), node.args[1]
         elif str(node.target) == "prims.inductor_randint.default":
@@ -50,7 +51,8 @@ def _after_passes(original: hooks.Hook, module: Any, *args: Any, **kwargs: Any) 
         else:
             continue
         # The seeds are numbered in the program's order, which the passes have since changed.
-        site = seed.args[1] if "lookup_seed" in str(seed.target) else len(module.graph.nodes)
+        number = seed.args[1] if "lookup_seed" in str(seed.target) else len(nodes)
+        site = number * len(nodes) + place  # Two draws that wrongly share a seed are still two.
         users = list(node.users)
         with module.graph.inserting_after(node):
             operator = getattr(torch.ops.branchsmith, name).default

@@ -32,8 +32,20 @@ f(torch.randn(32, 32), torch.randn(32, 32))
 """
 EAGERS_STREAM = """\
 import torch, torch._inductor.config
+
+def shift(graph):
+    (draw,) = graph.find_nodes(op="call_function", target=torch.ops.aten.rand.default)
+    if {is_shifted}:
+        draw.update_arg(0, [5])
+        draw.meta["val"] = draw.meta["val"].new_empty(5)
+        (user,) = draw.users
+        with graph.inserting_after(draw):
+            rest = graph.call_function(torch.ops.aten.slice.Tensor, (draw, 0, 1))
+        user.replace_input_with(draw, rest)
+
 torch._inductor.config.fallback_random = True
-torch.compile(lambda x: (torch.rand(3), x + torch.rand(4))[{kept}:])(torch.ones(4))
+torch._inductor.config.post_grad_custom_post_pass = shift
+torch.compile(lambda x: x + torch.rand(4))(torch.ones(4))
 """
 WARM = """\
 import torch
@@ -112,11 +124,12 @@ def test_inductors_own_generator(run, tmp_path, fault):
 
 
 @pytest.mark.slow
-@needs_live_bugs
 def test_a_script_that_asks_for_eagers_stream_must_get_it(run, tmp_path):
-    outcome = check(run, tmp_path, {f"kept{n}": EAGERS_STREAM.format(kept=n) for n in (0, 1)})
-    assert outcome.case("kept0")["verdict"] == "agree"
-    assert outcome.case("kept1")["verdict"] == "differ"
+    outcome = check(
+        run, tmp_path, {f"shifted{n}": EAGERS_STREAM.format(is_shifted=n) for n in (0, 1)}
+    )
+    assert outcome.case("shifted0")["verdict"] == "agree"
+    assert outcome.case("shifted1")["verdict"] == "differ"
 
 
 @pytest.mark.slow

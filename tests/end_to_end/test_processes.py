@@ -89,7 +89,8 @@ def train():
     torch.manual_seed(0)
     mesh = dist.init_device_mesh("cpu", (2,))
     weight = distribute_tensor(torch.randn(6, 4), mesh, [Shard(0)]).requires_grad_()
-    step = torch.compile(lambda w: torch.nn.functional.silu(w.sin()).sum().full_tensor(), backend=backend)
+    silu = torch.nn.functional.silu
+    step = torch.compile(lambda w: silu(w.sin()).sum().full_tensor(), backend=backend)
     for _ in range({steps}):
         step(weight).backward()
     dist.destroy_process_group()
@@ -157,13 +158,13 @@ def test_a_wrong_rank_is_found_under_the_launcher(run, tmp_path):
 @pytest.mark.parametrize("parallel", ["ddp", "fsdp"])
 def test_a_gpt_on_two_ranks(run, parallel):
     def check(backend):
-        rest = ("--json", "--", "--parallel", parallel, "--checkpoint", "--steps=2")
+        rest = ("--json", "--", "--parallel", parallel, "--steps=2")
         command = ("check", MODELS / "gpt.py", "--nproc=2", "--backend", backend, *rest)
         return run(*command, PYTHONPATH=str(MODELS)).case("gpt")
 
     right = check("inductor")
     assert right["verdict"] == "agree", right["text"]
-    assert check("one_per_cent:layer_inductor")["verdict"] == "differ"
+    assert check("one_per_cent:gradient_eager")["verdict"] == "differ"
 
 
 def processes_in(folder):

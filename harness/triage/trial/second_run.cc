@@ -86,7 +86,10 @@ DrawsJudged JudgeWithBackendsDraws(protocol::JudgeRequest request, bool is_pinne
   bool is_always_wrong = true;
   int proven_at = -1;  // the last event at which a proven reading is wrong
   int earliest = std::numeric_limits<int>::max();
-  for (const oracles::DrawReading& reading : kDrawReadings) {
+  std::vector<oracles::DrawReading> readings(kDrawReadings.begin(), kDrawReadings.end());
+  if (request.run.has_own_generator)
+    readings.insert(readings.begin(), {.is_on = true, .drops_as_torch = true});
+  for (const oracles::DrawReading& reading : readings) {
     if (is_pinned && reading.skips_extra) continue;
     request.reading = reading;
     request.reading.is_pinned = is_pinned;

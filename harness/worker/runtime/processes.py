@@ -65,7 +65,7 @@ class ChildHost:
     def report_progress(self, index: int, site: Record) -> None:
         self.last_event = {"event": index, "site": site}
         if site["call"]:
-            self._answer(status="crashed", how="an abrupt end", **self.last_event)
+            self._answer(status="crashed", how="the loss of a child process", **self.last_event)
 
     def reply_with(self, reply: Any) -> None:
         if reply.calls or reply.unobserved or reply.raised.get("type"):

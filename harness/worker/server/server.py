@@ -104,7 +104,7 @@ class Server:
             if folder and time.monotonic() > reported + _SECONDS_BETWEEN_REPORTS:
                 reported = time.monotonic()
                 latest = [self._last_event(), *followed.answers(folder)]
-                site = next((each["site"] for each in latest if "site" in each), {})
+                site: Record = next((each["site"] for each in latest if "site" in each), {})
                 self.send({"status": "progress", "site": site})
                 idle_reports = idle_reports + 1 if followed.have_all_callers_ended(folder) else 0
                 if idle_reports == _REPORTS_BEFORE_ENDING:

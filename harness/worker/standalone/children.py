@@ -4,6 +4,7 @@ Each gets a name that is the same in every run, by which its runs are paired.
 """
 
 import atexit
+import contextlib
 import importlib
 import inspect
 import itertools
@@ -134,6 +135,9 @@ def at_end_of_child(finish: Callable[[BaseException | None], None]) -> None:
 
     def end() -> None:
         if run := waiting.pop(os.getpid(), None):
+            # A pool terminates its workers just as they are leaving.
+            with contextlib.suppress(ValueError):
+                signal.signal(signal.SIGTERM, signal.SIG_IGN)
             run(getattr(sys, "last_value", None))
 
     def leave(original: Any, status: int) -> None:
@@ -148,10 +152,8 @@ def at_end_of_child(finish: Callable[[BaseException | None], None]) -> None:
     atexit.register(end)
     patch(os, "_exit", leave)
     if signal.getsignal(signal.SIGTERM) == signal.SIG_DFL:
-        try:
+        with contextlib.suppress(ValueError):  # Only the main thread may.
             signal.signal(signal.SIGTERM, terminate)
-        except ValueError:  # Only the main thread may.
-            return
 
 
 def wait_for_children() -> None:

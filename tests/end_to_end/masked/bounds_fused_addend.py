@@ -6,7 +6,7 @@ import torch
 def from_the_addend(error):
     def run(x, weight, addend):
         total = addend
-        for column, row in zip(x.T, weight):
+        for column, row in zip(x.T, weight, strict=True):
             total = total + column[:, None] * row
         return [total + error]
 

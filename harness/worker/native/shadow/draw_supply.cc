@@ -66,8 +66,15 @@ at::Tensor DrawSupply::Take(const Draw& draw) {
   at::Tensor quantiles = fits->quantiles.view(draw.filled.sizes());
   const bool is_sorted_by = family == Family::kPermutation && IsContinuous(fits->family);
   if (!reading_.is_pinned) LookForFlaws(*fits, draw);
+  const bool is_dropout =
+      reading_.drops_as_torch && family == Family::kMask && IsContinuous(fits->family);
   offered_.erase(fits);
   ++used_;
+  if (is_dropout) {
+    const at::Tensor rate =
+        draw.distribution.parameters.front().neg().add(1).to(draw.filled.scalar_type());
+    return quantiles.gt(rate.to(at::kDouble)).to(draw.filled.scalar_type());
+  }
   if (family == Family::kMask ? reading_.mirrors_masks : reading_.mirrors_others)
     quantiles = quantiles.neg().add_(1);
   return (is_sorted_by ? quantiles.argsort() : draw.distribution.Values(quantiles))
