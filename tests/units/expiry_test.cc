@@ -19,7 +19,7 @@ Expiry AfterFirstCall() {
   const Snapshot eager = ResultBeside(1, 0);
   const Snapshot compiled = ResultBeside(11, 10);
   Expiry expiry;
-  expiry.Pair(eager, compiled, Compare(eager, compiled, true), 0);
+  expiry.Pair(eager, compiled, Compare(eager, compiled, true), 1);
   return expiry;
 }
 
@@ -41,7 +41,7 @@ TEST(Expiry, TellsAnOldResultFromTheNewOneInTheSameMemory) {
   const Comparison comparison = Compare(eager, compiled, true);
   EXPECT_EQ(expiry.HandedOutAgain(eager, compiled, comparison), std::vector{11});
   expiry.Expire(std::vector{11});
-  expiry.Pair(eager, compiled, comparison, 1);
+  expiry.Pair(eager, compiled, comparison, 2);
   EXPECT_EQ(expiry.FindRead(std::vector{0, 2}), "");
   EXPECT_EQ(expiry.FindRead(std::vector{0, 1}), "result of call 1");
 }
