@@ -22,7 +22,7 @@ Json FrameJson(const Frame& frame) {
                {"parent", frame.place.parent < 0 ? Json() : Json(frame.place.parent)},
                {"file", frame.place.file},
                {"line", frame.place.first_line},
-               {"call", captured.site.CallAt(captured.event)},
+               {"call", captured.event + 1},
                {"explored", captured.site.variant},
                {"outcome", NameOf(captured.outcome)},
                {"reason", captured.reason},

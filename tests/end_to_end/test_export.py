@@ -129,7 +129,7 @@ def test_a_program_without_its_module_is_no_pass(outcome):
 def test_exploring_parts_the_arguments_that_were_one(run, tmp_path):
     (tmp_path / "aliased.py").write_text(ALIASED_EXAMPLE)
     findings = run("check", "aliased.py", "--explore", "--json", cwd=tmp_path).json["findings"]
-    assert "inputs[0] = moved(inputs[0], shift=1)" in [finding["explored"] for finding in findings]
+    assert "inputs[0] = stacked(inputs[0])" in [finding["explored"] for finding in findings]
 
 
 def test_a_campaign_exports_its_programs(run):

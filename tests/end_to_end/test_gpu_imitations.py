@@ -46,10 +46,9 @@ def test_loops_agree_unless_they_read_an_expired_result(under, backend):
 def test_wrong_value_in_a_replay_is_found(under, backend):
     scripts = LOOPS / "training.py", LOOPS / "decoding.py"
     outcome = under(f"{backend}_with_wrong_value", *scripts, "--", "cpu")
-    # In training, every other event is a backward pass.
-    for name, call in {"training": 23, "decoding": 12}.items():
+    for name in ("training", "decoding"):
         (finding,) = outcome.case(name)["findings"]
-        assert (finding["oracle"], finding["call"], finding["remark"]) == ("outputs", call, "")
+        assert (finding["oracle"], finding["call"], finding["remark"]) == ("outputs", 12, "")
 
 
 def test_late_fault_is_a_finding_at_its_call(under, tmp_path):

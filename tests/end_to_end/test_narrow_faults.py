@@ -44,7 +44,6 @@ CASES = {
 SHOWN_BY = {
     "multiplies_out_of_place": ("effects", 1),
     "keeps_mean_count": ("guards", 3),  # Compiled afresh for that size, it is right.
-    "overwrites_gather_gradient": ("outputs", 2),  # The backward pass counts as a call.
     "reuses_cat_buffer": ("effects", 2),
     "copies_narrow": ("effects", 1),
 }

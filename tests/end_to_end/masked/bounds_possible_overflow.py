@@ -4,7 +4,8 @@ import torch
 
 
 def saturating(error):
-    return lambda x, y, scale: [x @ y.clamp(-128, 127) * scale + error]
+    # A graph takes its inputs in the order of their first use.
+    return lambda y, x, scale: [x @ y.clamp(-128, 127) * scale + error]
 
 
 def right(graph, inputs):
