@@ -51,6 +51,10 @@ struct Trial {
   [[nodiscard]] Case Summary() const;
 };
 
+inline bool HasGoneWrong(const oracles::Judgement& judgement) {
+  return !judgement.findings.empty() || judgement.halt == oracles::Halt::kOutOfStep;
+}
+
 // Runs the trials of one script, which share an eager trace where they can.
 class Trials {
  public:

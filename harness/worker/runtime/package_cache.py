@@ -17,10 +17,10 @@ from branchsmith.worker.jobs.messages import ScriptRun
 
 def for_run(run: ScriptRun) -> Callable[[Any, Any], Any]:
     """Gives what `settings.build_package` is. Only the script can have set Inductor's options."""
-    script = b"" if run.module else Path(run.script).read_bytes()
-    digest = hashlib.sha256(script + repr((run.script, run.module, run.arguments)).encode())
+    digest = hashlib.sha256(repr((run.script, run.module, run.arguments)).encode())
 
     def build_package(build: Any, program: Any) -> Any:
+        digest.update(b"" if run.module else Path(run.script).read_bytes())
         digest.update(f"{program.graph_module.code} {program.range_constraints}".encode())
         inputs = [x.meta.get("val") for x in program.graph.find_nodes(op="placeholder")]
         strides = [x.stride() for x in inputs if torch.is_tensor(x)]

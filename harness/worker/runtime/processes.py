@@ -17,9 +17,8 @@ from branchsmith.worker.standalone.children import seed_of
 # The fields of a request, and of its run, that name a file of one process.
 _OWN_FILES = ("trace", "candidates", "output", "nudged_files", "replays", "logs")
 _exit = os._exit
-END_EARLY = (
-    signal.SIGRTMAX
-)  # to a first process that waits for children which --max-calls has ended
+# Sent to a first process that waits for children which --max-calls has ended.
+END_EARLY = signal.SIGRTMAX
 
 
 def folder_of(worker: str) -> Path:
