@@ -11,3 +11,11 @@ def run(a, b):
 t = torch.ones(2)
 run(t, t.detach().requires_grad_())
 print(t.tolist())
+
+# /// bug
+# title = "writing to an input that shares memory with a detached one fails to compile"
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
+# backend = "aot_eager"
+# stage = "aten"
+# error = "does not yet handle non-differentiable view input mutations"
+# ///

@@ -10,3 +10,13 @@ def run(rows, mean, variance):
 
 
 print(run(torch.ones(3, 2), torch.zeros(3), torch.ones(3)).stride())
+
+# /// bug
+# title = "batch_norm on the CPU follows the layout of a transposed input"
+# link = "https://github.com/pytorch/pytorch/pull/192681"
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
+# backend = "aot_eager_decomp_partition"
+# stage = "aten"
+# needs = ["batch_norm"]
+# symptom = "strides"
+# ///

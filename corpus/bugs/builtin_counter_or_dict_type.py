@@ -11,3 +11,12 @@ def run(t):
 
 
 print(type(run(torch.zeros(1))[1]))
+
+# /// bug
+# title = "Counter | dict gives a Counter"
+# versions = ["2.11", "2.14"]
+# stage = "capture"
+# needs = ["Counter", "bitwise_or"]
+# symptom = "has another type"
+# spare = 1
+# ///

@@ -16,3 +16,12 @@ def run(t, queue):
 
 
 print(run(torch.zeros(1), Masked([3]))[1])
+
+# /// bug
+# title = "a deque subclass from outside is iterated through its own __getitem__"
+# versions = ["2.14", "2.16"]
+# stage = "capture"
+# needs = ["deque", "deque outside", "__getitem__"]
+# symptom = "has another value"
+# spare = 1
+# ///

@@ -9,3 +9,10 @@ def run(t, keys):
 
 
 print(run(torch.zeros(1), {"a": 1, "b": 2}.keys())[1])
+
+# /// bug
+# title = "comparing a dict's keys from outside with a set fails to compile"
+# versions = ["2.14"]
+# stage = "capture"
+# error = "not supported between instances of 'dict' and 'set'"
+# ///

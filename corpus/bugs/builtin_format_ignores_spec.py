@@ -9,3 +9,12 @@ def run(t):
 
 
 print(run(torch.zeros(1))[1])
+
+# /// bug
+# title = "format() ignores its spec"
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
+# stage = "capture"
+# needs = ["format"]
+# symptom = "has another value"
+# spare = 0
+# ///

@@ -14,3 +14,12 @@ def run(x, gauge):
 
 
 print(run(torch.ones(2), Gauge()).tolist())
+
+# /// bug
+# title = "hasattr recurses without end if __getattr__ calls object.__getattribute__"
+# link = "https://github.com/pytorch/pytorch/pull/187532"
+# versions = ["2.16"]
+# stage = "capture"
+# needs = ["__getattr__", "__getattribute__"]
+# error = "RecursionError"
+# ///

@@ -19,3 +19,11 @@ def run(t):
 
 
 print(run(torch.zeros(1)).tolist())
+
+# /// bug
+# title = "a metaclass's __call__ is skipped"
+# link = "https://github.com/pytorch/pytorch/pull/184820"
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
+# stage = "capture"
+# needs = ["metaclass", "__call__"]
+# ///

@@ -13,3 +13,13 @@ def run(t):
 random.seed(0)
 print(run(torch.zeros(1))[1])
 print(run(torch.zeros(1))[1])
+
+# /// bug
+# title = "random.sample and random.shuffle are drawn once, while tracing"
+# link = "https://github.com/pytorch/pytorch/issues/197085"
+# versions = ["2.14", "2.16"]
+# stage = "capture"
+# needs = ["sample|shuffle"]
+# unless = ["Random"]
+# spare = 1
+# ///

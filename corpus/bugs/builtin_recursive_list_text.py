@@ -10,3 +10,12 @@ def run(t, items):
 
 
 print(run(torch.zeros(1), [0])[1])
+
+# /// bug
+# title = "a list that holds itself is formatted one level too deep"
+# versions = ["2.7", "2.8", "2.11", "2.14"]
+# stage = "capture"
+# needs = ["f-string|str|repr", "setitem|append"]
+# symptom = "has another value"
+# spare = 0
+# ///

@@ -12,3 +12,13 @@ def run(t):
 
 
 print(run(torch.zeros(1)).tolist())
+
+# /// bug
+# title = "reversed() ignores a later change to its list"
+# versions = ["2.7", "2.8", "2.11", "2.14"]
+# stage = "capture"
+# needs = ["reversed"]
+# symptom = "has another value|other members"
+# unless = ["graph break"]
+# spare = 0
+# ///

@@ -10,3 +10,11 @@ def run(t):
 
 
 print(run(torch.zeros(1))[1])
+
+# /// bug
+# title = "sum() and any() do not advance an iterator"
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
+# stage = "capture"
+# needs = ["iter", "sum|any|all"]
+# symptom = "has another value|other members"
+# ///

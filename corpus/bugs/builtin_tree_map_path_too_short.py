@@ -13,3 +13,10 @@ def run(t):
 
 
 print(run(torch.zeros(1)).tolist())
+
+# /// bug
+# title = "tree_map_with_path leaves keys out of the path below a deque or a registered node"
+# versions = ["2.14", "2.16"]
+# stage = "capture"
+# needs = ["tree_map_with_path", "deque|register_pytree_node"]
+# ///

@@ -13,3 +13,10 @@ def run(x):
 
 
 print(run(torch.ones(2)).tolist())
+
+# /// bug
+# title = "a builtin under dont_skip_tracing fails an assertion"
+# versions = ["2.8", "2.11", "2.14", "2.16"]
+# stage = "capture"
+# error = "getfile returned None for"
+# ///

@@ -11,3 +11,12 @@ def run(x):
 
 
 print(run(torch.ones(2))[1])
+
+# /// bug
+# title = "vars() of a new SimpleNamespace comes back empty"
+# versions = ["2.16"]
+# stage = "capture"
+# needs = ["SimpleNamespace", "vars|__dict__"]
+# symptom = "has other members"
+# spare = 1
+# ///

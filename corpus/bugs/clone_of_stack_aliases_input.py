@@ -11,3 +11,13 @@ def run(t):
 t = torch.ones(2)
 run(t).add_(5)
 print(t.tolist())
+
+# /// bug
+# title = "the clone of a stack of one tensor aliases that tensor"
+# versions = ["2.7", "2.8", "2.11", "2.14"]
+# backend = "inductor"
+# stage = "backend"
+# needs = ["clone", "stack|cat"]
+# symptom = "result shares memory differently"
+# spare = 1
+# ///

@@ -11,3 +11,14 @@ def run(t):
 
 first, second = run(torch.ones(2))
 print(first.data_ptr() == second.data_ptr())
+
+# /// bug
+# title = "two clones of a computed tensor are one tensor"
+# versions = ["2.7", "2.8", "2.11", "2.14"]
+# backend = "inductor"
+# stage = "backend"
+# needs = ["clone"]
+# symptom = "result shares memory differently"
+# unless = ["in place"]
+# spare = 1
+# ///

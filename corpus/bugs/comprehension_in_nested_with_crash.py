@@ -11,3 +11,11 @@ def run(t):
 
 
 print(run(torch.zeros(1))[1])
+
+# /// bug
+# title = "a comprehension whose filter rejects an item fails to compile inside two with blocks"
+# versions = ["2.7", "2.8", "2.11", "2.14"]
+# oldest_python = "3.13"
+# stage = "capture"
+# error = "expected len(self.block_stack) == 1"
+# ///

@@ -10,3 +10,11 @@ def run(t):
 
 with torch._dynamo.config.patch(use_graph_deduplication=True):
     print(run(torch.ones(2)).tolist())
+
+# /// bug
+# title = "graph deduplication fails on a torch.func transform"
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
+# stage = "capture"
+# needs = ["use_graph_deduplication"]
+# error = "Cannot access storage of"
+# ///

@@ -15,3 +15,11 @@ def run(t):
 
 with torch._dynamo.config.patch(use_graph_deduplication=True):
     print(run(torch.ones(2))[0].tolist())
+
+# /// bug
+# title = "graph deduplication fails on a nested compile region that is used twice"
+# versions = ["2.11", "2.14", "2.16"]
+# stage = "capture"
+# needs = ["use_graph_deduplication"]
+# error = "KeyError: example_value"
+# ///

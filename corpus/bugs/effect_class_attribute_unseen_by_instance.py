@@ -18,3 +18,13 @@ def run(t):
 
 
 print(run(torch.zeros(1)).tolist())
+
+# /// bug
+# title = "an assignment to a class is not seen through an instance or a subclass"
+# versions = ["2.14", "2.16"]
+# stage = "capture"
+# needs = ["class", "setattr", "subclass"]
+# symptom = "has another value"
+# unless = ["second call"]
+# spare = 0
+# ///

@@ -14,3 +14,13 @@ def run(t):
 
 
 print(run(torch.zeros(1)).tolist())
+
+# /// bug
+# title = "an assignment to a class is not seen in its __dict__"
+# versions = ["2.14", "2.16"]
+# stage = "capture"
+# needs = ["class", "setattr", "__dict__|vars", "getitem|get|in"]
+# symptom = "result has another value"
+# unless = ["second call"]
+# spare = 0
+# ///

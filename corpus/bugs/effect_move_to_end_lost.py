@@ -14,3 +14,12 @@ def run(t, table):
 table = OrderedDict(a=1, b=2)
 run(torch.zeros(1), table)
 print(list(table))
+
+# /// bug
+# title = "move_to_end on an OrderedDict from outside is not replayed"
+# link = "https://github.com/pytorch/pytorch/issues/198189"
+# versions = ["2.7", "2.8", "2.11", "2.14"]
+# stage = "capture"
+# needs = ["move_to_end"]
+# symptom = "another order"
+# ///

@@ -17,3 +17,13 @@ def run(t, box):
 
 
 print(vars(run(torch.zeros(1), Box())[1]))
+
+# /// bug
+# title = "an attribute that has just been assigned comes first in an object's __dict__"
+# versions = ["2.14", "2.16"]
+# stage = "capture"
+# needs = ["setattr", "copy|deepcopy|vars|__dict__"]
+# symptom = "result has its members in another order|result has another value"
+# unless = ["del", "second call", "deque"]
+# spare = 0
+# ///

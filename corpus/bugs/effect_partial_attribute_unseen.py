@@ -14,3 +14,12 @@ def run(t):
 
 
 print(run(torch.zeros(1))[1])
+
+# /// bug
+# title = "an attribute that is set on a functools.partial is not seen by getattr"
+# versions = ["2.7", "2.8", "2.11", "2.14"]
+# stage = "capture"
+# needs = ["partial", "partial outside", "setattr", "getattr|hasattr"]
+# symptom = "result has another"
+# spare = 1
+# ///

@@ -14,3 +14,13 @@ def run(t, members):
 members = {2, 3}
 run(torch.zeros(1), members)
 print(members)
+
+# /// bug
+# title = "operator.isub does not change a set in place"
+# link = "https://github.com/pytorch/pytorch/issues/153552"
+# versions = ["2.7", "2.8", "2.14"]
+# stage = "capture"
+# needs = ["set", "sub"]
+# symptom = "other members"
+# spare = 0
+# ///

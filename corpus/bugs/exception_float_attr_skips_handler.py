@@ -14,3 +14,11 @@ def run():
 
 
 print(run())
+
+# /// bug
+# title = "getattr of a symbolic float's missing attribute skips the function's own handler"
+# versions = ["2.8", "2.11", "2.14"]
+# stage = "capture"
+# needs = ["except"]
+# error = "'float' object has no attribute"
+# ///

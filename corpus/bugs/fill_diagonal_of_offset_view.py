@@ -11,3 +11,11 @@ def run(t):
 batch = torch.zeros(2, 2, 2)
 run(batch[1])
 print(batch.tolist())
+
+# /// bug
+# title = "fill_diagonal_ on an input with a storage offset fails to compile"
+# versions = ["2.7", "2.8", "2.11", "2.14"]
+# backend = "aot_eager"
+# stage = "aten"
+# error = "as_strided_scatter: sizes"
+# ///

@@ -9,3 +9,13 @@ def run(a, b):
 
 
 print(run(torch.ones(2, 2), torch.ones(2, 2).mT).stride())
+
+# /// bug
+# title = "floor division follows the layout of its divisor"
+# link = "https://github.com/pytorch/pytorch/issues/198364"
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
+# backend = "inductor"
+# stage = "backend"
+# needs = ["floor_divide|rounding_mode", "floor_divide|div"]
+# symptom = "strides"
+# ///

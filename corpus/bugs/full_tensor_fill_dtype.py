@@ -9,3 +9,12 @@ def run(t):
 
 
 print(run(torch.arange(3)).dtype)
+
+# /// bug
+# title = "torch.full ignores the dtype of a tensor fill value"
+# versions = ["2.11", "2.14"]
+# stage = "capture"
+# needs = ["full"]
+# symptom = "another dtype"
+# spare = 1
+# ///

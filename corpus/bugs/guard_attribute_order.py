@@ -20,3 +20,12 @@ def run(x):
 run(torch.ones(2))
 box.size = vars(box).pop("size")
 print(run(torch.ones(2))[1])
+
+# /// bug
+# title = "the order of an object's attributes is not guarded"
+# versions = ["2.14", "2.16"]
+# stage = "capture"
+# needs = ["vars|__dict__", "second call", "pop"]
+# symptom = "stale code is reused"
+# spare = 1
+# ///

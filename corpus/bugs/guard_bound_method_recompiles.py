@@ -12,3 +12,12 @@ def run(t):
 
 first = run(torch.zeros(1))
 second = run(torch.zeros(1))
+
+# /// bug
+# title = "a built-in method that is alive at a graph break recompiles on every call"
+# versions = ["2.8", "2.11", "2.14", "2.16"]
+# stage = "capture"
+# needs = ["count|index|append|get|join", "graph break"]
+# symptom = "an identical call recompiles"
+# spare = 0
+# ///

@@ -15,3 +15,12 @@ def run(t):
 print(run(torch.zeros(1))[1])
 table["a"] = table.pop("a")
 print(run(torch.zeros(1))[1])
+
+# /// bug
+# title = "the key order of a global OrderedDict is not guarded when it is iterated"
+# versions = ["2.14", "2.16"]
+# stage = "capture"
+# needs = ["OrderedDict", "OrderedDict outside", "second call"]
+# symptom = "stale code is reused: result has another value"
+# unless = ["copy", "join"]
+# ///

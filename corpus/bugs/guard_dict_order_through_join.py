@@ -10,3 +10,12 @@ def run(t, table):
 
 print(run(torch.zeros(1), {"a": 1, "b": 2})[1])
 print(run(torch.zeros(1), {"b": 2, "a": 1})[1])
+
+# /// bug
+# title = "the key order of a dict is not guarded through str.join"
+# versions = ["2.7", "2.8", "2.11", "2.14"]
+# stage = "capture"
+# needs = ["dict", "join"]
+# symptom = "stale code is reused"
+# spare = 0
+# ///

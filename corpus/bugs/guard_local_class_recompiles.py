@@ -14,3 +14,12 @@ def run(x):
 
 x = torch.ones(2)
 print(run(x), run(x))
+
+# /// bug
+# title = "a class that is defined in the function recompiles it on every call"
+# versions = ["2.11", "2.14", "2.16"]
+# stage = "capture"
+# needs = ["local class", "graph break"]
+# symptom = "an identical call recompiles"
+# spare = 0
+# ///

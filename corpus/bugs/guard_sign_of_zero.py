@@ -9,3 +9,13 @@ def run(number):
 
 
 print(run(0.0), run(-0.0))
+
+# /// bug
+# title = "the sign of a zero argument is not guarded"
+# link = "https://github.com/pytorch/pytorch/pull/192604"
+# versions = ["2.7", "2.8", "2.11", "2.14"]
+# stage = "capture"
+# needs = ["negative zero"]
+# symptom = "stale code is reused"
+# spare = 1
+# ///

@@ -11,3 +11,10 @@ def run(t):
 
 
 print(run(torch.ones(1, requires_grad=True)).tolist())
+
+# /// bug
+# title = "removing a hook from a computed tensor fails to compile"
+# versions = ["2.11", "2.14", "2.16"]
+# stage = "capture"
+# error = "idx must not be None for hook removal"
+# ///

@@ -9,3 +9,14 @@ def run(rows):
 
 
 print(run(torch.ones(2, 2)).tolist())
+
+# /// bug
+# title = "the map operator fails to compile"
+# versions = ["2.11", "2.14", "2.16"]
+# backend = "inductor"
+# stage = "backend"
+# needs = ["map|scan", "_higher_order_ops"]
+# error = "DataDependentOutputException: aten._local_scalar_dense"
+#
+# # while_loop's documentation says that it does not support training, and on 2.8 no script runs.
+# ///

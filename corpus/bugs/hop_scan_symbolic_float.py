@@ -16,3 +16,12 @@ def step(x, scale):
 
 step(torch.ones(2), -0.25)
 print("done")
+
+# /// bug
+# title = "scan fails on a symbolic float that its body combines with a parameter"
+# versions = ["2.11", "2.14", "2.16"]
+# stage = "capture"
+# needs = ["scan", "dynamic|second call"]
+# error = "Got graph break/error: Data dependent operator"
+# other_errors = ["<class 'torch.SymFloat'>"]
+# ///

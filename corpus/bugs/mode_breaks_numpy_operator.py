@@ -16,3 +16,11 @@ def run(array):
 
 with Forward():
     print(run(np.ones(1)))
+
+# /// bug
+# title = "arithmetic on a NumPy array fails under a function mode"
+# link = "https://github.com/pytorch/pytorch/issues/140884"
+# versions = ["2.7", "2.8", "2.11", "2.14"]
+# stage = "capture"
+# error = "'ndarray' object has no attribute"
+# ///

@@ -17,3 +17,11 @@ def run(x):
 
 with torch._dynamo.config.patch(nested_graph_breaks=True):
     print(run(torch.ones(2)).tolist())
+
+# /// bug
+# title = "a mode is made again with wrong arguments after a nested graph break"
+# versions = ["2.11", "2.14", "2.16"]
+# stage = "capture"
+# needs = ["nested_graph_breaks", "__torch_function__"]
+# error = "__init__() takes"
+# ///

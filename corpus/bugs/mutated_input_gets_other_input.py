@@ -13,3 +13,15 @@ def run(tracked, plain):
 tracked = torch.zeros(2, requires_grad=True).clone()
 run(tracked, torch.full((2,), 5.0))
 print(tracked.tolist())
+
+# /// bug
+# title = "an input that needs a gradient is overwritten with another input that is written to and returned"
+# versions = ["2.7", "2.8", "2.11", "2.14"]
+# backend = "aot_eager"
+# stage = "aten"
+# needs = ["gradient", "in place"]
+# any_operator = true
+# symptom = "argument has another value|result has another value"
+# unless = ["unfold", "as_strided", "std", "var", "addmm", "adaptive_max_pool3d"]
+# spare = 2
+# ///

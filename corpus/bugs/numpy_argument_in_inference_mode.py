@@ -11,3 +11,11 @@ def run(array):
 
 with torch.inference_mode():
     print(run(np.ones(1)))
+
+# /// bug
+# title = "the guard on a NumPy argument fails at once under inference mode"
+# versions = ["2.8", "2.11", "2.14", "2.16"]
+# stage = "capture"
+# needs = ["inference_mode", "numpy"]
+# error = "___from_numpy"
+# ///

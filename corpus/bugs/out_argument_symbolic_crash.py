@@ -11,3 +11,12 @@ def run(t, index, target):
 target = torch.zeros(2)
 run(torch.arange(3.0), torch.tensor([2, 1]), target)
 print(target.tolist())
+
+# /// bug
+# title = "gather with out= fails with dynamic shapes"
+# link = "https://github.com/pytorch/pytorch/issues/122773"
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
+# stage = "capture"
+# needs = ["out", "dynamic|mark_dynamic|second call"]
+# error = "Cannot call numel() on tensor with symbolic"
+# ///

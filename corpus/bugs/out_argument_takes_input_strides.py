@@ -10,3 +10,14 @@ def run(t, target):
 
 
 print(run(torch.ones(2, 2).mT, torch.ones(2, 2)).stride())
+
+# /// bug
+# title = "a tensor that is written to, as with out= or scatter_add_, is traced with another layout"
+# link = "https://github.com/pytorch/pytorch/issues/133512"
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
+# backend = "aot_eager"
+# stage = "aten"
+# needs = ["in place|out"]
+# any_operator = true
+# symptom = "strides"
+# ///

@@ -9,3 +9,12 @@ def run(t):
 
 
 print(run(torch.ones(2, 2).mT).stride())
+
+# /// bug
+# title = "a number raised to a transposed tensor gets that tensor's layout"
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
+# backend = "inductor"
+# stage = "backend"
+# needs = ["pow"]
+# symptom = "strides"
+# ///

@@ -11,3 +11,11 @@ def run(x):
 
 
 print(run(torch.tensor([1.0, 3.0, 2.0])))
+
+# /// bug
+# title = "a range cannot be indexed by a tensor when scalar outputs are captured"
+# versions = ["2.11", "2.14", "2.16"]
+# stage = "capture"
+# needs = ["range", "getitem", "capture_scalar_outputs"]
+# error = "SymNodeVariable() is not a constant"
+# ///

@@ -13,3 +13,15 @@ extras = [torch.ones(1)]
 print(run(t, torch.ones(1), extras).tolist())
 extras.clear()
 print(run(t, t, extras).tolist())
+
+# /// bug
+# title = "explaining a recompile fails if arguments have become aliases and a list has shrunk"
+# link = "https://github.com/pytorch/pytorch/pull/184793"
+# versions = ["2.7", "2.8", "2.11", "2.14"]
+# stage = "capture"
+# needs = ["second call"]
+# error = "list index out of range"
+# symptom = "raises IndexError"
+# unless = ["unsqueeze"]
+# spare = 1
+# ///

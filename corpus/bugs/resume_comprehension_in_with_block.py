@@ -13,3 +13,13 @@ def run(t):
 
 
 print(run(torch.ones(2)))
+
+# /// bug
+# title = "a graph break in a comprehension garbles the with block around it"
+# versions = ["2.11", "2.14"]
+# oldest_python = "3.12"
+# stage = "capture"
+# needs = ["comprehension", "with", "graph break"]
+# error = "positional argument"
+# symptom = "raises TypeError"
+# ///

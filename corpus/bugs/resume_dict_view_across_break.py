@@ -13,3 +13,13 @@ def run(t):
 
 
 print(run(torch.zeros(1))[1])
+
+# /// bug
+# title = "a dict's view is cut off from its dict at a graph break"
+# versions = ["2.7", "2.8", "2.11", "2.14"]
+# stage = "capture"
+# needs = ["keys|values|items", "dict|OrderedDict|defaultdict", "update|setitem|setdefault|pop|popitem|del|clear", "graph break"]
+# symptom = "result has other members|result has another value"
+# unless = ["second call"]
+# spare = 1
+# ///

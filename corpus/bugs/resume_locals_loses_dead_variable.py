@@ -10,3 +10,12 @@ def run(count):
 
 
 print(run(2))
+
+# /// bug
+# title = "locals() loses the variables that no line names after a graph break"
+# link = "https://github.com/pytorch/pytorch/issues/178041"
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
+# stage = "capture"
+# needs = ["locals", "graph break"]
+# spare = 1
+# ///

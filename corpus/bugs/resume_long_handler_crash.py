@@ -26,3 +26,12 @@ def step(x, x2):
     ()
 
 print(step(torch.ones(2), 2))
+
+# /// bug
+# title = "a graph break in nested try blocks fails to compile at some lengths of the handler"
+# versions = ["2.11", "2.14"]
+# oldest_python = "3.11"
+# newest_python = "3.11"
+# stage = "capture"
+# error = "exception table entry start instruction has no offset"
+# ///

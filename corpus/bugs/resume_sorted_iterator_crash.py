@@ -15,3 +15,11 @@ def run(x):
 
 
 print(run(torch.ones(2)))
+
+# /// bug
+# title = "sorting an iterator from before a graph break raises IndexError"
+# versions = ["2.16"]
+# stage = "capture"
+# needs = ["iter", "graph break"]
+# error = "tuple index out of range"
+# ///

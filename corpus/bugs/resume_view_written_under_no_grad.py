@@ -14,3 +14,11 @@ def run(x):
 x = torch.ones(2, requires_grad=True)
 with torch.no_grad():
     print(run(x).tolist())
+
+# /// bug
+# title = "a view that was written to under no_grad cannot cross a graph break"
+# versions = ["2.14", "2.16"]
+# stage = "capture"
+# needs = ["graph break"]
+# error = "A view was created in no_grad mode"
+# ///

@@ -11,3 +11,13 @@ def run(t, weight):
 t = torch.ones(2)
 run(t, torch.full((2,), 3.0, requires_grad=True))
 print(t.tolist())
+
+# /// bug
+# title = "a forward pass fails to compile for an error that only its backward pass would raise"
+# link = "https://github.com/pytorch/pytorch/issues/104943"
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
+# backend = "aot_eager"
+# stage = "aten"
+# error = "raised: RuntimeError: one of the variables needed for gradient computation has been modified"
+# other_errors = ["raised: RuntimeError: derivative for aten::"]
+# ///

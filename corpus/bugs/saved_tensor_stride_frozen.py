@@ -15,3 +15,15 @@ for size in (5, 3):
     out, _ = run(torch.ones(2, 2, size).movedim(-1, 0), weight)
 out.sum().backward()
 print(weight.grad.tolist())
+
+# /// bug
+# title = "with dynamic shapes, backward expects the strides of the call that was compiled"
+# link = "https://github.com/pytorch/pytorch/pull/194420"
+# versions = ["2.7", "2.8", "2.11", "2.14"]
+# backend = "inductor"
+# stage = "backend"
+# needs = ["backward", "dynamic|mark_dynamic|second call"]
+# any_operator = true
+# error = "AssertionError: expected size"
+# symptom = "backward pass raises"
+# ///

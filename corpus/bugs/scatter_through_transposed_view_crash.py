@@ -12,3 +12,13 @@ def run(t, index):
 
 
 print(run(torch.ones(12, 3, requires_grad=True), torch.tensor([[[1, 0, 0]]])).tolist())
+
+# /// bug
+# title = "scatter_ into a transposed view of a reshaped tensor fails to compile"
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
+# backend = "aot_eager"
+# stage = "aten"
+# needs = ["in place"]
+# any_operator = true
+# error = "Cannot view a tensor with shape"
+# ///

@@ -10,3 +10,14 @@ def run():
 
 
 print(run().dtype, torch.get_default_dtype())
+
+# /// bug
+# title = "set_default_dtype inside a graph has no effect"
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
+# backend = "aot_eager"
+# stage = "aten"
+# needs = ["set_default_dtype"]
+# any_operator = true
+# symptom = "default dtype has another value|another dtype"
+# spare = 4
+# ///

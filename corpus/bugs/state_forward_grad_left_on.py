@@ -11,3 +11,11 @@ def run(t):
 with torch.inference_mode():
     run(torch.ones(2))
     print(torch._C._is_fwd_grad_enabled())
+
+# /// bug
+# title = "jacfwd leaves forward-mode gradients on under inference mode"
+# versions = ["2.8", "2.11", "2.14", "2.16"]
+# stage = "capture"
+# needs = ["jacfwd|jvp|hessian"]
+# symptom = "torch's forward grad mode"
+# ///

@@ -15,3 +15,11 @@ def run(t):
 t = torch.ones(2, requires_grad=True)
 run(t).backward(torch.ones(2).as_subclass(Tagged))
 print(t.grad.tolist())
+
+# /// bug
+# title = "backward fails when a plain result gets a subclass tensor as its gradient"
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
+# backend = "aot_eager"
+# stage = "aten"
+# error = "we encountered a tensor subclass where we guessed"
+# ///

@@ -14,3 +14,12 @@ def run(x, y):
 
 
 print(type(run(torch.ones(2).as_subclass(Tagged), torch.ones(2).as_subclass(Tagged))).__name__)
+
+# /// bug
+# title = "abs() of a subclass tensor gives a plain tensor"
+# versions = ["2.14", "2.16"]
+# stage = "capture"
+# needs = ["abs", "as_subclass"]
+# symptom = "has another type"
+# spare = 1
+# ///

@@ -14,3 +14,12 @@ def run(x):
 
 
 print(type(run(torch.ones(2).as_subclass(Tagged))).__name__)
+
+# /// bug
+# title = "F.hardsigmoid, F.hardswish, F.sigmoid and F.tanh of a subclass tensor give a plain tensor"
+# versions = ["2.14", "2.16"]
+# stage = "capture"
+# needs = ["hardsigmoid|hardswish|sigmoid|tanh", "as_subclass"]
+# symptom = "has another type"
+# spare = 1
+# ///

@@ -13,3 +13,11 @@ def run(t):
 
 
 print(type(run(torch.ones(2).as_subclass(Tagged))).__name__)
+
+# /// bug
+# title = "an operator on a sequence of subclass tensors gives a plain tensor"
+# versions = ["2.14", "2.16"]
+# stage = "capture"
+# needs = ["as_subclass", "cat|stack|chunk|split|unbind"]
+# symptom = "has another type"
+# ///

@@ -13,3 +13,11 @@ def run(x):
 
 
 print(run(torch.ones(2)).tolist())
+
+# /// bug
+# title = "a property of a subclass tensor that is made in the graph fails an assertion"
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
+# stage = "capture"
+# needs = ["as_subclass"]
+# error = "source must be None for ValueMutationNew"
+# ///

@@ -15,3 +15,11 @@ def run(t):
 
 
 print(run(torch.ones(2).as_subclass(Tagged)).tolist())
+
+# /// bug
+# title = "assigning to an element of a subclass tensor raises NameError"
+# link = "https://github.com/pytorch/pytorch/issues/193933"
+# versions = ["2.14"]
+# stage = "capture"
+# error = "name '__subclass_Tensor_"
+# ///

@@ -14,3 +14,11 @@ def run(x):
 
 with torch.device("cpu"):
     print(run(torch.ones(2).as_subclass(Tagged)))
+
+# /// bug
+# title = "reading a subclass tensor's shape under a default device recurses without end"
+# versions = ["2.8", "2.11", "2.14", "2.16"]
+# stage = "capture"
+# needs = ["as_subclass", "outer context"]
+# error = "RecursionError"
+# ///

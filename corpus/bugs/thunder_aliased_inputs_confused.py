@@ -11,3 +11,13 @@ def run(first, second):
 matrix = torch.arange(4.0).reshape(2, 2)
 run(matrix[0], matrix[1])
 print(matrix.tolist())
+
+# /// bug
+# title = "with an in-place operator, inputs that share storage are taken for one tensor"
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
+# backend = "thunder"
+# stage = "backend"
+# needs = ["narrow|getitem|unsqueeze|squeeze|view|reshape|transpose|t|T|mT|permute|movedim|select|diagonal|flatten", "in place"]
+# any_operator = true
+# symptom = "argument has another value|result has another value"
+# ///

@@ -12,3 +12,12 @@ def run(matrix, column):
 
 matrix = torch.ones(2, 2)
 print(run(matrix, matrix[:, :1]).tolist())
+
+# /// bug
+# title = "with an in-place operator, an input that is part of another fails to compile"
+# link = "https://github.com/Lightning-AI/lightning-thunder/issues/1237"
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
+# backend = "thunder"
+# stage = "backend"
+# error = "Attempting to reshape a.shape="
+# ///

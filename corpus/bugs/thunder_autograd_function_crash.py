@@ -19,3 +19,12 @@ def run(t):
 
 
 print(run(torch.ones(2, requires_grad=True)).tolist())
+
+# /// bug
+# title = "an autograd.Function fails to compile"
+# link = "https://github.com/Lightning-AI/lightning-thunder/issues/2803"
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
+# backend = "thunder"
+# stage = "backend"
+# error = "KeyError: 'args_tensor_mask'"
+# ///

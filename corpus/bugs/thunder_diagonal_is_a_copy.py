@@ -11,3 +11,12 @@ def run(t, matrix):
 matrix = torch.ones(2, 2)
 run(torch.ones(1, requires_grad=True), matrix)[1].detach().zero_()
 print(matrix.tolist())
+
+# /// bug
+# title = "diagonal gives a copy in a graph that needs gradients"
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
+# backend = "thunder"
+# stage = "backend"
+# needs = ["diagonal"]
+# symptom = "shares memory differently"
+# ///

@@ -9,3 +9,13 @@ def run(t, mask):
 
 
 run(torch.zeros(0), torch.zeros(0, dtype=torch.bool))
+
+# /// bug
+# title = "with an in-place operator, all empty inputs are taken for one tensor"
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
+# backend = "thunder"
+# stage = "backend"
+# needs = ["no elements", "in place"]
+# any_operator = true
+# symptom = "raises RuntimeError|another dtype|another shape"
+# ///

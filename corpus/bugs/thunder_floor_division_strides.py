@@ -10,3 +10,12 @@ def run(a, b):
 
 a = torch.ones(2, 2).mT.requires_grad_()
 print(run(a, torch.ones(2, 2, requires_grad=True)).stride())
+
+# /// bug
+# title = "floor division does not follow the layout of its first argument"
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
+# backend = "thunder"
+# stage = "backend"
+# needs = ["floor_divide|rounding_mode", "floor_divide|div"]
+# symptom = "strides"
+# ///

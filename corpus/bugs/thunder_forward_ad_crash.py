@@ -11,3 +11,11 @@ def run(t):
 
 
 print(run(torch.ones(2)).tolist())
+
+# /// bug
+# title = "forward-mode differentiation fails to compile, and its level stays open"
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
+# backend = "thunder"
+# stage = "backend"
+# error = "Nested forward mode AD is not supported"
+# ///

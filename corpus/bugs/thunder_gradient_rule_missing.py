@@ -9,3 +9,11 @@ def run(t, weight):
 
 
 print(run(torch.ones(2), torch.ones(2, requires_grad=True))[0].tolist())
+
+# /// bug
+# title = "an operator without a gradient rule, such as remainder or round, fails in a graph that needs gradients"
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
+# backend = "thunder"
+# stage = "backend"
+# error = "Failed to find a gradient transform for bound symbol"
+# ///

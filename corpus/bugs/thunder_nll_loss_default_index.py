@@ -9,3 +9,11 @@ def run(scores, target):
 
 
 print(run(torch.ones(1, 2), torch.tensor([0])).item())
+
+# /// bug
+# title = "nll_loss fails without an ignore_index"
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
+# backend = "thunder"
+# stage = "backend"
+# error = "argument 'ignore_index' (position 5) must be int, not NoneType"
+# ///

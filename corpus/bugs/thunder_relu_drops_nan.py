@@ -9,3 +9,12 @@ def run(t):
 
 
 print(run(torch.tensor([torch.nan], requires_grad=True)).tolist())
+
+# /// bug
+# title = "relu turns NaN into 0 if it needs a gradient"
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
+# backend = "thunder"
+# stage = "backend"
+# needs = ["relu|ReLU|relu6|ReLU6", "nan|inf|sqrt|log|div"]
+# symptom = "has another value"
+# ///

@@ -10,3 +10,13 @@ def run(t):
 
 
 print(run(torch.ones(3, 2, requires_grad=True))[1])
+
+# /// bug
+# title = "a graph that needs gradients cannot return a symbolic size"
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
+# backend = "thunder"
+# stage = "backend"
+# needs = ["dynamic|mark_dynamic|second call", "numel|sym_numel|size|sym_size|shape|len"]
+# any_operator = true
+# symptom = "raises AssertionError"
+# ///

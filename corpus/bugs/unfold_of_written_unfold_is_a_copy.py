@@ -13,3 +13,12 @@ def run(t):
 windows, pairs = run(torch.ones(2, 4))
 windows.zero_()
 print(pairs.tolist())
+
+# /// bug
+# title = "the unfold of an unfold that was written to is a copy"
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
+# backend = "inductor"
+# stage = "backend"
+# needs = ["unfold", "in place"]
+# symptom = "result shares memory differently"
+# ///

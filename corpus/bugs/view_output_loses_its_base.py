@@ -13,3 +13,11 @@ def run(t, weight):
 
 
 print(run(torch.ones(2), torch.ones(2, requires_grad=True))[0].tolist())
+
+# /// bug
+# title = "a view that crosses a graph break with its base cannot be written to"
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
+# backend = "inductor"
+# stage = "backend"
+# error = "does not yet handle non-differentiable view input mutations"
+# ///

@@ -11,3 +11,12 @@ def run(last, whole):
 
 whole = torch.ones(2)
 print([t.tolist() for t in run(whole[-1], whole)])
+
+# /// bug
+# title = "the view of an input that shares memory with a written one is taken from their base"
+# link = "https://github.com/pytorch/pytorch/issues/198095"
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
+# backend = "aot_eager"
+# stage = "aten"
+# error = "incorrect out shape after application of ViewMeta sequence"
+# ///
