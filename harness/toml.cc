@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 #include <toml++/toml.h>
 
+#include <algorithm>
 #include <sstream>
 #include <utility>
 
 #include "harness/error.h"
+#include "harness/strings.h"
 
 namespace branchsmith {
 namespace {
@@ -42,6 +44,16 @@ Json ParseToml(const std::string& text, const fs::path& path) {
     throw Error(
         fmt::format("{}:{}: {}", Displayed(path), error.source().begin.line, error.description()));
   }
+}
+
+Json TomlInComment(const fs::path& file, const std::string& kind) {
+  const std::string text = ReadFile(file);
+  const std::size_t start = text.find('\n', text.find("# /// " + kind + "\n"));
+  if (start == std::string::npos) return Json::object();
+  const std::string comment = text.substr(start, text.find("\n# ///", start) - start) + "\n";
+  // So that an error names the line of the file.
+  const std::string before(std::count(text.data(), text.data() + start, '\n'), '\n');
+  return ParseToml(before + ReplaceAll(ReplaceAll(comment, "\n#\n", "\n# \n"), "\n# ", "\n"), file);
 }
 
 std::string TomlOf(const Json& tables) {

@@ -70,7 +70,9 @@ struct Evidence {
   std::string root_cause;                // these two likewise
   std::string traceback;
   std::string stale_weight;  // a frozen one that has changed since the function's previous call
-  BRANCHSMITH_FIELDS(stale_weight, symptom, error_types, place, root_cause, traceback, oracle,
+  bool is_in_tensor = false;  // in its values or its shape, or in whether there is a gradient
+  bool is_about_special_values = false;  // only NaN, infinities or the sign of a zero are involved
+  BRANCHSMITH_FIELDS(is_in_tensor, is_about_special_values, stale_weight, symptom, error_types, place, root_cause, traceback, oracle,
                      title, event, site, path, eager, compiled, inputs, changes, guards, probe)
 };
 

@@ -38,6 +38,7 @@ struct Options {
   int jobs = 0;
   bool has_jobs = false;  // or they are one for each core
   std::string known;
+  std::vector<std::string> fail_on;  // severities; all if it is empty
   bool json = false;
   bool no_settings = false;
   std::string settings;
@@ -116,6 +117,7 @@ int FinishSweep(const Options& options, std::optional<sweep::Baseline> baseline,
 
 // The commands. Each returns the exit status.
 int RunCheck(const Options& options);
+int RunBlame(const Options& options);
 int RunFuzz(const Options& options);
 int RunSweep(const Options& options);
 int RunOnCluster(const Options& options);

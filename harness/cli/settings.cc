@@ -105,7 +105,10 @@ void ApplySettings(Options& options, const fs::path& folder) {
 }
 
 triage::KnownList KnownOf(const Options& options) {
-  return {PackageFolder() / "corpus" / "known.toml", options.known};
+  std::set<triage::Severity> failing;
+  for (const std::string& name : options.fail_on)
+    failing.insert(oracles::ValueNamed<triage::Severity>(name));
+  return {PackageFolder() / "corpus", options.known, std::move(failing)};
 }
 
 }  // namespace branchsmith::cli

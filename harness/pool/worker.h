@@ -62,6 +62,7 @@ class Worker {
   // While a script runs, `listener` is told every few seconds the job's name and how far it is.
   using ProgressListener = std::function<void(const std::string& job, const oracles::Site& site)>;
   void ReportProgressTo(ProgressListener listener) { on_progress_ = std::move(listener); }
+  void Notice(const std::string& line) const { notify_(line); }
   void ShareGpuWith(const Worker& other) { gpu_ = other.gpu_; }
 
  private:

@@ -15,6 +15,7 @@
 #include "harness/explore/explorer.h"
 #include "harness/limits.h"
 #include "harness/protocol/graph_records.h"
+#include "harness/protocol/patch.h"
 #include "harness/protocol/pipeline.h"
 #include "harness/protocol/syntax_node.h"
 #include "harness/protocol/timing.h"

@@ -8,26 +8,16 @@
 #include "harness/error.h"
 #include "harness/files.h"
 #include "harness/protocol/contracts.h"
-#include "harness/strings.h"
 #include "harness/toml.h"
 
 namespace branchsmith::protocol {
 namespace {
 
-// TOML in a comment, as in Python's inline script metadata. It has a table for each name.
-Json DescriptionsIn(const fs::path& file) {
-  const std::string text = ReadFile(file);
-  const std::size_t start = text.find('\n', text.find("# /// target\n"));
-  if (start == std::string::npos) return Json::object();
-  const std::string comment = text.substr(start, text.find("\n# ///", start) - start);
-  return ParseToml(ReplaceAll(comment, "\n# ", "\n"), file);
-}
-
 std::vector<Target> ReadTargets() {
   Json described;
   const fs::directory_iterator folder(PackageFolder() / "backends" / "targets");
   for (const fs::path& file : std::set<fs::path>(begin(folder), end(folder))) {
-    const Json tables = file.extension() == ".py" ? DescriptionsIn(file) : Json::object();
+    const Json tables = file.extension() == ".py" ? TomlInComment(file, "target") : Json::object();
     for (const auto& [name, table] : tables.items()) {
       DeclareContract(name, ContractSource::kTarget, table.value("contract", Json::object()),
                       Displayed(file));

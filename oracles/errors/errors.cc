@@ -8,8 +8,12 @@
 namespace branchsmith::oracles {
 namespace {
 
+constexpr const char* kNoError = "no error";
+constexpr const char* kOverrun = "a write outside a tensor's memory";
+constexpr const char* kErrorsName = "type(error).__name__ if error is not None else 'no error'";
+
 std::string Outcome(const Raised& raised) {
-  return raised.type.empty() ? "no error" : raised.type + ": " + raised.message;
+  return raised.type.empty() ? kNoError : raised.type + ": " + raised.message;
 }
 
 // Dynamo evaluates the program's Python itself, so its own errors are told apart by their words.
@@ -55,7 +59,7 @@ Evidence DescribeErrors(const Site& site, const Raised& eager, const Raised& com
           .title = subject + title,
           .eager = Outcome(eager),
           .compiled = Outcome(compiled),
-          .probe = {.expression = "type(error).__name__"},
+          .probe = {.expression = kErrorsName},
           .symptom = Symptom::kRaises,
           .error_types = {eager.type, compiled.type},
           .place = compiled.place,
@@ -80,7 +84,7 @@ Evidence DescribeEarlyEnd(const Site& eager, const Raised& raised) {
           .title = "script raises " + raised.type + " only when compiled",
           .eager = NextStep(eager),
           .compiled = Outcome(raised),
-          .probe = {.expression = "(event, type(error).__name__)"},
+          .probe = {.expression = std::string("(event, ") + kErrorsName + ")"},
           .symptom = Symptom::kRaises,
           .error_types = {raised.type},
           .place = raised.place,
@@ -97,7 +101,7 @@ Evidence DescribeCrash(const std::string& how) {
           .title = "process crashes when compiled (" + how + ")",
           .eager = "runs to the end",
           .compiled = "dies with " + how,
-          .probe = {.expression = "type(error).__name__"},
+          .probe = {.expression = kErrorsName},
           .symptom = Symptom::kDies};
 }
 
@@ -106,8 +110,14 @@ Evidence DescribeHang(double seconds) {
           .title = "process hangs when compiled",
           .eager = "runs to the end",
           .compiled = "no answer after " + std::to_string(std::lround(seconds)) + " s",
-          .probe = {.expression = "type(error).__name__"},
+          .probe = {.expression = kErrorsName},
           .symptom = Symptom::kDies};
+}
+
+bool IsLostError(const Evidence& evidence) { return evidence.compiled == kNoError; }
+
+bool IsCorruption(const Evidence& evidence) {
+  return evidence.symptom == Symptom::kDies && evidence.compiled.ends_with(kOverrun);
 }
 
 // An error can end the comparison, so the compiled run calls the functions above itself.

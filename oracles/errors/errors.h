@@ -36,4 +36,9 @@ std::string DescribeDetour(const Site& eager, const Site& other);
 Evidence DescribeCrash(const std::string& how);
 Evidence DescribeHang(double seconds);
 
+// Whether only eager raises.
+bool IsLostError(const Evidence& evidence);
+// Whether the process was ended because a kernel had written where it must not.
+bool IsCorruption(const Evidence& evidence);
+
 }  // namespace branchsmith::oracles

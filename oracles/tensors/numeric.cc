@@ -1,5 +1,7 @@
 #include "oracles/tensors/numeric.h"
 
+#include <ATen/TensorOperators.h>
+
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -231,6 +233,27 @@ Closeness HowClose(const at::Tensor& eager, const at::Tensor& compiled) {
     }
   }
   return closeness;
+}
+
+bool IsAboutSpecialValues(const at::Tensor& eager, const at::Tensor& compiled,
+                          const std::vector<at::Tensor>& inputs) {
+  bool has_infinite_input = false;
+  for (const at::Tensor& input : inputs) {
+    if (!input.is_floating_point()) continue;
+    const at::Tensor wide = input.to(at::kDouble);
+    if (wide.isnan().any().item<bool>()) return true;
+    has_infinite_input = has_infinite_input || wide.isinf().any().item<bool>();
+  }
+  if (!eager.is_floating_point()) return false;
+  if (HowClose(eager, compiled) == Closeness::kSignOfZero) return true;
+  const at::Tensor expected = eager.to(at::kDouble);
+  const at::Tensor actual = compiled.to(at::kDouble);
+  // From finite inputs, a NaN where eager has a number is as bad as any other wrong value.
+  const at::Tensor is_special = ~(has_infinite_input ? expected + actual : expected).isfinite();
+  const at::Tensor is_same = (expected == actual) | (expected.isnan() & actual.isnan());
+  return (is_special & ~is_same).any().item<bool>() &&
+         IsRoughlyEqual(expected.masked_fill(is_special, 0).to(eager.scalar_type()),
+                        actual.masked_fill(is_special, 0).to(eager.scalar_type()));
 }
 
 bool IsRoughlyEqual(const at::Tensor& eager, const at::Tensor& compiled) {

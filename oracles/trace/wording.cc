@@ -122,6 +122,9 @@ Evidence Describe(const Difference& difference, const Snapshot& eager, const Sna
   const std::string access = eager.Access(difference.left);
   Evidence evidence{.oracle = NameOfOracleFor(region), .path = eager.Path(difference.left)};
 
+  evidence.is_in_tensor = difference.aspect == Aspect::kValues ||
+                          difference.aspect == Aspect::kShape || region == Region::kGradient;
+
   // `fact` says what one side has; it is given that side's snapshot and nodes.
   const auto word = [&](const std::string& phrase, const std::string& expression,
                         const auto& fact) {

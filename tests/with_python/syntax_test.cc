@@ -7,7 +7,6 @@
 #include "harness/reduce/passes.h"
 #include "harness/reduce/script.h"
 #include "harness/reduce/vocabulary.h"
-#include "harness/triage/findings/known.h"
 #include "tests/with_python/worker.h"
 
 namespace branchsmith::reduce {
@@ -135,16 +134,6 @@ with torch.no_grad():
   EXPECT_EQ(words.operators, (Words{"pow", "sub"}));
   EXPECT_EQ(words.outside, (Words{"deque", "maxlen", "no_grad"}));
   EXPECT_TRUE(words.has_outer_context);
-}
-
-TEST(KnownList, EveryShippedScriptHasItsEntry) {
-  const triage::KnownList known(PackageFolder() / "corpus" / "known.toml", "");
-  for (const auto& file : fs::directory_iterator(PackageFolder() / "corpus" / "bugs")) {
-    const fs::path& script = file.path();
-    if (script.extension() != ".py") continue;
-    EXPECT_EQ(std::ranges::count(known.bugs(), script.string(), &triage::KnownBug::script), 1)
-        << script;
-  }
 }
 
 }  // namespace

@@ -40,9 +40,12 @@ struct Cause {
   Words mentions;     // every word of the script, and its situation
   Words features;     // those of them that are features
   std::string place;  // where in a library an assertion without a message has failed
+  // What experiments show it to need, whatever the operator, such as "a vector loop's tail".
+  std::string trait;
+  Words kernel_steps;  // what Inductor's kernels do in that program, beyond plain arithmetic
   bool is_minimal = false;  // the reduction came to its end
   BRANCHSMITH_FIELDS(basis, stage, symptom, kind, needs, situation, mentions, features, is_minimal,
-                     place)
+                     place, trait, kernel_steps)
 };
 
 // What was seen of a script that differs.

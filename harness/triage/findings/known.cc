@@ -32,14 +32,24 @@ std::string FaultOf(const Json& entry, const KnownBug& bug) {
   for (const auto& [key, value] : entry.items()) {
     if (!keys.contains(key)) return fmt::format("has the unknown key '{}'", key);
   }
+  for (const Json& patch : entry.value("neutraliser", Json::array())) {
+    const auto has_only = [&](std::initializer_list<const char*> names) {
+      return patch.size() == names.size() &&
+             std::ranges::all_of(names, [&](const char* name) { return patch.contains(name); });
+    };
+    if (!has_only({"setting", "value"}) && !has_only({"function", "new"}) &&
+        !has_only({"function", "old", "new"}))
+      return "has a patch that is neither `setting` and `value`, nor `function`, `old` and `new`";
+  }
   if (bug.title.empty()) return "needs a title";
   if (bug.stage == Stage::kUnlocated) return "needs a stage: capture, split, aten or backend";
   if (bug.IsOfABackend() && !entry.contains("backend")) return "needs the name of its backend";
   if (std::ranges::count(bug.other_errors, "") > 0 ||
       (bug.error.empty() && !bug.other_errors.empty()))
     return "has `other_errors` that would match any error";
-  if (bug.needs.empty() && bug.error.empty())
-    return "needs `needs` or `error`, or it would match any bug";
+  if (bug.needs.empty() && bug.error.empty() && bug.neutraliser.empty() &&
+      bug.same_cause_as.empty())
+    return "needs `needs`, `error` or `neutraliser`, or it would match any bug";
   return bug.script.empty() || fs::is_regular_file(bug.script) ? "" : "has no script " + bug.script;
 }
 
@@ -51,12 +61,17 @@ bool KnownBug::IsFoundWith(const protocol::Pipeline& tested) const {
          (!target.like.empty() && target.like == backend);
 }
 
+Recognition KnownBug::AsRecognitionOf(const Finding& finding) const {
+  return {name, title, link, finding.known.is_certain && finding.known.name == name};
+}
+
 bool KnownBug::CanShowOn(const std::string& python) const {
   return MajorAndMinor(python) >= MajorAndMinor(oldest_python) &&
          (newest_python.empty() || MajorAndMinor(python) <= MajorAndMinor(newest_python));
 }
 
 bool KnownBug::Describes(const Finding& finding) const {
+  if (needs.empty() && error.empty()) return false;
   const auto is_mentioned = [&](const std::string& alternatives) {
     return std::ranges::any_of(generators::Split(alternatives, '|'), [&](std::string_view word) {
       return finding.cause.mentions.contains(std::string(word));
@@ -105,9 +120,42 @@ bool KnownBug::Describes(const Finding& finding) const {
          std::ranges::all_of(needs, is_met) && std::ranges::none_of(unless, is_mentioned);
 }
 
-KnownList::KnownList(const fs::path& shipped, const fs::path& own) {
+KnownList::KnownList(const fs::path& shipped, const fs::path& own, std::set<Severity> failing)
+    : failing_(std::move(failing)) {
   if (!own.empty()) Read(own, /*is_own=*/true);
-  Read(shipped, /*is_own=*/false);
+  Read(shipped / "known.toml", /*is_own=*/false);
+  const fs::directory_iterator folder(shipped / "bugs");
+  for (const fs::path& file : std::set<fs::path>(begin(folder), end(folder))) {
+    if (file.extension() != ".py") continue;
+    Json entry = TomlInComment(file, "bug");
+    entry["script"] = file.filename();
+    Add(file, file.stem(), entry, /*is_own=*/false);
+  }
+  for (const KnownBug& bug : bugs_) {
+    if (!bug.same_cause_as.empty() && Named(bug.same_cause_as) == nullptr)
+      throw Error(fmt::format("{} has the same cause as '{}', which no list has", bug.name,
+                              bug.same_cause_as));
+  }
+}
+
+void KnownList::Add(const fs::path& file, const std::string& name, const Json& entry, bool is_own) {
+  std::string fault;
+  try {
+    KnownBug& bug = bugs_.emplace_back(FromJson<KnownBug>(entry.get_ref<const Json::object_t&>()));
+    bug.name = name;
+    bug.is_own = is_own;
+    if (!bug.script.empty())
+      bug.script = (fs::absolute(file).parent_path() / bug.script).lexically_normal();
+    fault = FaultOf(entry, bug);
+  } catch (const Json::type_error&) {
+    fault = "has a value of the wrong type";
+  }
+  if (!fault.empty()) throw Error(fmt::format("{}: bugs.{} {}", Displayed(file), name, fault));
+}
+
+const KnownBug* KnownList::Named(const std::string& name) const {
+  const auto bug = std::ranges::find(bugs_, name, &KnownBug::name);
+  return bug == bugs_.end() ? nullptr : &*bug;
 }
 
 void KnownList::Read(const fs::path& file, bool is_own) {
@@ -131,16 +179,8 @@ void KnownList::Read(const fs::path& file, bool is_own) {
     }
     place = "bugs";
     const Json bugs = list.value("bugs", Json::object());
-    for (const auto& [name, entry] : bugs.get_ref<const Json::object_t&>()) {
-      place = "bugs." + name;
-      KnownBug& bug =
-          bugs_.emplace_back(FromJson<KnownBug>(entry.get_ref<const Json::object_t&>()));
-      bug.name = name;
-      bug.is_own = is_own;
-      if (!bug.script.empty())
-        bug.script = (fs::absolute(file).parent_path() / bug.script).lexically_normal();
-      if (const std::string fault = FaultOf(entry, bug); !fault.empty()) throw refuse(fault);
-    }
+    for (const auto& [name, entry] : bugs.get_ref<const Json::object_t&>())
+      Add(file, name, entry, is_own);
   } catch (const Json::type_error&) {
     throw refuse("has a value of the wrong type");
   }
@@ -178,44 +218,62 @@ std::vector<const KnownBug*> KnownList::Candidates(const Finding& finding,
 }
 
 const KnownBug* KnownList::Recognise(const Finding& finding, const std::string& torch) const {
+  const KnownBug* const proven = finding.known.is_certain ? Named(finding.known.name) : nullptr;
   for (const KnownBug* bug : Candidates(finding, torch)) {
+    // The project's entry decides whether it fails.
+    if (proven != nullptr && (!bug->is_own || !bug->neutraliser.empty())) break;
+    if (std::ranges::count(finding.ruled_out, bug->name) > 0) continue;
     if (finding.cause.is_minimal || bug->IsToldByItsError()) return bug;
   }
-  return nullptr;
+  return proven;
 }
 
 bool KnownList::Accept(Finding& finding) const {
   const std::string& name = finding.known.name;
-  const auto is_own = [&](const KnownBug& bug) { return bug.is_own && bug.name == name; };
   // Release 0.6.0 had no dense programs, and told a backend's bugs apart by their operators alone.
   if (const Cause& cause = finding.cause; cause.basis == Cause::Basis::kGraph && cause.is_minimal) {
     const Cause former{.basis = Cause::Basis::kNode, .stage = cause.stage, .needs = cause.needs};
     const std::string id = former.Id(finding.evidence.site.backend);
-    if (name.empty() && std::ranges::count(accepted_, id) > 0) finding.known = {id, kAccepted};
+    if (name.empty() && std::ranges::count(accepted_, id) > 0) finding.known = {id, kAccepted, "", true};
   }
   // Nor did it look for the root cause of an error.
   if (Cause former = finding.cause; Has(former.symptom, kBeforeRootCause) && name.empty()) {
     former.symptom.erase(former.symptom.find(kBeforeRootCause));
     const std::string id = former.Id(finding.evidence.site.backend);
-    if (std::ranges::count(accepted_, id) > 0) finding.known = {id, kAccepted};
+    if (std::ranges::count(accepted_, id) > 0) finding.known = {id, kAccepted, "", true};
   }
   if (std::ranges::count(accepted_, finding.id) > 0) {
-    if (name.empty()) finding.known = {finding.id, kAccepted};
+    if (name.empty()) finding.known = {finding.id, kAccepted, "", true};
     return true;
   }
+  // An experiment cannot tell two scripts of one cause apart, so either name accepts both.
+  const auto accepts_it = [&](const KnownBug& bug) {
+    return !name.empty() && (bug.name == name || bug.same_cause_as == name) &&
+           (bug.is_own || std::ranges::count(accepted_, bug.name) > 0);
+  };
   return (!name.empty() && std::ranges::count(accepted_, name) > 0) ||
-         std::ranges::any_of(bugs_, is_own);
+         std::ranges::any_of(bugs_, accepts_it);
+}
+
+bool KnownList::Tolerate(Finding& finding) const {
+  if (failing_.empty() || failing_.contains(SeverityOf(finding))) return false;
+  finding.fails = false;
+  return true;
 }
 
 void KnownList::JudgeFuzzed(Finding& finding, const std::string& torch) const {
   const KnownBug* const bug = Recognise(finding, torch);
-  finding.known = bug != nullptr ? Recognition{bug->name, bug->title, bug->link} : Recognition();
+  finding.known = bug != nullptr ? bug->AsRecognitionOf(finding) : Recognition();
   Accept(finding);
   finding.could_be.clear();
   if (finding.known.name.empty()) {
-    for (const KnownBug* each : Candidates(finding, torch)) finding.could_be.push_back(each->name);
+    for (const KnownBug* each : Candidates(finding, torch)) {
+      if (std::ranges::count(finding.ruled_out, each->name) == 0)
+        finding.could_be.push_back(each->name);
+    }
   }
   finding.fails = !finding.is_upstream && finding.known.name.empty();
+  Tolerate(finding);
 }
 
 std::string KnownEntryFor(const Finding& finding) {

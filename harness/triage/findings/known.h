@@ -1,11 +1,12 @@
 // The lists of known bugs: the one in corpus/, and a project's own. docs/known.md has the format.
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
 #include "harness/files.h"
-#include "harness/triage/findings/results.h"
+#include "harness/triage/findings/severity.h"
 
 namespace branchsmith::triage {
 
@@ -15,6 +16,7 @@ struct KnownBug {
   }
 
   [[nodiscard]] bool IsFoundWith(const protocol::Pipeline& tested) const;
+  [[nodiscard]] Recognition AsRecognitionOf(const Finding& finding) const;
   [[nodiscard]] bool CanShowOn(const std::string& python) const;
   // Whether the finding matches this entry. That is proof only if its script has been reduced.
   [[nodiscard]] bool Describes(const Finding& finding) const;
@@ -38,17 +40,23 @@ struct KnownBug {
   std::vector<std::string> needs;
   std::vector<std::string> unless;
   int spare = 3;  // how many features the reduced script may have beyond `needs`
-  BRANCHSMITH_FIELDS(title, link, versions, script, backend, stage, symptom, error, needs, unless,
+  protocol::Patches neutraliser;
+  std::string same_cause_as;   // the bug whose neutraliser mends this one too
+  std::string no_neutraliser;  // why none can be written
+  BRANCHSMITH_FIELDS(neutraliser, same_cause_as, no_neutraliser, title, link, versions, script, backend, stage, symptom, error, needs, unless,
                      spare, other_errors, any_operator, oldest_python, newest_python)
 };
 
 class KnownList {
  public:
-  // `own` may be empty. Throws Error, naming the file and the entry, for a list that is wrong.
-  KnownList(const fs::path& shipped, const fs::path& own);
+  // `shipped` is the corpus's folder. `own` may be empty, and so may `failing` for all severities.
+  // Throws Error, naming the file and the entry, for a list that is wrong.
+  KnownList(const fs::path& shipped, const fs::path& own, std::set<Severity> failing = {});
 
   // The project's come first.
   [[nodiscard]] const std::vector<KnownBug>& bugs() const { return bugs_; }
+  // Null if there is none.
+  [[nodiscard]] const KnownBug* Named(const std::string& name) const;
   // Null if it is no bug's script.
   [[nodiscard]] const KnownBug* WithScript(const fs::path& script) const;
   // A torch that the shipped list does not know may behave as either neighbour.
@@ -57,22 +65,28 @@ class KnownList {
   // The expected bugs that describe it.
   [[nodiscard]] std::vector<const KnownBug*> Candidates(const Finding& finding,
                                                         const std::string& torch) const;
-  // The first of those that the finding is proved to be, or null.
+  // The bug that an experiment has shown it to be. Otherwise the first candidate that none has
+  // ruled out, if the script is reduced or the error tells. Null if there is none.
   [[nodiscard]] const KnownBug* Recognise(const Finding& finding, const std::string& torch) const;
   // Whether the project's list describes the finding, or accepts it by its bug's name or by its id.
   // One that is accepted by id is marked as known.
   bool Accept(Finding& finding) const;
   [[nodiscard]] const std::vector<std::string>& accepted() const { return accepted_; }
 
+  // Lets a finding pass if --fail-on leaves its severity out. Returns whether that is so.
+  bool Tolerate(Finding& finding) const;
+
   // Says whether a campaign's finding is known, and whether it fails.
   void JudgeFuzzed(Finding& finding, const std::string& torch) const;
 
  private:
   void Read(const fs::path& file, bool is_own);
+  void Add(const fs::path& file, const std::string& name, const Json& entry, bool is_own);
 
   std::vector<KnownBug> bugs_;
   std::vector<std::string> versions_;  // oldest first
   std::vector<std::string> accepted_;
+  std::set<Severity> failing_;
 };
 
 // An entry for this finding, to be copied into a project's list.

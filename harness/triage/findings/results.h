@@ -36,7 +36,8 @@ struct Recognition {
   std::string name;  // empty if there is none
   std::string title;
   std::string link;
-  BRANCHSMITH_FIELDS(name, title, link)
+  bool is_certain = false;  // the bug's neutraliser removes it, and not only its signature fits
+  BRANCHSMITH_FIELDS(name, title, link, is_certain STORED_AS(certain))
 };
 
 // In how many of its runs a finding has shown.
@@ -58,6 +59,22 @@ enum class Change : std::uint8_t { kNone, kNew, kFixed, kBoth, kUnknown };
 BRANCHSMITH_NAMES(Change, "", "new", "fixed", "both", "unknown")
 
 inline constexpr const char* kNoReason = "no reason given";
+
+// Where a difference comes from, and how to get around it. What could not be told is empty.
+struct Blame {
+  std::string module;  // a path as in `named_modules()`
+  std::string file;
+  int line = 0;
+  std::string source;  // that line
+  std::string operation;
+  std::string component;
+  std::string workaround;  // Python, or what to change
+  std::string workaround_script;
+  std::string graph_repro;
+  std::vector<std::string> limits;  // how far it got, where it could not tell, and why
+  BRANCHSMITH_FIELDS(module, file, line, source, operation STORED_AS(operator), component,
+                     workaround, workaround_script, graph_repro, limits)
+};
 
 struct Finding {
   // A fuzzer's finding has a title of its own, which names the cause.
@@ -85,6 +102,10 @@ struct Finding {
   Change change = Change::kNone;
   Recognition known;
   std::vector<std::string> could_be;  // the known bugs whose signature it has, the likeliest first
+  std::vector<std::string> ruled_out;  // those of them whose neutraliser does not remove it
+  bool is_blamed = false;
+  Blame blame;
+  std::string vector_isa;  // that it was seen with, if it goes when Inductor writes scalar code
   bool fails = true;
   std::string remark;  // why it does not fail, or what is wrong with its reproducer
   std::string repro;   // empty if there is none
@@ -92,7 +113,7 @@ struct Finding {
   double seconds = 0;  // that it took to reduce and confirm
   BRANCHSMITH_FIELDS(id, title, evidence, script, source, stage, stages STORED_AS(rungs),
                      divergence, submodule, frames, cause, is_confirmed, is_ratchet, is_upstream,
-                     known, could_be, fails, remark, repro, programs, seconds, rate, change)
+                     known, could_be, fails, remark, repro, programs, seconds, rate, change, ruled_out, is_blamed, blame, vector_isa)
 };
 
 // Which part of the conformance table a program of `sweep` belongs to.

@@ -220,6 +220,7 @@ Trial Trials::JudgeAgain(Trial latest, int seed) {
 
 const protocol::RecordReply& Trials::Record(protocol::RecordRequest request) {
   request.trace = worker_.folder() / "trace";
+  request.run.patches.clear();
   ShareReadings(request.run);
   request.run.logs = request.run.replays;
   const auto key = [](const protocol::ScriptRun& of) {
@@ -248,6 +249,7 @@ void Trials::Compare(Trial& trial) {
                                    .coverage = settings.coverage,
                                    .measures = settings.measures,
                                    .aligns_zero_gradients = settings.aligns_zero_gradients,
+                                   .ignores_strides = settings.ignores_strides,
                                    .guards_memory = settings.guards_memory,
                                    .pinned_quantile = settings.pinned_quantile};
   if (!request.run.replays.empty()) request.run.logs = worker_.folder() / kTakenReadings;
@@ -288,6 +290,7 @@ void Trials::Judge(Trial& trial) {
                                  .has_threads = trial.eager.threads > 1};
   if (!request.run.replays.empty()) request.run.replays = worker_.folder() / kTakenReadings;
   request.run.timeout *= kJudgeSlowdown;
+  request.run.patches.clear();
   auto [second, is_by_range] =
       trial.compiled.judgement.has_other_draws
           ? JudgeWithBackendsDraws(request, trial.settings.pinned_quantile > 0, worker_)

@@ -24,6 +24,7 @@ struct TrialSettings {
   bool is_as_shipped = false;
   bool needs_warm_cache = false;  // it has agreed while the cache was cold
   bool aligns_zero_gradients = false;
+  bool ignores_strides = false;
   bool guards_memory = false;
   double pinned_quantile = 0;
   int seed = 1;

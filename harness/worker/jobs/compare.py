@@ -27,6 +27,7 @@ class CompareRequest(CaptureRequest):
     coverage: str
     measures: bool = False  # have some calls bounded even if they agree, to state the resolution
     aligns_zero_gradients: bool = False  # make a gradient of zeros None where eager's is, and back
+    ignores_strides: bool = False  # to see what lies behind a difference in them
     guards_memory: bool = False  # put a pattern around each tensor, so that an overrun shows
     pinned_quantile: float = 0  # if not 0, every random number is this quantile of its distribution
 

@@ -24,6 +24,7 @@ LazyIterator = Annotated[Record, "oracles::LazyIterator"]
 MarkReached = Annotated[Record, "oracles::MarkReached"]
 DrawReading = Annotated[Record, "oracles::DrawReading"]
 Nudge = Annotated[Record, "oracles::Nudge"]
+Patch = Annotated[dict[str, str], "Patch"]
 Pipeline = Annotated[registry.Pipeline, "Pipeline"]
 Place = Annotated[Record, "Place"]
 Promises = Annotated[Record, "oracles::Promises"]
@@ -62,6 +63,7 @@ class ScriptRun:
     ranks: int = 0  # if not 0, torch's launcher starts the script this many times
     has_processes: bool = False  # its other processes make compiled calls, so none may stop early
     has_own_generator: bool = False  # Inductor is not set to draw from eager's generator
+    patches: list[Patch]  # to torch, on the compiled side
     folder: str  # the worker's, which it fills in itself
 
 

@@ -15,7 +15,7 @@ from branchsmith.backends import activity, registry
 from branchsmith.backends.frontends import compile as interception
 from branchsmith.backends.frontends import export
 from branchsmith.backends.steps import own_split
-from branchsmith.backends.torch_hooks import compat, failures, lowering_ahead, shortcuts
+from branchsmith.backends.torch_hooks import compat, failures, lowering_ahead, patches, shortcuts
 from branchsmith.worker import _native
 from branchsmith.worker.jobs.messages import Record, ScriptReply, ScriptRequest, ScriptRun
 from branchsmith.worker.runtime import notebook, package_cache, processes, rules, script, user_code
@@ -85,9 +85,10 @@ def run_script(
 
 def _intercept(run: ScriptRun) -> None:
     user_code.add_script(run.script)
+    patches.use(run.patches)
     own_split.watch()
     if lowering_ahead.current:
-        lowering_ahead.current.program = run.dense_name
+        lowering_ahead.current.program = run.dense_name and run.dense_name + patches.tag()
     if run.pipeline["text"]:
         registry.resolve(run.pipeline)
     interception.install(*compat.OWN_FOLDERS)

@@ -163,6 +163,7 @@ void Comparer::Ended(LiveSnapshot& after, Instructions& instructions) {
         continue;
       }
       if (WasThereBefore(difference, after) || IsHarmless(difference, after)) continue;
+      if (settings_.ignores_strides && difference.aspect == Aspect::kStrides) continue;
       candidate.differences.push_back(difference);
     }
     AskOracles(candidate, after);

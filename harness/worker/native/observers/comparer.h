@@ -15,8 +15,9 @@ struct ComparerSettings {
   bool is_marked = false;  // the script marks where it may break
   bool measures = false;   // the resolution
   bool aligns_zero_gradients = false;
+  bool ignores_strides = false;
   double pinned_quantile = 0;  // if not 0, all random numbers are replaced by this one
-  BRANCHSMITH_FIELDS(is_marked, measures, aligns_zero_gradients, pinned_quantile)
+  BRANCHSMITH_FIELDS(is_marked, measures, aligns_zero_gradients, ignores_strides, pinned_quantile)
 };
 
 class Comparer : public LockstepObserver {

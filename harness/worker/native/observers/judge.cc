@@ -48,6 +48,17 @@ at::Tensor NumbersAt(TraceReader& trace, const Snapshot& snapshot, int node) {
   return at::scalar_tensor(NumberIn(snapshot.nodes[node]), at::kDouble);
 }
 
+std::vector<at::Tensor> StoredArguments(TraceReader& trace, const Snapshot& snapshot) {
+  std::vector<at::Tensor> tensors;
+  for (int node = 0; node < std::ssize(snapshot.nodes); ++node) {
+    const oracles::Node& each = snapshot.nodes[node];
+    if (each.kind != oracles::Kind::kTensor || each.region != oracles::Region::kArgument) continue;
+    if (at::Tensor values = trace.Load(snapshot.TensorAt(node)); values.defined())
+      tensors.push_back(std::move(values));
+  }
+  return tensors;
+}
+
 // Whether the two eager runs differ at the node in more than the numbers that it holds.
 bool VariesInForm(const Difference& difference, const Snapshot& eager,
                   const oracles::Comparison& with_eager) {
@@ -170,6 +181,7 @@ void Judge::JudgeDifferences(const oracles::Comparison& with_eager, const LiveSn
   for (std::size_t place = 0; place < differences.size() && tally.wrong.size() < kShownChanges;
        ++place) {
     const Difference& difference = differences[place];
+    if (difference.aspect == Aspect::kStrides && !tally.wrong.empty()) continue;
     const Assessment assessment = Assess(place, with_eager, after);
     if (!judgement_.inconclusive.empty()) return;
     const std::string path = eager_.after.Path(difference.left);
@@ -243,6 +255,10 @@ void Judge::Conclude(Findings tally) {
     // Among several draws of one call, some may be paired rightly and others not.
     judgement_.is_reading_proven =
         has_matched_draws_ && (event_.site.IsBackward() || shadow_->supply().used() == 1);
+    // An oracle reports one difference, and other strides must not hide a wrong value.
+    std::ranges::stable_partition(tally.wrong, [](const Evidence& each) {
+      return each.symptom != oracles::Symptom::kStrides;
+    });
     for (Evidence& evidence : tally.wrong) Report(std::move(evidence));
   } else if (!tally.doubt.empty()) {
     if (!AskForNudges()) judgement_.GiveUp(tally.doubt);
@@ -401,6 +417,13 @@ Evidence Judge::ToEvidence(const Difference& difference, const Assessment& asses
   evidence.probe.tolerance = std::isfinite(assessment.gap) ? assessment.gap / 2 : 0;
   if (is_after && event_.site.IsBackward() && IsSameTensor(difference))
     evidence.title = "gradient is for other random numbers than the call has drawn";
+  if (difference.aspect == Aspect::kValues || difference.aspect == Aspect::kFloat) {
+    const at::Tensor expected = NumbersAt(trace_, eager, difference.left);
+    const at::Tensor actual = NumbersAt(candidates_, compiled, difference.right);
+    evidence.is_about_special_values =
+        expected.defined() && actual.defined() &&
+        oracles::IsAboutSpecialValues(expected, actual, StoredArguments(trace_, eager_.before));
+  }
   if (assessment.is_improbable)
     evidence.title = "a random mask has another rate than eager's, or repeats itself";
   int root = difference.left;

@@ -1,0 +1,111 @@
+#include "harness/triage/cause/neutralising.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace branchsmith::triage {
+namespace {
+
+// A neutraliser that leaves code to eager cures every bug in that code.
+bool CapturesAsMuch(const Trial& patched, const Trial& trial, int event) {
+  const auto lost = [&](const Trial& of) {
+    return std::ranges::count_if(of.compiled.frames, [&](const oracles::Frame& frame) {
+      return frame.event <= event && frame.Interrupted();
+    });
+  };
+  return lost(patched) <= lost(trial);
+}
+
+bool ShowsAnother(const Trial& patched, const oracles::Evidence& evidence) {
+  if (patched.judgement.findings.empty()) return false;
+  const oracles::Evidence& found = patched.judgement.findings.front();
+  // An error that only the patch has brought says nothing about a value.
+  return found.event == evidence.event && (evidence.IsError() || !found.IsError()) &&
+         (SymptomOf(found) != SymptomOf(evidence) || found.path != evidence.path);
+}
+
+}  // namespace
+
+Bugs NeutralisableBugs(const KnownList& known, const protocol::Pipeline& tested, Stage stage,
+                       pool::Worker& worker) {
+  Bugs bugs;
+  protocol::FitPatchesRequest request;
+  const Stage last = tested.target.name.empty() ? Stage::kBackend : tested.target.stage;
+  for (const KnownBug& bug : known.bugs()) {
+    const bool has_stage = stage == Stage::kUnlocated ? bug.stage <= last : bug.stage == stage;
+    if (bug.neutraliser.empty() || !has_stage || !bug.IsFoundWith(tested) ||
+        !known.IsExpected(bug, worker.facts().at("torch")))
+      continue;
+    bugs.push_back(&bug);
+    request.neutralisers.push_back(bug.neutraliser);
+  }
+  if (bugs.empty()) return bugs;
+  const std::vector<std::string> misfits = worker.Run(request).misfits;
+  Bugs fitting;
+  for (std::size_t i = 0; i < misfits.size(); ++i) {
+    if (misfits[i].empty()) {
+      fitting.push_back(bugs.at(i));
+    } else if (bugs.at(i)->is_own) {
+      worker.Notice(fmt::format("the neutraliser of {} does not fit: {}", bugs[i]->name, misfits[i]));
+    }
+  }
+  return fitting;
+}
+
+protocol::Patches PatchesOf(const Bugs& bugs) {
+  protocol::Patches patches;
+  for (const KnownBug* bug : bugs) patches = Joined(std::move(patches), bug->neutraliser);
+  return patches;
+}
+
+Trial RunPatched(Trials& trials, const Trial& trial, const protocol::Patches& patches) {
+  TrialSettings settings = trial.settings;
+  settings.run.patches = Joined(settings.run.patches, patches);
+  settings.measures = false;
+  return trials.Run(settings);
+}
+
+Neutralised FindKnownCause(Trials& trials, const Trial& trial, const Finding& seen, Bugs bugs) {
+  std::erase_if(bugs, [&](const KnownBug* bug) {
+    return bug->stage != seen.stage ||
+           std::ranges::count(trial.settings.run.patches, bug->neutraliser.front()) > 0;
+  });
+  // What comes and goes by itself would seem to be cured by anything.
+  if (bugs.empty() || trial.rate.IsIntermittent()) return {.rest = trial};
+  const oracles::Evidence& evidence = trial.judgement.findings.front();
+  const auto is_gone = [&](const Trial& patched) {
+    return patched.Passes(evidence.event) || ShowsAnother(patched, evidence);
+  };
+  Trial with_all = RunPatched(trials, trial, PatchesOf(bugs));
+  if (!is_gone(with_all)) return {.rest = std::move(with_all)};
+
+  const auto is_nominated = [&](const KnownBug* bug) { return bug->Describes(seen); };
+  const auto nominated = std::ranges::stable_partition(bugs, is_nominated).begin() - bugs.begin();
+  // The shortest beginning of the list that removes it ends with the cause, or with one of two.
+  std::ptrdiff_t too_few = 0;
+  for (std::ptrdiff_t enough = std::ssize(bugs); enough - too_few > 1;) {
+    const auto count = too_few < nominated ? too_few + 1 : (too_few + enough) / 2;
+    Trial patched = RunPatched(trials, trial, PatchesOf({bugs.begin(), bugs.begin() + count}));
+    const bool removes = is_gone(patched);
+    (removes ? enough : too_few) = count;
+    if (removes) with_all = std::move(patched);
+  }
+  const KnownBug* const bug = bugs[too_few];
+  const bool is_cause = too_few < nominated || (with_all.Passes(evidence.event) &&
+                                                CapturesAsMuch(with_all, trial, evidence.event));
+  // A difference that is not there without the patch either has not been removed by it.
+  if (!is_cause || !trials.Run(trial.settings).Shows(evidence)) return {.rest = trial};
+  return {bug, too_few == 0 ? std::move(with_all) : RunPatched(trials, trial, bug->neutraliser)};
+}
+
+void NoteExperiment(Finding& finding, const KnownBug* bug, const Bugs& tried) {
+  if (bug != nullptr) finding.known = {bug->name, bug->title, bug->link, /*is_certain=*/true};
+  finding.ruled_out.clear();
+  for (const KnownBug* each : finding.rate.IsIntermittent() ? Bugs() : tried) {
+    if (each != bug && each->Describes(finding)) finding.ruled_out.push_back(each->name);
+  }
+}
+
+}  // namespace branchsmith::triage

@@ -1,0 +1,83 @@
+// Each shipped neutraliser mends its own bug's script, and no other cause's.
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+#include "harness/triage/cause/neutralising.h"
+#include "tests/with_python/worker.h"
+
+namespace branchsmith::triage {
+namespace {
+
+const KnownList& Shipped() {
+  static const KnownList known(PackageFolder() / "corpus", "");
+  return known;
+}
+
+const KnownBug& CauseOf(const KnownBug& bug) {
+  return bug.same_cause_as.empty() ? bug : *Shipped().Named(bug.same_cause_as);
+}
+
+std::vector<std::string> MendedBugs() {
+  std::vector<std::string> names;
+  for (const KnownBug& bug : Shipped().bugs()) {
+    if (!CauseOf(bug).neutraliser.empty()) names.push_back(bug.name);
+  }
+  return names;
+}
+
+std::string Described(const Trial& trial) {
+  if (trial.judgement.findings.empty()) return trial.Summary().why;
+  const oracles::Evidence& found = trial.judgement.findings.front();
+  return found.title + "\n" + found.path + "\n" + found.eager + "\n" + found.compiled + "\n" +
+         found.traceback;
+}
+
+// Neutralisers are written against this version, and used on others only where they fit.
+bool HasTheirTorch() { return SharedWorker().facts().at("torch").starts_with("2.14."); }
+
+class Neutraliser : public testing::TestWithParam<std::string> {};
+
+TEST_P(Neutraliser, MendsItsOwnScriptAndNoOtherDoes) {
+  const KnownBug& bug = *Shipped().Named(GetParam());
+  pool::Worker& worker = SharedWorker();
+  if (!HasTheirTorch() || !bug.CanShowOn(worker.facts().at("python"))) GTEST_SKIP();
+  const bool needs_flag = !protocol::TargetNamed(bug.backend).is_in_torch;
+  const protocol::Pipeline tested = protocol::Pipeline::Parse(bug.backend);
+  const protocol::LoadBackendRequest load{tested.UnderContract()};
+  if (needs_flag && !worker.Run(load).IsDone()) GTEST_SKIP() << "needs " << bug.backend;
+  worker.Prepare(tested);
+  Bugs others = NeutralisableBugs(Shipped(), tested, Stage::kUnlocated, worker);
+  if (std::erase(others, &CauseOf(bug)) == 0) {
+    const protocol::FitPatchesRequest fit{{PatchesOf(others), CauseOf(bug).neutraliser}};
+    FAIL() << "it does not fit: " << worker.Run(fit).misfits.at(1);
+  }
+
+  Trials trials(worker);
+  Trial stock{.settings = {.run = {.script = bug.script,
+                                   .pipeline = needs_flag ? tested : protocol::Pipeline(),
+                                   .timeout = kScriptTimeout}}};
+  const Trial mended = RunPatched(trials, stock, CauseOf(bug).neutraliser);
+  EXPECT_TRUE(mended.Agrees()) << Described(mended);
+  const Trial unmended = RunPatched(trials, stock, PatchesOf(others));
+  EXPECT_FALSE(unmended.judgement.findings.empty())
+      << "another bug's neutraliser hides it: " << Described(unmended);
+}
+
+INSTANTIATE_TEST_SUITE_P(Corpus, Neutraliser, testing::ValuesIn(MendedBugs()),
+                         [](const auto& info) { return info.param; });
+
+TEST(Neutralisers, FourInFiveOfTheLiveBugsHaveOneAndTheRestSayWhyNot) {
+  int live = 0;
+  int mended = 0;
+  for (const KnownBug& bug : Shipped().bugs()) {
+    if (!Shipped().IsExpected(bug, "2.14")) continue;
+    ++live;
+    mended += int{!CauseOf(bug).neutraliser.empty()};
+    EXPECT_NE(CauseOf(bug).neutraliser.empty(), bug.no_neutraliser.empty()) << bug.name;
+  }
+  EXPECT_GE(5 * mended, 4 * live);
+}
+
+}  // namespace
+}  // namespace branchsmith::triage
