@@ -1,5 +1,6 @@
 """Parts of a captured graph to run on their own, and how to name a node or a submodule."""
 
+import linecache
 import operator
 import re
 from collections.abc import Callable, Sequence
@@ -10,6 +11,7 @@ from torch import fx
 
 from branchsmith.backends import activity
 from branchsmith.backends.graphs import fx_nodes
+from branchsmith.backends.torch_hooks import hooks
 
 
 def is_tensor(node: Any) -> bool:
@@ -49,18 +51,27 @@ def _is_switch(node: Any) -> bool:
     return node.op == "call_function" and node.meta.get("example_value") is None
 
 
-def describe(node: Any) -> dict[str, str]:
+def describe(node: Any) -> dict[str, Any]:
     # For `torch.sort(x)[0]`, name the sort rather than the indexing.
     if node.target is operator.getitem and not is_tensor(node.args[0]):
         node = node.args[0]
     target = getattr(node.target, "__name__", str(node.target))
     arguments = [*map(repr, node.args), *(f"{key}={x!r}" for key, x in node.kwargs.items())]
-    lines = re.findall(r"^\s*File .*\n\s*(.*)", node.meta.get("stack_trace") or "", re.MULTILINE)
     return {
         "target": target.partition(".")[0],
         "node": f"{node.name} = {target}({', '.join(arguments)})",
-        "source": lines[-1] if lines else "",
+        **place_of(node),
     }
+
+
+def place_of(node: Any) -> dict[str, Any]:
+    """The innermost line outside torch that led to the node."""
+    trace = node.meta.get("stack_trace") or ""
+    for file, line in reversed(re.findall(r'^\s*File "(.*)", line (\d+)', trace, re.MULTILINE)):
+        if not file.startswith(hooks.TORCH_FOLDER):
+            source = linecache.getline(file, int(line)).strip()
+            return {"file": file, "line": int(line), "source": source}
+    return {}
 
 
 def summary(part: activity.Part) -> dict[str, Any]:

@@ -19,6 +19,8 @@ from collections.abc import Callable
 from pathlib import Path
 from unittest import mock
 
+import torch
+
 from branchsmith.backends.torch_hooks import compat
 
 
@@ -43,4 +45,4 @@ def _probe(cache: Path) -> dict[str, str]:
             isa = importlib.import_module("torch._inductor.cpu_vec_isa").pick_vec_isa()
         except RuntimeError:  # No C++ compiler, which the first graph for the CPU reports.
             return {}
-    return {"vector_isa": str(isa)}
+    return {"vector_isa": str(isa), "threads": str(torch.get_num_threads())}

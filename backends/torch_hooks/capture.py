@@ -12,7 +12,7 @@ from typing import Any
 import torch
 
 from branchsmith.backends import activity
-from branchsmith.backends.graphs import fx_nodes
+from branchsmith.backends.graphs import fx_nodes, graph_traits
 from branchsmith.backends.steps import own_split
 from branchsmith.backends.torch_hooks import compat, failures, hooks, nesting
 
@@ -28,6 +28,7 @@ class Capture:
     keeps_guards: bool = False
     on_compile: Callable[[bool], None] = lambda starts: None
     lists_operators: bool = False  # those that the backend is offered
+    lists_traits: bool = False
     wrap_graph: Callable[[Any, Record], Any] = lambda graph, frame: graph
     # Gets each recorded frame's code, and what runs in its place.
     on_frame: Callable[[types.CodeType, types.CodeType], None] = lambda code, runs_as: None
@@ -136,6 +137,9 @@ def _call_backend(original: Call, output: Any, module: Any, *args: Any) -> Any:
     is_outermost = _state.capture.lists_operators and not nesting.backend_depth()
     # The backend may rewrite the graph.
     offered = fx_nodes.typed_operators(module) if is_outermost else set()
+    if is_outermost and _state.capture.lists_traits:
+        with compat.overrides_off():
+            frame["traits"] = graph_traits.traits_of(module)
     submodules, inductors_work = done.submodules, compat.inductors_work()
     try:
         compiled = own_split.compile_and_announce(lambda x: original(output, x, *args), module)

@@ -79,10 +79,12 @@ void CompareEagerRuns(const Script& script, const CheckSettings& settings, pool:
                   .is_confirmed = true,
                   .change = Change::kNew};
   finding.evidence.site.backend.clear();
-  finding.id = IdOfDifference(finding, script, settings.known.accepted());
+  finding.id = AcceptedIdOfPlace(finding, script, settings.known.accepted());
+  if (finding.id.empty()) finding.id = IdOfDifference(finding, script);
   finding.Remark(fmt::format("nothing is compiled: `eager` is torch {}, and `compiled` is torch {}",
                              current.facts().at("torch"), other_torch));
   finding.fails = !settings.known.Accept(finding);
+  settings.known.Tolerate(finding);
   now.findings.push_back(std::move(finding));
   now.verdict = Verdict::kDiffer;
 }

@@ -7,11 +7,13 @@
 #include <utility>
 
 #include "generators/build/printer.h"
+#include "harness/blame/blame.h"
 #include "harness/check/identity.h"
 #include "harness/check/recognition.h"
 #include "harness/clock.h"
 #include "harness/error.h"
 #include "harness/report/issue.h"
+#include "harness/report/text.h"
 #include "harness/triage/cause/divergence.h"
 #include "harness/triage/cause/reproducer.h"
 #include "harness/triage/cause/stages.h"
@@ -65,15 +67,11 @@ class Checker {
       case_.why = "the split leaves nothing for the backend";
     }
     if (!case_.findings.empty()) case_.verdict = Verdict::kDiffer;
+    PutWorstFirst(case_.findings);
     return std::move(case_);
   }
 
  private:
-  Finding& Add(oracles::Evidence evidence, protocol::Stage stage) {
-    return case_.findings.emplace_back(
-        Finding{.evidence = std::move(evidence), .script = script_.name, .stage = stage});
-  }
-
   // Reports the trial's findings if they are confirmed, and returns the last trial that was run.
   Trial ConfirmAndReport(const Trial& trial) {
     auto [confirmed, shown] = Confirm(trials_, trial);
@@ -81,22 +79,31 @@ class Checker {
     return std::move(confirmed);
   }
 
-  // A comparison stops at its first finding, and one that is accepted must not hide the next.
+  // A comparison stops at its first finding, and one that is accepted or known must not hide the
+  // next.
   Trial ConfirmPastAccepted(const Trial& first) {
     Trial confirmed = ConfirmAndReport(first);
     for (int passed = 0; !confirmed.judgement.findings.empty(); ++passed) {
-      if (!settings_.goes_past_findings && std::ranges::any_of(case_.findings, &Finding::fails))
-        break;
+      const bool fails = std::ranges::any_of(case_.findings, &Finding::fails);
+      if (fails && !settings_.goes_past_findings && proven_ == nullptr) break;
       const oracles::Evidence& accepted = confirmed.judgement.findings.front();
       triage::TrialSettings settings = confirmed.settings;
       const int call = triage::CallOf(accepted);
       if (passed == kMostAccepted || std::ranges::count(settings.eager_events, call) > 0) {
         confirmed.judgement.not_compared.push_back(
             fmt::format("what follows {}, where {} shows", confirmed.NameOfEvent(accepted.event),
-                        settings_.goes_past_findings ? "a finding" : "an accepted bug"));
+                        fails ? "a finding" : "an accepted bug"));
         break;
       }
-      settings.eager_events.push_back(call);
+      if (proven_ != nullptr) {
+        settings.run.patches = Joined(settings.run.patches, proven_->neutraliser);
+        neutralised_.push_back(proven_->name);
+      } else if (Finding seen{.evidence = accepted}; accepted.symptom == oracles::Symptom::kStrides &&
+                 !settings.ignores_strides && settings_.known.Tolerate(seen)) {
+        settings.ignores_strides = true;
+      } else {
+        settings.eager_events.push_back(call);
+      }
       confirmed = ConfirmAndReport(trials_.Run(settings));
     }
     return confirmed;
@@ -105,51 +112,80 @@ class Checker {
   void Report(std::vector<oracles::Evidence> shown, const Trial& confirmed) {
     pool::Worker& worker = trials_.worker();
     const std::vector<triage::StageRun> stages = Locate(trials_, confirmed);
-    const bool is_traced =
-        !settings_.is_corpus && !shown.front().Concerns(oracles::Concern::kGuards);
-    const protocol::Divergence divergence =
-        is_traced ? FindDivergence(confirmed.settings.run, confirmed.judgement.findings.front(),
-                                   EarliestOf(stages), worker)
-                  : protocol::Divergence();
-    const protocol::Submodule submodule = FindSubmodule(confirmed, stages, worker);
     const reduce::Vocabulary words = reduce::VocabularyOf(confirmed.eager.source, worker);
+    Finding shared{.evidence = shown.front(),
+                   .script = script_.name,
+                   .source = confirmed.eager.source,
+                   .stage = StageOf(stages),
+                   .stages = stages,
+                   .submodule = FindSubmodule(confirmed, stages, worker),
+                   .frames = confirmed.compiled.frames,
+                   .rate = confirmed.rate,
+                   .is_confirmed = true};
+    shared.cause = triage::UnreducedCause({shared.evidence, shared.stage, shared.frames, words});
+    proven_ = settings_.is_corpus ? nullptr
+                                  : RecogniseByExperiment(shared, confirmed, settings_.known, trials_);
+    if (!settings_.is_corpus && !shown.front().Concerns(oracles::Concern::kGuards))
+      shared.divergence = Trace(confirmed, stages);
     for (oracles::Evidence& evidence : shown) {
-      Finding& finding = Add(std::move(evidence), StageOf(stages));
-      finding.id = IdOfDifference(finding, script_, settings_.known.accepted());
-      finding.source = confirmed.eager.source;
-      finding.stages = stages;
-      finding.divergence = divergence;
-      finding.submodule = submodule;
-      finding.frames = confirmed.compiled.frames;
+      Finding finding = shared;
+      finding.evidence = std::move(evidence);
       finding.cause =
           triage::UnreducedCause({finding.evidence, finding.stage, finding.frames, words});
-      finding.is_confirmed = true;
-      NoteConfirmation(finding, confirmed);
-      if (const std::string cell = triage::CellOf(finding.evidence.site, finding.source);
-          !cell.empty())
-        finding.Remark("it is in " + cell + "; lines are counted as in program.py");
-      for (const auto* bug : settings_.known.Candidates(finding, worker.facts().at("torch")))
-        finding.could_be.push_back(bug->name);
+      Identify(finding, confirmed);
       if (!settings_.is_corpus) LookUp(finding, words, confirmed);
       // Each call of a function may show the accepted bug again.
       const auto is_it = [&](const Finding& other) {
         return other.id == finding.id && other.known.name == finding.known.name;
       };
       if ((!finding.fails || settings_.goes_past_findings) &&
-          std::ranges::count_if(case_.findings, is_it) > 1) {
-        case_.findings.pop_back();
-      } else {
-        WriteFolder(finding, confirmed);
-      }
+          std::ranges::any_of(case_.findings, is_it))
+        continue;
+      if (settings_.blames && &evidence == &shown.front())
+        blame::Explain(finding, confirmed, FolderOf(finding, settings_.out), trials_);
+      WriteFolder(finding, confirmed);
+      case_.findings.push_back(std::move(finding));
+    }
+  }
+
+  // The node is part of a finding's id, so an accepted id must not be missed for lack of time.
+  protocol::Divergence Trace(const Trial& trial, const std::vector<triage::StageRun>& stages) {
+    return FindDivergence(trial.settings.run, trial.judgement.findings.front(), EarliestOf(stages),
+                          trials_.worker(),
+                          settings_.known.accepted().empty() ? triage::kNarrowingSeconds
+                                                             : settings_.timeout);
+  }
+
+  void Identify(Finding& finding, const Trial& confirmed) {
+    const std::vector<std::string>& accepted = settings_.known.accepted();
+    finding.id = IdOfDifference(finding, script_);
+    Finding untraced = finding;
+    untraced.divergence = {};
+    if (const std::string id = IdOfDifference(untraced, script_); std::ranges::count(accepted, id) > 0)
+      finding.id = id;
+    if (const std::string id = AcceptedIdOfPlace(finding, script_, accepted); !id.empty())
+      finding.Remark(fmt::format("{} accepts any such difference here, and {} would accept only this",
+                                 id, std::exchange(finding.id, id)));
+    NoteConfirmation(finding, confirmed);
+    if (!neutralised_.empty())
+      finding.Remark("it shows once " + report::Listed(neutralised_) + " is neutralised");
+    if (const std::string cell = triage::CellOf(finding.evidence.site, finding.source); !cell.empty())
+      finding.Remark("it is in " + cell + "; lines are counted as in program.py");
+    for (const auto* bug : settings_.known.Candidates(finding, trials_.worker().facts().at("torch"))) {
+      if (std::ranges::count(finding.ruled_out, bug->name) == 0) finding.could_be.push_back(bug->name);
     }
   }
 
   void LookUp(Finding& finding, const reduce::Vocabulary& words, const Trial& trial) {
-    if (const triage::KnownBug* bug = Recognise(finding, words, trial, settings_.known, trials_))
-      finding.known = {bug->name, bug->title, bug->link};
-    if (!settings_.known.Accept(finding)) return;
-    finding.fails = false;
-    finding.Remark("the project's known list accepts it");
+    const triage::KnownList& known = settings_.known;
+    if (const triage::KnownBug* bug = RecogniseBySignature(finding, words, trial, known, trials_))
+      finding.known = bug->AsRecognitionOf(finding);
+    if (known.Accept(finding)) {
+      finding.fails = false;
+      finding.Remark("the project's known list accepts it");
+    } else if (known.Tolerate(finding)) {
+      finding.Remark("--fail-on leaves its severity out");
+    }
   }
 
   void WriteFolder(Finding& finding, const Trial& trial) {
@@ -186,9 +222,11 @@ class Checker {
         CompareProfiles(*script_.baseline, case_.functions, compiled.frames);
     case_.notes.insert(case_.notes.end(), movement.notes.begin(), movement.notes.end());
     for (oracles::Evidence& evidence : movement.worse) {
-      Finding& finding = Add(std::move(evidence), protocol::Stage::kCapture);
+      Finding& finding = case_.findings.emplace_back(Finding{
+          .evidence = std::move(evidence), .script = script_.name, .stage = protocol::Stage::kCapture});
       finding.id = IdOfRegression(finding, script_);
       finding.is_ratchet = true;
+      settings_.known.Tolerate(finding);
     }
   }
 
@@ -252,6 +290,8 @@ class Checker {
   const CheckSettings& settings_;
   triage::Trials trials_;
   Case case_;
+  const triage::KnownBug* proven_ = nullptr;  // the latest finding, by experiment
+  std::vector<std::string> neutralised_;
   std::vector<explore::Outcome> outcomes_;
 };
 

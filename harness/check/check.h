@@ -20,6 +20,7 @@ struct CheckSettings {
   bool goes_past_findings = false;  // and not only past those that are accepted
   bool profiles = false;            // fill in Case::functions
   bool is_corpus = false;  // its findings are expected, so they are neither recognised nor traced
+  bool blames = false;
   fs::path out;
   const triage::KnownList& known;
 };

@@ -29,7 +29,7 @@ const triage::KnownBug* JudgeCorpusCase(triage::Case& checked, const Script& scr
     if ((finding.stage == protocol::Stage::kBackend || finding.stage == protocol::Stage::kSplit) &&
         !is_own_backend)
       continue;
-    finding.known = {bug->name, bug->title, bug->link};
+    finding.known = {bug->name, bug->title, bug->link, /*is_certain=*/true};
     finding.fails = false;
     finding.Remark("expected with torch " + torch + (bug->link.empty() ? "" : ": " + bug->link));
   }

@@ -41,15 +41,24 @@ std::string PathInProject(const Script& script) {
   return project.empty() ? file : file.lexically_relative(project);
 }
 
-std::string IdOfDifference(const triage::Finding& finding, const Script& script,
-                           const std::vector<std::string>& accepted) {
+std::string IdOfDifference(const triage::Finding& finding, const Script& script) {
+  const protocol::Divergence& node = finding.divergence;
+  // A leaf's label ends with the number of a call.
+  const std::string& path = finding.evidence.path;
+  return IdWith(finding, fmt::format("{}\n{}\n{}\n{}\n{}", PathInProject(script),
+                                     path.substr(0, path.find(" of call ")), triage::SymptomOf(finding.evidence),
+                                     finding.known.is_certain ? finding.known.name : "",
+                                     node.IsExact() ? node.target + " " + node.source : ""));
+}
+
+std::string AcceptedIdOfPlace(const triage::Finding& finding, const Script& script,
+                              const std::vector<std::string>& accepted) {
   const std::string path = PathInProject(script);
   // Release 0.6.0 hashed the path as it was typed, most often from the project's root.
-  for (const std::string& typed : {script.name, path}) {
+  for (const std::string& typed : {script.name, path, "in project\n" + path}) {
     if (std::string id = IdWith(finding, typed); std::ranges::count(accepted, id) > 0) return id;
   }
-  // Without the prefix, the id of the root's train.py would accept any train.py typed so.
-  return IdWith(finding, "in project\n" + path);
+  return "";
 }
 
 std::string IdOfRegression(const triage::Finding& finding, const Script& script) {

@@ -13,9 +13,13 @@ namespace branchsmith::check {
 // A script that is in no project has its absolute path.
 std::string PathInProject(const Script& script);
 
-// The id that release 0.6.0 gave the difference if that is among `accepted`, or else today's.
-std::string IdOfDifference(const triage::Finding& finding, const Script& script,
-                           const std::vector<std::string>& accepted);
+// It has what is known of the cause, so that another bug at the same place gets another id.
+std::string IdOfDifference(const triage::Finding& finding, const Script& script);
+
+// An id that is among `accepted` and stands for every difference of this kind at this place, as
+// those of release 0.6.0 do. Empty if there is none.
+std::string AcceptedIdOfPlace(const triage::Finding& finding, const Script& script,
+                              const std::vector<std::string>& accepted);
 
 // For capture that is worse than in the script's baseline.
 std::string IdOfRegression(const triage::Finding& finding, const Script& script);

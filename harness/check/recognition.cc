@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "harness/triage/cause/neutralising.h"
 #include "harness/triage/cause/reduction.h"
+#include "harness/triage/cause/stages.h"
 #include "harness/triage/trial/documented.h"
 
 namespace branchsmith::check {
@@ -21,13 +23,29 @@ bool HasNothingElse(const reduce::Vocabulary& words, const triage::KnownBug& bug
 
 }  // namespace
 
-const triage::KnownBug* Recognise(triage::Finding finding, const reduce::Vocabulary& words,
+const triage::KnownBug* RecogniseByExperiment(triage::Finding& finding, const triage::Trial& trial,
+                                              const triage::KnownList& known,
+                                              triage::Trials& trials) {
+  const std::string& backend = finding.evidence.site.backend;
+  const triage::Bugs bugs =
+      NeutralisableBugs(known, protocol::Pipeline::Parse(backend), finding.stage, trials.worker());
+  if (bugs.empty()) return nullptr;
+  const triage::Trial earliest = AtEarliestStage(trials, trial, finding.stages);
+  const triage::KnownBug* const bug = FindKnownCause(trials, earliest, finding, bugs).bug;
+  NoteExperiment(finding, bug, bugs);
+  return bug;
+}
+
+const triage::KnownBug* RecogniseBySignature(triage::Finding finding, const reduce::Vocabulary& words,
                                   const triage::Trial& trial, const triage::KnownList& known,
                                   triage::Trials& trials) {
   pool::Worker& worker = trials.worker();
   const std::string& torch = worker.facts().at("torch");
   if (const triage::KnownBug* bug = known.Recognise(finding, torch)) return bug;
-  const std::vector<const triage::KnownBug*> candidates = known.Candidates(finding, torch);
+  std::vector<const triage::KnownBug*> candidates = known.Candidates(finding, torch);
+  std::erase_if(candidates, [&](const triage::KnownBug* bug) {
+    return std::ranges::count(finding.ruled_out, bug->name) > 0;
+  });
   if (candidates.empty()) return nullptr;
   for (const triage::KnownBug* bug : candidates) {
     if (HasNothingElse(words, *bug, worker)) return bug;

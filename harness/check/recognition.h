@@ -6,10 +6,17 @@
 
 namespace branchsmith::check {
 
-// A script can match a known bug's signature and still differ for another reason, so it is reduced
-// first, unless it uses nothing that the bug's own script lacks. Null if no bug is proved.
-const triage::KnownBug* Recognise(triage::Finding finding, const reduce::Vocabulary& words,
-                                  const triage::Trial& trial, const triage::KnownList& known,
-                                  triage::Trials& trials);
+// Tries the neutralisers on the trial's first finding, and notes the outcome in `finding`. Returns
+// the bug whose neutraliser removes it, or null.
+const triage::KnownBug* RecogniseByExperiment(triage::Finding& finding, const triage::Trial& trial,
+                                              const triage::KnownList& known,
+                                              triage::Trials& trials);
+
+// For the bugs that have no neutraliser. A script can match a signature and still differ for
+// another reason, so it is reduced first, unless it uses nothing that the bug's own script lacks.
+const triage::KnownBug* RecogniseBySignature(triage::Finding finding,
+                                             const reduce::Vocabulary& words,
+                                             const triage::Trial& trial,
+                                             const triage::KnownList& known, triage::Trials& trials);
 
 }  // namespace branchsmith::check

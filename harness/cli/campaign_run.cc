@@ -19,7 +19,7 @@ constexpr double kProgramTimeout = 20;
 // Shares of a job's time for triage. The last one may overrun its share.
 constexpr double kUpstreamShare = 0.1;
 constexpr double kTriageShare = 0.25;
-// For wrong values that look new, where each attempt of a reduction needs the C++ compiler.
+// For differences that look new, where each attempt of a reduction needs the C++ compiler.
 constexpr double kBuildingTriageShare = 0.5;
 // When fuzzing a backend, repeats and torch's own bugs get no triage for this long.
 constexpr double kBackendsHeadStartSeconds = 60;
@@ -39,6 +39,8 @@ CampaignRun::CampaignRun(const Options& options, generators::Policy policy, fuzz
                  .policy = std::move(policy),
                  .timeout = options.timeout.value_or(kProgramTimeout),
                  .triages = !options.no_triage,
+// A sweep's table and a number of runs are about torch as it is.
+.neutralises_known = has_deadline_ && !plan.is_sweep,
                  .out = options.out},
                 std::move(plan), known_, [this](const auto& found) { Announce(found); }),
       facts_(std::move(facts)) {}

@@ -80,6 +80,7 @@ int RunCheck(const Options& options) {
                                       .goes_past_findings = !options.against.empty(),
                                       .profiles = baseline.has_value(),
                                       .is_corpus = options.corpus,
+.blames = options.blames,
                                       .out = options.out,
                                       .known = known};
 
@@ -155,6 +156,15 @@ int RunCheck(const Options& options) {
     console.Notice(fmt::format("nothing is kept for `report`: {}", error.what()));
   }
   return status;
+}
+
+int RunBlame(const Options& options) {
+  if (fs::is_directory(options.paths.front())) throw Error("blame takes one script, and not a folder");
+  Options blaming = options;
+  blaming.blames = true;
+  // The project's baseline and JUnit file are those of `check`.
+  blaming.baseline = blaming.junit = "";
+  return RunCheck(blaming);
 }
 
 }  // namespace branchsmith::cli

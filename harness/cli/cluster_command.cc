@@ -123,7 +123,8 @@ class Cluster {
     for (const auto& [flag, names] : {std::pair("--focus", options_.focus),
                                       {"--without", options_.without},
                                       {"--operators", options_.operators},
-                                      {"--dtypes", options_.dtypes}}) {
+                                      {"--dtypes", options_.dtypes},
+{"--fail-on", options_.fail_on}}) {
       for (const std::string& name : names) add(flag, name);
     }
     if (seconds > 0) add("--time", seconds);

@@ -91,6 +91,14 @@ void AddKnown(CLI::App& command, Options& options) {
   AddValue(command, "--known", "FILE", options.known, "The project's own list of known bugs");
 }
 
+void AddFailOn(CLI::App& command, Options& options) {
+  AddValue(command, "--fail-on", "SEVERITY,...", options.fail_on,
+           "Which findings fail the run, of high, medium, loud and low (default: all)")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->check(CLI::IsMember({"high", "medium", "loud", "low"}).description(""));
+}
+
 void AddLimits(CLI::App& command, Options& options, const std::string& seconds) {
   AddNumber(command, "--timeout", "SECONDS", options.timeout,
             "For one run of one program (default: " + seconds + ")");
@@ -137,6 +145,7 @@ void AddCheck(CLI::App& check, Options& options) {
   check.add_flag("--update-baseline", options.update_baseline, "Write the baseline instead");
   AddValue(check, "--junit", "FILE", options.junit, "Write JUnit XML");
   AddKnown(check, options);
+  AddFailOn(check, options);
   AddShared(check, options, "the script's own");
   AddPipeline(check, options);
   AddLimits(check, options, "600");
@@ -144,6 +153,18 @@ void AddCheck(CLI::App& check, Options& options) {
       "For example:\n  branchsmith check train.py\n"
       "  branchsmith check train.py --backend inductor -- --steps 3\n\n"
       "Arguments after -- go to the script.");
+}
+
+void AddBlame(CLI::App& blame, Options& options) {
+  AddValue(blame, "SCRIPT", "", options.paths, "One that check flags")->required()->expected(1);
+  AddValue(blame, "--max-calls", "N", options.max_calls, "End the script after N compiled calls")
+      ->check(CLI::Range(1, 1 << 30).description(""));
+  AddKnown(blame, options);
+  AddFailOn(blame, options);
+  AddShared(blame, options, "the script's own");
+  AddPipeline(blame, options);
+  AddLimits(blame, options, "600");
+  blame.footer("For example:\n  branchsmith blame train.py -- --steps 8");
 }
 
 CLI::Option* AddShards(CLI::App& command, Options& options) {
@@ -172,6 +193,7 @@ void AddSweep(CLI::App& sweep, Options& options) {
   AddShards(sweep, options);
   AddSweepReports(sweep, options);
   AddKnown(sweep, options);
+  AddFailOn(sweep, options);
   AddShared(sweep, options, "inductor");
   AddPipeline(sweep, options);
   AddLimits(sweep, options, "20");
@@ -200,6 +222,7 @@ void AddFuzz(CLI::App& fuzz, Options& options) {
       ->excludes("--time", "--runs", "--minimize", "--no-triage");
   AddShards(fuzz, options)->excludes("--minimize", "--work-off");
   AddKnown(fuzz, options);
+  AddFailOn(fuzz, options);
   AddShared(fuzz, options, "eager");
   AddPipeline(fuzz, options);
   AddLimits(fuzz, options, "20");
@@ -295,6 +318,7 @@ void AddMerge(CLI::App& merge, Options& options) {
   AddOut(merge, options)->required()->description("The campaign that they are added to");
   AddSweepReports(merge, options);
   AddKnown(merge, options);
+  AddFailOn(merge, options);
   AddCommon(merge, options);
   merge.footer("For example:\n  branchsmith merge shard-1 shard-2 --out campaign");
 }
@@ -321,6 +345,7 @@ struct Command {
 
 const std::vector<Command> kCommands = {
     {"check", "Run scripts eagerly and compiled, and compare them", AddCheck, RunCheck},
+    {"blame", "Find the line and the component at fault, and a workaround", AddBlame, RunBlame},
     {"fuzz", "Generate programs and compare each", AddFuzz, RunFuzz},
     {"sweep", "Try every operator in every dtype on a backend", AddSweep, RunSweep},
     {"reduce", "Make a script that differs as small as it can be", AddReduce, RunReduce},
@@ -357,12 +382,12 @@ int Main(int argc, char** argv) {
   }
   if (app.get_subcommands().empty())
     throw Error(
-        "a command is needed: check, fuzz, sweep, reduce, graphs, bench, doctor, report, merge "
+        "a command is needed: check, blame, fuzz, sweep, reduce, graphs, bench, doctor, report, merge "
         "or generate; see --help");
   const std::string name = app.get_subcommands().front()->get_name();
-  if (name != "check" && name != "reduce" && name != "graphs" && name != "bench" &&
+  if (name != "check" && name != "blame" && name != "reduce" && name != "graphs" && name != "bench" &&
       !options.script_arguments.empty())
-    throw Error("only check, reduce, graphs and bench take arguments after --");
+    throw Error("only check, blame, reduce, graphs and bench take arguments after --");
   options.names_backend = !options.backend.empty();
   if (options.front_end != "compile") {
     // AOTInductor is Inductor, and an exported program runs eager's kernels.

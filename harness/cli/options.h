@@ -47,6 +47,7 @@ struct Options {
   std::string module;
   std::vector<std::string> script_arguments;
   bool corpus = false;
+  bool blames = false;
   int ranks = 0;
   int max_calls = 0;
   std::optional<bool> explore;

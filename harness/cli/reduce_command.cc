@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "harness/cli/options.h"
+#include "harness/clock.h"
 #include "harness/error.h"
 #include "harness/failed_writes.h"
 #include "harness/records.h"
@@ -19,6 +20,7 @@ namespace branchsmith::cli {
 namespace {
 
 constexpr double kReduceSeconds = 1800;
+constexpr double kClosingFactor = 2;
 
 class Reducer {
  public:
@@ -35,9 +37,20 @@ class Reducer {
   }
 
   int Run() && {
-    const pool::Facts facts =
-        pool::OnWorkers(1, SetupOf(options_), console_.Notifier(),
-                        [&](pool::Worker& worker, const auto& /*should_stop*/) { Reduce(worker); });
+    pool::Facts facts;
+    pool::InterruptAfter(seconds_);
+    try {
+      pool::OnWorkers(1, SetupOf(options_), console_.Notifier(),
+                      [&](pool::Worker& worker, const auto& /*should_stop*/) {
+                        facts = worker.facts();
+                        Reduce(worker);
+                        facts = worker.facts();
+                      });
+    } catch (const Interrupted&) {
+      if (stopwatch_.Seconds() < seconds_) throw;
+      if (source_.empty()) throw Error("the time was up before the script had been checked");
+      KeepUnconfirmed();
+    }
     const int before = reduce::CountLines(source_);
     const int after = reduce::CountLines(finding_.source);
     const std::string done = is_written_ ? "wrote " + written_.string() : "not written";
@@ -64,6 +77,7 @@ class Reducer {
                 .pipeline = options_.pipeline,
                 .timeout = options_.timeout.value_or(kScriptTimeout)},
         .is_as_shipped = true};
+    const Stopwatch first_look;
     const auto [confirmed, shown] = Confirm(trials, trials.Run(request));
     if (shown.empty()) {
       const triage::Case summary = confirmed.Summary();
@@ -72,13 +86,18 @@ class Reducer {
                               summary.why.empty() ? "" : ": " + summary.why));
     }
     source_ = confirmed.eager.source;
+    // Confirming the result takes about as long again, and finding its stage as well.
+    const double left = seconds_ - stopwatch_.Seconds() - (kClosingFactor * first_look.Seconds());
     const oracles::Evidence& seen = confirmed.judgement.findings.front();
+    finding_ = {.id = triage::IdOf(source_), .evidence = shown.front(), .script = written_};
+    case_ = confirmed.Summary();
+    case_.path = written_;
     console_.Notice("keeping this failure: " + shown.front().title);
 
     triage::ReductionGoal goal{.settings = triage::WithoutDocumented(confirmed),
                                .backend = seen.site.backend,
                                .is_same_failure = triage::HasSymptomOf(seen),
-                               .seconds = options_.seconds.value_or(kReduceSeconds),
+                               .seconds = left,
                                .may_act = true,
                                .on_step = [&](const std::string& source) { ShowStep(source); }};
     goal.settings.keeps_guards = false;
@@ -106,9 +125,17 @@ class Reducer {
     is_written_ = TryWriting([&] { WriteFile(written_, finding_.source); });
   }
 
+  void KeepUnconfirmed() {
+    console_.Notice("the time is up; reduce the result to go on");
+    if (!finding_.is_confirmed) finding_.source = smallest_.empty() ? source_ : smallest_;
+    is_written_ = TryWriting([&] { WriteFile(written_, finding_.source); });
+  }
+
   void ShowStep(const std::string& source) {
+    smallest_ = source;
     const double lines = reduce::CountLines(source);
-    console_.Progress(1 - lines / reduce::CountLines(source_), fmt::format("{} lines", lines));
+    console_.Progress(1 - lines / reduce::CountLines(source_), 
+        fmt::format("of the script is gone: {} of its {} lines are left", lines, reduce::CountLines(source_)));
     // So that Ctrl-C loses nothing.
     TryWriting([&] {
       if (!fs::is_other(written_)) WriteFile(written_, source);
@@ -142,7 +169,10 @@ class Reducer {
   const Options& options_;
   report::Console console_;
   fs::path script_;
+  Stopwatch stopwatch_;
+  double seconds_ = options_.seconds.value_or(kReduceSeconds);
   std::string source_;
+  std::string smallest_;  // so far
   fs::path written_;
   bool is_written_ = false;
   triage::Finding finding_;

@@ -41,6 +41,7 @@ void Batch::Build() {
   const auto is_ready = [&](const Prepared& each) { return each.lowered.process == process; };
   if (is_built_ && (is_ready(waiting_.front()) || !waiting_.front().program.IsDense())) return;
   for (Prepared& each : std::views::reverse(waiting_)) {
+    runner.UsePatches(each.patches);
     protocol::LowerReply lowered = runner.Lower(each.program, is_built_ ? "" : coverage_);
     if (!is_built_) each.lowered = lowered;
     each.lowered.process = lowered.process;
@@ -52,7 +53,7 @@ void Batch::Build() {
   };
   if (std::ranges::any_of(waiting_, is_lost)) {
     for (const Prepared& each : waiting_ | std::views::filter(is_lost))
-      runner.Lower(each.program, "");
+      Runner(settings_, worker_, each.patches).Lower(each.program, "");
     builder = runner.BuildKernels();
   }
   for (Prepared& each : waiting_) each.lowered.process = builder;

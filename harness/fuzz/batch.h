@@ -18,6 +18,7 @@ struct Prepared {
   triage::Swept swept;
   std::string key;            // as store::Program::key
   bool is_run_again = false;  // behind a broad fault
+  protocol::Patches patches;
 };
 
 class Batch {

@@ -93,6 +93,12 @@ std::size_t Campaign::Begin(const pool::Facts& facts) {
 }
 
 void Campaign::Recheck(pool::Worker& worker) {
+  if (settings_.triages) {
+    // Each worker prepares them for its children.
+    const triage::Bugs bugs =
+        NeutralisableBugs(known_, settings_.pipeline, protocol::Stage::kUnlocated, worker);
+    std::call_once(has_neutralisers_, [&] { experiments_.bugs = bugs; });
+  }
   for (const std::shared_lock under_way(rechecks_); RecheckOne(worker);) {
   }
   // A new difference must not be counted to a finding that is about to turn out fixed.
@@ -142,7 +148,7 @@ Trial Campaign::Run(const Prepared& prepared, const std::string& coverage, pool:
 Judged Campaign::Judge(Prepared prepared, const std::string& coverage, pool::Worker& worker) {
   // The contract grows during a campaign.
   prepared.program = WithinContract(std::move(prepared.program), settings_.pipeline);
-  Runner runner(settings_, worker);
+  Runner runner(settings_, worker, prepared.patches);
   Trial trial = TrialOf(prepared, coverage, settings_.pipeline, runner);
   return {std::move(prepared), std::move(trial)};
 }
@@ -301,6 +307,18 @@ void Campaign::NoteMoreToDo() {
 bool Campaign::Fails() const {
   const std::scoped_lock lock(mutex_);
   return HasFailing();
+}
+
+protocol::Patches Campaign::Neutralisers() const {
+  const std::scoped_lock lock(mutex_);
+  triage::Bugs met = settings_.neutralises_known ? experiments_.bugs : triage::Bugs();
+  std::erase_if(met, [&](const triage::KnownBug* bug) {
+    return std::ranges::none_of(found_, [&](const Found& each) {
+      const triage::Recognition& known = each.entry.finding.known;
+      return !each.entry.is_fixed && known.is_certain && known.name == bug->name;
+    });
+  });
+  return triage::PatchesOf(met);
 }
 
 std::map<std::string, int, std::less<>> Campaign::Damped() const {

@@ -66,6 +66,8 @@ class Campaign {
 
   // Whether some finding fails the run.
   [[nodiscard]] bool Fails() const;
+  // Those that new programs are to run with.
+  [[nodiscard]] protocol::Patches Neutralisers() const;
   // As Policy::damping.
   [[nodiscard]] std::map<std::string, int, std::less<>> Damped() const;
   // "120 programs, 310 graphs, 2 findings"
@@ -118,6 +120,8 @@ class Campaign {
   const store::Entry* SettleId(triage::Finding& finding, pool::Worker& worker);
   bool RecheckOne(pool::Worker& worker);
   void TriageOne(Queued& queued, ProgramTriage& program_triage, bool has_time);
+  bool IsKnownByExperiment(Queued& queued, ProgramTriage& program_triage);
+  bool IsCounted(triage::Finding& finding, const Queued& queued);
   bool IsRepeat(Queued& queued, ProgramTriage& program_triage, bool has_time);
   void Publish(triage::Finding finding, ProgramTriage& program_triage, Queued& queued,
                const Stopwatch& since);
@@ -133,10 +137,12 @@ class Campaign {
   int graphs_ = 0;
   std::unordered_set<std::uint32_t> lines_;
   Damping damping_;
+  Experiments experiments_;
   std::list<Queued> queue_;
   std::list<Found> found_;
   std::vector<store::Program> backlog_;
   std::map<std::string, Breadth> breadths_;  // by clause
+  std::once_flag has_neutralisers_;
   std::once_flag has_stepped_around_stored_;
   std::vector<const triage::KnownBug*> unchecked_bugs_;
   std::vector<triage::Recognition> fixed_;

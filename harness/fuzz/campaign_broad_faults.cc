@@ -50,7 +50,7 @@ void Campaign::TriageIfBroad(std::list<Queued>::iterator queued, pool::Worker& w
   }
   if (std::optional<Suspect> suspect = PlainProgramNeeding(clause, settings_, worker)) {
     plain.suspect = *std::move(suspect);
-    ProgramTriage triage(settings_, worker, plain.suspect);
+    ProgramTriage triage(settings_, experiments_, worker, plain.suspect);
     TriageOne(plain, triage, /*has_time=*/true);
   }
   const std::scoped_lock lock(mutex_);

@@ -66,7 +66,8 @@ std::list<Campaign::Queued>::iterator Campaign::NextToTriage(TriageScope scope, 
       !HasFailing() && (scope == TriageScope::kCouldFail || queue_.size() > kLongestQueue);
   const bool takes_all_own = is_decisive || scope >= TriageScope::kNotUpstream;
   auto chosen = has_backend || takes_all_own ? next(true, true, /*must_hurt=*/true) : queue_.end();
-  if (chosen == queue_.end() && takes_all_own) chosen = next(true, true);
+  if (chosen == queue_.end() && (takes_all_own || settings_.pipeline.target.builds_kernels))
+    chosen = next(true, true);
   if (chosen == queue_.end() && takes_all_own) chosen = next(false, true);
   if (scope != TriageScope::kAll) return chosen;
   if (chosen == queue_.end()) chosen = next(true, false);
@@ -94,7 +95,7 @@ bool Campaign::Triage(pool::Worker& worker, TriageScope scope) {
   std::deque<ProgramTriage> triages;
   std::vector<ProgramTriage*> together;
   for (const auto& each : group) {
-    triages.emplace_back(settings_, worker, each->suspect);
+    triages.emplace_back(settings_, experiments_, worker, each->suspect);
     if (IsAlwaysReduced(each->suspect)) together.push_back(&triages.back());
   }
   ProgramTriage::ReduceTogether(together);
@@ -127,6 +128,9 @@ bool Campaign::IsRepeat(Queued& queued, ProgramTriage& program_triage, bool has_
   for (Found& found : found_) {
     const Cause cause = found.entry.finding.cause;
     if (found.entry.is_fixed || !cause.MayExplain(seen.cause)) continue;
+    // Only its neutraliser can tell.
+    if (const auto* its = known_.Named(found.entry.finding.known.name);
+        its != nullptr && found.entry.finding.known.is_certain && !its->neutraliser.empty()) continue;
     // A known bug fails nothing, so its repeats have to fit its signature.
     const Finding& first = found.entry.finding;
     const triage::KnownBug* const bug = known_.Recognise(first, torch_);
@@ -168,18 +172,44 @@ void Campaign::CountTo(Found& found, const Queued& queued) {
   Record(std::move(record));
 }
 
+bool Campaign::IsCounted(Finding& finding, const Queued& queued) {
+  known_.JudgeFuzzed(finding, torch_);
+  const std::scoped_lock lock(mutex_);
+  Found* const same = SameAs(finding);
+  if (same != nullptr) CountTo(*same, queued);
+  return same != nullptr;
+}
+
+bool Campaign::IsKnownByExperiment(Queued& queued, ProgramTriage& program_triage) {
+  const Stopwatch stopwatch;
+  auto [bug, rest] = program_triage.FindKnownCause();
+  if (bug == nullptr) return false;
+  if (Finding seen = program_triage.AsKnown(*bug); !IsCounted(seen, queued)) {
+    std::optional<Finding> confirmed = program_triage.Confirm();
+    if (!confirmed) return false;
+    if (!IsCounted(*confirmed, queued)) Publish(*std::move(confirmed), program_triage, queued, stopwatch);
+  }
+  if (rest.judgement.findings.empty()) return true;
+  // Another difference remains, and takes its own turn.
+  Runner runner(settings_, program_triage.worker(), rest.settings.run.patches);
+  rest = runner.trials().Run(runner.Write(queued.suspect.program, settings_.pipeline));
+  rest.graphs = 0;
+  if (!rest.judgement.findings.empty())
+    Take({.program = queued.suspect.program, .index = queued.record.index, .key = queued.record.key}, rest, runner);
+  return true;
+}
+
 void Campaign::TriageOne(Queued& queued, ProgramTriage& program_triage, bool has_time) {
   const Stopwatch stopwatch;
   const double spent_together = program_triage.reducing_seconds();
-  if (IsRepeat(queued, program_triage, has_time)) return;
-  const auto is_counted = [&](Finding& finding) {
-    known_.JudgeFuzzed(finding, torch_);
-    const std::scoped_lock lock(mutex_);
-    Found* const same = SameAs(finding);
-    if (same != nullptr) CountTo(*same, queued);
-    return same != nullptr;
-  };
-  if (Finding reduced = program_triage.Reduce(); is_counted(reduced)) return;
+  if (IsKnownByExperiment(queued, program_triage) || IsRepeat(queued, program_triage, has_time))
+    return;
+  const auto is_counted = [&](Finding& finding) { return IsCounted(finding, queued); };
+  Finding reduced = program_triage.Reduce();
+  // A signature only nominates, but the repeat of a new finding needs no experiment.
+  if (known_.Recognise(reduced, torch_) == nullptr && is_counted(reduced)) return;
+  program_triage.Examine(reduced);
+  if (is_counted(reduced)) return;
   if (std::optional<Finding> finding = program_triage.Confirm()) {
     if (is_counted(*finding)) return;
     // Simplify further before calling it new: it may be an earlier finding or a known bug.

@@ -10,9 +10,6 @@ namespace branchsmith::fuzz {
 
 // Reduction takes away the `print`, which the comparison does not need.
 std::string PrintingItsResult(std::string source, const oracles::Evidence& evidence);
-// Programs say "eager", and the worker puts the backend under test in its place.
-std::string NamingItsBackend(std::string source, const std::string& backend);
-
 std::string FileNameOf(std::uint64_t seed, std::uint64_t index);
 
 }  // namespace branchsmith::fuzz

@@ -14,6 +14,7 @@
 #include "harness/report/issue.h"
 #include "harness/strings.h"
 #include "harness/triage/cause/divergence.h"
+#include "harness/triage/cause/named_backend.h"
 #include "harness/triage/cause/reproducer.h"
 #include "harness/triage/cause/stages.h"
 #include "harness/triage/findings/known.h"
@@ -76,10 +77,11 @@ bool IsFixed(const store::Entry& entry, const FuzzSettings& settings, pool::Work
   });
 }
 
-ProgramTriage::ProgramTriage(const FuzzSettings& settings, pool::Worker& worker,
+ProgramTriage::ProgramTriage(const FuzzSettings& settings, Experiments& experiments, pool::Worker& worker,
                              const Suspect& suspect)
     : settings_(settings),
-      runner_(settings, worker),
+      experiments_(experiments),
+      runner_(settings, worker, suspect.trial.settings.run.patches),
       suspect_(suspect),
       earliest_(suspect.stages.empty()
                     ? settings.pipeline
@@ -238,8 +240,8 @@ Finding ProgramTriage::Describe(const Step& step, bool is_minimal) {
       .evidence = step.evidence, .stage = suspect_.cause.stage, .cause = suspect_.cause};
   if (steps_.size() == 1 && !is_minimal) return finding;
   pool::Worker& worker = runner_.trials().worker();
-  if (IsDense()) {
-    const Program& program = programs_.at(&step - steps_.data());
+  if (const Program* const dense = DenseProgramOf(step)) {
+    const Program& program = *dense;
     finding.cause =
         DenseCause(program, {step.evidence, finding.stage, step.frames, WordsOf(program, worker)});
     finding.cause.is_minimal = is_minimal;
@@ -276,13 +278,20 @@ void ProgramTriage::BlameOneOperator(Finding& finding, const Step& step) {
   finding.cause.mentions.insert(blamed);
 }
 
+const Program* ProgramTriage::DenseProgramOf(const Step& step) const {
+  return IsDense() ? &programs_.at(&step - steps_.data()) : nullptr;
+}
+
 std::optional<Finding> ProgramTriage::Confirm() {
+  runner_.UsePatches({});
   const int last = static_cast<int>(steps_.size()) - 1;
   const int step = triage::LastThatHolds(last + 1, [&](int each) { return ConfirmStep(each); });
   if (step < 0) return std::nullopt;
   confirmed_step_ = step;
   Finding finding = step == last ? smallest_ : Describe(steps_[step], /*is_minimal=*/false);
   finding.evidence = shown_;
+  finding.rate = trial_.rate;
+  Examine(finding, steps_[step]);
   finding.source = trial_.eager.source;
   finding.script = fs::path(trial_.settings.run.script).filename();
   finding.stages = stages_;
@@ -294,7 +303,7 @@ std::optional<Finding> ProgramTriage::Confirm() {
   // Name a backend of torch's, since whoever fixes an upstream bug does not have the user's.
   if (finding.is_upstream) finding.evidence.site.backend = EarliestOf(stages_).backend;
   finding.id = finding.cause.Id(finding.evidence.site.backend);
-  finding.title = finding.cause.Title(finding.evidence);
+  finding.title = finding.known.is_certain ? finding.known.title : finding.cause.Title(finding.evidence);
   return finding;
 }
 
@@ -302,7 +311,7 @@ bool ProgramTriage::ConfirmStep(int step) {
   triage::Trials& trials = runner_.trials();
   // An upstream bug is shown without the backend, so its values must not come from there.
   const bool is_upstream = IsUpstream(suspect_.stages);
-  if (step == 0 && !is_upstream) {
+  if (step == 0 && !is_upstream && suspect_.trial.settings.run.patches.empty()) {
     trial_ = suspect_.trial;
     trial_.settings.run.script = runner_.Write(steps_[0].source, settings_.pipeline).run.script;
     stages_ = suspect_.stages;
@@ -349,7 +358,8 @@ std::map<std::string, std::string> ProgramTriage::Document(Finding& finding) {
   }
   // Other findings needed their node for their cause, and have it already.
   if (settings_.triages && (finding.stage == protocol::Stage::kCapture || IsDense()) &&
-      suspect_.program.subject.empty() && !finding.divergence.IsExact() &&
+      suspect_.program.subject.empty() && !finding.divergence.IsExact() && !finding.known.is_certain &&
+      !(IsDense() && finding.cause.is_minimal && earliest_.target.builds_kernels) &&
       !finding.evidence.Concerns(oracles::Concern::kGuards))
     finding.divergence = FindDivergence(
         trial.settings.run, trial.judgement.findings.front(), EarliestOf(stages_), worker,
@@ -358,7 +368,7 @@ std::map<std::string, std::string> ProgramTriage::Document(Finding& finding) {
   const std::string repro = MakeReproducer(finding, trial, runner_.trials(), settings_.triages);
   finding.repro = repro.empty() ? "" : "repro.py";
   finding.source =
-      NamingItsBackend(finding.source, backend.empty() ? settings_.pipeline.text : backend);
+      triage::NamingItsBackend(finding.source, backend.empty() ? settings_.pipeline.text : backend);
 
   pool::Facts versions = worker.facts();
   versions["device"] = settings_.policy.device;

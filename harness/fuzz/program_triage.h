@@ -6,8 +6,10 @@
 #include <vector>
 
 #include "harness/fuzz/runner.h"
+#include "harness/fuzz/witnesses.h"
 #include "harness/reduce/search.h"
 #include "harness/store/history.h"
+#include "harness/triage/cause/neutralising.h"
 #include "harness/triage/cause/reduction.h"
 
 namespace branchsmith::fuzz {
@@ -30,9 +32,24 @@ std::optional<oracles::Evidence> CapturesUnsteadily(triage::Trials& trials,
 // Whether a stored finding's program now agrees, or is declined.
 bool IsFixed(const store::Entry& entry, const FuzzSettings& settings, pool::Worker& worker);
 
+// What all the triage of one campaign shares.
+struct Experiments {
+  triage::Bugs bugs;  // whose neutralisers fit
+  Witnesses witnesses;
+};
+
 class ProgramTriage {
  public:
-  ProgramTriage(const FuzzSettings& settings, pool::Worker& worker, const Suspect& suspect);
+  ProgramTriage(const FuzzSettings& settings, Experiments& experiments, pool::Worker& worker,
+                const Suspect& suspect);
+
+  // Tries the neutralisers before any reduction, unless the program is dense and so quicker to
+  // reduce. If none is the cause, they stay on, so that the reduction cannot slip into a known bug.
+  triage::Neutralised FindKnownCause();
+  // Takes the bug's own script for the reduced program.
+  triage::Finding AsKnown(const triage::KnownBug& bug);
+  // Notes in what Reduce has returned which known bug it is, or else what it needs.
+  void Examine(triage::Finding& finding) { Examine(finding, steps_.back()); }
 
   // Whether the program agrees once the constructs that `cause` needs are removed. Unless
   // `must_rerun`, a matching error message is proof enough.
@@ -73,8 +90,14 @@ class ProgramTriage {
   triage::Finding Describe(const Step& step, bool is_minimal);
   void BlameOneOperator(triage::Finding& finding, const Step& step);
   bool ConfirmStep(int step);
+  // Null if the step is not one of a dense program.
+  [[nodiscard]] const generators::Program* DenseProgramOf(const Step& step) const;
+  void Examine(triage::Finding& finding, const Step& step);
+  void FindTrait(triage::Finding& finding, const triage::Trial& trial);
+  void FindComponent(triage::Finding& finding, const generators::Program& program);
 
   const FuzzSettings& settings_;
+  Experiments& experiments_;
   Runner runner_;
   const Suspect& suspect_;
   protocol::Pipeline earliest_;                // up to the first stage at which it differs
@@ -85,6 +108,8 @@ class ProgramTriage {
   int confirmed_step_ = 0;
   bool is_complete_ = false;
   triage::Finding smallest_;
+  const triage::KnownBug* proven_ = nullptr;  // before any reduction
+  std::string examined_;                      // the source that `smallest_` has the experiments of
   triage::Trial trial_;
   std::vector<triage::StageRun> stages_;
   oracles::Evidence shown_;

@@ -26,7 +26,7 @@ triage::TrialSettings Runner::Write(const std::string& source, const protocol::P
   WriteFile(file, source);
   trials_.ForgetRecording();
   return {
-      .run = {.script = file, .pipeline = pipeline, .fresh = false, .timeout = settings_.timeout},
+      .run = {.script = file, .pipeline = pipeline, .fresh = false, .timeout = settings_.timeout, .patches = patches_},
       .marked = source.starts_with(generators::kMarkedHeading),
       .guards_memory = !pipeline.IsExact()};
 }

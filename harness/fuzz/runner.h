@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <string>
+#include <utility>
 
 #include "generators/build/policy.h"
 #include "generators/build/probe.h"
@@ -19,13 +20,18 @@ struct FuzzSettings {
   generators::Policy policy;
   double timeout = 0;
   bool triages = true;
+  // Once a known bug is reported, programs run with its neutraliser, to see what lies behind it.
+  bool neutralises_known = false;
   fs::path out;
 };
 
 class Runner {
  public:
-  Runner(const FuzzSettings& settings, pool::Worker& worker)
-      : settings_(settings), trials_(worker) {}
+  Runner(const FuzzSettings& settings, pool::Worker& worker, protocol::Patches patches = {})
+      : settings_(settings), trials_(worker), patches_(std::move(patches)) {}
+
+  // For the compiled side of what is written from now on.
+  void UsePatches(protocol::Patches patches) { patches_ = std::move(patches); }
 
   // Writes the source to the worker's folder, and returns the request that compares it in the warm
   // child.
@@ -47,6 +53,7 @@ class Runner {
  private:
   const FuzzSettings& settings_;
   triage::Trials trials_;
+  protocol::Patches patches_;
 };
 
 // Lets the generator run its drafts eagerly on this worker.

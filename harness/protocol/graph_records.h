@@ -72,8 +72,10 @@ struct Divergence {
   std::string aspect;  // "value", "shape", "dtype", "strides", "aliasing", "gradient" or "error"
   std::string target;
   std::string node;    // as a line of the graph's code
-  std::string source;  // the script's line
-  BRANCHSMITH_FIELDS(event, graph, first, last, function, aspect, target, node, source)
+  std::string file;    // these three are the user's line
+  int line = 0;
+  std::string source;
+  BRANCHSMITH_FIELDS(event, graph, first, last, function, aspect, target, node, file, line, source)
 
   [[nodiscard]] bool IsExact() const { return graph >= 0 && first == last; }
 };

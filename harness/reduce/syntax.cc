@@ -131,13 +131,33 @@ bool Syntax::IsOwn(const Node& name) const {
 
 std::string Syntax::IndentOf(const Node& statement) const {
   const std::size_t line = source_.rfind('\n', statement.begin) + 1;
-  return std::string(source_.find_first_not_of(' ', line) - line, ' ');
+  return source_.substr(line, source_.find_first_not_of(" \t", line) - line);
 }
 
-std::unique_ptr<Syntax> Parse(const std::string& source, pool::Worker& worker) {
+const Node* Syntax::StatementAt(int line) const {
+  std::size_t start = 0;
+  for (; line > 1 && start != std::string::npos; --line) start = source_.find('\n', start + 1);
+  start = source_.find_first_not_of(" \t\n", start);
+  const auto found = std::ranges::find_if(std::views::reverse(nodes_), [&](const Node& node) {
+    return node.IsStatement() && node.begin <= start && start < node.end;
+  });
+  return found == nodes_.rend() ? nullptr : &*found;
+}
+
+bool Syntax::ImportsFrom(const fs::path& folder) const {
+  return std::ranges::any_of(nodes_, [&](const Node& node) {
+    const bool is_plain = node.kind == "alias" && node.owner->kind == "Import";
+    if (!is_plain && node.kind != "ImportFrom") return false;
+    const std::string_view words = node.text.substr(is_plain ? 0 : node.text.find(' ') + 1);
+    const std::string package(words.substr(0, words.find_first_of(". ")));
+    return fs::exists(folder / (package + ".py")) || fs::is_directory(folder / package);
+  });
+}
+
+std::unique_ptr<Syntax> Parse(const std::string& source, pool::Worker& worker, Spelling spelling) {
   const fs::path file = worker.folder() / "parsed.py";
   WriteFile(file, source);
-  const protocol::ParseReply reply = worker.Run(protocol::ParseRequest{file});
+  const protocol::ParseReply reply = worker.Run(protocol::ParseRequest{file, spelling == Spelling::kKept});
   return reply.IsDone() && IsTree(reply.nodes) ? std::make_unique<Syntax>(reply.source, reply.nodes)
                                                : nullptr;
 }

@@ -1,6 +1,7 @@
-// A script in the spelling of Python's `ast.unparse`, with its tree and its variables.
+// A script with its tree and its variables.
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -52,7 +53,11 @@ class Syntax {
   }
   // Whether the script binds this name other than by importing it.
   [[nodiscard]] bool IsOwn(const Node& name) const;
-  // The spaces before it on its line.
+  // The innermost statement that this line belongs to, or null.
+  [[nodiscard]] const Node* StatementAt(int line) const;
+  // Whether it imports a module that lies in this folder.
+  [[nodiscard]] bool ImportsFrom(const fs::path& folder) const;
+  // The blanks before it on its line.
   [[nodiscard]] std::string IndentOf(const Node& statement) const;
 
  private:
@@ -64,7 +69,11 @@ class Syntax {
   std::vector<Variable> variables_;
 };
 
+// The plain one is that of Python's `ast.unparse`, without comments.
+enum class Spelling : std::uint8_t { kPlain, kKept };
+
 // Parses the source in the worker. Null if it is not Python.
-std::unique_ptr<Syntax> Parse(const std::string& source, pool::Worker& worker);
+std::unique_ptr<Syntax> Parse(const std::string& source, pool::Worker& worker,
+                              Spelling spelling = Spelling::kPlain);
 
 }  // namespace branchsmith::reduce

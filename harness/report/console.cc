@@ -16,6 +16,7 @@
 #include "harness/error.h"
 #include "harness/report/formats.h"
 #include "harness/report/text.h"
+#include "harness/triage/findings/severity.h"
 
 namespace branchsmith::report {
 namespace {
@@ -76,6 +77,7 @@ void Console::Print(const std::string& text) {
 
 int Console::Finish(triage::Results& results) {
   if (results.seconds == 0) results.seconds = stopwatch_.Seconds();
+  PutWorstFirst(results.findings);
   Print(SummaryText(results));
   if (const char* on = std::getenv("GITHUB_ACTIONS");
       on != nullptr && std::string_view(on) == "true") {

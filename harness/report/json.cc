@@ -3,6 +3,7 @@
 #include "harness/records.h"
 #include "harness/report/formats.h"
 #include "harness/report/text.h"
+#include "harness/triage/findings/severity.h"
 #include "harness/triage/findings/table.h"
 
 namespace branchsmith::report {
@@ -60,7 +61,15 @@ Json DivergenceJson(const protocol::Divergence& divergence) {
   return {{"graph", divergence.graph + 1}, {"function", divergence.function},
           {"exact", divergence.IsExact()}, {"node", divergence.node},
           {"operator", divergence.target}, {"aspect", divergence.aspect},
-          {"source", divergence.source}};
+          {"source", divergence.source}, {"file", divergence.file}, {"line", divergence.line}};
+}
+
+// What could not be told is null. The outermost module's path is empty.
+Json BlameJson(const triage::Blame& blame) {
+  Json json = ToJson(blame);
+  for (Json& value : json) value = value == "" || value == 0 ? Json() : value;
+  if (blame.line > 0) json["module"] = blame.module;
+  return json;
 }
 
 Json FindingJson(const triage::Finding& finding) {
@@ -69,6 +78,9 @@ Json FindingJson(const triage::Finding& finding) {
           {"oracle", evidence.oracle},
           {"stage", NameOf(finding.stage)},
           {"title", finding.Title()},
+          {"severity", NameOf(SeverityOf(finding))},
+          {"blame", finding.is_blamed ? BlameJson(finding.blame) : Json()},
+          {"trait", finding.cause.trait.empty() ? Json() : Json(finding.cause.trait)},
           {"symptom", evidence.title},
           {"known", !finding.known.name.empty()},
           {"known_as", finding.known.name.empty() ? Json() : ToJson(finding.known)},

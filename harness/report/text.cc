@@ -4,17 +4,20 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <cstring>
 #include <ranges>
 #include <span>
 #include <utility>
 
+#include "generators/strings.h"
 #include "harness/files.h"
 #include "harness/protocol/pipeline.h"
 #include "harness/records.h"
 #include "harness/report/table.h"
 #include "harness/strings.h"
+#include "harness/triage/findings/severity.h"
 
 namespace branchsmith::report {
 namespace {
@@ -60,8 +63,42 @@ std::string Place(const triage::Finding& finding) {
   return place.starts_with(", ") ? place.substr(2) : place;
 }
 
+std::string StagesText(const triage::Finding& finding) {
+  static constexpr auto kDoers = std::to_array<std::string_view>(
+      {"", "Dynamo", "the split or the pass", "AOTAutograd", "the backend"});
+  const auto doer = [](protocol::Stage stage) { return kDoers.at(static_cast<int>(stage)); };
+  std::vector<std::string_view> cleared;
+  for (const triage::StageRun& run : finding.stages) {
+    if (run.stage < finding.stage) cleared.push_back(doer(run.stage));
+  }
+  return fmt::format("it starts in {}{}{}", doer(finding.stage),
+                     cleared.empty() ? "" : ", and not in ", fmt::join(cleared, " or "));
+}
+
+std::string LineText(const std::string& file, int line, const std::string& source) {
+  return line > 0 ? fmt::format("{}:{}: {}", Displayed(file), line, source) : source;
+}
+
+template <class AddRow>
+void AddBlame(const triage::Blame& blame, const AddRow& row) {
+  row("module", blame.module);
+  row("from", LineText(blame.file, blame.line, blame.source));
+  row("operator", blame.operation);
+  row("component", blame.component);
+  for (std::string_view label = "mend"; const auto line : generators::Split(blame.workaround, '\n'))
+    row(std::exchange(label, ""), std::string(line));
+  if (!blame.workaround_script.empty())
+    row("mended", Displayed(blame.workaround_script) + ", on which check agrees");
+  if (!blame.graph_repro.empty()) row("graph", "python " + ShellWord(Displayed(blame.graph_repro)));
+  for (const std::string& limit : blame.limits) row("note", limit);
+}
+
 std::string Described(const triage::Recognition& bug) {
   return fmt::format("{} ({}){}", bug.title, bug.name, bug.link.empty() ? "" : " " + bug.link);
+}
+
+std::string KnownText(const triage::Recognition& bug) {
+  return (bug.is_certain ? "" : "probably: ") + Described(bug);
 }
 
 std::string DivergenceText(const protocol::Divergence& divergence) {
@@ -76,13 +113,13 @@ std::string DivergenceText(const protocol::Divergence& divergence) {
 
 std::string FindingList(const triage::Results& results) {
   std::string text;
-  for (const Novelty novelty : {Novelty::kKnown, Novelty::kUpstream, Novelty::kNew}) {
+  for (const Novelty novelty : {Novelty::kNew, Novelty::kUpstream, Novelty::kKnown}) {
     std::string lines;
     for (const triage::Finding& finding : results.findings) {
       if (finding.NoveltyOf() != novelty) continue;
       lines += fmt::format(
-          "  {}  {} ({})\n", finding.id,
-          novelty == Novelty::kKnown ? Printable(Described(finding.known)) : Headline(finding),
+          "  {}  {:<6}  {} ({})\n", finding.id, NameOf(SeverityOf(finding)),
+          novelty == Novelty::kKnown ? Printable(KnownText(finding.known)) : Headline(finding),
           Counted(finding.programs, "program"));
     }
     const char* const heading =
@@ -196,7 +233,8 @@ std::vector<std::pair<std::string, std::string>> DetailsOf(const triage::Finding
     if (!value.empty()) rows.emplace_back(label, Printable(value));
   };
   row("at", Place(finding));
-  if (!finding.known.name.empty()) row("known", Described(finding.known));
+  row("severity", NameOf(SeverityOf(finding)));
+  if (!finding.known.name.empty()) row("known", KnownText(finding.known));
   row("change", finding.change == triage::Change::kBoth ? "in both" : NameOf(finding.change));
   row("explored", evidence.site.variant);
   for (std::size_t i = 0; i < evidence.inputs.size() && i < kShownInputs; ++i)
@@ -212,15 +250,14 @@ std::vector<std::pair<std::string, std::string>> DetailsOf(const triage::Finding
   row("cause", evidence.root_cause);
   if (finding.rate.IsIntermittent())
     row("rate", fmt::format("it shows in {} of {} runs", finding.rate.shown, finding.rate.runs));
-  std::string stages;
-  for (const auto& [stage, backend, differs] : finding.stages)
-    stages += (stages.empty() ? "" : ", ") + NameOf(stage) + (differs ? " differs" : " does not");
-  if (finding.stages.size() > 1) row("stages", stages);
+  if (finding.stages.size() > 1) row("stages", StagesText(finding));
   if (const protocol::Submodule& part = finding.submodule; part.graph >= 0)
     row("submodule",
         fmt::format("{}: {}", triage::NameOf(part, evidence.site.backend), Listed(part.operators)));
-  row("diverges", DivergenceText(finding.divergence));
-  if (finding.divergence.IsExact()) row("from", finding.divergence.source);
+  const protocol::Divergence& node = finding.divergence;
+  row("diverges", DivergenceText(node));
+  if (node.IsExact() && !finding.is_blamed) row("from", LineText(node.file, node.line, node.source));
+  AddBlame(finding.blame, row);
   if (!finding.is_confirmed && !finding.is_ratchet) row("note", "not confirmed in a fresh process");
   if (finding.stage == protocol::Stage::kBackend &&
       protocol::Pipeline::Parse(evidence.site.backend).target.is_interpreted)
@@ -279,6 +316,12 @@ std::string CaseText(const triage::Case& checked) {
       Printable(fmt::format("{:<12} {}: {}", NameOf(checked.verdict), checked.path, about)) + "\n";
   for (const std::string& line : Remarks(checked)) text += "  " + line + "\n";
   for (const triage::Finding& finding : checked.findings) text += "\n" + FindingText(finding);
+  const auto wants_blame = [](const triage::Finding& each) {
+    return each.fails && !each.is_blamed && !each.is_ratchet && !each.stages.empty();
+  };
+  if (std::ranges::any_of(checked.findings, wants_blame))
+    text += Printable(fmt::format("  `branchsmith blame {}` finds the cause and a workaround",
+                                  ShellWord(checked.path))) + "\n";
   return checked.findings.empty() ? text : text + "\n";
 }
 

@@ -84,6 +84,7 @@ triage::Finding Unpack(const Entry& entry, const fs::path& out) {
   });
   if (!is_written) return WithoutFolder(entry);
   finding.evidence.site.file = folder / fs::path(finding.script).filename();
+  if (finding.divergence.line > 0) finding.divergence.file = finding.evidence.site.file;
   finding.script = Displayed(finding.evidence.site.file);
   if (!finding.repro.empty()) finding.repro = folder / "repro.py";
   return finding;
@@ -92,7 +93,7 @@ triage::Finding Unpack(const Entry& entry, const fs::path& out) {
 triage::Finding WithoutFolder(const Entry& entry) {
   triage::Finding finding = entry.finding;
   finding.script = finding.repro = finding.evidence.site.file = "";
-  finding.evidence.site.line = 0;
+  finding.evidence.site.line = finding.divergence.line = 0;
   finding.Remark("its files could not be written");
   return finding;
 }
@@ -156,6 +157,7 @@ triage::Results History::Results(const fs::path& out, const triage::KnownList& k
     if (entry.is_fixed) results.fixed.push_back({entry.finding.id, entry.finding.Title()});
     if (!entry.is_fixed) results.findings.push_back(Unpack(entry, out));
   }
+  PutWorstFirst(results.findings);
   // A shard whose last run was cut off may have seen a difference that it never got to.
   std::map<std::string, bool> is_finished;
   std::map<std::string, bool> has_more_to_do;

@@ -44,7 +44,8 @@ struct Frame {
   std::vector<std::string> failed_guards;  // one per earlier version of the frame
   std::vector<std::string> guards;         // of this version, on request
   int repeat_of = -1;  // an identical earlier call, if nothing has been compiled since it ended
-  BRANCHSMITH_FIELDS(event, site, name, outermost, resume, outcome, graphs, reason, stack,
+  std::vector<std::string> traits;  // of its graph, as backends/graphs/graph_traits.py has them
+  BRANCHSMITH_FIELDS(traits, event, site, name, outermost, resume, outcome, graphs, reason, stack,
                      recompile, failed_guards, guards, repeat_of)
 
   [[nodiscard]] bool Interrupted() const {

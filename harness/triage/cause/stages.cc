@@ -84,6 +84,18 @@ std::vector<StageRun> Locate(Trials& trials, const Trial& trial) {
   return stages;
 }
 
+Trial AtEarliestStage(Trials& trials, const Trial& trial, const std::vector<StageRun>& stages) {
+  if (&EarliestOf(stages) == &stages.back()) return trial;
+  TrialSettings settings = trial.settings;
+  settings.run.pipeline = Pipeline::Parse(EarliestOf(stages).backend);
+  Trial earliest = trials.Run(settings);
+  const oracles::Evidence& evidence = trial.judgement.findings.front();
+  earliest.rate = trial.rate;
+  return earliest.Shows(evidence) && earliest.judgement.findings.front().title == evidence.title
+             ? earliest
+             : trial;
+}
+
 const StageRun& EarliestOf(const std::vector<StageRun>& stages) {
   return *std::ranges::find(stages, true, &StageRun::differs);
 }

@@ -11,6 +11,8 @@ namespace branchsmith::triage {
 std::vector<StageRun> Locate(Trials& trials, const Trial& trial);
 // The earliest stage at which the difference shows, which is also the quickest to run.
 const StageRun& EarliestOf(const std::vector<StageRun>& stages);
+// The trial with the pipeline cut off at that stage, if its first finding then stays the same.
+Trial AtEarliestStage(Trials& trials, const Trial& trial, const std::vector<StageRun>& stages);
 inline Stage StageOf(const std::vector<StageRun>& stages) { return EarliestOf(stages).stage; }
 // Whether it also shows without the backend, the pass or the splitter under test.
 inline bool IsUpstream(const std::vector<StageRun>& stages) {

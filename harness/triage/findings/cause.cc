@@ -31,7 +31,8 @@ bool IsError(const Cause& cause) {
   return cause.kind == Symptom::kRaises || cause.kind == Symptom::kDies;
 }
 
-// Any other error may be no more than the consequence of a wrong value.
+}  // namespace
+
 bool ComesFromCompiler(const oracles::Evidence& evidence) {
   static const Words own = {"InternalTorchDynamoError", "BackendCompilerFailed", "AssertionError"};
   const auto is_own = [](const std::string& type) {
@@ -41,6 +42,8 @@ bool ComesFromCompiler(const oracles::Evidence& evidence) {
   };
   return evidence.symptom == Symptom::kDies || std::ranges::any_of(evidence.error_types, is_own);
 }
+
+namespace {
 
 // A bare assertion, or a KeyError with its key, could come from anywhere.
 bool HasTellingMessage(const oracles::Evidence& evidence) {
@@ -58,13 +61,6 @@ bool Overlap(const Words& a, const Words& b) {
 // Whether one includes the other: reduction often leaves a word or two more for the same bug.
 bool AreNested(const Words& a, const Words& b) {
   return a.empty() == b.empty() && (std::ranges::includes(a, b) || std::ranges::includes(b, a));
-}
-
-// `x + 0` and `x * 1` that come back as `x` itself are one simplification.
-bool DropsNeutralArithmetic(const Cause& cause) {
-  static const Words arithmetic = {"add", "div", "mul", "sub"};
-  return (cause.basis == Basis::kNode || cause.basis == Basis::kGraph) &&
-         cause.kind == Symptom::kSharing && Overlap(cause.needs, arithmetic);
 }
 
 Words SituationOf(const Observation& observation) {
@@ -175,7 +171,11 @@ Cause ReducedCause(const Observation& observation, const protocol::Divergence& d
 bool Cause::IsSameAs(const Cause& other) const {
   if (stage != other.stage) return false;
   if (!place.empty() && !other.place.empty()) return place == other.place;
-  if (DropsNeutralArithmetic(*this) && DropsNeutralArithmetic(other)) return true;
+  if (!trait.empty() && !other.trait.empty()) return trait == other.trait;
+  if (!component.empty() && component == other.component && kind == other.kind &&
+      (std::ranges::includes(lowerings, other.lowerings) ||
+       std::ranges::includes(other.lowerings, lowerings)))
+    return true;
   if (situation != other.situation) return false;
   if (basis == Basis::kSymptom || other.basis == Basis::kSymptom)
     return basis == other.basis && symptom == other.symptom;
@@ -203,6 +203,7 @@ bool Cause::MayExplain(const Cause& unreduced) const {
 }
 
 std::string Cause::Id(const std::string& backend) const {
+  if (!trait.empty()) return IdOf(fmt::format("{}\n{}\n{}", NameOf(stage), backend, trait));
   const bool has_symptom =
       basis == Basis::kSymptom || (basis == Basis::kRest && stage == protocol::Stage::kCapture);
   // A wrong value in one operator has one id, whichever sort of program met it.
@@ -213,26 +214,6 @@ std::string Cause::Id(const std::string& backend) const {
       : has_kind  ? NameOf(kind)
                   : "",
       fmt::join(basis == Basis::kSymptom ? Words() : needs, " "), fmt::join(situation, " ")));
-}
-
-std::string Cause::Title(const oracles::Evidence& evidence) const {
-  static const std::map<std::string, std::string> phrases = {
-      {"eager fallback", ", in a frame that falls back to eager"},
-      {"graph break", ", across a graph break"},
-      {"integers", ", on integers or bools"},
-      {"special values", ", on NaN or infinity"},
-      {"outer context", ", in a context around the call"},
-      {"second call", ", on a later call"}};
-  std::string title = evidence.title;
-  if (basis == Basis::kSymptom && ComesFromCompiler(evidence) && Has(evidence.compiled, ":")) {
-    const std::string message = symptom.substr(symptom.find('\n') + 1);
-    // The title of a crash quotes the GPU's error already.
-    if (Has(title, message)) return title;
-    return title + ":" + message.substr(0, message.find_last_not_of(" :") + 1);
-  }
-  if (!needs.empty()) title += fmt::format(" with {}", fmt::join(needs, ", "));
-  for (const std::string& word : situation) title += phrases.contains(word) ? phrases.at(word) : "";
-  return title;
 }
 
 }  // namespace branchsmith::triage

@@ -28,7 +28,7 @@ struct Cause {
   [[nodiscard]] bool MayExplain(const Cause& unreduced) const;
   // The same on every machine. A bug in capture has one id whichever backend met it.
   [[nodiscard]] std::string Id(const std::string& backend) const;
-  // The evidence's title, with what it takes to see it.
+  // A short sentence about what goes wrong.
   [[nodiscard]] std::string Title(const oracles::Evidence& evidence) const;
 
   Basis basis = Basis::kSymptom;
@@ -40,12 +40,15 @@ struct Cause {
   Words mentions;     // every word of the script, and its situation
   Words features;     // those of them that are features
   std::string place;  // where in a library an assertion without a message has failed
-  // What experiments show it to need, whatever the operator, such as "a vector loop's tail".
+  // What is enough to show it whatever the operator, such as "a write to an input".
   std::string trait;
-  Words kernel_steps;  // what Inductor's kernels do in that program, beyond plain arithmetic
+  // The part of Inductor without which it does not show, and what Inductor lowers in its program
+  // beside views and plain arithmetic.
+  std::string component;
+  Words lowerings;
   bool is_minimal = false;  // the reduction came to its end
   BRANCHSMITH_FIELDS(basis, stage, symptom, kind, needs, situation, mentions, features, is_minimal,
-                     place, trait, kernel_steps)
+                     place, trait, component, lowerings)
 };
 
 // What was seen of a script that differs.
@@ -63,6 +66,8 @@ inline constexpr const char* kBeforeRootCause = ", caused by ";
 
 // An evidence's title and, for an error, how its message and that of its root cause begin.
 std::string SymptomOf(const oracles::Evidence& evidence);
+// Any other error may be no more than the consequence of a wrong value.
+bool ComesFromCompiler(const oracles::Evidence& evidence);
 // Whether it is an error from inside the compiler, whose message says which.
 bool IsToldByItsMessage(const oracles::Evidence& evidence);
 // Excludes a result of another type: Dynamo has stand-ins for iterators and wrappers, which do no

@@ -242,6 +242,11 @@ bool KnownList::Accept(Finding& finding) const {
     const std::string id = former.Id(finding.evidence.site.backend);
     if (std::ranges::count(accepted_, id) > 0) finding.known = {id, kAccepted, "", true};
   }
+  // Nor for a trait.
+  if (Cause former = finding.cause; !std::exchange(former.trait, "").empty() && name.empty()) {
+    const std::string id = former.Id(finding.evidence.site.backend);
+    if (std::ranges::count(accepted_, id) > 0) finding.known = {id, kAccepted, "", true};
+  }
   if (std::ranges::count(accepted_, finding.id) > 0) {
     if (name.empty()) finding.known = {finding.id, kAccepted, "", true};
     return true;

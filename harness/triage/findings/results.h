@@ -105,7 +105,6 @@ struct Finding {
   std::vector<std::string> ruled_out;  // those of them whose neutraliser does not remove it
   bool is_blamed = false;
   Blame blame;
-  std::string vector_isa;  // that it was seen with, if it goes when Inductor writes scalar code
   bool fails = true;
   std::string remark;  // why it does not fail, or what is wrong with its reproducer
   std::string repro;   // empty if there is none
@@ -113,7 +112,7 @@ struct Finding {
   double seconds = 0;  // that it took to reduce and confirm
   BRANCHSMITH_FIELDS(id, title, evidence, script, source, stage, stages STORED_AS(rungs),
                      divergence, submodule, frames, cause, is_confirmed, is_ratchet, is_upstream,
-                     known, could_be, fails, remark, repro, programs, seconds, rate, change, ruled_out, is_blamed, blame, vector_isa)
+                     known, could_be, fails, remark, repro, programs, seconds, rate, change, ruled_out, is_blamed, blame)
 };
 
 // Which part of the conformance table a program of `sweep` belongs to.

@@ -29,7 +29,10 @@ Trial Trials::WithWarmStart(Trial trial) {
   // The resolution is known, and needs no second eager run.
   settings.measures = false;
   Trial warm = RunOnce(settings);
-  return warm.judgement.findings.empty() ? trial : warm;
+  if (!warm.judgement.findings.empty()) return warm;
+  if (const Case summary = warm.Summary(); summary.verdict != Verdict::kAgree)
+    trial.judgement.GiveUp("it agrees from a cold cache, but from a warm one " + summary.why);
+  return trial;
 }
 
 Trial Trials::WithRefusals(Trial trial) {

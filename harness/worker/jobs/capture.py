@@ -52,6 +52,7 @@ class Capturing(CountingSession):
         self.fallback_watches: list[tuple[_native.FallbackWatch, Record]] = []
         self.capture.wrap_graph = self.wrap_graph
         self.capture.lists_operators = request.run.pipeline["target"]["stage"] != "capture"
+        self.capture.lists_traits = request.run.lists_traits
         capture.record_into(self.capture)
         if request.run.has_own_generator:
             inductor_draws.expose()

@@ -32,8 +32,8 @@ def run(request: LowerRequest, host: Host) -> LowerReply:
         reply = run_script(_start, request, LowerReply(process=os.getpid()), host)
     reply.awaits_build = any(kernel.is_waiting for kernel in lowerer.builder.seen)
     reply.lines = coverage.take()
+    reply.reached = sorted(lowerer.reached)
     if request.coverage in ("rare", "all"):
-        reply.reached = sorted(lowerer.reached)
         reply.kernels = [kernel.source for kernel in lowerer.builder.seen]
     return reply
 

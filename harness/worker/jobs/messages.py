@@ -64,6 +64,7 @@ class ScriptRun:
     has_processes: bool = False  # its other processes make compiled calls, so none may stop early
     has_own_generator: bool = False  # Inductor is not set to draw from eager's generator
     patches: list[Patch]  # to torch, on the compiled side
+    lists_traits: bool = False  # of each graph, in its frame
     folder: str  # the worker's, which it fills in itself
 
 

@@ -15,18 +15,20 @@ _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 @dataclass
 class ParseRequest:
     path: str
+    keeps_spelling: bool = False  # for a file in UTF-8
 
 
 @dataclass
 class ParseReply:
-    source: str  # as `ast.unparse` spells it
+    source: str  # as `ast.unparse` spells it, unless its spelling is kept
     nodes: list[SyntaxNode]
 
 
 def run(request: ParseRequest, server: object) -> ParseReply:
     with open(request.path, "rb") as file, warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        source = _spelled(ast.parse(file.read(), request.path))
+        data = file.read()
+        source = data.decode() if request.keeps_spelling else _spelled(ast.parse(data, request.path))
         tree = ast.parse(source)
     starts = [0, *itertools.accumulate(len(line) + 1 for line in source.encode().split(b"\n"))]
     reply = ParseReply(source, [])

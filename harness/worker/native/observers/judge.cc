@@ -423,6 +423,11 @@ Evidence Judge::ToEvidence(const Difference& difference, const Assessment& asses
     evidence.is_about_special_values =
         expected.defined() && actual.defined() &&
         oracles::IsAboutSpecialValues(expected, actual, StoredArguments(trace_, eager_.before));
+    if (expected.defined() && !expected.is_complex() && assessment.element < expected.numel()) {
+      const auto value = expected.flatten()[assessment.element].item<double>();
+      const double share = assessment.gap / std::abs(value);
+      evidence.probe.share = std::isfinite(share) ? share : 0;
+    }
   }
   if (assessment.is_improbable)
     evidence.title = "a random mask has another rate than eager's, or repeats itself";

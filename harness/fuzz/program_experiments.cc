@@ -1,0 +1,112 @@
+// The part of ProgramTriage that settles a cause by experiment.
+#include <algorithm>
+
+#include "harness/fuzz/program_triage.h"
+#include "harness/triage/cause/components.h"
+
+namespace branchsmith::fuzz {
+namespace {
+
+using triage::Finding;
+using triage::Trial;
+
+// `reached` is as in protocol::LowerReply.
+triage::Words LoweringsAmong(const std::vector<std::string>& reached) {
+  static const triage::Words in_any_kernel = {
+      "abs", "add",     "alias",   "clone",  "convert_element_type", "expand",  "getitem",   "mul",
+      "neg", "permute", "reshape", "select", "slice",                "squeeze", "unsqueeze", "view", "sub"};
+  triage::Words lowerings;
+  for (const std::string& each : reached) {
+    const std::string name = each.substr(0, each.find_first_of(". "));
+    if (!name.empty() && !in_any_kernel.contains(name)) lowerings.insert(name);
+  }
+  return lowerings;
+}
+
+}  // namespace
+
+triage::Neutralised ProgramTriage::FindKnownCause() {
+  if (IsDense() || !CanReduce() || experiments_.bugs.empty()) return {};
+  Trial trial = suspect_.trial;
+  trial.settings = runner_.Write(suspect_.program, earliest_);
+  if (earliest_.text != settings_.pipeline.text) trial = runner_.trials().Run(trial.settings);
+  if (trial.judgement.findings.empty()) return {};
+  const Finding seen{
+      .evidence = suspect_.evidence(), .stage = suspect_.cause.stage, .cause = suspect_.cause};
+  triage::Neutralised outcome = triage::FindKnownCause(runner_.trials(), trial, seen, experiments_.bugs);
+  const std::vector<oracles::Evidence>& rest = outcome.rest.judgement.findings;
+  if (outcome.bug == nullptr && !rest.empty() && IsSameFailure(rest.front()))
+    runner_.UsePatches(outcome.rest.settings.run.patches);
+  return outcome;
+}
+
+Finding ProgramTriage::AsKnown(const triage::KnownBug& bug) {
+  proven_ = &bug;
+  if (!bug.script.empty() && !bug.is_own) {
+    const std::string script = ReadFile(bug.script);
+    steps_.push_back({script.substr(0, script.find("\n# /// bug")), suspect_.evidence()});
+  }
+  smallest_ = {.evidence = suspect_.evidence(), .stage = suspect_.cause.stage, .cause = suspect_.cause};
+  NoteExperiment(smallest_, proven_, {});
+  return smallest_;
+}
+
+void ProgramTriage::Examine(Finding& finding, const Step& step) {
+  if (proven_ != nullptr) return NoteExperiment(finding, proven_, {});
+  if (!CanReduce() || (examined_ == step.source && smallest_.cause.mentions == finding.cause.mentions)) return;
+  const generators::Program* const dense = DenseProgramOf(step);
+  Runner stock(settings_, worker());
+  triage::TrialSettings request =
+      dense != nullptr ? stock.Write(*dense, earliest_) : stock.Write(step.source, earliest_);
+  request.run.lists_traits = finding.stage > protocol::Stage::kCapture && !earliest_.target.builds_kernels &&
+                             suspect_.program.subject.empty();
+  const bool may_be_known = std::ranges::count(experiments_.bugs, finding.stage, &triage::KnownBug::stage) > 0;
+  if (!may_be_known && !request.run.lists_traits && !earliest_.target.builds_kernels) return;
+  Trial trial = stock.trials().Run(request);
+  if (trial.judgement.findings.empty()) return;
+  trial.rate = finding.rate;
+  const triage::KnownBug* const bug =
+      triage::FindKnownCause(stock.trials(), trial, finding, experiments_.bugs).bug;
+  NoteExperiment(finding, bug, experiments_.bugs);
+  if (bug == nullptr && request.run.lists_traits) FindTrait(finding, trial);
+  if (bug == nullptr && dense != nullptr && dense->subject.empty()) FindComponent(finding, *dense);
+  if (&step != &steps_.back()) return;
+  examined_ = step.source;
+  smallest_ = finding;
+}
+
+void ProgramTriage::FindTrait(Finding& finding, const Trial& trial) {
+  // The backends that come with torch have no fault that plain programs show.
+  if (earliest_.text != settings_.pipeline.text || finding.stage == protocol::Stage::kAten) return;
+  const oracles::Evidence& evidence = trial.judgement.findings.front();
+  triage::Words traits = finding.cause.situation;
+  for (const oracles::Frame& frame : trial.compiled.frames) {
+    if (frame.event <= evidence.event) traits.insert(frame.traits.begin(), frame.traits.end());
+  }
+  finding.cause.trait =
+      experiments_.witnesses.SufficientTrait(traits, evidence.symptom, settings_, worker());
+}
+
+void ProgramTriage::FindComponent(Finding& finding, const generators::Program& program) {
+  if (finding.stage != protocol::Stage::kBackend || !runner_.BuildsAhead(earliest_) ||
+      finding.cause.basis != triage::Cause::Basis::kGraph || !finding.cause.is_minimal ||
+      !(finding.evidence.symptom == oracles::Symptom::kValue || finding.evidence.symptom == oracles::Symptom::kDies))
+    return;
+  triage::Words lowerings;
+  const auto is_needed = [&](const triage::Component& component) {
+    Runner patched(settings_, worker(), component.patches);
+    lowerings.merge(LoweringsAmong(patched.Lower(program, "").reached));
+    return patched.trials().Run(patched.Write(program, earliest_)).Agrees();
+  };
+  std::string whole;
+  for (const triage::Component& component : triage::Components()) {
+    if (component.patches.empty() || component.part_of != whole || !is_needed(component)) continue;
+    whole = component.name;
+    if (!component.groups) continue;
+    finding.cause.component = component.name;
+    finding.cause.lowerings = lowerings;
+    return;
+  }
+}
+
+}  // namespace branchsmith::fuzz

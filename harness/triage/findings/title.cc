@@ -1,0 +1,86 @@
+// Puts a cause into one short sentence.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <span>
+
+#include "generators/strings.h"
+#include "harness/triage/findings/cause.h"
+
+namespace branchsmith::triage {
+namespace {
+
+using Phrase = std::pair<std::string_view, std::string_view>;
+
+constexpr std::size_t kMostNamed = 3;
+
+// How an evidence's title begins, and what an operator then does.
+constexpr auto kPredicates = std::to_array<Phrase>({
+    {"result has another value", "gives a wrong value"},
+    {"result has another shape", "gives a wrong shape"},
+    {"result has another dtype", "gives a wrong dtype"},
+    {"result has other strides", "gives other strides"},
+    {"result shares memory differently", "gives a result that shares memory differently"},
+    {"gradient has another value", "gives a wrong gradient"},
+    {"argument has another value after the call", "leaves a wrong value in an argument"},
+    {"call raises", "raises"},
+    {"call loses", "does not raise"},
+    {"backward pass raises", "has a backward pass that raises"},
+    {"process crashes", "crashes the process"},
+    {"process hangs", "hangs"},
+});
+
+constexpr auto kCircumstances = std::to_array<Phrase>({
+    {"eager fallback", ", in a frame that falls back to eager"},
+    {"graph break", ", across a graph break"},
+    {"integers", ", on integers or bools"},
+    {"outer context", ", in a context around the call"},
+    {"second call", ", on a later call"},
+    {"special values", ", on extreme or special values"},
+});
+
+// "a", "a and b", "a, b and c" or "a, b and 4 more".
+std::string InWords(const std::vector<std::string>& names) {
+  if (names.size() == 1) return names.front();
+  const bool is_whole = names.size() <= kMostNamed;
+  const auto first = std::span(names).first(is_whole ? names.size() - 1 : kMostNamed - 1);
+  return fmt::format("{} and {}", fmt::join(first, ", "),
+                     is_whole ? names.back() : fmt::format("{} more", names.size() - first.size()));
+}
+
+std::string Saying(const std::string& subject, const std::string& title) {
+  for (const auto& [start, predicate] : kPredicates) {
+    if (title.starts_with(start))
+      return fmt::format("{} {}{}", subject, predicate, title.substr(start.size()));
+  }
+  return fmt::format("with {}, the {}", subject, title);
+}
+
+}  // namespace
+
+std::string Cause::Title(const oracles::Evidence& evidence) const {
+  std::string title = evidence.title;
+  if (trait == "any operator") return Saying(trait, title);
+  if (!trait.empty()) return Saying("any graph with " + trait, title);
+  if (basis == Basis::kSymptom && ComesFromCompiler(evidence) &&
+      generators::Has(evidence.compiled, ":")) {
+    const std::string message = symptom.substr(symptom.find('\n') + 1);
+    // The title of a crash quotes the GPU's error already.
+    if (generators::Has(title, message)) return title;
+    return title + ":" + message.substr(0, message.find_last_not_of(" :") + 1);
+  }
+  const std::vector<std::string> names(needs.begin(), needs.end());
+  if (!names.empty()) {
+    title = stage == Stage::kCapture ? title + " in code that uses " + InWords(names)
+            : names.size() == 1      ? Saying(names.front(), title)
+                                     : Saying("a graph with " + InWords(names), title);
+  }
+  for (const auto& [word, phrase] : kCircumstances) {
+    if (situation.contains(std::string(word))) title += phrase;
+  }
+  return component.empty() ? title : title + ", through " + component;
+}
+
+}  // namespace branchsmith::triage
