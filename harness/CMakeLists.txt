@@ -21,7 +21,7 @@ target_link_libraries(
 set_target_properties(branchsmith_harness PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 foreach(source IN LISTS sources)
   string(REGEX REPLACE ".*/harness/([^/]+)/.*" "\\1" group ${source})
-  if(NOT group MATCHES "^(bench|cli|fuzz|reduce|report|sweep|triage)$")
+  if(NOT group MATCHES "^(bench|blame|cli|fuzz|reduce|report|sweep|triage)$")
     set(group harness)
   endif()
   set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})

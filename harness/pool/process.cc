@@ -11,10 +11,12 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <cmath>
 #include <csignal>
 #include <cstring>
 #include <string_view>
 
+#include "harness/clock.h"
 #include "harness/error.h"
 #include "harness/limits.h"
 
@@ -22,6 +24,8 @@ namespace branchsmith::pool {
 namespace {
 
 std::atomic<bool> is_interrupted = false;
+const Stopwatch since_start;
+std::atomic<double> deadline = HUGE_VAL;
 
 std::vector<char*> Pointers(std::vector<std::string>& strings) {
   std::vector<char*> pointers;
@@ -46,7 +50,12 @@ void CatchInterrupts() {
   }
 }
 
-void ForgetInterrupt() { is_interrupted = false; }
+void InterruptAfter(double seconds) { deadline = since_start.Seconds() + seconds; }
+
+void ForgetInterrupt() {
+  is_interrupted = false;
+  deadline = HUGE_VAL;
+}
 
 Process::Process(std::vector<std::string> command, std::vector<std::string> settings,
                  const std::filesystem::path& log) {
@@ -102,7 +111,7 @@ void Process::WriteLine(const std::string& line) const {
 std::optional<std::string> Process::ReadLine() {
   std::size_t end = unread_.find('\n');
   while (end == std::string::npos) {
-    if (is_interrupted) throw Interrupted();
+    if (is_interrupted || since_start.Seconds() > deadline) throw Interrupted();
     if (!IsReadable(socket_, 100)) continue;
     std::array<char, 1 << 16> bytes;
     const ssize_t count = read(socket_, bytes.data(), bytes.size());

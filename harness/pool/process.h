@@ -13,6 +13,9 @@ namespace branchsmith::pool {
 // From now on SIGINT, SIGTERM and SIGHUP make Process::ReadLine throw Interrupted.
 void CatchInterrupts();
 
+// ReadLine also throws Interrupted once this time has passed.
+void InterruptAfter(double seconds);
+
 // Lets ReadLine work again until the next signal, so that a command can wind down.
 void ForgetInterrupt();
 

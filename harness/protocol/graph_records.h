@@ -107,6 +107,56 @@ struct ExportedGraph {
                      data, trouble)
 };
 
+enum class StepKind : std::uint8_t {
+  kInput,
+  kOperation,  // on tensors
+  kLookup,     // of a size, an attribute of the graph, or one of several results
+  kSwitch,     // of the grad mode or autocast
+  kOutput,
+};
+BRANCHSMITH_NAMES(StepKind, "input", "operation", "lookup", "switch", "output")
+
+// A node of a graph as a line of Python.
+struct Step {
+  std::string name;
+  StepKind kind = StepKind::kInput;
+  std::string code;
+  std::vector<int> inputs;  // earlier steps
+  std::string operation;
+  std::string module;   // the innermost that it is in, as in `named_modules()`
+  std::string forward;  // that module's, as "package:Class.forward"; empty if it has no such name
+  std::string file;     // these three are the user's line
+  int line = 0;
+  std::string source;
+  BRANCHSMITH_FIELDS(name, kind, code, inputs, operation STORED_AS(operator), module, forward, file,
+                     line, source)
+};
+
+// One that the script has changed.
+struct ChangedSetting {
+  std::string name;
+  std::string code;
+  std::string undo;  // empty if the earlier value cannot be written down
+  BRANCHSMITH_FIELDS(name, code, undo)
+};
+
+// One run of a graph, with what it takes to repeat it outside the script.
+struct CallGraph {
+  std::vector<Step> steps;
+  bool is_dynamic = false;
+  std::vector<ChangedSetting> settings;
+  std::string backend;  // in Python; empty if the script has no name for it
+  // As in ExportedGraph:
+  std::vector<std::string> imports;
+  std::vector<std::string> classes;
+  std::vector<std::string> contexts;
+  std::vector<int> written;
+  std::string data;
+  std::string trouble;
+  BRANCHSMITH_FIELDS(steps, is_dynamic, settings, backend, imports, classes, contexts, written,
+                     data, trouble)
+};
+
 // Where a frame's code is in the script.
 struct Place {
   int parent = -1;  // the frame whose code called it

@@ -61,6 +61,23 @@ std::string Comment(std::string text) {
   return "# " + ValidText(text) + "\n";
 }
 
+std::string Indented(const std::string& lines, const std::string& margin) {
+  std::string text;
+  std::istringstream stream(lines);
+  for (std::string line; std::getline(stream, line);)
+    text += (line.empty() ? "" : margin) + line + "\n";
+  return text;
+}
+
+std::string LinesForHome(const reduce::Syntax& script, const fs::path& home) {
+  std::string text;
+  if (script.ImportsFrom(home.parent_path()))
+    text += fmt::format("import sys\nsys.path.insert(0, {})\n", PythonLiteral(home.parent_path()));
+  if (std::ranges::count(script.nodes(), "__file__", &reduce::Node::name) > 0)
+    text += fmt::format("__file__ = {}\n", PythonLiteral(home));
+  return text;
+}
+
 std::string Runtime(const fs::path& file) {
   std::string text = ReadFile(PackageFolder() / file);
   text.erase(0, text.find("\"\"\"\n") + 4);

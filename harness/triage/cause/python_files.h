@@ -6,6 +6,7 @@
 
 #include "harness/files.h"
 #include "harness/protocol/pipeline.h"
+#include "harness/reduce/syntax.h"
 
 namespace branchsmith::triage {
 
@@ -15,6 +16,9 @@ std::string ListLiteral(const std::vector<std::string>& texts);
 std::string BlockLiteral(const std::string& text);
 // One line, whatever the text holds.
 std::string Comment(std::string text);
+std::string Indented(const std::string& lines, const std::string& margin);
+// What a copy of the script needs in order to find the modules and files beside `home`.
+std::string LinesForHome(const reduce::Syntax& script, const fs::path& home);
 
 // A file of the package, without its docstring and its imports of the others.
 std::string Runtime(const fs::path& file);

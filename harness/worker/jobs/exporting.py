@@ -52,22 +52,20 @@ class Exporting(Capturing):
         def first_call(*inputs: Any) -> Any:
             if "contexts" in record:
                 return run(*inputs)
-            record.update(contexts=_contexts(), event=self.index)
+            record.update(contexts=contexts(), event=self.index)
             record["data"] = os.path.join(self.request.folder, str(len(self.graphs)))
             self.graphs.append(record)
             with compat.overrides_off():
                 record["recipes"] = list(map(_recipe, inputs))
-                versions = list(map(_version, inputs))
+                versions = list(map(version_of, inputs))
             real = inputs if self.request.saves_inputs else ()
             if real or code.objects:
-                _save(record, "inputs", inputs=real, objects=code.objects, rng=_random_state())
+                save(record, "inputs", inputs=real, objects=code.objects, rng=_random_state())
             outputs = run(*inputs)
-            with compat.overrides_off():
-                changed = [i for i, x in enumerate(inputs) if _version(x) != versions[i]]
-                record["written"] = [i for i in changed if inputs[i].requires_grad]
+            record["written"] = written_leaves(inputs, versions)
             if facts["kind"] != "submodule":
                 record["contexts"] += _precision_contexts()
-                _save(record, "outputs", outputs=outputs)
+                save(record, "outputs", outputs=outputs)
             return outputs
 
         return first_call
@@ -78,9 +76,9 @@ def headline(error: Exception) -> str:
     return f"{type(error).__name__}: {error}".strip().partition("\n")[0]
 
 
-def _contexts() -> list[str]:
-    contexts = [] if torch.is_grad_enabled() else ["torch.no_grad()"]
-    return contexts + [
+def contexts() -> list[str]:
+    modes = [] if torch.is_grad_enabled() else ["torch.no_grad()"]
+    return modes + [
         f"torch.autocast({device!r}, {torch.get_autocast_dtype(device)})"
         for device in ("cpu", "cuda")
         if torch.is_autocast_enabled(device)
@@ -100,8 +98,15 @@ def _random_state() -> list[Any]:
     return [x.get_state() for x in (torch.default_generator, *torch.cuda.default_generators)]
 
 
-def _version(value: Any) -> int:
+def version_of(value: Any) -> int:
     return value._version if torch.is_tensor(value) and not value.is_inference() else 0
+
+
+def written_leaves(inputs: tuple[Any, ...], versions: list[int]) -> list[int]:
+    """The inputs that have changed and require a gradient. Loaded from a file, they are leaves."""
+    with compat.overrides_off():
+        changed = [i for i, x in enumerate(inputs) if version_of(x) != versions[i]]
+        return [i for i in changed if inputs[i].requires_grad]
 
 
 def _recipe(value: Any) -> str:
@@ -121,7 +126,7 @@ def _recipe(value: Any) -> str:
     return f"like({layout}, requires_grad={value.requires_grad}{bounds})"
 
 
-def _save(record: Record, name: str, **values: Any) -> None:
+def save(record: Record, name: str, **values: Any) -> None:
     try:
         with compat.overrides_off():
             torch.save(values, f"{record['data']}.{name}.pt")

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from branchsmith.backends.torch_hooks import failures
+from branchsmith.backends.torch_hooks import failures, patches
 from branchsmith.worker.jobs.messages import ScriptReply, ScriptRequest
 from branchsmith.worker.runtime import script
 from branchsmith.worker.runtime.script_job import Host
@@ -14,4 +14,6 @@ class RunPlainRequest(ScriptRequest):
 
 
 def run(request: RunPlainRequest, host: Host) -> ScriptReply:
-    return ScriptReply(raised=failures.describe(script.run(request.run.script, "", [])))
+    run = request.run
+    patches.use(run.patches)
+    return ScriptReply(raised=failures.describe(script.run(run.script, "", [], run.home)))
