@@ -13,7 +13,8 @@
 #include "harness/blame/mending.h"
 #include "harness/blame/narrowing.h"
 #include "harness/blame/set_up.h"
-#include "harness/triage/cause/python_files.h"
+#include "harness/triage/cause/probed_program.h"
+#include "harness/triage/cause/named_backend.h"
 #include "harness/triage/cause/short_reproducer.h"
 #include "harness/triage/cause/stages.h"
 
@@ -97,11 +98,13 @@ class Inquiry {
 
   void FindOperations() {
     std::string why = WhyNoGraphs();
-    for (const protocol::CallGraph& graph : why.empty() ? call_.graphs : decltype(call_.graphs){}) {
+    for (protocol::CallGraph graph : why.empty() ? call_.graphs : decltype(call_.graphs){}) {
+      // The worker puts the pipeline in its place.
+      if (!run_.pipeline.text.empty()) graph.backend = "'eager'";
       if (!graph.trouble.empty()) why = "one graph is left out, since " + graph.trouble;
       std::string named = graph.backend;
       for (const protocol::ChangedSetting& setting : graph.settings) named += "\n" + setting.code;
-      GraphProgram program(graph, script_ ? SetUpOf(*script_, named) : "",
+      GraphProgram program(graph, script_ ? SetUpOf(*script_, run_.script, named) : "",
                            evidence_.site.IsBackward());
       const auto shows = [&](const Operations& operations) {
         return alone_.Ask(program.Compiling(operations)) == Answer::kShows;
@@ -244,18 +247,13 @@ class Inquiry {
     const fs::path file = folder_ / "graph.py";
     fs::create_directories(folder_);
     worker_.Run(protocol::RunPlainRequest{alone_.RunOf(graph_->Saving(operations_, inputs))});
-    const std::string home = script_ ? triage::LinesForHome(*script_, run_.script) : "";
-    const std::string definitions = graph_->Standalone(operations_, inputs, probe.value_or("result"));
-    const std::optional<std::string> source = triage::Comparing(
-        (home.starts_with("import") ? home.substr(0, home.find("__file__")) : "") + definitions,
-        evidence, trial, worker_.facts());
-    if (source) WriteFile(file, *source);
-    if (source && triage::ShowsOnlyCompiled(file, evidence, trial, worker_)) {
+    std::string program = graph_->Standalone(operations_, inputs, probe.value_or("result"));
+    if (!run_.pipeline.text.empty()) program = triage::NamingItsBackend(program, run_.pipeline.text);
+    if (triage::Comparing(program, evidence, trial, file, worker_)) {
       blame_.graph_repro = file;
-      return;
+    } else {
+      fs::remove(inputs);
     }
-    fs::remove(file);
-    fs::remove(inputs);
   }
 
   triage::Finding& finding_;

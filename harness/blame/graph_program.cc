@@ -122,7 +122,7 @@ std::string GraphProgram::ComputingInputs(const Cut& cut) const {
 
 std::string GraphProgram::Compiled() const {
   return fmt::format("torch.compile(part, backend={}{})",
-                     graph_.backend.empty() ? "'eager'" : graph_.backend,
+                     graph_.backend,
                      graph_.is_dynamic ? ", dynamic=True" : "");
 }
 

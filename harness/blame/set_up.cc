@@ -5,6 +5,8 @@
 #include <set>
 #include <vector>
 
+#include "harness/triage/cause/python_files.h"
+
 namespace branchsmith::blame {
 namespace {
 
@@ -78,7 +80,7 @@ class Slice {
 
 }  // namespace
 
-std::string SetUpOf(const reduce::Syntax& script, const std::string& user) {
+std::string SetUpOf(const reduce::Syntax& script, const fs::path& home, const std::string& user) {
   Slice slice(script);
   for (const Node& node : script.nodes()) {
     if (node.owner == nullptr || node.Scope().owner != nullptr) continue;
@@ -89,7 +91,11 @@ std::string SetUpOf(const reduce::Syntax& script, const std::string& user) {
         (node.IsStatement() && slice.Prepares(node)))
       slice.Keep(node);
   }
-  return slice.Text();
+  const std::string text = slice.Text();
+  // Imports from `__future__` have to come first.
+  const std::size_t future = text.rfind("from __future__");
+  return std::string(text).insert(future == std::string::npos ? 0 : text.find('\n', future) + 1,
+                     triage::LinesForHome(script, home));
 }
 
 }  // namespace branchsmith::blame

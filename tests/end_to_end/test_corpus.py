@@ -1,5 +1,6 @@
-"""Every corpus script gets the verdict that corpus/known.toml gives for this torch."""
+"""Every corpus script gets the verdict that the corpus gives for this torch."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,12 @@ except ImportError:  # Before Python 3.11, pytest brings it.
 
 CORPUS = Path(__file__).parents[2] / "corpus"
 EXPECTED = tomllib.loads((CORPUS / "known.toml").read_text())
+BUGS = {
+    path.stem: tomllib.loads(
+        re.sub(r"(?m)^# ?", "", path.read_text().split("# /// bug\n")[1].split("# ///")[0])
+    )
+    for path in CORPUS.glob("bugs/*.py")
+}
 NAMED_BY_FLAG = ("thunder", "inductor-triton")
 REASONS = {
     "bf16_intermediate_kept_wide": "rounding",
@@ -48,7 +55,7 @@ def outcome(run):
     return run("check", "--corpus", "--json")
 
 
-@pytest.mark.parametrize("name", sorted(path.stem for path in CORPUS.glob("bugs/*.py")))
+@pytest.mark.parametrize("name", sorted(BUGS))
 def test_bug(outcome, name):
     version = ".".join(outcome.json["environment"]["torch"].split(".")[:2])
     if version not in EXPECTED["versions"]:
@@ -57,7 +64,7 @@ def test_bug(outcome, name):
         assert version != "2.14"
         pytest.skip(f"torch {version} cannot run the script")
     case = outcome.case(name)
-    bug = EXPECTED["bugs"][name]
+    bug = BUGS[name]
     is_live = version in bug["versions"] and bug.get("backend") not in NAMED_BY_FLAG
     python = outcome.json["environment"]["python"][:4]
     if not bug.get("oldest_python", python) <= python <= bug.get("newest_python", python):
@@ -100,8 +107,8 @@ def test_expected_findings_pass(outcome):
 @pytest.mark.slow
 @pytest.mark.parametrize("backend", NAMED_BY_FLAG)
 def test_bugs_of_a_backend_that_only_the_flag_names(run, backend):
-    bugs = {name: bug for name, bug in EXPECTED["bugs"].items() if bug.get("backend") == backend}
-    scripts = [CORPUS / bug["script"] for bug in bugs.values()]
+    bugs = {name: bug for name, bug in BUGS.items() if bug.get("backend") == backend}
+    scripts = [CORPUS / f"bugs/{name}.py" for name in bugs]
     outcome = run("check", *scripts, "--backend", backend, "--json")
     assert {name: outcome.case(name)["verdict"] for name in bugs} == dict.fromkeys(bugs, "differ")
 

@@ -72,14 +72,6 @@ TEST(Cause, OfABareAssertionIsItsPlace) {
   EXPECT_EQ(at("lib/a.py, f", "mul").symptom, bare.symptom);
 }
 
-TEST(Cause, OfNeutralArithmeticThatReturnsItsInputIsOne) {
-  oracles::Evidence shares = kValue;
-  shares.symptom = oracles::Symptom::kSharing;
-  EXPECT_TRUE(AtNode(shares, "add").IsSameAs(AtNode(shares, "div")));
-  EXPECT_FALSE(AtNode(shares, "add").IsSameAs(AtNode(shares, "diagonal")));
-  EXPECT_FALSE(AtNode(shares, "add").IsSameAs(AtNode(kValue, "div")));
-}
-
 TEST(KnownBug, OfInductorIsKnownInItsModesAndMayTakeAnyOperatorOrAnotherError) {
   KnownBug bug{.backend = "inductor",
                .stage = protocol::Stage::kBackend,
@@ -118,17 +110,18 @@ TEST(Cause, OfTheCompilersOwnErrorIsItsMessageWithoutNames) {
 class Known : public testing::Test {
  protected:
   KnownList With(const std::string& own) {
-    WriteFile(scratch_.path() / "shipped.toml", R"(
-versions = ["2.8", "2.14"]
-[bugs.lost_maxlen]
-title = "a deque loses its maxlen"
-versions = ["2.14"]
-stage = "capture"
-needs = ["deque", "maxlen|extend"]
-unless = ["rotate"]
+    WriteFile(scratch_.path() / "known.toml", R"(versions = ["2.8", "2.14"])");
+    WriteFile(scratch_.path() / "bugs/lost_maxlen.py", R"(
+# /// bug
+# title = "a deque loses its maxlen"
+# versions = ["2.14"]
+# stage = "capture"
+# needs = ["deque", "maxlen|extend"]
+# unless = ["rotate"]
+# ///
 )");
     WriteFile(scratch_.path() / "own.toml", own);
-    return {scratch_.path() / "shipped.toml", scratch_.path() / "own.toml"};
+    return {scratch_.path(), scratch_.path() / "own.toml"};
   }
   static Finding Needing(const Words& features, const oracles::Evidence& evidence = kValue) {
     return {.id = "0a1b2c3d",

@@ -37,8 +37,10 @@ class IdInProject : public testing::Test {
 
   [[nodiscard]] std::string Of(const std::string& path, const std::string& typed,
                                const std::vector<std::string>& accepted = {}) const {
-    return IdOfDifference({.stage = protocol::Stage::kBackend},
-                          {.name = typed, .path = root_.path() / path}, accepted);
+    const triage::Finding finding{.stage = protocol::Stage::kBackend};
+    const Script script{.name = typed, .path = root_.path() / path};
+    const std::string of_place = AcceptedIdOfPlace(finding, script, accepted);
+    return of_place.empty() ? IdOfDifference(finding, script) : of_place;
   }
 
   static std::string Released(const std::string& typed) {
@@ -59,6 +61,18 @@ TEST_F(IdInProject, IsTheReleasedOneIfThatIsAccepted) {
   EXPECT_EQ(Of("a/train.py", "./train.py", {Released("./train.py")}), Released("./train.py"));
   EXPECT_EQ(Of("a/train.py", "./train.py", {Released("a/train.py")}), Released("a/train.py"));
   EXPECT_EQ(Of("b/train.py", "./train.py", {Released("a/train.py")}), Of("b/train.py", "b"));
+}
+
+TEST(Identity, OfAnotherBugAtTheSamePlaceIsAnother) {
+  const Script script{.name = "train.py", .path = "/train.py"};
+  const triage::Finding accepted{.evidence = {.title = "result has another value", .path = "result"},
+                                 .divergence = {.graph = 0, .target = "sum", .source = "x.sum()"}};
+  triage::Finding moved = accepted;
+  moved.divergence.line += 3;
+  EXPECT_EQ(IdOfDifference(moved, script), IdOfDifference(accepted, script));
+  triage::Finding other = accepted;
+  other.divergence.target = "mean";
+  EXPECT_NE(IdOfDifference(other, script), IdOfDifference(accepted, script));
 }
 
 }  // namespace

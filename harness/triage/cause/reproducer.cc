@@ -8,6 +8,8 @@
 
 #include "harness/records.h"
 #include "harness/triage/cause/python_files.h"
+#include "harness/triage/cause/requirements.h"
+#include "harness/triage/cause/short_reproducer.h"
 #include "harness/triage/trial/repetition.h"
 
 namespace branchsmith::triage {
@@ -16,7 +18,7 @@ namespace {
 constexpr double kLeastTimeout = 120;
 
 std::string Source(const Finding& finding, const Trial& trial, pool::Worker& worker,
-                   bool guards_memory = false) {
+                   bool guards_memory = false, const std::string& vector_isa = "") {
   const oracles::Evidence& evidence = finding.evidence;
   const protocol::ScriptRun& settings = trial.settings.run;
   const std::string program =
@@ -44,12 +46,7 @@ std::string Source(const Finding& finding, const Trial& trial, pool::Worker& wor
                                 trial.compiled.judgement.has_other_draws;
   const bool is_exporting = trial.eager.exported > 0;
   const bool has_processes = trial.eager.processes > 0;
-  // Python reads a coding declaration from the second line, so no text of the user's may go there.
-  return "#!/usr/bin/env python\n# Exits 1 while this difference is there, and 0 once it is "
-         "gone:\n" +
-         Comment(fmt::format("{}, with torch {} and the backend {}", evidence.title,
-                             worker.facts().at("torch"), evidence.site.backend)) +
-         Comment("  eager     " + evidence.eager) + Comment("  compiled  " + evidence.compiled) +
+  return ReproducersHeading(evidence, worker) +
          fmt::format(
              R"(
 PROGRAM = {}
@@ -83,6 +80,8 @@ class Case:
     process = {}  # the one that is probed; empty for the first
     has_own_generator = {}  # Inductor is not set to draw from eager's generator
     compares_distributions = {}  # since the sides draw other random numbers
+    threads = {}  # if not 0, the number that Inductor's kernels are built for
+    vector_isa = {}  # without which they would agree for no good reason
 
 
 # The rest runs the program eagerly and compiled, and is the same in every reproducer.
@@ -99,7 +98,7 @@ class Case:
              captures_reference ? "True" : "False", guards_memory ? "True" : "False",
              Dump(settings.refused), settings.max_calls, settings.ranks,
              PythonLiteral(evidence.site.process), settings.has_own_generator ? "True" : "False",
-             has_other_stream ? "True" : "False") +
+             has_other_stream ? "True" : "False", ThreadsOf(trial, worker), PythonLiteral(vector_isa)) +
          (guards_memory ? Runtime("worker/standalone/margins.py") : "") +
          (settings.explore_at >= 0 ? Runtime("worker/standalone/variants.py") : "") +
          Runtime("worker/standalone/common.py") + Runtime("backends/torch_hooks/nesting.py") +
@@ -114,21 +113,39 @@ class Case:
          BundledSources(settings.pipeline) + "\n\nif __name__ == \"__main__\":\n    main(Case)\n";
 }
 
-bool Reproduces(const std::string& source, const Trial& trial, pool::Worker& worker) {
+bool Reproduces(const std::string& source, const Trial& trial, pool::Worker& worker,
+ const protocol::Patches& patches = {}) {
   const fs::path file = worker.folder() / "repro.py";
   WriteFile(file, source);
-  const double timeout = 3 * std::max(kLeastTimeout, 2 * trial.settings.run.timeout);
-  const auto reply = worker.Run(protocol::RunPlainRequest{{.script = file, .timeout = timeout}});
+  const auto reply = worker.Run(protocol::RunPlainRequest{{.script = file, .timeout = ReproducersTimeout(trial), .patches = patches}});
   return reply.raised.type == "SystemExit" && reply.raised.message == "1";
 }
 
 }  // namespace
 
+std::string ReproducersHeading(const oracles::Evidence& evidence, const pool::Worker& worker) {
+  // Python reads a coding declaration from the first two lines, so the user's text comes later.
+  return "#!/usr/bin/env python\n# Fails while this difference is there, and exits 0 once it is gone:\n" +
+         Comment(fmt::format("{}, with torch {} and the backend {}", evidence.title,
+                             worker.facts().at("torch"), evidence.site.backend)) +
+         Comment("  eager     " + evidence.eager) + Comment("  compiled  " + evidence.compiled);
+}
+
+double ReproducersTimeout(const Trial& trial) {
+  return 3 * std::max(kLeastTimeout, 2 * trial.settings.run.timeout);
+}
+
 std::string MakeReproducer(Finding& finding, const Trial& trial, Trials& trials, bool verify) {
   pool::Worker& worker = trials.worker();
   if (finding.evidence.probe.expression.empty()) return "";
   std::string source = Source(finding, trial, worker);
-  if (!verify || Reproduces(source, trial, worker)) return source;
+  if (!verify) return source;
+  if (std::optional<std::string> short_one = ShortReproducer(finding, trial, worker))
+    return *std::move(short_one);
+  const auto shows = [&](const protocol::Patches& patches) {
+    return Reproduces(source, trial, worker, patches);
+  };
+  if (shows({})) return Source(finding, trial, worker, false, NeededVectorIsa(trial, worker, shows));
   if (trial.settings.guards_memory) {
     std::string guarded = Source(finding, trial, worker, /*guards_memory=*/true);
     if (Reproduces(guarded, trial, worker)) return guarded;

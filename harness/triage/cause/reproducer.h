@@ -11,4 +11,8 @@ namespace branchsmith::triage {
 // if it does not fail.
 std::string MakeReproducer(Finding& finding, const Trial& trial, Trials& trials, bool verify);
 
+// The comment with which each begins, and the seconds that one may take.
+std::string ReproducersHeading(const oracles::Evidence& evidence, const pool::Worker& worker);
+double ReproducersTimeout(const Trial& trial);
+
 }  // namespace branchsmith::triage

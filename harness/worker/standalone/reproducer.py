@@ -136,6 +136,8 @@ class Side:
         settings.build = functools.partial(backend_named, case.backend)
         if not case.has_own_generator:
             importlib.import_module("torch._inductor.config").fallback_random = True  # type: ignore[attr-defined]
+        if case.threads:
+            torch.set_num_threads(case.threads)
         sys.path[:0] = case.folders
         if case.backend:
             backend_named(case.backend)  # Importing it may draw random numbers.
@@ -387,5 +389,10 @@ def main(case: Any) -> None:
         print("The program no longer runs eagerly.")
         sys.exit(2)
     is_fixed = agrees(case, eager, compiled)
+    if is_fixed and case.vector_isa:
+        isa = importlib.import_module("torch._inductor.cpu_vec_isa").pick_vec_isa()
+        if case.vector_isa not in str(isa):
+            print(f"It needs {case.vector_isa}, which this processor or C++ compiler lacks.")
+            sys.exit(2)
     print("They agree." if is_fixed else "The difference is still there.")
     sys.exit(0 if is_fixed else 1)

@@ -1,0 +1,21 @@
+// A reproducer that is only the program and one comparison. It suits most findings.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "harness/triage/trial/trial.h"
+
+namespace branchsmith::triage {
+
+// Nothing unless it has been seen to fail as it is, and to pass with nothing compiled.
+std::optional<std::string> ShortReproducer(const Finding& finding, const Trial& trial,
+                                           pool::Worker& worker);
+
+// Completes a program that defines `run()` with a heading, and a comparison of that function's
+// eager and compiled results. It is tried in `file`, and returned on the same terms as above.
+std::optional<std::string> Comparing(const std::string& program, const oracles::Evidence& evidence,
+                                     const Trial& trial, const fs::path& file,
+                                     pool::Worker& worker);
+
+}  // namespace branchsmith::triage
