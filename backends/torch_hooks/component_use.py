@@ -42,7 +42,7 @@ def _pass(note: Note, original: hooks.Hook, observer: Any, *rest: Any) -> Any:
 def _custom_passes(note: Note, original: hooks.Hook, *given: Any) -> Any:
     """Read while a graph is compiled, when the options of `torch.compile` are in force too."""
     config = importlib.import_module("torch._inductor.config")
-    for name in dir(config):
+    for name in config.get_config_copy():
         if "custom" in name and name.endswith("pass") and (value := getattr(config, name, None)):
             note("custom pass", name, getattr(value, "__name__", type(value).__name__))
     return original(*given)

@@ -213,7 +213,7 @@ class Inquiry {
     const auto first_wrong = std::ranges::find(finding_.stages, true, &triage::StageRun::differs);
     if (first_wrong != finding_.stages.begin() && run_.pipeline.text.empty()) {
       const bool has_aten = std::prev(first_wrong)->stage == Stage::kAten;
-      TrySwitch({.code = fmt::format("torch.compiler.set_stance(force_backend=\"{}\")",
+      TrySwitch({.imports = {"torch"}, .code = fmt::format("torch.compiler.set_stance(force_backend=\"{}\")",
                                      has_aten ? "aot_eager" : "eager")});
     }
   }

@@ -20,13 +20,17 @@ Switch SwitchOf(const triage::Component& component,
                 const std::vector<protocol::UsedMember>& members = {}) {
   std::vector<std::string> operators;
   std::vector<std::string> names;
+  std::string joined;
   for (const protocol::UsedMember& member : members) {
     operators.push_back("torch.ops." + member.name);
     names.push_back(triage::PythonLiteral(member.name));
+    joined += (joined.empty() ? "" : ",") + member.name;
   }
-  const auto joined = [](const auto& texts) { return fmt::format("{}", fmt::join(texts, ", ")); };
-  return {component.imports, ReplaceAll(ReplaceAll(component.code, "{members}", joined(operators)),
-                                        "{names}", joined(names))};
+  std::string code = ReplaceAll(component.code, "{joined}", triage::PythonLiteral(joined));
+  code = ReplaceAll(code, "{members}", fmt::format("{}", fmt::join(operators, ", ")));
+  std::vector<std::string> imports = component.imports;
+  if (imports.empty()) imports = {ConfigOf(code)};
+  return {imports, ReplaceAll(code, "{names}", fmt::format("{}", fmt::join(names, ", ")))};
 }
 
 }  // namespace

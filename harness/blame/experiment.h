@@ -15,6 +15,13 @@ struct Switch {
   std::string code;
 };
 
+// The module to import for a line such as `torch._inductor.config.freezing = True`.
+inline std::string ConfigOf(const std::string& code) {
+  const std::size_t begin = code.find("torch._");
+  const std::size_t end = code.find(".config", begin);
+  return end == std::string::npos ? "torch" : code.substr(begin, end - begin) + ".config";
+}
+
 enum class Answer : std::uint8_t { kShows, kAgrees, kOther };
 
 class Experiment {

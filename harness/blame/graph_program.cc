@@ -74,14 +74,14 @@ std::string GraphProgram::Function(const std::string& name, const Cut& cut) cons
 }
 
 std::string GraphProgram::Heading(const std::string& load, const Switch& off) const {
-  std::string text = set_up_ + "import torch\n";
+  std::string text = set_up_;
   std::set<std::string> modules(off.imports.begin(), off.imports.end());
-  for (const protocol::ChangedSetting& setting : graph_.settings) {
-    if (const std::size_t end = setting.name.find(".config."); end != std::string::npos)
-      modules.insert(setting.name.substr(0, end) + ".config");
+  for (const protocol::ChangedSetting& setting : graph_.settings) modules.insert(ConfigOf(setting.code));
+  modules.insert("torch");
+  for (const std::string& module : modules) {
+    const std::string line = "import " + module + "\n";
+    if (("\n" + text).find("\n" + line) == std::string::npos) text += line;
   }
-  modules.insert("torch._inductor.config");
-  for (const std::string& module : modules) text += "import " + module + "\n";
   const auto has = [](const std::vector<std::string>& texts, const char* word) {
     return std::ranges::any_of(texts, [&](auto& x) { return x.find(word) != std::string::npos; });
   };

@@ -52,12 +52,7 @@ std::optional<Mended> WithSwitch(const Syntax& script, int line, const Switch& o
   for (const Node* outer = statement->owner; !outer->IsScope(); outer = outer->owner) {
     if (outer->kind == "For" || outer->kind == "While") statement = outer;
   }
-  Switch whole = off;
-  if (whole.imports.empty()) {
-    const bool is_inductors = off.code.find("torch._inductor.config") != std::string::npos;
-    whole.imports = {is_inductors ? "torch._inductor.config" : "torch"};
-  }
-  return Before(script, *statement, whole);
+  return Before(script, *statement, off);
 }
 
 std::optional<Mended> WithLineDisabled(const Syntax& script, int line) {

@@ -61,7 +61,10 @@ class Slice {
 
   [[nodiscard]] std::string Text() const {
     std::string text;
-    for (const Node* statement : kept_) text += std::string(statement->text) + "\n";
+    for (const Node* statement : kept_) {
+      const std::string gap = statement->IsScope() ? "\n\n" : "";
+      text += (text.ends_with(gap) ? "" : gap) + std::string(statement->text) + "\n" + gap;
+    }
     return text;
   }
 
@@ -87,8 +90,10 @@ std::string SetUpOf(const reduce::Syntax& script, const fs::path& home, const st
     const auto is_named = [&] {
       return std::regex_search(user, std::regex(R"((^|[^\w.]))" + node.name + R"((?!\w))"));
     };
+    const Node* target = node.Child("targets");
+    const bool is_repeated = target != nullptr && user.find("." + target->name + " = ") != std::string::npos;
     if (node.kind == "alias" || (node.binds && is_named()) ||
-        (node.IsStatement() && slice.Prepares(node)))
+        (node.IsStatement() && slice.Prepares(node) && !is_repeated))
       slice.Keep(node);
   }
   const std::string text = slice.Text();
