@@ -11,6 +11,7 @@ ROOT = Path(__file__).parents[2]
 PAGES = {path.stem: path.read_text() for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
 COMMANDS = (
     "check",
+    "blame",
     "fuzz",
     "sweep",
     "generate",

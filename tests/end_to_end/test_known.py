@@ -42,6 +42,24 @@ SCRIPTS = {
             return x.relu() + len(recent)
         step(torch.ones(2))
     """,
+    "other_words": """
+        import torch
+        @torch.compile(backend="eager")
+        def step(x):
+            table = {"a": 1, "b": 2}
+            table.__delitem__("a")
+            return x + 1, f"{table}"
+        step(torch.ones(2))
+    """,
+    "behind_known": """
+        import collections, faults, torch
+        @torch.compile(backend=faults.adds_into_subtracts)
+        def step(x):
+            recent = collections.deque(maxlen=0)
+            recent.append(1)
+            return x * len(recent), x + 3
+        step(torch.ones(2))
+    """,
     "after_accepted": """
         import torch
         a, b = torch.tensor(1.0), torch.tensor(2.0)
@@ -95,6 +113,7 @@ def test_known_bug_still_fails_with_its_link(outcome):
     (finding,) = outcome.case("shipped")["findings"]
     assert (finding["known"], finding["fails"], outcome.status) == (True, True, 1)
     assert finding["known_as"]["name"] == "builtin_deque_maxlen_zero"
+    assert finding["known_as"]["certain"]
     assert finding["known_as"]["link"] in outcome.stderr
 
 
@@ -111,10 +130,52 @@ def test_accepted_bug_does_not_hide_a_later_one(outcome):
 
 
 @needs_live_bugs
-def test_script_that_writes_files_is_not_cut_about(outcome, folder):
+def test_script_that_writes_files_is_recognised_without_being_cut_about(outcome, folder):
     (finding,) = outcome.case("writer")["findings"]
-    assert (finding["could_be"] != [], finding["known"]) == (True, False)
+    assert finding["known_as"]["name"] == "builtin_deque_maxlen_zero"
     assert (folder / "history.txt").read_text() == "kept"
+
+
+@needs_live_bugs
+def test_bug_is_recognised_in_words_that_its_signature_lacks(outcome):
+    (finding,) = outcome.case("other_words")["findings"]
+    assert finding["known_as"]["name"] == "builtin_fstring_misses_change"
+
+
+@needs_live_bugs
+def test_fault_behind_a_known_bug_in_the_same_call_is_reported_too(outcome):
+    findings = outcome.case("behind_known")["findings"]
+    assert {(f["stage"], f["known"]) for f in findings} == {("capture", True), ("backend", False)}
+
+
+OWN_LIST = """
+[bugs.halved]
+title = "results are halved"
+stage = "backend"
+backend = "mine:backend"
+[[bugs.halved.neutraliser]]
+function = "mine:spoil"
+old = "x / 2"
+new = "x"
+"""
+OWN_BACKEND = """
+def spoil(x):
+    return x / 2 if x.dim() == 1 else x + 1
+def backend(graph, inputs):
+    return lambda *given: [spoil(x) for x in graph(*given)]
+"""
+
+
+def test_own_neutraliser_accepts_its_bug_and_not_a_twin(run, tmp_path):
+    (tmp_path / "known.toml").write_text(OWN_LIST)
+    (tmp_path / "mine.py").write_text(OWN_BACKEND)
+    for name, shape in ("halved", "2"), ("twin", "2, 2"):
+        script = f"import torch\ntorch.compile(torch.neg)(torch.ones({shape}))"
+        (tmp_path / f"{name}.py").write_text(script)
+    options = "--backend", "mine:backend", "--known", "known.toml", "--json"
+    outcome = run("check", "halved.py", "twin.py", *options, cwd=tmp_path)
+    assert [x["fails"] for x in outcome.case("halved")["findings"]] == [False]
+    assert [x["fails"] for x in outcome.case("twin")["findings"]] == [True]
 
 
 def test_acceptance_that_is_not_needed_is_named(outcome):

@@ -1,0 +1,94 @@
+"""Reproducers are short, fail with their fault, pass without it, and say what they lack."""
+
+import os
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import pytest
+
+BACKEND = """import os
+def backend(graph, inputs):
+    for node in graph.graph.nodes if "MENDED" not in os.environ else ():
+        swaps = {"sin": "cos", "mul_": "add_", "clone": "detach", "abs": "absent", "t": "flatten"}
+        node.target = swaps.get(node.target, node.target) if node.op == "call_method" else node.target
+    graph.recompile()
+    return graph.forward
+"""
+HEAD = "import torch\nimport mine\nx = torch.ones(2, 2)\n"
+SCRIPTS = {
+    "value": "print(torch.compile(lambda x: x.sin(), backend=mine.backend)(x).tolist())",
+    "shape": "y = torch.compile(lambda x: x.t(), backend=mine.backend)(x)",
+    "argument": "torch.compile(lambda x: x.mul_(3).sum() * 0, backend=mine.backend)(x + 1)",
+    "sharing": "step = torch.compile(lambda x: x.clone(), backend=mine.backend)\ny = step(x)",
+    "error": "torch.compile(lambda x: x.abs(), backend=mine.backend)(x)",
+    "caught_error": """
+        try:
+            torch.compile(lambda x: x.abs(), backend=mine.backend)(x)
+        except AttributeError:
+            pass
+    """,
+    "gradient": """
+        step = torch.compile(lambda x: x.clone() * x, backend=mine.backend)
+        step(x.requires_grad_()).sum().backward()
+    """,
+    "third_step": """
+        def main():
+            step = torch.compile(lambda x, n: x.sin() if n == 2 else -x, backend=mine.backend)
+            for n in range(5):
+                loss = step(x, n)
+        if __name__ == "__main__":
+            main()
+    """,
+}
+
+
+@pytest.fixture(scope="module")
+def outcome(run, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("reproducers")
+    (folder / "mine.py").write_text(BACKEND)
+    for name, source in SCRIPTS.items():
+        (folder / f"{name}.py").write_text(HEAD + textwrap.dedent(source))
+    return run("check", *(f"{name}.py" for name in SCRIPTS), "--json", cwd=folder)
+
+
+def replay(script, environment, **variables):
+    path = os.pathsep.join([str(Path(sys.executable).parent), environment["PATH"]])
+    variables = {**environment, "PATH": path, **variables}
+    return subprocess.run([sys.executable, script], env=variables, capture_output=True, text=True)
+
+
+@pytest.mark.parametrize("name", SCRIPTS)
+def test_it_is_short_and_follows_the_fault(outcome, environment, name):
+    repro = outcome.case(name)["findings"][0]["repro"]
+    assert len(Path(repro).read_text().splitlines()) <= 50
+    assert replay(repro, environment).returncode == 1
+    assert replay(repro, environment, MENDED="1").returncode == 0
+
+
+def test_no_error_is_called_that(outcome, environment):
+    assert "not 'no error'" in replay(outcome.case("caught_error")["findings"][0]["repro"], environment).stderr
+
+
+def test_fail_on_lets_other_severities_pass(run, outcome):
+    folder = Path(outcome.case("value")["findings"][0]["repro"]).parents[3]
+    both = run("check", "error.py", "value.py", "--fail-on", "high", "--json", cwd=folder)
+    seen = [(found["severity"], found["fails"]) for found in both.json["findings"]]
+    assert (seen, both.status) == ([("high", True), ("loud", False)], 1)
+    assert run("check", "error.py", "--fail-on", "high,medium", cwd=folder).status == 0
+
+
+WRONG_IN_VECTORS = """import torch
+from torch._inductor.codegen.cpp import CppVecOverrides
+CppVecOverrides.sin = staticmethod(lambda x: f"{x}.cos()")
+torch.compiler.config.cache_key_tag = "wrong in vectors"
+y = torch.compile(lambda x: x.sin())(torch.ones(64))
+"""
+
+
+def test_without_the_vector_isa_it_does_not_say_that_they_agree(run, environment, tmp_path):
+    (tmp_path / "vectors.py").write_text(WRONG_IN_VECTORS)
+    repro = run("check", "vectors.py", "--json", cwd=tmp_path).json["findings"][0]["repro"]
+    scalar = replay(repro, environment, ATEN_CPU_CAPABILITY="default")
+    assert (scalar.returncode, "It needs" in scalar.stdout) == (2, True)
