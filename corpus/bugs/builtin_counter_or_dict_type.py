@@ -19,4 +19,9 @@ print(type(run(torch.zeros(1))[1]))
 # needs = ["Counter", "bitwise_or"]
 # symptom = "has another type"
 # spare = 1
+#
+# [[neutraliser]]
+# function = "torch._dynamo.variables.dicts:ConstDictVariable.nb_or_impl"
+# old = 'self_.call_method(tx, "copy"'
+# new = '(getattr(self_, "_base_vt", None) or self_).call_method(tx, "copy"'
 # ///

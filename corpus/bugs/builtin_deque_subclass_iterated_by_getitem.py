@@ -24,4 +24,24 @@ print(run(torch.zeros(1), Masked([3]))[1])
 # needs = ["deque", "deque outside", "__getitem__"]
 # symptom = "has another value"
 # spare = 1
+#
+# [[neutraliser]]
+# function = "torch._dynamo.variables.builder:VariableBuilder._wrap"
+# old = '''
+# collections.deque.__getitem__(value, i),
+#                     source=GetItemSource('''
+# new = '''
+# collections.deque.__getitem__(value, i),
+# source=(
+#     GetItemSource if type(value).__getitem__ is collections.deque.__getitem__
+#     else NonSerializableSetGetItemSource
+# )(
+# '''
+#
+# [[neutraliser]]
+# function = "torch._dynamo.utils:set_getitem"
+# new = '''
+# if isinstance(s, collections.deque):
+#     return collections.deque.__getitem__(s, n)
+# '''
 # ///

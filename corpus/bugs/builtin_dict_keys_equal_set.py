@@ -15,4 +15,12 @@ print(run(torch.zeros(1), {"a": 1, "b": 2}.keys())[1])
 # versions = ["2.14"]
 # stage = "capture"
 # error = "not supported between instances of 'dict' and 'set'"
+#
+# [[neutraliser]]
+# function = "torch._dynamo.variables.sets:SetVariable.tp_richcompare_impl"
+# old = 'if op == "__eq__":'
+# new = '''
+# self_items, other_items = set(self_items), set(other_items)
+# if op == "__eq__":
+# '''
 # ///

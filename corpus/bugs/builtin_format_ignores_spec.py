@@ -17,4 +17,11 @@ print(run(torch.zeros(1))[1])
 # needs = ["format"]
 # symptom = "has another value"
 # spare = 0
+#
+# [[neutraliser]]
+# function = "torch._dynamo.variables.builtin:BuiltinVariable.call_format"
+# new = '''
+# if self.fn is format and _format_string.is_python_constant():
+#     return None  # Constant folding comes next.
+# '''
 # ///

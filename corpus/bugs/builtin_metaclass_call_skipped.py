@@ -26,4 +26,24 @@ print(run(torch.zeros(1)).tolist())
 # versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # stage = "capture"
 # needs = ["metaclass", "__call__"]
+#
+# [[neutraliser]]
+# function = "torch._dynamo.variables.user_defined:UserDefinedClassVariable.call_function"
+# new = '''
+# call = inspect.getattr_static(type(self.value), "__call__")
+# if inspect.isfunction(call) and call.__module__.split(".")[0] not in ("enum", "torch"):
+#     origin = self.source and AttrSource(TypeSource(self.source), "__call__")
+#     return VariableTracker.build(tx, call, origin).call_function(tx, [self, *args], kwargs)
+# '''
+#
+# [[neutraliser]]
+# function = "torch._dynamo.variables.misc:SuperVariable.call_method"
+# old = "if inner_fn is object.__init__:"
+# new = '''
+# if inner_fn is type.__call__:
+#     from ..polyfills import instantiate_user_defined_class_object as make
+#     make = VariableTracker.build(tx, make)
+#     return tx.inline_user_function_return(make, [self.objvar, *args], kwargs)
+# if inner_fn is object.__init__:
+# '''
 # ///

@@ -24,4 +24,15 @@ print(run(torch.zeros(1)).tolist())
 # needs = ["OrderedDict", "__setitem__"]
 # symptom = "has another value"
 # spare = 2
+#
+# [[neutraliser]]
+# function = "torch._dynamo.variables.dicts:OrderedDictVariable.call_method"
+# new = '''
+# if name in ("__init__", "update"):
+#     for owner in tx.output.side_effects.id_to_variable.values():
+#         if vars(owner).get("_base_vt") is self:
+#             if isinstance(type(owner.value).__setitem__, types.FunctionType):
+#                 update = VariableTracker.build(tx, polyfills.mutable_mapping_update)
+#                 return update.call_function(tx, [owner, *args], kwargs)
+# '''
 # ///

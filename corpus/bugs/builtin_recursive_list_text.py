@@ -18,4 +18,9 @@ print(run(torch.zeros(1), [0])[1])
 # needs = ["f-string|str|repr", "setitem|append"]
 # symptom = "has another value"
 # spare = 0
+#
+# [[neutraliser]]
+# function = "torch._dynamo.variables.object_protocol:generic_repr"
+# old = "obj_id = id(obj)"
+# new = "obj_id = id(obj.unwrap())"
 # ///

@@ -17,4 +17,12 @@ print(run(torch.zeros(1))[1])
 # stage = "capture"
 # needs = ["iter", "sum|any|all"]
 # symptom = "has another value|other members"
+#
+# [[neutraliser]]
+# function = "torch._dynamo.variables.functions:PolyfilledFunctionVariable.call_function"
+# old = "if self.can_constant_fold_through()"
+# new = '''
+# drains = any(isinstance(x, variables.IteratorVariable) for x in args)
+# if not drains and self.can_constant_fold_through()
+# '''
 # ///

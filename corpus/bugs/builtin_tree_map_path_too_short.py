@@ -19,4 +19,14 @@ print(run(torch.zeros(1)).tolist())
 # versions = ["2.14", "2.16"]
 # stage = "capture"
 # needs = ["tree_map_with_path", "deque|register_pytree_node"]
+#
+# [[neutraliser]]
+# function = "torch._dynamo.variables.base:VariableTracker._tree_map_with_path_fallback"
+# new = '''
+# def with_whole_path(path, *leaves, given=map_fn):
+#     keys = [VariableTracker.build(tx, k) for k in keypath] + path.unpack_var_sequence(tx)
+#     return given.call_function(tx, [variables.TupleVariable(keys), *leaves], {})
+# if keypath:
+#     map_fn = variables.LambdaVariable(with_whole_path)
+# '''
 # ///

@@ -19,4 +19,9 @@ print(run(torch.ones(2)).tolist())
 # versions = ["2.8", "2.11", "2.14", "2.16"]
 # stage = "capture"
 # error = "getfile returned None for"
+#
+# [[neutraliser]]
+# function = "torch._dynamo.trace_rules:lookup_inner"
+# old = "and result is SkipFunctionVariable"
+# new = "and result is SkipFunctionVariable and (filename or getfile(obj))"
 # ///

@@ -27,4 +27,45 @@ print(run(torch.zeros(1)).tolist())
 # symptom = "has another value"
 # unless = ["second call"]
 # spare = 0
+#
+# [[neutraliser]]
+# function = "torch._dynamo.variables.user_defined:UserDefinedObjectVariable.generic_getattr"
+# new = '''
+# for base in type(self.value).__mro__:
+#     owner = tx.output.side_effects.id_to_variable.get(id(base))
+#     if owner and tx.output.side_effects.has_pending_mutation_of_attr(owner, name):
+#         assigned = tx.output.side_effects.load_attr(owner, name)
+#         if hasattr(assigned.python_type(), "__get__"):
+#             unimplemented(
+#                 gb_type="Descriptor assigned to a class", context="", hints=[],
+#                 explanation="It cannot be bound before it is stored.")
+#         return self.lookup_instance_dict(tx, name) or assigned
+#     if name in vars(base):
+#         break
+# '''
+#
+# [[neutraliser]]
+# function = "torch._dynamo.variables.user_defined:UserDefinedClassVariable.tp_getattro_impl"
+# old = "cls_attr = self.lookup_cls_mro_attr(name)"
+# new = '''
+# for base in self.value.__mro__:
+#     owner = tx.output.side_effects.id_to_variable.get(id(base))
+#     if owner and tx.output.side_effects.has_pending_mutation_of_attr(owner, name):
+#         return tx.output.side_effects.load_attr(owner, name)
+#     if name in vars(base):
+#         break
+# cls_attr = self.lookup_cls_mro_attr(name)
+# '''
+#
+# [[neutraliser]]
+# function = "torch._dynamo.variables.user_defined:UserDefinedClassVariable.call_obj_hasattr"
+# new = '''
+# for base in self.value.__mro__:
+#     owner = tx.output.side_effects.id_to_variable.get(id(base))
+#     if owner and tx.output.side_effects.has_pending_mutation_of_attr(owner, name):
+#         if owner._hasattr_check_side_effects(tx, name).value:
+#             return variables.ConstantVariable.create(True)
+#     if name in vars(base):
+#         break
+# '''
 # ///

@@ -23,4 +23,18 @@ print(run(torch.zeros(1)).tolist())
 # symptom = "result has another value"
 # unless = ["second call"]
 # spare = 0
+#
+# [[neutraliser]]
+# function = "torch._dynamo.variables.user_defined:UserDefinedClassVariable.resolve_meta_data_descriptor"
+# new = '''
+# owner = tx.output.side_effects.id_to_variable.get(id(self.value))
+# if name == "__dict__" and owner in tx.output.side_effects.store_attr_mutations:
+#     proxy = VariableTracker.build(tx, self.value.__dict__, source).realize()
+#     for key, assigned in tx.output.side_effects.store_attr_mutations[owner].items():
+#         key = variables.hashable.HashableTracker(variables.ConstantVariable.create(key))
+#         proxy.dv_dict.items[key] = assigned
+#         if isinstance(assigned, variables.DeletedVariable):
+#             del proxy.dv_dict.items[key]
+#     return proxy
+# '''
 # ///

@@ -22,4 +22,8 @@ print(list(table))
 # stage = "capture"
 # needs = ["move_to_end"]
 # symptom = "another order"
+#
+# [[neutraliser]]
+# function = "torch._dynamo.variables.dicts:OrderedDictVariable.move_to_end"
+# new = "self.should_reconstruct_all = True"
 # ///

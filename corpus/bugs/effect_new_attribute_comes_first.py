@@ -26,4 +26,14 @@ print(vars(run(torch.zeros(1), Box())[1]))
 # symptom = "result has its members in another order|result has another value"
 # unless = ["del", "second call", "deque"]
 # spare = 0
+#
+# [[neutraliser]]
+# function = "torch._dynamo.variables.dicts:SideEffectsProxyDict.__iter__"
+# new = '''
+# pending = self.side_effects_table()
+# for key in {**self.item_dict, **pending}:
+#     if not isinstance(pending.get(key), variables.DeletedVariable):
+#         yield HashableTracker(ConstantVariable.create(key))
+# return
+# '''
 # ///

@@ -23,4 +23,8 @@ print(members)
 # needs = ["set", "sub"]
 # symptom = "other members"
 # spare = 0
+#
+# [[neutraliser]]
+# function = "torch._dynamo.variables.sets:SetVariable.nb_inplace_subtract_impl"
+# new = "self.should_reconstruct_all = True"
 # ///

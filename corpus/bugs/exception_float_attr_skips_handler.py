@@ -21,4 +21,13 @@ print(run())
 # stage = "capture"
 # needs = ["except"]
 # error = "'float' object has no attribute"
+#
+# [[neutraliser]]
+# function = "torch._dynamo.variables.object_protocol:generic_getattr"
+# new = '''
+# if default is _NO_DEFAULT and isinstance(obj, variables.SymNodeVariable):
+#     if not hasattr(obj.python_type(), name):
+#         message = f"'{obj.python_type_name()}' object has no attribute '{name}'"
+#         raise_observed_exception(AttributeError, tx, args=[message])
+# '''
 # ///

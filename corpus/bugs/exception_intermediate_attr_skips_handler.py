@@ -20,4 +20,14 @@ print(run(torch.ones(2)).tolist())
 # needs = ["except"]
 # error = "'Tensor' object has no attribute"
 # symptom = "raises AttributeError"
+#
+# [[neutraliser]]
+# function = "torch._dynamo.variables.tensor:TensorVariable.dynamic_getattr"
+# new = '''
+# fake = self.proxy.node.meta["example_value"]
+# if not self.source and self.python_type() is torch.Tensor and not hasattr(fake, name):
+#     if not any(fake is x.fake_tensor for x in tx.output.graphargs):
+#         message = f"'Tensor' object has no attribute '{name}'"
+#         raise_observed_exception(AttributeError, tx, args=[message])
+# '''
 # ///
