@@ -18,4 +18,12 @@ print(run(torch.zeros(1))[1])
 # oldest_python = "3.13"
 # stage = "capture"
 # error = "expected len(self.block_stack) == 1"
+#
+# [[neutraliser]]
+# function = "torch._dynamo.symbolic_convert:InstructionTranslatorBase.update_block_stack"
+# new = '''
+# if not inst.exn_tab_entry and inst.opname.startswith("POP_JUMP_IF"):
+#     if len(self.block_stack) > 1 and self.next_instruction.opname == "JUMP_BACKWARD":
+#         return
+# '''
 # ///

@@ -17,4 +17,9 @@ with torch._dynamo.config.patch(use_graph_deduplication=True):
 # stage = "capture"
 # needs = ["use_graph_deduplication"]
 # error = "Cannot access storage of"
+#
+# [[neutraliser]]
+# function = "torch._dynamo.graph_region_tracker:InputPickler.dumps"
+# old = "AttributeError"
+# new = "AttributeError, NotImplementedError"
 # ///

@@ -28,4 +28,14 @@ print(run(torch.ones(2))[1])
 # needs = ["vars|__dict__", "second call", "pop"]
 # symptom = "stale code is reused"
 # spare = 1
+#
+# [[neutraliser]]
+# function = "torch._dynamo.variables.dicts:SideEffectsProxyDict.__iter__"
+# new = '''
+# def same_order(builder, guard):
+#     code = [f"list({builder.arg_ref(guard)}) == {list(builder.get(guard))!r}"]
+#     builder.add_python_lambda_leaf_guard_to_root(code, code)
+# if self.item.source and isinstance(self.item.mutation_type, AttributeMutationExisting):
+#     install_guard(AttrSource(self.item.source, "__dict__").make_guard(same_order))
+# '''
 # ///

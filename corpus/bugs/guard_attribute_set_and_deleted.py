@@ -27,4 +27,16 @@ print(vars(bag))
 # needs = ["del", "setattr", "second call"]
 # symptom = "stale code is reused: argument has other members|stale code is reused: reachable state has other members"
 # spare = 1
+#
+# [[neutraliser]]
+# function = "torch._dynamo.side_effects:_codegen_attribute_mutation"
+# old = "if name in original_dict:"
+# new = '''
+# if isinstance(var.mutation_type, AttributeMutationExisting):
+#     from functools import partial
+#     from torch._dynamo.guards import GuardBuilder, install_guard
+#     had = GuardBuilder.DICT_CONTAINS if name in original_dict else GuardBuilder.DICT_NOT_CONTAINS
+#     install_guard(AttrSource(var.source, "__dict__").make_guard(partial(had, key=name)))
+# if name in original_dict:
+# '''
 # ///

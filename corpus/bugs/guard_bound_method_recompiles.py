@@ -20,4 +20,15 @@ second = run(torch.zeros(1))
 # needs = ["count|index|append|get|join", "graph break"]
 # symptom = "an identical call recompiles"
 # spare = 0
+#
+# [[neutraliser]]
+# function = "torch._dynamo.variables.builder:VariableBuilder._wrap"
+# old = '''
+# self.install_guards(GuardBuilder.ID_MATCH)
+#             method_self = value.__self__'''
+# new = '''
+# self.install_guards(GuardBuilder.TYPE_MATCH)
+# install_guard(AttrSource(self.source, "__qualname__").make_guard(GuardBuilder.EQUALS_MATCH))
+# method_self = value.__self__
+# '''
 # ///

@@ -24,4 +24,18 @@ print(table)
 # symptom = "stale code is reused: argument has its members in another order|stale code is reused: reachable state has its members in another order"
 # unless = ["move_to_end"]
 # spare = 2
+#
+# [[neutraliser]]
+# function = "torch._dynamo.side_effects:_codegen_const_dict_or_set_mutation"
+# new = '''
+# if isinstance(ctx.var, variables.ConstDictVariable) and ctx.var.should_reconstruct_all:
+#     ctx.codegen.tx.output.guard_on_key_order.add(ctx.var.source)
+# '''
+#
+# [[neutraliser]]
+# function = "torch._dynamo.side_effects:_codegen_user_defined_dict_mutation"
+# new = '''
+# if isinstance(ctx.var.mutation_type, AttributeMutationExisting):
+#     ctx.codegen.tx.output.guard_on_key_order.add(ctx.var.source)
+# '''
 # ///

@@ -18,4 +18,16 @@ print(run(0.0), run(-0.0))
 # needs = ["negative zero"]
 # symptom = "stale code is reused"
 # spare = 1
+#
+# [[neutraliser]]
+# function = "torch._dynamo.guards:GuardBuilder.EQUALS_MATCH"
+# new = '''
+# number = self.get(guard)
+# if type(number) in (float, complex) and number == 0:
+#     self.get_guard_manager(guard).add_lambda_guard(
+#         lambda given, text=repr(number): repr(given) == text,
+#         get_verbose_code_parts(f"repr({guard.name}) == '{number!r}'", guard),
+#         guard.user_stack,
+#     )
+# '''
 # ///

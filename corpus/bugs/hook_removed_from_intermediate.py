@@ -17,4 +17,18 @@ print(run(torch.ones(1, requires_grad=True)).tolist())
 # versions = ["2.11", "2.14", "2.16"]
 # stage = "capture"
 # error = "idx must not be None for hook removal"
+#
+# [[neutraliser]]
+# function = "torch._dynamo.variables.tensor:TensorVariable._method_register_hook"
+# old = "return variables.RemovableHandleVariable("
+# new = "return variables.RemovableHandleVariable(idx=hooked_proxy.node,"
+#
+# [[neutraliser]]
+# function = "torch._dynamo.variables.user_defined:RemovableHandleVariable.remove"
+# new = '''
+# if isinstance(self.idx, torch.fx.Node):
+#     from operator import getitem
+#     self.idx.target, self.idx.args = getitem, (self.idx.args[:1], 0)
+#     self.idx = self.REMOVED
+# '''
 # ///

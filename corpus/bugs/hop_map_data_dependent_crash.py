@@ -19,4 +19,22 @@ print(run(torch.ones(2, 2)).tolist())
 # error = "DataDependentOutputException: aten._local_scalar_dense"
 #
 # # while_loop's documentation says that it does not support training, and on 2.8 no script runs.
+#
+# [[neutraliser]]
+# function = "torch._inductor.fx_passes.post_grad:decompose_map_to_while_loop"
+# old = "graph_pass.apply(gm)"
+# new = '''
+# from unittest import mock
+# with mock.patch.object(V.fake_mode, "allow_scalar_outputs", True, create=True):
+#     graph_pass.apply(gm)
+# '''
+#
+# [[neutraliser]]
+# function = "torch._inductor.fx_passes.post_grad:decompose_scan_to_while_loop"
+# old = "graph_pass.apply(gm)"
+# new = '''
+# from unittest import mock
+# with mock.patch.object(V.fake_mode, "allow_scalar_outputs", True, create=True):
+#     graph_pass.apply(gm)
+# '''
 # ///

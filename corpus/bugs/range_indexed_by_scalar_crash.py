@@ -18,4 +18,13 @@ print(run(torch.tensor([1.0, 3.0, 2.0])))
 # stage = "capture"
 # needs = ["range", "getitem", "capture_scalar_outputs"]
 # error = "SymNodeVariable() is not a constant"
+#
+# [[neutraliser]]
+# function = "torch._dynamo.variables.lists:RangeVariable.getitem_const"
+# old = "i = pynumber_index(tx, arg)"
+# new = '''
+# i = pynumber_index(tx, arg)
+# if not i.is_python_constant():
+#     unimplemented(gb_type="Symbolic index of a range", context="", explanation="", hints=[])
+# '''
 # ///

@@ -24,4 +24,14 @@ print(run(t, t, extras).tolist())
 # symptom = "raises IndexError"
 # unless = ["unsqueeze"]
 # spare = 1
+#
+# [[neutraliser]]
+# function = "torch._dynamo.guards:recompilation_reason_for_no_tensor_aliasing_guard"
+# old = "tensor_id = id(eval(tensor_source, global_scope, scope))"
+# new = '''
+# try:
+#     tensor_id = id(eval(tensor_source, global_scope, scope))
+# except (LookupError, AttributeError, TypeError):
+#     continue
+# '''
 # ///

@@ -22,4 +22,12 @@ print(run(torch.ones(2)))
 # needs = ["comprehension", "with", "graph break"]
 # error = "positional argument"
 # symptom = "raises TypeError"
+#
+# [[neutraliser]]
+# function = "torch._dynamo.comprehension_graph_break:maybe_setup_comprehension_speculation"
+# old = "and not tx.one_graph"
+# new = '''
+# and not tx.one_graph
+# and sum(type(x).__name__ == "WithExitFunctionVariable" for x in tx.stack) <= len(tx.block_stack)
+# '''
 # ///

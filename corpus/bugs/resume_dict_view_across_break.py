@@ -22,4 +22,16 @@ print(run(torch.zeros(1))[1])
 # symptom = "result has other members|result has another value"
 # unless = ["second call"]
 # spare = 1
+#
+# [[neutraliser]]
+# function = "torch._dynamo.side_effects:SideEffects.mutation"
+# new = '''
+# if isinstance(var, variables.ConstDictVariable) and var.source:
+#     import gc
+#     from collections.abc import MappingView
+#     graph = self.output_graph_weakref()
+#     views = [x for x in graph.root_tx.f_locals.values() if issubclass(type(x), MappingView)]
+#     if any(x is graph.resolve_source_value(var.source) for x in gc.get_referents(*views)):
+#         unimplemented(gb_type="Write to a dict with a view", context="", explanation="", hints=[])
+# '''
 # ///

@@ -21,4 +21,9 @@ with torch.no_grad():
 # stage = "capture"
 # needs = ["graph break"]
 # error = "A view was created in no_grad mode"
+#
+# [[neutraliser]]
+# function = "torch._subclasses.fake_tensor:FakeTensorConverter.from_real_tensor"
+# old = "inner_t.is_leaf"
+# new = "torch._subclasses.meta_utils.safe_is_leaf(inner_t)"
 # ///

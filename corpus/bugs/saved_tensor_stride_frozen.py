@@ -26,4 +26,14 @@ print(weight.grad.tolist())
 # any_operator = true
 # error = "AssertionError: expected size"
 # symptom = "backward pass raises"
+#
+# [[neutraliser]]
+# function = "torch._inductor.utils:set_tracing_context_output_strides"
+# old = "shape_env.evaluate_symexpr(e)"
+# new = "shape_env.deserialize_symexpr(e)"
+#
+# [[neutraliser]]
+# function = "torch._functorch._aot_autograd.graph_compile:_aot_stage2b_bw_compile"
+# old = "int(real_stride[k])"
+# new = "real_stride[k]"
 # ///
