@@ -21,6 +21,9 @@ print(run(torch.zeros(1))[1])
 # [[neutraliser]]
 # function = "torch._dynamo.variables.builtin:BuiltinVariable.call_format"
 # new = '''
+# if self.fn is format and isinstance(_format_string, SymNodeVariable):
+#     number = ConstantVariable.create(_format_string.evaluate_expr())
+#     return self.call_function(tx, [number, *args], kwargs)
 # if self.fn is format and _format_string.is_python_constant():
 #     return None  # Constant folding comes next.
 # '''

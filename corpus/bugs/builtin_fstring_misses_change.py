@@ -23,18 +23,21 @@ print(run(torch.zeros(1), [4, 2])[1])
 # function = "torch._dynamo.variables.misc:StringFormatVariable.create"
 # old = "return cls("
 # new = '''
-# def snapshot(v, *outer):
+# copies = {}
+# def snapshot(v):
 #     v, new = v.realize(), {"mutation_type": variables.base.ValueMutationNew()}
-#     if any(v is x for x in outer):
-#         return v
+#     if id(v) in copies:
+#         return copies[id(v)]
 #     if type(v) in (variables.ConstDictVariable, variables.dicts.OrderedDictVariable):
 #         v.install_dict_keys_match_guard()
-#         return type(v)({k.vt: snapshot(x, v, *outer) for k, x in v.items.items()}, **new)
-#     if type(v) is variables.lists.DequeVariable:
-#         new["maxlen"] = v.maxlen
-#     elif type(v) not in (variables.ListVariable, variables.TupleVariable):
-#         return v
-#     return type(v)([snapshot(x, v, *outer) for x in v.items], **new)
+#         copies[id(v)] = type(v)({}, **new)
+#         copies[id(v)].items.update({k: snapshot(x) for k, x in v.items.items()})
+#     elif type(v) in (variables.ListVariable, variables.lists.DequeVariable):
+#         copies[id(v)] = type(v)([], *([v.maxlen] if hasattr(v, "maxlen") else []), **new)
+#         copies[id(v)].items.extend([snapshot(x) for x in v.items])
+#     elif type(v) is variables.TupleVariable:
+#         return type(v)([snapshot(x) for x in v.items])
+#     return copies.get(id(v), v)
 # sym_args = [snapshot(x) for x in sym_args]
 # sym_kwargs = {k: snapshot(x) for k, x in sym_kwargs.items()}
 # return cls(

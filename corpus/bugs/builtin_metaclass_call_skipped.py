@@ -40,10 +40,18 @@ print(run(torch.zeros(1)).tolist())
 # function = "torch._dynamo.variables.misc:SuperVariable.call_method"
 # old = "if inner_fn is object.__init__:"
 # new = '''
-# if inner_fn is type.__call__:
+# if name == "__call__" and getattr(inner_fn, "__objclass__", None) is type:
+#     args = [self.objvar, *args]
 #     from ..polyfills import instantiate_user_defined_class_object as make
-#     make = VariableTracker.build(tx, make)
-#     return tx.inline_user_function_return(make, [self.objvar, *args], kwargs)
+#     return tx.inline_user_function_return(VariableTracker.build(tx, make), args, kwargs)
 # if inner_fn is object.__init__:
+# '''
+#
+# [[neutraliser]]
+# function = "torch._dynamo.variables.builtin:BuiltinVariable.call_method"
+# new = '''
+# if self.fn is type and name == "__call__" and args:
+#     from ..polyfills import instantiate_user_defined_class_object as make
+#     return tx.inline_user_function_return(VariableTracker.build(tx, make), args, kwargs)
 # '''
 # ///
