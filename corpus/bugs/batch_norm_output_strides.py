@@ -19,4 +19,13 @@ print(run(torch.ones(3, 2), torch.zeros(3), torch.ones(3)).stride())
 # stage = "aten"
 # needs = ["batch_norm"]
 # symptom = "strides"
+#
+# [[neutraliser]]
+# function = "torch._decomp.decompositions:native_batch_norm_helper"
+# old = "save_mean = save_mean.to(dtype=input.dtype)"
+# new = '''
+# if not utils.is_contiguous_or_false(input):
+#     output = output.contiguous(memory_format=utils.suggest_memory_format(input))
+# save_mean = save_mean.to(dtype=input.dtype)
+# '''
 # ///

@@ -22,4 +22,5 @@ print(snapshot.tolist())
 # needs = ["clone", "in place", "view|reshape|flatten|squeeze|unsqueeze|t|T|mT|transpose|permute"]
 # symptom = "result shares memory differently"
 # spare = 1
+# same_cause_as = "copied_back_result_aliases_input"
 # ///

@@ -20,4 +20,13 @@ print(t.tolist())
 # needs = ["clone", "stack|cat"]
 # symptom = "result shares memory differently"
 # spare = 1
+#
+# [[neutraliser]]
+# function = "torch._inductor.fx_passes.post_grad:remove_noop_ops"
+# old = "graph.erase_node(node)"
+# new = '''
+# graph.erase_node(node)
+# if src_storage in input_storages:
+#     input_storages.add(node_storage)
+# '''
 # ///

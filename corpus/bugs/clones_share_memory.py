@@ -21,4 +21,13 @@ print(first.data_ptr() == second.data_ptr())
 # symptom = "result shares memory differently"
 # unless = ["in place"]
 # spare = 1
+#
+# [[neutraliser]]
+# function = "torch._inductor.fx_passes.post_grad:remove_noop_ops"
+# old = "graph.erase_node(node)"
+# new = '''
+# graph.erase_node(node)
+# if node_storage in output_storages or src_storage in output_storages:
+#     output_storages.update((node_storage, src_storage))
+# '''
 # ///

@@ -16,4 +16,9 @@ print(run(torch.zeros(0, 1, 2, 2, dtype=torch.float16), torch.ones(1, 1, 2, 2)).
 # stage = "capture"
 # needs = ["conv1d|conv2d|conv3d|Conv1d|Conv2d|Conv3d"]
 # error = "should be the same"
+#
+# [[neutraliser]]
+# function = "torch._subclasses.fake_impls:conv"
+# old = "input_.dtype != weight.dtype"
+# new = "input_.dtype != weight.dtype and input_.numel() != 0"
 # ///

@@ -18,4 +18,14 @@ print(batch.tolist())
 # backend = "aot_eager"
 # stage = "aten"
 # error = "as_strided_scatter: sizes"
+#
+# [[neutraliser]]
+# function = "torch._dynamo.backends.common:AotAutograd.__call__"
+# old = 'counters["aot_autograd"]["not_ok"] += 1'
+# new = '''
+# counters["aot_autograd"]["not_ok"] += 1
+# import sys
+# if "as_strided_scatter: sizes" in str(sys.exc_info()[1]):
+#     return gm.forward
+# '''
 # ///

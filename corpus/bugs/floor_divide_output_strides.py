@@ -18,4 +18,14 @@ print(run(torch.ones(2, 2), torch.ones(2, 2).mT).stride())
 # stage = "backend"
 # needs = ["floor_divide|rounding_mode", "floor_divide|div"]
 # symptom = "strides"
+#
+# [[neutraliser]]
+# function = "torch._refs:floor_divide"
+# old = "_floor_divide_float(a, b)"
+# new = "prims.copy_strided(_floor_divide_float(a, b), utils.compute_elementwise_output_strides(a, b))"
+#
+# [[neutraliser]]
+# function = "torch._refs:floor_divide"
+# old = "_floor_divide_integer(a, b)"
+# new = "prims.copy_strided(_floor_divide_integer(a, b), utils.compute_elementwise_output_strides(a, b))"
 # ///

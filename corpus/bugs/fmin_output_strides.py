@@ -17,4 +17,14 @@ print(run(torch.ones(2, 2).mT, torch.ones(2, 2)).stride())
 # stage = "aten"
 # needs = ["fmin|fmax"]
 # symptom = "strides"
+#
+# [[neutraliser]]
+# function = "torch._inductor.decomposition:fmin"
+# old = "torch.isnan(other) | (other > self)"
+# new = "(self < other) | torch.isnan(other)"
+#
+# [[neutraliser]]
+# function = "torch._inductor.decomposition:fmax"
+# old = "torch.isnan(other) | (other < self)"
+# new = "(self > other) | torch.isnan(other)"
 # ///

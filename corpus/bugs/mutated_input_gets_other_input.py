@@ -24,4 +24,9 @@ print(tracked.tolist())
 # symptom = "argument has another value|result has another value"
 # unless = ["unfold", "as_strided", "std", "var", "addmm", "adaptive_max_pool3d"]
 # spare = 2
+#
+# [[neutraliser]]
+# function = "torch._functorch._aot_autograd.graph_capture_wrappers:create_functionalized_fn"
+# old = "flat_outs[i] ="
+# new = "flat_outs[meta.num_mutated_inp_runtime_indices + i] ="
 # ///

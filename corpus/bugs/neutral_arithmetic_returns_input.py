@@ -21,4 +21,17 @@ print(t.tolist())
 # needs = ["add|sub|mul|div"]
 # symptom = "result shares memory differently"
 # spare = 1
+#
+# [[neutraliser]]
+# function = "torch._inductor.fx_passes.joint_graph:remove_no_ops"
+# old = 'if not fake_tensors_eq(node.meta["val"], replacement.meta["val"]):'
+# new = '''
+# from torch._inductor.fx_utils import get_node_storage as storage_of
+# returned = storage_of(node) in map(storage_of, graph.output_node().all_input_nodes)
+# if returned and fake_tensors_eq(node.meta["val"], replacement.meta["val"]):
+#     with graph.inserting_before(node):
+#         replacement = graph.call_function(aten.clone.default, (replacement,))
+#     replacement.meta.update(node.meta)
+# if not fake_tensors_eq(node.meta["val"], replacement.meta["val"]):
+# '''
 # ///

@@ -19,4 +19,13 @@ print(target.tolist())
 # stage = "capture"
 # needs = ["out", "dynamic|mark_dynamic|second call"]
 # error = "Cannot call numel() on tensor with symbolic"
+#
+# [[neutraliser]]
+# function = "torch._dynamo.utils:_get_fake_value_impl"
+# old = "msg = get_concrete_sizes_from_symints(str(e), fake_mode)"
+# new = '''
+# if "out" in node.kwargs and "on tensor with symbolic sizes" in str(cause):
+#     raise Unsupported("out= does not support dynamic shapes here") from None
+# msg = get_concrete_sizes_from_symints(str(e), fake_mode)
+# '''
 # ///

@@ -20,4 +20,29 @@ print(run(torch.ones(2, 2).mT, torch.ones(2, 2)).stride())
 # needs = ["in place|out"]
 # any_operator = true
 # symptom = "strides"
+#
+# [[neutraliser]]
+# function = "torch._subclasses.functional_tensor:FunctionalTensorMode.__torch_dispatch__"
+# new = '''
+# layouts = []
+# if func._schema.is_mutable and torch.Tag.inplace_view not in func.tags:
+#     for target in pytree.tree_leaves(kwargs if torch.Tag.out in func.tags else args[:1]):
+#         if isinstance(target, FunctionalTensor) and target.layout == torch.strided:
+#             torch._sync(target)
+#             layouts.append((target.elem, torch._from_functional_tensor(target.elem)))
+# '''
+#
+# [[neutraliser]]
+# function = "torch._subclasses.functional_tensor:FunctionalTensorMode.__torch_dispatch__"
+# old = "return return_and_correct_aliasing(func, args, kwargs, outs_wrapped)"
+# new = '''
+# from torch.fx.experimental.symbolic_shapes import statically_known_true as known, sym_eq
+# for elem, was in layouts:
+#     now = torch._from_functional_tensor(elem)
+#     if known(sym_eq(was.shape, now.shape)) and not known(sym_eq(was.stride(), now.stride())):
+#         torch._functionalize_replace(elem, torch.ops.aten.copy.default(was, now))
+#         torch._functionalize_commit_update(elem)
+#         torch._functionalize_sync(elem)
+# return return_and_correct_aliasing(func, args, kwargs, outs_wrapped)
+# '''
 # ///

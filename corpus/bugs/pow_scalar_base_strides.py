@@ -17,4 +17,11 @@ print(run(torch.ones(2, 2).mT).stride())
 # stage = "backend"
 # needs = ["pow"]
 # symptom = "strides"
+#
+# [[neutraliser]]
+# function = "torch._refs:pow"
+# new = '''
+# if isinstance(a, Number) and isinstance(b, TensorLike):
+#     b = b.contiguous()
+# '''
 # ///

@@ -20,4 +20,15 @@ print(t.tolist())
 # stage = "aten"
 # error = "raised: RuntimeError: one of the variables needed for gradient computation has been modified"
 # other_errors = ["raised: RuntimeError: derivative for aten::"]
+#
+# [[neutraliser]]
+# function = "torch._dynamo.backends.common:AotAutograd.__call__"
+# old = 'counters["aot_autograd"]["not_ok"] += 1'
+# new = '''
+# counters["aot_autograd"]["not_ok"] += 1
+# import sys
+# reasons = ("needed for gradient computation has been modified", "derivative for aten::")
+# if any(reason in str(sys.exc_info()[1]) for reason in reasons):
+#     return gm.forward
+# '''
 # ///

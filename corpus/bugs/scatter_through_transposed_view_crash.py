@@ -21,4 +21,17 @@ print(run(torch.ones(12, 3, requires_grad=True), torch.tensor([[[1, 0, 0]]])).to
 # needs = ["in place"]
 # any_operator = true
 # error = "Cannot view a tensor with shape"
+#
+# [[neutraliser]]
+# function = "torch._dynamo.backends.common:AotAutograd.__call__"
+# old = 'counters["aot_autograd"]["not_ok"] += 1'
+# new = '''
+# counters["aot_autograd"]["not_ok"] += 1
+# import sys
+# import traceback
+# if "Cannot view a tensor with shape" in str(sys.exc_info()[1]):
+#     called = [frame.f_locals.get("func") for frame, _ in traceback.walk_tb(sys.exc_info()[2])]
+#     if any(isinstance(op, torch._ops.OpOverload) and op._schema.is_mutable for op in called):
+#         return gm.forward
+# '''
 # ///

@@ -21,4 +21,13 @@ print(pairs.tolist())
 # stage = "backend"
 # needs = ["unfold", "in place"]
 # symptom = "result shares memory differently"
+#
+# [[neutraliser]]
+# function = "torch._inductor.lowering:unfold"
+# new = '''
+# from torch._inductor.fx_utils import get_node_storage as storage_of
+# node = V.graph.current_node
+# if [*map(storage_of, node.graph.output_node().all_input_nodes)].count(storage_of(node)) > 1:
+#     return fallback_handler(aten.unfold.default, add_to_fallback_set=False)(x, dimension, size, step)
+# '''
 # ///

@@ -17,4 +17,19 @@ print(run(torch.ones(2), torch.ones(2, 2)))
 # needs = ["_base|_is_view", "linear|Linear|matmul"]
 # symptom = "has another value"
 # spare = 1
+#
+# [[neutraliser]]
+# function = "torch._decomp.decompositions:matmul"
+# old = "torch.squeeze(torch.mm(torch.unsqueeze(tensor1, 0), tensor2), 0)"
+# new = "aten._unsafe_view(torch.mm(tensor1.unsqueeze(0), tensor2), tensor2.shape[1:])"
+#
+# [[neutraliser]]
+# function = "torch._decomp.decompositions:matmul"
+# old = "tensor1_expanded.bmm(tensor2_expanded).squeeze(-1).view(output_shape)"
+# new = "aten._unsafe_view(tensor1_expanded.bmm(tensor2_expanded), output_shape)"
+#
+# [[neutraliser]]
+# function = "torch._decomp.decompositions:matmul"
+# old = "tensor1_expanded.bmm(tensor2_expanded).view(output_shape)"
+# new = "aten._unsafe_view(tensor1_expanded.bmm(tensor2_expanded), output_shape)"
 # ///

@@ -20,4 +20,22 @@ print(run(torch.ones(2), torch.ones(2, requires_grad=True))[0].tolist())
 # backend = "inductor"
 # stage = "backend"
 # error = "does not yet handle non-differentiable view input mutations"
+#
+# [[neutraliser]]
+# function = "torch._dynamo.backends.common:AotAutograd.__call__"
+# old = 'counters["aot_autograd"]["not_ok"] += 1'
+# new = '''
+# counters["aot_autograd"]["not_ok"] += 1
+# import sys
+# if "non-differentiable view input mutations" in str(sys.exc_info()[1]):
+#     # detach() shares the version counter; a view that Inductor returns does not.
+#     roots = [x if x._base is None else x._base for x in example_inputs if torch.is_tensor(x)]
+#     for one, two in ((x, y) for x in roots for y in roots if x is not y):
+#         if torch._C._is_alias_of(one, two):
+#             version = two._version
+#             with torch.autograd._unsafe_preserve_version_counter(one):
+#                 torch.autograd.graph.increment_version(one)
+#                 if two._version == version:
+#                     return gm.forward
+# '''
 # ///

@@ -19,4 +19,9 @@ print([t.tolist() for t in run(whole[-1], whole)])
 # backend = "aot_eager"
 # stage = "aten"
 # error = "incorrect out shape after application of ViewMeta sequence"
+#
+# [[neutraliser]]
+# function = "torch._functorch._aot_autograd.input_output_analysis:create_synthetic_base_metadata"
+# old = "o.view_meta_sequence"
+# new = "None if input_merged else o.view_meta_sequence"
 # ///
