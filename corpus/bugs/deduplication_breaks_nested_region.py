@@ -22,4 +22,18 @@ with torch._dynamo.config.patch(use_graph_deduplication=True):
 # stage = "capture"
 # needs = ["use_graph_deduplication"]
 # error = "KeyError: example_value"
+#
+# [[neutraliser]]
+# function = "torch._dynamo.graph_deduplication:_is_tuple_node"
+# new = '''
+# if node.op == "get_attr":
+#     node.meta.setdefault("example_value", None)
+# '''
+#
+# [[neutraliser]]
+# function = "torch._dynamo.graph_deduplication:_has_aliasing"
+# new = '''
+# if any(node.op == "get_attr" and node.meta.get("example_value") is None for node in inputs):
+#     return True  # A subgraph cannot be passed as an argument.
+# '''
 # ///

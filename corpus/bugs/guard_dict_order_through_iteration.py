@@ -23,4 +23,12 @@ print(run(torch.zeros(1))[1])
 # needs = ["OrderedDict", "OrderedDict outside", "second call"]
 # symptom = "stale code is reused: result has another value"
 # unless = ["copy", "join"]
+#
+# [[neutraliser]]
+# function = "torch._dynamo.variables.lists:CommonListMethodsVariable.call_method"
+# new = '''
+# from torch._dynamo.variables.dicts import ConstDictVariable as Dict, OrderedDictVariable as Ordered
+# if name == "extend" and len(args) == 1 and type(args[0].realize()) in (Dict, Ordered):
+#     args[0].tp_iter_impl(tx)  # Guards the keys and their order.
+# '''
 # ///

@@ -22,7 +22,8 @@ print(run(torch.zeros(1), {"b": 2, "a": 1})[1])
 # [[neutraliser]]
 # function = "torch._dynamo.variables.dicts:ConstDictVariable.unpack_var_sequence"
 # new = '''
-# if type(self) is ConstDictVariable and self.source and not is_constant_source(self.source):
-#     tx.output.guard_on_key_order.add(self.source)
+# if istype(self, (ConstDictVariable, OrderedDictVariable)) and self.source:
+#     if not is_constant_source(self.source):
+#         tx.output.guard_on_key_order.add(self.source)
 # '''
 # ///

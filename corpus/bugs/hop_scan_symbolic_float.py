@@ -24,4 +24,5 @@ print("done")
 # needs = ["scan", "dynamic|second call"]
 # error = "Got graph break/error: Data dependent operator"
 # other_errors = ["<class 'torch.SymFloat'>"]
+# same_cause_as = "hop_cond_python_closure"
 # ///

@@ -34,4 +34,8 @@ print(step(torch.ones(2), 2))
 # newest_python = "3.11"
 # stage = "capture"
 # error = "exception table entry start instruction has no offset"
+#
+# [[neutraliser]]
+# function = "torch._dynamo.bytecode_transformation:compute_exception_table"
+# new = "update_offsets(instructions)"
 # ///
