@@ -23,4 +23,12 @@ with Forward():
 # versions = ["2.7", "2.8", "2.11", "2.14"]
 # stage = "capture"
 # error = "'ndarray' object has no attribute"
+#
+# [[neutraliser]]
+# function = "torch._dynamo.variables.builtin:BuiltinVariable._handle_insert_op_in_graph"
+# old = "if can_dispatch_torch_function(tx, args, kwargs):"
+# new = '''
+# kinds = {isinstance(x, variables.NumpyNdarrayVariable) for x in args if isinstance(x, TensorVariable)}
+# if kinds != {True} and can_dispatch_torch_function(tx, args, kwargs):
+# '''
 # ///

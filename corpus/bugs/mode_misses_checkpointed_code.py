@@ -26,4 +26,11 @@ print(run(torch.ones(2)))
 # needs = ["TorchFunctionMode", "__torch_function__", "checkpoint"]
 # unless = ["outer context", "graph break", "eager fallback"]
 # spare = 1
+#
+# [[neutraliser]]
+# function = "torch._dynamo.variables.higher_order_ops:TorchHigherOrderOperatorVariable.call_function"
+# new = '''
+# if isinstance(self, CheckpointHigherOrderVariable) and tx.symbolic_torch_function_state.mode_stack:
+#     return self._call_function(tx, args, kwargs)
+# '''
 # ///

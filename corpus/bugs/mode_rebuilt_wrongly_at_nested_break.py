@@ -24,4 +24,11 @@ with torch._dynamo.config.patch(nested_graph_breaks=True):
 # stage = "capture"
 # needs = ["nested_graph_breaks", "__torch_function__"]
 # error = "__init__() takes"
+#
+# [[neutraliser]]
+# function = "torch._dynamo.symbolic_convert:InliningInstructionTranslator.should_compile_partial_graph"
+# new = '''
+# if self.symbolic_torch_function_state.cur_mode is not None:
+#     return False
+# '''
 # ///

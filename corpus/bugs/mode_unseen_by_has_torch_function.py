@@ -19,4 +19,15 @@ with torch.device("cpu"):
 # needs = ["has_torch_function|has_torch_function_unary|has_torch_function_variadic", "device|TorchFunctionMode|set_default_device"]
 # symptom = "has another value"
 # spare = 1
+#
+# [[neutraliser]]
+# function = "torch._dynamo.variables.torch:TorchInGraphFunctionVariable._get_handlers()[torch.overrides.has_torch_function]"
+# old = "return VariableTracker.build(tx, any("
+# new = '''
+# # Dynamo dispatches torch's own functions to the mode before it inlines them.
+# is_torchs = tx.f_globals.get("__name__", "").startswith("torch.")
+# if elems and tf_state.mode_stack and tf_state.torch_function_mode_enabled and not is_torchs:
+#     return VariableTracker.build(tx, True)
+# return VariableTracker.build(tx, any(
+# '''
 # ///

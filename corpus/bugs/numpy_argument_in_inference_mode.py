@@ -18,4 +18,12 @@ with torch.inference_mode():
 # stage = "capture"
 # needs = ["inference_mode", "numpy"]
 # error = "___from_numpy"
+#
+# [[neutraliser]]
+# function = "torch._dynamo.guards:from_numpy"
+# new = '''
+# if config.fake_tensor_disable_inference_mode and torch.is_inference_mode_enabled():
+#     with torch.inference_mode(False):
+#         return from_numpy(a)
+# '''
 # ///

@@ -20,4 +20,11 @@ print(run().dtype, torch.get_default_dtype())
 # any_operator = true
 # symptom = "default dtype has another value|another dtype"
 # spare = 4
+#
+# [[neutraliser]]
+# function = "torch._dynamo.variables.torch:TorchInGraphFunctionVariable.call_function"
+# new = '''
+# if self.value is torch.set_default_dtype or self.value is torch._C._set_default_dtype:
+#     unimplemented(gb_type="set_default_dtype", context="", explanation="A graph cannot hold it.", hints=[])
+# '''
 # ///

@@ -18,4 +18,13 @@ with torch.inference_mode():
 # stage = "capture"
 # needs = ["jacfwd|jvp|hessian"]
 # symptom = "torch's forward grad mode"
+#
+# [[neutraliser]]
+# function = "torch._dynamo.utils:maybe_disable_inference_mode"
+# new = "has_forward_grad = torch._C._is_fwd_grad_enabled()"
+#
+# [[neutraliser]]
+# function = "torch._dynamo.utils:maybe_disable_inference_mode"
+# old = "torch.no_grad(),"
+# new = "torch.no_grad(), torch.autograd.forward_ad._set_fwd_grad_enabled(has_forward_grad),"
 # ///

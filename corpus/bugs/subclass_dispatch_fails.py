@@ -22,4 +22,12 @@ print(run(torch.ones(2, 2).as_subclass(Tagged)).tolist())
 # stage = "aten"
 # error = "_AnalyzeCustomOpInputOutputMode"
 # other_errors = ["'NotImplementedType' object is not subscriptable"]
+#
+# [[neutraliser]]
+# function = "torch._functorch._aot_autograd.runtime_wrappers:_AnalyzeCustomOpInputOutputMode.__torch_dispatch__"
+# old = "if type(underlying_tensor) not in"
+# new = '''
+# dispatches = type(underlying_tensor).__torch_dispatch__ is not torch.Tensor.__torch_dispatch__
+# if dispatches and type(underlying_tensor) not in
+# '''
 # ///

@@ -22,4 +22,12 @@ print(t.grad.tolist())
 # backend = "aot_eager"
 # stage = "aten"
 # error = "we encountered a tensor subclass where we guessed"
+#
+# [[neutraliser]]
+# function = "torch._functorch._aot_autograd.runtime_wrappers:AOTDispatchAutograd.process_runtime_tangent"
+# new = '''
+# if isinstance(x, torch.Tensor) and type(x) is not torch.Tensor and isinstance(meta, PlainTensorMeta):
+#     if type(x).__torch_dispatch__ is torch.Tensor.__torch_dispatch__:
+#         x = x.as_subclass(torch.Tensor)
+# '''
 # ///

@@ -22,4 +22,5 @@ print(type(run(torch.ones(2).as_subclass(Tagged), torch.ones(2).as_subclass(Tagg
 # needs = ["abs", "as_subclass"]
 # symptom = "has another type"
 # spare = 1
+# same_cause_as = "mode_misses_builtin_abs"
 # ///

@@ -22,4 +22,14 @@ print(type(run(torch.ones(2).as_subclass(Tagged))).__name__)
 # needs = ["hardsigmoid|hardswish|sigmoid|tanh", "as_subclass"]
 # symptom = "has another type"
 # spare = 1
+#
+# [[neutraliser]]
+# function = "torch._dynamo.variables.torch:TorchInGraphFunctionVariable.call_function"
+# new = '''
+# functional = torch.nn.functional
+# if self.value in (functional.sigmoid, functional.tanh) and can_dispatch_torch_function(tx, args, kwargs):
+#     return [*args, *kwargs.values()][0].call_method(tx, self.value.__name__, [], {})
+# if self.value in (functional.hardsigmoid, functional.hardswish) and can_dispatch_torch_function(tx, args, kwargs):
+#     return dispatch_torch_function(tx, self, args, kwargs)
+# '''
 # ///

@@ -20,4 +20,9 @@ print(type(run(torch.ones(2).as_subclass(Tagged))).__name__)
 # stage = "capture"
 # needs = ["as_subclass", "cat|stack|chunk|split|unbind"]
 # symptom = "has another type"
+#
+# [[neutraliser]]
+# function = "torch._dynamo.variables.torch_function:_flatten_vts"
+# old = "isinstance(vt, ListVariable)"
+# new = "isinstance(vt, (ListVariable, TupleVariable))"
 # ///

@@ -20,4 +20,19 @@ print(type(run(torch.ones(2), torch.ones(2).as_subclass(Tagged))[1]).__name__)
 # stage = "capture"
 # needs = ["while_loop", "as_subclass"]
 # symptom = "has another type"
+#
+# [[neutraliser]]
+# function = "torch._dynamo.variables.higher_order_ops:_call_while_loop"
+# old = "return _call_function_and_unflatten_output("
+# new = '''
+# def with_subclasses(*parts):
+#     result = _call_function_and_unflatten_output(*parts)
+#     subclass = variables.torch_function.TensorWithTFOverrideVariable
+#     if isinstance(result, (ListVariable, TupleVariable)) and len(result.items) == len(body_r.items):
+#         for i, (out, last) in enumerate(zip(result.items, body_r.items)):
+#             if out.is_tensor() and isinstance(last, subclass):
+#                 result.items[i] = subclass.from_tensor_var(tx, out, last.class_type, None)
+#     return result
+# return with_subclasses(
+# '''
 # ///

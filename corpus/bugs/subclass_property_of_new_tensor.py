@@ -20,4 +20,13 @@ print(run(torch.ones(2)).tolist())
 # stage = "capture"
 # needs = ["as_subclass"]
 # error = "source must be None for ValueMutationNew"
+#
+# [[neutraliser]]
+# function = "torch._dynamo.variables.torch_function:TensorWithTFOverrideVariable.from_tensor_var"
+# old = "var = cls("
+# new = '''
+# if isinstance(kwargs.get("mutation_type"), torch._dynamo.variables.base.AttributeMutationNew):
+#     kwargs["source"] = None
+# var = cls(
+# '''
 # ///

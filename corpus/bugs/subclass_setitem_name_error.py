@@ -22,4 +22,14 @@ print(run(torch.ones(2).as_subclass(Tagged)).tolist())
 # versions = ["2.14"]
 # stage = "capture"
 # error = "name '__subclass_Tensor_"
+#
+# [[neutraliser]]
+# function = "torch._dynamo.variables.tensor:TensorVariable._sync_if_inplace_mutation"
+# old = "self.synchronize_attributes(tx)"
+# new = '''
+# class_before = self.class_type
+# self.synchronize_attributes(tx)
+# if isinstance(self, variables.torch_function.TensorWithTFOverrideVariable):
+#     self.class_type = class_before
+# '''
 # ///

@@ -21,4 +21,9 @@ with torch.device("cpu"):
 # stage = "capture"
 # needs = ["as_subclass", "outer context"]
 # error = "RecursionError"
+#
+# [[neutraliser]]
+# function = "torch._dynamo.variables.torch_function:TensorWithTFOverrideVariable.tp_getattro_impl"
+# old = "if can_dispatch_torch_function("
+# new = "if tx.symbolic_torch_function_state.torch_function_subclass_enabled and can_dispatch_torch_function("
 # ///
