@@ -22,22 +22,5 @@ print(run(torch.zeros(1))[1])
 # needs = ["sample|shuffle"]
 # unless = ["Random"]
 # spare = 1
-#
-# [[neutraliser]]
-# function = "torch._dynamo.variables.misc:RandomVariable.sample"
-# new = '''
-# if tx.output.side_effects.id_to_variable.get(id(random._inst)) is self:
-#     unimplemented(
-#         gb_type="random.sample()", context="", hints=[],
-#         explanation="The state of the global generator is not known while tracing.")
-# '''
-#
-# [[neutraliser]]
-# function = "torch._dynamo.variables.misc:RandomVariable.shuffle"
-# new = '''
-# if tx.output.side_effects.id_to_variable.get(id(random._inst)) is self:
-#     unimplemented(
-#         gb_type="random.shuffle()", context="", hints=[],
-#         explanation="The state of the global generator is not known while tracing.")
-# '''
+# same_cause_as = "guard_random_instance_stale"
 # ///
