@@ -19,4 +19,16 @@ print(run(matrix, matrix[:1]).tolist())
 # stage = "aten"
 # needs = ["fill_diagonal"]
 # error = "Cannot call numel() on tensor with symbolic"
+#
+# [[neutraliser]]
+# function = "torch._dynamo.backends.common:AotAutograd.__call__"
+# old = 'counters["aot_autograd"]["not_ok"] += 1'
+# new = '''
+# counters["aot_autograd"]["not_ok"] += 1
+# import sys
+# import traceback
+# if "on tensor with symbolic sizes" in str(sys.exc_info()[1]):
+#     if any(x.name == "compute_overlapping_inputs" for x in traceback.extract_tb(sys.exc_info()[2])):
+#         return gm.forward
+# '''
 # ///

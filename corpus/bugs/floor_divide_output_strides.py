@@ -21,11 +21,17 @@ print(run(torch.ones(2, 2), torch.ones(2, 2).mT).stride())
 #
 # [[neutraliser]]
 # function = "torch._refs:floor_divide"
-# old = "_floor_divide_float(a, b)"
-# new = "prims.copy_strided(_floor_divide_float(a, b), utils.compute_elementwise_output_strides(a, b))"
+# old = "return _floor_divide_float(a, b)"
+# new = '''
+# strides = utils.compute_elementwise_output_strides(*_maybe_broadcast(a, b))
+# return prims.copy_strided(_floor_divide_float(a, b), strides)
+# '''
 #
 # [[neutraliser]]
 # function = "torch._refs:floor_divide"
-# old = "_floor_divide_integer(a, b)"
-# new = "prims.copy_strided(_floor_divide_integer(a, b), utils.compute_elementwise_output_strides(a, b))"
+# old = "return _floor_divide_integer(a, b)"
+# new = '''
+# strides = utils.compute_elementwise_output_strides(*_maybe_broadcast(a, b))
+# return prims.copy_strided(_floor_divide_integer(a, b), strides)
+# '''
 # ///
