@@ -20,4 +20,13 @@ print(matrix.tolist())
 # needs = ["narrow|getitem|unsqueeze|squeeze|view|reshape|transpose|t|T|mT|permute|movedim|select|diagonal|flatten", "in place"]
 # any_operator = true
 # symptom = "argument has another value|result has another value"
+#
+# [[neutraliser]]
+# function = "thunder:jit"
+# old = "if data_ptr not in"
+# new = '''
+# if data_ptr:
+#     data_ptr = (t.data_ptr(), t.numel() if t.is_contiguous() else (t.shape, t.stride()))
+# if data_ptr not in
+# '''
 # ///

@@ -20,4 +20,5 @@ print(run(matrix, matrix[:, :1]).tolist())
 # backend = "thunder"
 # stage = "backend"
 # error = "Attempting to reshape a.shape="
+# same_cause_as = "thunder_aliased_inputs_confused"
 # ///

@@ -27,4 +27,11 @@ print(run(torch.ones(2, requires_grad=True)).tolist())
 # backend = "thunder"
 # stage = "backend"
 # error = "KeyError: 'args_tensor_mask'"
+#
+# [[neutraliser]]
+# function = "thunder.dynamo.utils:is_node_supported_by_thunder"
+# new = '''
+# if node.target is torch.ops.higher_order.autograd_function_apply and "args_tensor_mask" not in node.kwargs:
+#     return False, None
+# '''
 # ///

@@ -19,4 +19,12 @@ print(matrix.tolist())
 # stage = "backend"
 # needs = ["diagonal"]
 # symptom = "shares memory differently"
+#
+# [[neutraliser]]
+# function = "thunder.dynamo.utils:is_node_supported_by_thunder"
+# new = '''
+# if node.target in ("diagonal", torch.diagonal):
+#     if any(getattr(x.meta.get("example_value"), "requires_grad", False) for x in node.graph.nodes):
+#         return False, None
+# '''
 # ///

@@ -18,4 +18,9 @@ run(torch.zeros(0), torch.zeros(0, dtype=torch.bool))
 # needs = ["no elements", "in place"]
 # any_operator = true
 # symptom = "raises RuntimeError|another dtype|another shape"
+#
+# [[neutraliser]]
+# function = "thunder:jit"
+# old = "t.layout is pytorch.strided:"
+# new = "t.layout is pytorch.strided and t.untyped_storage().nbytes():"
 # ///

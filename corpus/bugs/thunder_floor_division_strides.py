@@ -18,4 +18,16 @@ print(run(a, torch.ones(2, 2, requires_grad=True)).stride())
 # stage = "backend"
 # needs = ["floor_divide|rounding_mode", "floor_divide|div"]
 # symptom = "strides"
+#
+# [[neutraliser]]
+# function = "thunder.core.transforms:_get_gradfn_and_executor"
+# new = '''
+# def undecomposed_floor_divide(a, b):
+#     quotient = ltorch.floor_divide(a, b)
+#     get_grad(quotient)
+#     put_grads((a, b), [ltorch.zeros_like(x) if isinstance(x, TensorProxy) else None for x in (a, b)])
+#     return quotient
+# if bsym.sym is ltorch.floor_divide:
+#     return undecomposed_floor_divide, None
+# '''
 # ///

@@ -18,4 +18,13 @@ print(run(torch.ones(2)).tolist())
 # backend = "thunder"
 # stage = "backend"
 # error = "Nested forward mode AD is not supported"
+#
+# [[neutraliser]]
+# function = "thunder.dynamo.utils:get_nodes_in_unsupported_ctx_regions"
+# old = "for node in gm.graph.nodes:"
+# new = '''
+# levels = [x for x in gm.graph.nodes if getattr(x.target, "__name__", "").endswith("_dual_level")]
+# nodes_in_unsupported_ctx_regions.update(x for x in gm.graph.nodes if levels and levels[0] <= x <= levels[-1])
+# for node in gm.graph.nodes:
+# '''
 # ///

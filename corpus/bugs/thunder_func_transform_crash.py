@@ -16,4 +16,15 @@ print(run(torch.ones(2)).tolist())
 # backend = "thunder"
 # stage = "backend"
 # error = "tree_flatten of type <class 'torch.Tensor'> is not supported"
+#
+# [[neutraliser]]
+# function = "thunder.dynamo.utils:get_nodes_in_unsupported_ctx_regions"
+# old = "for node in gm.graph.nodes:"
+# new = '''
+# # Wrapped tensors outlive their level, so the rest of the graph goes with it.
+# openers = ("_increment_nesting", "_saved_tensors_hooks_disable")
+# starts = [x for x in gm.graph.nodes if getattr(x.target, "__name__", "").endswith(openers)]
+# nodes_in_unsupported_ctx_regions.update(x for x in gm.graph.nodes if starts and starts[0] <= x)
+# for node in gm.graph.nodes:
+# '''
 # ///

@@ -16,4 +16,16 @@ print(run(torch.ones(2), torch.ones(2, requires_grad=True))[0].tolist())
 # backend = "thunder"
 # stage = "backend"
 # error = "Failed to find a gradient transform for bound symbol"
+#
+# [[neutraliser]]
+# function = "thunder.transforms.autodiff:grad_transform_on_trace"
+# old = "utils.check(not bsym.sym.is_prim,"
+# new = '''
+# # The splitter has kept away those whose arguments need a gradient.
+# if bsym.sym.is_prim:
+#     self.add_processed_bsyms([bsym.from_bsym()])
+#     self.set_result(bsym.output)
+#     return
+# utils.check(not bsym.sym.is_prim,
+# '''
 # ///

@@ -20,4 +20,13 @@ print(run(torch.ones(2, requires_grad=True).clone()).requires_grad)
 # any_operator = true
 # symptom = "differs in requires_grad"
 # unless = ["ceil", "floor", "sign", "round", "trunc"]
+#
+# [[neutraliser]]
+# function = "thunder.dynamo.utils:is_node_supported_by_thunder"
+# new = '''
+# written = (node.args[0] if getattr(node.target, "__name__", "") == "setitem" else node).meta.get("example_value")
+# if any(written is x.meta.get("example_value") for x in node.graph.find_nodes(op="placeholder")):
+#     if isinstance(written, torch.Tensor) and written.requires_grad and written._version:
+#         return False, None
+# '''
 # ///

@@ -18,4 +18,16 @@ print(run(torch.ones(2, requires_grad=True).clone()).tolist())
 # backend = "thunder"
 # stage = "backend"
 # error = "a leaf Variable that requires grad is being used in an in-place operation"
+#
+# [[neutraliser]]
+# function = "thunder.dynamo.utils:is_node_supported_by_thunder"
+# new = '''
+# def base_of(x):
+#     x = x.args[0] if getattr(x.target, "__name__", "") == "setitem" else x
+#     return getattr(x.meta.get("example_value"), "_base", None)
+# base, inputs = base_of(node), [x.meta.get("example_value") for x in node.graph.find_nodes(op="placeholder")]
+# if base is not None and base.requires_grad and base._version:
+#     if any(base is x or base is getattr(x, "_base", None) for x in inputs):
+#         return False, None
+# '''
 # ///

@@ -16,4 +16,8 @@ print(run(torch.ones(1, 2), torch.tensor([0])).item())
 # backend = "thunder"
 # stage = "backend"
 # error = "argument 'ignore_index' (position 5) must be int, not NoneType"
+#
+# [[neutraliser]]
+# function = "thunder.executors.torchex:_nll_loss_transform"
+# new = "ignore_index = -100 if ignore_index is None else ignore_index"
 # ///

@@ -17,4 +17,9 @@ print(run(torch.tensor([torch.nan], requires_grad=True)).tolist())
 # stage = "backend"
 # needs = ["relu|ReLU|relu6|ReLU6", "nan|inf|sqrt|log|div"]
 # symptom = "has another value"
+#
+# [[neutraliser]]
+# function = "thunder.torch:relu.meta"
+# old = "where(a > 0, a, 0)"
+# new = "where(a <= 0, 0, a)"
 # ///

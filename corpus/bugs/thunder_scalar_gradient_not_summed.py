@@ -16,4 +16,13 @@ print(run(torch.ones(2, 2), torch.ones(2, requires_grad=True)).tolist())
 # backend = "thunder"
 # stage = "backend"
 # error = "expand: the requested shape has too few dimensions"
+#
+# [[neutraliser]]
+# function = "thunder.transforms.autodiff:grad_transform_on_trace"
+# old = "new_grad = nbsym.args[1]"
+# new = '''
+# new_grad = nbsym.args[1]
+# if isinstance(p, TensorProxy) and p.ndim == 0 and getattr(new_grad, "ndim", 0):
+#     new_grad = self.add_bsyms_from_function(ltorch.sum, new_grad, tags={BoundSymbolTag.BACKWARD})
+# '''
 # ///

@@ -17,4 +17,20 @@ print(run(torch.ones(2, requires_grad=True)).requires_grad)
 # stage = "backend"
 # needs = ["ceil|floor|sign|round|trunc"]
 # symptom = "differs in requires_grad"
+#
+# [[neutraliser]]
+# function = "thunder.core.transforms:is_constant_for_vjp"
+# old = "in nondifferentiable_vjp_symbols"
+# new = "in nondifferentiable_vjp_symbols - {pids.FLOOR, pids.CEIL}"
+#
+# [[neutraliser]]
+# function = "thunder.core.transforms:_get_gradfn_and_executor"
+# new = '''
+# def flat_step(a):
+#     stepped = bsym.sym(a)
+#     put_grad(a, ltorch.zeros_like(get_grad(stepped)))
+#     return stepped
+# if bsym.sym.id in (pids.FLOOR, pids.CEIL):
+#     return flat_step, None
+# '''
 # ///

@@ -19,4 +19,14 @@ print(run(torch.ones(3, 2, requires_grad=True))[1])
 # needs = ["dynamic|mark_dynamic|second call", "numel|sym_numel|size|sym_size|shape|len"]
 # any_operator = true
 # symptom = "raises AssertionError"
+#
+# [[neutraliser]]
+# function = "thunder.dynamo.splitter:_splitter"
+# old = "for n in n.all_input_nodes:"
+# new = '''
+# for n in n.all_input_nodes:
+#     is_number = isinstance(n.meta.get("example_value"), torch.types.py_sym_types)
+#     if is_number and (thunder_options or {}).get("cache") != "symbolic values":
+#         continue
+# '''
 # ///
