@@ -90,5 +90,6 @@ y = torch.compile(lambda x: x.sin())(torch.ones(64))
 def test_without_the_vector_isa_it_does_not_say_that_they_agree(run, environment, tmp_path):
     (tmp_path / "vectors.py").write_text(WRONG_IN_VECTORS)
     repro = run("check", "vectors.py", "--json", cwd=tmp_path).json["findings"][0]["repro"]
-    scalar = replay(repro, environment, ATEN_CPU_CAPABILITY="default")
+    cache = str(tmp_path / "cache")
+    scalar = replay(repro, environment, ATEN_CPU_CAPABILITY="default", TORCHINDUCTOR_CACHE_DIR=cache)
     assert (scalar.returncode, "It needs" in scalar.stdout) == (2, True)

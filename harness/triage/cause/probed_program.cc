@@ -70,11 +70,11 @@ class Prober {
   }
 
   // The compiled call or the backward pass in the statement.
-  [[nodiscard]] const Node* CallIn(const Node& statement) const {
+  [[nodiscard]] const Node* CallIn(const Node& statement, bool is_backward) const {
     const auto likelihood = [&](const Node* node) {
       const Node* callee = node->kind == "Call" ? node->Child("func") : nullptr;
       if (callee == nullptr) return 0;
-      if (callee->name == "backward" || callee->name == "grad") return 3;
+      if (is_backward) return int{callee->name == "backward" || callee->name == "grad"};
       if (callee->kind == "Call") return Has(callee->text, "compile") ? 2 : 0;
       if (callee->kind != "Name" || !program_.IsOwn(*callee)) return 0;
       return Has(DefinitionOf(*callee), "compile") ? 2 : 1;
@@ -131,14 +131,15 @@ class Prober {
     return std::nullopt;
   }
 
-  // The probe in the program's own names.
+  // The probe in the program's own names. A watch has a prefix for those that it adds.
   std::optional<std::string> Spelled(const std::string& expression, const Node* statement,
                                      const std::string& prefix) {
     static const std::regex words(
         R"((^|[^\w.'"])(result\b|function\b|args\[(\d+)\]|kwargs\['(\w+)'\]))");
     const std::optional<std::string> plain = PlainProbe(expression);
     if (!plain) return std::nullopt;
-    const Node* const call = statement == nullptr ? nullptr : CallIn(*statement);
+    const bool is_backward = prefix.empty() && evidence_.site.IsBackward();
+    const Node* const call = statement == nullptr ? nullptr : CallIn(*statement, is_backward);
     std::string spelled;
     std::string rest = *plain;
     for (std::smatch word; std::regex_search(rest, word, words); rest = word.suffix()) {
