@@ -37,6 +37,8 @@ print(run(torch.zeros(1, 1)).tolist())
 #             getattr(torch, called)(*real[0], **real[1])
 #         except (RuntimeError, IndexError):
 #             may_fail = True
+# if any(hasattr(x.with_context, "module_name") and x.with_context.supports_graph_breaks() for x in tx.output.root_tx.block_stack):
+#     may_fail = False
 # if may_fail and node.op.startswith("call") and "example_value" not in node.meta:
 #     frame, changed = tx, tx.output.side_effects._get_modified_vars()
 #     while frame and not frame.current_instruction.exn_tab_entry:
