@@ -22,5 +22,13 @@ print(run(torch.zeros(1))[1])
 # needs = ["sample|shuffle"]
 # unless = ["Random"]
 # spare = 1
-# same_cause_as = "guard_random_instance_stale"
+#
+# [[neutraliser]]
+# function = "torch._dynamo.variables.base:Method.__call__"
+# new = '''
+# if type(vt).__name__ == "RandomVariable" and name in ("sample", "shuffle"):
+#     import random
+#     if tx.output.side_effects.id_to_variable.get(id(random._inst)) is vt:
+#         unimplemented(gb_type="State of the global Random", context=name, explanation="", hints=[])
+# '''
 # ///

@@ -150,7 +150,7 @@ std::string GraphProgram::Standalone(const Operations& operations, const fs::pat
   const std::string body = "torch.manual_seed(0)\nargs = " + load + "[\"inputs\"]\n" +
                            Calling(Compiled()) + "return " + probe + "\n";
   return "import pathlib\n" + Heading(load, {}) + Function("part", CutOf(operations)) +
-         "def run():\n" + triage::Indented(body, "    ");
+         "def reproduce():\n" + triage::Indented(body, "    ");
 }
 
 }  // namespace branchsmith::blame

@@ -22,7 +22,7 @@ class GraphProgram {
   [[nodiscard]] std::string Compiling(const Operations& operations, const Switch& off = {}) const;
   // Only writes their inputs to the file.
   [[nodiscard]] std::string Saving(const Operations& operations, const fs::path& file) const;
-  // Defines `run()`, which reads that file from beside it and returns the probe.
+  // Defines `reproduce()`, which reads that file from beside it and returns the probe.
   [[nodiscard]] std::string Standalone(const Operations& operations, const fs::path& file,
                                        const std::string& probe) const;
 

@@ -2,8 +2,9 @@
 
 Usage: PYTHON planted_findings.py MODULE_FILE SEED [NAME...] [-- FUZZ_OPTIONS]
 
-The module lists its backends in FAULTY. Each gets `fuzz --time 60` in an empty folder. The time is
-from the start of the search until the first finding at the stage `backend` has been confirmed.
+The module lists its backends in FAULTY, or in NARROW, BROAD and PAIRS. Each gets `fuzz --time 60`
+in an empty folder. The time is from the start of the search until a finding at the stage `backend`
+has been confirmed.
 """
 
 import os
@@ -39,11 +40,16 @@ def campaign(module, name, options):
                 yield f"{time.monotonic() - start:3.0f} s  {line.strip()}"
 
 
+def listed(module):
+    names = runpy.run_path(str(module))
+    return [name for kind in ("FAULTY", "NARROW", "BROAD", "PAIRS") for name in names.get(kind, ())]
+
+
 def main():
     split = sys.argv.index("--") if "--" in sys.argv else len(sys.argv)
     module, seed, *names = sys.argv[1:split]
     module = Path(module).resolve()
-    for name in names or runpy.run_path(str(module))["FAULTY"]:
+    for name in names or listed(module):
         found = list(campaign(module, name, ["--seed", seed, *sys.argv[split + 1 :]]))
         print(f"{name}: {len(found)}", *found, sep="\n  ", flush=True)
 

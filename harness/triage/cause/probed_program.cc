@@ -173,7 +173,7 @@ class Prober {
     insertions_.emplace(std::min(source.find('\n', statement.end), source.size()), text);
   }
 
-  // Ends `run()` with this value, at the right visit of the statement.
+  // Ends `reproduce()` with this value, at the right visit of the statement.
   std::string Leaving(const Node& statement, const std::string& value, int visit) {
     unwinds_ = statement.Scope().owner != nullptr;
     counts_ = visit > 1 && (unwinds_ || IsInside(statement, {"For", "While"}));
@@ -238,7 +238,7 @@ class Prober {
     if (const std::set<std::string> names = Globals(); !names.empty())
       body = fmt::format("global {}\n", fmt::join(names, ", ")) + body;
     return imports + (unwinds_ ? "\n\nclass Reached(BaseException):\n    pass\n" : "") +
-           "\n\ndef run():\n" + Indented(body, "    ");
+           "\n\ndef reproduce():\n" + Indented(body, "    ");
   }
 
   const reduce::Syntax& program_;
@@ -260,7 +260,7 @@ std::optional<std::string> PlainProbe(std::string probe) {
   probe = std::regex_replace(probe, global, "$2");
   probe = std::regex_replace(probe, sharing,
                              "$1.untyped_storage().data_ptr() == $2.untyped_storage().data_ptr()");
-  if (probe.starts_with("members(")) probe = probe.substr(8, probe.size() - 9);
+  if (probe.starts_with("members(")) probe = fmt::format("getattr({0}, '__dict__', None) or {0}", probe.substr(8, probe.size() - 9));
   if (std::regex_search(probe, helpers)) return std::nullopt;
   return probe;
 }

@@ -1,4 +1,4 @@
-// A program rewritten as the function `run()`, which returns the value that differs.
+// A program rewritten as the function `reproduce()`, which returns the value that differs.
 #pragma once
 
 #include <optional>

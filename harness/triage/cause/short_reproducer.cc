@@ -27,7 +27,7 @@ constexpr const char* kEagerRun = R"(
 
 try:
     with torch.compiler.set_stance("force_eager"):
-        expected = run()
+        expected = reproduce()
 except Exception as error:
     print(f"The program no longer runs eagerly: {error!r}")
     raise SystemExit(2)
@@ -81,9 +81,9 @@ std::string SeedingOf(const reduce::Syntax& script) {
 
 // Those that may show it, the most telling first.
 std::vector<std::string> ComparisonsFor(const Evidence& evidence, const std::string& program) {
-  if (OnlyRaises(evidence) && !generators::Has(program, "outcome = 'no error'")) return {"run()\n"};
+  if (OnlyRaises(evidence) && !generators::Has(program, "outcome = 'no error'")) return {"reproduce()\n"};
   const std::string as_text =
-      "actual = run()\nassert repr(actual) == repr(expected), f\"{actual!r}, not {expected!r}\"\n";
+      "actual = reproduce()\nassert repr(actual) == repr(expected), f\"{actual!r}, not {expected!r}\"\n";
   const oracles::Probe& probe = evidence.probe;
   if (evidence.symptom != Symptom::kValue || (!evidence.is_in_tensor && probe.tolerance == 0))
     return {as_text};
@@ -92,10 +92,10 @@ std::vector<std::string> ComparisonsFor(const Evidence& evidence, const std::str
   const double absolute =
       probe.tolerance > 0 ? std::min(kWidestGap, probe.tolerance / 2) : kWidestShare;
   const std::string close =
-      fmt::format("torch.testing.assert_close(run(), expected, rtol={:.2g}, atol={:.2g}, equal_nan=True)\n",
+      fmt::format("torch.testing.assert_close(reproduce(), expected, rtol={:.2g}, atol={:.2g}, equal_nan=True)\n",
                   relative, absolute);
   if (!evidence.is_about_special_values) return {close};
-  return {close, "torch.testing.assert_close(run().signbit(), expected.signbit())\n"};
+  return {close, "torch.testing.assert_close(reproduce().signbit(), expected.signbit())\n"};
 }
 
 std::string Settings(const Trial& trial, const pool::Worker& worker) {
@@ -135,7 +135,7 @@ std::optional<std::string> Comparing(const std::string& program, const Evidence&
       const protocol::ScriptReply reply = run(file, patches);
       if (evidence.symptom == Symptom::kDies) return reply.status == protocol::Status::kCrashed;
       return reply.raised.type ==
-             (comparison == "run()\n" ? evidence.error_types.back() : "AssertionError");
+             (comparison == "reproduce()\n" ? evidence.error_types.back() : "AssertionError");
     };
     std::string ending = kEagerRun + comparison;
     std::string source = ReproducersHeading(evidence, worker) + program +
