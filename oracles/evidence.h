@@ -14,8 +14,8 @@ namespace branchsmith::oracles {
 // How a reproducer sees the difference without branchsmith.
 struct Probe {
   std::string expression;  // Python, evaluated right after the event on both sides
-  double tolerance = 0;  // half of the gap that was seen
-  double share = 0;      // of eager's value, that the gap is; 0 if either is not finite
+  double tolerance = 0;    // half of the gap that was seen
+  double share = 0;        // of eager's value, that the gap is; 0 if either is not finite
   // `watched` in the expression is `watch`, evaluated after this event, or before the probed one.
   int watch_event = -1;
   std::string watch;
@@ -70,11 +70,12 @@ struct Evidence {
   std::string place;                     // as Raised::place, of the compiled side
   std::string root_cause;                // these two likewise
   std::string traceback;
-  std::string stale_weight;  // a frozen one that has changed since the function's previous call
+  std::string stale_weight;   // a frozen one that has changed since the function's previous call
   bool is_in_tensor = false;  // in its values or its shape, or in whether there is a gradient
   bool is_about_special_values = false;  // only NaN, infinities or the sign of a zero are involved
-  BRANCHSMITH_FIELDS(is_in_tensor, is_about_special_values, stale_weight, symptom, error_types, place, root_cause, traceback, oracle,
-                     title, event, site, path, eager, compiled, inputs, changes, guards, probe)
+  BRANCHSMITH_FIELDS(is_in_tensor, is_about_special_values, stale_weight, symptom, error_types,
+                     place, root_cause, traceback, oracle, title, event, site, path, eager,
+                     compiled, inputs, changes, guards, probe)
 };
 
 // Why a difference is harmless.

@@ -2,6 +2,7 @@
 
 import linecache
 import operator
+import os
 import re
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -11,7 +12,6 @@ from torch import fx
 
 from branchsmith.backends import activity
 from branchsmith.backends.graphs import fx_nodes
-from branchsmith.backends.torch_hooks import hooks
 
 
 def is_tensor(node: Any) -> bool:
@@ -68,7 +68,7 @@ def place_of(node: Any) -> dict[str, Any]:
     """The innermost line outside torch that led to the node."""
     trace = node.meta.get("stack_trace") or ""
     for file, line in reversed(re.findall(r'^\s*File "(.*)", line (\d+)', trace, re.MULTILINE)):
-        if not file.startswith(hooks.TORCH_FOLDER):
+        if not file.startswith(os.path.join(os.path.dirname(torch.__file__), "")):
             source = linecache.getline(file, int(line)).strip()
             return {"file": file, "line": int(line), "source": source}
     return {}

@@ -46,7 +46,9 @@ def traits_of(module: Any) -> list[str]:
         "half precision": not dtypes.isdisjoint((torch.float16, torch.bfloat16)),
         "float64": torch.float64 in dtypes,
         "bools": torch.bool in dtypes,
-        "integers": any(not (x.is_floating_point or x.is_complex or x is torch.bool) for x in dtypes),
+        "integers": any(
+            not (x.is_floating_point or x.is_complex or x is torch.bool) for x in dtypes
+        ),
         "a tensor without dimensions": () in shapes,
         "a tensor without elements": any(0 in shape for shape in shapes),
         "a dimension of size one": any(1 in shape for shape in shapes),

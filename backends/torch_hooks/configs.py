@@ -1,7 +1,6 @@
 """The settings of torch.compile that a script has changed."""
 
 import ast
-import copy
 import importlib
 import sys
 from typing import Any
@@ -20,7 +19,7 @@ def read() -> dict[str, Any]:
     values = {setter: get() for setter, get in _OF_PROCESS.items()}
     for name in _CONFIGS:
         for key, value in importlib.import_module(name).get_config_copy().items():
-            values[f"{name}.{key}"] = copy.copy(value) if _literal(value) else _current(name, key)
+            values[f"{name}.{key}"] = value if _literal(value) else _current(name, key)
     return values
 
 

@@ -13,8 +13,8 @@
 #include "harness/blame/mending.h"
 #include "harness/blame/narrowing.h"
 #include "harness/blame/set_up.h"
-#include "harness/triage/cause/probed_program.h"
 #include "harness/triage/cause/named_backend.h"
+#include "harness/triage/cause/probed_program.h"
 #include "harness/triage/cause/short_reproducer.h"
 #include "harness/triage/cause/stages.h"
 
@@ -117,8 +117,9 @@ class Inquiry {
     }
     blame_.limits.push_back(
         "the graphs of that call were not narrowed down: " +
-        (why.empty() ? "each agrees when it runs alone, so earlier calls or Python around them matter"
-                     : why));
+        (why.empty()
+             ? "each agrees when it runs alone, so earlier calls or Python around them matter"
+             : why));
   }
 
   void NameLine(const Narrowed& narrowed) {
@@ -134,13 +135,14 @@ class Inquiry {
     for (const int index : narrowed.needed) {
       const protocol::Step& step = steps[index];
       if (step.file != last.file || step.line != last.line)
-        others.push_back(fmt::format("{} at {}:{}", step.operation, Displayed(step.file), step.line));
+        others.push_back(
+            fmt::format("{} at {}:{}", step.operation, Displayed(step.file), step.line));
     }
     if (narrowed.all != narrowed.needed) others.emplace_back("operations near these");
     if (!others.empty()) {
-      blame_.limits.push_back(fmt::format(
-          "the line is not certain: it differs only when compiled together with {}",
-          fmt::join(others, " and ")));
+      blame_.limits.push_back(
+          fmt::format("the line is not certain: it differs only when compiled together with {}",
+                      fmt::join(others, " and ")));
     }
   }
 
@@ -155,7 +157,8 @@ class Inquiry {
     blame_.source = node.source;
     blame_.operation = node.target;
     blame_.limits.emplace_back(
-        "the line is not certain: it is the first whose value differs, and the cause may lie earlier");
+        "the line is not certain: it is the first whose value differs, and the cause may lie "
+        "earlier");
   }
 
   [[nodiscard]] bool CanEditScript() const {
@@ -164,11 +167,12 @@ class Inquiry {
 
   void FindComponent() {
     const protocol::Pipeline tested = protocol::Pipeline::Parse(evidence_.site.backend);
-    const bool is_inductors =
-        tested.target.builds_kernels || tested.target.like == "inductor" || tested.target.name == "inductor";
+    const bool is_inductors = tested.target.builds_kernels || tested.target.like == "inductor" ||
+                              tested.target.name == "inductor";
     if (finding_.stage == Stage::kSplit || (finding_.stage == Stage::kBackend && !is_inductors)) {
-      blame_.component = (finding_.stage == Stage::kSplit ? "the pass or the split in " : "the backend ") +
-                         evidence_.site.backend;
+      blame_.component =
+          (finding_.stage == Stage::kSplit ? "the pass or the split in " : "the backend ") +
+          evidence_.site.backend;
       return;
     }
     const auto program = [&](const Switch& off) {
@@ -213,7 +217,8 @@ class Inquiry {
     const auto first_wrong = std::ranges::find(finding_.stages, true, &triage::StageRun::differs);
     if (first_wrong != finding_.stages.begin() && run_.pipeline.text.empty()) {
       const bool has_aten = std::prev(first_wrong)->stage == Stage::kAten;
-      TrySwitch({.imports = {"torch"}, .code = fmt::format("torch.compiler.set_stance(force_backend=\"{}\")",
+      TrySwitch({.imports = {"torch"},
+                 .code = fmt::format("torch.compiler.set_stance(force_backend=\"{}\")",
                                      has_aten ? "aot_eager" : "eager")});
     }
   }
@@ -248,7 +253,8 @@ class Inquiry {
     fs::create_directories(folder_);
     worker_.Run(protocol::RunPlainRequest{alone_.RunOf(graph_->Saving(operations_, inputs))});
     std::string program = graph_->Standalone(operations_, inputs, probe.value_or("result"));
-    if (!run_.pipeline.text.empty()) program = triage::NamingItsBackend(program, run_.pipeline.text);
+    if (!run_.pipeline.text.empty())
+      program = triage::NamingItsBackend(program, run_.pipeline.text);
     if (triage::Comparing(program, evidence, trial, file, worker_)) {
       blame_.graph_repro = file;
     } else {

@@ -41,8 +41,8 @@ ComponentSearch::ComponentSearch(Experiment& experiment,
                                  const std::vector<protocol::ChangedSetting>& settings)
     : experiment_(experiment), program_(std::move(program)), event_(event) {
   std::ranges::copy_if(triage::Components(), std::back_inserter(untried_), [&](const auto& each) {
-    const bool acts = stage == protocol::Stage::kBackend ||
-                      (stage == protocol::Stage::kAten && each.is_in_aten);
+    const bool acts =
+        stage == protocol::Stage::kBackend || (stage == protocol::Stage::kAten && each.is_in_aten);
     return acts && each.part_of.empty();
   });
   for (const protocol::ChangedSetting& setting : settings) {
@@ -68,7 +68,8 @@ bool ComponentSearch::Mends(const Switch& off) {
 
 const ComponentSearch::Members& ComponentSearch::Used() {
   if (!used_) {
-    const protocol::ListComponentsRequest request{experiment_.RunOf(program_({})), {.event = event_}};
+    const protocol::ListComponentsRequest request{experiment_.RunOf(program_({})),
+                                                  {.event = event_}};
     used_ = experiment_.worker().Run(request).members;
   }
   return *used_;
@@ -102,8 +103,8 @@ std::optional<Culprit> ComponentSearch::TryMembers(const triage::Component& comp
   const Answer without_all = experiment_.Ask(program_(SwitchOf(component, members(all))));
   if (without_all == Answer::kAgrees) needed = Narrow(all, mends, kMostMembers).all;
   // Some operators cannot do without their decomposition or lowering.
-  for (auto each = all.begin(); without_all == Answer::kOther && all.size() > 1 &&
-                                each != all.end() && needed.empty();
+  for (auto each = all.begin();
+       without_all == Answer::kOther && all.size() > 1 && each != all.end() && needed.empty();
        ++each) {
     if (mends({*each})) needed = {*each};
   }

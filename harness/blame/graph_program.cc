@@ -76,7 +76,8 @@ std::string GraphProgram::Function(const std::string& name, const Cut& cut) cons
 std::string GraphProgram::Heading(const std::string& load, const Switch& off) const {
   std::string text = set_up_;
   std::set<std::string> modules(off.imports.begin(), off.imports.end());
-  for (const protocol::ChangedSetting& setting : graph_.settings) modules.insert(ConfigOf(setting.code));
+  for (const protocol::ChangedSetting& setting : graph_.settings)
+    modules.insert(ConfigOf(setting.code));
   modules.insert("torch");
   for (const std::string& module : modules) {
     const std::string line = "import " + module + "\n";
@@ -116,13 +117,13 @@ std::string GraphProgram::ComputingInputs(const Cut& cut) const {
   std::string text = Function("before", before) +
                      fmt::format("args = list({}[\"inputs\"])\n",
                                  Loading(triage::PythonLiteral(graph_.data + ".inputs.pt")));
-  for (const int input : graph_.written) text += fmt::format("args[{0}] = args[{0}].clone()\n", input);
+  for (const int input : graph_.written)
+    text += fmt::format("args[{0}] = args[{0}].clone()\n", input);
   return text + InContexts("args = before(*args)");
 }
 
 std::string GraphProgram::Compiled() const {
-  return fmt::format("torch.compile(part, backend={}{})",
-                     graph_.backend,
+  return fmt::format("torch.compile(part, backend={}{})", graph_.backend,
                      graph_.is_dynamic ? ", dynamic=True" : "");
 }
 

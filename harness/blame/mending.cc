@@ -59,13 +59,14 @@ std::optional<Mended> WithLineDisabled(const Syntax& script, int line) {
   const Node* statement = script.StatementAt(line);
   const Node* value = statement == nullptr ? nullptr : statement->Child("value");
   if (value == nullptr) return std::nullopt;
-  const std::string eager = fmt::format(
-      value->kind == "Tuple" ? fmt::runtime("torch.compiler.disable(lambda: ({}))()")
-                             : fmt::runtime("torch.compiler.disable(lambda: {})()"),
-      value->text);
+  const std::string eager =
+      fmt::format(value->kind == "Tuple" ? fmt::runtime("torch.compiler.disable(lambda: ({}))()")
+                                         : fmt::runtime("torch.compiler.disable(lambda: {})()"),
+                  value->text);
   const auto replaced = [&](std::size_t begin, std::size_t end) {
-    return script.source().substr(begin, end - begin).replace(value->begin - begin,
-                                                              value->text.size(), eager);
+    return script.source()
+        .substr(begin, end - begin)
+        .replace(value->begin - begin, value->text.size(), eager);
   };
   const bool has_torch = std::ranges::any_of(script.nodes(), [](const Node& node) {
     return node.kind == "alias" && node.name == "torch";

@@ -91,7 +91,8 @@ std::string SetUpOf(const reduce::Syntax& script, const fs::path& home, const st
       return std::regex_search(user, std::regex(R"((^|[^\w.]))" + node.name + R"((?!\w))"));
     };
     const Node* target = node.Child("targets");
-    const bool is_repeated = target != nullptr && user.find("." + target->name + " = ") != std::string::npos;
+    const bool is_repeated =
+        target != nullptr && user.find("." + target->name + " = ") != std::string::npos;
     if (node.kind == "alias" || (node.binds && is_named()) ||
         (node.IsStatement() && slice.Prepares(node) && !is_repeated))
       slice.Keep(node);
@@ -100,7 +101,7 @@ std::string SetUpOf(const reduce::Syntax& script, const fs::path& home, const st
   // Imports from `__future__` have to come first.
   const std::size_t future = text.rfind("from __future__");
   return std::string(text).insert(future == std::string::npos ? 0 : text.find('\n', future) + 1,
-                     triage::LinesForHome(script, home));
+                                  triage::LinesForHome(script, home));
 }
 
 }  // namespace branchsmith::blame

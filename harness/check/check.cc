@@ -98,8 +98,9 @@ class Checker {
       if (proven_ != nullptr) {
         settings.run.patches = Joined(settings.run.patches, proven_->neutraliser);
         neutralised_.push_back(proven_->name);
-      } else if (Finding seen{.evidence = accepted}; accepted.symptom == oracles::Symptom::kStrides &&
-                 !settings.ignores_strides && settings_.known.Tolerate(seen)) {
+      } else if (Finding seen{.evidence = accepted};
+                 accepted.symptom == oracles::Symptom::kStrides && !settings.ignores_strides &&
+                 settings_.known.Tolerate(seen)) {
         settings.ignores_strides = true;
       } else {
         settings.eager_events.push_back(call);
@@ -123,8 +124,9 @@ class Checker {
                    .rate = confirmed.rate,
                    .is_confirmed = true};
     shared.cause = triage::UnreducedCause({shared.evidence, shared.stage, shared.frames, words});
-    proven_ = settings_.is_corpus ? nullptr
-                                  : RecogniseByExperiment(shared, confirmed, settings_.known, trials_);
+    proven_ = settings_.is_corpus
+                  ? nullptr
+                  : RecogniseByExperiment(shared, confirmed, settings_.known, trials_);
     if (!settings_.is_corpus && !shown.front().Concerns(oracles::Concern::kGuards))
       shared.divergence = Trace(confirmed, stages);
     for (oracles::Evidence& evidence : shown) {
@@ -150,10 +152,9 @@ class Checker {
 
   // The node is part of a finding's id, so an accepted id must not be missed for lack of time.
   protocol::Divergence Trace(const Trial& trial, const std::vector<triage::StageRun>& stages) {
-    return FindDivergence(trial.settings.run, trial.judgement.findings.front(), EarliestOf(stages),
-                          trials_.worker(),
-                          settings_.known.accepted().empty() ? triage::kNarrowingSeconds
-                                                             : settings_.timeout);
+    return FindDivergence(
+        trial.settings.run, trial.judgement.findings.front(), EarliestOf(stages), trials_.worker(),
+        settings_.known.accepted().empty() ? triage::kNarrowingSeconds : settings_.timeout);
   }
 
   void Identify(Finding& finding, const Trial& confirmed) {
@@ -161,18 +162,23 @@ class Checker {
     finding.id = IdOfDifference(finding, script_);
     Finding untraced = finding;
     untraced.divergence = {};
-    if (const std::string id = IdOfDifference(untraced, script_); std::ranges::count(accepted, id) > 0)
+    if (const std::string id = IdOfDifference(untraced, script_);
+        std::ranges::count(accepted, id) > 0)
       finding.id = id;
     if (const std::string id = AcceptedIdOfPlace(finding, script_, accepted); !id.empty())
-      finding.Remark(fmt::format("{} accepts any such difference here, and {} would accept only this",
-                                 id, std::exchange(finding.id, id)));
+      finding.Remark(
+          fmt::format("{} accepts any such difference here, and {} would accept only this", id,
+                      std::exchange(finding.id, id)));
     NoteConfirmation(finding, confirmed);
     if (!neutralised_.empty())
       finding.Remark("it shows once " + report::Listed(neutralised_) + " is neutralised");
-    if (const std::string cell = triage::CellOf(finding.evidence.site, finding.source); !cell.empty())
+    if (const std::string cell = triage::CellOf(finding.evidence.site, finding.source);
+        !cell.empty())
       finding.Remark("it is in " + cell + "; lines are counted as in program.py");
-    for (const auto* bug : settings_.known.Candidates(finding, trials_.worker().facts().at("torch"))) {
-      if (std::ranges::count(finding.ruled_out, bug->name) == 0) finding.could_be.push_back(bug->name);
+    for (const auto* bug :
+         settings_.known.Candidates(finding, trials_.worker().facts().at("torch"))) {
+      if (std::ranges::count(finding.ruled_out, bug->name) == 0)
+        finding.could_be.push_back(bug->name);
     }
   }
 
@@ -222,8 +228,9 @@ class Checker {
         CompareProfiles(*script_.baseline, case_.functions, compiled.frames);
     case_.notes.insert(case_.notes.end(), movement.notes.begin(), movement.notes.end());
     for (oracles::Evidence& evidence : movement.worse) {
-      Finding& finding = case_.findings.emplace_back(Finding{
-          .evidence = std::move(evidence), .script = script_.name, .stage = protocol::Stage::kCapture});
+      Finding& finding = case_.findings.emplace_back(Finding{.evidence = std::move(evidence),
+                                                             .script = script_.name,
+                                                             .stage = protocol::Stage::kCapture});
       finding.id = IdOfRegression(finding, script_);
       finding.is_ratchet = true;
       settings_.known.Tolerate(finding);

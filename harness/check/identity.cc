@@ -46,7 +46,8 @@ std::string IdOfDifference(const triage::Finding& finding, const Script& script)
   // A leaf's label ends with the number of a call.
   const std::string& path = finding.evidence.path;
   return IdWith(finding, fmt::format("{}\n{}\n{}\n{}\n{}", PathInProject(script),
-                                     path.substr(0, path.find(" of call ")), triage::SymptomOf(finding.evidence),
+                                     path.substr(0, path.find(" of call ")),
+                                     triage::SymptomOf(finding.evidence),
                                      finding.known.is_certain ? finding.known.name : "",
                                      node.IsExact() ? node.target + " " + node.source : ""));
 }

@@ -36,9 +36,11 @@ const triage::KnownBug* RecogniseByExperiment(triage::Finding& finding, const tr
   return bug;
 }
 
-const triage::KnownBug* RecogniseBySignature(triage::Finding finding, const reduce::Vocabulary& words,
-                                  const triage::Trial& trial, const triage::KnownList& known,
-                                  triage::Trials& trials) {
+const triage::KnownBug* RecogniseBySignature(triage::Finding finding,
+                                             const reduce::Vocabulary& words,
+                                             const triage::Trial& trial,
+                                             const triage::KnownList& known,
+                                             triage::Trials& trials) {
   pool::Worker& worker = trials.worker();
   const std::string& torch = worker.facts().at("torch");
   if (const triage::KnownBug* bug = known.Recognise(finding, torch)) return bug;

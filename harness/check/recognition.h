@@ -17,6 +17,7 @@ const triage::KnownBug* RecogniseByExperiment(triage::Finding& finding, const tr
 const triage::KnownBug* RecogniseBySignature(triage::Finding finding,
                                              const reduce::Vocabulary& words,
                                              const triage::Trial& trial,
-                                             const triage::KnownList& known, triage::Trials& trials);
+                                             const triage::KnownList& known,
+                                             triage::Trials& trials);
 
 }  // namespace branchsmith::check

@@ -39,8 +39,8 @@ CampaignRun::CampaignRun(const Options& options, generators::Policy policy, fuzz
                  .policy = std::move(policy),
                  .timeout = options.timeout.value_or(kProgramTimeout),
                  .triages = !options.no_triage,
-// A sweep's table and a number of runs are about torch as it is.
-.neutralises_known = has_deadline_ && !plan.is_sweep,
+                 // A sweep's table and a number of runs are about torch as it is.
+                 .neutralises_known = has_deadline_ && !plan.is_sweep,
                  .out = options.out},
                 std::move(plan), known_, [this](const auto& found) { Announce(found); }),
       facts_(std::move(facts)) {}

@@ -80,7 +80,7 @@ int RunCheck(const Options& options) {
                                       .goes_past_findings = !options.against.empty(),
                                       .profiles = baseline.has_value(),
                                       .is_corpus = options.corpus,
-.blames = options.blames,
+                                      .blames = options.blames,
                                       .out = options.out,
                                       .known = known};
 
@@ -159,7 +159,8 @@ int RunCheck(const Options& options) {
 }
 
 int RunBlame(const Options& options) {
-  if (fs::is_directory(options.paths.front())) throw Error("blame takes one script, and not a folder");
+  if (fs::is_directory(options.paths.front()))
+    throw Error("blame takes one script, and not a folder");
   Options blaming = options;
   blaming.blames = true;
   // The project's baseline and JUnit file are those of `check`.

@@ -124,7 +124,7 @@ class Cluster {
                                       {"--without", options_.without},
                                       {"--operators", options_.operators},
                                       {"--dtypes", options_.dtypes},
-{"--fail-on", options_.fail_on}}) {
+                                      {"--fail-on", options_.fail_on}}) {
       for (const std::string& name : names) add(flag, name);
     }
     if (seconds > 0) add("--time", seconds);

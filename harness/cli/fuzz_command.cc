@@ -125,7 +125,9 @@ class Fuzzer {
     for (fuzz::Batch batch(settings, worker, "new"); goes_on();) {
       do {
         const std::uint64_t index = campaign_.NextIndex();
-        batch.Add({.program = Generate({settings.seed, index}, policy_, probe).program, .index = index, .patches = campaign_.Neutralisers()});
+        batch.Add({.program = Generate({settings.seed, index}, policy_, probe).program,
+                   .index = index,
+                   .patches = campaign_.Neutralisers()});
       } while (!batch.IsFull() && goes_on());
       while (!batch.IsEmpty() && !should_stop()) campaign_.Run(batch.Take(), "new", worker);
     }

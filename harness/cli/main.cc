@@ -382,11 +382,12 @@ int Main(int argc, char** argv) {
   }
   if (app.get_subcommands().empty())
     throw Error(
-        "a command is needed: check, blame, fuzz, sweep, reduce, graphs, bench, doctor, report, merge "
+        "a command is needed: check, blame, fuzz, sweep, reduce, graphs, bench, doctor, report, "
+        "merge "
         "or generate; see --help");
   const std::string name = app.get_subcommands().front()->get_name();
-  if (name != "check" && name != "blame" && name != "reduce" && name != "graphs" && name != "bench" &&
-      !options.script_arguments.empty())
+  if (name != "check" && name != "blame" && name != "reduce" && name != "graphs" &&
+      name != "bench" && !options.script_arguments.empty())
     throw Error("only check, blame, reduce, graphs and bench take arguments after --");
   options.names_backend = !options.backend.empty();
   if (options.front_end != "compile") {

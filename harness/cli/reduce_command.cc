@@ -134,8 +134,9 @@ class Reducer {
   void ShowStep(const std::string& source) {
     smallest_ = source;
     const double lines = reduce::CountLines(source);
-    console_.Progress(1 - lines / reduce::CountLines(source_), 
-        fmt::format("of the script is gone: {} of its {} lines are left", lines, reduce::CountLines(source_)));
+    console_.Progress(1 - lines / reduce::CountLines(source_),
+                      fmt::format("of the script is gone: {} of its {} lines are left", lines,
+                                  reduce::CountLines(source_)));
     // So that Ctrl-C loses nothing.
     TryWriting([&] {
       if (!fs::is_other(written_)) WriteFile(written_, source);

@@ -130,7 +130,8 @@ bool Campaign::IsRepeat(Queued& queued, ProgramTriage& program_triage, bool has_
     if (found.entry.is_fixed || !cause.MayExplain(seen.cause)) continue;
     // Only its neutraliser can tell.
     if (const auto* its = known_.Named(found.entry.finding.known.name);
-        its != nullptr && found.entry.finding.known.is_certain && !its->neutraliser.empty()) continue;
+        its != nullptr && found.entry.finding.known.is_certain && !its->neutraliser.empty())
+      continue;
     // A known bug fails nothing, so its repeats have to fit its signature.
     const Finding& first = found.entry.finding;
     const triage::KnownBug* const bug = known_.Recognise(first, torch_);
@@ -187,7 +188,8 @@ bool Campaign::IsKnownByExperiment(Queued& queued, ProgramTriage& program_triage
   if (Finding seen = program_triage.AsKnown(*bug); !IsCounted(seen, queued)) {
     std::optional<Finding> confirmed = program_triage.Confirm();
     if (!confirmed) return false;
-    if (!IsCounted(*confirmed, queued)) Publish(*std::move(confirmed), program_triage, queued, stopwatch);
+    if (!IsCounted(*confirmed, queued))
+      Publish(*std::move(confirmed), program_triage, queued, stopwatch);
   }
   if (rest.judgement.findings.empty()) return true;
   // Another difference remains, and takes its own turn.
@@ -195,7 +197,9 @@ bool Campaign::IsKnownByExperiment(Queued& queued, ProgramTriage& program_triage
   rest = runner.trials().Run(runner.Write(queued.suspect.program, settings_.pipeline));
   rest.graphs = 0;
   if (!rest.judgement.findings.empty())
-    Take({.program = queued.suspect.program, .index = queued.record.index, .key = queued.record.key}, rest, runner);
+    Take(
+        {.program = queued.suspect.program, .index = queued.record.index, .key = queued.record.key},
+        rest, runner);
   return true;
 }
 

@@ -110,8 +110,11 @@ class GuidedJob {
         return Evolve(parents.first, parents.second ? &*parents.second : nullptr, rng, policy_,
                       probe_);
       };
-      batch_.Add({.program = (is_fresh ? Generate(rng, policy_, probe_) : evolve(offered_.back())).program,
-                  .index = index, .is_fresh = is_fresh, .patches = campaign_.Neutralisers()});
+      batch_.Add(
+          {.program = (is_fresh ? Generate(rng, policy_, probe_) : evolve(offered_.back())).program,
+           .index = index,
+           .is_fresh = is_fresh,
+           .patches = campaign_.Neutralisers()});
       if (!offered_.empty()) offered_.pop_back();
     } while (!batch_.IsFull() && goes_on());
     offered_.clear();

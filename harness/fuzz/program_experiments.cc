@@ -13,8 +13,10 @@ using triage::Trial;
 // `reached` is as in protocol::LowerReply.
 triage::Words LoweringsAmong(const std::vector<std::string>& reached) {
   static const triage::Words in_any_kernel = {
-      "abs", "add",     "alias",   "clone",  "convert_element_type", "expand",  "getitem",   "mul",
-      "neg", "permute", "reshape", "select", "slice",                "squeeze", "unsqueeze", "view", "sub"};
+      "abs",     "add",     "alias", "clone",   "convert_element_type",
+      "expand",  "getitem", "mul",   "neg",     "permute",
+      "reshape", "select",  "slice", "squeeze", "unsqueeze",
+      "view",    "sub"};
   triage::Words lowerings;
   for (const std::string& each : reached) {
     const std::string name = each.substr(0, each.find_first_of(". "));
@@ -33,7 +35,8 @@ triage::Neutralised ProgramTriage::FindKnownCause() {
   if (trial.judgement.findings.empty()) return {};
   const Finding seen{
       .evidence = suspect_.evidence(), .stage = suspect_.cause.stage, .cause = suspect_.cause};
-  triage::Neutralised outcome = triage::FindKnownCause(runner_.trials(), trial, seen, experiments_.bugs);
+  triage::Neutralised outcome =
+      triage::FindKnownCause(runner_.trials(), trial, seen, experiments_.bugs);
   const std::vector<oracles::Evidence>& rest = outcome.rest.judgement.findings;
   if (outcome.bug == nullptr && !rest.empty() && IsSameFailure(rest.front()))
     runner_.UsePatches(outcome.rest.settings.run.patches);
@@ -46,21 +49,25 @@ Finding ProgramTriage::AsKnown(const triage::KnownBug& bug) {
     const std::string script = ReadFile(bug.script);
     steps_.push_back({script.substr(0, script.find("\n# /// bug")), suspect_.evidence()});
   }
-  smallest_ = {.evidence = suspect_.evidence(), .stage = suspect_.cause.stage, .cause = suspect_.cause};
+  smallest_ = {
+      .evidence = suspect_.evidence(), .stage = suspect_.cause.stage, .cause = suspect_.cause};
   NoteExperiment(smallest_, proven_, {});
   return smallest_;
 }
 
 void ProgramTriage::Examine(Finding& finding, const Step& step) {
   if (proven_ != nullptr) return NoteExperiment(finding, proven_, {});
-  if (!CanReduce() || (examined_ == step.source && smallest_.cause.mentions == finding.cause.mentions)) return;
+  if (!CanReduce() ||
+      (examined_ == step.source && smallest_.cause.mentions == finding.cause.mentions))
+    return;
   const generators::Program* const dense = DenseProgramOf(step);
   Runner stock(settings_, worker());
   triage::TrialSettings request =
       dense != nullptr ? stock.Write(*dense, earliest_) : stock.Write(step.source, earliest_);
-  request.run.lists_traits = finding.stage > protocol::Stage::kCapture && !earliest_.target.builds_kernels &&
-                             suspect_.program.subject.empty();
-  const bool may_be_known = std::ranges::count(experiments_.bugs, finding.stage, &triage::KnownBug::stage) > 0;
+  request.run.lists_traits = finding.stage > protocol::Stage::kCapture &&
+                             !earliest_.target.builds_kernels && suspect_.program.subject.empty();
+  const bool may_be_known =
+      std::ranges::count(experiments_.bugs, finding.stage, &triage::KnownBug::stage) > 0;
   if (!may_be_known && !request.run.lists_traits && !earliest_.target.builds_kernels) return;
   Trial trial = stock.trials().Run(request);
   if (trial.judgement.findings.empty()) return;
@@ -90,7 +97,8 @@ void ProgramTriage::FindTrait(Finding& finding, const Trial& trial) {
 void ProgramTriage::FindComponent(Finding& finding, const generators::Program& program) {
   if (finding.stage != protocol::Stage::kBackend || !runner_.BuildsAhead(earliest_) ||
       finding.cause.basis != triage::Cause::Basis::kGraph || !finding.cause.is_minimal ||
-      !(finding.evidence.symptom == oracles::Symptom::kValue || finding.evidence.symptom == oracles::Symptom::kDies))
+      !(finding.evidence.symptom == oracles::Symptom::kValue ||
+        finding.evidence.symptom == oracles::Symptom::kDies))
     return;
   triage::Words lowerings;
   const auto is_needed = [&](const triage::Component& component) {

@@ -77,8 +77,8 @@ bool IsFixed(const store::Entry& entry, const FuzzSettings& settings, pool::Work
   });
 }
 
-ProgramTriage::ProgramTriage(const FuzzSettings& settings, Experiments& experiments, pool::Worker& worker,
-                             const Suspect& suspect)
+ProgramTriage::ProgramTriage(const FuzzSettings& settings, Experiments& experiments,
+                             pool::Worker& worker, const Suspect& suspect)
     : settings_(settings),
       experiments_(experiments),
       runner_(settings, worker, suspect.trial.settings.run.patches),
@@ -303,7 +303,8 @@ std::optional<Finding> ProgramTriage::Confirm() {
   // Name a backend of torch's, since whoever fixes an upstream bug does not have the user's.
   if (finding.is_upstream) finding.evidence.site.backend = EarliestOf(stages_).backend;
   finding.id = finding.cause.Id(finding.evidence.site.backend);
-  finding.title = finding.known.is_certain ? finding.known.title : finding.cause.Title(finding.evidence);
+  finding.title =
+      finding.known.is_certain ? finding.known.title : finding.cause.Title(finding.evidence);
   return finding;
 }
 
@@ -358,7 +359,8 @@ std::map<std::string, std::string> ProgramTriage::Document(Finding& finding) {
   }
   // Other findings needed their node for their cause, and have it already.
   if (settings_.triages && (finding.stage == protocol::Stage::kCapture || IsDense()) &&
-      suspect_.program.subject.empty() && !finding.divergence.IsExact() && !finding.known.is_certain &&
+      suspect_.program.subject.empty() && !finding.divergence.IsExact() &&
+      !finding.known.is_certain &&
       !(IsDense() && finding.cause.is_minimal && earliest_.target.builds_kernels) &&
       !finding.evidence.Concerns(oracles::Concern::kGuards))
     finding.divergence = FindDivergence(

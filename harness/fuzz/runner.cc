@@ -25,10 +25,13 @@ triage::TrialSettings Runner::Write(const std::string& source, const protocol::P
   const fs::path file = trials_.worker().folder() / name;
   WriteFile(file, source);
   trials_.ForgetRecording();
-  return {
-      .run = {.script = file, .pipeline = pipeline, .fresh = false, .timeout = settings_.timeout, .patches = patches_},
-      .marked = source.starts_with(generators::kMarkedHeading),
-      .guards_memory = !pipeline.IsExact()};
+  return {.run = {.script = file,
+                  .pipeline = pipeline,
+                  .fresh = false,
+                  .timeout = settings_.timeout,
+                  .patches = patches_},
+          .marked = source.starts_with(generators::kMarkedHeading),
+          .guards_memory = !pipeline.IsExact()};
 }
 
 triage::TrialSettings Runner::Write(const generators::Program& program,

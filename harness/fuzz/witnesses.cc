@@ -32,7 +32,8 @@ constexpr auto kWitnesses = std::to_array<Witness>({
     {"a dynamic size", "data(2 + call, 5 - call // 2)"},
     {"a dynamic size", "data(2 + call, 4)", "x.OP(x).OP(x.shape[0])"},
     {"a gradient", "data(3, 4).requires_grad_()"},
-    {"a gradient", "data(3, 4).requires_grad_(), data(3, 4).neg().requires_grad_()", "x.OP(y).OP(y)"},
+    {"a gradient", "data(3, 4).requires_grad_(), data(3, 4).neg().requires_grad_()",
+     "x.OP(y).OP(y)"},
     {"an input that is not contiguous", "data(4, 3).t()"},
     {"an input that is not contiguous", "data(3, 8)[:, ::2]"},
     {"an input that is not contiguous", "data(4, 4)[1:]"},
@@ -60,11 +61,17 @@ constexpr auto kWitnesses = std::to_array<Witness>({
     {.trait = "the keyword diagonal",
      .result = "x.OP(diagonal=1).neg()",
      .operators = {"tril", "triu"}},
-    {"the keyword stride", "data(1, 1, 9)", "torch.nn.functional.OP(x, 2, stride=3).neg()",
+    {"the keyword stride",
+     "data(1, 1, 9)",
+     "torch.nn.functional.OP(x, 2, stride=3).neg()",
      {"avg_pool1d", "max_pool1d"}},
-    {"the keyword padding", "data(1, 1, 9)", "torch.nn.functional.OP(x, 2, padding=1).neg()",
+    {"the keyword padding",
+     "data(1, 1, 9)",
+     "torch.nn.functional.OP(x, 2, padding=1).neg()",
      {"avg_pool1d", "max_pool1d"}},
-    {"the keyword ceil_mode", "data(1, 1, 9)", "torch.nn.functional.OP(x, 2, ceil_mode=True).neg()",
+    {"the keyword ceil_mode",
+     "data(1, 1, 9)",
+     "torch.nn.functional.OP(x, 2, ceil_mode=True).neg()",
      {"avg_pool1d", "max_pool1d"}},
     {.trait = "a reduction", .result = "x.OP(0).neg()", .operators = {"sum", "prod"}},
     {.trait = "a reduction", .result = "x.OP(1).neg()", .operators = {"mean", "amax"}},
@@ -138,8 +145,10 @@ std::optional<oracles::Symptom> Witnesses::OutcomeOf(std::size_t witness,
   if (const std::scoped_lock lock(mutex_); outcomes_.contains(witness)) return outcomes_[witness];
   std::optional<oracles::Symptom> outcome;
   for (const char* name : kWitnesses.at(witness).operators) {
-    const triage::Trial trial = Runner(settings, worker)
-            .Run(ProgramOf(kWitnesses.at(witness), name, settings.policy.device), settings.pipeline);
+    const triage::Trial trial =
+        Runner(settings, worker)
+            .Run(ProgramOf(kWitnesses.at(witness), name, settings.policy.device),
+                 settings.pipeline);
     const std::vector<oracles::Evidence>& found = trial.judgement.findings;
     outcome = found.empty() ? std::nullopt : std::optional(found.front().symptom);
     if (!outcome) break;

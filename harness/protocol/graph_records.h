@@ -71,8 +71,8 @@ struct Divergence {
   // The rest is about `last`.
   std::string aspect;  // "value", "shape", "dtype", "strides", "aliasing", "gradient" or "error"
   std::string target;
-  std::string node;    // as a line of the graph's code
-  std::string file;    // these three are the user's line
+  std::string node;  // as a line of the graph's code
+  std::string file;  // these three are the user's line
   int line = 0;
   std::string source;
   BRANCHSMITH_FIELDS(event, graph, first, last, function, aspect, target, node, file, line, source)

@@ -13,8 +13,8 @@ namespace branchsmith::protocol {
 struct Patch {
   bool operator==(const Patch&) const = default;
 
-  std::string setting;  // "module:attribute"
-  std::string value;    // in Python
+  std::string setting;   // "module:attribute"
+  std::string value;     // in Python
   std::string function;  // "module:expression"
   std::string old;       // empty to put the new text before the function's first statement
   std::string replacement;

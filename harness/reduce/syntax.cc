@@ -157,7 +157,8 @@ bool Syntax::ImportsFrom(const fs::path& folder) const {
 std::unique_ptr<Syntax> Parse(const std::string& source, pool::Worker& worker, Spelling spelling) {
   const fs::path file = worker.folder() / "parsed.py";
   WriteFile(file, source);
-  const protocol::ParseReply reply = worker.Run(protocol::ParseRequest{file, spelling == Spelling::kKept});
+  const protocol::ParseReply reply =
+      worker.Run(protocol::ParseRequest{file, spelling == Spelling::kKept});
   return reply.IsDone() && IsTree(reply.nodes) ? std::make_unique<Syntax>(reply.source, reply.nodes)
                                                : nullptr;
 }

@@ -61,7 +61,8 @@ Json DivergenceJson(const protocol::Divergence& divergence) {
   return {{"graph", divergence.graph + 1}, {"function", divergence.function},
           {"exact", divergence.IsExact()}, {"node", divergence.node},
           {"operator", divergence.target}, {"aspect", divergence.aspect},
-          {"source", divergence.source}, {"file", divergence.file}, {"line", divergence.line}};
+          {"source", divergence.source},   {"file", divergence.file},
+          {"line", divergence.line}};
 }
 
 // What could not be told is null. The outermost module's path is empty.

@@ -256,7 +256,8 @@ std::vector<std::pair<std::string, std::string>> DetailsOf(const triage::Finding
         fmt::format("{}: {}", triage::NameOf(part, evidence.site.backend), Listed(part.operators)));
   const protocol::Divergence& node = finding.divergence;
   row("diverges", DivergenceText(node));
-  if (node.IsExact() && !finding.is_blamed) row("from", LineText(node.file, node.line, node.source));
+  if (node.IsExact() && !finding.is_blamed)
+    row("from", LineText(node.file, node.line, node.source));
   AddBlame(finding.blame, row);
   if (!finding.is_confirmed && !finding.is_ratchet) row("note", "not confirmed in a fresh process");
   if (finding.stage == protocol::Stage::kBackend &&
@@ -321,7 +322,8 @@ std::string CaseText(const triage::Case& checked) {
   };
   if (std::ranges::any_of(checked.findings, wants_blame))
     text += Printable(fmt::format("  `branchsmith blame {}` finds the cause and a workaround",
-                                  ShellWord(checked.path))) + "\n";
+                                  ShellWord(checked.path))) +
+            "\n";
   return checked.findings.empty() ? text : text + "\n";
 }
 

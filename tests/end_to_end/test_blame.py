@@ -88,7 +88,9 @@ def blamed(run, tmp_path_factory):
 def status_of(script, environment, before=""):
     code = f"import runpy, torch\n{before}\nrunpy.run_path({script!r}, run_name='__main__')"
     path = os.pathsep.join([str(Path(sys.executable).parent), environment["PATH"]])
-    return subprocess.run([sys.executable, "-c", code], env={**environment, "PATH": path}).returncode
+    return subprocess.run(
+        [sys.executable, "-c", code], env={**environment, "PATH": path}
+    ).returncode
 
 
 @pytest.mark.parametrize("name", ["pass", "gradient", "decomposition"])

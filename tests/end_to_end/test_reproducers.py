@@ -12,7 +12,8 @@ BACKEND = """import os
 def backend(graph, inputs):
     for node in graph.graph.nodes if "MENDED" not in os.environ else ():
         swaps = {"sin": "cos", "mul_": "add_", "clone": "detach", "abs": "absent", "t": "flatten"}
-        node.target = swaps.get(node.target, node.target) if node.op == "call_method" else node.target
+        if node.op == "call_method":
+            node.target = swaps.get(node.target, node.target)
     graph.recompile()
     return graph.forward
 """
@@ -68,7 +69,10 @@ def test_it_is_short_and_follows_the_fault(outcome, environment, name):
 
 
 def test_no_error_is_called_that(outcome, environment):
-    assert "not 'no error'" in replay(outcome.case("caught_error")["findings"][0]["repro"], environment).stderr
+    assert (
+        "not 'no error'"
+        in replay(outcome.case("caught_error")["findings"][0]["repro"], environment).stderr
+    )
 
 
 def test_fail_on_lets_other_severities_pass(run, outcome):
@@ -91,5 +95,7 @@ def test_without_the_vector_isa_it_does_not_say_that_they_agree(run, environment
     (tmp_path / "vectors.py").write_text(WRONG_IN_VECTORS)
     repro = run("check", "vectors.py", "--json", cwd=tmp_path).json["findings"][0]["repro"]
     cache = str(tmp_path / "cache")
-    scalar = replay(repro, environment, ATEN_CPU_CAPABILITY="default", TORCHINDUCTOR_CACHE_DIR=cache)
+    scalar = replay(
+        repro, environment, ATEN_CPU_CAPABILITY="default", TORCHINDUCTOR_CACHE_DIR=cache
+    )
     assert (scalar.returncode, "It needs" in scalar.stdout) == (2, True)

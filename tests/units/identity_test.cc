@@ -65,8 +65,9 @@ TEST_F(IdInProject, IsTheReleasedOneIfThatIsAccepted) {
 
 TEST(Identity, OfAnotherBugAtTheSamePlaceIsAnother) {
   const Script script{.name = "train.py", .path = "/train.py"};
-  const triage::Finding accepted{.evidence = {.title = "result has another value", .path = "result"},
-                                 .divergence = {.graph = 0, .target = "sum", .source = "x.sum()"}};
+  const triage::Finding accepted{
+      .evidence = {.title = "result has another value", .path = "result"},
+      .divergence = {.graph = 0, .target = "sum", .source = "x.sum()"}};
   triage::Finding moved = accepted;
   moved.divergence.line += 3;
   EXPECT_EQ(IdOfDifference(moved, script), IdOfDifference(accepted, script));

@@ -10,7 +10,8 @@ namespace {
 // One that cannot run would never show its trait.
 TEST(Witnesses, AreAllCompiledAndAgreeWithoutAFault) {
   pool::Worker& worker = SharedWorker();
-  const FuzzSettings settings{.pipeline = protocol::Pipeline::Parse("eager"), .timeout = kScriptTimeout};
+  const FuzzSettings settings{.pipeline = protocol::Pipeline::Parse("eager"),
+                              .timeout = kScriptTimeout};
   worker.PrepareForMany(settings.pipeline);
   for (const auto& [trait, program] : WitnessPrograms("cpu")) {
     const triage::Trial trial = Runner(settings, worker).Run(program, settings.pipeline);

@@ -48,7 +48,8 @@ Bugs NeutralisableBugs(const KnownList& known, const protocol::Pipeline& tested,
     if (misfits[i].empty()) {
       fitting.push_back(bugs.at(i));
     } else if (bugs.at(i)->is_own) {
-      worker.Notice(fmt::format("the neutraliser of {} does not fit: {}", bugs[i]->name, misfits[i]));
+      worker.Notice(
+          fmt::format("the neutraliser of {} does not fit: {}", bugs[i]->name, misfits[i]));
     }
   }
   return fitting;

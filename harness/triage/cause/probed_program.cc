@@ -60,8 +60,8 @@ class Prober {
   [[nodiscard]] const Node* StatementOf(const oracles::Site& site) const {
     const Node* statement =
         site.file == trial_.settings.run.script ? program_.StatementAt(site.line) : nullptr;
-    const bool is_simple = statement != nullptr && statement->kind != "Return" &&
-                           statement->Child("body") == nullptr;
+    const bool is_simple =
+        statement != nullptr && statement->kind != "Return" && statement->Child("body") == nullptr;
     return is_simple ? statement : nullptr;
   }
 
@@ -92,7 +92,8 @@ class Prober {
       made = definition.Child("value");
     }
     const bool is_compiling = made != nullptr && made->text.starts_with("torch.compile(");
-    if (is_compiling && made->Child("args") != nullptr) return std::string(made->Child("args")->text);
+    if (is_compiling && made->Child("args") != nullptr)
+      return std::string(made->Child("args")->text);
     return fmt::format("getattr({0}, '__wrapped__', {0})", callee.text);
   }
 
@@ -100,13 +101,17 @@ class Prober {
   std::string NameOf(const Node& value, const std::string& new_name) {
     const Node& statement = value.Statement();
     const auto rebinds = [&](const Node* each) { return each->binds && each->name == value.name; };
-    if (value.kind == "Name" && std::ranges::none_of(statement.Subtree(), rebinds)) return value.name;
+    if (value.kind == "Name" && std::ranges::none_of(statement.Subtree(), rebinds))
+      return value.name;
     const Node* target = statement.Child("targets");
-    if (value.owner == &statement && target != nullptr && target->kind == "Name") return target->name;
+    if (value.owner == &statement && target != nullptr && target->kind == "Name")
+      return target->name;
     const auto [named, is_new] = names_.try_emplace(&value, new_name);
     const bool is_whole = value.owner == &statement && statement.kind == "Expr";
     if (is_new) {
-      insertions_.emplace(value.begin, fmt::format(is_whole ? fmt::runtime("{} = ") : fmt::runtime("({} := "), new_name));
+      insertions_.emplace(
+          value.begin,
+          fmt::format(is_whole ? fmt::runtime("{} = ") : fmt::runtime("({} := "), new_name));
       if (!is_whole) insertions_.emplace_hint(insertions_.lower_bound(value.end), value.end, ")");
     }
     return named->second;
@@ -184,8 +189,10 @@ class Prober {
   void CatchError(const Node& statement, int visit) {
     const std::string indent = program_.IndentOf(statement);
     insertions_.emplace(statement.begin, "try:\n    " + indent);
-    After(statement, "    outcome = 'no error'\nexcept Exception as error:\n"
-                     "    outcome = type(error).__name__\n" + Leaving(statement, "outcome", visit));
+    After(statement,
+          "    outcome = 'no error'\nexcept Exception as error:\n"
+          "    outcome = type(error).__name__\n" +
+              Leaving(statement, "outcome", visit));
   }
 
   // The variables that its functions and classes see as globals have to stay so.
@@ -193,7 +200,9 @@ class Prober {
     std::set<std::string> names;
     for (const Node& node : program_.nodes()) {
       if (node.variable < 0 || node.Scope().owner == nullptr || !program_.IsOwn(node)) continue;
-      const auto is_outermost = [](const Node* binding) { return binding->Scope().owner == nullptr; };
+      const auto is_outermost = [](const Node* binding) {
+        return binding->Scope().owner == nullptr;
+      };
       if (std::ranges::any_of(program_.VariableOf(node).bindings, is_outermost))
         names.insert(node.name);
     }
@@ -223,7 +232,8 @@ class Prober {
         continue;
       }
       const std::string& source = program_.source();
-      const std::size_t next = index + 1 < statements.size() ? statements[index + 1]->begin : source.size();
+      const std::size_t next =
+          index + 1 < statements.size() ? statements[index + 1]->begin : source.size();
       const bool is_spaced = follows_definition || (statement.IsScope() && !body.empty());
       body += (is_spaced ? "\n" : "") +
               Edited(statement.begin, std::min(source.find('\n', statement.end), next)) + "\n";
@@ -260,7 +270,8 @@ std::optional<std::string> PlainProbe(std::string probe) {
   probe = std::regex_replace(probe, global, "$2");
   probe = std::regex_replace(probe, sharing,
                              "$1.untyped_storage().data_ptr() == $2.untyped_storage().data_ptr()");
-  if (probe.starts_with("members(")) probe = fmt::format("getattr({0}, '__dict__', None) or {0}", probe.substr(8, probe.size() - 9));
+  if (probe.starts_with("members("))
+    probe = fmt::format("getattr({0}, '__dict__', None) or {0}", probe.substr(8, probe.size() - 9));
   if (std::regex_search(probe, helpers)) return std::nullopt;
   return probe;
 }

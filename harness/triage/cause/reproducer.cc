@@ -98,7 +98,8 @@ class Case:
              captures_reference ? "True" : "False", guards_memory ? "True" : "False",
              Dump(settings.refused), settings.max_calls, settings.ranks,
              PythonLiteral(evidence.site.process), settings.has_own_generator ? "True" : "False",
-             has_other_stream ? "True" : "False", ThreadsOf(trial, worker), PythonLiteral(vector_isa)) +
+             has_other_stream ? "True" : "False", ThreadsOf(trial, worker),
+             PythonLiteral(vector_isa)) +
          (guards_memory ? Runtime("worker/standalone/margins.py") : "") +
          (settings.explore_at >= 0 ? Runtime("worker/standalone/variants.py") : "") +
          Runtime("worker/standalone/common.py") + Runtime("backends/torch_hooks/nesting.py") +
@@ -114,10 +115,11 @@ class Case:
 }
 
 bool Reproduces(const std::string& source, const Trial& trial, pool::Worker& worker,
- const protocol::Patches& patches = {}) {
+                const protocol::Patches& patches = {}) {
   const fs::path file = worker.folder() / "repro.py";
   WriteFile(file, source);
-  const auto reply = worker.Run(protocol::RunPlainRequest{{.script = file, .timeout = ReproducersTimeout(trial), .patches = patches}});
+  const auto reply = worker.Run(protocol::RunPlainRequest{
+      {.script = file, .timeout = ReproducersTimeout(trial), .patches = patches}});
   return reply.raised.type == "SystemExit" && reply.raised.message == "1";
 }
 
@@ -125,7 +127,8 @@ bool Reproduces(const std::string& source, const Trial& trial, pool::Worker& wor
 
 std::string ReproducersHeading(const oracles::Evidence& evidence, const pool::Worker& worker) {
   // Python reads a coding declaration from the first two lines, so the user's text comes later.
-  return "#!/usr/bin/env python\n# Fails while this difference is there, and exits 0 once it is gone:\n" +
+  return "#!/usr/bin/env python\n# Fails while this difference is there, and exits 0 once it is "
+         "gone:\n" +
          Comment(fmt::format("{}, with torch {} and the backend {}", evidence.title,
                              worker.facts().at("torch"), evidence.site.backend)) +
          Comment("  eager     " + evidence.eager) + Comment("  compiled  " + evidence.compiled);
@@ -145,7 +148,8 @@ std::string MakeReproducer(Finding& finding, const Trial& trial, Trials& trials,
   const auto shows = [&](const protocol::Patches& patches) {
     return Reproduces(source, trial, worker, patches);
   };
-  if (shows({})) return Source(finding, trial, worker, false, NeededVectorIsa(trial, worker, shows));
+  if (shows({}))
+    return Source(finding, trial, worker, false, NeededVectorIsa(trial, worker, shows));
   if (trial.settings.guards_memory) {
     std::string guarded = Source(finding, trial, worker, /*guards_memory=*/true);
     if (Reproduces(guarded, trial, worker)) return guarded;

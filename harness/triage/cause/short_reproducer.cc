@@ -36,14 +36,16 @@ except Exception as error:
 // Everything else is beyond a program that just runs twice in one process.
 bool IsPlain(const Trial& trial) {
   const protocol::ScriptRun& run = trial.settings.run;
-  const bool has_plain_sides = run.rules.empty() && !run.captures_reference && run.patches.empty() &&
-                               trial.settings.eager_events.empty() && run.drained.empty() &&
-                               run.refused.empty() && !run.has_own_generator && run.explore_at < 0;
+  const bool has_plain_sides = run.rules.empty() && !run.captures_reference &&
+                               run.patches.empty() && trial.settings.eager_events.empty() &&
+                               run.drained.empty() && run.refused.empty() &&
+                               !run.has_own_generator && run.explore_at < 0;
   const bool is_one_process = run.module.empty() && run.ranks == 0 && run.arguments.empty() &&
                               trial.eager.processes == 0 && trial.eager.exported == 0 &&
                               !IsNotebook(run.script) && InputFile().empty();
   return has_plain_sides && is_one_process && !trial.rate.IsIntermittent() &&
-         !trial.settings.needs_warm_cache && (run.pipeline.text.empty() || run.pipeline.IsInTorch());
+         !trial.settings.needs_warm_cache &&
+         (run.pipeline.text.empty() || run.pipeline.IsInTorch());
 }
 
 // As generated programs do, for NamingItsBackend.
@@ -59,7 +61,8 @@ std::string AskingForEager(const reduce::Syntax& script) {
       source.replace((*given)->begin, (*given)->text.size(), "backend='eager'");
     } else if (node.field == "func") {
       const bool has_arguments = node.owner->children.size() > 1;
-      const std::size_t end = has_arguments ? node.owner->children.back()->end : node.owner->end - 1;
+      const std::size_t end =
+          has_arguments ? node.owner->children.back()->end : node.owner->end - 1;
       source.insert(end, has_arguments ? ", backend='eager'" : "backend='eager'");
     }
   }
@@ -81,9 +84,11 @@ std::string SeedingOf(const reduce::Syntax& script) {
 
 // Those that may show it, the most telling first.
 std::vector<std::string> ComparisonsFor(const Evidence& evidence, const std::string& program) {
-  if (OnlyRaises(evidence) && !generators::Has(program, "outcome = 'no error'")) return {"reproduce()\n"};
+  if (OnlyRaises(evidence) && !generators::Has(program, "outcome = 'no error'"))
+    return {"reproduce()\n"};
   const std::string as_text =
-      "actual = reproduce()\nassert repr(actual) == repr(expected), f\"{actual!r}, not {expected!r}\"\n";
+      "actual = reproduce()\nassert repr(actual) == repr(expected), f\"{actual!r}, not "
+      "{expected!r}\"\n";
   const oracles::Probe& probe = evidence.probe;
   if (evidence.symptom != Symptom::kValue || (!evidence.is_in_tensor && probe.tolerance == 0))
     return {as_text};
@@ -91,9 +96,10 @@ std::vector<std::string> ComparisonsFor(const Evidence& evidence, const std::str
   const double relative = probe.share > 0 ? std::min(kWidestShare, probe.share / 4) : kWidestShare;
   const double absolute =
       probe.tolerance > 0 ? std::min(kWidestGap, probe.tolerance / 2) : kWidestShare;
-  const std::string close =
-      fmt::format("torch.testing.assert_close(reproduce(), expected, rtol={:.2g}, atol={:.2g}, equal_nan=True)\n",
-                  relative, absolute);
+  const std::string close = fmt::format(
+      "torch.testing.assert_close(reproduce(), expected, rtol={:.2g}, atol={:.2g}, "
+      "equal_nan=True)\n",
+      relative, absolute);
   if (!evidence.is_about_special_values) return {close};
   return {close, "torch.testing.assert_close(reproduce().signbit(), expected.signbit())\n"};
 }
@@ -102,7 +108,8 @@ std::string Settings(const Trial& trial, const pool::Worker& worker) {
   const int threads = ThreadsOf(trial, worker);
   const bool draws = trial.compiled.uses_inductor && trial.judgement.has_drawn;
   return (threads > 0 ? fmt::format("torch.set_num_threads({})\n", threads) : "") +
-         (draws ? "import torch._inductor.config\ntorch._inductor.config.fallback_random = True\n" : "");
+         (draws ? "import torch._inductor.config\ntorch._inductor.config.fallback_random = True\n"
+                : "");
 }
 
 std::string Requiring(const std::string& isa) {
@@ -110,7 +117,8 @@ std::string Requiring(const std::string& isa) {
   return fmt::format(R"(if {0} not in str(torch._inductor.cpu_vec_isa.pick_vec_isa()):
     print("It needs", {0}, "which this processor or C++ compiler lacks.")
     raise SystemExit(2)
-)", PythonLiteral(isa));
+)",
+                     PythonLiteral(isa));
 }
 
 }  // namespace
@@ -138,8 +146,8 @@ std::optional<std::string> Comparing(const std::string& program, const Evidence&
              (comparison == "reproduce()\n" ? evidence.error_types.back() : "AssertionError");
     };
     std::string ending = kEagerRun + comparison;
-    std::string source = ReproducersHeading(evidence, worker) + program +
-                         ending.insert(2, Settings(trial, worker));
+    std::string source =
+        ReproducersHeading(evidence, worker) + program + ending.insert(2, Settings(trial, worker));
     WriteFile(file, source);
     if (!passes_eagerly() || !shows({})) continue;
     source += Requiring(NeededVectorIsa(trial, worker, shows));
@@ -171,7 +179,8 @@ std::optional<std::string> ShortReproducer(const Finding& finding, const Trial& 
     if (!program || !tried.insert(*program).second) continue;
     if (!generators::Has("\n" + *program, "\nimport torch\n")) program->insert(0, "import torch\n");
     if (!run.pipeline.text.empty()) program = NamingItsBackend(*program, run.pipeline.text);
-    if (auto source = Comparing(paths + *program, evidence, trial, worker.folder() / "repro.py", worker))
+    if (auto source =
+            Comparing(paths + *program, evidence, trial, worker.folder() / "repro.py", worker))
       return source;
   }
   return std::nullopt;

@@ -12,8 +12,9 @@ namespace branchsmith::triage {
 std::optional<std::string> ShortReproducer(const Finding& finding, const Trial& trial,
                                            pool::Worker& worker);
 
-// Completes a program that defines `reproduce()` with a heading, and a comparison of that function's
-// eager and compiled results. It is tried in `file`, and returned on the same terms as above.
+// Completes a program that defines `reproduce()` with a heading, and a comparison of that
+// function's eager and compiled results. It is tried in `file`, and returned on the same terms as
+// above.
 std::optional<std::string> Comparing(const std::string& program, const oracles::Evidence& evidence,
                                      const Trial& trial, const fs::path& file,
                                      pool::Worker& worker);

@@ -234,7 +234,8 @@ bool KnownList::Accept(Finding& finding) const {
   if (const Cause& cause = finding.cause; cause.basis == Cause::Basis::kGraph && cause.is_minimal) {
     const Cause former{.basis = Cause::Basis::kNode, .stage = cause.stage, .needs = cause.needs};
     const std::string id = former.Id(finding.evidence.site.backend);
-    if (name.empty() && std::ranges::count(accepted_, id) > 0) finding.known = {id, kAccepted, "", true};
+    if (name.empty() && std::ranges::count(accepted_, id) > 0)
+      finding.known = {id, kAccepted, "", true};
   }
   // Nor did it look for the root cause of an error.
   if (Cause former = finding.cause; Has(former.symptom, kBeforeRootCause) && name.empty()) {

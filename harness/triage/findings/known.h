@@ -43,8 +43,9 @@ struct KnownBug {
   protocol::Patches neutraliser;
   std::string same_cause_as;   // the bug whose neutraliser mends this one too
   std::string no_neutraliser;  // why none can be written
-  BRANCHSMITH_FIELDS(neutraliser, same_cause_as, no_neutraliser, title, link, versions, script, backend, stage, symptom, error, needs, unless,
-                     spare, other_errors, any_operator, oldest_python, newest_python)
+  BRANCHSMITH_FIELDS(neutraliser, same_cause_as, no_neutraliser, title, link, versions, script,
+                     backend, stage, symptom, error, needs, unless, spare, other_errors,
+                     any_operator, oldest_python, newest_python)
 };
 
 class KnownList {

@@ -101,7 +101,7 @@ struct Finding {
   bool is_upstream = false;   // it also shows without the backend that is being fuzzed
   Change change = Change::kNone;
   Recognition known;
-  std::vector<std::string> could_be;  // the known bugs whose signature it has, the likeliest first
+  std::vector<std::string> could_be;   // the known bugs whose signature it has, the likeliest first
   std::vector<std::string> ruled_out;  // those of them whose neutraliser does not remove it
   bool is_blamed = false;
   Blame blame;
@@ -112,7 +112,8 @@ struct Finding {
   double seconds = 0;  // that it took to reduce and confirm
   BRANCHSMITH_FIELDS(id, title, evidence, script, source, stage, stages STORED_AS(rungs),
                      divergence, submodule, frames, cause, is_confirmed, is_ratchet, is_upstream,
-                     known, could_be, fails, remark, repro, programs, seconds, rate, change, ruled_out, is_blamed, blame)
+                     known, could_be, fails, remark, repro, programs, seconds, rate, change,
+                     ruled_out, is_blamed, blame)
 };
 
 // Which part of the conformance table a program of `sweep` belongs to.

@@ -28,7 +28,9 @@ def run(request: ParseRequest, server: object) -> ParseReply:
     with open(request.path, "rb") as file, warnings.catch_warnings():
         warnings.simplefilter("ignore")
         data = file.read()
-        source = data.decode() if request.keeps_spelling else _spelled(ast.parse(data, request.path))
+        source = (
+            data.decode() if request.keeps_spelling else _spelled(ast.parse(data, request.path))
+        )
         tree = ast.parse(source)
     starts = [0, *itertools.accumulate(len(line) + 1 for line in source.encode().split(b"\n"))]
     reply = ParseReply(source, [])
