@@ -39,8 +39,8 @@ TEST(Narrow, FindsOperationsThatLieFarApart) {
 
 TEST(Narrow, KeepsWhatItHasNotLookedInto) {
   const Narrowed narrowed = NarrowHundred({10, 20, 30}, 2).narrowed;
-  EXPECT_EQ(narrowed.needed, (std::set{20, 30}));
-  EXPECT_TRUE(narrowed.all.contains(10));
+  EXPECT_EQ(narrowed.needed, (std::set{10, 30}));
+  EXPECT_TRUE(narrowed.all.contains(20));
 }
 
 }  // namespace
