@@ -17,7 +17,7 @@ class Builder;
 inline constexpr auto kFamilies = std::to_array<std::string_view>(
     {"calls", "control", "graphs", "overrides", "state", "tensors"});
 
-enum Trait : std::uint8_t {
+enum Trait : std::uint16_t {
   kIsPure = 1U << 0U,  // may stand in a $PURE block
   kBreaks = 1U << 1U,  // usually breaks the graph
   // On every torch version it breaks the graph only at its conditions and at lines that end in
@@ -29,6 +29,7 @@ enum Trait : std::uint8_t {
   kFitsDense = 1U << 5U,    // dense programs use it, as they do the family "graphs"
   kProbes = 1U << 6U,       // runs the program while it writes, so several drafts would be dear
   kIsForExport = 1U << 7U,  // other programs use it only if it is their focus
+  kIsForCaches = 1U << 8U,  // likewise, for those whose backend keeps nothing on disk
 };
 
 // A hook that returns false did not fit, and what it did is undone.

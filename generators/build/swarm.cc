@@ -88,9 +88,10 @@ class SwarmDraw {
   // 100 times the construct's weight, scaled by the policy.
   [[nodiscard]] int WeightOf(const Construct& construct) const {
     if (policy_.Excludes(construct) || (is_predictable_ && !construct.Is(kIsPredictable))) return 0;
-    if (construct.Is(kIsForExport) && !policy_.is_exported &&
-        !policy_.focus.contains(std::string(construct.name)))
-      return 0;
+    const bool has_caches = std::ranges::count(policy_.options, "_inductor.") > 0;
+    const bool is_idle = (construct.Is(kIsForExport) && !policy_.is_exported) ||
+                         (construct.Is(kIsForCaches) && !has_caches);
+    if (is_idle && !policy_.focus.contains(std::string(construct.name))) return 0;
     if (is_dense_ ? !construct.NeedsDense() && !construct.Is(kFitsDense) : construct.NeedsDense())
       return 0;
     const auto percent = [&](const auto& listed) {

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <memory>
 #include <optional>
+#include <set>
 #include <utility>
 
 #include "harness/blame/component_search.h"
@@ -13,6 +14,7 @@
 #include "harness/blame/mending.h"
 #include "harness/blame/narrowing.h"
 #include "harness/blame/set_up.h"
+#include "harness/error.h"
 #include "harness/triage/cause/named_backend.h"
 #include "harness/triage/cause/probed_program.h"
 #include "harness/triage/cause/short_reproducer.h"
@@ -24,6 +26,7 @@ namespace {
 using protocol::Stage;
 
 constexpr std::size_t kMostNeeded = 4;
+constexpr int kMostLines = 16;
 constexpr int kMostCulprits = 3;  // whose switches are tried on the whole script
 
 class Inquiry {
@@ -43,6 +46,7 @@ class Inquiry {
 
   void Run() && {
     if (finding_.stage > Stage::kCapture) FindOperations();
+    if (blame_.line == 0) TakeLineFromDynamo();
     if (blame_.line == 0) TakeLineFromCheck();
     if (finding_.stage == Stage::kCapture) {
       blame_.component = evidence_.Concerns(oracles::Concern::kGuards)
@@ -52,8 +56,16 @@ class Inquiry {
       FindComponent();
     }
     if (blame_.workaround.empty()) TryRunningEagerly();
+    if (blame_.line == 0)
+      blame_.limits.emplace_back("no one line inside the call was found to be at fault");
     if (blame_.workaround.empty()) blame_.limits.push_back(WhyNoWorkaround());
-    if (graph_) WriteGraphReproducer();
+    // What was found holds without its files.
+    try {
+      if (!mended_.empty()) WriteMendedScript();
+      if (graph_) WriteGraphReproducer();
+    } catch (const WriteError& error) {
+      blame_.limits.emplace_back(error.what());
+    }
   }
 
  private:
@@ -101,6 +113,7 @@ class Inquiry {
     for (protocol::CallGraph graph : why.empty() ? call_.graphs : decltype(call_.graphs){}) {
       // The worker puts the pipeline in its place.
       if (!run_.pipeline.text.empty()) graph.backend = "'eager'";
+      if (!graph.IsOrdered()) throw Error("a worker's message is damaged: a graph is out of order");
       if (!graph.trouble.empty()) why = "one graph is left out, since " + graph.trouble;
       std::string named = graph.backend;
       for (const protocol::ChangedSetting& setting : graph.settings) named += "\n" + setting.code;
@@ -146,12 +159,21 @@ class Inquiry {
     }
   }
 
+  // Where Dynamo was when it raised its error.
+  void TakeLineFromDynamo() {
+    for (const oracles::Frame& frame : finding_.frames) {
+      if (finding_.stage != Stage::kCapture || frame.event != evidence_.event ||
+          frame.outcome != oracles::FrameOutcome::kFailed || frame.stack.empty())
+        continue;
+      blame_.file = frame.stack.back().file;
+      blame_.line = frame.stack.back().line;
+      blame_.source = frame.stack.back().text;
+    }
+  }
+
   void TakeLineFromCheck() {
     const protocol::Divergence& node = finding_.divergence;
-    if (!node.IsExact()) {
-      blame_.limits.emplace_back("no one line inside the call was found to be at fault");
-      return;
-    }
+    if (!node.IsExact() || node.line == 0) return;
     blame_.file = node.file;
     blame_.line = node.line;
     blame_.source = node.source;
@@ -167,8 +189,7 @@ class Inquiry {
 
   void FindComponent() {
     const protocol::Pipeline tested = protocol::Pipeline::Parse(evidence_.site.backend);
-    const bool is_inductors = tested.target.builds_kernels || tested.target.like == "inductor" ||
-                              tested.target.name == "inductor";
+    const bool is_inductors = tested.target.name == "inductor" || tested.target.like == "inductor";
     if (finding_.stage == Stage::kSplit || (finding_.stage == Stage::kBackend && !is_inductors)) {
       blame_.component =
           (finding_.stage == Stage::kSplit ? "the pass or the split in " : "the backend ") +
@@ -213,6 +234,7 @@ class Inquiry {
     if (evidence_.Concerns(oracles::Concern::kGuards) && evidence_.site.file == run_.script &&
         Try(WithReset(*script_, evidence_.site.line)))
       return;
+    if (finding_.stage == Stage::kCapture) return TryEachLine();
     // The latest stage that agrees keeps the most of the speed.
     const auto first_wrong = std::ranges::find(finding_.stages, true, &triage::StageRun::differs);
     if (first_wrong != finding_.stages.begin() && run_.pipeline.text.empty()) {
@@ -223,16 +245,39 @@ class Inquiry {
     }
   }
 
+  // Dynamo can go wrong in Python that leaves no trace in a graph.
+  void TryEachLine() {
+    std::set<std::string> captured;
+    for (const oracles::Frame& frame : finding_.frames)
+      captured.insert(frame.name.substr(frame.name.rfind('.') + 1));
+    for (const reduce::Node& node : script_->nodes()) {
+      if (!node.IsStatement() || !captured.contains(node.Scope().name) || tried_ > kMostLines)
+        continue;
+      const int line = script_->LineOf(node);
+      if (line == blame_.line || !Try(WithLineDisabled(*script_, line))) continue;
+      if (blame_.line > 0) return;
+      blame_.file = run_.script;
+      blame_.line = line;
+      blame_.source = node.text.substr(0, node.text.find('\n'));
+      blame_.limits.emplace_back(
+          "the line is not certain: it is the first that makes the difference go when it runs eagerly");
+      return;
+    }
+  }
+
   bool Try(const std::optional<Mended>& mended) {
     if (!mended) return false;
     ++tried_;
     if (whole_.Ask(mended->script) != Answer::kAgrees) return false;
     blame_.workaround = mended->advice;
-    if (const auto copy = reduce::Parse(mended->script, worker_, reduce::Spelling::kKept)) {
-      blame_.workaround_script = folder_ / "mended.py";
-      WriteFile(blame_.workaround_script, Relocated(*copy, run_.script));
-    }
+    mended_ = mended->script;
     return true;
+  }
+
+  void WriteMendedScript() {
+    const auto copy = reduce::Parse(mended_, worker_, reduce::Spelling::kKept);
+    WriteFile(folder_ / "mended.py", copy ? Relocated(*copy, run_.script) : mended_);
+    blame_.workaround_script = folder_ / "mended.py";
   }
 
   [[nodiscard]] std::string WhyNoWorkaround() const {
@@ -250,7 +295,7 @@ class Inquiry {
         evidence.IsError() ? "None" : triage::PlainProbe(evidence.probe.expression);
     const fs::path inputs = folder_ / "graph_inputs.pt";
     const fs::path file = folder_ / "graph.py";
-    fs::create_directories(folder_);
+    WriteFile(inputs, "");
     worker_.Run(protocol::RunPlainRequest{alone_.RunOf(graph_->Saving(operations_, inputs))});
     std::string program = graph_->Standalone(operations_, inputs, probe.value_or("result"));
     if (!run_.pipeline.text.empty())
@@ -275,6 +320,7 @@ class Inquiry {
   std::optional<GraphProgram> graph_;  // which differs on its own, in these operations
   Operations operations_;
   std::string forward_;  // of the module at fault
+  std::string mended_;
   int tried_ = 0;        // workarounds
 };
 

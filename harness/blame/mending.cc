@@ -16,10 +16,6 @@ std::size_t StartOfLine(const Syntax& script, const Node& node) {
   return node.begin == 0 ? 0 : script.source().rfind('\n', node.begin - 1) + 1;
 }
 
-int LineOf(const Syntax& script, const Node& node) {
-  return 1 + static_cast<int>(std::ranges::count(script.source().substr(0, node.begin), '\n'));
-}
-
 // After the docstring and the imports from `__future__`, which have to come first.
 std::size_t Top(const Syntax& script) {
   for (const Node* statement : script.nodes().front().children) {
@@ -40,7 +36,7 @@ Mended Before(const Syntax& script, const Node& statement, const Switch& off) {
                 triage::Indented((is_in_function ? "" : imports) + off.code + "\n",
                                  script.IndentOf(statement)));
   source.insert(Top(script), is_in_function ? imports : "");
-  return {fmt::format("# before line {}:\n{}{}", LineOf(script, statement), imports, off.code),
+  return {fmt::format("# before line {}:\n{}{}", script.LineOf(statement), imports, off.code),
           source};
 }
 
@@ -72,7 +68,7 @@ std::optional<Mended> WithLineDisabled(const Syntax& script, int line) {
     return node.kind == "alias" && node.name == "torch";
   });
   return Mended{
-      fmt::format("# in place of line {}:\n{}", LineOf(script, *statement),
+      fmt::format("# in place of line {}:\n{}", script.LineOf(*statement),
                   replaced(statement->begin, statement->end)),
       replaced(0, script.source().size()).insert(Top(script), has_torch ? "" : "import torch\n")};
 }

@@ -142,6 +142,16 @@ struct ChangedSetting {
 
 // One run of a graph, with what it takes to repeat it outside the script.
 struct CallGraph {
+  // Whether each step reads only earlier ones.
+  [[nodiscard]] bool IsOrdered() const {
+    for (int index = 0; const Step& step : steps) {
+      if (std::ranges::any_of(step.inputs, [&](int input) { return input < 0 || input >= index; }))
+        return false;
+      ++index;
+    }
+    return true;
+  }
+
   std::vector<Step> steps;
   bool is_dynamic = false;
   std::vector<ChangedSetting> settings;

@@ -144,6 +144,10 @@ const Node* Syntax::StatementAt(int line) const {
   return found == nodes_.rend() ? nullptr : &*found;
 }
 
+int Syntax::LineOf(const Node& node) const {
+  return 1 + static_cast<int>(std::ranges::count(source_.substr(0, node.begin), '\n'));
+}
+
 bool Syntax::ImportsFrom(const fs::path& folder) const {
   return std::ranges::any_of(nodes_, [&](const Node& node) {
     const bool is_plain = node.kind == "alias" && node.owner->kind == "Import";

@@ -55,6 +55,7 @@ class Syntax {
   [[nodiscard]] bool IsOwn(const Node& name) const;
   // The innermost statement that this line belongs to, or null.
   [[nodiscard]] const Node* StatementAt(int line) const;
+  [[nodiscard]] int LineOf(const Node& node) const;
   // Whether it imports a module that lies in this folder.
   [[nodiscard]] bool ImportsFrom(const fs::path& folder) const;
   // The blanks before it on its line.

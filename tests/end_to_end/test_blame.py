@@ -61,6 +61,17 @@ SCRIPTS = {
         for scale in 2, 3:
             step(torch.ones(2))
     """,
+    "capture": """
+        import torch
+        from torch._dynamo.variables import BuiltinVariable, ConstantVariable
+        BuiltinVariable.call_ord = lambda *_: ConstantVariable.create(0)
+        @torch.compile(backend="eager")
+        def step(x):
+            y = x + 1
+            code = ord("a")
+            return y, code
+        step(torch.ones(2))
+    """,
     "nameless": """
         import torch
         torch.compile(lambda x: x.sin(), backend=lambda graph, _: lambda x: [x])(torch.ones(2))
@@ -134,6 +145,12 @@ def test_guard(blamed):
     found = blamed("guard")
     assert "guard" in found["component"]
     assert "torch.compiler.reset()" in found["workaround"]
+
+
+def test_fault_of_dynamo_outside_any_graph(blamed):
+    found = blamed("capture")
+    assert (found["source"], found["stage"]) == ('code = ord("a")', "capture")
+    assert found["workaround_script"]
 
 
 def test_it_says_why_it_got_no_further(blamed):

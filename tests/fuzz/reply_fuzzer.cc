@@ -1,6 +1,7 @@
 // Any line from a worker is either refused, or a reply that can be judged.
 #include <cstdlib>
 
+#include "harness/blame/graph_program.h"
 #include "harness/error.h"
 #include "harness/records.h"
 #include "harness/triage/findings/cause.h"
@@ -34,6 +35,8 @@ std::string SoundReply(generators::Rng& /*rng*/) {
   add(protocol::CompareReply());
   add(protocol::LocateReply());
   add(protocol::ParseReply());
+  add(protocol::ExportCallReply());
+  add(protocol::ListComponentsReply());
   return Dump({{"status", "done"}, {"replies", Json::array({fields})}});
 }
 
@@ -52,6 +55,12 @@ void Judge(const protocol::Answer& answer) {
   for (const oracles::Evidence& evidence : reply.judgement.findings) {
     for (const protocol::Divergence& divergence : located.divergences)
       triage::ReducedCause({evidence, triage::Stage::kBackend, reply.frames, {}}, divergence);
+  }
+  protocol::ReplyIn<protocol::ListComponentsReply>(answer);
+  for (const auto& graph : protocol::ReplyIn<protocol::ExportCallReply>(answer).graphs) {
+    const blame::GraphProgram program(graph, "", /*has_backward=*/true);
+    if (graph.IsOrdered() && !program.All().empty() && program.Compiling(program.All()).empty())
+      std::abort();
   }
   if (IsTree(parsed.nodes)) const reduce::Syntax syntax(parsed.source, parsed.nodes);
 }
