@@ -9,6 +9,8 @@ import functools
 import importlib
 import inspect
 import linecache
+import os
+import sys
 import textwrap
 import types
 import zlib
@@ -19,6 +21,8 @@ import torch.compiler.config
 
 Patch = dict[str, str]
 Edits = tuple[tuple[str, str], ...]
+
+_START_FOLDER = os.getcwd()
 
 
 class _InUse:
@@ -64,21 +68,28 @@ def _keep_caches_apart(undo: contextlib.ExitStack, tag: str) -> None:
     undo.callback(lambda: setattr(config, "cache_key_tag", config.cache_key_tag.replace(tag, "")))
 
 
+def _module(name: str) -> types.ModuleType:
+    """The user's may lie in the working folder, as a backend's does."""
+    if name.partition(".")[0] not in sys.modules and _START_FOLDER not in sys.path:
+        sys.path.append(_START_FOLDER)
+    return importlib.import_module(name)
+
+
 def _place_of(setting: str) -> tuple[Any, str]:
     module, _, path = setting.partition(":")
     *owners, name = path.split(".")
-    return functools.reduce(getattr, owners, importlib.import_module(module)), name
+    return functools.reduce(getattr, owners, _module(module)), name
 
 
 def _evaluated(patch: Patch) -> Any:
-    module = importlib.import_module(patch["setting"].partition(":")[0])
+    module = _module(patch["setting"].partition(":")[0])
     return eval(patch["value"], {"torch": torch, **vars(module)})
 
 
 @functools.cache
 def _function(reference: str) -> types.FunctionType:
     module, _, expression = reference.partition(":")
-    found = eval(expression, dict(vars(importlib.import_module(module))))
+    found = eval(expression, dict(vars(_module(module))))
     found = inspect.unwrap(getattr(found, "fget", None) or getattr(found, "__func__", found))
     if not isinstance(found, types.FunctionType):
         raise TypeError(f"{reference} is no Python function")

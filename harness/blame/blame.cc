@@ -41,7 +41,7 @@ class Inquiry {
         worker_(trials.worker()),
         script_(reduce::Parse(confirmed.eager.source, worker_, reduce::Spelling::kKept)),
         whole_(trials, AsChecked(confirmed.settings), evidence_),
-        alone_(trials, ForOneGraph(), evidence_),
+        alone_(trials, ForOneGraph(confirmed), evidence_),
         call_(ExportCall(confirmed)) {}
 
   void Run() && {
@@ -74,7 +74,7 @@ class Inquiry {
     return settings;
   }
 
-  [[nodiscard]] triage::TrialSettings ForOneGraph() const {
+  [[nodiscard]] triage::TrialSettings ForOneGraph(const triage::Trial& confirmed) const {
     triage::TrialSettings settings{.run = {.script = run_.script,
                                            .home = run_.home,
                                            .pipeline = run_.pipeline,
@@ -82,6 +82,7 @@ class Inquiry {
                                            .rules = run_.rules,
                                            .has_own_generator = run_.has_own_generator,
                                            .patches = run_.patches}};
+    settings.needs_warm_cache = confirmed.settings.needs_warm_cache;
     settings.ignores_strides = evidence_.symptom != oracles::Symptom::kStrides;
     return settings;
   }
@@ -260,7 +261,8 @@ class Inquiry {
       blame_.line = line;
       blame_.source = node.text.substr(0, node.text.find('\n'));
       blame_.limits.emplace_back(
-          "the line is not certain: it is the first that makes the difference go when it runs eagerly");
+          "the line is not certain: it is the first that makes the difference go when it runs "
+          "eagerly");
       return;
     }
   }
@@ -321,7 +323,7 @@ class Inquiry {
   Operations operations_;
   std::string forward_;  // of the module at fault
   std::string mended_;
-  int tried_ = 0;        // workarounds
+  int tried_ = 0;  // workarounds
 };
 
 }  // namespace

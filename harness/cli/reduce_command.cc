@@ -20,6 +20,8 @@ namespace branchsmith::cli {
 namespace {
 
 constexpr double kReduceSeconds = 1800;
+// Starting a worker and checking a small script once takes some seconds.
+constexpr double kLeastSeconds = 20;
 constexpr double kClosingFactor = 2;
 
 class Reducer {
@@ -38,7 +40,7 @@ class Reducer {
 
   int Run() && {
     pool::Facts facts;
-    pool::InterruptAfter(seconds_);
+    pool::InterruptAfter(std::max(seconds_, kLeastSeconds));
     try {
       pool::OnWorkers(1, SetupOf(options_), console_.Notifier(),
                       [&](pool::Worker& worker, const auto& /*should_stop*/) {

@@ -142,6 +142,7 @@ def test_a_gpt_agrees_under_inductors_own_generator(run):
 def test_a_fault_of_the_warm_cache(run, tmp_path):
     (finding,) = check(run, tmp_path, {"warm": WARM}).json["findings"]
     assert "while Inductor's cache is cold" in finding["remark"]
+    assert not finding["known"]
 
 
 @pytest.mark.slow

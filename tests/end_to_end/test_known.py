@@ -44,12 +44,11 @@ SCRIPTS = {
     """,
     "other_words": """
         import torch
-        @torch.compile(backend="eager")
-        def step(x):
-            table = {"a": 1, "b": 2}
-            table.__delitem__("a")
-            return x + 1, f"{table}"
-        step(torch.ones(2))
+        @torch.compile(backend="eager", dynamic=True)
+        def step(x, numbers):
+            numbers.__delitem__(0)
+            return x + 1, f"{numbers}"
+        step(torch.ones(2), [4, 2])
     """,
     "behind_known": """
         import collections, faults, torch

@@ -183,6 +183,9 @@ for path in sys.argv[1:]:
     for torch.compile in (real, lambda model=None, **_: model or (lambda later: later)):
         try:
             runpy.run_path(path, run_name="__main__")
+            print("status", 0)
+        except AssertionError:
+            print("status", 1)
         except SystemExit as end:
             print("status", end.code)
 """

@@ -61,9 +61,14 @@ def replay(script, environment, **variables):
 
 
 @pytest.mark.parametrize("name", SCRIPTS)
-def test_it_is_short_and_follows_the_fault(outcome, environment, name):
+def test_it_is_short(outcome, name):
+    assert len(Path(outcome.case(name)["findings"][0]["repro"]).read_text().splitlines()) <= 50
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", SCRIPTS)
+def test_it_follows_the_fault(outcome, environment, name):
     repro = outcome.case(name)["findings"][0]["repro"]
-    assert len(Path(repro).read_text().splitlines()) <= 50
     assert replay(repro, environment).returncode == 1
     assert replay(repro, environment, MENDED="1").returncode == 0
 
@@ -91,6 +96,7 @@ y = torch.compile(lambda x: x.sin())(torch.ones(64))
 """
 
 
+@pytest.mark.slow
 def test_without_the_vector_isa_it_does_not_say_that_they_agree(run, environment, tmp_path):
     (tmp_path / "vectors.py").write_text(WRONG_IN_VECTORS)
     repro = run("check", "vectors.py", "--json", cwd=tmp_path).json["findings"][0]["repro"]

@@ -187,7 +187,7 @@ def test_accepted_ids_match_what_check_finds(run_json):
     then = {found["path"]: found["id"] for found in expected("check")["findings"]}
     outcome = run_json("check", *then, "--known", STORED / "known.toml", "-j1")
     now = [(found["path"], found["id"], found["fails"]) for found in outcome.json["findings"]]
-    assert (now, outcome.status) == ([(*pair, False) for pair in then.items()], 0)
+    assert (sorted(now), outcome.status) == ([(*pair, False) for pair in then.items()], 0)
 
 
 def test_accepted_id_and_entry_match_what_fuzz_finds(run_json):

@@ -96,7 +96,7 @@ def test_a_fault_in_every_graph_is_reported_once_and_hides_no_other(sweep):
 
 def test_integers_of_32_bits_are_one_fault(sweep):
     outcome = sweep("narrow_and_dropping_alpha", "--operators", "add,neg,sub", "--dtypes", "int64")
-    values = [x["cause"] for x in outcome.json["findings"] if "another value" in x["title"]]
+    values = [x["cause"] for x in outcome.json["findings"] if "wrong value" in x["title"]]
     assert sorted(values) == [["any operator"], ["sub"]]
 
 

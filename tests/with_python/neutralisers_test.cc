@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "harness/triage/cause/neutralising.h"
 #include "tests/with_python/worker.h"
@@ -20,8 +21,10 @@ const KnownBug& CauseOf(const KnownBug& bug) {
 
 std::vector<std::string> MendedBugs() {
   std::vector<std::string> names;
-  for (const KnownBug& bug : Shipped().bugs()) {
-    if (!CauseOf(bug).neutraliser.empty()) names.push_back(bug.name);
+  // All of them take minutes, and are for the slow tier.
+  const int stride = std::getenv("BRANCHSMITH_SLOW_TESTS") != nullptr ? 1 : 8;
+  for (int index = 0; const KnownBug& bug : Shipped().bugs()) {
+    if (!CauseOf(bug).neutraliser.empty() && index++ % stride == 0) names.push_back(bug.name);
   }
   return names;
 }

@@ -30,7 +30,8 @@ bool ShowsAnother(const Trial& patched, const oracles::Evidence& evidence) {
 
 Bugs NeutralisableBugs(const KnownList& known, const protocol::Pipeline& tested, Stage stage,
                        pool::Worker& worker) {
-  Bugs bugs;
+  Bugs shipped;
+  Bugs own;
   protocol::FitPatchesRequest request;
   const Stage last = tested.target.name.empty() ? Stage::kBackend : tested.target.stage;
   for (const KnownBug& bug : known.bugs()) {
@@ -38,18 +39,22 @@ Bugs NeutralisableBugs(const KnownList& known, const protocol::Pipeline& tested,
     if (bug.neutraliser.empty() || !has_stage || !bug.IsFoundWith(tested) ||
         !known.IsExpected(bug, worker.facts().at("torch")))
       continue;
-    bugs.push_back(&bug);
-    request.neutralisers.push_back(bug.neutraliser);
+    (bug.is_own ? own : shipped).push_back(&bug);
+    if (!bug.is_own) request.neutralisers.push_back(bug.neutraliser);
   }
-  if (bugs.empty()) return bugs;
-  const std::vector<std::string> misfits = worker.Run(request).misfits;
   Bugs fitting;
+  const auto misfits = shipped.empty() ? std::vector<std::string>() : worker.Run(request).misfits;
   for (std::size_t i = 0; i < misfits.size(); ++i) {
-    if (misfits[i].empty()) {
-      fitting.push_back(bugs.at(i));
-    } else if (bugs.at(i)->is_own) {
-      worker.Notice(
-          fmt::format("the neutraliser of {} does not fit: {}", bugs[i]->name, misfits[i]));
+    if (misfits[i].empty()) fitting.push_back(shipped.at(i));
+  }
+  // In a child, since the server must not import the user's modules.
+  for (const KnownBug* bug : own) {
+    const protocol::ScriptReply reply = worker.Run(protocol::RunPlainRequest{
+        {.script = "/dev/null", .patches = Joined(bug->neutraliser, PatchesOf(fitting))}});
+    if (reply.IsDone()) {
+      fitting.insert(fitting.begin(), bug);
+    } else {
+      worker.Notice(fmt::format("the neutraliser of {} does not fit: {}", bug->name, reply.how));
     }
   }
   return fitting;
@@ -96,8 +101,9 @@ Neutralised FindKnownCause(Trials& trials, const Trial& trial, const Finding& se
   const KnownBug* const bug = bugs[too_few];
   const bool is_cause = too_few < nominated || (with_all.Passes(evidence.event) &&
                                                 CapturesAsMuch(with_all, trial, evidence.event));
-  // A difference that is not there without the patch either has not been removed by it.
-  if (!is_cause || !trials.Run(trial.settings).Shows(evidence)) return {.rest = trial};
+  // Any patch also gets an empty cache, so the difference has to survive one that does nothing.
+  const protocol::Patches placebo = {{.setting = "math:pi", .value = "pi"}};
+  if (!is_cause || !RunPatched(trials, trial, placebo).Shows(evidence)) return {.rest = trial};
   return {bug, too_few == 0 ? std::move(with_all) : RunPatched(trials, trial, bug->neutraliser)};
 }
 

@@ -55,7 +55,7 @@ std::string Saying(const std::string& subject, const std::string& title) {
     if (title.starts_with(start))
       return fmt::format("{} {}{}", subject, predicate, title.substr(start.size()));
   }
-  return fmt::format("with {}, the {}", subject, title);
+  return title + " with " + subject;
 }
 
 }  // namespace

@@ -21,7 +21,8 @@ constexpr std::array kPinnedQuantiles = {1 / 256.0, 79 / 256.0, 177 / 256.0, 255
 }  // namespace
 
 Trial Trials::WithWarmStart(Trial trial) {
-  if (!trial.settings.is_as_shipped || trial.settings.needs_warm_cache ||
+  // A changed script or a patched torch starts cold again.
+  if (!(trial.settings.is_as_shipped || trial.settings.needs_warm_cache) ||
       !trial.compiled.has_filled_cache || !trial.Agrees())
     return trial;
   TrialSettings settings = trial.settings;
