@@ -124,9 +124,10 @@ class Checker {
                    .rate = confirmed.rate,
                    .is_confirmed = true};
     shared.cause = triage::UnreducedCause({shared.evidence, shared.stage, shared.frames, words});
-    proven_ = settings_.is_corpus
-                  ? nullptr
-                  : RecogniseByExperiment(shared, confirmed, settings_.known, trials_);
+    const Experiment experiment =
+        settings_.is_corpus ? Experiment()
+                            : RecogniseByExperiment(shared, confirmed, settings_.known, trials_);
+    proven_ = experiment.bug;
     if (!settings_.is_corpus && !shown.front().Concerns(oracles::Concern::kGuards))
       shared.divergence = Trace(confirmed, stages);
     for (oracles::Evidence& evidence : shown) {
@@ -134,6 +135,7 @@ class Checker {
       finding.evidence = std::move(evidence);
       finding.cause =
           triage::UnreducedCause({finding.evidence, finding.stage, finding.frames, words});
+      NoteExperiment(finding, proven_, experiment.tried);
       Identify(finding, confirmed);
       if (!settings_.is_corpus) LookUp(finding, words, confirmed);
       // Each call of a function may show the accepted bug again.

@@ -23,17 +23,14 @@ bool HasNothingElse(const reduce::Vocabulary& words, const triage::KnownBug& bug
 
 }  // namespace
 
-const triage::KnownBug* RecogniseByExperiment(triage::Finding& finding, const triage::Trial& trial,
-                                              const triage::KnownList& known,
-                                              triage::Trials& trials) {
+Experiment RecogniseByExperiment(const triage::Finding& finding, const triage::Trial& trial,
+                                 const triage::KnownList& known, triage::Trials& trials) {
   const std::string& backend = finding.evidence.site.backend;
   const triage::Bugs bugs =
       NeutralisableBugs(known, protocol::Pipeline::Parse(backend), finding.stage, trials.worker());
-  if (bugs.empty()) return nullptr;
+  if (bugs.empty()) return {};
   const triage::Trial earliest = AtEarliestStage(trials, trial, finding.stages);
-  const triage::KnownBug* const bug = FindKnownCause(trials, earliest, finding, bugs).bug;
-  NoteExperiment(finding, bug, bugs);
-  return bug;
+  return {FindKnownCause(trials, earliest, finding, bugs).bug, bugs};
 }
 
 const triage::KnownBug* RecogniseBySignature(triage::Finding finding,

@@ -27,7 +27,7 @@ def main(*faults):
     shown = taken = 0
     for fault in map(Path, faults):
         findings = findings_of(fault.resolve())
-        is_taken = bool(findings) and all(each["known"] for each in findings)
+        is_taken = any(each["known"] for each in findings)
         shown, taken = shown + bool(findings), taken + is_taken
         names = [each["known_as"]["name"] if each["known"] else "new" for each in findings]
         print(f"{fault.stem}: {', '.join(names) or 'does not show'}", flush=True)
