@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <memory>
 #include <optional>
+#include <ranges>
 #include <set>
 #include <utility>
 
@@ -251,7 +252,8 @@ class Inquiry {
     std::set<std::string> captured;
     for (const oracles::Frame& frame : finding_.frames)
       captured.insert(frame.name.substr(frame.name.rfind('.') + 1));
-    for (const reduce::Node& node : script_->nodes()) {
+    // From the end, since after an early break Dynamo may skip the rest as having no tensors.
+    for (const reduce::Node& node : std::views::reverse(script_->nodes())) {
       if (!node.IsStatement() || !captured.contains(node.Scope().name) || tried_ > kMostLines)
         continue;
       const int line = script_->LineOf(node);
@@ -261,7 +263,7 @@ class Inquiry {
       blame_.line = line;
       blame_.source = node.text.substr(0, node.text.find('\n'));
       blame_.limits.emplace_back(
-          "the line is not certain: it is the first that makes the difference go when it runs "
+          "the line is not certain: it is the last that makes the difference go when it runs "
           "eagerly");
       return;
     }
