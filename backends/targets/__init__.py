@@ -1,1 +1,1 @@
-"""The built-in backends. Each file describes its own, and docs/extending.md says how."""
+"""The built-in backends. Each file describes its own, and CONTRIBUTING.md says how."""

@@ -9,6 +9,11 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 PAGES = {path.stem: path.read_text() for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
+WITH_MAINTAINERS_PAGES = sorted(
+    page
+    for pattern in ("*.md", "docs/*.md", "generators/*.md", "oracles/*.md", "harness/**/*.md")
+    for page in ROOT.glob(pattern)
+)
 COMMANDS = (
     "check",
     "blame",
@@ -101,12 +106,11 @@ def test_help_has_an_example_and_the_manual_every_option(run, command):
     assert [flag for flag in re.findall(r"--[a-z][a-z-]+", text) if flag not in manual] == []
 
 
-@pytest.mark.parametrize("page", sorted(PAGES))
+@pytest.mark.parametrize("page", WITH_MAINTAINERS_PAGES, ids=lambda x: str(x.relative_to(ROOT)))
 def test_links_lead_somewhere(page):
-    home = ROOT if page == "README" else ROOT / "docs"
-    prose = re.sub("```.*?```", "", PAGES[page], flags=re.S)
+    prose = re.sub("```.*?```", "", page.read_text(), flags=re.S)
     for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
-        text = (home / file).read_text() if file else PAGES[page]
+        text = (page.parent / file if file else page).read_text()
         headings = re.findall("^#+ (.*)", text, re.M)
         anchors = [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]
         assert not anchor or anchor in anchors, f"{file}#{anchor}"
