@@ -1,6 +1,7 @@
 // The part of ProgramTriage that settles a cause by experiment.
 #include <algorithm>
 
+#include "harness/fuzz/kindred.h"
 #include "harness/fuzz/program_triage.h"
 #include "harness/triage/cause/components.h"
 
@@ -92,6 +93,14 @@ void ProgramTriage::FindTrait(Finding& finding, const Trial& trial) {
   }
   finding.cause.trait =
       experiments_.witnesses.SufficientTrait(traits, evidence.symptom, settings_, worker());
+  if (!finding.cause.trait.empty() || finding.cause.needs.size() != 1) return;
+  const auto shows = [&](const std::string& source) {
+    return Runner(settings_, worker()).Run(source, earliest_).Shows(evidence);
+  };
+  const auto program = reduce::Parse(trial.eager.source, worker(), reduce::Spelling::kKept);
+  if (program) finding.cause.trait = KindAtFault(*finding.cause.needs.begin(), *program, shows);
+  // There are many ways to get all arithmetic wrong.
+  if (finding.cause.trait == kArithmetic) finding.cause.trait += ": " + evidence.title;
 }
 
 void ProgramTriage::FindComponent(Finding& finding, const generators::Program& program) {

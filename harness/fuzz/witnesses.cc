@@ -23,6 +23,7 @@ struct Witness {
 constexpr auto kWitnesses = std::to_array<Witness>({
     {kAnyOperator},
     {.trait = "a write to an input", .result = "x.OP_(x.OP(x)).OP(x)"},
+    {.trait = "a write to an input", .result = "x.flatten().OP_(3).OP(2)"},
     {.trait = "a write in place", .result = "x.OP(x).OP_(x)"},
     {.trait = "a write in place", .result = "[y := x.OP(x), y[0].OP_(x[1]), y.OP(x)][2]"},
     {.trait = "a write in place", .result = "[y := x.OP(x), y.OP_(x), y.OP(x)][2]"},

@@ -12,7 +12,8 @@ std::optional<Evidence> FindOverwrite(const EventPair& pair) {
     for (const EarlierResult& actual : pair.compiled.earlier) {
       if (actual.event != expected.event || actual.access != expected.access) continue;
       if (actual.changed == expected.changed) continue;
-      if (actual.changed && pair.promises.contract.reuses_results) continue;
+      const Contract& contract = pair.promises.contract;
+      if (actual.changed ? contract.reuses_results : contract.returns_copies) continue;
       return Evidence{.title = actual.changed ? "an earlier result is overwritten by a later call"
                                               : "an earlier result misses a later call's write",
                       .path = expected.access + " of call " + std::to_string(expected.call),

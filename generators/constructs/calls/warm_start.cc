@@ -15,8 +15,9 @@ bool ChangeWarmStart(Builder& b, Call& call) {
   return true;
 }
 
-const Registration kWarmStartConstruct(
-    {.weight = 30, .traits = kIsForCaches, .next_call = ChangeWarmStart});
+const Registration kWarmStartConstruct({.weight = 30,
+                                        .traits = kIsForCaches,
+                                        .next_call = ChangeWarmStart});
 
 }  // namespace
 }  // namespace branchsmith::generators

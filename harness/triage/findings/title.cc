@@ -62,7 +62,7 @@ std::string Saying(const std::string& subject, const std::string& title) {
 
 std::string Cause::Title(const oracles::Evidence& evidence) const {
   std::string title = evidence.title;
-  if (trait == "any operator") return Saying(trait, title);
+  if (generators::Has(trait, "operator")) return Saying(trait.substr(0, trait.find(':')), title);
   if (!trait.empty()) return Saying("any graph with " + trait, title);
   if (basis == Basis::kSymptom && ComesFromCompiler(evidence) &&
       generators::Has(evidence.compiled, ":")) {
