@@ -88,6 +88,9 @@ void ProgramTriage::FindTrait(Finding& finding, const Trial& trial) {
   if (earliest_.text != settings_.pipeline.text || finding.stage == protocol::Stage::kAten) return;
   const oracles::Evidence& evidence = trial.judgement.findings.front();
   triage::Words traits = finding.cause.situation;
+  // An operator may make them of ordinary inputs, and then the gap is not finite.
+  if (evidence.symptom == oracles::Symptom::kValue && evidence.probe.tolerance == 0)
+    traits.insert("special values");
   for (const oracles::Frame& frame : trial.compiled.frames) {
     if (frame.event <= evidence.event) traits.insert(frame.traits.begin(), frame.traits.end());
   }
