@@ -91,8 +91,8 @@ std::optional<Culprit> ComponentSearch::TryMembers(const triage::Component& comp
     if (used[index].component == component.name) all.insert(index);
   }
   const auto members = [&](const std::set<int>& indices) {
-    Members chosen;
-    for (const int index : indices) chosen.push_back(used[index]);
+    Members chosen(indices.size());
+    std::ranges::transform(indices, chosen.begin(), [&](int index) { return used[index]; });
     return chosen;
   };
   const auto mends = [&](const std::set<int>& indices) {
@@ -109,8 +109,8 @@ std::optional<Culprit> ComponentSearch::TryMembers(const triage::Component& comp
     if (mends({*each})) needed = {*each};
   }
   if (needed.empty()) return std::nullopt;
-  std::vector<std::string> labels;
-  for (const int index : needed) labels.push_back(used[index].label);
+  std::vector<std::string> labels(needed.size());
+  std::ranges::transform(members(needed), labels.begin(), &protocol::UsedMember::label);
   return Culprit{fmt::format("the {} {}", component.name, fmt::join(labels, " and ")),
                  SwitchOf(component, members(needed))};
 }

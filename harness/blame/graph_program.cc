@@ -62,8 +62,9 @@ GraphProgram::Cut GraphProgram::CutOf(const Operations& operations) const {
 }
 
 std::string GraphProgram::Names(const std::set<int>& steps) const {
-  std::vector<std::string> names;
-  for (const int step : steps) names.push_back(graph_.steps.at(step).name);
+  std::vector<std::string> names(steps.size());
+  std::ranges::transform(steps, names.begin(),
+                         [&](int step) { return graph_.steps.at(step).name; });
   return fmt::format("{}", fmt::join(names, ", "));
 }
 

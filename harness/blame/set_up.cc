@@ -13,9 +13,9 @@ namespace {
 using reduce::Node;
 
 // The `a` of `a.b[c].d(e)`.
-const Node& RootOf(const Node& node) {
-  const Node* inner = node.kind == "Call" ? node.Child("func") : node.Child("value");
-  return inner == nullptr ? node : RootOf(*inner);
+const Node* RootOf(const Node* node) {
+  const Node* inner = node->Child(node->kind == "Call" ? "func" : "value");
+  return inner == nullptr ? node : RootOf(inner);
 }
 
 bool Registers(const Node& call) {
@@ -52,11 +52,11 @@ class Slice {
     if (statement.kind == "Expr") {
       const Node& call = *statement.Child("value");
       const bool extends_path = call.text.starts_with("sys.path.");
-      return call.kind == "Call" && (extends_path || (Registers(call) && IsTorchs(RootOf(call))));
+      return call.kind == "Call" && (extends_path || (Registers(call) && IsTorchs(*RootOf(&call))));
     }
     const Node* target = statement.Child(statement.kind == "Assign" ? "targets" : "target");
     return statement.kind.ends_with("Assign") && target->kind != "Name" &&
-           IsTorchs(RootOf(*target));
+           IsTorchs(*RootOf(target));
   }
 
   [[nodiscard]] std::string Text() const {

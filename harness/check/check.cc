@@ -131,6 +131,7 @@ class Checker {
     if (!settings_.is_corpus && !shown.front().Concerns(oracles::Concern::kGuards))
       shared.divergence = Trace(confirmed, stages);
     for (oracles::Evidence& evidence : shown) {
+      const bool is_first = &evidence == &shown.front();
       Finding finding = shared;
       finding.evidence = std::move(evidence);
       finding.cause =
@@ -145,7 +146,7 @@ class Checker {
       if ((!finding.fails || settings_.goes_past_findings) &&
           std::ranges::any_of(case_.findings, is_it))
         continue;
-      if (settings_.blames && &evidence == &shown.front())
+      if (settings_.blames && is_first)
         blame::Explain(finding, confirmed, FolderOf(finding, settings_.out), trials_);
       WriteFolder(finding, confirmed);
       case_.findings.push_back(std::move(finding));

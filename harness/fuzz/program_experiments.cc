@@ -109,8 +109,8 @@ void ProgramTriage::FindTrait(Finding& finding, const Trial& trial) {
 void ProgramTriage::FindComponent(Finding& finding, const generators::Program& program) {
   if (finding.stage != protocol::Stage::kBackend || !runner_.BuildsAhead(earliest_) ||
       finding.cause.basis != triage::Cause::Basis::kGraph || !finding.cause.is_minimal ||
-      !(finding.evidence.symptom == oracles::Symptom::kValue ||
-        finding.evidence.symptom == oracles::Symptom::kDies))
+      (finding.evidence.symptom != oracles::Symptom::kValue &&
+       finding.evidence.symptom != oracles::Symptom::kDies))
     return;
   triage::Words lowerings;
   const auto is_needed = [&](const triage::Component& component) {

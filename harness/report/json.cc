@@ -68,7 +68,7 @@ Json DivergenceJson(const protocol::Divergence& divergence) {
 // What could not be told is null. The outermost module's path is empty.
 Json BlameJson(const triage::Blame& blame) {
   Json json = ToJson(blame);
-  for (Json& value : json) value = value == "" || value == 0 ? Json() : value;
+  for (Json& value : json) value = value == Json("") || value == 0 ? Json() : value;
   if (blame.line > 0) json["module"] = blame.module;
   return json;
 }

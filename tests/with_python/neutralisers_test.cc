@@ -16,7 +16,7 @@ const KnownList& Shipped() {
 }
 
 const KnownBug& CauseOf(const KnownBug& bug) {
-  return bug.same_cause_as.empty() ? bug : *Shipped().Named(bug.same_cause_as);
+  return *Shipped().Named(bug.same_cause_as.empty() ? bug.name : bug.same_cause_as);
 }
 
 std::vector<std::string> MendedBugs() {
