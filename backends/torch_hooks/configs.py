@@ -24,7 +24,7 @@ def read() -> dict[str, Any]:
 
 
 def changes(before: dict[str, Any], options: dict[str, Any]) -> list[dict[str, str]]:
-    """As ChangedSetting in harness/protocol/graph_records.h. `options` are those of `torch.compile`."""
+    """As the protocol's ChangedSetting. `options` are those of `torch.compile`."""
     now = read() | {f"torch._inductor.config.{key}": value for key, value in options.items()}
     found = []
     for name, value in now.items():

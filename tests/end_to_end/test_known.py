@@ -177,6 +177,28 @@ def test_own_neutraliser_accepts_its_bug_and_not_a_twin(run, tmp_path):
     assert [x["fails"] for x in outcome.case("twin")["findings"]] == [True]
 
 
+EDITED_IN_MEMORY = """
+import torch._inductor.decomposition as table
+def addmm(self, mat1, mat2, beta=1, alpha=1):
+    return self + mat1 @ mat2
+import inspect
+inspect.unwrap(table.addmm).__code__ = addmm.__code__.replace(
+    co_filename=table.__file__, co_firstlineno=inspect.unwrap(table.addmm).__code__.co_firstlineno
+)
+"""
+
+
+@needs_live_bugs
+def test_fault_in_a_function_that_a_neutraliser_makes_anew_is_not_that_bug(run, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(EDITED_IN_MEMORY)
+    (tmp_path / "affine.py").write_text(
+        "import torch\nx = torch.ones(2, 2)\naffine = lambda x: torch.addmm(x, x, x, beta=2)\n"
+        "torch.compile(affine, backend='aot_eager_decomp_partition')(x)"
+    )
+    outcome = run("check", "affine.py", "--json", cwd=tmp_path, PYTHONPATH=str(tmp_path))
+    assert [found["known"] for found in outcome.json["findings"]] == [False]
+
+
 def test_acceptance_that_is_not_needed_is_named(outcome):
     assert "'gone' is accepted but did not show" in outcome.stderr
 

@@ -26,6 +26,17 @@ bool ShowsAnother(const Trial& patched, const oracles::Evidence& evidence) {
          (SymptomOf(found) != SymptomOf(evidence) || found.path != evidence.path);
 }
 
+// Has all the side effects of these patches, which could remove a difference too: the caches start
+// empty, and an edited function is made anew from its file, whatever has been done to it since.
+protocol::Patches PlaceboFor(const protocol::Patches& patches) {
+  protocol::Patches placebo = {{.setting = "math:pi", .value = "pi"}};
+  for (const protocol::Patch& patch : patches) {
+    if (!patch.function.empty())
+      placebo.push_back({.function = patch.function, .replacement = "pass"});
+  }
+  return placebo;
+}
+
 }  // namespace
 
 Bugs NeutralisableBugs(const KnownList& known, const protocol::Pipeline& tested, Stage stage,
@@ -101,8 +112,7 @@ Neutralised FindKnownCause(Trials& trials, const Trial& trial, const Finding& se
   const KnownBug* const bug = bugs[too_few];
   const bool is_cause = too_few < nominated || (with_all.Passes(evidence.event) &&
                                                 CapturesAsMuch(with_all, trial, evidence.event));
-  // Any patch also gets an empty cache, so the difference has to survive one that does nothing.
-  const protocol::Patches placebo = {{.setting = "math:pi", .value = "pi"}};
+  const protocol::Patches placebo = PlaceboFor(bug->neutraliser);
   if (!is_cause || !RunPatched(trials, trial, placebo).Shows(evidence)) return {.rest = trial};
   return {bug, too_few == 0 ? std::move(with_all) : RunPatched(trials, trial, bug->neutraliser)};
 }
