@@ -62,12 +62,16 @@ TEST(Builder, CrossoverTakesFromBothParents) {
 TEST(Builder, EachProgramUsesFewConstructsAndAllProgramsUseAllButTheDenseOnes) {
   std::set<std::string> all;
   for (std::uint64_t index = 0; index < 3000; ++index) {
-    const std::set<std::string> own = ConstructsIn(Drafted(index));
+    const std::set<std::string> own = ConstructsIn(Drafted(index, {.options = {"_inductor."}}));
     EXPECT_LT(own.size(), Constructs().size() / 4);
     all.insert(own.begin(), own.end());
   }
   for (const Construct& each : Constructs())
     EXPECT_NE(all.contains(std::string(each.name)), each.NeedsDense()) << each.name;
+}
+
+TEST(Builder, RestartsOnlyWhereABackendHasCachesOnDisk) {
+  EXPECT_EQ(CountWith("warm_start", {}), 0);
 }
 
 TEST(Builder, FollowsFocusExclusionAndDamping) {
