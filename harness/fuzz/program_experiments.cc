@@ -58,9 +58,11 @@ Finding ProgramTriage::AsKnown(const triage::KnownBug& bug) {
 
 void ProgramTriage::Examine(Finding& finding, const Step& step) {
   if (proven_ != nullptr) return NoteExperiment(finding, proven_, {});
-  if (!CanReduce() ||
-      (examined_ == step.source && smallest_.cause.mentions == finding.cause.mentions))
-    return;
+  // A missing guard gets its title only on confirmation, and may then fit other signatures.
+  const bool is_examined = examined_ == step.source &&
+                           smallest_.cause.mentions == finding.cause.mentions &&
+                           smallest_.evidence.title == finding.evidence.title;
+  if (!CanReduce() || is_examined) return;
   const generators::Program* const dense = DenseProgramOf(step);
   Runner stock(settings_, worker());
   triage::TrialSettings request =

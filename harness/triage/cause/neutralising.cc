@@ -26,6 +26,12 @@ bool ShowsAnother(const Trial& patched, const oracles::Evidence& evidence) {
          (SymptomOf(found) != SymptomOf(evidence) || found.path != evidence.path);
 }
 
+Bugs FormsOf(const KnownBug& bug) {
+  Bugs forms = bug.twins;
+  forms.push_back(&bug);
+  return forms;
+}
+
 // Has all the side effects of these patches, which could remove a difference too: the caches start
 // empty, and an edited function is made anew from its file, whatever has been done to it since.
 protocol::Patches PlaceboFor(const protocol::Patches& patches) {
@@ -98,7 +104,9 @@ Neutralised FindKnownCause(Trials& trials, const Trial& trial, const Finding& se
   Trial with_all = RunPatched(trials, trial, PatchesOf(bugs));
   if (!is_gone(with_all)) return {.rest = std::move(with_all)};
 
-  const auto is_nominated = [&](const KnownBug* bug) { return bug->Describes(seen); };
+  const auto is_nominated = [&](const KnownBug* bug) {
+    return std::ranges::any_of(FormsOf(*bug), [&](auto* form) { return form->Describes(seen); });
+  };
   const auto nominated = std::ranges::stable_partition(bugs, is_nominated).begin() - bugs.begin();
   // The shortest beginning of the list that removes it ends with the cause, or with one of two.
   std::ptrdiff_t too_few = 0;
@@ -121,7 +129,9 @@ void NoteExperiment(Finding& finding, const KnownBug* bug, const Bugs& tried) {
   if (bug != nullptr) finding.known = {bug->name, bug->title, bug->link, /*is_certain=*/true};
   finding.ruled_out.clear();
   for (const KnownBug* each : finding.rate.IsIntermittent() ? Bugs() : tried) {
-    if (each != bug && each->Describes(finding)) finding.ruled_out.push_back(each->name);
+    for (const KnownBug* form : each == bug ? Bugs() : FormsOf(*each)) {
+      if (form->Describes(finding)) finding.ruled_out.push_back(form->name);
+    }
   }
 }
 

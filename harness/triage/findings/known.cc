@@ -132,9 +132,12 @@ KnownList::KnownList(const fs::path& shipped, const fs::path& own, std::set<Seve
     Add(file, file.stem(), entry, /*is_own=*/false);
   }
   for (const KnownBug& bug : bugs_) {
-    if (!bug.same_cause_as.empty() && Named(bug.same_cause_as) == nullptr)
+    if (bug.same_cause_as.empty()) continue;
+    const auto cause = std::ranges::find(bugs_, bug.same_cause_as, &KnownBug::name);
+    if (cause == bugs_.end())
       throw Error(fmt::format("{} has the same cause as '{}', which no list has", bug.name,
                               bug.same_cause_as));
+    cause->twins.push_back(&bug);
   }
 }
 

@@ -41,8 +41,9 @@ struct KnownBug {
   std::vector<std::string> unless;
   int spare = 3;  // how many features the reduced script may have beyond `needs`
   protocol::Patches neutraliser;
-  std::string same_cause_as;   // the bug whose neutraliser mends this one too
-  std::string no_neutraliser;  // why none can be written
+  std::string same_cause_as;           // the bug whose neutraliser mends this one too
+  std::vector<const KnownBug*> twins;  // those that have this one as theirs
+  std::string no_neutraliser;          // why none can be written
   BRANCHSMITH_FIELDS(neutraliser, same_cause_as, no_neutraliser, title, link, versions, script,
                      backend, stage, symptom, error, needs, unless, spare, other_errors,
                      any_operator, oldest_python, newest_python)
@@ -53,6 +54,9 @@ class KnownList {
   // `shipped` is the corpus's folder. `own` may be empty, and so may `failing` for all severities.
   // Throws Error, naming the file and the entry, for a list that is wrong.
   KnownList(const fs::path& shipped, const fs::path& own, std::set<Severity> failing = {});
+  // Its entries point at each other, which a move keeps true and a copy would not.
+  KnownList(KnownList&&) = default;
+  KnownList& operator=(KnownList&&) = default;
 
   // The project's come first.
   [[nodiscard]] const std::vector<KnownBug>& bugs() const { return bugs_; }
