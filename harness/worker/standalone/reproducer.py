@@ -5,6 +5,7 @@ import copy
 import ctypes
 import functools
 import importlib
+import inspect
 import linecache
 import os
 import pathlib
@@ -56,7 +57,11 @@ def members(value: Any) -> list[Any]:
         tables = (value._parameters, value._buffers, value._modules, value._forward_hooks)
         return [[name for name in vars(value) if not name.startswith("_")], *map(len, tables)]
     own = [name for name in getattr(value, "__dict__", ()) if not name.startswith("_dynamo")]
-    slots = [name for name in getattr(value, "__slots__", ()) if hasattr(value, name)]
+    slots = [
+        name
+        for name, _ in inspect.getmembers(type(value), inspect.ismemberdescriptor)
+        if hasattr(value, name) and not name.startswith("__")
+    ]
     if hasattr(value, "__next__") and not hasattr(value, "__dict__"):
         return list(copy.copy(value))
     return [*(value if hasattr(value, "__len__") else ()), *own, *slots]
