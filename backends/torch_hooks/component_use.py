@@ -7,7 +7,7 @@ from typing import Any
 
 import torch
 
-from branchsmith.backends.torch_hooks import hooks
+from branchsmith.backends.torch_hooks import compat, hooks
 
 # It is told the component, the member's name, and what a user calls it.
 Note = Callable[[str, str, str], None]
@@ -15,8 +15,7 @@ Note = Callable[[str, str, str], None]
 
 def watch(note: Note) -> None:
     # Nothing acts on a graph that comes from a cache.
-    importlib.import_module("torch._inductor.config").fx_graph_cache = False  # type: ignore[attr-defined]
-    importlib.import_module("torch._functorch.config").enable_autograd_cache = False  # type: ignore[attr-defined]
+    compat.switch_off_disk_caches()
     observer = importlib.import_module("torch.fx.passes.graph_transform_observer")
     matcher = importlib.import_module("torch._inductor.pattern_matcher")
     lowering = importlib.import_module("torch._inductor.graph").GraphLowering
