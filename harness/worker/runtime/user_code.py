@@ -3,6 +3,7 @@
 import functools
 import os
 import sysconfig
+from pathlib import Path
 
 from branchsmith.backends.torch_hooks import compat
 
@@ -21,4 +22,17 @@ def is_user_file(path: str) -> bool:
 
 @functools.cache
 def _is_library(path: str) -> bool:
-    return not path or path.startswith(_LIBRARIES) or "-packages" + os.sep in path
+    if not path or path.startswith(_LIBRARIES) or "-packages" + os.sep in path:
+        return True
+    file = Path(os.path.abspath(path))
+    return any(str(file.relative_to(folder)) in _installed_in(folder) for folder in file.parents)
+
+
+@functools.cache
+def _installed_in(folder: Path) -> set[str]:
+    """The files that an installer has put there. An editable install lists none of its source."""
+    return {
+        line.partition(",")[0]
+        for record in folder.glob("*.dist-info/RECORD")
+        for line in record.read_text("utf-8", "replace").splitlines()
+    }

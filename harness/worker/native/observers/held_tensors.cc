@@ -54,8 +54,9 @@ void Leaves::Track(const LiveSnapshot& live, int event, int call, const py::obje
   });
   const oracles::Snapshot& snapshot = live.snapshot;
   for (int node = 0; node < std::ssize(snapshot.nodes); ++node) {
-    if (snapshot.nodes[node].kind != oracles::Kind::kTensor) continue;
-    const at::Tensor& tensor = live.TensorAt(node);
+    const bool is_plain = snapshot.nodes[node].kind == oracles::Kind::kTensor;
+    if (!is_plain && !live.wrappers.contains(node)) continue;
+    const at::Tensor& tensor = is_plain ? live.TensorAt(node) : live.wrappers.at(node);
     if (!tensor.requires_grad()) continue;
     if (tensor.is_leaf() || tensor.retains_grad()) {
       Add(tensor, event, call,

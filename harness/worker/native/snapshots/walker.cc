@@ -31,6 +31,8 @@ class Walker::Walk {
 
  private:
   static constexpr std::size_t kNamedOmissions = 32;
+  // By the names in its functions, a call reaches all of a large package, though it runs little.
+  static constexpr int kScopesPerPackage = 200;
 
   void VisitAll(const std::vector<Root>& roots) {
     for (const Root& root : roots) {
@@ -94,6 +96,11 @@ class Walker::Walk {
     Add(label, access, ObjectOf(owner.grad())).region = Region::kGradient;
   }
 
+  void AddGradientIfLeaf(const at::Tensor& tensor) {
+    if (tensor.requires_grad() && tensor.is_leaf() && Current().region != Region::kGradient)
+      AddGradient(".grad", "", tensor);
+  }
+
   void LeaveOut(const std::string& what) {
     if (live_.left_out.size() == kNamedOmissions) return;
     live_.left_out.push_back(live_.snapshot.Path(current_) + ": " + what);
@@ -131,6 +138,11 @@ class Walker::Walk {
       if (std::exchange(has_room_, false)) {
         live_.left_out.emplace_back("the deepest part of a very large graph of objects");
       }
+    } else if (const std::string package = PackageOf(object);
+               scopes_[package] >= kScopesPerPackage) {
+      Current().kind = Kind::kSkipped;
+      if (scopes_[package]++ == kScopesPerPackage)
+        live_.left_out.push_back("the globals of the farther functions and classes of " + package);
     } else if (PyTuple_CheckExact(raw)) {
       Current().kind = Kind::kTuple;
       AddItems(object);
@@ -141,7 +153,20 @@ class Walker::Walk {
       AddItems(object);
     } else {
       VisitOther(object);
+      if (Current().kind == Kind::kScope && !package.empty()) ++scopes_[package];
+      if (Current().kind == Kind::kTuple && IsTensor(object))
+        AddGradientIfLeaf(live_.wrappers[current_] = TensorOf(object));
     }
+  }
+
+  // Empty for the script's own functions and classes, and for all other objects.
+  static std::string PackageOf(const py::object& object) {
+    PyObject* const raw = object.ptr();
+    PyObject* module = PyFunction_Check(raw) ? PyFunction_GetModule(raw) : nullptr;
+    if (PyType_Check(raw) && reinterpret_cast<PyTypeObject*>(raw)->tp_dict != nullptr)
+      module = PyDict_GetItemString(reinterpret_cast<PyTypeObject*>(raw)->tp_dict, "__module__");
+    const std::string name = module != nullptr && PyUnicode_Check(module) ? TextOf(module) : "";
+    return name == "__main__" ? "" : name.substr(0, name.find('.'));
   }
 
   void VisitTensor(const py::object& object) {
@@ -170,9 +195,7 @@ class Walker::Walk {
     live_.tensors.push_back(tensor);
     live_.is_parameter.push_back(is_parameter);
 
-    if (tensor.requires_grad() && tensor.is_leaf() && Current().region != Region::kGradient) {
-      AddGradient(".grad", "", tensor);
-    }
+    AddGradientIfLeaf(tensor);
     const auto own =
         py::reinterpret_steal<py::dict>(PyObject_GenericGetDict(object.ptr(), nullptr));
     if (own.empty()) return;
@@ -267,6 +290,7 @@ class Walker::Walk {
   std::vector<bool> stand_ins_;
   std::vector<bool> in_result_;
   std::unordered_map<PyObject*, int> seen_;
+  std::unordered_map<std::string, int> scopes_;  // by package
   std::unordered_map<const c10::TensorImpl*, std::size_t> first_visits_;
   std::unordered_map<const c10::StorageImpl*, int> storages_;
 };

@@ -28,12 +28,13 @@ struct Root {
 // A snapshot together with the live tensors behind it.
 struct LiveSnapshot {
   oracles::Snapshot snapshot;
-  std::vector<at::Tensor> tensors;    // as in the snapshot
-  std::vector<bool> is_parameter;     // likewise
-  std::map<int, at::Tensor> owners;   // of the gradient at each of these nodes
-  std::vector<std::string> left_out;  // what was not compared, in words
-  std::vector<int> invalidated;       // the nodes of tensors that torch refuses to read
-  std::uint64_t fingerprint = 0;      // if equal for two calls, no guard should tell them apart
+  std::vector<at::Tensor> tensors;     // as in the snapshot
+  std::vector<bool> is_parameter;      // likewise
+  std::map<int, at::Tensor> owners;    // of the gradient at each of these nodes
+  std::map<int, at::Tensor> wrappers;  // tensors that are read as their parts, such as a DTensor
+  std::vector<std::string> left_out;   // what was not compared, in words
+  std::vector<int> invalidated;        // the nodes of tensors that torch refuses to read
+  std::uint64_t fingerprint = 0;       // if equal for two calls, no guard should tell them apart
 
   [[nodiscard]] const at::Tensor& TensorAt(int node) const {
     return tensors[snapshot.nodes[node].link];
