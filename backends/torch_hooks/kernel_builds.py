@@ -7,6 +7,7 @@ process without it.
 import contextlib
 import ctypes
 import importlib
+import os
 import re
 import shlex
 import subprocess
@@ -32,6 +33,7 @@ catch (const std::exception& error) {{ return strdup(error.what()); }} }}
 _MOST_KEPT = 1024
 # In KiB. Each of GCC's collections of its own garbage walks the whole precompiled header.
 _RARE_COLLECTIONS = "--param=ggc-min-heapsize=1500000"
+_KEEP_LIBRARIES = "-Wl,--no-as-needed"
 
 
 @dataclass(eq=False)
@@ -152,17 +154,23 @@ def make(keep: Callable[..., Path]) -> Builder:
     # Warnings take time. With -w, though, some errors would go too.
     flags = [word for word in words[: words.index("-o")] if word not in ("SOURCE", "-Wall")]
     flags.append("-g0")
+    libraries = words[words.index("-o") + 2 :]
 
     def precompile(folder: Path) -> None:
         (folder / "prefix.h").write_text(f"{_PREFIX}\n#include <cstring>\n")
         command = [*flags, "-c", "-xc++-header", "prefix.h", "-o", "prefix.h.gch"]
         subprocess.run(command, cwd=folder, capture_output=True, check=True)
+        # The linker takes half a second to read torch's libraries. The loader finds them as well
+        # through an empty one that needs them.
+        command = [*flags, "-xc++", os.devnull, "-o", "libneeds.so", _KEEP_LIBRARIES, *libraries]
+        subprocess.run(command, cwd=folder, capture_output=True, check=True)
 
     version = subprocess.run([flags[0], "--version"], capture_output=True).stdout
-    folder = keep("prefix", repr((flags, version, compat.build_of_torch())), precompile)
+    folder = keep("prefix", repr((flags, libraries, version, compat.build_of_torch())), precompile)
     flags += [_RARE_COLLECTIONS, "-pipe", "-Wfatal-errors"]
     source = ["-include", str(folder / "prefix.h"), "-xc++", "-"]
-    return Builder([*flags, *source, *words[words.index("-o") + 2 :]], _settings())
+    linking = ["-xnone", _KEEP_LIBRARIES, str(folder / "libneeds.so")]
+    return Builder([*flags, *source, *linking], _settings())
 
 
 def _inductor(module: str) -> Any:

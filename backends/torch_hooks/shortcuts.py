@@ -10,6 +10,7 @@ import dataclasses
 import dis
 import functools
 import importlib
+import os
 import sys
 import threading
 import traceback
@@ -26,7 +27,7 @@ Shortcut = Callable[[], None]
 
 def take_for_every_run() -> list[str]:
     """Returns the names of the shortcuts that do not apply to this torch."""
-    return _take(_no_guard_profile, _no_collection_after_each_frame)
+    return _take(_no_guard_profile, _no_collection_after_each_frame, _no_early_compile_pool)
 
 
 def take_for_fuzzing() -> list[str]:
@@ -86,6 +87,11 @@ def _no_guard_profile() -> None:
 def _no_collection_after_each_frame() -> None:
     # A supported setting.
     _replace(compat.dynamo.config, "run_gc_after_compile", False)
+
+
+def _no_early_compile_pool() -> None:
+    # Its process imports torch again, and only Triton's kernels need it. They still start it.
+    os.environ.setdefault("TORCH_WARM_POOL", "0")
 
 
 def _no_frame_hook_while_compiling() -> None:

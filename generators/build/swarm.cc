@@ -70,10 +70,10 @@ class SwarmDraw {
     Add(1, [](const Construct& c) { return c.name == "pointwise"; });
     swarm_.statements = rng_.Within(policy_.dense_statements);
     if (!policy_.catalogue || !policy_.focus.empty()) return std::move(swarm_);
-    // A campaign goes for breadth first. After that, a statement more costs far less than a
-    // program.
+    // A statement more costs far less than a program. The first unguided programs are short all the
+    // same, so that a few hundred runs get round the operators.
     const bool is_early = rng_.stream() < policy_.catalogue->Round();
-    if (!is_early) swarm_.statements += rng_.Within(kLaterStatements);
+    if (!is_early || policy_.variety) swarm_.statements += rng_.Within(kLaterStatements);
     const auto takes_turn = [&] { return is_early || rng_.Percent(policy_.in_turn_percent); };
     if (takes_turn()) MakeDue("opinfo");
     swarm_.needs_gradients = !swarm_.due.empty() && policy_.catalogue->IsTurnOfGradient(rng_);

@@ -59,6 +59,9 @@ Program MutateDense(const Program& parent, const Program* donor, Rng& rng, const
   Builder b(rng, policy, &probe);
   if (!policy.options.empty() && !policy.Excludes("compiler_options"))
     b.program().compiler_options = parent.compiler_options;
+  // These reach much that is new, so their programs are kept, and each needs a build of its own.
+  for (const char* slow : {"_inductor.cpp_wrapper", "_inductor.cpp.simdlen"})
+    b.program().compiler_options.erase(slow);
   if (!parent.contexts.empty()) {
     b.program().contexts = parent.contexts;
     b.program().has_backward = false;

@@ -115,9 +115,14 @@ void ProgramTriage::FindComponent(Finding& finding, const generators::Program& p
        finding.evidence.symptom != oracles::Symptom::kDies))
     return;
   triage::Words lowerings;
-  const auto is_needed = [&](const triage::Component& component) {
+  // All are lowered first, so that the C++ compiler is started once.
+  for (const triage::Component& component : triage::Components()) {
+    if (component.patches.empty()) continue;
     Runner patched(settings_, worker(), component.patches);
     lowerings.merge(LoweringsAmong(patched.Lower(program, "").reached));
+  }
+  const auto is_needed = [&](const triage::Component& component) {
+    Runner patched(settings_, worker(), component.patches);
     return patched.trials().Run(patched.Write(program, earliest_)).Agrees();
   };
   std::string whole;
