@@ -73,9 +73,12 @@ struct Evidence {
   std::string stale_weight;   // a frozen one that has changed since the function's previous call
   bool is_in_tensor = false;  // in its values or its shape, or in whether there is a gradient
   bool is_about_special_values = false;  // only NaN, infinities or the sign of a zero are involved
-  BRANCHSMITH_FIELDS(is_in_tensor, is_about_special_values, stale_weight, symptom, error_types,
-                     place, root_cause, traceback, oracle, title, event, site, path, eager,
-                     compiled, inputs, changes, guards, probe)
+  bool passes_assert_close = false;      // at its default tolerances
+  bool is_slight = false;                // it does, and not because all of the numbers are tiny
+  std::string float64;  // the worst element on each side, and by the same computation in float64
+  BRANCHSMITH_FIELDS(passes_assert_close, is_slight, float64, is_in_tensor, is_about_special_values,
+                     stale_weight, symptom, error_types, place, root_cause, traceback, oracle,
+                     title, event, site, path, eager, compiled, inputs, changes, guards, probe)
 };
 
 // Why a difference is harmless.

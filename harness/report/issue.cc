@@ -19,6 +19,36 @@ std::string Block(std::string_view language, const std::string& text) {
                      text.ends_with('\n') ? "" : "\n");
 }
 
+std::string Introduction(const triage::Finding& finding) {
+  const oracles::Site& site = finding.evidence.site;
+  if (!finding.script_for_issue.empty()) {
+    return "This script runs one function eagerly and then compiled, and fails on the "
+           "difference.\n\n" +
+           Block("python", finding.script_for_issue);
+  }
+  return fmt::format("The {}{} behaves differently when it is compiled.\n\n",
+                     site.IsCall()       ? "call"
+                     : site.IsBackward() ? "backward pass"
+                                         : "script",
+                     site.line > 0 ? fmt::format(" on line {}", site.line) : "") +
+         Block("python", finding.source);
+}
+
+std::string Accuracy(const oracles::Evidence& evidence) {
+  return (evidence.float64.empty() ? ""
+                                   : "Against float64:\n\n" + Block("text", evidence.float64)) +
+         (evidence.passes_assert_close
+              ? "The difference is within the default tolerances of `assert_close`.\n\n"
+              : "");
+}
+
+std::string Backends(const std::vector<triage::StageRun>& stages) {
+  std::string lines;
+  for (const triage::StageRun& stage : stages)
+    lines += Printable(stage.backend) + (stage.differs ? ": differs\n" : ": agrees\n");
+  return lines.empty() ? "" : "By backend, against eager mode:\n\n" + Block("text", lines);
+}
+
 }  // namespace
 
 std::string IssueText(const triage::Finding& finding,
@@ -26,7 +56,7 @@ std::string IssueText(const triage::Finding& finding,
   const oracles::Evidence& evidence = finding.evidence;
   // These stand elsewhere in the text, or mean nothing to another project.
   static constexpr std::array kLeftOut = {"at",       "eager",  "compiled", "replay",
-                                          "could be", "mended", "graph"};
+                                          "could be", "mended", "graph",    "stages"};
   std::string details;
   for (const auto& [label, value] : DetailsOf(finding)) {
     if (std::ranges::count(kLeftOut, label) == 0)
@@ -34,19 +64,12 @@ std::string IssueText(const triage::Finding& finding,
   }
   std::string versions = "backend: " + evidence.site.backend + "\n";
   for (const auto& [name, value] : environment) versions += name + ": " + value + "\n";
-  const std::string place =
-      evidence.site.line > 0 ? fmt::format(" on line {}", evidence.site.line) : "";
   const std::string title = Escaped(Printable(finding.Title()), "\\`*_[]<>#&@~$|",
                                     [](char c) { return std::string{'\\', c}; });
-  return fmt::format("# torch.compile: {}\n\n", title) +
-         fmt::format("The {}{} behaves differently when it is compiled.\n\n",
-                     evidence.site.IsCall()       ? "call"
-                     : evidence.site.IsBackward() ? "backward pass"
-                                                  : "script",
-                     place) +
-         Block("python", finding.source) + "Expected, as in eager mode:\n\n" +
-         Block("text", Printable(evidence.eager)) + "Actual, compiled:\n\n" +
-         Block("text", Printable(evidence.compiled)) +
+  return fmt::format("# torch.compile: {}\n\n", title) + Introduction(finding) +
+         "Expected, as in eager mode:\n\n" + Block("text", Printable(evidence.eager)) +
+         "Actual, compiled:\n\n" + Block("text", Printable(evidence.compiled)) +
+         Accuracy(evidence) + Backends(finding.stages) +
          (evidence.traceback.empty()
               ? ""
               : "Traceback:\n\n" + Block("text", PrintableLines(evidence.traceback))) +

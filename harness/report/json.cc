@@ -107,6 +107,7 @@ Json FindingJson(const triage::Finding& finding) {
           {"differs", evidence.path},
           {"eager", evidence.eager},
           {"compiled", evidence.compiled},
+          {"float64", evidence.float64},
           {"root_cause", evidence.root_cause},
           {"traceback", evidence.traceback},
           {"changes", evidence.changes},

@@ -256,6 +256,18 @@ bool IsAboutSpecialValues(const at::Tensor& eager, const at::Tensor& compiled,
                         actual.masked_fill(is_special, 0).to(eager.scalar_type()));
 }
 
+bool PassesAssertClose(const at::Tensor& eager, const at::Tensor& compiled) {
+  if (!Rounds(eager) || eager.sizes() != compiled.sizes()) return false;
+  const at::ScalarType dtype = c10::toRealValueType(eager.scalar_type());
+  const double relative = dtype == at::kDouble  ? 1e-7
+                          : dtype == at::kFloat ? 1.3e-6
+                          : dtype == at::kHalf  ? 1e-3
+                                                : 1.6e-2;
+  const at::ScalarType wide = Widened(eager.scalar_type());
+  return compiled.to(wide).allclose(eager.to(wide), relative, dtype == at::kDouble ? 1e-7 : 1e-5,
+                                    /*equal_nan=*/true);
+}
+
 bool IsRoughlyEqual(const at::Tensor& eager, const at::Tensor& compiled) {
   if (!Rounds(eager)) return Packed(eager).equal(Packed(compiled));
   const at::Tensor sizes = Sizes(Packed(eager)).abs();

@@ -26,6 +26,9 @@ Closeness HowClose(const at::Tensor& eager, const at::Tensor& compiled);
 // no bound, and serves only to tell a trace of rounding from a trace of a fault.
 bool IsRoughlyEqual(const at::Tensor& eager, const at::Tensor& compiled);
 
+// By the default tolerances of torch.testing.assert_close, with NaN equal to NaN.
+bool PassesAssertClose(const at::Tensor& eager, const at::Tensor& compiled);
+
 // Whether a difference is one in the handling of NaN, infinities or the sign of a zero alone.
 bool IsAboutSpecialValues(const at::Tensor& eager, const at::Tensor& compiled,
                           const std::vector<at::Tensor>& inputs);

@@ -33,6 +33,21 @@ detaches = first_output(torch.Tensor.detach)
 scales_gradient = first_output(lambda x: x + 0.0002 * (x - x.detach()))
 
 
+_first_dtypes = {}
+
+
+def caches_without_dtypes(graph, _):
+    """Its key tells the compilations of one start apart, and so fails only in the next start."""
+    key = graph.code, str(torch._guards.CompileContext.current_compile_id())
+
+    def run(*inputs):
+        outputs = graph(*inputs)
+        dtypes = _first_dtypes.setdefault(key, [x.dtype for x in outputs])
+        return [x.to(dtype) for x, dtype in zip(outputs, dtypes, strict=True)]
+
+    return run
+
+
 def loses_mutation(graph, _):
     return lambda *inputs: graph(*(x.clone() for x in inputs))
 

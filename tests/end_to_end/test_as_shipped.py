@@ -139,6 +139,15 @@ def test_a_gpt_agrees_under_inductors_own_generator(run):
     assert "agrees with that and with eager's" in case["text"]
 
 
+def test_fuzzing_finds_what_a_caches_key_leaves_out(run):
+    only = ("--focus", "warm_start", "--without", "control,overrides,state", "--operators=add,mul")
+    command = ("fuzz", *only, "--backend=faults:caches_without_dtypes", "--seed=1", "--runs=30")
+    outcome = run(*command, "-j1", "--json", PYTHONPATH=str(Path(__file__).parent))
+    folders = [Path(each["repro"]).parent for each in outcome.json["findings"] if each["fails"]]
+    assert folders
+    assert all("compiler.reset()" in (folder / "reduced.py").read_text() for folder in folders)
+
+
 def test_a_fault_of_the_warm_cache(run, tmp_path):
     (finding,) = check(run, tmp_path, {"warm": WARM}).json["findings"]
     assert "while Inductor's cache is cold" in finding["remark"]

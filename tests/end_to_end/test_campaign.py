@@ -76,7 +76,7 @@ def test_merged_folder_has_short_programs_and_working_reproducers(shards, merged
     assert len([line for line in reduced.splitlines() if line]) <= 6
     assert len((folder / "program.py").read_text()) > 2 * len(reduced)
     issue = (folder / "issue.md").read_text()
-    for part in (reduced, finding["eager"], finding["compiled"], "torch: ", "device: cpu"):
+    for part in (finding["eager"], finding["compiled"], "eager: agrees", "torch: ", "device: cpu"):
         assert part in issue
     assert subprocess.run([sys.executable, finding["repro"]]).returncode == 1
 

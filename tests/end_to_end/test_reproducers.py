@@ -1,6 +1,7 @@
 """Reproducers are short, fail with their fault, pass without it, and say what they lack."""
 
 import os
+import re
 import subprocess
 import sys
 import textwrap
@@ -20,6 +21,12 @@ def backend(graph, inputs):
 HEAD = "import torch\nimport mine\nx = torch.ones(2, 2)\n"
 SCRIPTS = {
     "value": "print(torch.compile(lambda x: x.sin(), backend=mine.backend)(x).tolist())",
+    "slight": """
+        def shifted(graph, _):
+            return lambda x: [graph(x)[0] + 4e-6]
+        y = torch.compile(lambda x: x * 2, backend=shifted)(x.triu())
+    """,
+    "tiny": "y = torch.compile(lambda x: x.sin() * 1e-7, backend=mine.backend)(x)",
     "shape": "y = torch.compile(lambda x: x.t(), backend=mine.backend)(x)",
     "argument": "torch.compile(lambda x: x.mul_(3).sum() * 0, backend=mine.backend)(x + 1)",
     "sharing": "step = torch.compile(lambda x: x.clone(), backend=mine.backend)\ny = step(x)",
@@ -66,7 +73,7 @@ def test_it_is_short(outcome, name):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", SCRIPTS)
+@pytest.mark.parametrize("name", sorted({*SCRIPTS} - {"slight"}))
 def test_it_follows_the_fault(outcome, environment, name):
     repro = outcome.case(name)["findings"][0]["repro"]
     assert replay(repro, environment).returncode == 1
@@ -78,6 +85,21 @@ def test_no_error_is_called_that(outcome, environment):
         "not 'no error'"
         in replay(outcome.case("caught_error")["findings"][0]["repro"], environment).stderr
     )
+
+
+def test_the_issue_has_the_form_that_torch_asks_for(outcome, environment, tmp_path):
+    issue = Path(outcome.case("value")["findings"][0]["repro"]).with_name("issue.md").read_text()
+    assert "is 0.8414709848078965 in float64, 0.84147096 in eager mode and 0.5403" in issue
+    assert "eager: agrees\nbackend: differs\n" in issue
+    script = re.search("```python\n(.*?)```", issue, re.S)[1]
+    assert script.endswith("torch.testing.assert_close(reproduce(), expected, equal_nan=True)\n")
+    (tmp_path / "pasted.py").write_text(script)
+    assert "AssertionError" in replay(tmp_path / "pasted.py", environment).stderr
+
+
+def test_an_error_within_torchs_own_tolerance_is_low_unless_all_numbers_are_tiny(outcome):
+    assert outcome.case("slight")["findings"][0]["severity"] == "low"
+    assert outcome.case("tiny")["findings"][0]["severity"] == "high"
 
 
 def test_fail_on_lets_other_severities_pass(run, outcome):

@@ -141,10 +141,12 @@ double ReproducersTimeout(const Trial& trial) {
 std::string MakeReproducer(Finding& finding, const Trial& trial, Trials& trials, bool verify) {
   pool::Worker& worker = trials.worker();
   if (finding.evidence.probe.expression.empty()) return "";
+  if (!verify) return Source(finding, trial, worker);
+  if (const auto scripts = ShortReproducer(finding, trial, worker)) {
+    finding.script_for_issue = scripts->for_issue;
+    return scripts->repro;
+  }
   std::string source = Source(finding, trial, worker);
-  if (!verify) return source;
-  if (std::optional<std::string> short_one = ShortReproducer(finding, trial, worker))
-    return *std::move(short_one);
   const auto shows = [&](const protocol::Patches& patches) {
     return Reproduces(source, trial, worker, patches);
   };

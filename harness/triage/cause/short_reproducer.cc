@@ -33,6 +33,10 @@ except Exception as error:
     raise SystemExit(2)
 )";
 
+constexpr const char* kPlainEagerRun = R"(with torch.compiler.set_stance("force_eager"):
+    expected = reproduce()
+)";
+
 // Everything else is beyond a program that just runs twice in one process.
 bool IsPlain(const Trial& trial) {
   const protocol::ScriptRun& run = trial.settings.run;
@@ -104,6 +108,12 @@ std::vector<std::string> ComparisonsFor(const Evidence& evidence, const std::str
   return {close, "torch.testing.assert_close(reproduce().signbit(), expected.signbit())\n"};
 }
 
+std::string ForIssue(const std::string& comparison, const Evidence& evidence) {
+  const std::size_t tolerances = comparison.find(", rtol=");
+  if (tolerances == std::string::npos || evidence.passes_assert_close) return comparison;
+  return comparison.substr(0, tolerances) + ", equal_nan=True)\n";
+}
+
 std::string Settings(const Trial& trial, const pool::Worker& worker) {
   const int threads = ThreadsOf(trial, worker);
   const bool draws = trial.compiled.uses_inductor && trial.judgement.has_drawn;
@@ -123,9 +133,9 @@ std::string Requiring(const std::string& isa) {
 
 }  // namespace
 
-std::optional<std::string> Comparing(const std::string& program, const Evidence& evidence,
-                                     const Trial& trial, const fs::path& file,
-                                     pool::Worker& worker) {
+std::optional<ShortScripts> Comparing(const std::string& program, const Evidence& evidence,
+                                      const Trial& trial, const fs::path& file,
+                                      pool::Worker& worker) {
   const auto run = [&](const fs::path& script, const protocol::Patches& patches = {}) {
     return worker.Run(protocol::RunPlainRequest{
         {.script = script, .timeout = ReproducersTimeout(trial), .patches = patches}});
@@ -152,14 +162,15 @@ std::optional<std::string> Comparing(const std::string& program, const Evidence&
     if (!passes_eagerly() || !shows({})) continue;
     source += Requiring(NeededVectorIsa(trial, worker, shows));
     WriteFile(file, source);
-    return source;
+    return ShortScripts{source, program + "\n\n" + Settings(trial, worker) + kPlainEagerRun +
+                                    ForIssue(comparison, evidence)};
   }
   fs::remove(file);
   return std::nullopt;
 }
 
-std::optional<std::string> ShortReproducer(const Finding& finding, const Trial& trial,
-                                           pool::Worker& worker) {
+std::optional<ShortScripts> ShortReproducer(const Finding& finding, const Trial& trial,
+                                            pool::Worker& worker) {
   const Evidence& evidence = finding.evidence;
   const protocol::ScriptRun& run = trial.settings.run;
   // A crash would end it with another status than 1.

@@ -8,15 +8,20 @@
 
 namespace branchsmith::triage {
 
+struct ShortScripts {
+  std::string repro;
+  std::string for_issue;  // without the exit statuses, and with assert_close's own tolerances
+};
+
 // Nothing unless it has been seen to fail as it is, and to pass with nothing compiled.
-std::optional<std::string> ShortReproducer(const Finding& finding, const Trial& trial,
-                                           pool::Worker& worker);
+std::optional<ShortScripts> ShortReproducer(const Finding& finding, const Trial& trial,
+                                            pool::Worker& worker);
 
 // Completes a program that defines `reproduce()` with a heading, and a comparison of that
 // function's eager and compiled results. It is tried in `file`, and returned on the same terms as
 // above.
-std::optional<std::string> Comparing(const std::string& program, const oracles::Evidence& evidence,
-                                     const Trial& trial, const fs::path& file,
-                                     pool::Worker& worker);
+std::optional<ShortScripts> Comparing(const std::string& program, const oracles::Evidence& evidence,
+                                      const Trial& trial, const fs::path& file,
+                                      pool::Worker& worker);
 
 }  // namespace branchsmith::triage

@@ -27,6 +27,7 @@ struct KnownBug {
   bool is_own = false;  // the project's
   std::string title;
   std::string link;
+  std::string severity;               // of its script's finding, for the list in the manual
   std::vector<std::string> versions;  // that have it
   std::string oldest_python;          // on which its script shows it
   std::string newest_python;
@@ -44,8 +45,8 @@ struct KnownBug {
   std::string same_cause_as;           // the bug whose neutraliser mends this one too
   std::vector<const KnownBug*> twins;  // those that have this one as theirs
   std::string no_neutraliser;          // why none can be written
-  BRANCHSMITH_FIELDS(neutraliser, same_cause_as, no_neutraliser, title, link, versions, script,
-                     backend, stage, symptom, error, needs, unless, spare, other_errors,
+  BRANCHSMITH_FIELDS(neutraliser, same_cause_as, no_neutraliser, title, link, severity, versions,
+                     script, backend, stage, symptom, error, needs, unless, spare, other_errors,
                      any_operator, oldest_python, newest_python)
 };
 

@@ -108,6 +108,8 @@ struct Finding {
   bool fails = true;
   std::string remark;  // why it does not fail, or what is wrong with its reproducer
   std::string repro;   // empty if there is none
+  // A short reproducer as torch's tracker wants it. It is stored as part of issue.md.
+  std::string script_for_issue;
   int programs = 1;    // that showed it
   double seconds = 0;  // that it took to reduce and confirm
   BRANCHSMITH_FIELDS(id, title, evidence, script, source, stage, stages STORED_AS(rungs),

@@ -25,7 +25,7 @@ Severity SeverityOf(const Finding& finding) {
     return Severity::kLow;
   if (evidence.Concerns(Concern::kGuards)) return Severity::kMedium;
   if (evidence.symptom == Symptom::kStrides || evidence.is_about_special_values ||
-      finding.cause.situation.contains("special values"))
+      evidence.is_slight || finding.cause.situation.contains("special values"))
     return Severity::kLow;
   if (evidence.symptom == Symptom::kSharing || evidence.symptom == Symptom::kRandomState)
     return Severity::kMedium;

@@ -26,6 +26,7 @@ struct Assessment {
   double gap = 0;
   bool has_bounded_element = true;
   bool is_improbable = false;  // each element is possible, but not the mask that they show together
+  std::string float64;         // as in Evidence, if it is wrong
 };
 
 // What a nudged run has in the place of the difference.

@@ -23,11 +23,27 @@ using oracles::Snapshot;
 using Outcome = Assessment::Outcome;
 
 constexpr std::size_t kShownChanges = 6;
+// Against smaller numbers than this, the absolute tolerance of assert_close hides gross errors.
+constexpr double kOrdinarySize = 0.01;
 
 std::string ShowStored(TraceReader& trace, const oracles::TensorInfo& info, std::int64_t element) {
   const at::Tensor values = trace.Load(info);
   if (!values.defined()) return "[...]";
   return oracles::ShowFrom(values, element < values.numel() ? element : 0);
+}
+
+// Empty where the bound's center is no better a value than eager's.
+std::string BesideFloat64(const oracles::Reference& reference, const at::Tensor& compiled,
+                          std::int64_t element) {
+  const oracles::Bound& bound = reference.bound;
+  if (!oracles::Rounds(compiled) || !bound.center.defined() || !bound.choices.empty() ||
+      bound.center.numel() != compiled.numel() || bound.history.reason != Reason::kRounding)
+    return "";
+  const auto show = [&](const at::Tensor& all) {
+    return oracles::ShowFrom(all.reshape({-1})[element], 0);
+  };
+  return "element " + std::to_string(element) + " is " + show(bound.center) + " in float64, " +
+         show(reference.eager) + " in eager mode and " + show(compiled) + " when compiled";
 }
 
 std::string DescribeReason(Reason reason, double gap) {
@@ -338,6 +354,8 @@ Assessment Judge::AssessTensor(std::size_t place, int mine, const LiveSnapshot& 
   if (is_repeatable && oracles::HowClose(rerun, compiled) == oracles::Closeness::kSignOfZero)
     return {};
   Assessment assessment = AssessValues(reference, compiled, NudgedAt(place), decisions());
+  if (assessment.outcome == Outcome::kWrong)
+    assessment.float64 = BesideFloat64(reference, compiled, assessment.element);
   if (shadow_ == nullptr && assessment.outcome == Outcome::kWrong) {
     judgement_.GiveUp(path +
                       " differs, and the script cannot be run in the way that bounds its rounding");
@@ -423,6 +441,11 @@ Evidence Judge::ToEvidence(const Difference& difference, const Assessment& asses
     evidence.is_about_special_values =
         expected.defined() && actual.defined() &&
         oracles::IsAboutSpecialValues(expected, actual, StoredArguments(trace_, eager_.before));
+    evidence.float64 = assessment.float64;
+    evidence.passes_assert_close =
+        expected.defined() && actual.defined() && oracles::PassesAssertClose(expected, actual);
+    evidence.is_slight = evidence.passes_assert_close &&
+                         oracles::Sizes(expected).abs().gt(kOrdinarySize).any().item<bool>();
     if (expected.defined() && !expected.is_complex() && assessment.element < expected.numel()) {
       const auto value = expected.flatten()[assessment.element].item<double>();
       const double share = assessment.gap / std::abs(value);
