@@ -32,7 +32,11 @@ Builder::Builder(Rng& rng, const Policy& policy, const Probe* dense_probe)
   if (!policy_.support.Allows(Dtype::kFloat32)) {
     state_.palette.dtypes = {*policy_.support.dtypes.rbegin()};
   }
-  if (is_dense()) DrawDensePalette(*this, swarm_.needs_gradients);
+  if (!is_dense()) return;
+  DrawDensePalette(*this, swarm_.needs_gradients);
+  // Without a backward pass, a statement costs half as much.
+  if (policy_.variety && !program().has_backward)
+    state_.statements_left = swarm_.statements += rng_.Within({2, 5});
 }
 
 Program Builder::Build() && {

@@ -32,7 +32,7 @@ struct Policy {
     predictable_percent = 3;
     changes = {0, 1};
     boosts = {{"dynamic_shapes", 170}, {"new_size", 300}, {"wide_shapes", 1500}};
-    fresh_percent = 70;
+    fresh_percent = 85;
   }
   // An exported program keeps no Python state and has no graph breaks, so all are dense.
   void AimAtExport() {

@@ -100,6 +100,9 @@ class Campaign {
 
   // These expect the lock to be held.
   [[nodiscard]] bool HasFailing() const;
+  [[nodiscard]] bool CanBeTaken(const Queued& queued, bool must_join) const;
+  [[nodiscard]] bool LooksNew(const Queued& queued) const;
+  [[nodiscard]] int DullnessOf(const Queued& queued) const;
   std::list<Queued>::iterator NextToTriage(TriageScope scope, bool must_join);
   Found* SameAs(const triage::Finding& finding);
   void CountTo(Found& found, const Queued& queued);
@@ -140,6 +143,7 @@ class Campaign {
   Experiments experiments_;
   std::list<Queued> queue_;
   std::list<Found> found_;
+  std::map<std::string, int> times_blamed_;  // by operator
   std::vector<store::Program> backlog_;
   std::map<std::string, Breadth> breadths_;  // by clause
   std::once_flag has_neutralisers_;

@@ -17,6 +17,7 @@ using triage::Finding;
 namespace {
 
 constexpr std::size_t kLargestGroup = 8;
+constexpr int kDullnessOfMildOnes = 2;
 
 // Reducing such a program takes hardly longer than to ask whether it is a repeat, and tells two
 // bugs of one operator apart.
@@ -44,30 +45,57 @@ bool Campaign::HasFailing() const {
       found_, [](const Found& each) { return each.entry.finding.fails && !each.entry.is_fixed; });
 }
 
+bool Campaign::CanBeTaken(const Queued& queued, bool must_join) const {
+  const auto is_ahead = [&](const Queued& other) {
+    return other.is_in_triage && other.suspect.cause.MayExplain(queued.suspect.cause);
+  };
+  return !queued.is_in_triage && !IsHeldUp(queued) &&
+         (!must_join ||
+          (IsAlwaysReduced(queued.suspect) && std::ranges::none_of(queue_, is_ahead)));
+}
+
+bool Campaign::LooksNew(const Queued& queued) const {
+  return std::ranges::none_of(found_, [&](const Found& found) {
+    return !found.entry.is_fixed && found.MayExplain(queued.suspect.cause);
+  });
+}
+
+// A broad fault gives many causes around the same few operators, which must not crowd out the rest.
+int Campaign::DullnessOf(const Queued& queued) const {
+  int most = 0;
+  for (const std::string& word : queued.suspect.cause.needs) {
+    if (const auto times = times_blamed_.find(word); times != times_blamed_.end())
+      most = std::max(most, times->second);
+  }
+  return most + (Hurts(queued.suspect, settings_.pipeline.target) ? 0 : kDullnessOfMildOnes);
+}
+
 std::list<Campaign::Queued>::iterator Campaign::NextToTriage(TriageScope scope, bool must_join) {
+  const protocol::Target& target = settings_.pipeline.target;
+  // Inductor's decompositions and gradients are wrong before its kernels are.
+  const bool owns_aten = target.builds_kernels && scope != TriageScope::kCouldFail;
   const auto next = [&](bool must_be_new, bool must_be_own, bool must_hurt = false) {
-    return std::ranges::find_if(queue_, [&](const Queued& each) {
-      if (must_hurt && !Hurts(each.suspect, settings_.pipeline.target)) return false;
-      if (IsHeldUp(each) || (must_join && !IsAlwaysReduced(each.suspect))) return false;
-      const Cause& cause = each.suspect.cause;
-      const auto is_ahead = [&](const Queued& other) {
-        return other.is_in_triage && must_join && other.suspect.cause.MayExplain(cause);
-      };
-      if (std::ranges::any_of(queue_, is_ahead)) return false;
-      const auto may_explain = [&](const Found& found) {
-        return !found.entry.is_fixed && found.MayExplain(cause);
-      };
-      return !each.is_in_triage && !(must_be_own && IsUpstream(each.suspect.stages)) &&
-             !(must_be_new && std::ranges::any_of(found_, may_explain));
-    });
+    auto best = queue_.end();
+    for (auto each = queue_.begin(); each != queue_.end(); ++each) {
+      const Suspect& suspect = each->suspect;
+      const bool is_own = !IsUpstream(suspect.stages) ||
+                          (owns_aten && suspect.cause.stage == protocol::Stage::kAten);
+      if ((must_be_own && !is_own) || (must_hurt && !Hurts(suspect, target)) ||
+          !CanBeTaken(*each, must_join) || (must_be_new && !LooksNew(*each)))
+        continue;
+      if (!target.builds_kernels) return each;
+      if (best == queue_.end() || DullnessOf(*each) < DullnessOf(*best)) best = each;
+    }
+    return best;
   };
   const bool has_backend = !settings_.pipeline.IsExact();
   const bool is_decisive =
       !HasFailing() && (scope == TriageScope::kCouldFail || queue_.size() > kLongestQueue);
   const bool takes_all_own = is_decisive || scope >= TriageScope::kNotUpstream;
-  auto chosen = has_backend || takes_all_own ? next(true, true, /*must_hurt=*/true) : queue_.end();
-  if (chosen == queue_.end() && (takes_all_own || settings_.pipeline.target.builds_kernels))
-    chosen = next(true, true);
+  auto chosen = has_backend || takes_all_own
+                    ? next(true, true, /*must_hurt=*/!target.builds_kernels)
+                    : queue_.end();
+  if (chosen == queue_.end() && takes_all_own) chosen = next(true, true);
   if (chosen == queue_.end() && takes_all_own) chosen = next(false, true);
   if (scope != TriageScope::kAll) return chosen;
   if (chosen == queue_.end()) chosen = next(true, false);
@@ -167,6 +195,7 @@ Campaign::Found* Campaign::SameAs(const Finding& finding) {
 
 void Campaign::CountTo(Found& found, const Queued& queued) {
   found.situations.insert(queued.suspect.cause.situation);
+  for (const std::string& word : found.entry.finding.cause.needs) ++times_blamed_[word];
   store::Program record = queued.record;
   ++found.entry.finding.programs;
   record.finding = record.judged.finding = found.entry.finding.id;

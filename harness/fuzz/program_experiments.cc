@@ -26,6 +26,14 @@ triage::Words LoweringsAmong(const std::vector<std::string>& reached) {
   return lowerings;
 }
 
+// Beside another operator, a comparison is only there to give it bools.
+triage::Words WithoutHelpers(const triage::Words& lowerings) {
+  triage::Words rest = lowerings;
+  for (const char* helper : {"eq", "ge", "gt", "le", "lt", "ne", "logical_and", "logical_not"})
+    rest.erase(helper);
+  return rest.empty() ? lowerings : rest;
+}
+
 }  // namespace
 
 triage::Neutralised ProgramTriage::FindKnownCause() {
@@ -63,6 +71,7 @@ void ProgramTriage::Examine(Finding& finding, const Step& step) {
                            smallest_.cause.mentions == finding.cause.mentions &&
                            smallest_.evidence.title == finding.evidence.title;
   if (!CanReduce() || is_examined) return;
+  needs_vectors_.reset();
   const generators::Program* const dense = DenseProgramOf(step);
   Runner stock(settings_, worker());
   triage::TrialSettings request =
@@ -127,11 +136,14 @@ void ProgramTriage::FindComponent(Finding& finding, const generators::Program& p
   };
   std::string whole;
   for (const triage::Component& component : triage::Components()) {
-    if (component.patches.empty() || component.part_of != whole || !is_needed(component)) continue;
+    if (component.patches.empty() || component.part_of != whole) continue;
+    const bool is_at_fault = is_needed(component);
+    if (component.name == triage::kVectorisation) needs_vectors_ = is_at_fault;
+    if (!is_at_fault) continue;
     whole = component.name;
     if (!component.groups) continue;
     finding.cause.component = component.name;
-    finding.cause.lowerings = lowerings;
+    finding.cause.lowerings = WithoutHelpers(lowerings);
     return;
   }
 }

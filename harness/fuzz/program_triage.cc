@@ -367,6 +367,7 @@ std::map<std::string, std::string> ProgramTriage::Document(Finding& finding) {
         trial.settings.run, trial.judgement.findings.front(), EarliestOf(stages_), worker,
         earliest_.target.builds_kernels ? kBuildingNarrowingSeconds : triage::kNarrowingSeconds);
   if (settings_.triages) finding.submodule = FindSubmodule(trial, stages_, worker);
+  finding.needs_vectors = needs_vectors_;
   const std::string repro = MakeReproducer(finding, trial, runner_.trials(), settings_.triages);
   finding.repro = repro.empty() ? "" : "repro.py";
   finding.source =

@@ -110,6 +110,7 @@ class ProgramTriage {
   triage::Finding smallest_;
   const triage::KnownBug* proven_ = nullptr;  // before any reduction
   std::string examined_;                      // the source that `smallest_` has the experiments of
+  std::optional<bool> needs_vectors_;         // if one of those has told
   triage::Trial trial_;
   std::vector<triage::StageRun> stages_;
   oracles::Evidence shown_;

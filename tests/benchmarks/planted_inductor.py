@@ -15,25 +15,39 @@ from pathlib import Path
 from branchsmith.driver import PROGRAM
 
 FAULTS = Path(__file__).with_name("inductor_faults")
-# Runs each script in a child of one process that has compiled before, and prints those that fail.
+# Prints the scripts that fail. They run in a row first, which is several times faster, and those
+# that fail there or end the process run again alone.
 RUN_EACH = """
-import os, runpy, sys, torch
+import multiprocessing, os, runpy, sys, torch
 torch.set_num_threads(1)
 torch.compile(lambda x: x.sin())(torch.ones(2))
-for script in sys.argv[1:]:
+passed = multiprocessing.Value("i")
+
+def run_until_failure(scripts):
+    passed.value = 0
     if not os.fork():
         for stream in (1, 2):
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
-        sys.argv = [script]
         try:
-            runpy.run_path(script, run_name="__main__")
-        except SystemExit as request:
-            os._exit(request.code or 0)
-        except BaseException:
-            os._exit(1)
-        os._exit(0)
-    if os.wait()[1]:
-        print(script, flush=True)
+            for script in scripts:
+                sys.argv = [script]
+                torch.compiler.reset()
+                try:
+                    runpy.run_path(script, run_name="__main__")
+                except SystemExit as request:
+                    assert not request.code
+                passed.value += 1
+        finally:
+            os._exit(0)
+    os.wait()
+    return passed.value
+
+left = sys.argv[1:]
+while left:
+    count = run_until_failure(left)
+    if count < len(left) and (count == 0 or not run_until_failure([left[count]])):
+        print(left[count], flush=True)
+    left = left[count + 1 :]
 """
 
 

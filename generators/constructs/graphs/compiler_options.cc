@@ -34,12 +34,12 @@ constexpr auto kOptions = std::to_array<Option>({
     {10, "_inductor", "coordinate_descent_tuning", "True"},
     {45, "_inductor", "cpp.threads", "`2;3`"},
     {10, "_inductor", "cpp.dynamic_threads", "True"},
-    {8, "_inductor", "cpp.simdlen", "`1;256`"},
     {10, "_inductor", "cpp.enable_tiling_heuristics", "False"},
     {10, "_inductor", "cpp.enable_loop_tail_vec", "False"},
     {10, "_inductor", "cpp.max_horizontal_fusion_size", "1"},
     {10, "_inductor", "cpp.fallback_scatter_reduce_sum", "False"},
-    // It takes as long to build as twenty other programs.
+    // These take as long to build as five and twenty other programs.
+    {3, "_inductor", "cpp.simdlen", "`1;256`"},
     {1, "_inductor", "cpp_wrapper", "True"},
 });
 

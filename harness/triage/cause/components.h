@@ -9,6 +9,8 @@
 namespace branchsmith::triage {
 
 // That file describes the fields.
+inline constexpr const char* kVectorisation = "vectorisation";
+
 struct Component {
   std::string name;
   std::string part_of;

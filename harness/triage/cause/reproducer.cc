@@ -151,7 +151,8 @@ std::string MakeReproducer(Finding& finding, const Trial& trial, Trials& trials,
     return Reproduces(source, trial, worker, patches);
   };
   if (shows({}))
-    return Source(finding, trial, worker, false, NeededVectorIsa(trial, worker, shows));
+    return Source(finding, trial, worker, false,
+                  NeededVectorIsa(trial, worker, shows, finding.needs_vectors));
   if (trial.settings.guards_memory) {
     std::string guarded = Source(finding, trial, worker, /*guards_memory=*/true);
     if (Reproduces(guarded, trial, worker)) return guarded;

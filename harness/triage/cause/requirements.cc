@@ -15,10 +15,13 @@ int ThreadsOf(const Trial& trial, const pool::Worker& worker) {
 }
 
 std::string NeededVectorIsa(const Trial& trial, const pool::Worker& worker,
-                            const std::function<bool(const protocol::Patches&)>& shows) {
-  if (!HasKernelsForCpu(trial, worker) || worker.facts().at("vector_isa").starts_with("INVALID") ||
-      shows({{.setting = "torch._inductor.config:cpp.simdlen", .value = "1"}}))
+                            const std::function<bool(const protocol::Patches&)>& shows,
+                            std::optional<bool> needs_vectors) {
+  if (!HasKernelsForCpu(trial, worker) || worker.facts().at("vector_isa").starts_with("INVALID"))
     return "";
+  if (!needs_vectors)
+    needs_vectors = !shows({{.setting = "torch._inductor.config:cpp.simdlen", .value = "1"}});
+  if (!*needs_vectors) return "";
   const std::string& isa = worker.facts().at("vector_isa");
   return isa.substr(0, isa.find(' '));
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 
 #include "harness/triage/trial/trial.h"
@@ -14,6 +15,7 @@ int ThreadsOf(const Trial& trial, const pool::Worker& worker);
 // Such as "avx512", or empty if the difference is also there in scalar code. `shows` runs the
 // reproducer with the patches that it is given.
 std::string NeededVectorIsa(const Trial& trial, const pool::Worker& worker,
-                            const std::function<bool(const protocol::Patches&)>& shows);
+                            const std::function<bool(const protocol::Patches&)>& shows,
+                            std::optional<bool> needs_vectors);
 
 }  // namespace branchsmith::triage

@@ -135,7 +135,7 @@ std::string Requiring(const std::string& isa) {
 
 std::optional<ShortScripts> Comparing(const std::string& program, const Evidence& evidence,
                                       const Trial& trial, const fs::path& file,
-                                      pool::Worker& worker) {
+                                      pool::Worker& worker, std::optional<bool> needs_vectors) {
   const auto run = [&](const fs::path& script, const protocol::Patches& patches = {}) {
     return worker.Run(protocol::RunPlainRequest{
         {.script = script, .timeout = ReproducersTimeout(trial), .patches = patches}});
@@ -160,7 +160,7 @@ std::optional<ShortScripts> Comparing(const std::string& program, const Evidence
         ReproducersHeading(evidence, worker) + program + ending.insert(2, Settings(trial, worker));
     WriteFile(file, source);
     if (!passes_eagerly() || !shows({})) continue;
-    source += Requiring(NeededVectorIsa(trial, worker, shows));
+    source += Requiring(NeededVectorIsa(trial, worker, shows, needs_vectors));
     WriteFile(file, source);
     return ShortScripts{source, program + "\n\n" + Settings(trial, worker) + kPlainEagerRun +
                                     ForIssue(comparison, evidence)};
@@ -190,8 +190,8 @@ std::optional<ShortScripts> ShortReproducer(const Finding& finding, const Trial&
     if (!program || !tried.insert(*program).second) continue;
     if (!generators::Has("\n" + *program, "\nimport torch\n")) program->insert(0, "import torch\n");
     if (!run.pipeline.text.empty()) program = NamingItsBackend(*program, run.pipeline.text);
-    if (auto source =
-            Comparing(paths + *program, evidence, trial, worker.folder() / "repro.py", worker))
+    if (auto source = Comparing(paths + *program, evidence, trial, worker.folder() / "repro.py",
+                                worker, finding.needs_vectors))
       return source;
   }
   return std::nullopt;

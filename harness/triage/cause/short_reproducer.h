@@ -22,6 +22,6 @@ std::optional<ShortScripts> ShortReproducer(const Finding& finding, const Trial&
 // above.
 std::optional<ShortScripts> Comparing(const std::string& program, const oracles::Evidence& evidence,
                                       const Trial& trial, const fs::path& file,
-                                      pool::Worker& worker);
+                                      pool::Worker& worker, std::optional<bool> needs_vectors = {});
 
 }  // namespace branchsmith::triage

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -110,8 +111,9 @@ struct Finding {
   std::string repro;   // empty if there is none
   // A short reproducer as torch's tracker wants it. It is stored as part of issue.md.
   std::string script_for_issue;
-  int programs = 1;    // that showed it
-  double seconds = 0;  // that it took to reduce and confirm
+  std::optional<bool> needs_vectors;  // if that is known before its reproducer is tried
+  int programs = 1;                   // that showed it
+  double seconds = 0;                 // that it took to reduce and confirm
   BRANCHSMITH_FIELDS(id, title, evidence, script, source, stage, stages STORED_AS(rungs),
                      divergence, submodule, frames, cause, is_confirmed, is_ratchet, is_upstream,
                      known, could_be, fails, remark, repro, programs, seconds, rate, change,
