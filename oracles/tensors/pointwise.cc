@@ -231,6 +231,24 @@ at::Tensor RadiusOfComparison(const Operation& call, const Bounds& inputs,
   });
 }
 
+// An error in the divisor counts as often as the divisor fits. If that adds up to half a period, a
+// remainder can have any size up to the divisor's.
+at::Tensor RadiusOfWholePeriods(const Operation& call, const Bounds& inputs,
+                                const at::Tensor& result) {
+  const Bound number{result.new_full({}, call.Number(call.Has("self") ? "self" : "other", 0))};
+  const Bound& dividend = call.Has("self") ? number : inputs.front();
+  const Bound& divisor = inputs.size() > 1 || call.Has("self") ? inputs.back() : number;
+  const Doubles a(Broadcast(dividend.center, result));
+  const Doubles b(Broadcast(divisor.center, result));
+  const Doubles around_a(Broadcast(dividend.radius, result));
+  const Doubles around_b(Broadcast(divisor.radius, result));
+  return Tabulate(result, [&](std::size_t i) {
+    const double period = SizeOf(b[i]);
+    const double drift = around_a[i] + (std::floor(SizeOf(a[i]) / period) * around_b[i]);
+    return drift > period / 2 ? period + around_b[i] : 0.0;
+  });
+}
+
 // What the ends of an input's bound do not show: a pole or a whole period between them.
 void CoverInterior(const Operation& call, const Bounds& inputs, Bound& result) {
   const bool divides = call.name == "reciprocal" || call.Number("exponent", 0) < 0 ||
@@ -267,6 +285,8 @@ void CoverInterior(const Operation& call, const Bounds& inputs, Bound& result) {
                         ? Larger(result.radius, reach.clamp_max(2).mul(reach.gt(1)))
                         : Added(result.radius, reach);
   }
+  if (call.IsOneOf({"remainder", "fmod"}) && std::ranges::any_of(inputs, &Bound::IsOpen))
+    result.radius = Larger(result.radius, RadiusOfWholePeriods(call, inputs, result.center));
 }
 
 }  // namespace
