@@ -12,6 +12,9 @@
 namespace branchsmith::oracles {
 namespace {
 
+// Radii are added as squares, which vanish below this.
+constexpr double kSmallestRadiusOfSum = 1e-150;
+
 // Tensors are read in pieces of this many elements, so that judging needs little memory.
 constexpr std::int64_t kChunk = 1 << 16;
 // A few nudged runs may by chance move an element less than a backend does.
@@ -140,6 +143,7 @@ class Elements {
 
   [[nodiscard]] bool IsWithinBound(std::size_t i) const {
     if (Gap(i) <= LastBitsOf(i) || Error(i) <= radius[i]) return true;
+    if (has_sums_ && Gap(i) < kSmallestRadiusOfSum) return true;
     // An overflow on the way may end as an infinity or as NaN.
     const bool may_overflow =
         !std::isfinite(eager[i]) || std::abs(center[i]) + radius[i] > largest_;

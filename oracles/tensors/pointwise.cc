@@ -285,6 +285,16 @@ void CoverInterior(const Operation& call, const Bounds& inputs, Bound& result) {
                         ? Larger(result.radius, reach.clamp_max(2).mul(reach.gt(1)))
                         : Added(result.radius, reach);
   }
+  // These derivatives have one value inside a window, and another on both sides of it.
+  if (call.IsOneOf({"hardtanh_backward", "hardsigmoid_backward", "hardshrink_backward",
+                    "softshrink_backward"}) &&
+      inputs.size() == 2 && inputs[1].radius.defined()) {
+    const double middle = (call.Number("min_val", 0) + call.Number("max_val", 0)) / 2;
+    const at::Tensor nearest =
+        inputs[1].center.new_full({}, middle).clamp(Shifted(inputs[1], -1), Shifted(inputs[1], 1));
+    const at::Tensor inside = call.Evaluate({inputs[0].center, nearest}).front();
+    result.radius = Larger(result.radius, Gaps(inside, result.center).mul(kRangeToRadius));
+  }
   if (call.IsOneOf({"remainder", "fmod"}) && std::ranges::any_of(inputs, &Bound::IsOpen))
     result.radius = Larger(result.radius, RadiusOfWholePeriods(call, inputs, result.center));
 }

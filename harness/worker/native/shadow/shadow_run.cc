@@ -180,6 +180,21 @@ void ShadowRun::ReadOperands(OperatorCall& call) {
   }
 }
 
+// A kernel checks each index as it comes to it, and may by then have written at the others.
+py::object ShadowRun::RunOrLeaveOpen(OperatorCall& call) {
+  try {
+    return call.Run();
+  } catch (const py::error_already_set&) {
+    const Unobserved unobserved;
+    const bool has_index = std::ranges::any_of(call.operation.operands, &Operand::IsIndex);
+    for (const Operand& operand : call.operation.operands) {
+      if (has_index && operand.is_written && ShadowMemory::Covers(operand.real))
+        memory_.Write(operand.real, oracles::Unbounded(operand.real, oracles::Reason::kUndefined));
+    }
+    throw;
+  }
+}
+
 py::object ShadowRun::Follow(OperatorCall& call, const Operator& known, const py::object& mode,
                              const py::dict& kwargs) {
   Operation& operation = call.operation;
@@ -203,7 +218,7 @@ py::object ShadowRun::Follow(OperatorCall& call, const Operator& known, const py
       call.facts.is_seeded ? helpers_.attr("Generators")(kwargs) : py::object();
   const int replaced = supply_.replaced();
   const int missed = supply_.missed();
-  py::object real = call.Run();
+  py::object real = RunOrLeaveOpen(call);
   const bool is_supplied = supply_.replaced() > replaced && supply_.missed() == missed;
   if (operation.results.empty() || !std::ranges::all_of(operation.results, ShadowMemory::Covers))
     return real;

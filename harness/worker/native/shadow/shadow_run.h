@@ -59,6 +59,7 @@ class ShadowRun {
 
   py::object RunOpaque(OperatorCall& call);
   py::object RunView(OperatorCall& call);
+  py::object RunOrLeaveOpen(OperatorCall& call);
   py::object Follow(OperatorCall& call, const Operator& known, const py::object& mode,
                     const py::dict& kwargs);
   void ReadOperands(OperatorCall& call);
