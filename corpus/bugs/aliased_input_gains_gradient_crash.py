@@ -16,6 +16,7 @@ print(run(t, t[1:], torch.ones(2, requires_grad=True)).tolist())
 # title = "an input fails to be traced after a write has made its base need a gradient"
 # versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # stage = "capture"
+# severity = "loud"
 # needs = ["in place"]
 # error = "AssertionError: False != True"
 #

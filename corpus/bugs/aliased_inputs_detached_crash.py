@@ -17,6 +17,7 @@ print(t.tolist())
 # versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "aot_eager"
 # stage = "aten"
+# severity = "loud"
 # error = "does not yet handle non-differentiable view input mutations"
 #
 # [[neutraliser]]

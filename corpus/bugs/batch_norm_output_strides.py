@@ -17,6 +17,7 @@ print(run(torch.ones(3, 2), torch.zeros(3), torch.ones(3)).stride())
 # versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "aot_eager_decomp_partition"
 # stage = "aten"
+# severity = "low"
 # needs = ["batch_norm"]
 # symptom = "strides"
 #

@@ -16,6 +16,7 @@ print(type(run(torch.zeros(1))[1]))
 # title = "Counter | dict gives a Counter"
 # versions = ["2.11", "2.14"]
 # stage = "capture"
+# severity = "medium"
 # needs = ["Counter", "bitwise_or"]
 # symptom = "has another type"
 # spare = 1

@@ -21,6 +21,7 @@ print(run(torch.zeros(1), Masked([3]))[1])
 # title = "a deque subclass from outside is iterated through its own __getitem__"
 # versions = ["2.14", "2.16"]
 # stage = "capture"
+# severity = "medium"
 # needs = ["deque", "deque outside", "__getitem__"]
 # symptom = "has another value"
 # spare = 1

@@ -14,6 +14,7 @@ print(run(torch.zeros(1), {"a": 1, "b": 2}.keys())[1])
 # title = "comparing a dict's keys from outside with a set fails to compile"
 # versions = ["2.14"]
 # stage = "capture"
+# severity = "loud"
 # error = "not supported between instances of 'dict' and 'set'"
 #
 # [[neutraliser]]

@@ -14,6 +14,7 @@ print(run(torch.zeros(1))[1])
 # title = "format() ignores its spec"
 # versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # stage = "capture"
+# severity = "medium"
 # needs = ["format"]
 # symptom = "has another value"
 # spare = 0

@@ -20,6 +20,7 @@ print(run(torch.ones(2), Gauge()).tolist())
 # link = "https://github.com/pytorch/pytorch/pull/187532"
 # versions = ["2.16"]
 # stage = "capture"
+# severity = "loud"
 # needs = ["__getattr__", "__getattribute__"]
 # error = "RecursionError"
 # ///

@@ -25,6 +25,7 @@ print(run(torch.zeros(1)).tolist())
 # link = "https://github.com/pytorch/pytorch/pull/184820"
 # versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # stage = "capture"
+# severity = "medium"
 # needs = ["metaclass", "__call__"]
 #
 # [[neutraliser]]

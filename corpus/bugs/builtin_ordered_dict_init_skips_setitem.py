@@ -21,6 +21,7 @@ print(run(torch.zeros(1)).tolist())
 # title = "OrderedDict's constructor skips a subclass's __setitem__"
 # versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # stage = "capture"
+# severity = "medium"
 # needs = ["OrderedDict", "__setitem__"]
 # symptom = "has another value"
 # spare = 2

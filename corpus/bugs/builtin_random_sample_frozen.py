@@ -19,6 +19,7 @@ print(run(torch.zeros(1))[1])
 # link = "https://github.com/pytorch/pytorch/issues/197085"
 # versions = ["2.14", "2.16"]
 # stage = "capture"
+# severity = "medium"
 # needs = ["sample|shuffle"]
 # unless = ["Random"]
 # spare = 1

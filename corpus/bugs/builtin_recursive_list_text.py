@@ -15,6 +15,7 @@ print(run(torch.zeros(1), [0])[1])
 # title = "a list that holds itself is formatted one level too deep"
 # versions = ["2.7", "2.8", "2.11", "2.14"]
 # stage = "capture"
+# severity = "medium"
 # needs = ["f-string|str|repr", "setitem|append"]
 # symptom = "has another value"
 # spare = 0

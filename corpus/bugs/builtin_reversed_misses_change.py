@@ -17,6 +17,7 @@ print(run(torch.zeros(1)).tolist())
 # title = "reversed() ignores a later change to its list"
 # versions = ["2.7", "2.8", "2.11", "2.14"]
 # stage = "capture"
+# severity = "medium"
 # needs = ["reversed"]
 # symptom = "has another value|other members"
 # unless = ["graph break"]

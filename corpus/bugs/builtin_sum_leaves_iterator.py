@@ -15,6 +15,7 @@ print(run(torch.zeros(1))[1])
 # title = "sum() and any() do not advance an iterator"
 # versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # stage = "capture"
+# severity = "medium"
 # needs = ["iter", "sum|any|all"]
 # symptom = "has another value|other members"
 #

@@ -18,6 +18,7 @@ print(run(torch.zeros(1)).tolist())
 # title = "tree_map_with_path leaves keys out of the path below a deque or a registered node"
 # versions = ["2.14", "2.16"]
 # stage = "capture"
+# severity = "medium"
 # needs = ["tree_map_with_path", "deque|register_pytree_node"]
 #
 # [[neutraliser]]

@@ -18,6 +18,7 @@ print(run(torch.ones(2)).tolist())
 # title = "a builtin under dont_skip_tracing fails an assertion"
 # versions = ["2.8", "2.11", "2.14", "2.16"]
 # stage = "capture"
+# severity = "loud"
 # error = "getfile returned None for"
 #
 # [[neutraliser]]

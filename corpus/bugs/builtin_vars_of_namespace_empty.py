@@ -16,6 +16,7 @@ print(run(torch.ones(2))[1])
 # title = "vars() of a new SimpleNamespace comes back empty"
 # versions = ["2.16"]
 # stage = "capture"
+# severity = "medium"
 # needs = ["SimpleNamespace", "vars|__dict__"]
 # symptom = "has other members"
 # spare = 1

@@ -19,6 +19,7 @@ print(snapshot.tolist())
 # versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "inductor"
 # stage = "backend"
+# severity = "medium"
 # needs = ["clone", "in place", "view|reshape|flatten|squeeze|unsqueeze|t|T|mT|transpose|permute"]
 # symptom = "result shares memory differently"
 # spare = 1

@@ -17,6 +17,7 @@ print(t.tolist())
 # versions = ["2.7", "2.8", "2.11", "2.14"]
 # backend = "inductor"
 # stage = "backend"
+# severity = "medium"
 # needs = ["clone", "stack|cat"]
 # symptom = "result shares memory differently"
 # spare = 1

@@ -17,6 +17,7 @@ print(first.data_ptr() == second.data_ptr())
 # versions = ["2.7", "2.8", "2.11", "2.14"]
 # backend = "inductor"
 # stage = "backend"
+# severity = "medium"
 # needs = ["clone"]
 # symptom = "result shares memory differently"
 # unless = ["in place"]

@@ -17,6 +17,7 @@ print(run(torch.zeros(1))[1])
 # versions = ["2.7", "2.8", "2.11", "2.14"]
 # oldest_python = "3.13"
 # stage = "capture"
+# severity = "loud"
 # error = "expected len(self.block_stack) == 1"
 #
 # [[neutraliser]]

@@ -14,6 +14,7 @@ print(run(torch.zeros(0, 1, 2, 2, dtype=torch.float16), torch.ones(1, 1, 2, 2)).
 # title = "a convolution of an empty batch is refused for a dtype that eager does not check"
 # versions = ["2.14", "2.16"]
 # stage = "capture"
+# severity = "loud"
 # needs = ["conv1d|conv2d|conv3d|Conv1d|Conv2d|Conv3d"]
 # error = "should be the same"
 #

@@ -15,6 +15,7 @@ with torch._dynamo.config.patch(use_graph_deduplication=True):
 # title = "graph deduplication fails on a torch.func transform"
 # versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # stage = "capture"
+# severity = "loud"
 # needs = ["use_graph_deduplication"]
 # error = "Cannot access storage of"
 #

@@ -20,6 +20,7 @@ with torch._dynamo.config.patch(use_graph_deduplication=True):
 # title = "graph deduplication fails on a nested compile region that is used twice"
 # versions = ["2.11", "2.14", "2.16"]
 # stage = "capture"
+# severity = "loud"
 # needs = ["use_graph_deduplication"]
 # error = "KeyError: example_value"
 #

@@ -23,6 +23,7 @@ print(run(torch.zeros(1)).tolist())
 # title = "an assignment to a class is not seen through an instance or a subclass"
 # versions = ["2.14", "2.16"]
 # stage = "capture"
+# severity = "high"
 # needs = ["class", "setattr", "subclass"]
 # symptom = "has another value"
 # unless = ["second call"]

@@ -19,6 +19,7 @@ print(run(torch.zeros(1)).tolist())
 # title = "an assignment to a class is not seen in its __dict__"
 # versions = ["2.14", "2.16"]
 # stage = "capture"
+# severity = "medium"
 # needs = ["class", "setattr", "__dict__|vars", "getitem|get|in"]
 # symptom = "result has another value"
 # unless = ["second call"]

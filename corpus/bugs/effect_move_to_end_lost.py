@@ -20,6 +20,7 @@ print(list(table))
 # link = "https://github.com/pytorch/pytorch/issues/198189"
 # versions = ["2.7", "2.8", "2.11", "2.14"]
 # stage = "capture"
+# severity = "medium"
 # needs = ["move_to_end"]
 # symptom = "another order"
 #

@@ -22,6 +22,7 @@ print(vars(run(torch.zeros(1), Box())[1]))
 # title = "an attribute that has just been assigned comes first in an object's __dict__"
 # versions = ["2.14", "2.16"]
 # stage = "capture"
+# severity = "medium"
 # needs = ["setattr", "copy|deepcopy|vars|__dict__"]
 # symptom = "result has its members in another order|result has another value"
 # unless = ["del", "second call", "deque"]

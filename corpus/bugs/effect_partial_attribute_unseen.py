@@ -19,6 +19,7 @@ print(run(torch.zeros(1))[1])
 # title = "an attribute that is set on a functools.partial is not seen by getattr"
 # versions = ["2.7", "2.8", "2.11", "2.14"]
 # stage = "capture"
+# severity = "medium"
 # needs = ["partial", "partial outside", "setattr", "getattr|hasattr"]
 # symptom = "result has another"
 # spare = 1

@@ -20,6 +20,7 @@ print(members)
 # link = "https://github.com/pytorch/pytorch/issues/153552"
 # versions = ["2.7", "2.8", "2.14"]
 # stage = "capture"
+# severity = "medium"
 # needs = ["set", "sub"]
 # symptom = "other members"
 # spare = 0

@@ -19,6 +19,7 @@ print(run())
 # title = "getattr of a symbolic float's missing attribute skips the function's own handler"
 # versions = ["2.8", "2.11", "2.14"]
 # stage = "capture"
+# severity = "loud"
 # needs = ["except"]
 # error = "'float' object has no attribute"
 #

@@ -18,6 +18,7 @@ print(run(torch.zeros(1, 1)).tolist())
 # link = "https://github.com/pytorch/torchdynamo/issues/318"
 # versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # stage = "capture"
+# severity = "loud"
 # needs = ["except", "cholesky|gather|index_select|take|inv"]
 # error = "The factorization could not be completed"
 # other_errors = ["is out of bounds for", "is singular"]

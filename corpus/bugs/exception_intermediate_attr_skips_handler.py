@@ -17,6 +17,7 @@ print(run(torch.ones(2)).tolist())
 # title = "a missing attribute of a computed tensor skips the function's own handler"
 # versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # stage = "capture"
+# severity = "loud"
 # needs = ["except"]
 # error = "'Tensor' object has no attribute"
 # symptom = "raises AttributeError"

@@ -17,6 +17,7 @@ print(batch.tolist())
 # versions = ["2.7", "2.8", "2.11", "2.14"]
 # backend = "aot_eager"
 # stage = "aten"
+# severity = "loud"
 # error = "as_strided_scatter: sizes"
 #
 # [[neutraliser]]

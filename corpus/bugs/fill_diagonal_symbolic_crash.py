@@ -17,6 +17,7 @@ print(run(matrix, matrix[:1]).tolist())
 # versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "aot_eager"
 # stage = "aten"
+# severity = "loud"
 # needs = ["fill_diagonal"]
 # error = "Cannot call numel() on tensor with symbolic"
 #

@@ -15,6 +15,7 @@ print(run(torch.ones(2, 2).mT, torch.ones(2, 2)).stride())
 # versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "aot_eager_decomp_partition"
 # stage = "aten"
+# severity = "low"
 # needs = ["fmin|fmax"]
 # symptom = "strides"
 #

@@ -14,6 +14,7 @@ print(run(torch.arange(3)).dtype)
 # title = "torch.full ignores the dtype of a tensor fill value"
 # versions = ["2.11", "2.14"]
 # stage = "capture"
+# severity = "medium"
 # needs = ["full"]
 # symptom = "another dtype"
 # spare = 1

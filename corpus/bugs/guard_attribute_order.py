@@ -25,6 +25,7 @@ print(run(torch.ones(2))[1])
 # title = "the order of an object's attributes is not guarded"
 # versions = ["2.14", "2.16"]
 # stage = "capture"
+# severity = "medium"
 # needs = ["vars|__dict__", "second call", "pop"]
 # symptom = "stale code is reused"
 # spare = 1

@@ -24,6 +24,7 @@ print(vars(bag))
 # title = "an attribute that is set and deleted stays if the object had it before"
 # versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # stage = "capture"
+# severity = "medium"
 # needs = ["del", "setattr", "second call"]
 # symptom = "stale code is reused: argument has other members|stale code is reused: reachable state has other members"
 # spare = 1

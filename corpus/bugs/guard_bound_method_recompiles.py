@@ -17,6 +17,7 @@ second = run(torch.zeros(1))
 # title = "a built-in method that is alive at a graph break recompiles on every call"
 # versions = ["2.8", "2.11", "2.14", "2.16"]
 # stage = "capture"
+# severity = "low"
 # needs = ["count|index|append|get|join", "graph break"]
 # symptom = "an identical call recompiles"
 # spare = 0

@@ -20,6 +20,7 @@ print(run(torch.zeros(1))[1])
 # title = "the key order of a global OrderedDict is not guarded when it is iterated"
 # versions = ["2.14", "2.16"]
 # stage = "capture"
+# severity = "medium"
 # needs = ["OrderedDict", "OrderedDict outside", "second call"]
 # symptom = "stale code is reused: result has another value"
 # unless = ["copy", "join"]

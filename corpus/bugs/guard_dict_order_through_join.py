@@ -15,6 +15,7 @@ print(run(torch.zeros(1), {"b": 2, "a": 1})[1])
 # title = "the key order of a dict is not guarded through str.join"
 # versions = ["2.7", "2.8", "2.11", "2.14"]
 # stage = "capture"
+# severity = "medium"
 # needs = ["dict", "join"]
 # symptom = "stale code is reused"
 # spare = 0

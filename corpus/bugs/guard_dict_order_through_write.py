@@ -20,6 +20,7 @@ print(table)
 # title = "a dict that is written to gets the key order that it had when it was traced"
 # versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # stage = "capture"
+# severity = "medium"
 # needs = ["dict|defaultdict|OrderedDict|Counter", "setitem|update|setdefault", "second call"]
 # symptom = "stale code is reused: argument has its members in another order|stale code is reused: reachable state has its members in another order"
 # unless = ["move_to_end"]

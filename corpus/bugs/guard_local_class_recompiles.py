@@ -19,6 +19,7 @@ print(run(x), run(x))
 # title = "a class that is defined in the function recompiles it on every call"
 # versions = ["2.11", "2.14", "2.16"]
 # stage = "capture"
+# severity = "low"
 # needs = ["local class", "graph break"]
 # symptom = "an identical call recompiles"
 # spare = 0

@@ -15,6 +15,7 @@ print(run(0.0), run(-0.0))
 # link = "https://github.com/pytorch/pytorch/pull/192604"
 # versions = ["2.7", "2.8", "2.11", "2.14"]
 # stage = "capture"
+# severity = "medium"
 # needs = ["negative zero"]
 # symptom = "stale code is reused"
 # spare = 1

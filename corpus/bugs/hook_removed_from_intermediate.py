@@ -16,6 +16,7 @@ print(run(torch.ones(1, requires_grad=True)).tolist())
 # title = "removing a hook from a computed tensor fails to compile"
 # versions = ["2.11", "2.14", "2.16"]
 # stage = "capture"
+# severity = "loud"
 # error = "idx must not be None for hook removal"
 #
 # [[neutraliser]]

@@ -15,6 +15,7 @@ print(run(torch.ones(2, 2)).tolist())
 # versions = ["2.11", "2.14", "2.16"]
 # backend = "inductor"
 # stage = "backend"
+# severity = "loud"
 # needs = ["map|scan", "_higher_order_ops"]
 # error = "DataDependentOutputException: aten._local_scalar_dense"
 #

@@ -21,6 +21,7 @@ print("done")
 # title = "scan fails on a symbolic float that its body combines with a parameter"
 # versions = ["2.11", "2.14", "2.16"]
 # stage = "capture"
+# severity = "loud"
 # needs = ["scan", "dynamic|second call"]
 # error = "Got graph break/error: Data dependent operator"
 # other_errors = ["<class 'torch.SymFloat'>"]

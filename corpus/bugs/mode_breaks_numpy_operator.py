@@ -22,6 +22,7 @@ with Forward():
 # link = "https://github.com/pytorch/pytorch/issues/140884"
 # versions = ["2.7", "2.8", "2.11", "2.14"]
 # stage = "capture"
+# severity = "loud"
 # error = "'ndarray' object has no attribute"
 #
 # [[neutraliser]]

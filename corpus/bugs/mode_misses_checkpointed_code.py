@@ -23,6 +23,7 @@ print(run(torch.ones(2)))
 # title = "a function mode does not see the operators inside a checkpoint"
 # versions = ["2.11", "2.14", "2.16"]
 # stage = "capture"
+# severity = "medium"
 # needs = ["TorchFunctionMode", "__torch_function__", "checkpoint"]
 # unless = ["outer context", "graph break", "eager fallback"]
 # spare = 1

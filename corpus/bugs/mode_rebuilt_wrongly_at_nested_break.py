@@ -22,6 +22,7 @@ with torch._dynamo.config.patch(nested_graph_breaks=True):
 # title = "a mode is made again with wrong arguments after a nested graph break"
 # versions = ["2.11", "2.14", "2.16"]
 # stage = "capture"
+# severity = "loud"
 # needs = ["nested_graph_breaks", "__torch_function__"]
 # error = "__init__() takes"
 #

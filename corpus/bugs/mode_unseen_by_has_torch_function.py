@@ -16,6 +16,7 @@ with torch.device("cpu"):
 # link = "https://github.com/pytorch/pytorch/pull/196053"
 # versions = ["2.7", "2.8", "2.11", "2.14"]
 # stage = "capture"
+# severity = "medium"
 # needs = ["has_torch_function|has_torch_function_unary|has_torch_function_variadic", "device|TorchFunctionMode|set_default_device"]
 # symptom = "has another value"
 # spare = 1

@@ -19,6 +19,7 @@ print(tracked.tolist())
 # versions = ["2.7", "2.8", "2.11", "2.14"]
 # backend = "aot_eager"
 # stage = "aten"
+# severity = "high"
 # needs = ["gradient", "in place"]
 # any_operator = true
 # symptom = "argument has another value|result has another value"

@@ -18,6 +18,7 @@ print(t.tolist())
 # versions = ["2.14", "2.16"]
 # backend = "inductor"
 # stage = "backend"
+# severity = "medium"
 # needs = ["add|sub|mul|div"]
 # symptom = "result shares memory differently"
 # spare = 1

@@ -16,6 +16,7 @@ with torch.inference_mode():
 # title = "the guard on a NumPy argument fails at once under inference mode"
 # versions = ["2.8", "2.11", "2.14", "2.16"]
 # stage = "capture"
+# severity = "loud"
 # needs = ["inference_mode", "numpy"]
 # error = "___from_numpy"
 #

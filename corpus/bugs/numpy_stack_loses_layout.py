@@ -15,6 +15,7 @@ print(run(np.ones((2, 2)).T).stride())
 # title = "numpy.stack does not keep the layout of a transposed array"
 # versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # stage = "capture"
+# severity = "low"
 # needs = ["numpy", "stack|concatenate", "t|T|mT|transpose|permute|movedim"]
 # symptom = "other strides"
 #

@@ -17,6 +17,7 @@ print(target.tolist())
 # link = "https://github.com/pytorch/pytorch/issues/122773"
 # versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # stage = "capture"
+# severity = "loud"
 # needs = ["out", "dynamic|mark_dynamic|second call"]
 # error = "Cannot call numel() on tensor with symbolic"
 #

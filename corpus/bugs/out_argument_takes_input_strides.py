@@ -17,6 +17,7 @@ print(run(torch.ones(2, 2).mT, torch.ones(2, 2)).stride())
 # versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "aot_eager"
 # stage = "aten"
+# severity = "low"
 # needs = ["in place|out"]
 # any_operator = true
 # symptom = "strides"

@@ -16,6 +16,7 @@ print(run(torch.tensor([1.0, 3.0, 2.0])))
 # title = "a range cannot be indexed by a tensor when scalar outputs are captured"
 # versions = ["2.11", "2.14", "2.16"]
 # stage = "capture"
+# severity = "loud"
 # needs = ["range", "getitem", "capture_scalar_outputs"]
 # error = "SymNodeVariable() is not a constant"
 #

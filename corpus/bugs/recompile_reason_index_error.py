@@ -19,6 +19,7 @@ print(run(t, t, extras).tolist())
 # link = "https://github.com/pytorch/pytorch/pull/184793"
 # versions = ["2.7", "2.8", "2.11", "2.14"]
 # stage = "capture"
+# severity = "loud"
 # needs = ["second call"]
 # error = "list index out of range"
 # symptom = "raises IndexError"

@@ -19,6 +19,7 @@ print(run(torch.ones(2)))
 # versions = ["2.11", "2.14"]
 # oldest_python = "3.12"
 # stage = "capture"
+# severity = "loud"
 # needs = ["comprehension", "with", "graph break"]
 # error = "positional argument"
 # symptom = "raises TypeError"

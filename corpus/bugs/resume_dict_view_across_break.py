@@ -18,6 +18,7 @@ print(run(torch.zeros(1))[1])
 # title = "a dict's view is cut off from its dict at a graph break"
 # versions = ["2.7", "2.8", "2.11", "2.14"]
 # stage = "capture"
+# severity = "medium"
 # needs = ["keys|values|items", "dict|OrderedDict|defaultdict", "update|setitem|setdefault|pop|popitem|del|clear", "graph break"]
 # symptom = "result has other members|result has another value"
 # unless = ["second call"]

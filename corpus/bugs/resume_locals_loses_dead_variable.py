@@ -16,6 +16,7 @@ print(run(2))
 # link = "https://github.com/pytorch/pytorch/issues/178041"
 # versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # stage = "capture"
+# severity = "medium"
 # needs = ["locals", "graph break"]
 # spare = 1
 #

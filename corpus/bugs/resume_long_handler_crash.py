@@ -33,6 +33,7 @@ print(step(torch.ones(2), 2))
 # oldest_python = "3.11"
 # newest_python = "3.11"
 # stage = "capture"
+# severity = "loud"
 # error = "exception table entry start instruction has no offset"
 #
 # [[neutraliser]]

@@ -20,6 +20,7 @@ print(run(torch.ones(2)))
 # title = "sorting an iterator from before a graph break raises IndexError"
 # versions = ["2.16"]
 # stage = "capture"
+# severity = "loud"
 # needs = ["iter", "graph break"]
 # error = "tuple index out of range"
 # ///

@@ -19,6 +19,7 @@ with torch.no_grad():
 # title = "a view that was written to under no_grad cannot cross a graph break"
 # versions = ["2.14", "2.16"]
 # stage = "capture"
+# severity = "loud"
 # needs = ["graph break"]
 # error = "A view was created in no_grad mode"
 #

@@ -18,6 +18,7 @@ print(t.tolist())
 # versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "aot_eager"
 # stage = "aten"
+# severity = "loud"
 # error = "raised: RuntimeError: one of the variables needed for gradient computation has been modified"
 # other_errors = ["raised: RuntimeError: derivative for aten::"]
 #

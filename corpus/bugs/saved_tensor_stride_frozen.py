@@ -22,6 +22,7 @@ print(weight.grad.tolist())
 # versions = ["2.7", "2.8", "2.11", "2.14"]
 # backend = "inductor"
 # stage = "backend"
+# severity = "loud"
 # needs = ["backward", "dynamic|mark_dynamic|second call"]
 # any_operator = true
 # error = "AssertionError: expected size"

@@ -18,6 +18,7 @@ print(run(torch.ones(12, 3, requires_grad=True), torch.tensor([[[1, 0, 0]]])).to
 # versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "aot_eager"
 # stage = "aten"
+# severity = "loud"
 # needs = ["in place"]
 # any_operator = true
 # error = "Cannot view a tensor with shape"

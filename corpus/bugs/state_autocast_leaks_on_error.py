@@ -20,6 +20,7 @@ print(torch.is_autocast_enabled("cpu"))
 # link = "https://github.com/pytorch/pytorch/issues/195488"
 # versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # stage = "capture"
+# severity = "medium"
 # needs = ["autocast", "except"]
 # symptom = "torch's autocast"
 # spare = 4

@@ -16,6 +16,7 @@ print(run().dtype, torch.get_default_dtype())
 # versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "aot_eager"
 # stage = "aten"
+# severity = "high"
 # needs = ["set_default_dtype"]
 # any_operator = true
 # symptom = "default dtype has another value|another dtype"

@@ -16,6 +16,7 @@ with torch.inference_mode():
 # title = "jacfwd leaves forward-mode gradients on under inference mode"
 # versions = ["2.8", "2.11", "2.14", "2.16"]
 # stage = "capture"
+# severity = "medium"
 # needs = ["jacfwd|jvp|hessian"]
 # symptom = "torch's forward grad mode"
 #

@@ -20,6 +20,7 @@ print(run(torch.ones(2, 2).as_subclass(Tagged)).tolist())
 # versions = ["2.11", "2.14"]
 # backend = "aot_eager"
 # stage = "aten"
+# severity = "loud"
 # error = "_AnalyzeCustomOpInputOutputMode"
 # other_errors = ["'NotImplementedType' object is not subscriptable"]
 #

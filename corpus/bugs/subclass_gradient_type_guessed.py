@@ -21,6 +21,7 @@ print(t.grad.tolist())
 # versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "aot_eager"
 # stage = "aten"
+# severity = "loud"
 # error = "we encountered a tensor subclass where we guessed"
 #
 # [[neutraliser]]

@@ -19,6 +19,7 @@ print(type(run(torch.ones(2).as_subclass(Tagged), torch.ones(2).as_subclass(Tagg
 # title = "abs() of a subclass tensor gives a plain tensor"
 # versions = ["2.14", "2.16"]
 # stage = "capture"
+# severity = "medium"
 # needs = ["abs", "as_subclass"]
 # symptom = "has another type"
 # spare = 1

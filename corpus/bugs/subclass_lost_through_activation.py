@@ -19,6 +19,7 @@ print(type(run(torch.ones(2).as_subclass(Tagged))).__name__)
 # title = "F.hardsigmoid, F.hardswish, F.sigmoid and F.tanh of a subclass tensor give a plain tensor"
 # versions = ["2.14", "2.16"]
 # stage = "capture"
+# severity = "medium"
 # needs = ["hardsigmoid|hardswish|sigmoid|tanh", "as_subclass"]
 # symptom = "has another type"
 # spare = 1

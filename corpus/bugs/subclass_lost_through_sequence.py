@@ -18,6 +18,7 @@ print(type(run(torch.ones(2).as_subclass(Tagged))).__name__)
 # title = "an operator on a sequence of subclass tensors gives a plain tensor"
 # versions = ["2.14", "2.16"]
 # stage = "capture"
+# severity = "medium"
 # needs = ["as_subclass", "cat|stack|chunk|split|unbind"]
 # symptom = "has another type"
 #

@@ -18,6 +18,7 @@ print(type(run(torch.ones(2), torch.ones(2).as_subclass(Tagged))[1]).__name__)
 # title = "while_loop gives a plain tensor where its body gives a subclass"
 # versions = ["2.8", "2.11", "2.14", "2.16"]
 # stage = "capture"
+# severity = "medium"
 # needs = ["while_loop", "as_subclass"]
 # symptom = "has another type"
 #

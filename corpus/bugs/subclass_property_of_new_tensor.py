@@ -18,6 +18,7 @@ print(run(torch.ones(2)).tolist())
 # title = "a property of a subclass tensor that is made in the graph fails an assertion"
 # versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # stage = "capture"
+# severity = "loud"
 # needs = ["as_subclass"]
 # error = "source must be None for ValueMutationNew"
 #

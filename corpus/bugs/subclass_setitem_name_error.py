@@ -21,6 +21,7 @@ print(run(torch.ones(2).as_subclass(Tagged)).tolist())
 # link = "https://github.com/pytorch/pytorch/issues/193933"
 # versions = ["2.14"]
 # stage = "capture"
+# severity = "loud"
 # error = "name '__subclass_Tensor_"
 #
 # [[neutraliser]]

@@ -19,6 +19,7 @@ with torch.device("cpu"):
 # title = "reading a subclass tensor's shape under a default device recurses without end"
 # versions = ["2.8", "2.11", "2.14", "2.16"]
 # stage = "capture"
+# severity = "loud"
 # needs = ["as_subclass", "outer context"]
 # error = "RecursionError"
 #

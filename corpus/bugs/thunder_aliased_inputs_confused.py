@@ -17,6 +17,7 @@ print(matrix.tolist())
 # versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "thunder"
 # stage = "backend"
+# severity = "high"
 # needs = ["narrow|getitem|unsqueeze|squeeze|view|reshape|transpose|t|T|mT|permute|movedim|select|diagonal|flatten", "in place"]
 # any_operator = true
 # symptom = "argument has another value|result has another value"

@@ -19,6 +19,7 @@ print(run(matrix, matrix[:, :1]).tolist())
 # versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "thunder"
 # stage = "backend"
+# severity = "loud"
 # error = "Attempting to reshape a.shape="
 # same_cause_as = "thunder_aliased_inputs_confused"
 # ///

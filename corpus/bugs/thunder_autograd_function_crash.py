@@ -26,6 +26,7 @@ print(run(torch.ones(2, requires_grad=True)).tolist())
 # versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "thunder"
 # stage = "backend"
+# severity = "loud"
 # error = "KeyError: 'args_tensor_mask'"
 #
 # [[neutraliser]]

@@ -17,6 +17,7 @@ print(matrix.tolist())
 # versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "thunder"
 # stage = "backend"
+# severity = "medium"
 # needs = ["diagonal"]
 # symptom = "shares memory differently"
 #

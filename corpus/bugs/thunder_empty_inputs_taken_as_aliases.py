@@ -15,6 +15,7 @@ run(torch.zeros(0), torch.zeros(0, dtype=torch.bool))
 # versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "thunder"
 # stage = "backend"
+# severity = "loud"
 # needs = ["no elements", "in place"]
 # any_operator = true
 # symptom = "raises RuntimeError|another dtype|another shape"

@@ -16,6 +16,7 @@ print(run(a, torch.ones(2, 2, requires_grad=True)).stride())
 # versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "thunder"
 # stage = "backend"
+# severity = "low"
 # needs = ["floor_divide|rounding_mode", "floor_divide|div"]
 # symptom = "strides"
 #

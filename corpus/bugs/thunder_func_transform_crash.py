@@ -15,6 +15,7 @@ print(run(torch.ones(2)).tolist())
 # versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "thunder"
 # stage = "backend"
+# severity = "loud"
 # error = "tree_flatten of type <class 'torch.Tensor'> is not supported"
 #
 # [[neutraliser]]

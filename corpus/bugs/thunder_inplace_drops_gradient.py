@@ -16,6 +16,7 @@ print(run(torch.ones(2, requires_grad=True).clone()).requires_grad)
 # versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "thunder"
 # stage = "backend"
+# severity = "high"
 # needs = ["in place"]
 # any_operator = true
 # symptom = "differs in requires_grad"

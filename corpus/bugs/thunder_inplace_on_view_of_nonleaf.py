@@ -17,6 +17,7 @@ print(run(torch.ones(2, requires_grad=True).clone()).tolist())
 # versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "thunder"
 # stage = "backend"
+# severity = "loud"
 # error = "a leaf Variable that requires grad is being used in an in-place operation"
 #
 # [[neutraliser]]

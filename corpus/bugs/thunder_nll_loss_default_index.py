@@ -15,6 +15,7 @@ print(run(torch.ones(1, 2), torch.tensor([0])).item())
 # versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "thunder"
 # stage = "backend"
+# severity = "loud"
 # error = "argument 'ignore_index' (position 5) must be int, not NoneType"
 #
 # [[neutraliser]]

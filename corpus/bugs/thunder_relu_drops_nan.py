@@ -15,6 +15,7 @@ print(run(torch.tensor([torch.nan], requires_grad=True)).tolist())
 # versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "thunder"
 # stage = "backend"
+# severity = "low"
 # needs = ["relu|ReLU|relu6|ReLU6", "nan|inf|sqrt|log|div"]
 # symptom = "has another value"
 #

@@ -15,6 +15,7 @@ print(run(torch.ones(2, 2), torch.ones(2, requires_grad=True)).tolist())
 # versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "thunder"
 # stage = "backend"
+# severity = "loud"
 # error = "expand: the requested shape has too few dimensions"
 #
 # [[neutraliser]]

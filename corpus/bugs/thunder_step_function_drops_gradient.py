@@ -15,6 +15,7 @@ print(run(torch.ones(2, requires_grad=True)).requires_grad)
 # versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "thunder"
 # stage = "backend"
+# severity = "high"
 # needs = ["ceil|floor|sign|round|trunc"]
 # symptom = "differs in requires_grad"
 #

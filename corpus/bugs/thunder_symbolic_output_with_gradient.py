@@ -16,6 +16,7 @@ print(run(torch.ones(3, 2, requires_grad=True))[1])
 # versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "thunder"
 # stage = "backend"
+# severity = "loud"
 # needs = ["dynamic|mark_dynamic|second call", "numel|sym_numel|size|sym_size|shape|len"]
 # any_operator = true
 # symptom = "raises AssertionError"

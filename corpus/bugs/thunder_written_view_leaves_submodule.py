@@ -17,6 +17,7 @@ print(run(torch.ones(2), torch.ones(1, requires_grad=True)).tolist())
 # versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "thunder"
 # stage = "backend"
+# severity = "loud"
 # error = "This view was created inside a custom Function"
 #
 # [[neutraliser]]

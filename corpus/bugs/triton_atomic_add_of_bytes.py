@@ -16,6 +16,7 @@ print(run(counts, torch.tensor([1, 1, 2]), torch.ones(3, dtype=torch.uint8)).tol
 # versions = ["2.11", "2.14", "2.16"]
 # backend = "inductor-triton"
 # stage = "backend"
+# severity = "loud"
 # error = "atomic_add does not support uint8"
 # other_errors = ["atomic_add does not support int8", "atomic_add does not support int16"]
 #

@@ -19,6 +19,7 @@ print(pairs.tolist())
 # versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "inductor"
 # stage = "backend"
+# severity = "medium"
 # needs = ["unfold", "in place"]
 # symptom = "result shares memory differently"
 #

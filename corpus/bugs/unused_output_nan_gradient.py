@@ -18,6 +18,7 @@ print(b.grad)
 # versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "aot_eager"
 # stage = "aten"
+# severity = "high"
 # needs = ["backward"]
 # error = "nan"
 # symptom = "gradient has another type"

@@ -14,6 +14,7 @@ print(run(torch.ones(2), torch.ones(2, 2)))
 # title = "the result of linear on a vector is traced as a view"
 # versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # stage = "capture"
+# severity = "medium"
 # needs = ["_base|_is_view", "linear|Linear|matmul"]
 # symptom = "has another value"
 # spare = 1

@@ -19,6 +19,7 @@ print(run(torch.ones(2), torch.ones(2, requires_grad=True))[0].tolist())
 # versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "inductor"
 # stage = "backend"
+# severity = "loud"
 # error = "does not yet handle non-differentiable view input mutations"
 #
 # [[neutraliser]]

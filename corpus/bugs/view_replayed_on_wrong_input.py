@@ -18,6 +18,7 @@ print([t.tolist() for t in run(whole[-1], whole)])
 # versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "aot_eager"
 # stage = "aten"
+# severity = "loud"
 # error = "incorrect out shape after application of ViewMeta sequence"
 #
 # [[neutraliser]]

@@ -139,6 +139,7 @@ def test_a_gpt_agrees_under_inductors_own_generator(run):
     assert "agrees with that and with eager's" in case["text"]
 
 
+@pytest.mark.slow
 def test_fuzzing_finds_what_a_caches_key_leaves_out(run):
     only = ("--focus", "warm_start", "--without", "control,overrides,state", "--operators=add,mul")
     command = ("fuzz", *only, "--backend=faults:caches_without_dtypes", "--seed=1", "--runs=30")

@@ -72,6 +72,8 @@ def test_bug(outcome, name):
         return
     assert case["verdict"] == ("differ" if is_live else "agree"), case["text"]
     assert not any("reproducer" in finding["remark"] for finding in case["findings"])
+    if is_live and version == "2.14":
+        assert case["findings"][0]["severity"] == bug["severity"]
     if is_live and "guard" in name:
         assert [finding["oracle"] for finding in case["findings"]] == ["guards"]
 

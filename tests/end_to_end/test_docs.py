@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import subprocess
 import sys
 from pathlib import Path
 
@@ -104,6 +105,12 @@ def test_help_has_an_example_and_the_manual_every_option(run, command):
     assert any(line.startswith(command) for line in commands_in(text))
     manual = "".join(PAGES.values())
     assert [flag for flag in re.findall(r"--[a-z][a-z-]+", text) if flag not in manual] == []
+
+
+def test_the_list_of_bugs_is_current():
+    page = subprocess.check_output([sys.executable, ROOT / "ci/bugs_page.py"], text=True)
+    assert PAGES["bugs"] == page, "run `python ci/bugs_page.py > docs/bugs.md`"
+    assert page.count("\n* [") == len([*ROOT.glob("corpus/bugs/*.py")])
 
 
 @pytest.mark.parametrize("page", WITH_MAINTAINERS_PAGES, ids=lambda x: str(x.relative_to(ROOT)))
