@@ -47,6 +47,7 @@ at::Tensor Combined(const at::Tensor& a, const at::Tensor& b, Combine combine) {
 }  // namespace
 
 void History::Merge(const History& other) {
+  has_selection = has_selection || other.has_selection;
   if (reason == Reason::kRounding) reason = other.reason;
   is_coherent = is_coherent || other.is_coherent;
   epsilon = std::max(epsilon, other.epsilon);

@@ -26,6 +26,7 @@ struct History {
   bool is_range = false;
   bool is_coherent = false;  // all elements may be at the same end, as after a cast that saturates
   bool has_sums = false;     // in whose order a backend is free
+  bool has_selection = false;      // such as a maximum, which is a copy of one of its operands
   bool has_short_factors = false;  // TF32 was permitted, which eager need not have used
   // All of a sample's gradients share the error of its loss, so eager's errors are only a few
   // draws.

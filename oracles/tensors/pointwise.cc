@@ -222,7 +222,12 @@ at::Tensor RadiusOfComparison(const Operation& call, const Bounds& inputs,
   const Doubles around_a(Broadcast(inputs[0].radius, result));
   const Doubles around_b(is_pair ? Broadcast(inputs[1].radius, result) : at::Tensor());
   const double constant = is_pair ? 0 : call.Number("other", 0);
-  const bool may_be_copies = !inputs[0].history.is_range && Rounds(inputs[0].center);
+  // Few programs order a value against itself, and many have values that are equal by chance.
+  const bool looks_for_copies = call.IsOneOf({"eq", "ne"}) ||
+                                inputs.front().history.has_selection ||
+                                inputs.back().history.has_selection;
+  const bool may_be_copies =
+      looks_for_copies && !inputs[0].history.is_range && Rounds(inputs[0].center);
   return Tabulate(result, [&](std::size_t i) {
     const double reach = around_a[i] + around_b[i];
     const double gap = Distance(a[i], b[i] + constant);

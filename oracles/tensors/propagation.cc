@@ -73,6 +73,7 @@ class Propagation {
       const auto is_center = [&](const at::Tensor& choice) { return choice.equal(result.center); };
       if (std::ranges::all_of(result.choices, is_center)) result.choices.clear();
       result.history.has_sums = result.history.has_sums || kind_ > OperatorKind::kPointwise;
+      result.history.has_selection |= kind_ == OperatorKind::kSelection;
       Calibrate(result, call_.results[r], mixes);
     }
     return results;
