@@ -72,8 +72,9 @@ int Campaign::DullnessOf(const Queued& queued) const {
 
 std::list<Campaign::Queued>::iterator Campaign::NextToTriage(TriageScope scope, bool must_join) {
   const protocol::Target& target = settings_.pipeline.target;
-  // Inductor's decompositions and gradients are wrong before its kernels are.
-  const bool owns_aten = target.builds_kernels && scope != TriageScope::kCouldFail;
+  // Inductor's decompositions and gradients are wrong before its kernels are. They fail nothing,
+  // and so wait until something does.
+  const bool owns_aten = target.builds_kernels && HasFailing();
   const auto next = [&](bool must_be_new, bool must_be_own, bool must_hurt = false) {
     auto best = queue_.end();
     for (auto each = queue_.begin(); each != queue_.end(); ++each) {

@@ -240,7 +240,8 @@ at::Tensor RadiusOfComparison(const Operation& call, const Bounds& inputs,
 // remainder can have any size up to the divisor's.
 at::Tensor RadiusOfWholePeriods(const Operation& call, const Bounds& inputs,
                                 const at::Tensor& result) {
-  const Bound number{result.new_full({}, call.Number(call.Has("self") ? "self" : "other", 0))};
+  const Bound number{result.new_full({}, call.Number(call.Has("self") ? "self" : "other", 0),
+                                     result.options().dtype(at::kDouble))};
   const Bound& dividend = call.Has("self") ? number : inputs.front();
   const Bound& divisor = inputs.size() > 1 || call.Has("self") ? inputs.back() : number;
   const Doubles a(Broadcast(dividend.center, result));

@@ -80,14 +80,20 @@ Bound WithNansTied(const Bound& input) {
   return {input.center.nan_to_num(1e305, 1e300, -1e300), at::where(is_nan, 1e303, radius)};
 }
 
-// Rounding can part equal values and join others, so any value of such a row may be its commonest.
+// Rounding can part equal values and join others, so any value of a row with such a pair may be its
+// commonest.
 void OpenMode(const Operation& call, const Bound& input, Bounds& results) {
   const auto dim = static_cast<std::int64_t>(call.Number("dim", -1));
   const at::Tensor chosen = results[0].center;
   const at::Tensor gaps =
       Gaps(input.center, (chosen.dim() == input.center.dim() ? chosen : chosen.unsqueeze(dim))
                              .expand(input.center.sizes()));
-  const at::Tensor is_open = input.radius.gt(0).any(dim).reshape(chosen.sizes());
+  const auto [sorted, order] = input.center.to(at::kDouble).sort(dim);
+  const at::Tensor radii = input.radius.gather(dim, order);
+  const at::Tensor of_pairs = radii.slice(dim, 1) + radii.slice(dim, 0, -1);
+  const at::Tensor may_tie =
+      Gaps(sorted.slice(dim, 1), sorted.slice(dim, 0, -1)).le(of_pairs) & of_pairs.gt(0);
+  const at::Tensor is_open = may_tie.any(dim).reshape(chosen.sizes());
   const at::Tensor reach = (gaps + input.radius).amax(dim).reshape(chosen.sizes());
   results[0].radius = Larger(results[0].radius, reach.masked_fill(is_open.logical_not(), 0));
   results[1].radius = Larger(results[1].radius, is_open.to(at::kDouble) * input.center.size(dim));

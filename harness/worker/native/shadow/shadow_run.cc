@@ -184,11 +184,12 @@ void ShadowRun::ReadOperands(OperatorCall& call) {
 py::object ShadowRun::RunOrLeaveOpen(OperatorCall& call) {
   try {
     return call.Run();
-  } catch (const py::error_already_set&) {
+  } catch (const py::error_already_set& error) {
     const Unobserved unobserved;
-    const bool has_index = std::ranges::any_of(call.operation.operands, &Operand::IsIndex);
+    const bool is_bad_index = std::ranges::any_of(call.operation.operands, &Operand::IsIndex) &&
+                              TextOf(py::str(error.value())).find("out of ") != std::string::npos;
     for (const Operand& operand : call.operation.operands) {
-      if (has_index && operand.is_written && ShadowMemory::Covers(operand.real))
+      if (is_bad_index && operand.is_written && ShadowMemory::Covers(operand.real))
         memory_.Write(operand.real, oracles::Unbounded(operand.real, oracles::Reason::kUndefined));
     }
     throw;
