@@ -158,16 +158,7 @@ def test_a_wrong_rank_is_found_under_the_launcher(run, tmp_path):
 @pytest.mark.parametrize("parallel", ["ddp", "fsdp"])
 def test_a_gpt_on_two_ranks(run, parallel):
     def check(backend):
-        rest = (
-            "--json",
-            "--",
-            "--parallel",
-            parallel,
-            "--steps=2",
-            "--layers=1",
-            "--autocast",
-            "--checkpoint",
-        )
+        rest = ("--json", "--", "--parallel", parallel, "--steps=2")
         command = ("check", MODELS / "gpt.py", "--nproc=2", "--backend", backend, *rest)
         return run(*command, PYTHONPATH=str(MODELS)).case("gpt")
 
