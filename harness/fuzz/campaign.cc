@@ -245,7 +245,7 @@ void Campaign::Take(const Prepared& prepared, Trial& trial, Runner& runner) {
   }
   const auto may_explain = [&](const Found& each) { return each.MayExplain(cause); };
   const bool can_be_left =
-      IsUpstream(stages) || (HasFailing() && std::ranges::any_of(found_, may_explain));
+      !IsOwn(added.suspect) || (HasFailing() && std::ranges::any_of(found_, may_explain));
   if (queue_.size() > kLongestQueue && can_be_left) {
     added.record.judged.notes.emplace_back(kSkippedNote);
     SkipTriage(added);

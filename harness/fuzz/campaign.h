@@ -101,6 +101,7 @@ class Campaign {
   // These expect the lock to be held.
   [[nodiscard]] bool HasFailing() const;
   [[nodiscard]] bool CanBeTaken(const Queued& queued, bool must_join) const;
+  [[nodiscard]] bool IsOwn(const Suspect& suspect) const;
   [[nodiscard]] bool LooksNew(const Queued& queued) const;
   [[nodiscard]] int DullnessOf(const Queued& queued) const;
   std::list<Queued>::iterator NextToTriage(TriageScope scope, bool must_join);

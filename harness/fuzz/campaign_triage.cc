@@ -54,6 +54,14 @@ bool Campaign::CanBeTaken(const Queued& queued, bool must_join) const {
           (IsAlwaysReduced(queued.suspect) && std::ranges::none_of(queue_, is_ahead)));
 }
 
+// Inductor's decompositions and gradients are wrong before its kernels are. They fail nothing, and
+// so wait until something does.
+bool Campaign::IsOwn(const Suspect& suspect) const {
+  return !IsUpstream(suspect.stages) ||
+         (settings_.pipeline.target.builds_kernels &&
+          suspect.cause.stage == protocol::Stage::kAten && HasFailing());
+}
+
 bool Campaign::LooksNew(const Queued& queued) const {
   return std::ranges::none_of(found_, [&](const Found& found) {
     return !found.entry.is_fixed && found.MayExplain(queued.suspect.cause);
@@ -72,20 +80,19 @@ int Campaign::DullnessOf(const Queued& queued) const {
 
 std::list<Campaign::Queued>::iterator Campaign::NextToTriage(TriageScope scope, bool must_join) {
   const protocol::Target& target = settings_.pipeline.target;
-  // Inductor's decompositions and gradients are wrong before its kernels are. They fail nothing,
-  // and so wait until something does.
-  const bool owns_aten = target.builds_kernels && HasFailing();
   const auto next = [&](bool must_be_new, bool must_be_own, bool must_hurt = false) {
     auto best = queue_.end();
+    int least_dullness = 0;
     for (auto each = queue_.begin(); each != queue_.end(); ++each) {
       const Suspect& suspect = each->suspect;
-      const bool is_own = !IsUpstream(suspect.stages) ||
-                          (owns_aten && suspect.cause.stage == protocol::Stage::kAten);
-      if ((must_be_own && !is_own) || (must_hurt && !Hurts(suspect, target)) ||
+      if ((must_be_own && !IsOwn(suspect)) || (must_hurt && !Hurts(suspect, target)) ||
           !CanBeTaken(*each, must_join) || (must_be_new && !LooksNew(*each)))
         continue;
       if (!target.builds_kernels) return each;
-      if (best == queue_.end() || DullnessOf(*each) < DullnessOf(*best)) best = each;
+      const int dullness = DullnessOf(*each);
+      if (best != queue_.end() && dullness >= least_dullness) continue;
+      best = each;
+      least_dullness = dullness;
     }
     return best;
   };

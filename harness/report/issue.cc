@@ -45,8 +45,11 @@ std::string Accuracy(const oracles::Evidence& evidence) {
 std::string Backends(const std::vector<triage::StageRun>& stages) {
   std::string lines;
   for (const triage::StageRun& stage : stages)
-    lines += Printable(stage.backend) + (stage.differs ? ": differs\n" : ": agrees\n");
-  return lines.empty() ? "" : "By backend, against eager mode:\n\n" + Block("text", lines);
+    lines += fmt::format("backend={}: {}\n", Printable(stage.backend),
+                         stage.differs ? "differs" : "agrees");
+  return lines.empty()
+             ? ""
+             : "Compiled with each backend, against eager mode:\n\n" + Block("text", lines);
 }
 
 }  // namespace

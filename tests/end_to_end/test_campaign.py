@@ -1,6 +1,7 @@
 """Triage of a backend's faults, and campaigns that are stored, resumed, sharded and merged."""
 
 import random
+import re
 import shutil
 import signal
 import sqlite3
@@ -78,6 +79,8 @@ def test_merged_folder_has_short_programs_and_working_reproducers(shards, merged
     issue = (folder / "issue.md").read_text()
     for part in (finding["eager"], finding["compiled"], "eager: agrees", "torch: ", "device: cpu"):
         assert part in issue
+    operations = set(re.findall(r"\.\w+\(", reduced)) - {".compile("}
+    assert operations and all(operation in issue for operation in operations)
     assert subprocess.run([sys.executable, finding["repro"]]).returncode == 1
 
 

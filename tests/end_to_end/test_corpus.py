@@ -1,6 +1,6 @@
 """Every corpus script gets the verdict that the corpus gives for this torch."""
 
-import re
+import runpy
 from pathlib import Path
 
 import pytest
@@ -12,12 +12,8 @@ except ImportError:  # Before Python 3.11, pytest brings it.
 
 CORPUS = Path(__file__).parents[2] / "corpus"
 EXPECTED = tomllib.loads((CORPUS / "known.toml").read_text())
-BUGS = {
-    path.stem: tomllib.loads(
-        re.sub(r"(?m)^# ?", "", path.read_text().split("# /// bug\n")[1].split("# ///")[0])
-    )
-    for path in CORPUS.glob("bugs/*.py")
-}
+read_bug = runpy.run_path(str(CORPUS.parent / "ci/bugs_page.py"))["read"]
+BUGS = {path.stem: read_bug(path) for path in CORPUS.glob("bugs/*.py")}
 NAMED_BY_FLAG = ("thunder", "inductor-triton")
 REASONS = {
     "bf16_intermediate_kept_wide": "rounding",

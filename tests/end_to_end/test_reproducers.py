@@ -90,7 +90,7 @@ def test_no_error_is_called_that(outcome, environment):
 def test_the_issue_has_the_form_that_torch_asks_for(outcome, environment, tmp_path):
     issue = Path(outcome.case("value")["findings"][0]["repro"]).with_name("issue.md").read_text()
     assert "is 0.8414709848078965 in float64, 0.84147096 in eager mode and 0.5403" in issue
-    assert "eager: agrees\nbackend: differs\n" in issue
+    assert "backend=eager: agrees\nbackend=backend: differs\n" in issue
     script = re.search("```python\n(.*?)```", issue, re.S)[1]
     assert script.endswith("torch.testing.assert_close(reproduce(), expected, equal_nan=True)\n")
     (tmp_path / "pasted.py").write_text(script)

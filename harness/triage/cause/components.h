@@ -8,9 +8,9 @@
 
 namespace branchsmith::triage {
 
-// That file describes the fields.
 inline constexpr const char* kVectorisation = "vectorisation";
 
+// That file describes the fields.
 struct Component {
   std::string name;
   std::string part_of;

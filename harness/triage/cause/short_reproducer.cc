@@ -23,19 +23,23 @@ using oracles::Symptom;
 constexpr double kWidestShare = 0.02;
 constexpr double kWidestGap = 0.25;
 
-constexpr const char* kEagerRun = R"(
+struct Comparison {
+  std::string code;
+  std::string for_issue;  // if that is not the same
+};
 
-try:
-    with torch.compiler.set_stance("force_eager"):
-        expected = reproduce()
-except Exception as error:
+std::string EagerRun(std::string_view indent) {
+  return fmt::format(
+      "{0}with torch.compiler.set_stance(\"force_eager\"):\n{0}    expected = reproduce()\n",
+      indent);
+}
+
+std::string EagerRunOrExit() {
+  return "try:\n" + EagerRun("    ") + R"(except Exception as error:
     print(f"The program no longer runs eagerly: {error!r}")
     raise SystemExit(2)
 )";
-
-constexpr const char* kPlainEagerRun = R"(with torch.compiler.set_stance("force_eager"):
-    expected = reproduce()
-)";
+}
 
 // Everything else is beyond a program that just runs twice in one process.
 bool IsPlain(const Trial& trial) {
@@ -87,31 +91,27 @@ std::string SeedingOf(const reduce::Syntax& script) {
 }
 
 // Those that may show it, the most telling first.
-std::vector<std::string> ComparisonsFor(const Evidence& evidence, const std::string& program) {
+std::vector<Comparison> ComparisonsFor(const Evidence& evidence, const std::string& program) {
   if (OnlyRaises(evidence) && !generators::Has(program, "outcome = 'no error'"))
-    return {"reproduce()\n"};
+    return {{"reproduce()\n"}};
   const std::string as_text =
       "actual = reproduce()\nassert repr(actual) == repr(expected), f\"{actual!r}, not "
       "{expected!r}\"\n";
   const oracles::Probe& probe = evidence.probe;
   if (evidence.symptom != Symptom::kValue || (!evidence.is_in_tensor && probe.tolerance == 0))
-    return {as_text};
+    return {{as_text}};
   // Each of the two allows a quarter of the gap that was seen.
   const double relative = probe.share > 0 ? std::min(kWidestShare, probe.share / 4) : kWidestShare;
   const double absolute =
       probe.tolerance > 0 ? std::min(kWidestGap, probe.tolerance / 2) : kWidestShare;
-  const std::string close = fmt::format(
-      "torch.testing.assert_close(reproduce(), expected, rtol={:.2g}, atol={:.2g}, "
-      "equal_nan=True)\n",
-      relative, absolute);
+  const auto within = [](const std::string& tolerances) {
+    return fmt::format("torch.testing.assert_close(reproduce(), expected, {}equal_nan=True)\n",
+                       tolerances);
+  };
+  const Comparison close{within(fmt::format("rtol={:.2g}, atol={:.2g}, ", relative, absolute)),
+                         evidence.passes_assert_close ? "" : within("")};
   if (!evidence.is_about_special_values) return {close};
-  return {close, "torch.testing.assert_close(reproduce().signbit(), expected.signbit())\n"};
-}
-
-std::string ForIssue(const std::string& comparison, const Evidence& evidence) {
-  const std::size_t tolerances = comparison.find(", rtol=");
-  if (tolerances == std::string::npos || evidence.passes_assert_close) return comparison;
-  return comparison.substr(0, tolerances) + ", equal_nan=True)\n";
+  return {close, {"torch.testing.assert_close(reproduce().signbit(), expected.signbit())\n"}};
 }
 
 std::string Settings(const Trial& trial, const pool::Worker& worker) {
@@ -148,22 +148,22 @@ std::optional<ShortScripts> Comparing(const std::string& program, const Evidence
     const protocol::ScriptReply reply = run(eagerly);
     return reply.IsDone() && reply.raised.type.empty();
   };
-  for (const std::string& comparison : ComparisonsFor(evidence, program)) {
+  for (const auto& [comparison, for_issue] : ComparisonsFor(evidence, program)) {
     const auto shows = [&](const protocol::Patches& patches) {
       const protocol::ScriptReply reply = run(file, patches);
       if (evidence.symptom == Symptom::kDies) return reply.status == protocol::Status::kCrashed;
       return reply.raised.type ==
              (comparison == "reproduce()\n" ? evidence.error_types.back() : "AssertionError");
     };
-    std::string ending = kEagerRun + comparison;
+    const std::string set_up = program + "\n\n" + Settings(trial, worker);
     std::string source =
-        ReproducersHeading(evidence, worker) + program + ending.insert(2, Settings(trial, worker));
+        ReproducersHeading(evidence, worker) + set_up + EagerRunOrExit() + comparison;
     WriteFile(file, source);
     if (!passes_eagerly() || !shows({})) continue;
     source += Requiring(NeededVectorIsa(trial, worker, shows, needs_vectors));
     WriteFile(file, source);
-    return ShortScripts{source, program + "\n\n" + Settings(trial, worker) + kPlainEagerRun +
-                                    ForIssue(comparison, evidence)};
+    return ShortScripts{source,
+                        set_up + EagerRun("") + (for_issue.empty() ? comparison : for_issue)};
   }
   fs::remove(file);
   return std::nullopt;
