@@ -27,9 +27,14 @@ def operator_of(node: Any) -> str:
     return _SPELLINGS.get(name, name)
 
 
+def _example_of(node: Any) -> Any:
+    """Dynamo keeps it under the first name, and export under the second."""
+    return node.meta.get("example_value", node.meta.get("val"))
+
+
 def dtypes_of(node: Any) -> list[str]:
     """Of its operands, and then of its results."""
-    values = [each.meta.get("example_value") for each in (*node.all_input_nodes, node)]
+    values = [_example_of(each) for each in (*node.all_input_nodes, node)]
     tensors = filter(torch.is_tensor, pytree.tree_leaves(values))
     return [str(each.dtype).removeprefix("torch.") for each in tensors]
 
@@ -57,13 +62,13 @@ def submodules(root: Any) -> list[tuple[str, Any]]:
 
 
 def holds_tensor(node: Any) -> bool:
-    return any(map(torch.is_tensor, pytree.tree_leaves(node.meta.get("example_value"))))
+    return any(map(torch.is_tensor, pytree.tree_leaves(_example_of(node))))
 
 
 def is_operation(node: Any) -> bool:
     """Whether it computes on tensors. `x.size(0) + 1` and `results[0]` do not."""
     if node.target is operator.getitem:
         source = node.args[0]
-        return isinstance(source, fx.Node) and torch.is_tensor(source.meta.get("example_value"))
+        return isinstance(source, fx.Node) and torch.is_tensor(_example_of(source))
     asks_for_size = operator_of(node) in ("size", "sym_size", "stride", "numel", "sym_numel")
     return not asks_for_size and any(map(holds_tensor, [node, *node.all_input_nodes]))

@@ -30,6 +30,7 @@ from typing import Any
 import torch
 
 from branchsmith.backends import activity
+from branchsmith.backends.graphs import fx_nodes
 
 Call = Callable[..., Any]
 
@@ -61,6 +62,7 @@ class _FrontEnd:
                 activity.current.obstacle = f"export refuses it: {activity.current.declined}"
                 return function(*args)
             if self.is_packaged:
+                activity.current.offered |= fx_nodes.typed_operators(program.graph_module)
                 run = torch._inductor.aoti_load_package(
                     torch._inductor.aoti_compile_and_package(program)
                 )

@@ -6,6 +6,7 @@
 #include <numeric>
 #include <utility>
 
+#include "generators/strings.h"
 #include "harness/check/identity.h"
 #include "harness/triage/trial/trial.h"
 
@@ -73,7 +74,9 @@ void CompareEagerRuns(const Script& script, const CheckSettings& settings, pool:
                     found.empty() ? trial.judgement.inconclusive : found.front().title));
     return;
   }
-  Finding finding{.title = "eager mode itself changes: " + shown->title,
+  const std::string title =
+      generators::ReplaceAll(shown->title, "when compiled", "with torch " + other_torch);
+  Finding finding{.title = "eager mode itself changes: " + title,
                   .evidence = *shown,
                   .script = script.name,
                   .is_confirmed = true,

@@ -140,6 +140,18 @@ def test_a_gpt_agrees_under_inductors_own_generator(run):
 
 
 @pytest.mark.slow
+def test_a_wrong_gradient_in_that_gpt_is_found(run):
+    command = (
+        "check",
+        MODELS / "gpt.py",
+        "--backend=one_per_cent:gross_gradient_inductor",
+        "--json",
+    )
+    outcome = run(*command, "--", "--autocast", "--checkpoint", PYTHONPATH=str(MODELS))
+    assert outcome.case("gpt")["findings"][0]["title"] == "gradient has another value"
+
+
+@pytest.mark.slow
 def test_fuzzing_finds_what_a_caches_key_leaves_out(run):
     only = ("--focus", "warm_start", "--without", "control,overrides,state", "--operators=add,mul")
     command = ("fuzz", *only, "--backend=faults:caches_without_dtypes", "--seed=1", "--runs=30")

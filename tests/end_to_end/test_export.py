@@ -139,6 +139,13 @@ def test_a_campaign_exports_its_programs(run):
 
 
 @pytest.mark.slow
+def test_a_campaign_says_which_operators_reached_aotinductor(run):
+    arguments = ("--seed=1", "--runs=2", "--operators=add,mul", "--dtypes=float32", "--no-triage")
+    reached = run("fuzz", "--frontend=aoti", *arguments, "-j1", "--json").json["reached"]
+    assert "float32" in reached.get("add", reached.get("mul"))
+
+
+@pytest.mark.slow
 def test_packages(run, environment, tmp_path):
     for name, is_spoilt in (("right", False), ("wrong", True)):
         (tmp_path / f"{name}.py").write_text(MODEL + PACKAGED.format(is_spoilt=is_spoilt))

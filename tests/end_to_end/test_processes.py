@@ -156,15 +156,20 @@ def test_a_wrong_rank_is_found_under_the_launcher(run, tmp_path):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("parallel", ["ddp", "fsdp"])
-def test_a_gpt_on_two_ranks(run, parallel):
+@pytest.mark.parametrize(
+    ("options", "fault"),
+    [([], "gradient_eager"), (["--autocast", "--checkpoint"], "gross_gradient_eager")],
+    ids=["float32", "autocast"],
+)
+def test_a_gpt_on_two_ranks(run, parallel, options, fault):
     def check(backend):
-        rest = ("--json", "--", "--parallel", parallel, "--steps=2")
+        rest = ("--json", "--", "--parallel", parallel, "--layers=1", "--steps=2", *options)
         command = ("check", MODELS / "gpt.py", "--nproc=2", "--backend", backend, *rest)
         return run(*command, PYTHONPATH=str(MODELS)).case("gpt")
 
     right = check("inductor")
     assert right["verdict"] == "agree", right["text"]
-    assert check("one_per_cent:gradient_eager")["verdict"] == "differ"
+    assert check(f"one_per_cent:{fault}")["verdict"] == "differ"
 
 
 def processes_in(folder):

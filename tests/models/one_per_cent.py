@@ -1,5 +1,7 @@
 """Backends that are right except for 1% in one layer, or in one layer's gradient."""
 
+import functools
+
 import torch
 from torch._dynamo.backends.registry import lookup_backend
 
@@ -18,13 +20,13 @@ def _scale_output(graph_module):
         layer.replace_all_uses_with(scaled, lambda user: user is not scaled)
 
 
-def _scale_weight_gradient(graph_module):
+def _scale_weight_gradient(graph_module, error=0.01):
     if layer := _middle_layer(graph_module):
         position = 2 if layer.target is torch.addmm else 1
         weight, graph = layer.args[position], graph_module.graph
         with graph.inserting_before(layer):
             zero = graph.call_function(torch.sub, (weight, graph.call_method("detach", (weight,))))
-            same = graph.call_function(torch.add, (weight, zero), {"alpha": 0.01})
+            same = graph.call_function(torch.add, (weight, zero), {"alpha": error})
         layer.update_arg(position, same)
 
 
@@ -41,3 +43,7 @@ layer_eager = _planted(_scale_output, "eager")
 layer_inductor = _planted(_scale_output, "inductor")
 gradient_eager = _planted(_scale_weight_gradient, "eager")
 gradient_inductor = _planted(_scale_weight_gradient, "inductor")
+# In bfloat16, 1% is within rounding.
+_gross = functools.partial(_scale_weight_gradient, error=0.5)
+gross_gradient_eager = _planted(_gross, "eager")
+gross_gradient_inductor = _planted(_gross, "inductor")

@@ -51,7 +51,9 @@ class Capturing(CountingSession):
         self.counts, self.watched = request.counts, request.watched
         self.fallback_watches: list[tuple[_native.FallbackWatch, Record]] = []
         self.capture.wrap_graph = self.wrap_graph
-        self.capture.lists_operators = request.run.pipeline["target"]["stage"] != "capture"
+        target = request.run.pipeline["target"]
+        # Under export, Dynamo only sees what torch itself compiles, such as an eager `cond`.
+        self.capture.lists_operators = target["stage"] != "capture" and not target["is_front_end"]
         self.capture.lists_traits = request.run.lists_traits
         capture.record_into(self.capture)
         if request.run.has_own_generator:
