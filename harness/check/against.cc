@@ -6,8 +6,8 @@
 #include <numeric>
 #include <utility>
 
-#include "generators/strings.h"
 #include "harness/check/identity.h"
+#include "harness/strings.h"
 #include "harness/triage/trial/trial.h"
 
 namespace branchsmith::check {
@@ -74,8 +74,7 @@ void CompareEagerRuns(const Script& script, const CheckSettings& settings, pool:
                     found.empty() ? trial.judgement.inconclusive : found.front().title));
     return;
   }
-  const std::string title =
-      generators::ReplaceAll(shown->title, "when compiled", "with torch " + other_torch);
+  const std::string title = ReplaceAll(shown->title, "when compiled", "with torch " + other_torch);
   Finding finding{.title = "eager mode itself changes: " + title,
                   .evidence = *shown,
                   .script = script.name,

@@ -77,10 +77,14 @@ Rounding RoundingOf(const Operation& call, const Bounds& inputs, const at::Tenso
     const at::Tensor dividend = call.Has("self")
                                     ? result.new_full({}, std::abs(call.Number("self", 0)))
                                     : Sizes(inputs[0].center);
-    return {.ulps = 2,
-            .terms = Broadcast(
-                dividend.minimum((call.Has("self") ? Sizes(inputs[0].center) : divisor).mul(1024)),
-                result)};
+    const at::Tensor period = call.Has("self") ? Sizes(inputs[0].center) : divisor;
+    at::Tensor terms = dividend.minimum(period.mul(1024));
+    // A divisor that is a number is rounded first. That counts as often as it fits, up to a period.
+    if (const double number = call.Number("other", 0); static_cast<float>(number) != number) {
+      const double epsilon = WorkingEpsilon(call.DtypeOf(call.results.front()));
+      terms = terms + dividend.div(4).minimum(period.div(2 * epsilon));
+    }
+    return {.ulps = 2, .terms = Broadcast(terms, result)};
   }
   if (IsCorrectlyRounded(call)) return {};
   // A division by a constant may become a product with its reciprocal.

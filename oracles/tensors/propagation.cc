@@ -40,6 +40,15 @@ Bounds AsTruths(Bounds inputs) {
   return inputs;
 }
 
+// Type promotion makes a float32 of an integer exponent, and a large one is then even.
+Bounds WithPromotedExponent(const Operation& call, Bounds inputs) {
+  Bound& exponent = inputs.back();
+  if (!call.Has("exponent") && !exponent.IsOpen() && !Rounds(exponent.center) &&
+      EpsilonOf(call.results.front().scalar_type()) >= EpsilonOf(at::kFloat))
+    exponent.center = exponent.center.to(at::kFloat).to(at::kDouble);
+  return inputs;
+}
+
 // Whether a copy has to be rounded to fit its new dtype.
 bool Narrows(const Operation& call) {
   const at::ScalarType dtype = call.DtypeOf(call.results.front());
@@ -180,6 +189,7 @@ class Propagation {
 
   Bounds AroundCenters(const Bounds& inputs) {
     if (TestsTruth(call_)) return ByRule(AsTruths(inputs));
+    if (call_.name == "pow") return ByRule(WithPromotedExponent(call_, inputs));
     const bool is_composite = kind_ > OperatorKind::kPointwise && kind_ != OperatorKind::kCount;
     if (!call_.RoundsOnTheWay() || !is_composite) return ByRule(inputs);
     const at::ScalarType dtype = call_.DtypeOf(call_.results.front());
@@ -214,6 +224,7 @@ class Propagation {
       case OperatorKind::kAverage:
         FollowMonotone(WithOwnRounding(WithRoundedCoordinates(inputs), 8), results);
         Round(results, {.ulps = 2});
+        CoverLeakOfGradient(inputs, results.front());
         break;
       case OperatorKind::kPointwise:
         BoundPointwise(call_, inputs, results);
@@ -237,6 +248,7 @@ class Propagation {
                results);
         Round(results, {.ulps = 6});
         CoverPartialProducts(inputs, results.front());
+        CoverLeakOfGradient(inputs, results.front());
         break;
     }
     return results;
@@ -270,21 +282,35 @@ class Propagation {
       Bound& grid = inputs.back();
       grid.radius = InQuadrature(grid.radius, Sizes(grid.center).add_(1).mul_(2 * epsilon));
     }
-    if (call_.name.find("upsample") == std::string::npos ||
-        call_.name.find("nearest") != std::string::npos)
-      return inputs;
-    at::Tensor sizes = Sizes(inputs.front().center);
+    if (Interpolates())
+      inputs.front().radius =
+          InQuadrature(inputs.front().radius, LeakFromNeighbours(Sizes(inputs.front().center)));
+    return inputs;
+  }
+
+  // The same leak takes a gradient to elements whose exact weight is zero.
+  void CoverLeakOfGradient(const Bounds& inputs, Bound& result) const {
+    if (!Interpolates() || !call_.name.ends_with("_backward")) return;
+    const at::Tensor sizes = Sizes(call_.Evaluate({Sizes(inputs.front().center)}).front());
+    result.radius = Larger(result.radius, LeakFromNeighbours(sizes));
+  }
+
+  [[nodiscard]] bool Interpolates() const {
+    return call_.name.find("upsample") != std::string::npos &&
+           call_.name.find("nearest") == std::string::npos;
+  }
+
+  [[nodiscard]] at::Tensor LeakFromNeighbours(at::Tensor sizes) const {
+    const at::Tensor& result = call_.results.front();
     std::int64_t longest = 1;
     for (std::int64_t dim = 2; dim < sizes.dim(); ++dim) {
       const std::int64_t length = sizes.size(dim);
-      longest = std::max({longest, length, call_.results.front().size(dim)});
+      longest = std::max({longest, call_.operands.front().real.size(dim), result.size(dim)});
       const at::Tensor padded =
           at::cat({sizes.narrow(dim, 0, 1), sizes, sizes.narrow(dim, length - 1, 1)}, dim);
       sizes = padded.unfold(dim, 3, 1).amax(-1);
     }
-    inputs.front().radius =
-        InQuadrature(inputs.front().radius, sizes.mul(4 * static_cast<double>(longest) * epsilon));
-    return inputs;
+    return sizes.mul(4 * static_cast<double>(longest) * WorkingEpsilon(call_.DtypeOf(result)));
   }
 
   // In another order, the large factors of a product may overflow before the small ones are met, or

@@ -30,9 +30,15 @@ class Block(nn.Module):
             mixed = self.dropout(scores.softmax(-1)) @ v
         return self.merge(mixed.transpose(1, 2).flatten(2))
 
-    def forward(self, x, allowed):
+    def update(self, x, allowed):
         x = x + self.dropout(self.attend(self.before_attention(x), allowed))
         return x + self.dropout(self.mlp(self.before_mlp(x)))
+
+    def forward(self, x, allowed):
+        # Around the block, FSDP's hooks would break the graph, and the block would run eagerly.
+        if options.checkpoint:
+            return checkpoint(self.update, x, allowed, use_reentrant=False)
+        return self.update(x, allowed)
 
 
 class Gpt(nn.Module):
@@ -47,10 +53,7 @@ class Gpt(nn.Module):
         allowed = (places <= places[:, None]) & (places < lengths[:, None, None, None])
         x = self.tokens(tokens) + self.places(places)
         for block in self.blocks:
-            if options.checkpoint:
-                x = checkpoint(block, x, allowed, use_reentrant=False)
-            else:
-                x = block(x, allowed)
+            x = block(x, allowed)
         logits = self.head(self.norm(x))
         return logits, F.cross_entropy(logits.flatten(0, 1), targets.flatten())
 

@@ -32,7 +32,13 @@ def _scale_weight_gradient(graph_module, error=0.01):
 
 def _planted(plant, backend):
     def compile_graph(graph_module, inputs):
-        plant(graph_module)
+        # A checkpointed region is a module of its own.
+        modules = [
+            each for each in graph_module.modules() if isinstance(each, torch.fx.GraphModule)
+        ]
+        for module in list(filter(_middle_layer, modules))[-1:]:
+            plant(module)
+            module.recompile()
         graph_module.recompile()
         return lookup_backend(backend)(graph_module, inputs)
 
