@@ -49,7 +49,8 @@ const triage::KnownBug* RecogniseBySignature(triage::Finding finding,
   for (const triage::KnownBug* bug : candidates) {
     if (HasNothingElse(words, *bug, worker)) return bug;
   }
-  if (trial.settings.run.explore_at >= 0) return nullptr;
+  // Each run of several processes takes seconds to start, so no reduction would come to its end.
+  if (trial.settings.run.explore_at >= 0 || trial.eager.processes > 0) return nullptr;
 
   const oracles::Evidence& evidence = trial.judgement.findings.front();
   const triage::Reduction reduction = Reduce(finding.source,
