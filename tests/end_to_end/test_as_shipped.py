@@ -148,7 +148,8 @@ def test_a_wrong_gradient_in_that_gpt_is_found(run):
         "--json",
     )
     outcome = run(*command, "--", "--autocast", "--checkpoint", PYTHONPATH=str(MODELS))
-    assert outcome.case("gpt")["findings"][0]["title"] == "gradient has another value"
+    (finding,) = outcome.case("gpt")["findings"]
+    assert finding["stage"] == "backend" and ".weight.grad" in finding["differs"]
 
 
 @pytest.mark.slow

@@ -158,7 +158,7 @@ def test_a_wrong_rank_is_found_under_the_launcher(run, tmp_path):
 @pytest.mark.parametrize("parallel", ["ddp", "fsdp"])
 @pytest.mark.parametrize(
     ("options", "fault"),
-    [([], "gradient_eager"), (["--autocast", "--checkpoint"], "gross_gradient_eager")],
+    [([], "gradient_eager"), (["--autocast", "--checkpoint"], "gross_gradient_inductor")],
     ids=["float32", "autocast"],
 )
 def test_a_gpt_on_two_ranks(run, parallel, options, fault):
@@ -169,7 +169,8 @@ def test_a_gpt_on_two_ranks(run, parallel, options, fault):
 
     right = check("inductor")
     assert right["verdict"] == "agree", right["text"]
-    assert check(f"one_per_cent:{fault}")["verdict"] == "differ"
+    (finding,) = check(f"one_per_cent:{fault}")["findings"]
+    assert finding["stage"] == "backend" and ".weight.grad" in finding["differs"]
 
 
 def processes_in(folder):

@@ -50,6 +50,4 @@ layer_inductor = _planted(_scale_output, "inductor")
 gradient_eager = _planted(_scale_weight_gradient, "eager")
 gradient_inductor = _planted(_scale_weight_gradient, "inductor")
 # In bfloat16, 1% is within rounding.
-_gross = functools.partial(_scale_weight_gradient, error=0.5)
-gross_gradient_eager = _planted(_gross, "eager")
-gross_gradient_inductor = _planted(_gross, "inductor")
+gross_gradient_inductor = _planted(functools.partial(_scale_weight_gradient, error=0.5), "inductor")
