@@ -208,7 +208,7 @@ class Inquiry {
                              call_.graphs.empty() ? std::vector<protocol::ChangedSetting>()
                                                   : call_.graphs.front().settings);
       for (int tried = 0; tried < kMostCulprits && blame_.workaround.empty(); ++tried) {
-        const std::optional<Culprit> culprit = search.Next();
+        const std::optional<Culprit> culprit = search.Next(blame_.operation);
         if (!culprit) break;
         if (tried == 0) blame_.component = culprit->name;
         if (!TrySwitch(culprit->off)) TrySwitch(culprit->wider);

@@ -52,11 +52,11 @@ ComponentSearch::ComponentSearch(Experiment& experiment,
   std::ranges::reverse(untried_);
 }
 
-std::optional<Culprit> ComponentSearch::Next() {
+std::optional<Culprit> ComponentSearch::Next(const std::string& operation) {
   while (!untried_.empty()) {
     const triage::Component component = std::move(untried_.back());
     untried_.pop_back();
-    if (auto culprit = component.has_members ? TryMembers(component) : Try(component))
+    if (auto culprit = component.has_members ? TryMembers(component, operation) : Try(component))
       return culprit;
   }
   return std::nullopt;
@@ -84,7 +84,8 @@ std::optional<Culprit> ComponentSearch::Try(const triage::Component& component) 
   return Culprit{component.name, SwitchOf(component)};
 }
 
-std::optional<Culprit> ComponentSearch::TryMembers(const triage::Component& component) {
+std::optional<Culprit> ComponentSearch::TryMembers(const triage::Component& component,
+                                                   const std::string& operation) {
   const Members& used = Used();
   std::set<int> all;
   for (int index = 0; index < std::ssize(used); ++index) {
@@ -101,7 +102,13 @@ std::optional<Culprit> ComponentSearch::TryMembers(const triage::Component& comp
   if (all.empty()) return std::nullopt;
   std::set<int> needed;
   const Answer without_all = experiment_.Ask(program_(SwitchOf(component, members(all))));
-  if (without_all == Answer::kAgrees) needed = Narrow(all, mends, kMostMembers).all;
+  if (without_all == Answer::kAgrees) {
+    // Leaving an operand to eager often steers around the fault too.
+    const auto own = std::ranges::find_if(
+        all, [&](int index) { return used[index].name.starts_with("aten." + operation + "."); });
+    const bool is_own = all.size() > 1 && own != all.end() && mends({*own});
+    needed = is_own ? std::set{*own} : Narrow(all, mends, kMostMembers).all;
+  }
   // Some operators cannot do without their decomposition or lowering.
   for (auto each = all.begin();
        without_all == Answer::kOther && all.size() > 1 && each != all.end() && needed.empty();

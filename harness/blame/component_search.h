@@ -26,7 +26,8 @@ class ComponentSearch {
                   const std::vector<protocol::ChangedSetting>& settings);
 
   // The first is the one at fault. Each further one acts earlier, and steers around the fault.
-  std::optional<Culprit> Next();
+  // `operation` is the one that is blamed, if there is one.
+  std::optional<Culprit> Next(const std::string& operation);
 
  private:
   using Members = std::vector<protocol::UsedMember>;
@@ -34,7 +35,8 @@ class ComponentSearch {
   bool Mends(const Switch& off);
   const Members& Used();
   std::optional<Culprit> Try(const triage::Component& component);
-  std::optional<Culprit> TryMembers(const triage::Component& component);
+  std::optional<Culprit> TryMembers(const triage::Component& component,
+                                    const std::string& operation);
 
   Experiment& experiment_;
   std::function<std::string(const Switch&)> program_;

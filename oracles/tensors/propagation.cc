@@ -346,14 +346,22 @@ class Propagation {
                          std::ranges::all_of(inputs, [](const Bound& input) {
                            return !input.IsOpen() || Rounds(input.center);
                          });
-    for (const double direction : {1.0, -1.0}) {
-      if (is_copy && direction < 0) break;
+    const auto follow = [&](const auto& move) {
       Tensors values;
-      for (const Bound& input : inputs) values.push_back(Shifted(input, direction));
+      for (const Bound& input : inputs) values.push_back(move(input));
       const Tensors moved = call_.Evaluate(values);
       for (std::size_t r = 0; r < results.size(); ++r)
         results[r].radius = Larger(results[r].radius, Gaps(moved[r], results[r].center));
-    }
+    };
+    follow([](const Bound& input) { return Shifted(input, 1.0); });
+    if (is_copy) return;
+    follow([](const Bound& input) { return Shifted(input, -1.0); });
+    // Shifting makes NaN of elements without a bound, which does not show in a result that is NaN.
+    if (!results.front().center.isnan().any().item<bool>()) return;
+    follow([](const Bound& input) {
+      const bool has_radius = input.radius.defined() && !input.radius.is_complex();
+      return has_radius ? input.center.masked_fill(input.radius.isinf(), 0) : input.center;
+    });
   }
 
   // Moves all elements at random, a dozen times, and sees how far each result goes.

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "oracles/tensors/doubles.h"
 #include "oracles/tensors/values.h"
 
 namespace branchsmith::oracles {
@@ -74,9 +75,26 @@ ShadowMemory::Entry& ShadowMemory::FindOrAdd(const at::Tensor& tensor) {
   return entries_.insert_or_assign(storage.unsafeGetStorageImpl(), std::move(entry)).first->second;
 }
 
+// IEEE 754 does not say which bits arithmetic gives to a NaN.
+Bound ShadowMemory::ReadInAnotherDtype(const at::Tensor& tensor) const {
+  Bound bound = Exactly(tensor);
+  const Entry& entry = entries_.at(tensor.storage().unsafeGetStorageImpl());
+  if (!entry.flat.center.defined() || tensor.is_complex() ||
+      entry.bytes != tensor.storage().nbytes())
+    return bound;
+  const auto width = [](at::ScalarType of) { return static_cast<std::int64_t>(elementSize(of)); };
+  const at::Tensor bytes = entry.flat.center.isnan().repeat_interleave(width(entry.dtype));
+  const std::int64_t step = width(tensor.scalar_type());
+  if (bytes.numel() < StorageLength(tensor) * step || !bytes.any().item<bool>()) return bound;
+  const at::Tensor is_open = ViewLike(bytes.unfold(0, step, step).any(1), tensor);
+  bound.radius = is_open.to(at::kDouble).masked_fill(is_open, kInfinity);
+  bound.history.Merge({.reason = Reason::kUndefined, .has_steps = true});
+  return bound;
+}
+
 Bound ShadowMemory::Read(const at::Tensor& tensor) const {
   const Entry* entry = Find(tensor);
-  if (entry == nullptr) return Exactly(tensor);
+  if (entry == nullptr) return HasStorageOf(tensor) ? ReadInAnotherDtype(tensor) : Exactly(tensor);
   const auto values_in = [&](const at::Tensor& flat) {
     return tensor.is_conj() ? ViewLike(flat, tensor).conj_physical() : ViewLike(flat, tensor);
   };

@@ -51,6 +51,7 @@ class ShadowMemory {
 
   [[nodiscard]] const Entry* Find(const at::Tensor& tensor) const;
   Entry& FindOrAdd(const at::Tensor& tensor);
+  [[nodiscard]] Bound ReadInAnotherDtype(const at::Tensor& tensor) const;
 
   std::unordered_map<const c10::StorageImpl*, Entry> entries_;
   std::size_t bytes_since_sweep_ = 0;

@@ -7,7 +7,7 @@ import textwrap
 from pathlib import Path
 
 import pytest
-from conftest import skip_on_torch_2_7
+from conftest import skip_on_torch_2_7, version_of
 
 MODEL = """import torch
 {set_up}
@@ -164,3 +164,11 @@ def test_script_that_agrees_has_nothing_to_blame(run, tmp_path):
     (tmp_path / "fine.py").write_text(script)
     outcome = run("blame", "fine.py", "--json", cwd=tmp_path)
     assert (outcome.status, outcome.json["findings"]) == (0, [])
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(version_of("torch") != (2, 14), reason="shows a bug of torch 2.14")
+def test_the_blamed_operators_own_lowering_is_named_before_its_operands(run):
+    script = Path(__file__).parents[2] / "corpus/bugs/argmin_after_transpose_physical_index.py"
+    (finding,) = run("blame", script, "--json").json["findings"]
+    assert finding["blame"]["component"] == "the lowering of aten.argmin.default"

@@ -3,6 +3,7 @@
 Only the bounds of these results are used. The script gets those of the operator itself.
 """
 
+import functools
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -46,6 +47,8 @@ def decomposition(op: Any) -> Decomposition | None:
         ours = _attention_backward if name.endswith("_backward") else _attention
     if ours is None or any(argument.is_out for argument in op._schema.arguments):
         torchs = operators.torchs_decomposition(op)
+        if torchs and name in ("native_batch_norm", "cudnn_batch_norm"):
+            torchs = functools.partial(_batch_norm, torchs)
         return torchs and Decomposition(lambda _, *args, **kwargs: torchs(*args, **kwargs), False)
     names = [argument.name for argument in op._schema.arguments]
 
@@ -98,6 +101,13 @@ def _moments(is_root: bool) -> Callable[[list[Tensor], Arguments], list[Tensor]]
         return [part.to(result.dtype) for part, result in zip(parts, results, strict=False)]
 
     return moments
+
+
+def _batch_norm(torchs: Callable[..., Any], *args: Any) -> Any:
+    values, weight, bias, mean, variance, is_training, *rest = args
+    # Kernels scale the mean before they subtract it, which rounds even where the two cancel.
+    mean = mean if is_training else _working(mean) / 3 * 3
+    return torchs(values, weight, bias, mean, variance, is_training, *rest)
 
 
 def _dropout(results: list[Tensor], given: Arguments) -> list[Tensor]:

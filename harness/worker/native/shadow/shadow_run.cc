@@ -235,7 +235,7 @@ py::object ShadowRun::Follow(OperatorCall& call, const Operator& known, const py
   };
   const bool is_redrawn = has_drawn && draws_differ_ && !is_supplied;
   const bool is_open = std::ranges::any_of(operation.operands, [&](const Operand& operand) {
-    return memory_.Has(operand.real) ||
+    return memory_.HasStorageOf(operand.real) ||
            operation.DtypeOf(operand.real) != operand.real.scalar_type();
   });
   const bool is_same_draw = has_drawn && !is_redrawn && oracles::IgnoresOperands(operation);

@@ -139,7 +139,7 @@ class Walker::Walk {
         live_.left_out.emplace_back("the deepest part of a very large graph of objects");
       }
     } else if (const std::string package = PackageOf(object);
-               scopes_[package] >= kScopesPerPackage) {
+               !package.empty() && scopes_[package] >= kScopesPerPackage) {
       Current().kind = Kind::kSkipped;
       if (scopes_[package]++ == kScopesPerPackage)
         live_.left_out.push_back("the globals of the farther functions and classes of " + package);
