@@ -197,6 +197,13 @@ void Campaign::Take(const Prepared& prepared, Trial& trial, Runner& runner) {
       stages = {{protocol::Stage::kCapture, settings_.pipeline.text, true}};
     }
   }
+  // It is reduced without the backend, where another difference may come first.
+  if (program.IsDense() && program.subject.empty() && IsUpstream(stages)) {
+    triage::TrialSettings request = trial.settings;
+    request.run.pipeline = protocol::Pipeline::Parse(EarliestOf(stages).backend);
+    const Trial earliest = runner.trials().Run(request);
+    if (!earliest.judgement.findings.empty()) findings = earliest.judgement.findings;
+  }
   const generators::Program suspect =
       program.IsDense() && !findings.empty() ? FailureOf(program, findings.front()).slice : program;
   Cause cause;

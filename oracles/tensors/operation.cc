@@ -60,7 +60,8 @@ OperatorKind Operation::Kind() const {
       std::ranges::any_of(results, &at::Tensor::is_complex);
   if (Sums(*this)) return is_complex ? OperatorKind::kOther : OperatorKind::kSum;
   if (Moves(*this)) return Has("reduce") ? OperatorKind::kOther : OperatorKind::kMovement;
-  if (is_complex) return OperatorKind::kOther;
+  // The terms of `mvlgamma` may cancel, which its decomposition shows.
+  if (is_complex || name == "mvlgamma") return OperatorKind::kOther;
   // torch does not give every pointwise operator its tag.
   if (is_pointwise || IsOneOf({"floor_divide", "rsub", "gelu", "gelu_backward", "hardswish",
                                "hardswish_backward", "hardsigmoid_backward", "hardtanh_backward",

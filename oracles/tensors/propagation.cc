@@ -49,6 +49,11 @@ Bounds WithPromotedExponent(const Operation& call, Bounds inputs) {
   return inputs;
 }
 
+bool Interpolates(const Operation& call) {
+  return call.name.find("upsample") != std::string::npos &&
+         call.name.find("nearest") == std::string::npos;
+}
+
 // Whether a copy has to be rounded to fit its new dtype.
 bool Narrows(const Operation& call) {
   const at::ScalarType dtype = call.DtypeOf(call.results.front());
@@ -189,6 +194,7 @@ class Propagation {
 
   Bounds AroundCenters(const Bounds& inputs) {
     if (TestsTruth(call_)) return ByRule(AsTruths(inputs));
+    if (Interpolates(call_) && !Rounds(call_.results.front())) return InterpolateBytes(inputs);
     if (call_.name == "pow") return ByRule(WithPromotedExponent(call_, inputs));
     const bool is_composite = kind_ > OperatorKind::kPointwise && kind_ != OperatorKind::kCount;
     if (!call_.RoundsOnTheWay() || !is_composite) return ByRule(inputs);
@@ -197,6 +203,18 @@ class Propagation {
     Bounds results =
         ByRule(kind_ == OperatorKind::kSoftmax ? inputs : WithOwnRounding(inputs, ulps));
     AddRounding(results.front(), dtype, {.ulps = ulps});
+    return results;
+  }
+
+  // Kernels have weights in fixed point, and round to a byte after each dimension.
+  [[nodiscard]] Bounds InterpolateBytes(const Bounds& inputs) const {
+    Bounds results = {
+        {.center = call_.Evaluate(CentersOf(inputs)).front(), .history = inputs.front().history}};
+    FollowMonotone(inputs, results);
+    Bound& result = results.front();
+    result.radius =
+        Added(result.radius, result.center.new_ones(result.center.sizes(), at::kDouble));
+    result.history.Merge({.has_steps = true, .is_range = true});
     return results;
   }
 
@@ -282,7 +300,7 @@ class Propagation {
       Bound& grid = inputs.back();
       grid.radius = InQuadrature(grid.radius, Sizes(grid.center).add_(1).mul_(2 * epsilon));
     }
-    if (Interpolates())
+    if (Interpolates(call_))
       inputs.front().radius =
           InQuadrature(inputs.front().radius, LeakFromNeighbours(Sizes(inputs.front().center)));
     return inputs;
@@ -290,14 +308,9 @@ class Propagation {
 
   // The same leak takes a gradient to elements whose exact weight is zero.
   void CoverLeakOfGradient(const Bounds& inputs, Bound& result) const {
-    if (!Interpolates() || !call_.name.ends_with("_backward")) return;
+    if (!Interpolates(call_) || !call_.name.ends_with("_backward")) return;
     const at::Tensor sizes = Sizes(call_.Evaluate({Sizes(inputs.front().center)}).front());
     result.radius = Larger(result.radius, LeakFromNeighbours(sizes));
-  }
-
-  [[nodiscard]] bool Interpolates() const {
-    return call_.name.find("upsample") != std::string::npos &&
-           call_.name.find("nearest") == std::string::npos;
   }
 
   [[nodiscard]] at::Tensor LeakFromNeighbours(at::Tensor sizes) const {
@@ -407,10 +420,11 @@ bool MayOpenBounds(const Operation& call) {
     case OperatorKind::kMovement:
       return Narrows(call) || MayBeUndefined(call);
     case OperatorKind::kSelection:
-      return LeavesTiesOpen(call);
+      return LeavesTiesOpen(call) || MayBeUndefined(call);
     case OperatorKind::kCount:
       return false;
     default:
+      if (Interpolates(call)) return true;
       // A comparison with a constant that the dtype cannot hold depends on where it is rounded.
       return rounds || MayBeUndefined(call) || Rounds(call.operands.front().real);
   }

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <optional>
 
 #include "oracles/tensors/doubles.h"
@@ -35,6 +36,20 @@ bool CastsToInteger(const Operation& call) {
 bool ReadsSign(const Operation& call) {
   return (call.name == "signbit" || (call.name == "copysign" && call.operands.size() > 1)) &&
          call.operands[call.name == "signbit" ? 0 : 1].real.is_floating_point();
+}
+
+// An extreme may be either of two zeros, since they are equal.
+bool ChoosesAmongZeros(const Operation& call) {
+  if (!call.IsOneOf({"amax", "amin", "max", "min", "maximum", "minimum", "fmax", "fmin"}) ||
+      !call.results.front().is_floating_point())
+    return false;
+  const auto has_zero = [&](bool is_negative) {
+    return std::ranges::any_of(call.operands, [&](const Operand& each) {
+      return !each.is_written &&
+             each.real.eq(0).logical_and(each.real.signbit().eq(is_negative)).any().item<bool>();
+    });
+  };
+  return has_zero(true) && has_zero(false);
 }
 
 // These may be computed from running means, from sums, or with their factors folded together.
@@ -179,6 +194,13 @@ void ListSignsOfNan(const Operation& call, Bound& result) {
   result.history.Merge({.reason = Reason::kUndefined, .has_steps = true});
 }
 
+// The least radius is enough for a division by it to lose its bound.
+void OpenSignOfZero(Bound& result) {
+  const at::Tensor is_zero = result.center.eq(0).to(at::kDouble);
+  result.radius = Larger(result.radius, is_zero.mul(std::numeric_limits<double>::min()));
+  result.history.Merge({.reason = Reason::kUndefined});
+}
+
 }  // namespace
 
 bool LeavesUninitialised(const Operation& call) {
@@ -210,7 +232,8 @@ Bound WithUnseenWrites(Bound bound, const at::Tensor& real) {
 }
 
 bool MayBeUndefined(const Operation& call) {
-  return WritesByIndex(call) || CastsToInteger(call) || ReadsSign(call) || MayOverlap(call);
+  return WritesByIndex(call) || CastsToInteger(call) || ReadsSign(call) || MayOverlap(call) ||
+         ChoosesAmongZeros(call);
 }
 
 void OpenUndefined(const Operation& call, Bounds& results) {
@@ -218,6 +241,7 @@ void OpenUndefined(const Operation& call, Bounds& results) {
   if (WritesByIndex(call)) ListWriters(call, results.front());
   if (CastsToInteger(call)) OpenOutOfRange(call, results.front());
   if (ReadsSign(call)) ListSignsOfNan(call, results.front());
+  if (ChoosesAmongZeros(call)) OpenSignOfZero(results.front());
   if (MayOverlap(call)) CoverOverlap(call, results.front());
 }
 
