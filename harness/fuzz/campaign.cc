@@ -202,7 +202,8 @@ void Campaign::Take(const Prepared& prepared, Trial& trial, Runner& runner) {
     triage::TrialSettings request = trial.settings;
     request.run.pipeline = protocol::Pipeline::Parse(EarliestOf(stages).backend);
     const Trial earliest = runner.trials().Run(request);
-    if (!earliest.judgement.findings.empty()) findings = earliest.judgement.findings;
+    const std::vector<oracles::Evidence>& found = earliest.judgement.findings;
+    if (!found.empty() && found.front().event == findings.front().event) findings = found;
   }
   const generators::Program suspect =
       program.IsDense() && !findings.empty() ? FailureOf(program, findings.front()).slice : program;

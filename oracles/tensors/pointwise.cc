@@ -80,10 +80,10 @@ Rounding RoundingOf(const Operation& call, const Bounds& inputs, const at::Tenso
     const at::Tensor period = call.Has("self") ? Sizes(inputs[0].center) : divisor;
     at::Tensor terms = dividend.minimum(period.mul(1024));
     // A divisor that is a number is rounded first. That counts as often as it fits, up to a period.
-    if (const double number = call.Number("other", 0); static_cast<float>(number) != number) {
-      const double epsilon = WorkingEpsilon(call.DtypeOf(call.results.front()));
-      terms = terms + dividend.div(4).minimum(period.div(2 * epsilon));
-    }
+    const double number = call.Number("other", 0);
+    const at::ScalarType dtype = call.DtypeOf(call.results.front());
+    if (dtype != at::kDouble && static_cast<float>(number) != number)
+      terms = terms + dividend.div(4).minimum(period.div(2 * WorkingEpsilon(dtype)));
     return {.ulps = 2, .terms = Broadcast(terms, result)};
   }
   if (IsCorrectlyRounded(call)) return {};
@@ -234,6 +234,7 @@ at::Tensor RadiusOfComparison(const Operation& call, const Bounds& inputs,
       looks_for_copies && !inputs[0].history.is_range && Rounds(inputs[0].center);
   return Tabulate(result, [&](std::size_t i) {
     const double reach = around_a[i] + around_b[i];
+    if ((std::isnan(a[i]) || std::isnan(b[i])) && !std::isinf(reach)) return 0.0;
     const double gap = Distance(a[i], b[i] + constant);
     const bool are_copies = may_be_copies && gap == 0 && around_a[i] > 0 && around_b[i] > 0;
     return std::isinf(reach) || (reach > 0 && gap <= reach && !are_copies) ? 1.0 : 0.0;

@@ -84,7 +84,10 @@ class Propagation {
                        kind_ == OperatorKind::kSoftmax;
     for (std::size_t r = 0; r < results.size(); ++r) {
       Bound& result = results[r];
-      const auto is_center = [&](const at::Tensor& choice) { return choice.equal(result.center); };
+      const auto is_center = [&](const at::Tensor& choice) {
+        return choice.equal(result.center) &&
+               (!choice.is_floating_point() || choice.signbit().equal(result.center.signbit()));
+      };
       if (std::ranges::all_of(result.choices, is_center)) result.choices.clear();
       result.history.has_sums = result.history.has_sums || kind_ > OperatorKind::kPointwise;
       result.history.has_selection |= kind_ == OperatorKind::kSelection;
@@ -207,13 +210,15 @@ class Propagation {
   }
 
   // Kernels have weights in fixed point, and round to a byte after each dimension.
-  [[nodiscard]] Bounds InterpolateBytes(const Bounds& inputs) const {
+  [[nodiscard]] Bounds InterpolateBytes(Bounds inputs) const {
+    Bound& input = inputs.front();
+    input.center = input.center.to(at::kDouble);
     Bounds results = {
-        {.center = call_.Evaluate(CentersOf(inputs)).front(), .history = inputs.front().history}};
+        {.center = call_.Evaluate(CentersOf(inputs)).front(), .history = input.history}};
     FollowMonotone(inputs, results);
     Bound& result = results.front();
-    result.radius =
-        Added(result.radius, result.center.new_ones(result.center.sizes(), at::kDouble));
+    result.center = result.center.clamp(0, 255);
+    result.radius = Added(result.radius, result.center.new_full(result.center.sizes(), 0.51));
     result.history.Merge({.has_steps = true, .is_range = true});
     return results;
   }

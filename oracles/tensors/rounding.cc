@@ -150,8 +150,8 @@ void AddRounding(Bound& bound, at::ScalarType dtype, const Rounding& rounding) {
     const bool is_held =
         size == 0 || (size >= normal && size <= largest && FitsMantissa(center[i], bits));
     // The bits of a NaN are never exact.
-    if (loose == 0 && inherited == 0 && is_held)
-      return std::isnan(center[i]) ? std::numeric_limits<double>::min() : 0.0;
+    if (std::isnan(center[i]) && inherited == 0) return std::numeric_limits<double>::min();
+    if (loose == 0 && inherited == 0 && is_held) return 0.0;
     // What may be nearly anything up to an infinity may also be that, and NaN at the next step.
     if (inherited > size && size + inherited > largest) return kInfinity;
     const double lost = size < normal && size + inherited > 0 ? underflow : 0;

@@ -79,11 +79,12 @@ ShadowMemory::Entry& ShadowMemory::FindOrAdd(const at::Tensor& tensor) {
 Bound ShadowMemory::ReadInAnotherDtype(const at::Tensor& tensor) const {
   Bound bound = Exactly(tensor);
   const Entry& entry = entries_.at(tensor.storage().unsafeGetStorageImpl());
-  if (!entry.flat.center.defined() || tensor.is_complex() ||
+  if (!entry.flat.center.defined() || !entry.flat.radius.defined() || tensor.is_complex() ||
       entry.bytes != tensor.storage().nbytes())
     return bound;
   const auto width = [](at::ScalarType of) { return static_cast<std::int64_t>(elementSize(of)); };
-  const at::Tensor bytes = entry.flat.center.isnan().repeat_interleave(width(entry.dtype));
+  const at::Tensor is_computed_nan = entry.flat.center.isnan() & entry.flat.radius.gt(0);
+  const at::Tensor bytes = is_computed_nan.repeat_interleave(width(entry.dtype));
   const std::int64_t step = width(tensor.scalar_type());
   if (bytes.numel() < StorageLength(tensor) * step || !bytes.any().item<bool>()) return bound;
   const at::Tensor is_open = ViewLike(bytes.unfold(0, step, step).any(1), tensor);
@@ -109,7 +110,8 @@ Bound ShadowMemory::Read(const at::Tensor& tensor) const {
 
 void ShadowMemory::Write(const at::Tensor& tensor, const Bound& bound) {
   if (tensor.numel() == 0) return;
-  if (FillsStorage(tensor) || tensor.is_conj()) Forget(tensor);
+  const bool has_other_dtype = HasStorageOf(tensor) && !Has(tensor);
+  if (FillsStorage(tensor) || tensor.is_conj() || has_other_dtype) Forget(tensor);
   const bool says_more = bound.IsOpen() || bound.history.radius_with_addend.defined();
   if (tensor.is_conj() || (!says_more && !Has(tensor))) return;
   Entry& entry = FindOrAdd(tensor);

@@ -8,7 +8,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <optional>
 
 #include "oracles/tensors/doubles.h"
@@ -182,23 +181,36 @@ void OpenOutOfRange(const Operation& call, Bound& result) {
   result.history.Merge({.reason = Reason::kUndefined, .has_steps = true, .is_coherent = true});
 }
 
-// IEEE 754 does not say which sign arithmetic gives to a NaN.
-void ListSignsOfNan(const Operation& call, Bound& result) {
-  const bool is_test = call.name == "signbit";
-  const at::Tensor is_nan = call.operands[is_test ? 0 : 1].bound.center.isnan();
-  if (!is_nan.any().item<bool>()) return;
+void ListOtherSigns(const at::Tensor& is_open, Bound& result) {
   const Tensors given = result.choices.empty() ? Tensors{result.center} : result.choices;
   result.choices = given;
-  for (const at::Tensor& each : given)
-    result.choices.push_back(at::where(is_nan, is_test ? each.logical_not() : each.neg(), each));
+  for (const at::Tensor& each : given) {
+    const bool is_test = each.scalar_type() == at::kBool;
+    result.choices.push_back(at::where(is_open, is_test ? each.logical_not() : each.neg(), each));
+  }
   result.history.Merge({.reason = Reason::kUndefined, .has_steps = true});
 }
 
-// The least radius is enough for a division by it to lose its bound.
-void OpenSignOfZero(Bound& result) {
-  const at::Tensor is_zero = result.center.eq(0).to(at::kDouble);
-  result.radius = Larger(result.radius, is_zero.mul(std::numeric_limits<double>::min()));
-  result.history.Merge({.reason = Reason::kUndefined});
+// IEEE 754 does not say which sign arithmetic gives to a NaN.
+void ListSignsOfNan(const Operation& call, Bound& result) {
+  const at::Tensor is_nan = call.operands[call.name == "signbit" ? 0 : 1].bound.center.isnan();
+  if (is_nan.any().item<bool>()) ListOtherSigns(is_nan, result);
+}
+
+// An extreme has met both zeros if it comes out the same whichever of them is taken as the larger.
+void ListSignsOfZero(const Operation& call, Bound& result) {
+  const auto with_zeros_at = [&](double tiny) {
+    Tensors values = CentersOf(call.OperandBounds());
+    for (at::Tensor& each : values) {
+      if (each.is_floating_point())
+        each =
+            at::where(each.eq(0), each.signbit().to(each.dtype()).mul(-2).add(1).mul(tiny), each);
+    }
+    return call.Evaluate(values).front();
+  };
+  const at::Tensor moved = with_zeros_at(1e-300);
+  const at::Tensor is_tied = result.center.eq(0) & moved.ne(0) & moved.eq(with_zeros_at(-1e-300));
+  if (is_tied.any().item<bool>()) ListOtherSigns(is_tied, result);
 }
 
 }  // namespace
@@ -241,7 +253,7 @@ void OpenUndefined(const Operation& call, Bounds& results) {
   if (WritesByIndex(call)) ListWriters(call, results.front());
   if (CastsToInteger(call)) OpenOutOfRange(call, results.front());
   if (ReadsSign(call)) ListSignsOfNan(call, results.front());
-  if (ChoosesAmongZeros(call)) OpenSignOfZero(results.front());
+  if (ChoosesAmongZeros(call)) ListSignsOfZero(call, results.front());
   if (MayOverlap(call)) CoverOverlap(call, results.front());
 }
 

@@ -103,11 +103,11 @@ def _moments(is_root: bool) -> Callable[[list[Tensor], Arguments], list[Tensor]]
     return moments
 
 
-def _batch_norm(torchs: Callable[..., Any], *args: Any) -> Any:
+def _batch_norm(torchs: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
     values, weight, bias, mean, variance, is_training, *rest = args
     # Kernels scale the mean before they subtract it, which rounds even where the two cancel.
     mean = mean if is_training else _working(mean) / 3 * 3
-    return torchs(values, weight, bias, mean, variance, is_training, *rest)
+    return torchs(values, weight, bias, mean, variance, is_training, *rest, **kwargs)
 
 
 def _dropout(results: list[Tensor], given: Arguments) -> list[Tensor]:

@@ -1,4 +1,4 @@
-"""An interpolated byte may be rounded either way, and here it is off by two."""
+"""An interpolated byte may be rounded once or twice, and here it is truncated."""
 
 import torch
 import torch.nn.functional as F
@@ -13,7 +13,7 @@ def right(graph, inputs):
 
 
 def wrong(graph, inputs):
-    return lambda x: [enlarge(x) + 2]
+    return lambda x: [enlarge(x.float()).byte()]
 
 
 torch.compile(enlarge, backend=wrong)(torch.randint(200, (2, 1, 9, 9), dtype=torch.uint8))

@@ -1,4 +1,4 @@
-"""The larger of two zeros may have either sign, and the larger of two numbers may not."""
+"""The larger of two zeros may have either sign, and a zero without a rival may not."""
 
 import torch
 
@@ -11,4 +11,4 @@ def wrong(graph, inputs):
     return lambda x: [1 / -x.amax(0)]
 
 
-torch.compile(lambda x: 1 / x.amax(0), backend=wrong)(torch.tensor([[0.0, 2.0], [-0.0, 1.0]]))
+torch.compile(lambda x: 1 / x.amax(0), backend=wrong)(torch.tensor([[0.0, 0.0], [-0.0, -1.0]]))
