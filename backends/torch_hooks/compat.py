@@ -110,7 +110,9 @@ def has_used_aot_autograd() -> bool:
 
 def inductors_work() -> int:
     """A count that grows with each graph that Inductor compiles."""
-    return int(sum(torch._dynamo.utils.counters["inductor"].values()))
+    # With its caches switched off, a plain graph touches none of its counters.
+    nodes = getattr(sys.modules.get("torch._inductor.metrics"), "ir_nodes_pre_fusion", 0)
+    return int(nodes + sum(torch._dynamo.utils.counters["inductor"].values()))
 
 
 def is_compiled_graph(name: str, value: object) -> bool:

@@ -58,6 +58,8 @@ class Lowerer:
             return original(module, inputs, **options)
         key = self._key_of(module, inputs)
         compiled, kernels = self._lowered.get(key, (None, []))
+        if not self.builder.is_deferring and any(kernel.is_waiting for kernel in kernels):
+            self.builder.build_waiting()
         # Inductor rewrites the graph that it is given.
         eager = self.builder.is_deferring and torch.fx.GraphModule(
             module, copy.deepcopy(module.graph)
@@ -168,6 +170,7 @@ def _fill_tables(builds: bool) -> list[tuple[list[str], str]]:
         _inductor("codecache").CacheBase.get_system()
     compat.forget_compiled_code()
     compat.dynamo.utils.counters.clear()
+    _inductor("metrics").reset()
     return kernels
 
 

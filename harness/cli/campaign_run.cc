@@ -110,28 +110,30 @@ bool CampaignRun::Triage(pool::Worker& worker, TriageScope scope) {
   return has_triaged;
 }
 
-TriageScope CampaignRun::AffordableScope(double head_start, TriageScope least) const {
+TriageScope CampaignRun::AffordableScope() const {
+  const double head_start = options_.pipeline.IsExact() ? 0 : kBackendsHeadStartSeconds;
   const double spent = in_triage_ / jobs_;
   const double elapsed = searching_.Seconds() - head_start;
   if (options_.no_triage || spent < kUpstreamShare * elapsed) return TriageScope::kAll;
   if (spent < kTriageShare * elapsed) return TriageScope::kNotUpstream;
   const double most = options_.pipeline.target.builds_kernels ? kBuildingTriageShare : kTriageShare;
-  return spent < most * searching_.Seconds() || !campaign_.Fails() ? least : TriageScope::kNone;
+  const bool may_go_on = spent < most * searching_.Seconds() || !campaign_.Fails();
+  return may_go_on ? TriageScope::kUrgent : TriageScope::kNone;
 }
 
 void CampaignRun::TriageIfDue(pool::Worker& worker) {
   // The end of a campaign may be hours away.
   if (const std::string failure = FirstFailedWrite(); !failure.empty())
     std::call_once(is_warned_, [&] { console_.Notice(failure + "; the search goes on"); });
-  const double head_start = options_.pipeline.IsExact() ? 0 : kBackendsHeadStartSeconds;
-  Triage(worker, AffordableScope(head_start, TriageScope::kUrgent));
+  Triage(worker, AffordableScope());
 }
 
 void CampaignRun::FinishTriage(pool::Worker& worker, const ShouldStop& should_stop) {
   const Stopwatch late;
   const auto scope = [&] {
-    const bool has_time = !has_deadline_ || late.Seconds() < kLateTriageSeconds;
-    return has_time ? TriageScope::kAll : AffordableScope(0, TriageScope::kCouldFail);
+    if (!has_deadline_ || late.Seconds() < kLateTriageSeconds) return TriageScope::kAll;
+    // Past that, it only goes on so that a difference cannot pass for lack of time.
+    return campaign_.Fails() ? TriageScope::kNone : TriageScope::kCouldFail;
   };
   while (!should_stop() && Triage(worker, scope()))
     console_.Progress(1, campaign_.Tally() + "; confirming");

@@ -38,7 +38,7 @@ class CampaignRun {
   void Announce(const triage::Finding& found);
   void Begin(const pool::Worker& worker);
   bool Triage(pool::Worker& worker, fuzz::TriageScope scope);
-  [[nodiscard]] fuzz::TriageScope AffordableScope(double head_start, fuzz::TriageScope least) const;
+  [[nodiscard]] fuzz::TriageScope AffordableScope() const;
   void FinishTriage(pool::Worker& worker, const ShouldStop& should_stop);
 
   const Options& options_;

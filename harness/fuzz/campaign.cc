@@ -198,13 +198,9 @@ void Campaign::Take(const Prepared& prepared, Trial& trial, Runner& runner) {
     }
   }
   // It is reduced without the backend, where another difference may come first.
-  if (program.IsDense() && program.subject.empty() && IsUpstream(stages)) {
-    triage::TrialSettings request = trial.settings;
-    request.run.pipeline = protocol::Pipeline::Parse(EarliestOf(stages).backend);
-    const Trial earliest = runner.trials().Run(request);
-    const std::vector<oracles::Evidence>& found = earliest.judgement.findings;
-    if (!found.empty() && found.front().event == findings.front().event) findings = found;
-  }
+  if (program.IsDense() && program.subject.empty() && IsUpstream(stages) &&
+      !EarliestOf(stages).found.empty())
+    findings = EarliestOf(stages).found;
   const generators::Program suspect =
       program.IsDense() && !findings.empty() ? FailureOf(program, findings.front()).slice : program;
   Cause cause;

@@ -38,11 +38,6 @@ Program SliceOf(const Program& program, const oracles::Evidence& evidence) {
   return program;
 }
 
-bool IsAttention(const reduce::Words& operators) {
-  return (operators.contains("softmax") || operators.contains("_safe_softmax")) &&
-         (operators.contains("matmul") || operators.contains("bmm"));
-}
-
 }  // namespace
 
 reduce::Vocabulary WordsOf(const Program& program, pool::Worker& worker) {
@@ -64,7 +59,7 @@ Cause DenseCause(const Program& program, const triage::Observation& observation)
   for (const generators::Statement& statement : program.statements) {
     const reduce::Words called = CalledIn(statement.text, program.variables);
     // Dozens of rewrites lead to one kernel, which has its own layout and its own way with NaN.
-    const bool is_fused = IsAttention(called) &&
+    const bool is_fused = triage::IsAttention(called) &&
                           (IsNonFinite(inputs) || evidence.symptom == oracles::Symptom::kStrides);
     cause.needs.merge(is_fused ? reduce::Words{"attention"} : reduce::Words(called));
     cause.mentions.insert(called.begin(), called.end());
@@ -72,6 +67,7 @@ Cause DenseCause(const Program& program, const triage::Observation& observation)
   // These only give a view a kernel, or a kernel a second operator.
   reduce::Words rest = cause.needs;
   for (const char* plain : {"abs", "add", "clone", "detach", "mul", "neg"}) rest.erase(plain);
+  if (cause.needs.contains("add") && cause.mentions.contains("alpha")) rest.insert("add");
   const bool dies = evidence.symptom == oracles::Symptom::kDies;
   if (!rest.empty() || dies) cause.needs = rest;
   // Another operator may be needed only to make it a graph for training, which has other rewrites.

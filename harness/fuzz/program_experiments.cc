@@ -130,15 +130,16 @@ void ProgramTriage::FindComponent(Finding& finding, const generators::Program& p
     Runner patched(settings_, worker(), component.patches);
     lowerings.merge(LoweringsAmong(patched.Lower(program, "").reached));
   }
-  const auto is_needed = [&](const triage::Component& component) {
-    Runner patched(settings_, worker(), component.patches);
-    return patched.trials().Run(patched.Write(program, earliest_)).Agrees();
-  };
   std::string whole;
   for (const triage::Component& component : triage::Components()) {
     if (component.patches.empty() || component.part_of != whole) continue;
-    const bool is_at_fault = is_needed(component);
-    if (component.name == triage::kVectorisation) needs_vectors_ = is_at_fault;
+    Runner patched(settings_, worker(), component.patches);
+    const Trial without = patched.trials().Run(patched.Write(program, earliest_));
+    const bool is_at_fault = without.Agrees();
+    // A switch that does not fit this torch fails in its own way, and tells nothing.
+    if (component.name == triage::kVectorisation &&
+        (is_at_fault || without.Shows(finding.evidence)))
+      needs_vectors_ = is_at_fault;
     if (!is_at_fault) continue;
     whole = component.name;
     if (!component.groups) continue;

@@ -134,14 +134,18 @@ DenseEdits UseFloats(const Program& program) {
 // A fault in how any kernel loads, loops or stores shows with any operator, and is one cause.
 DenseEdits UsePlainOperator(const Program& program) {
   if (program.statements.size() != 1 || program.results.size() != 1) return {};
-  DenseEdits edits;
-  const Id result = program.results.front();
+  std::vector<Id> operands;
   for (const auto& [id, binds] : Mentions(program.statements.front().text)) {
-    const std::string text = fmt::format("@{0} = ${1} + ${1}", result, id);
-    if (!binds && edits.empty())
-      edits.push_back({"plain", [=](Program& p) { p.statements.front().text = text; }});
+    if (!binds && std::ranges::count(operands, id) == 0) operands.push_back(id);
   }
-  return edits;
+  if (operands.empty()) return {};
+  // Two operands with other layouts are read in tiles, and one alone is not.
+  const std::string text =
+      fmt::format("@{} = ${} + ${}", program.results.front(), operands.front(),
+                  operands[std::min<std::size_t>(operands.size() - 1, 1)]);
+  const std::string alone = fmt::format("@{0} = ${1} + ${1}", program.results.front(), operands[0]);
+  return {{"operands", [=](Program& p) { p.statements.front().text = text; }},
+          {"operand", [=](Program& p) { p.statements.front().text = alone; }}};
 }
 
 }  // namespace

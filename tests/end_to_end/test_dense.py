@@ -1,5 +1,6 @@
 """Dense programs under Inductor: kernels built together, guarded memory and planted faults."""
 
+import json
 import subprocess
 import sys
 from importlib import metadata
@@ -23,6 +24,29 @@ WHOLE_VECTOR_STORED = """\
 # old = "{value}.store({var_expr}, {cexpr_index(self.num_elems)});"
 # new = "{value}.store({var_expr});"
 # ///
+"""
+ONE_ROW_TRANSPOSED = """\
+# /// fault
+# module = "torch._inductor.codegen.cpp"
+# old = "({src}, {ld_src}, {dst}, {ld_dst});"
+# new = "({src}, 0, {dst}, {ld_dst});"
+# ///
+"""
+# Prints whether a kernel has vectors and tiles under each switch.
+UNDER_EACH_SWITCH = """\
+import importlib.resources, json, tomllib, torch
+from torch._inductor.utils import run_and_get_code
+from branchsmith.backends.torch_hooks import patches
+listed = importlib.resources.files("branchsmith.backends.torch_hooks") / "components.toml"
+x, left = torch.rand(35, 35), {}
+for component in [{"name": "", "patches": []}, *tomllib.loads(listed.read_text())["component"]]:
+    if "patches" in component:
+        patches.use([{"setting": "", **patch} for patch in component["patches"]])
+        torch.compiler.reset()
+        result, (code,) = run_and_get_code(torch.compile(lambda x, y: x + y.mT), x, x * 2)
+        torch.testing.assert_close(result, x + 2 * x.mT)
+        left[component["name"]] = [mark in code for mark in ("Vectorized<", "transpose_mxn")]
+print(json.dumps(left))
 """
 # The compiler names the second kernel in its error. That the fourth cannot be loaded names none.
 ONE_BATCH = """\
@@ -88,6 +112,29 @@ def test_building_together_changes_no_outcome(together_and_alone):
 def test_a_refused_kernel_leaves_the_others_in_their_batch(environment):
     printed = subprocess.check_output([sys.executable, "-c", ONE_BATCH], env=environment, text=True)
     assert printed == "[False, True, False, True, False] [True, False, True, False, True]\n"
+
+
+@edits_inductor
+def test_a_campaigns_switches_compile_and_switch_off_what_they_name(environment):
+    printed = subprocess.check_output([sys.executable, "-c", UNDER_EACH_SWITCH], env=environment)
+    left = json.loads(printed)
+    assert left[""] == left["buffer reuse"] == [True, True]
+    assert left["vectorisation in tiles"] == [True, False]
+    assert left["vectorisation"] == [False, False]
+
+
+@edits_inductor
+@pytest.mark.slow
+def test_a_fault_in_tiles_is_one_finding_whose_reproducer_asks_for_vectors(run, tmp_path):
+    fault = tmp_path / "one_row_transposed.py"
+    fault.write_text(ONE_ROW_TRANSPOSED)
+    options = ("--seed=1", "--runs=8", "--focus=tiling", "--dtypes=float32")
+    report = fuzz_with(run, [fault], *options).json
+    (finding,) = report["findings"]
+    assert finding["title"].endswith("through vectorisation in tiles")
+    assert finding["programs"] > 1
+    needed = report["environment"]["vector_isa"].split()[0]
+    assert needed in Path(finding["repro"]).read_text()
 
 
 def test_a_write_past_a_buffer_is_a_finding_every_time(run, environment):

@@ -41,6 +41,26 @@ Cause InCapture(const oracles::Evidence& evidence, const Words& features,
   return cause;
 }
 
+Cause InTiles(const char* name, const Words& lowerings) {
+  return {.basis = Cause::Basis::kGraph,
+          .stage = Stage::kBackend,
+          .needs = {name},
+          .component = "tiles",
+          .lowerings = lowerings};
+}
+
+TEST(Cause, InAComponentTakesInOnlyThoseThatAddToItsOperators) {
+  EXPECT_TRUE(InTiles("add", {}).IsSameAs(InTiles("mul", {})));
+  EXPECT_TRUE(InTiles("sum", {"sum"}).IsSameAs(InTiles("logsumexp", {"exp", "sum"})));
+  EXPECT_FALSE(InTiles("sum", {"sum"}).IsSameAs(InTiles("argmax", {"argmax"})));
+  EXPECT_FALSE(InTiles("add", {}).IsSameAs(InTiles("argmax", {"argmax"})));
+}
+
+TEST(Cause, OfManyOperatorsThatMakeUpAttentionIsTitledSo) {
+  const Cause cause{.stage = Stage::kBackend, .needs = {"div", "dropout", "matmul", "softmax"}};
+  EXPECT_EQ(cause.Title(kValue), "attention that is written out gives a wrong value");
+}
+
 TEST(Cause, OfABackendIsItsOperatorThroughAnyOracleAndSpelling) {
   const Cause cause = AtNode(kValue, "mul");
   for (const Cause& same :

@@ -43,5 +43,13 @@ TEST(DenseReduction, KeepsOnlyTheSettingThatMatters) {
   EXPECT_TRUE(small.compiler_options.contains("_inductor.cpp.threads"));
 }
 
+TEST(DenseReduction, TradesAnOperatorForASumIfOnlyItsOperandsMatter) {
+  const Program program = generators::DenseWith({Plain("@2 = $0.atan2($1)")}, {2});
+  const Program small = ReduceDense(program, {.slice = program}, [](const Program& p) {
+    return generators::Has(p.statements.front().text, "$1") ? Answer::kKept : Answer::kLost;
+  });
+  EXPECT_EQ(TextsOf(small), std::vector<std::string>{"@2 = $0 + $1"});
+}
+
 }  // namespace
 }  // namespace branchsmith::reduce

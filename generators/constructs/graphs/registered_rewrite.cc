@@ -33,13 +33,25 @@ Code WithOneChange(Rng& rng, Code code) {
   return code;
 }
 
+// A value would otherwise be written out again only for its dtype or its device.
+Code WithDtypesOfQuery(Code line, const std::map<std::string, Code, std::less<>>& values) {
+  for (const auto& [name, text] : values) {
+    for (const std::string property : {".dtype", ".device"}) {
+      const Code asked = fmt::format("${}{}", name, property);
+      for (std::size_t at = 0; !Has(text, ".to(") && (at = line.find(asked)) != Code::npos;)
+        line.replace(at, asked.size(), "$a0" + property);
+    }
+  }
+  return line;
+}
+
 // `code` has a line "@name = ..." for each value.
 Code AsOneExpression(const Code& code) {
   std::map<std::string, Code, std::less<>> values;
   Code last;
   for (const std::string_view line : Split(code, '\n')) {
     const std::size_t end = line.find(" = ");
-    last = Substitute(line.substr(end + 3), [&](const Hole& hole) {
+    last = Substitute(WithDtypesOfQuery(Code(line.substr(end + 3)), values), [&](const Hole& hole) {
       const auto value = values.find(hole.name);
       return value == values.end() ? hole.Text() : value->second;
     });

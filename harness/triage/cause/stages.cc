@@ -13,25 +13,31 @@ using protocol::Pipeline;
 constexpr int kMostObstacles = 4;
 constexpr int kMostRunsOfStage = 16;  // for a difference that shows in some runs only
 
-// False only if a run with these settings reaches the event and is not wrong there in that way. A
-// backend must not be blamed because another bug stopped the earlier stage before that event.
-bool MayShow(Trials& trials, TrialSettings settings, const oracles::Evidence& evidence) {
+// It does not differ only if a run reaches the event and is not wrong there in that way. A backend
+// must not be blamed because another bug stopped the earlier stage before that event.
+StageRun RunStage(Trials& trials, TrialSettings settings, Stage stage,
+                  const oracles::Evidence& evidence) {
+  StageRun run{stage, settings.run.pipeline.text};
   settings.marked = settings.marked && evidence.Concerns(oracles::Concern::kBreaks);
   for (int round = 0; round < kMostObstacles; ++round) {
     const std::vector<oracles::Evidence> found = trials.Run(settings).judgement.findings;
-    if (found.empty() || found.front().event > evidence.event) return false;
+    if (found.empty() || found.front().event > evidence.event) return run;
     if (found.front().event == evidence.event) {
-      return std::ranges::any_of(found, [&](const oracles::Evidence& each) {
+      run.differs = std::ranges::any_of(found, [&](const oracles::Evidence& each) {
         // An error leaves no values to compare.
         return evidence.IsError() ? each.title == evidence.title
                                   : each.oracle == evidence.oracle || each.IsError();
       });
+      if (round == 0) run.found = found;
+      return run;
     }
     // Run eagerly, the call would leave this stage no backward pass to get wrong.
-    if (CallOf(found.front()) == CallOf(evidence)) return true;
+    run.differs = CallOf(found.front()) == CallOf(evidence);
+    if (run.differs) return run;
     settings.eager_events.push_back(CallOf(found.front()));
   }
-  return !evidence.IsError();
+  run.differs = !evidence.IsError();
+  return run;
 }
 
 struct StagePipelines {
@@ -69,17 +75,17 @@ std::vector<StageRun> Locate(Trials& trials, const Trial& trial) {
   const std::vector<StagePipelines> path = PathOf(Pipeline::Parse(evidence.site.backend), trial);
   std::vector<StageRun> stages;
   for (const auto& [stage, pipelines] : path) {
-    const auto showing = std::ranges::find_if(pipelines, [&](const Pipeline& pipeline) {
-      TrialSettings settings = trial.settings;
+    StageRun outcome{stage, pipelines.front().text, /*differs=*/stages.size() + 1 == path.size()};
+    TrialSettings settings = trial.settings;
+    for (const Pipeline& pipeline : pipelines) {
       settings.run.pipeline = pipeline;
-      if (stages.size() + 1 == path.size()) return true;
-      for (int run = std::min(trial.rate.RunsToShow(), kMostRunsOfStage); run > 0; --run) {
-        if (MayShow(trials, settings, evidence)) return true;
+      for (int left = std::min(trial.rate.RunsToShow(), kMostRunsOfStage);
+           left > 0 && !outcome.differs; --left) {
+        if (StageRun run = RunStage(trials, settings, stage, evidence); run.differs)
+          outcome = std::move(run);
       }
-      return false;
-    });
-    const bool differs = showing != pipelines.end();
-    stages.push_back({stage, (differs ? *showing : pipelines.front()).text, differs});
+    }
+    stages.push_back(std::move(outcome));
   }
   return stages;
 }

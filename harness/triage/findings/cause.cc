@@ -168,11 +168,18 @@ Cause ReducedCause(const Observation& observation, const protocol::Divergence& d
   return cause;
 }
 
+bool IsAttention(const Words& operators) {
+  return (operators.contains("softmax") || operators.contains("_safe_softmax")) &&
+         (operators.contains("matmul") || operators.contains("bmm"));
+}
+
 bool Cause::IsSameAs(const Cause& other) const {
   if (stage != other.stage) return false;
   if (!place.empty() && !other.place.empty()) return place == other.place;
   if (!trait.empty() && !other.trait.empty()) return trait == other.trait;
+  // A fault that needs no operator must not take in all others of its component.
   if (!component.empty() && component == other.component && kind == other.kind &&
+      lowerings.empty() == other.lowerings.empty() &&
       (std::ranges::includes(lowerings, other.lowerings) ||
        std::ranges::includes(other.lowerings, lowerings)))
     return true;

@@ -75,6 +75,8 @@ bool IsToldByItsMessage(const oracles::Evidence& evidence);
 bool IsWrongValue(const oracles::Evidence& evidence);
 // Whether it could be the effect of a wrong value. A stale guard or a compiler crash cannot.
 bool MayFollowFromValue(const oracles::Evidence& evidence);
+// Whether these operators could be rewritten as one kernel for attention.
+bool IsAttention(const Words& operators);
 // Without numbers and quoted names, which are one program's own.
 std::string WithoutNames(std::string_view message);
 

@@ -29,6 +29,7 @@ struct StageRun {
   Stage stage = Stage::kUnlocated;
   std::string backend;
   bool differs = false;
+  std::vector<oracles::Evidence> found;  // at the event in question, if it was run; not stored
   BRANCHSMITH_FIELDS(stage, backend, differs)
 };
 

@@ -72,7 +72,9 @@ std::string Cause::Title(const oracles::Evidence& evidence) const {
     return title + ":" + message.substr(0, message.find_last_not_of(" :") + 1);
   }
   const std::vector<std::string> names(needs.begin(), needs.end());
-  if (!names.empty()) {
+  if (stage != Stage::kCapture && names.size() > kMostNamed && IsAttention(needs)) {
+    title = Saying("attention that is written out", title);
+  } else if (!names.empty()) {
     title = stage == Stage::kCapture ? title + " in code that uses " + InWords(names)
             : names.size() == 1      ? Saying(names.front(), title)
                                      : Saying("a graph with " + InWords(names), title);
