@@ -8,6 +8,7 @@
 #include "generators/ir/names.h"
 #include "generators/ir/slices.h"
 #include "generators/operators/supported_operators.h"
+#include "generators/strings.h"
 
 namespace branchsmith::fuzz {
 
@@ -56,6 +57,7 @@ Cause DenseCause(const Program& program, const triage::Observation& observation)
   const oracles::Evidence& evidence = observation.evidence;
   Cause cause = UnreducedCause(observation);
   const generators::Inputs inputs = program.calls[DifferingCall(program, evidence)].inputs;
+  bool adds_with_factor = false;
   for (const generators::Statement& statement : program.statements) {
     const reduce::Words called = CalledIn(statement.text, program.variables);
     // Dozens of rewrites lead to one kernel, which has its own layout and its own way with NaN.
@@ -63,11 +65,13 @@ Cause DenseCause(const Program& program, const triage::Observation& observation)
                           (IsNonFinite(inputs) || evidence.symptom == oracles::Symptom::kStrides);
     cause.needs.merge(is_fused ? reduce::Words{"attention"} : reduce::Words(called));
     cause.mentions.insert(called.begin(), called.end());
+    adds_with_factor |=
+        generators::Has(statement.text, ".add(") && generators::Has(statement.text, "alpha=");
   }
   // These only give a view a kernel, or a kernel a second operator.
   reduce::Words rest = cause.needs;
   for (const char* plain : {"abs", "add", "clone", "detach", "mul", "neg"}) rest.erase(plain);
-  if (cause.needs.contains("add") && cause.mentions.contains("alpha")) rest.insert("add");
+  if (adds_with_factor) rest.insert("add");
   const bool dies = evidence.symptom == oracles::Symptom::kDies;
   if (!rest.empty() || dies) cause.needs = rest;
   // Another operator may be needed only to make it a graph for training, which has other rewrites.

@@ -25,19 +25,31 @@ std::string KindOfGuard(std::string_view guard) {
   return call == std::string_view::npos ? "" : KindOfMessage(guard.substr(0, call));
 }
 
-// Each function that a kernel calls, with its template's arguments, in a main loop or in a tail.
+// The first function that a line of C++ calls, with its template's arguments and no variable's
+// name.
+std::string CalleeIn(std::string_view line) {
+  const std::string_view before = line.substr(0, line.find('('));
+  if (before.size() == line.size() || generators::Has(before, "[")) return "";
+  const std::string_view name = before.substr(before.rfind(' ', before.find('<')) + 1);
+  return std::string(name.starts_with("tmp") ? name.substr(std::min(name.find('.'), name.size()))
+                                             : name);
+}
+
+// Each function that a kernel calls, in a main loop, in a tail or outside both.
 std::set<std::string> KindsOfKernel(std::string_view source) {
   std::set<std::string> kinds;
   const std::string threads = generators::Has(source, "omp parallel") ? "threads " : "";
   std::string loop;
+  std::size_t margin_of_loop = 0;
   for (const std::string_view line : generators::Split(source, '\n')) {
-    if (generators::Has(line, "LIKELY"))
+    const std::size_t margin = line.find_first_not_of(' ');
+    if (generators::Has(line, "LIKELY")) {
       loop = generators::Has(line, "UNLIKELY") ? "tail " : "main ";
-    const std::size_t call = line.find('(');
-    if (call == std::string_view::npos) continue;
-    std::string name(line.substr(0, call).substr(line.substr(0, call).rfind(' ') + 1));
-    if (name.starts_with("tmp")) name.erase(0, name.find('.'));
-    kinds.insert(threads + loop + name);
+      margin_of_loop = margin;
+    } else if (margin == margin_of_loop && line.ends_with('}')) {
+      loop.clear();
+    }
+    kinds.insert(threads + loop + CalleeIn(line));
   }
   return kinds;
 }

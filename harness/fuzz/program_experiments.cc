@@ -21,7 +21,8 @@ triage::Words LoweringsAmong(const std::vector<std::string>& reached) {
   triage::Words lowerings;
   for (const std::string& each : reached) {
     const std::string name = each.substr(0, each.find_first_of(". "));
-    if (!name.empty() && !in_any_kernel.contains(name)) lowerings.insert(name);
+    const bool is_rewrite = each.find(' ') == std::string::npos;
+    if (!is_rewrite && !name.empty() && !in_any_kernel.contains(name)) lowerings.insert(name);
   }
   return lowerings;
 }

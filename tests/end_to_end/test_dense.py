@@ -32,21 +32,40 @@ ONE_ROW_TRANSPOSED = """\
 # new = "({src}, 0, {dst}, {ld_dst});"
 # ///
 """
-# Prints whether a kernel has vectors and tiles under each switch.
+# Prints what the generated code lacks under each switch, as a campaign applies it.
 UNDER_EACH_SWITCH = """\
 import importlib.resources, json, tomllib, torch
 from torch._inductor.utils import run_and_get_code
 from branchsmith.backends.torch_hooks import patches
 listed = importlib.resources.files("branchsmith.backends.torch_hooks") / "components.toml"
-x, left = torch.rand(35, 35), {}
+marks = {
+    "vectors": "Vectorized<",
+    "tiles": "transpose_mxn",
+    "tails": ", static_cast<int64_t>(11L));",
+    "reuse": "# reuse",
+}
+x, left = torch.rand(43, 43), {}
+def function(x, y):
+    return x + y.mT, (x @ y).neg()
 for component in [{"name": "", "patches": []}, *tomllib.loads(listed.read_text())["component"]]:
     if "patches" in component:
         patches.use([{"setting": "", **patch} for patch in component["patches"]])
         torch.compiler.reset()
-        result, (code,) = run_and_get_code(torch.compile(lambda x, y: x + y.mT), x, x * 2)
-        torch.testing.assert_close(result, x + 2 * x.mT)
-        left[component["name"]] = [mark in code for mark in ("Vectorized<", "transpose_mxn")]
+        result, (code,) = run_and_get_code(torch.compile(function), x, x * 2)
+        torch.testing.assert_close(result, function(x, x * 2))
+        left[component["name"]] = [name for name, mark in marks.items() if mark not in code]
 print(json.dumps(left))
+"""
+# Prints the rewrites that the scripts make Inductor apply. No kernel is built.
+APPLIED_REWRITES = """\
+import contextlib, runpy, sys, torch
+from torch._inductor.async_compile import AsyncCompile
+AsyncCompile.cpp_pybinding = lambda *_: lambda *_: None
+for script in sys.argv[1:]:
+    torch.compiler.reset()
+    with contextlib.suppress(Exception), contextlib.redirect_stdout(None):
+        runpy.run_path(script)
+print(*torch._dynamo.utils.counters["inductor"])
 """
 # The compiler names the second kernel in its error. That the fourth cannot be loaded names none.
 ONE_BATCH = """\
@@ -117,10 +136,25 @@ def test_a_refused_kernel_leaves_the_others_in_their_batch(environment):
 @edits_inductor
 def test_a_campaigns_switches_compile_and_switch_off_what_they_name(environment):
     printed = subprocess.check_output([sys.executable, "-c", UNDER_EACH_SWITCH], env=environment)
-    left = json.loads(printed)
-    assert left[""] == left["buffer reuse"] == [True, True]
-    assert left["vectorisation in tiles"] == [True, False]
-    assert left["vectorisation"] == [False, False]
+    assert json.loads(printed) == {
+        "": [],
+        "vectorisation": ["vectors", "tiles", "tails"],
+        "vectorisation in tiles": ["tiles"],
+        "the vectorisation of a loop's tail": ["tails"],
+        "buffer reuse": ["reuse"],
+    }
+
+
+@edits_inductor
+@pytest.mark.slow
+def test_programs_make_inductor_apply_the_passes_that_they_switch_on(run, environment, tmp_path):
+    options = ("--backend=inductor", "--seed=1", "--count=300", "--focus=split_cat")
+    run("generate", *options, "--out", tmp_path)
+    passes = ["split_cat_aten_pass", "split_cat_to_slices_pass"]
+    scripts = [x for x in tmp_path.glob("*.py") if any(name in x.read_text() for name in passes)]
+    command = [sys.executable, "-c", APPLIED_REWRITES, *scripts]
+    applied = subprocess.check_output(command, env=environment, text=True).split()
+    assert set(passes) <= set(applied)
 
 
 @edits_inductor

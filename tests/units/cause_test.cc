@@ -57,8 +57,10 @@ TEST(Cause, InAComponentTakesInOnlyThoseThatAddToItsOperators) {
 }
 
 TEST(Cause, OfManyOperatorsThatMakeUpAttentionIsTitledSo) {
-  const Cause cause{.stage = Stage::kBackend, .needs = {"div", "dropout", "matmul", "softmax"}};
-  EXPECT_EQ(cause.Title(kValue), "attention that is written out gives a wrong value");
+  const Cause cause{.basis = Cause::Basis::kGraph,
+                    .stage = Stage::kBackend,
+                    .needs = {"div", "dropout", "freezing", "matmul", "softmax"}};
+  EXPECT_EQ(cause.Title(kValue), "a graph with attention and freezing gives a wrong value");
 }
 
 TEST(Cause, OfABackendIsItsOperatorThroughAnyOracleAndSpelling) {

@@ -52,5 +52,18 @@ TEST(Features, TellLoweringsAndTheLoopsOfKernelsApart) {
   EXPECT_NE(features, of("exp bfloat16", "LIKELY", 1));
 }
 
+TEST(Features, TellAKernelsFunctionsApartButNotItsBuffers) {
+  const auto of = [](const std::string& in_tail, const std::string& after = "") {
+    protocol::LowerReply lowered;
+    lowered.kernels = {"  if(C10_UNLIKELY(x0 < 8))\n  {\n    " + in_tail + "\n  }\n  " + after};
+    return FeaturesOf({}, lowered);
+  };
+  const std::string largest = "tmp_acc0_vec = argmax_combine_vec<float, 1, 2, true>(tmp0, x1);";
+  EXPECT_NE(of(largest), of("tmp_acc0_vec = argmin_combine_vec<float, 1, 2, true>(tmp0, x1);"));
+  EXPECT_NE(of(largest), of("", largest));
+  EXPECT_EQ(of("auto tmp0 = in_ptr0[static_cast<int64_t>(x0)];"),
+            of("auto tmp0 = in_ptr7[static_cast<int64_t>(x0)];"));
+}
+
 }  // namespace
 }  // namespace branchsmith::fuzz

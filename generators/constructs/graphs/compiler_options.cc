@@ -43,12 +43,18 @@ constexpr auto kOptions = std::to_array<Option>({
     {1, "_inductor", "cpp_wrapper", "True"},
 });
 
+bool HasNoEffect(const Option& option, Builder& b) {
+  if (option.name == "permute_fusion" || option.name == "coordinate_descent_tuning")
+    return !b.policy().has_blocks;
+  if (option.name == "memory_planning") return b.program().has_backward;
+  return option.package == "_functorch" && !b.program().has_backward;
+}
+
 bool FinishCompilerOptions(Builder& b) {
   std::vector<int> weights;
-  for (const Option& option : kOptions) {
-    const bool is_idle = option.package == "_functorch" && !b.program().has_backward;
-    weights.push_back(is_idle ? 0 : option.weight);
-  }
+  weights.reserve(kOptions.size());
+  for (const Option& option : kOptions)
+    weights.push_back(HasNoEffect(option, b) ? 0 : option.weight);
   bool has_set = false;
   for (int left = b.rng().Within({1, 3}); left > 0; --left) {
     const Option& option = kOptions.at(b.rng().Weighted(weights));

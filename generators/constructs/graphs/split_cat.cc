@@ -7,7 +7,6 @@ namespace {
 void SwitchOnPasses(Builder& b) {
   static constexpr std::array kBefore = {"remove_split_with_size_one_pass",
                                          "merge_getitem_cat_pass",
-                                         "merge_stack_tahn_unbind_pass",
                                          "merge_splits_pass",
                                          "mutate_cat_pass",
                                          "split_cat_pass",
@@ -18,24 +17,24 @@ void SwitchOnPasses(Builder& b) {
                                          "unbind_stack_to_slices_pass",
                                          "move_reshape_out_of_split_stack_pass",
                                          "batch_tanh",
-                                         "batch_relu",
-                                         "batch_sigmoid"};
-  static constexpr std::array kAfter = {"split_cat_aten_pass",    "select_cat_aten_pass",
-                                        "unbind_stack_aten_pass", "move_view_after_cat_aten_pass",
-                                        "batch_aten_mul",         "batch_aten_add"};
+                                         "batch_relu"};
+  static constexpr std::array kAfter = {"split_cat_aten_pass", "select_cat_aten_pass",
+                                        "move_view_after_cat_aten_pass", "batch_aten_mul",
+                                        "batch_aten_tanh"};
   const bool is_before = b.rng().Percent(70);
-  Code passes = is_before ? "'normalization_pass': {}" : "'normalization_aten_pass': {}";
+  Code passes = is_before ? "'normalization_pass'" : "'normalization_aten_pass'";
   for (const char* name :
        is_before ? std::span<const char* const>(kBefore) : std::span<const char* const>(kAfter)) {
-    if (b.rng().Percent(60)) passes += fmt::format(", '{}': {{}}", name);
+    if (b.rng().Percent(60)) passes += fmt::format(", '{}'", name);
   }
+  // By default most of them wait for five or ten parts.
   SetOption(b, "_inductor", is_before ? "pre_grad_fusion_options" : "post_grad_fusion_options",
-            "{" + passes + "}");
+            "dict.fromkeys([" + passes + "], {'threshold_to_cat': 2, 'min_fuse_set_size': 2})");
 }
 
 bool WriteSplitCat(Builder& b) {
   GraphSnippet s(b, {.rank = {2, 4}});
-  if (b.rng().Percent(50)) SwitchOnPasses(b);
+  if (b.rng().Percent(35)) SwitchOnPasses(b);
   // Arithmetic on sizes in the program would be taken for operators of its graph.
   const int size = std::stoi(s.Expand("$n"));
   s.With("few", std::min(size, 4)).With("third", size / 3).With("thirds", size / 3 * 3);
@@ -44,8 +43,9 @@ bool WriteSplitCat(Builder& b) {
   s.With(
       "parts",
       s.Expand(
-          R"py(`$r, $r2, $r3;$r, $r2, $r3;$r, $r2, $r3;$r, $r3, $r2;$r3, $r2, $r;$r, $r2;$r2, $r3;$r, $r, $r3;
-            $r.tanh(), $r2.tanh(), $r3.tanh();$r.relu(), $r2, $r3.relu();$r, $r2, $r3, $r`)py"));
+          R"py(`$r, $r2, $r3;$r, $r2, $r3;$r, $r2, $r3;$r, $r3, $r2;$r3, $r2, $r;$r2, $r, $r3;$r, $r2;$r2, $r3;$r, $r, $r3;
+            torch.tanh($r), torch.tanh($r2), torch.tanh($r3);F.relu($r), F.relu($r2), $r3;$r * $r, $r2 * $r2;
+            torch.reshape($r, $r.mT.shape), torch.reshape($r2, $r.mT.shape);$r, $r2, $r3, $r`)py"));
   if (b.rng().Percent(30)) {
     return s.WriteOneOf({
         ("@r = torch.cat([$x, $source], $d)\n@r2, @r3 = $r.split([`$n, "

@@ -50,6 +50,17 @@ std::string InWords(const std::vector<std::string>& names) {
                      is_whole ? names.back() : fmt::format("{} more", names.size() - first.size()));
 }
 
+Words WithAttentionAsOne(Words needs) {
+  if (!IsAttention(needs)) return needs;
+  for (const std::string_view part : generators::Split(
+           "_safe_softmax bmm div dropout eq expand expand_as finfo float full masked_fill matmul "
+           "ones permute reshape size softmax sqrt to transpose tril type_as view where",
+           ' '))
+    needs.erase(std::string(part));
+  needs.insert("attention");
+  return needs;
+}
+
 std::string Saying(const std::string& subject, const std::string& title) {
   for (const auto& [start, predicate] : kPredicates) {
     if (title.starts_with(start))
@@ -71,10 +82,9 @@ std::string Cause::Title(const oracles::Evidence& evidence) const {
     if (generators::Has(title, message)) return title;
     return title + ":" + message.substr(0, message.find_last_not_of(" :") + 1);
   }
-  const std::vector<std::string> names(needs.begin(), needs.end());
-  if (stage != Stage::kCapture && names.size() > kMostNamed && IsAttention(needs)) {
-    title = Saying("attention that is written out", title);
-  } else if (!names.empty()) {
+  const Words named = basis == Basis::kGraph ? WithAttentionAsOne(needs) : needs;
+  const std::vector<std::string> names(named.begin(), named.end());
+  if (!names.empty()) {
     title = stage == Stage::kCapture ? title + " in code that uses " + InWords(names)
             : names.size() == 1      ? Saying(names.front(), title)
                                      : Saying("a graph with " + InWords(names), title);
