@@ -151,7 +151,9 @@ std::optional<oracles::Symptom> Witnesses::OutcomeOf(std::size_t witness,
             .Run(ProgramOf(kWitnesses.at(witness), name, settings.policy.device),
                  settings.pipeline);
     const std::vector<oracles::Evidence>& found = trial.judgement.findings;
-    outcome = found.empty() ? std::nullopt : std::optional(found.front().symptom);
+    // With another symptom, one of the two shows some other fault.
+    const bool is_alike = !found.empty() && (!outcome || outcome == found.front().symptom);
+    outcome = is_alike ? std::optional(found.front().symptom) : std::nullopt;
     if (!outcome) break;
   }
   const std::scoped_lock lock(mutex_);

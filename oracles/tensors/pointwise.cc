@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "oracles/tensors/doubles.h"
 #include "oracles/tensors/rounding.h"
@@ -260,6 +261,8 @@ at::Tensor RadiusOfWholePeriods(const Operation& call, const Bounds& inputs,
   });
 }
 
+constexpr double kPeriod = 2 * std::numbers::pi;
+
 // What the ends of an input's bound do not show: a pole or a whole period between them.
 void CoverInterior(const Operation& call, const Bounds& inputs, Bound& result) {
   const bool divides = call.name == "reciprocal" || call.Number("exponent", 0) < 0 ||
@@ -292,9 +295,14 @@ void CoverInterior(const Operation& call, const Bounds& inputs, Bound& result) {
       result.radius = at::where(Broadcast(has_no_bound, result.center), kInfinity, result.radius);
     if (!wraps || &input != &inputs.front()) continue;
     const at::Tensor reach = Broadcast(input.radius, result.center);
-    result.radius = call.IsOneOf({"sin", "cos"})
-                        ? Larger(result.radius, reach.clamp_max(2).mul(reach.gt(1)))
-                        : Added(result.radius, reach);
+    if (!call.IsOneOf({"sin", "cos"})) {
+      result.radius = Added(result.radius, reach);
+      continue;
+    }
+    // Once the phase is lost, the far end of the range is as likely as any other value.
+    result.radius = Larger(
+        result.radius,
+        reach.clamp_max(2).mul(reach.gt(1)).masked_fill(reach.gt(kPeriod), 2 * kRangeToRadius));
   }
   // These derivatives have one value inside a window, and another on both sides of it.
   if (call.IsOneOf({"hardtanh_backward", "hardsigmoid_backward", "hardshrink_backward",

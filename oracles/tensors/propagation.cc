@@ -21,6 +21,7 @@ constexpr int kSamples = 12;
 constexpr std::int64_t kFewElements = 32;
 // An index that is less certain than this leaves the result without a bound.
 constexpr double kWidestIndex = 16;
+constexpr double kBicubic = 2;  // as the interpolation mode of a grid sampler
 
 // Whether it asks only if its operands are zero.
 bool TestsTruth(const Operation& call) {
@@ -52,6 +53,16 @@ Bounds WithPromotedExponent(const Operation& call, Bounds inputs) {
 bool Interpolates(const Operation& call) {
   return call.name.find("upsample") != std::string::npos &&
          call.name.find("nearest") == std::string::npos;
+}
+
+// Of each element and those beside it, in all but the dimensions of the batch and the channels.
+at::Tensor LargestNeighbours(at::Tensor sizes) {
+  for (std::int64_t dim = 2; dim < sizes.dim(); ++dim) {
+    const at::Tensor padded =
+        at::cat({sizes.narrow(dim, 0, 1), sizes, sizes.narrow(dim, sizes.size(dim) - 1, 1)}, dim);
+    sizes = padded.unfold(dim, 3, 1).amax(-1);
+  }
+  return sizes;
 }
 
 // Whether a copy has to be rounded to fit its new dtype.
@@ -271,6 +282,7 @@ class Propagation {
                results);
         Round(results, {.ulps = 6});
         CoverPartialProducts(inputs, results.front());
+        CoverCubicWeights(inputs, results.front());
         CoverLeakOfGradient(inputs, results.front());
         break;
     }
@@ -318,17 +330,23 @@ class Propagation {
     result.radius = Larger(result.radius, LeakFromNeighbours(sizes));
   }
 
-  [[nodiscard]] at::Tensor LeakFromNeighbours(at::Tensor sizes) const {
+  [[nodiscard]] at::Tensor LeakFromNeighbours(const at::Tensor& sizes) const {
     const at::Tensor& result = call_.results.front();
     std::int64_t longest = 1;
-    for (std::int64_t dim = 2; dim < sizes.dim(); ++dim) {
-      const std::int64_t length = sizes.size(dim);
+    for (std::int64_t dim = 2; dim < sizes.dim(); ++dim)
       longest = std::max({longest, call_.operands.front().real.size(dim), result.size(dim)});
-      const at::Tensor padded =
-          at::cat({sizes.narrow(dim, 0, 1), sizes, sizes.narrow(dim, length - 1, 1)}, dim);
-      sizes = padded.unfold(dim, 3, 1).amax(-1);
-    }
-    return sizes.mul(4 * static_cast<double>(longest) * WorkingEpsilon(call_.DtypeOf(result)));
+    return LargestNeighbours(sizes).mul(4 * static_cast<double>(longest) *
+                                        WorkingEpsilon(call_.DtypeOf(result)));
+  }
+
+  // A bicubic weight near zero is a difference of terms of up to six, and has their rounding.
+  void CoverCubicWeights(const Bounds& inputs, Bound& result) const {
+    if (call_.name != "grid_sampler_2d" || call_.Number("interpolation_mode", 0) != kBicubic)
+      return;
+    const at::Tensor sizes = LargestNeighbours(LargestNeighbours(Sizes(inputs.front().center)));
+    const at::Tensor reached = Sizes(call_.Evaluate({sizes, inputs.back().center}).front());
+    const double epsilon = WorkingEpsilon(call_.DtypeOf(call_.results.front()));
+    result.radius = Added(result.radius, reached.mul(6 * epsilon));
   }
 
   // In another order, the large factors of a product may overflow before the small ones are met, or

@@ -73,11 +73,12 @@ bool PoolsNans(const Operation& call) {
          call.operands.front().real.isnan().any().item<bool>();
 }
 
-// Each NaN becomes the largest value, and may be a little above or below the others.
-Bound WithNansTied(const Bound& input) {
-  const at::Tensor is_nan = input.center.isnan();
+// Each element that may be NaN becomes the largest value, a little above or below the others.
+Bound WithNansTied(const Bound& input, const at::Tensor& real) {
   const at::Tensor radius = input.radius.defined() ? input.radius : input.center.new_zeros({});
-  return {input.center.nan_to_num(1e305, 1e300, -1e300), at::where(is_nan, 1e303, radius)};
+  const at::Tensor may_be_nan = input.center.isnan() | real.isnan() | radius.isinf();
+  return {input.center.nan_to_num(0, 1e300, -1e300).masked_fill(may_be_nan, 1e305),
+          at::where(may_be_nan, 1e303, radius)};
 }
 
 // Rounding can part equal values and join others, so any value of a row with such a pair may be its
@@ -116,7 +117,8 @@ void OpenTies(const Operation& call, const Bound& input, Bounds& results) {
   const at::Tensor exact = results[at].center;
   Bound& result = results[at] = {.center = call.results[at], .history = input.history};
   if (call.name.find("pool") != std::string::npos) {
-    ListPoolRivals(call, PoolsNans(call) ? WithNansTied(input) : input, result);
+    const at::Tensor& real = call.operands.front().real;
+    ListPoolRivals(call, PoolsNans(call) ? WithNansTied(input, real) : input, result);
   } else {
     ListRivals(call, input, call.results[at], result);
   }

@@ -202,7 +202,7 @@ def test_the_search_goes_on_behind_a_fault_in_every_graph(young):
     assert [x for x in titles if "overwritten" in x] == [
         "an earlier result is overwritten by a later call with any operator"
     ]
-    assert "any graph with the keyword alpha gives a wrong value" in titles
+    assert "sub gives a wrong value" in titles
     assert [case["verdict"] for case in outcome.json["cases"]].count("agree") > 5
     assert outcome.json["stats"]["programs"] == 40
 

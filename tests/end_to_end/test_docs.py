@@ -53,7 +53,7 @@ PROJECT = {
 }
 SHORTER = {"--time": "0.5", "--runs": "2", "--count": "2"}
 # These take minutes. Unless the test is the slow one, they get as far as starting a worker.
-COSTLY = re.compile("^bench|^doctor$|--corpus|inductor|thunder|aoti")
+COSTLY = re.compile("^bench|^blame corpus|^doctor$|--corpus|inductor|thunder|aoti")
 NEEDS_ANOTHER_MACHINE = re.compile("cuda|--scheduler|openvino|tvm")
 
 
@@ -117,7 +117,9 @@ def test_the_list_of_bugs_is_current():
 def test_links_lead_somewhere(page):
     prose = re.sub("```.*?```", "", page.read_text(), flags=re.S)
     for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
-        text = (page.parent / file if file else page).read_text()
+        target = page.parent / file if file else page
+        assert target.is_file(), file
+        text = target.read_text() if anchor else ""
         headings = re.findall("^#+ (.*)", text, re.M)
         anchors = [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]
         assert not anchor or anchor in anchors, f"{file}#{anchor}"
