@@ -149,6 +149,7 @@ class Builder {
   const Probe* probe_;
   bool wants_error_ = false;
   bool is_in_turn_ = false;
+  bool is_writing_candidates_ = false;
   Swarm swarm_;
   State state_;
   Construct current_construct_;

@@ -105,7 +105,9 @@ bool Builder::KeepsLastStatement() {
 
 bool Builder::TryDenseStatement(const Construct& construct) {
   const std::size_t first = state_.scopes.back().statements.size();
-  if (!policy_.variety || wants_error_ || is_in_turn_ || construct.Is(kProbes))
+  // If a statement inside a candidate had candidates too, their number would grow with each level.
+  if (!policy_.variety || wants_error_ || is_in_turn_ || is_writing_candidates_ ||
+      construct.Is(kProbes))
     return construct.statement(*this) && KeepsDense(first);
   struct Candidate {
     double novelty;
@@ -114,12 +116,14 @@ bool Builder::TryDenseStatement(const Construct& construct) {
   };
   std::vector<Candidate> candidates;
   const State before = state_;
+  is_writing_candidates_ = true;
   for (int left = kCandidates; left > 0; --left, state_ = before) {
     if (!construct.statement(*this) || state_.is_rejected) continue;
     std::vector<Traits> traits =
         TraitsOf(std::span(state_.scopes.back().statements).subspan(first), program());
     candidates.push_back({policy_.variety->NoveltyOf(traits), traits, std::move(state_)});
   }
+  is_writing_candidates_ = false;
   std::ranges::stable_sort(candidates, std::greater(), &Candidate::novelty);
   for (Candidate& each : candidates | std::views::take(kMostProbed)) {
     state_ = std::move(each.state);

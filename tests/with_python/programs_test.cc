@@ -9,6 +9,7 @@
 #include "generators/build/apply.h"
 #include "generators/build/printer.h"
 #include "generators/build/snippet.h"
+#include "generators/build/variety.h"
 #include "generators/generate.h"
 #include "generators/ir/encoding.h"
 #include "generators/strings.h"
@@ -139,6 +140,22 @@ TEST(DensePrograms, AreMostOfThoseForABackendAndHaveManyInputs) {
   }
   EXPECT_GT(with_many_inputs, kPrograms / 2);
   EXPECT_GT(with_gradients, kPrograms * 45 / 100);
+}
+
+TEST(DensePrograms, TakeFewProbesWhenStatementsNest) {
+  constexpr int kMostProbes = 3000;
+  const Policy policy = [] {
+    Policy focused{.focus = {"write_through_view"}, .dense_percent = 100};
+    focused.variety = std::make_shared<Variety>();
+    return focused;
+  }();
+  int probes = 0;
+  const Probe counting = [&](const std::string& source) {
+    if (++probes > kMostProbes) throw std::runtime_error("it does not come to an end");
+    return EagerRun()(source);
+  };
+  for (std::uint64_t index = 0; index < 10; ++index)
+    EXPECT_TRUE(Generate({6, index}, policy, counting).program.IsDense());
 }
 
 TEST(DensePrograms, HaveSizesAroundBlocksForAGpu) {
