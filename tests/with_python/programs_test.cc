@@ -144,11 +144,12 @@ TEST(DensePrograms, AreMostOfThoseForABackendAndHaveManyInputs) {
 
 TEST(DensePrograms, TakeFewProbesWhenStatementsNest) {
   constexpr int kMostProbes = 3000;
-  const Policy policy = [] {
-    Policy focused{.focus = {"write_through_view"}, .dense_percent = 100};
-    focused.variety = std::make_shared<Variety>();
-    return focused;
-  }();
+  Policy policy{.dense_percent = 100};
+  policy.variety = std::make_shared<Variety>();
+  for (const Construct& each : Constructs()) {
+    if (each.statement != nullptr && each.name != "write_through_view")
+      policy.without.emplace(each.name);
+  }
   int probes = 0;
   const Probe counting = [&](const std::string& source) {
     if (++probes > kMostProbes) throw std::runtime_error("it does not come to an end");
