@@ -140,9 +140,8 @@ DenseEdits UsePlainOperator(const Program& program) {
   }
   if (operands.empty()) return {};
   // Two operands with other layouts are read in tiles, and one alone is not.
-  const std::string text =
-      fmt::format("@{} = ${} + ${}", program.results.front(), operands.front(),
-                  operands[std::min<std::size_t>(operands.size() - 1, 1)]);
+  const std::string text = fmt::format("@{} = ${} + ${}", program.results.front(), operands.front(),
+                                       operands[std::min<std::size_t>(operands.size() - 1, 1)]);
   const std::string alone = fmt::format("@{0} = ${1} + ${1}", program.results.front(), operands[0]);
   return {{"operands", [=](Program& p) { p.statements.front().text = text; }},
           {"operand", [=](Program& p) { p.statements.front().text = alone; }}};
