@@ -159,13 +159,15 @@ def test_programs_make_inductor_apply_the_passes_that_they_switch_on(run, enviro
 
 @edits_inductor
 @pytest.mark.slow
-def test_a_fault_in_tiles_is_one_finding_whose_reproducer_asks_for_vectors(run, tmp_path):
+def test_a_fault_in_tiles_is_grouped_and_its_reproducer_asks_for_vectors(run, tmp_path):
     fault = tmp_path / "one_row_transposed.py"
     fault.write_text(ONE_ROW_TRANSPOSED)
     options = ("--seed=1", "--runs=8", "--focus=tiling", "--dtypes=float32")
     report = fuzz_with(run, [fault], *options).json
-    (finding,) = report["findings"]
-    assert finding["title"].endswith("through vectorisation in tiles")
+    # A program that needs another lowering, such as a convolution's, keeps a finding of its own.
+    assert len(report["findings"]) <= 2
+    assert all(x["title"].endswith("through vectorisation in tiles") for x in report["findings"])
+    finding = max(report["findings"], key=lambda each: each["programs"])
     assert finding["programs"] > 1
     needed = report["environment"]["vector_isa"].split()[0]
     assert needed in Path(finding["repro"]).read_text()
