@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 #include <utility>
 
@@ -138,13 +139,14 @@ DenseEdits UsePlainOperator(const Program& program) {
   for (const auto& [id, binds] : Mentions(program.statements.front().text)) {
     if (!binds && std::ranges::count(operands, id) == 0) operands.push_back(id);
   }
-  if (operands.empty()) return {};
+  DenseEdits edits;
   // Two operands with other layouts are read in tiles, and one alone is not.
-  const std::string text = fmt::format("@{} = ${} + ${}", program.results.front(), operands.front(),
-                                       operands[std::min<std::size_t>(operands.size() - 1, 1)]);
-  const std::string alone = fmt::format("@{0} = ${1} + ${1}", program.results.front(), operands[0]);
-  return {{"operands", [=](Program& p) { p.statements.front().text = text; }},
-          {"operand", [=](Program& p) { p.statements.front().text = alone; }}};
+  for (const Id other : operands | std::views::take(2) | std::views::reverse) {
+    const std::string text =
+        fmt::format("@{} = ${} + ${}", program.results.front(), operands.front(), other);
+    edits.push_back({text, [=](Program& p) { p.statements.front().text = text; }});
+  }
+  return edits;
 }
 
 }  // namespace

@@ -299,10 +299,10 @@ void CoverInterior(const Operation& call, const Bounds& inputs, Bound& result) {
       result.radius = Added(result.radius, reach);
       continue;
     }
+    result.radius = Larger(result.radius, reach.clamp_max(2).mul(reach.gt(1)));
     // Once the phase is lost, the far end of the range is as likely as any other value.
-    result.radius = Larger(
-        result.radius,
-        reach.clamp_max(2).mul(reach.gt(1)).masked_fill(reach.gt(kPeriod), 2 * kRangeToRadius));
+    if (reach.gt(kPeriod).logical_and(reach.isfinite()).any().item<bool>())
+      result.history.Merge({.is_range = true});
   }
   // These derivatives have one value inside a window, and another on both sides of it.
   if (call.IsOneOf({"hardtanh_backward", "hardsigmoid_backward", "hardshrink_backward",

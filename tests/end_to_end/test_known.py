@@ -1,5 +1,6 @@
 """What `check` says about known bugs, and about the node that diverges."""
 
+import json
 import textwrap
 from pathlib import Path
 
@@ -143,8 +144,9 @@ def test_bug_is_recognised_in_words_that_its_signature_lacks(outcome):
 
 @needs_live_bugs
 def test_fault_behind_a_known_bug_in_the_same_call_is_reported_too(outcome):
-    findings = outcome.case("behind_known")["findings"]
-    assert {(f["stage"], f["known"]) for f in findings} == {("capture", True), ("backend", False)}
+    case = outcome.case("behind_known")
+    found = {(f["stage"], f["known"]) for f in case["findings"]}
+    assert found == {("capture", True), ("backend", False)}, json.dumps(case, indent=1)
 
 
 OWN_LIST = """
