@@ -17,6 +17,7 @@ namespace {
 
 constexpr int kMostGrownElements = 24'000;
 constexpr std::size_t kHighestValueRank = 6;
+constexpr int kLongestToSplit = 300;
 constexpr int kTriesForAnError = 80;
 constexpr int kTriesInTurn = 4;
 constexpr int kCandidates = 16;
@@ -30,6 +31,16 @@ bool IsRefusal(const std::string& error) {
          std::ranges::none_of(
              std::array{"implemented", "support", "dtype", "type", "leaf", "view", "memory"},
              [&](const char* word) { return Has(error, word); });
+}
+
+// Each piece is a node of the graph, and thousands take minutes to compile.
+bool MaySplitFinely(const Statement& statement, const Program& program) {
+  const auto is_long = [&](const Mention& each) {
+    return std::ranges::any_of(program.variables[each.variable].type.shape,
+                               [](int size) { return size > kLongestToSplit; });
+  };
+  return (Has(statement.text, "unbind") || Has(statement.text, "split(")) &&
+         std::ranges::any_of(Mentions(statement.text), is_long);
 }
 
 }  // namespace
@@ -91,6 +102,7 @@ bool Builder::KeepsDense(std::size_t first) {
     const auto is_expanded = [](const Variable& each) { return Has(each.initial, ".expand_as("); };
     const bool writes = MayWrite(statement) || Has(statement.text, "out=");
     if (writes && std::ranges::any_of(program().variables, is_expanded)) return false;
+    if (MaySplitFinely(statement, program())) return false;
     for (const std::string& name : CalledIn(statement.text, program().variables)) {
       const auto damped = policy_.damping.find(name + "()");
       if (damped != policy_.damping.end() && !rng_.Percent(damped->second)) return false;

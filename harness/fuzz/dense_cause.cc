@@ -86,6 +86,12 @@ Cause DenseCause(const Program& program, const triage::Observation& observation)
   if (triage::IsToldByItsMessage(evidence) || (dies && cause.needs.empty())) return cause;
 
   cause.basis = Cause::Basis::kGraph;
+  // AOTAutograd writes to the inputs after the graph has run, whichever operators it has.
+  if (inputs == generators::Inputs::kBadIndex && cause.stage == protocol::Stage::kAten &&
+      evidence.Concerns(oracles::Concern::kState)) {
+    cause.needs = {"an error after a write"};
+    return cause;
+  }
   if (IsNonFinite(inputs)) cause.situation.insert("special values");
   if (evidence.site.IsBackward()) cause.situation.insert("backward");
   const auto is_float = [&](const generators::Mention& each) {

@@ -266,7 +266,8 @@ constexpr double kPeriod = 2 * std::numbers::pi;
 // What the ends of an input's bound do not show: a pole or a whole period between them.
 void CoverInterior(const Operation& call, const Bounds& inputs, Bound& result) {
   const bool divides = call.name == "reciprocal" || call.Number("exponent", 0) < 0 ||
-                       (call.IsOneOf({"div", "addcdiv"}) && inputs.size() > 1);
+                       (call.IsOneOf({"div", "addcdiv", "floor_divide", "fmod", "remainder"}) &&
+                        (inputs.size() > 1 || call.Has("self")));
   const bool wraps = call.IsOneOf({"sin", "cos", "frac", "remainder", "fmod"});
   for (const Bound& input : inputs) {
     if (!input.radius.defined()) continue;
@@ -318,6 +319,13 @@ void CoverInterior(const Operation& call, const Bounds& inputs, Bound& result) {
     result.radius = Larger(result.radius, RadiusOfWholePeriods(call, inputs, result.center));
 }
 
+// Where the exponent may be another, the mantissa passes through all of its range.
+void CoverMantissas(Bounds& results) {
+  if (!results[1].radius.defined()) return;
+  results[0].radius = Larger(results[0].radius, results[1].radius.sign().mul(0.5));
+  results[0].history.Merge({.has_steps = true, .is_range = true});
+}
+
 }  // namespace
 
 void BoundPointwise(const Operation& call, Bounds inputs, Bounds& results) {
@@ -346,6 +354,7 @@ void BoundPointwise(const Operation& call, Bounds inputs, Bounds& results) {
     }
     (needs_corners ? FollowCorners : FollowEachInput)(call, inputs, results);
     for (Bound& result : results) CoverInterior(call, inputs, result);
+    if (call.name == "frexp") CoverMantissas(results);
   }
   for (std::size_t r = 0; r < results.size(); ++r) {
     if (rounds && call.RoundsOnTheWay() && !IsCorrectlyRounded(call)) {

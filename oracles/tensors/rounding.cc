@@ -182,7 +182,7 @@ void Calibrate(Bound& bound, const at::Tensor& real, bool may_narrow) {
     if (!rounds) width += error;
     if (error > width && bound.choices.empty()) width = 3 * error;
     // Eager has overflowed on the way to an exact value, which must not be forgotten.
-    if (width == 0 && std::isfinite(center[i]) && !std::isfinite(values[i]))
+    if (width == 0 && !std::isfinite(values[i]) && !std::isnan(center[i]) && values[i] != center[i])
       width = std::numeric_limits<double>::min();
     is_open = is_open || width > 0;
     return width;

@@ -109,7 +109,8 @@ double TermsOfSum(const Operation& call) {
 // The largest that the running total gets, which is what each addition rounds.
 at::Tensor LargestPartialSums(const Operation& call, const at::Tensor& terms,
                               const at::Tensor& sum) {
-  if (!call.IsOneOf({"sum", "mean"}) || terms.dim() == 0 || terms.numel() == 0) return Sizes(sum);
+  if (!call.IsOneOf({"sum", "nansum", "mean"}) || terms.dim() == 0 || terms.numel() == 0)
+    return Sizes(sum);
   std::vector<std::int64_t> dims;
   if (call.Has("dim")) dims.assign(call.numbers.at("dim").begin(), call.numbers.at("dim").end());
   if (dims.empty()) {
@@ -326,6 +327,9 @@ void BoundSoftmax(const Operation& call, const Bound& input, Bound& result) {
     const double down = up / (1 + up);
     return p * rest * std::max(up / (1 + (p * up)), down / std::max(1 - (p * down), rest));
   });
+  // A weight whose score may be the largest by far is as likely to be 1 as 0.
+  if (!is_log && odds.eq(0).logical_and(result.radius.eq(1)).any().item<bool>())
+    result.history.Merge({.has_steps = true, .is_range = true});
   const double terms = input.center.dim() == 0 ? 1 : static_cast<double>(input.center.size(dim));
   Rounding rounding{.ulps = 6 + std::sqrt(terms)};
   if (is_log) {

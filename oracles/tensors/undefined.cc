@@ -39,9 +39,10 @@ bool ReadsSign(const Operation& call) {
 
 // An extreme may be either of two zeros, since they are equal.
 bool ChoosesAmongZeros(const Operation& call) {
-  if (!call.IsOneOf({"amax", "amin", "max", "min", "maximum", "minimum", "fmax", "fmin"}) ||
-      !call.results.front().is_floating_point())
-    return false;
+  const bool is_extreme =
+      call.IsOneOf({"amax", "amin", "max", "min", "maximum", "minimum", "fmax", "fmin"}) ||
+      (call.name.find("max_pool") != std::string::npos && !call.name.ends_with("_backward"));
+  if (!is_extreme || !call.results.front().is_floating_point()) return false;
   const auto has_zero = [&](bool is_negative) {
     return std::ranges::any_of(call.operands, [&](const Operand& each) {
       return !each.is_written &&

@@ -159,6 +159,23 @@ TEST(DensePrograms, TakeFewProbesWhenStatementsNest) {
     EXPECT_TRUE(Generate({6, index}, policy, counting).program.IsDense());
 }
 
+TEST(DensePrograms, SplitNoLongTensorIntoPieces) {
+  const Policy policy{.focus = {"split_cat"}, .has_blocks = true, .dense_percent = 100};
+  int splits = 0;
+  for (std::uint64_t index = 0; index < 30; ++index) {
+    const Program program = Generate({6, index}, policy, EagerRun()).program;
+    for (const Statement& statement : program.statements) {
+      if (!Has(statement.text, "split(") && !Has(statement.text, "unbind")) continue;
+      ++splits;
+      for (const auto& [id, binds] : Mentions(statement.text)) {
+        for (const int size : program.variables[id].type.shape)
+          EXPECT_TRUE(binds || size <= 300) << statement.text;
+      }
+    }
+  }
+  EXPECT_GT(splits, 10);
+}
+
 TEST(DensePrograms, HaveSizesAroundBlocksForAGpu) {
   const auto count_wide = [](bool has_blocks) {
     const Policy policy{.has_blocks = has_blocks, .dense_percent = 100};
