@@ -4,6 +4,7 @@
 
 #include "generators/build/printer.h"
 #include "generators/strings.h"
+#include "harness/fuzz/dense_cause.h"
 #include "harness/reduce/dense.h"
 #include "tests/generators/programs.h"
 
@@ -49,6 +50,21 @@ TEST(DenseReduction, TradesAnOperatorForASumIfOnlyItsOperandsMatter) {
     return generators::Has(p.statements.front().text, "$1") ? Answer::kKept : Answer::kLost;
   });
   EXPECT_EQ(TextsOf(small), std::vector<std::string>{"@2 = $0 + $1"});
+}
+
+TEST(DenseCause, IsOneForAllWritesThatAnErrorLosesInAotAutograd) {
+  const oracles::Evidence lost{.oracle = "effects",
+                               .title = "argument has another value after the call"};
+  const auto cause_of = [&](const std::string& write, protocol::Stage stage) {
+    Program program = generators::DenseWith({Plain(write), Plain("@2 = $0[$1]")}, {2});
+    program.calls = {{.inputs = generators::Inputs::kBadIndex}};
+    return fuzz::DenseCause(program, {lost, stage, {}, {}});
+  };
+  const triage::Cause cause = cause_of("$0.exp_()", protocol::Stage::kAten);
+  EXPECT_EQ(cause.Title(lost), "an error after a write leaves a wrong value in an argument");
+  EXPECT_TRUE(cause.IsSameAs(cause_of("$0.cos_()", protocol::Stage::kAten)));
+  EXPECT_FALSE(cause_of("$0.exp_()", protocol::Stage::kBackend)
+                   .IsSameAs(cause_of("$0.cos_()", protocol::Stage::kBackend)));
 }
 
 }  // namespace
