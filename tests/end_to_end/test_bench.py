@@ -97,6 +97,7 @@ def test_report_has_the_history(run, broken, project):
     assert "breaks from 0 to 1 at" in (project / "branchsmith-out" / "report.html").read_text()
 
 
+@pytest.mark.slow
 def test_script_may_set_environment_variables(run, tmp_path):
     setting = "import os\nos.environ.update({f'SETTING_{n}': 'on' for n in range(500)})\n"
     (tmp_path / "model.py").write_text(setting + MODEL)

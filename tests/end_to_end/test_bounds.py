@@ -71,6 +71,7 @@ def test_a_function_that_is_never_compared_is_no_pass(outcome):
     assert case["compared"]["calls"] == 0
 
 
+@pytest.mark.slow
 def test_a_slice_of_the_sensitivity_benchmark(environment):
     command = [sys.executable, SENSITIVITY, "--groups", "harmless", "--scripts", "6", "--each", "2"]
     done = subprocess.run(command, env=environment, capture_output=True, text=True)

@@ -8,6 +8,7 @@ import time
 from pathlib import Path
 
 import distributed
+import pytest
 from conftest import PROGRAM
 
 # It says where it runs, and then holds the first run there until the test has killed its worker.
@@ -83,6 +84,7 @@ def test_wrong_address_is_one_line(run):
     assert "no Dask workers at nothing://" in outcome.stderr
 
 
+@pytest.mark.slow
 def test_a_sweep_is_gathered_and_its_workers_get_the_contract(run, tmp_path):
     (tmp_path / "pyproject.toml").write_text(
         '[tool.branchsmith.contracts."young:patchy"]\n'

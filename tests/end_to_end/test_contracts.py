@@ -207,6 +207,7 @@ def test_the_search_goes_on_behind_a_fault_in_every_graph(young):
     assert outcome.json["stats"]["programs"] == 40
 
 
+@pytest.mark.slow
 def test_the_issue_runs_as_pasted_with_a_split(young, environment, tmp_path):
     outcome = young("fuzz", "patchy", "--split", "--focus", "pointwise", *FUZZ)
     found = next(found for found in outcome.json["findings"] if found["fails"])

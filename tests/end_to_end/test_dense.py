@@ -134,6 +134,7 @@ def test_a_refused_kernel_leaves_the_others_in_their_batch(environment):
 
 
 @edits_inductor
+@pytest.mark.slow
 def test_a_campaigns_switches_compile_and_switch_off_what_they_name(environment):
     printed = subprocess.check_output([sys.executable, "-c", UNDER_EACH_SWITCH], env=environment)
     assert json.loads(printed) == {

@@ -53,7 +53,7 @@ PROJECT = {
 }
 SHORTER = {"--time": "0.5", "--runs": "2", "--count": "2"}
 # These take minutes. Unless the test is the slow one, they get as far as starting a worker.
-COSTLY = re.compile("^bench|^blame corpus|^doctor$|--corpus|inductor|thunder|aoti")
+COSTLY = re.compile("^bench|^blame corpus|^doctor$|--corpus|inductor|thunder|aoti|--nproc")
 NEEDS_ANOTHER_MACHINE = re.compile("cuda|--scheduler|openvino|tvm")
 
 

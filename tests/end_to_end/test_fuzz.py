@@ -87,11 +87,14 @@ def test_no_process_outlives_the_driver(environment, tmp_path, how):
         "TMPDIR": str(tmp_path),
     }
     command = [PROGRAM, "fuzz", "--seed", SEED, "--backend", "faults:sleeps", "-j1"]
-    with subprocess.Popen(command, env=variables, cwd=tmp_path) as driver:
+    # A suite that runs in the background inherits an ignored SIGINT, and the driver respects that.
+    heeding = ["env", "--default-signal=INT"]
+    with subprocess.Popen([*heeding, *command], env=variables, cwd=tmp_path) as driver:
         while driver.poll() is None and not (pids.exists() and pids.read_text()):
             time.sleep(0.1)
         assert alive(pids)
         driver.send_signal(how)
+        driver.wait(timeout=45)
     deadline = time.monotonic() + 30
     while alive(pids) and time.monotonic() < deadline:
         time.sleep(0.1)

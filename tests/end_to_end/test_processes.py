@@ -137,6 +137,7 @@ def test_a_parent_does_not_wait_for_a_child_that_has_been_ended(run, tmp_path):
     assert (case["verdict"], case["calls"]) == ("agree", 2), case["text"]
 
 
+@pytest.mark.slow
 def test_ranks_that_share_a_tensor_agree(run, tmp_path):
     (tmp_path / "ranks.py").write_text(RANKS.format(is_wrong=False, steps=9))
     case = run("check", "ranks.py", "--nproc=2", "--max-calls=2", "--json", cwd=tmp_path).case(

@@ -112,6 +112,7 @@ def test_the_baseline_is_a_ratchet(sweep, tmp_path):
     assert sweep("dropping_alpha", *flags, cwd=tmp_path).status == 1
 
 
+@pytest.mark.slow
 def test_a_new_fault_of_any_operator_fails_a_baseline(sweep, tmp_path):
     table = tmp_path / "table.toml"
     flags = ("--operators", "sub", "--dtypes", "float32", "--baseline", table)
@@ -138,6 +139,7 @@ def test_misspelt_names_of_a_contract_are_pointed_out(sweep, tmp_path):
         assert notice in sweep("correct", *flags, cwd=tmp_path).stderr
 
 
+@pytest.mark.slow
 def test_shards_merge_into_the_whole_table(run, sweep, patchy, tmp_path):
     for shard in "12":
         sweep("patchy", *CELLS, "--shard", f"{shard}/2", "--out", shard, cwd=tmp_path)
@@ -145,6 +147,7 @@ def test_shards_merge_into_the_whole_table(run, sweep, patchy, tmp_path):
     assert merged.json["operators"] == patchy.json["operators"]
 
 
+@pytest.mark.slow
 def test_it_goes_on_where_the_time_ran_out(sweep, patchy, tmp_path):
     first = sweep("patchy", *CELLS, "--time", "0.01", cwd=tmp_path)
     assert "not-run" in verdicts(first).values() and "the time ran out" in first.stderr

@@ -1,4 +1,4 @@
-"""A remainder is NaN if rounding takes its divisor to zero. Another divisor gives no such excuse."""
+"""A remainder is NaN if rounding takes its divisor to zero. Another divisor is no excuse."""
 
 import torch
 
