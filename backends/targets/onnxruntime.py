@@ -17,6 +17,8 @@
 # declines = [
 #   { type = "DispatchError", pattern = "No ONNX function found" },
 #   { type = "NotImplemented" },
+#   { type = "NotImplementedError" },
+#   { type = "AssertionError", pattern = "^only .* supported" },
 #   { type = "InvalidGraph", pattern = "Type Error: Type .* is invalid" },
 # ]
 # ///
@@ -49,6 +51,12 @@ class _OnnxRuntime:
     def __call__(self, module: Any, inputs: list[Any]) -> Callable[..., Any]:
         if not all(map(torch.is_tensor, inputs)):
             raise NotImplementedError("the exporter takes no symbolic integer")
+        outputs = module.graph.find_nodes(op="output")[0].args[0]
+        expected = [getattr(node, "meta", {}).get("example_value") for node in outputs]
+        for each in filter(torch.is_tensor, [*inputs, *expected]):
+            if each.dtype in (torch.bfloat16, torch.complex32):
+                raise NotImplementedError(f"NumPy has no {each.dtype}")
+        are_complex = [torch.is_tensor(each) and each.is_complex() for each in expected]
         exported = torch.onnx.export(
             module, tuple(inputs), dynamo=True, verbose=False, **self.options
         )
@@ -61,9 +69,16 @@ class _OnnxRuntime:
         names = [each.name for each in exported.model.graph.inputs]
 
         def run(*tensors: Any) -> list[Any]:
-            arrays = (each.detach().contiguous().numpy() for each in tensors)
+            # ONNX keeps the parts of a complex number in a last dimension.
+            parts = (torch.view_as_real(each) if each.is_complex() else each for each in tensors)
+            arrays = (each.detach().contiguous().numpy() for each in parts)
             results = session.run(None, dict(zip(names, arrays, strict=True)))
-            return list(map(torch.from_numpy, results))
+            return [
+                torch.view_as_complex(result) if is_complex else result
+                for result, is_complex in zip(
+                    map(torch.from_numpy, results), are_complex, strict=True
+                )
+            ]
 
         return run
 

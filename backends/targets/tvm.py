@@ -15,6 +15,7 @@
 # declines = [
 #   { type = "AssertionError", pattern = "Unsupported" },
 #   { type = "ValueError", pattern = "Unsupported|not supported" },
+#   { type = "InternalError", pattern = "Unsupported input dtype|Data type .* not supported" },
 # ]
 # ///
 

@@ -172,10 +172,13 @@ class SampleWriter {
   }
 
   // Whether other values than those in the sample's range could be undefined or take for ever.
-  [[nodiscard]] bool HasDomain(const protocol::CatalogueOperand& operand, std::size_t place) const {
+  [[nodiscard]] bool HasDomain(const OperatorSample& sample, std::size_t place) const {
+    const protocol::CatalogueOperand& operand = sample.operands[place];
     if (place == 1 && Has(recipe_.listed.name, "polynomial")) return true;
     if (recipe_.listed.is_elementwise) return false;
     if (Has(operand.dtype, "float")) return operand.low >= 0 || operand.high <= 8;
+    // Whether extreme integers overflow depends on the step at which they become floats.
+    if (!sample.results.empty() && Has(sample.results.front().dtype, "float")) return true;
     return operand.dtype != recipe_.turn.dtype || (operand.dtype == "int64" && operand.low >= 0);
   }
 
@@ -183,7 +186,7 @@ class SampleWriter {
     const protocol::CatalogueOperand& operand = sample.operands[place];
     Variable input = InputOf(operand.dtype, operand.shape, rng_.Within({1, 9999}));
     input.sample = operand.literal + "$DEVICE";
-    if (HasDomain(operand, place)) {
+    if (HasDomain(sample, place)) {
       input.flavour = generators::Flavour::kRanged;
       input.range = {operand.low, operand.high};
     }
@@ -296,6 +299,21 @@ std::optional<Program> ProgramOf(const Recipe& recipe, std::span<const OperatorS
 int SamplesIn(const Program& program) {
   return static_cast<int>(
       std::ranges::count(program.statements, kSampleConstruct, &generators::Statement::construct));
+}
+
+Program WithPlainOperator(Program slice, std::size_t call, const std::string& plain) {
+  std::set<Id> inputs;
+  for (const generators::Mention& each : Mentions(slice.statements)) {
+    if (slice.variables[each.variable].home == generators::Home::kArgument)
+      inputs.insert(each.variable);
+  }
+  slice.statements.clear();
+  slice.results.clear();
+  for (const Id input : inputs) slice.results.push_back(AddNeighbour(slice, plain, input));
+  slice.calls = {
+      {.values = slice.calls[call].values, .rows = 0, .inputs = slice.calls[call].inputs}};
+  slice.has_backward = false;
+  return slice;
 }
 
 Program ProgramOfNeighbours(const std::string& neighbour, const std::string& dtype, int times) {

@@ -39,6 +39,10 @@ std::optional<generators::Program> ProgramOf(const Recipe& recipe,
 // How many samples a program of ProgramOf has.
 int SamplesIn(const generators::Program& program);
 
+// Applies `plain`, an expression of `$x`, to each input that the slice reads, in just one call.
+generators::Program WithPlainOperator(generators::Program slice, std::size_t call,
+                                      const std::string& plain);
+
 // Applies `neighbour` to an input of the dtype, so many times in a row.
 generators::Program ProgramOfNeighbours(const std::string& neighbour, const std::string& dtype,
                                         int times);

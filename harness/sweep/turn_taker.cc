@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "harness/fuzz/clauses.h"
+#include "harness/fuzz/dense_cause.h"
 #include "harness/protocol/contracts.h"
 #include "harness/triage/findings/table.h"
 
@@ -79,6 +81,29 @@ fuzz::Judged TurnTaker::Judge(fuzz::Prepared prepared) {
   return judged;
 }
 
+void TurnTaker::BlameInputs(fuzz::Judged& judged) {
+  if (judged.trial.judgement.findings.empty() || !campaign_.settings().pipeline.MayFallBack())
+    return;
+  const oracles::Evidence& seen = judged.trial.judgement.findings.front();
+  const reduce::DenseFailure failure = fuzz::FailureOf(judged.prepared.program, seen);
+  // The campaign steps around what a clause allows, and then tries the operator again.
+  if (failure.is_backward || triage::IsToldByItsMessage(seen) ||
+      !fuzz::ClauseFor(seen, fuzz::HasLargeIntegers(failure.slice)).empty())
+    return;
+  fuzz::Judged plain;
+  // They share no operator, so that a fault in one of those takes in no other.
+  for (const char* expression : {"torch.stack([$x, $x]).flip(0)", "$x + $x + $x"}) {
+    fuzz::Prepared prepared = judged.prepared;
+    prepared.program = WithPlainOperator(failure.slice, failure.call, expression);
+    prepared.program.subject = fuzz::kAnyOperator;
+    if (prepared.program.statements.empty()) return;
+    plain = campaign_.Judge(std::move(prepared), "", worker_);
+    const std::vector<oracles::Evidence>& found = plain.trial.judgement.findings;
+    if (found.empty() || found.front().title != seen.title) return;
+  }
+  judged = std::move(plain);
+}
+
 std::vector<fuzz::Judged> TurnTaker::JudgeEach(std::uint64_t turn, const Samples& samples) {
   std::vector<fuzz::Judged> all;
   for (std::size_t place = 0; place < samples.size(); ++place) {
@@ -104,6 +129,7 @@ void TurnTaker::TakeNext() {
     if (!is_lost && !alone.empty()) judged.clear();
     std::ranges::move(alone, std::back_inserter(judged));
   }
+  for (fuzz::Judged& each : judged) BlameInputs(each);
   campaign_.Take(std::move(judged), worker_);
 }
 

@@ -31,6 +31,9 @@ class TurnTaker {
   std::optional<fuzz::Prepared> Prepare(std::uint64_t number, std::size_t place,
                                         std::span<const protocol::OperatorSample> samples);
   fuzz::Judged Judge(fuzz::Prepared prepared);
+  // A difference that the plainest programs show on the same inputs says nothing of the operator.
+  // Then one of those takes its place, and all such differences become one finding.
+  void BlameInputs(fuzz::Judged& judged);
   std::vector<fuzz::Judged> JudgeEach(std::uint64_t turn, const Samples& samples);
 
   fuzz::Campaign& campaign_;

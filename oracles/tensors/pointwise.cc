@@ -93,7 +93,11 @@ Rounding RoundingOf(const Operation& call, const Bounds& inputs, const at::Tenso
   Rounding rounding{.ulps = 6};
   if (CancelsAgainstOne(call)) {
     // No implementation may lose more than a thousandth of a small value that way.
-    rounding.terms = Broadcast(Sizes(inputs[0].center).mul_(1024).clamp_max_(1), result);
+    const at::Tensor sizes = Sizes(inputs[0].center);
+    at::Tensor terms = sizes.mul(1024).clamp_max_(1);
+    // This one multiplies the difference by its operand, until the difference has vanished.
+    if (call.name == "gelu") terms.mul_(sizes.clamp(1, 6));
+    rounding.terms = Broadcast(terms, result);
   } else if (call.IsOneOf({"sigmoid", "silu"})) {
     // It may be a difference from one half, within the same limit.
     const at::Tensor largest = call.name == "silu" ? Sizes(inputs[0].center) : result.new_ones({});
@@ -359,7 +363,9 @@ void BoundPointwise(const Operation& call, Bounds inputs, Bounds& results) {
   for (std::size_t r = 0; r < results.size(); ++r) {
     if (rounds && call.RoundsOnTheWay() && !IsCorrectlyRounded(call)) {
       const at::ScalarType dtype = call.DtypeOf(call.results[r]);
-      AddRounding(results[r], dtype, {.ulps = NarrowUlps(dtype)});
+      const at::Tensor terms =
+          CancelsAgainstOne(call) ? Sizes(inputs[0].center).clamp_max_(1).div_(4) : at::Tensor();
+      AddRounding(results[r], dtype, {NarrowUlps(dtype), Broadcast(terms, first.center)});
     }
     if (rounds)
       AddRounding(results[r], call.DtypeOf(call.results[r]),

@@ -1,13 +1,12 @@
 #include "oracles/tensors/propagation.h"
 
-#include <ATen/ops/cat.h>
-
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
 #include "oracles/tensors/doubles.h"
 #include "oracles/tensors/pointwise.h"
+#include "oracles/tensors/resampling.h"
 #include "oracles/tensors/rounding.h"
 #include "oracles/tensors/sums.h"
 #include "oracles/tensors/ties.h"
@@ -21,7 +20,6 @@ constexpr int kSamples = 12;
 constexpr std::int64_t kFewElements = 32;
 // An index that is less certain than this leaves the result without a bound.
 constexpr double kWidestIndex = 16;
-constexpr double kBicubic = 2;  // as the interpolation mode of a grid sampler
 
 // Whether it asks only if its operands are zero.
 bool TestsTruth(const Operation& call) {
@@ -50,21 +48,6 @@ Bounds WithPromotedExponent(const Operation& call, Bounds inputs) {
   return inputs;
 }
 
-bool Interpolates(const Operation& call) {
-  return call.name.find("upsample") != std::string::npos &&
-         call.name.find("nearest") == std::string::npos;
-}
-
-// Of each element and those beside it, in all but the dimensions of the batch and the channels.
-at::Tensor LargestNeighbours(at::Tensor sizes) {
-  for (std::int64_t dim = 2; dim < sizes.dim(); ++dim) {
-    const at::Tensor padded =
-        at::cat({sizes.narrow(dim, 0, 1), sizes, sizes.narrow(dim, sizes.size(dim) - 1, 1)}, dim);
-    sizes = padded.unfold(dim, 3, 1).amax(-1);
-  }
-  return sizes;
-}
-
 // Whether a copy has to be rounded to fit its new dtype.
 bool Narrows(const Operation& call) {
   const at::ScalarType dtype = call.DtypeOf(call.results.front());
@@ -85,6 +68,9 @@ class Propagation {
     Bounds inputs = call_.OperandBounds();
     for (std::size_t k = 0; k < inputs.size(); ++k) {
       if (kind_ == OperatorKind::kFactory) inputs[k] = {inputs[k].center};
+      // These numbers place the windows of a fractional pooling.
+      if (call_.operands[k].name == "random_samples" && inputs[k].history.reason == Reason::kRandom)
+        return WithoutBounds(Reason::kRandom);
       if (!call_.operands[k].IsIndex() || !inputs[k].radius.defined()) continue;
       if (!ListIndices(inputs, k)) return WithoutBounds(inputs[k].history.reason);
     }
@@ -256,9 +242,9 @@ class Propagation {
           results[0].history.Merge({.has_steps = true, .is_range = true});
         break;
       case OperatorKind::kAverage:
-        FollowMonotone(WithOwnRounding(WithRoundedCoordinates(inputs), 8), results);
+        FollowMonotone(WithOwnRounding(WithRoundedCoordinates(call_, inputs), 8), results);
         Round(results, {.ulps = 2});
-        CoverLeakOfGradient(inputs, results.front());
+        CoverResampling(call_, inputs, results.front());
         break;
       case OperatorKind::kPointwise:
         BoundPointwise(call_, inputs, results);
@@ -277,13 +263,14 @@ class Propagation {
         for (Bound& result : results) result.history.Merge({.has_steps = true, .is_range = true});
         break;
       case OperatorKind::kOther:
-        Sample(Rounds(call_.results.front()) ? WithOwnRounding(WithRoundedCoordinates(inputs), 16)
-                                             : inputs,
+        Sample(Rounds(call_.results.front())
+                   ? WithOwnRounding(WithRoundedCoordinates(call_, inputs), 16)
+                   : inputs,
                results);
         Round(results, {.ulps = 6});
         CoverPartialProducts(inputs, results.front());
-        CoverCubicWeights(inputs, results.front());
-        CoverLeakOfGradient(inputs, results.front());
+        CoverFourierTransform(call_, results.front());
+        CoverResampling(call_, inputs, results.front());
         break;
     }
     return results;
@@ -307,46 +294,6 @@ class Propagation {
     const bool is_linear = call_.name != "logspace" && !values.is_complex();
     Round(results, {is_linear ? 2.0 : 32.0,
                     is_linear ? Sizes(values).max().expand(values.sizes()) : at::Tensor()});
-  }
-
-  // The weights of an interpolation come from coordinates, which are rounded too. That lets in a
-  // little of each neighbour, however small its own weight is.
-  [[nodiscard]] Bounds WithRoundedCoordinates(Bounds inputs) const {
-    const double epsilon = WorkingEpsilon(call_.DtypeOf(call_.results.front()));
-    if (call_.IsOneOf({"grid_sampler_2d", "grid_sampler_3d"})) {
-      Bound& grid = inputs.back();
-      grid.radius = InQuadrature(grid.radius, Sizes(grid.center).add_(1).mul_(2 * epsilon));
-    }
-    if (Interpolates(call_))
-      inputs.front().radius =
-          InQuadrature(inputs.front().radius, LeakFromNeighbours(Sizes(inputs.front().center)));
-    return inputs;
-  }
-
-  // The same leak takes a gradient to elements whose exact weight is zero.
-  void CoverLeakOfGradient(const Bounds& inputs, Bound& result) const {
-    if (!Interpolates(call_) || !call_.name.ends_with("_backward")) return;
-    const at::Tensor sizes = Sizes(call_.Evaluate({Sizes(inputs.front().center)}).front());
-    result.radius = Larger(result.radius, LeakFromNeighbours(sizes));
-  }
-
-  [[nodiscard]] at::Tensor LeakFromNeighbours(const at::Tensor& sizes) const {
-    const at::Tensor& result = call_.results.front();
-    std::int64_t longest = 1;
-    for (std::int64_t dim = 2; dim < sizes.dim(); ++dim)
-      longest = std::max({longest, call_.operands.front().real.size(dim), result.size(dim)});
-    return LargestNeighbours(sizes).mul(4 * static_cast<double>(longest) *
-                                        WorkingEpsilon(call_.DtypeOf(result)));
-  }
-
-  // A bicubic weight near zero is a difference of terms of up to six, and has their rounding.
-  void CoverCubicWeights(const Bounds& inputs, Bound& result) const {
-    if (call_.name != "grid_sampler_2d" || call_.Number("interpolation_mode", 0) != kBicubic)
-      return;
-    const at::Tensor sizes = LargestNeighbours(LargestNeighbours(Sizes(inputs.front().center)));
-    const at::Tensor reached = Sizes(call_.Evaluate({sizes, inputs.back().center}).front());
-    const double epsilon = WorkingEpsilon(call_.DtypeOf(call_.results.front()));
-    result.radius = Added(result.radius, reached.mul(6 * epsilon));
   }
 
   // In another order, the large factors of a product may overflow before the small ones are met, or
@@ -445,7 +392,7 @@ bool MayOpenBounds(const Operation& call) {
     case OperatorKind::kSelection:
       return LeavesTiesOpen(call) || MayBeUndefined(call);
     case OperatorKind::kCount:
-      return false;
+      return MayBeUndefined(call);
     default:
       if (Interpolates(call)) return true;
       // A comparison with a constant that the dtype cannot hold depends on where it is rounded.

@@ -180,6 +180,8 @@ void Calibrate(Bound& bound, const at::Tensor& real, bool may_narrow) {
     width = std::max(width * scale, std::min(width, last_rounding * SizeOf(center[i])));
     // What does not round is centered on its real values.
     if (!rounds) width += error;
+    // An int64 without a bound is only shifted this far.
+    if (!rounds && width > 0x1p60) width = kInfinity;
     if (error > width && bound.choices.empty()) width = 3 * error;
     // Eager has overflowed on the way to an exact value, which must not be forgotten.
     if (width == 0 && !std::isfinite(values[i]) && !std::isnan(center[i]) && values[i] != center[i])

@@ -1,5 +1,6 @@
 #include "oracles/tensors/sums.h"
 
+#include <ATen/ops/complex.h>
 #include <ATen/ops/minimum.h>
 #include <c10/util/accumulate.h>
 
@@ -166,12 +167,31 @@ bool HasInfinityOfOpenSign(const Bound& one, const Bound& other) {
          Sizes(other.center).le(other.radius).logical_and(other.radius.gt(0)).any().item<bool>();
 }
 
+bool IsPadded(const Operation& call) {
+  return call.name.starts_with("convolution") && call.Has("padding") &&
+         std::ranges::any_of(call.numbers.at("padding"), [](double each) { return each != 0; });
+}
+
+// Where eager has passed over the zeros. A transposed convolution has them around each element.
+void ListNansOfPadding(const Operation& call, const Bounds& inputs, Bound& result) {
+  const bool is_transposed = call.Number("transposed", 0) != 0;
+  if (call.name != "convolution" || !(IsPadded(call) || is_transposed) ||
+      inputs[1].center.isfinite().all().item<bool>())
+    return;
+  Tensors values = CentersOf(inputs);
+  for (at::Tensor& each : values)
+    each = each.new_full(each.sizes(), &each == values.data() ? 1 : 0);
+  values[1].masked_fill_(inputs[1].center.isfinite().logical_not(), 1);
+  const at::Tensor met = call.Evaluate(values).front();
+  const at::Tensor most = met.flatten(2).amax(2, true).expand_as(met.flatten(2)).reshape_as(met);
+  const at::Tensor meets_zero = is_transposed ? most.gt(0) : met.lt(most);
+  result.choices = {result.center, result.center.masked_fill(meets_zero, std::nan(""))};
+}
+
 // A convolution may multiply the zeros of its padding, or pass over them. With a factor that is not
 // finite, only the first way gives NaN.
 void OpenPaddingTimesInfinity(const Operation& call, Bounds& results) {
-  if (!call.name.starts_with("convolution") || !call.Has("padding") ||
-      std::ranges::all_of(call.numbers.at("padding"), [](double each) { return each == 0; }))
-    return;
+  if (!IsPadded(call)) return;
   for (const Operand& factor : call.operands) {
     const bool is_weight = factor.name == "weight";
     if (!(is_weight || factor.name == "grad_output") || factor.real.isfinite().all().item<bool>())
@@ -289,6 +309,7 @@ void BoundProduct(const Operation& call, Bounds inputs, Bounds& results) {
       result.radius.masked_fill_(result.center.isfinite().logical_not(), kInfinity);
   }
   OpenPaddingTimesInfinity(call, results);
+  ListNansOfPadding(call, inputs, results.front());
   if (share == 0 && call.IsOneOf({"mm", "bmm", "mv"}) && Rounds(call.results.front())) {
     const Tensors squares = {PowerOfRadius(inputs[0], AccumulationRadius(dtype, terms), 2),
                              PowerOfRadius(inputs[1], 1, 2)};
@@ -339,6 +360,24 @@ void BoundSoftmax(const Operation& call, const Bound& input, Bound& result) {
     rounding.terms = Sizes(result.center).mul_(Sizes(top).clamp_max_(256).div_(rounding.ulps));
   }
   AddRounding(result, dtype, rounding);
+}
+
+// The angles of its factors grow with the length, and so does their rounding, up to the length at
+// which kernels split a transform. Which results an infinity spoils depends on that splitting.
+void CoverFourierTransform(const Operation& call, Bound& result) {
+  if (!call.name.starts_with("_fft_") || result.center.numel() == 0) return;
+  const std::vector<std::int64_t> dims(call.numbers.at("dim").begin(),
+                                       call.numbers.at("dim").end());
+  std::int64_t length = 0;
+  for (const std::int64_t dim : dims)
+    length += std::max(call.operands.front().real.size(dim), result.center.size(dim));
+  const double share = 8 * static_cast<double>(std::min<std::int64_t>(length, 64)) *
+                       WorkingEpsilon(call.DtypeOf(call.results.front()));
+  const at::Tensor typical = result.center.abs().square().mean(dims, true).sqrt();
+  const at::Tensor reach =
+      typical.mul(share).nan_to_num(kInfinity, kInfinity).expand_as(result.center);
+  result.radius =
+      Added(result.radius, result.center.is_complex() ? at::complex(reach, reach) : reach);
 }
 
 }  // namespace branchsmith::oracles

@@ -52,6 +52,17 @@ bool ChoosesAmongZeros(const Operation& call) {
   return has_zero(true) && has_zero(false);
 }
 
+// A binary search gives no one answer among boundaries that are out of order.
+bool SearchesUnsorted(const Operation& call) {
+  if (!call.IsOneOf({"bucketize", "searchsorted"}) ||
+      std::ranges::count(call.operands, "sorter", &Operand::name) > 0)
+    return false;
+  return std::ranges::any_of(call.operands, [](const Operand& each) {
+    return (each.name == "boundaries" || each.name == "sorted_sequence") &&
+           Gaps(each.real, std::get<0>(each.real.sort())).any().item<bool>();
+  });
+}
+
 // These may be computed from running means, from sums, or with their factors folded together.
 bool HasSeveralFormulas(const Operation& call) {
   return call.IsOneOf(
@@ -246,7 +257,7 @@ Bound WithUnseenWrites(Bound bound, const at::Tensor& real) {
 
 bool MayBeUndefined(const Operation& call) {
   return WritesByIndex(call) || CastsToInteger(call) || ReadsSign(call) || MayOverlap(call) ||
-         ChoosesAmongZeros(call);
+         ChoosesAmongZeros(call) || SearchesUnsorted(call);
 }
 
 void OpenUndefined(const Operation& call, Bounds& results) {
@@ -255,6 +266,7 @@ void OpenUndefined(const Operation& call, Bounds& results) {
   if (CastsToInteger(call)) OpenOutOfRange(call, results.front());
   if (ReadsSign(call)) ListSignsOfNan(call, results.front());
   if (ChoosesAmongZeros(call)) ListSignsOfZero(call, results.front());
+  if (SearchesUnsorted(call)) results.front() = Unbounded(call.results.front(), Reason::kUndefined);
   if (MayOverlap(call)) CoverOverlap(call, results.front());
 }
 

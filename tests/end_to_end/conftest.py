@@ -38,6 +38,7 @@ class Outcome:
 
     @property
     def json(self):
+        assert self.stdout, f"exit status {self.status}\n{self.stderr}"
         return json.loads(self.stdout)
 
     def case(self, name):

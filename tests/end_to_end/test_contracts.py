@@ -71,6 +71,18 @@ OTHERS = {
             ("narrow_with_fault", "narrow_steps = true", "summing_in_steps(1)"),
         ]
     },
+    **{
+        f"cancelling_{name}": (
+            contract,
+            f"lambda *_: lambda x: [x / 2 * ({one} + (x * 0.5**0.5).erf())]",
+            "compile(lambda x: torch.nn.functional.gelu(x))(-2 * x.half())",
+        )
+        for name, contract, one in [
+            ("unstated", "", 1),
+            ("stated", "narrow_steps = true", 1),
+            ("with_fault", "narrow_steps = true", 1.01),
+        ]
+    },
     "own": ("own_kernels = true", "young.correct", "compile(torch.sin)(x)"),
     "idle": ("own_kernels = true", "young.patchy", "compile(torch.cos)(x)"),
     "in_part": ("own_kernels = true", IN_PART, "compile(lambda x: x.sin().cos())(x)"),
@@ -100,7 +112,7 @@ def checked(run, tmp_path_factory):
     return run("check", ".", "--json", "-j1", cwd=folder, PYTHONPATH=str(HERE))
 
 
-@pytest.mark.parametrize("clause", [*CLAUSES, "narrow"])
+@pytest.mark.parametrize("clause", [*CLAUSES, "narrow", "cancelling"])
 def test_a_clause_allows_its_own_difference_and_no_other(checked, clause):
     cases = [checked.case(f"{clause}_{x}") for x in ("unstated", "stated", "with_fault")]
     assert [case["verdict"] for case in cases] == ["differ", "agree", "differ"]

@@ -118,6 +118,10 @@ def in_32_bits(run, inputs):
     return [x.int().long() for x in run(*inputs)]
 
 
+def without_infinities(run, inputs):
+    return run(*(x.nan_to_num(torch.nan) for x in inputs))
+
+
 def summing_in_steps(first):
     return lambda graph, example_inputs: lambda x: [sum(x.unbind(1)[first:])]
 
@@ -140,6 +144,7 @@ reusing_and_dropping_alpha = reusing(
     changing(without_gradients, changing(as_copies, dropping_alpha))
 )
 narrow_and_dropping_alpha = changing(in_32_bits, dropping_alpha)
+finite_and_dropping_alpha = changing(without_infinities, dropping_alpha)
 for_inference = changing(without_gradients, changing(as_copies))
 
 
