@@ -59,6 +59,13 @@ def traits_of(module: Any) -> list[str]:
     return sorted(traits.union(*map(_traits_of_operation, operations)))
 
 
+def written_inputs(module: Any) -> list[int]:
+    given = [node.meta.get("example_value") for node in module.graph.find_nodes(op="placeholder")]
+    return [
+        place for place, each in enumerate(given) if torch.is_tensor(each) and _is_written(each)
+    ]
+
+
 def _traits_of_operation(node: Any) -> set[str]:
     name = fx_nodes.operator_of(node)
     numbers = [x for x in pytree.tree_leaves((node.args, node.kwargs)) if type(x) in (int, float)]

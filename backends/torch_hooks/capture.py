@@ -140,6 +140,8 @@ def _call_backend(original: Call, output: Any, module: Any, *args: Any) -> Any:
     if is_outermost and _state.capture.lists_traits:
         with compat.overrides_off():
             frame["traits"] = graph_traits.traits_of(module)
+    may_lose_writes = not done.contract.get("writes_inputs", True) and not nesting.backend_depth()
+    written = graph_traits.written_inputs(module) if may_lose_writes else []
     submodules, inductors_work = done.submodules, compat.inductors_work()
     try:
         compiled = own_split.compile_and_announce(lambda x: original(output, x, *args), module)
@@ -149,7 +151,23 @@ def _call_backend(original: Call, output: Any, module: Any, *args: Any) -> Any:
         raise
     frame["is_inductors"] = compat.inductors_work() > inductors_work
     done.offered |= offered if done.submodules == submodules else set()
-    return compiled
+    return _declining_lost_writes(compiled, written) if written else compiled
+
+
+def _declining_lost_writes(compiled: Call, written: list[int]) -> Call:
+    """A graph's input may be a temporary of the call, whose lost write would show only later."""
+
+    def run(*inputs: Any) -> Any:
+        counted = [inputs[place] for place in written if not inputs[place].is_inference()]
+        versions = [each._version for each in counted]
+        results = compiled(*inputs)
+        if any(each._version == version for each, version in zip(counted, versions, strict=True)):
+            done = activity.current
+            done.declined = "it does not write to its inputs"
+            done.obstacle = f"the backend's contract rules this out: {done.declined}"
+        return results
+
+    return run
 
 
 def _install_global(original: Call, output: Any, name: str, value: Any) -> Any:

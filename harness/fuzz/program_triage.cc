@@ -32,9 +32,9 @@ using triage::Trial;
 
 // For the IR passes and again for the syntax passes. A half-reduced program is still worth having.
 constexpr double kReductionSeconds = 90;
-// Where each attempt needs the C++ compiler, that much time would go a short way, at the cost of
-// many programs.
-constexpr double kBuildingReductionSeconds = 25;
+// Where each attempt needs the C++ compiler or another project's, that much time would go a short
+// way, at the cost of many programs.
+constexpr double kCompilingReductionSeconds = 25;
 constexpr double kExposureSeconds = 10;
 // A reduced dense program is a few lines, so its node is worth little more than one build.
 constexpr double kBuildingNarrowingSeconds = 2;
@@ -118,13 +118,16 @@ Finding ProgramTriage::Reduce() {
   if (CanReduce()) ReduceProgram();
   if (IsDense()) return smallest_ = Describe(steps_.back(), is_complete_);
   // The `breaks` oracle reads marks in comments, which the syntax passes would remove.
-  if (CanReduce() && !suspect_.evidence().Concerns(oracles::Concern::kBreaks))
+  // A backend that is too slow for the first passes is too slow for these.
+  if (CanReduce() && !suspect_.evidence().Concerns(oracles::Concern::kBreaks) &&
+      (is_complete_ || !earliest_.MayFallBack()))
     ReduceSyntax({.is_same_failure = [&](const auto& seen) { return IsSameFailure(seen); }});
   return smallest_ = Describe(steps_.back(), is_complete_);
 }
 
 double ProgramTriage::ReductionSeconds() const {
-  return earliest_.target.builds_kernels ? kBuildingReductionSeconds : kReductionSeconds;
+  const bool is_costly = earliest_.target.builds_kernels || earliest_.MayFallBack();
+  return is_costly ? kCompilingReductionSeconds : kReductionSeconds;
 }
 
 Answer ProgramTriage::Try(const Program& program) {

@@ -92,7 +92,7 @@ void TurnTaker::BlameInputs(fuzz::Judged& judged) {
     return;
   fuzz::Judged plain;
   // They share no operator, so that a fault in one of those takes in no other.
-  for (const char* expression : {"torch.stack([$x, $x]).flip(0)", "$x + $x + $x"}) {
+  for (const char* expression : {"torch.stack([$x, $x]).flip(0)", "$x * 1 + 1"}) {
     fuzz::Prepared prepared = judged.prepared;
     prepared.program = WithPlainOperator(failure.slice, failure.call, expression);
     prepared.program.subject = fuzz::kAnyOperator;

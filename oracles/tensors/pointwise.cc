@@ -93,7 +93,8 @@ Rounding RoundingOf(const Operation& call, const Bounds& inputs, const at::Tenso
   Rounding rounding{.ulps = 6};
   if (CancelsAgainstOne(call)) {
     // No implementation may lose more than a thousandth of a small value that way.
-    const at::Tensor sizes = Sizes(inputs[0].center);
+    // Neither operand of a `logaddexp` says how small its result is.
+    const at::Tensor sizes = Sizes(call.name.starts_with("logaddexp") ? result : inputs[0].center);
     at::Tensor terms = sizes.mul(1024).clamp_max_(1);
     // This one multiplies the difference by its operand, until the difference has vanished.
     if (call.name == "gelu") terms.mul_(sizes.clamp(1, 6));

@@ -34,6 +34,28 @@ OTHERS = {
         "young.changing(young.on_copies)",
         "compile(lambda x: x.add_(1) * 2)(x)",
     ),
+    "unwritten_temporary": (
+        "writes_inputs = false",
+        "young.changing(young.on_copies)",
+        "compile(lambda x: [y := x + 1, torch._dynamo.graph_break(), y.mul_(2), y][-1])(x)",
+    ),
+    **{
+        f"narrowed_view_{name}": (
+            contract,
+            f"lambda *_: lambda x: [x.t().{cast}().double()]",
+            "compile(lambda x: x.t())(x.double() / 3)",
+        )
+        for name, contract, cast in [
+            ("unstated", "returns_copies = true", "float"),
+            ("stated", 'returns_copies = true\nprecision = "float32"', "float"),
+            ("with_fault", 'returns_copies = true\nprecision = "float32"', "half"),
+        ]
+    },
+    "copied_view": (
+        "returns_copies = true",
+        "young.changing(young.as_copies, young.dropping_alpha)",
+        "compile(lambda x, y: torch.sub(x.t(), y.t(), alpha=3))(x, y)",
+    ),
     "miswritten": (
         "writes_inputs = false",
         "young.dropping_alpha",
@@ -112,7 +134,7 @@ def checked(run, tmp_path_factory):
     return run("check", ".", "--json", "-j1", cwd=folder, PYTHONPATH=str(HERE))
 
 
-@pytest.mark.parametrize("clause", [*CLAUSES, "narrow", "cancelling"])
+@pytest.mark.parametrize("clause", [*CLAUSES, "narrow", "cancelling", "narrowed_view"])
 def test_a_clause_allows_its_own_difference_and_no_other(checked, clause):
     cases = [checked.case(f"{clause}_{x}") for x in ("unstated", "stated", "with_fault")]
     assert [case["verdict"] for case in cases] == ["differ", "agree", "differ"]
@@ -123,6 +145,7 @@ def test_a_clause_allows_its_own_difference_and_no_other(checked, clause):
     ("name", "verdict", "why"),
     [
         ("unwritten", "inconclusive", "it does not write to its inputs"),
+        ("unwritten_temporary", "inconclusive", "it does not write to its inputs"),
         ("miswritten", "differ", ""),
         ("backward", "inconclusive", "it is for inference only"),
         ("refusal", "inconclusive", "no kernel for sin"),
@@ -133,6 +156,11 @@ def test_a_clause_allows_its_own_difference_and_no_other(checked, clause):
 def test_what_was_not_compared_is_no_pass(checked, name, verdict, why):
     case = checked.case(name)
     assert case["verdict"] == verdict and why in case["why"]
+
+
+def test_a_view_that_the_contract_lets_it_copy_is_not_blamed(checked):
+    (found,) = checked.case("copied_view")["findings"]
+    assert found["diverges"]["operator"] == "sub"
 
 
 @pytest.mark.parametrize(

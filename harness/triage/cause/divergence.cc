@@ -52,7 +52,10 @@ protocol::Divergence FindDivergence(protocol::ScriptRun run, const oracles::Evid
   if (earliest.backend != evidence.site.backend)
     run.pipeline = protocol::Pipeline::Parse(earliest.backend);
   protocol::LocateRequest request{
-      .run = run, .suspicion = SuspicionOf(evidence), .by_digest = is_capture};
+      .run = run,
+      .suspicion = SuspicionOf(evidence),
+      .by_digest = is_capture,
+      .promises = protocol::Pipeline::Parse(earliest.backend).Promises()};
   if (is_capture) {
     const protocol::DigestReply eager = worker.Run(protocol::DigestRequest{run, request.suspicion});
     if (!eager.IsDone()) return {};

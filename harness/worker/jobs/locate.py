@@ -6,11 +6,18 @@ from typing import Any
 
 from torch import fx
 
+from branchsmith.backends import activity
 from branchsmith.backends.frontends.compile import Call
 from branchsmith.backends.graphs import graph_parts
 from branchsmith.backends.torch_hooks import compat, hooks, lowering_ahead, nesting
 from branchsmith.worker.jobs.digest import digests_of
-from branchsmith.worker.jobs.messages import Divergence, Hash, ScriptReply, SuspicionRequest
+from branchsmith.worker.jobs.messages import (
+    Divergence,
+    Hash,
+    Promises,
+    ScriptReply,
+    SuspicionRequest,
+)
 from branchsmith.worker.runtime.graph_comparison import compare, first_wrong_result
 from branchsmith.worker.runtime.script_job import Host, run_script
 from branchsmith.worker.runtime.up_to_event import UpToEvent
@@ -23,6 +30,7 @@ _MOST_CUTS = 6
 class LocateRequest(SuspicionRequest):
     by_digest: bool = False  # run the graphs as they are, against the eager call's `digests`
     digests: list[Hash]
+    promises: Promises  # of the backend under suspicion
 
 
 @dataclass(kw_only=True)
@@ -40,6 +48,7 @@ class _Locating(UpToEvent):
         self.request, self.divergences = request, reply.divergences
         self.runs_eagerly = False
         self.numbers = itertools.count()
+        activity.current.contract = request.promises["contract"]
         compat.align_random_stream()
         hooks.hook("call_backend", self.call_backend)
 

@@ -2,11 +2,13 @@
 
 import contextlib
 import copy
+import itertools
 from typing import Any
 
 import torch
 from torch.utils import _pytree as pytree
 
+from branchsmith.backends import activity
 from branchsmith.backends.frontends.compile import Call
 from branchsmith.backends.torch_hooks import compat
 from branchsmith.worker.jobs.messages import Suspicion
@@ -51,13 +53,18 @@ def compare(reference: Call, compiled: Call, inputs: tuple[Any, ...], suspicion:
         actual, actual_gradients = _observe(compiled, inputs, suspicion.gradients)
     except Exception:
         return "error" if suspicion.errors else ""
+    contract = activity.current.contract
+    aspects = {"shape": "shape", "dtype": "dtype"}
+    if not contract.get("inference_only"):
+        aspects["gradient"] = "requires_grad"
     with compat.overrides_off(), contextlib.suppress(Exception):
-        for aspect, read in (("shape", "shape"), ("dtype", "dtype"), ("gradient", "requires_grad")):
+        for aspect, read in aspects.items():
             if [getattr(x, read) for x in expected] != [getattr(x, read) for x in actual]:
                 return aspect
         if not all(map(_is_close, expected, actual)):
             return "value"
-        if _sharing(expected) != _sharing(actual):
+        shared, wanted = _sharing(actual), _sharing(expected)
+        if shared - wanted or (wanted - shared and not contract.get("returns_copies")):
             return "aliasing"
         if suspicion.strides and [x.stride() for x in expected] != [x.stride() for x in actual]:
             return "strides"
@@ -84,13 +91,16 @@ def _is_close(expected: Any, actual: Any) -> bool:
     """Loose on purpose: a difference is already confirmed, and this only locates it."""
     if not expected.is_floating_point():
         return bool(torch.equal(expected, actual))
-    tolerance = min(500 * torch.finfo(expected.dtype).eps, 0.03)
+    precision = getattr(torch, activity.current.contract.get("precision") or "float64")
+    tolerance = min(500 * max(torch.finfo(each).eps for each in (expected.dtype, precision)), 0.03)
     # A later factor may bring out an error in values that are all small.
     size = expected.nan_to_num(0, 0, 0).abs().max().item() if expected.numel() else 0
     least = min(tolerance, size / 2) or tolerance
     return bool(torch.isclose(actual, expected, tolerance, least, equal_nan=True).all())
 
 
-def _sharing(tensors: list[Any]) -> list[int]:
+def _sharing(tensors: list[Any]) -> set[tuple[int, int]]:
+    """The pairs of places that have one storage."""
     addresses = [x.untyped_storage().data_ptr() if x.numel() else 0 for x in tensors]
-    return [addresses.index(address) for address in addresses]
+    pairs = itertools.combinations(range(len(tensors)), 2)
+    return {(one, other) for one, other in pairs if addresses[one] == addresses[other]}

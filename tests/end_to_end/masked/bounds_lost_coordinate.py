@@ -9,12 +9,12 @@ def sampled(x, grid):
 
 
 def right(graph, inputs):
-    return lambda x, grid: [sampled(x, grid.where(grid < 9, 0.3))]
+    return lambda x, grid: [sampled(x, grid.where(grid < 9, 0.2))]
 
 
 def wrong(graph, inputs):
-    return lambda x, grid: [sampled(x, grid.where(grid < 2, 0.3))]
+    return lambda x, grid: [sampled(x, grid.where(grid < 2, 0.2))]
 
 
-x = torch.arange(25.0).view(1, 1, 5, 5)
-torch.compile(sampled, backend=wrong)(x, torch.tensor([[[[2.0**30, -1], [5.2, -1], [0.1, 0.2]]]]))
+x = torch.ones(1, 1, 2, 41).index_fill(3, torch.tensor(24), 90)
+torch.compile(sampled, backend=wrong)(x, torch.tensor([[[[1e9, -1], [5.2, -1], [0.1, 0.2]]]]))

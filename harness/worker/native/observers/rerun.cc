@@ -71,7 +71,7 @@ oracles::Bound Rerun::BoundAt(const LiveSnapshot& after, int node) const {
   const at::Tensor& tensor = after.TensorAt(node);
   if (shadow_ == nullptr || !oracles::ShadowMemory::Covers(tensor)) return oracles::Exactly(tensor);
   return IsArray(after, after.snapshot.nodes[node].link) ? shadow_->BoundOfArray(tensor)
-                                                         : shadow_->BoundOf(tensor);
+                                                         : shadow_->BoundInPrecision(tensor);
 }
 
 bool Rerun::HasConcluded() const {

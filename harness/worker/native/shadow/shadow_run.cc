@@ -57,6 +57,16 @@ Bound ShadowRun::BoundOf(const at::Tensor& tensor) const {
   return oracles::WithUnseenWrites(memory_.Read(tensor), tensor);
 }
 
+Bound ShadowRun::BoundInPrecision(const at::Tensor& tensor) const {
+  Bound bound = BoundOf(tensor);
+  const double epsilon = oracles::EpsilonOf(tensor.scalar_type());
+  if (epsilon > 0 && epsilon < oracles::EpsilonOf(precision_)) {
+    AddRounding(bound, precision_);
+    bound.history.has_short_factors = true;
+  }
+  return bound;
+}
+
 Bound ShadowRun::BoundOfArray(const at::Tensor& array) {
   return WithForeignRounding(BoundOf(array), array);
 }
@@ -159,11 +169,7 @@ void ShadowRun::ReadOperands(OperatorCall& call) {
   for (Operand& operand : call.operation.operands) {
     const at::Tensor& real = operand.real;
     const bool is_overwritten = operand.is_written && call.facts.name == "copy";
-    operand.bound = is_overwritten ? oracles::Exactly(real) : BoundOf(real);
-    if (call.operation.DtypeOf(real) != real.scalar_type()) {
-      AddRounding(operand.bound, precision_);
-      operand.bound.history.has_short_factors = true;
-    }
+    operand.bound = is_overwritten ? oracles::Exactly(real) : BoundInPrecision(real);
     operand.is_foldable = !family.empty() && (operand.name == "weight" || operand.name == "mat2") &&
                           oracles::Rounds(real) && helpers_.attr("folds_weights")().cast<bool>();
     if (family.empty() || real.scalar_type() != at::kFloat ||

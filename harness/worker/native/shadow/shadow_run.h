@@ -41,6 +41,8 @@ class ShadowRun {
   void BeginEvent(int index, bool is_backward, bool draws_differ,
                   const oracles::Contract& contract);
   [[nodiscard]] oracles::Bound BoundOf(const at::Tensor& tensor) const;
+  // The same for a tensor that a backend takes or returns, and may round to its own precision.
+  [[nodiscard]] oracles::Bound BoundInPrecision(const at::Tensor& tensor) const;
   // The same for an array that NumPy has computed, and that a backend computes its own way.
   oracles::Bound BoundOfArray(const at::Tensor& array);
 
