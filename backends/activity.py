@@ -34,6 +34,8 @@ class Activity:
     is_out_of_memory: bool = False
     contract: dict[str, Any] = field(default_factory=dict)  # of the backend at work
     offered: set[str] = field(default_factory=set)  # as BackendWork::offered
+    # A backend whose contract allows it has not written to an input of a graph.
+    on_lost_write: Callable[[], None] = lambda: None
     # May replace the parts in the split graph.
     on_split: Callable[[Any, list[Part]], None] = lambda root, parts: None
 

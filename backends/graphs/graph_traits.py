@@ -13,6 +13,7 @@ from branchsmith.backends.graphs import fx_nodes
 
 _MOST_ELEMENTS_OF_SMALL = 12
 _MOST_OPERATIONS_OF_SHORT = 3
+_WRITING_OPERATORS = ("setitem", "iand", "ior", "ixor", "ifloordiv", "imod", "ilshift", "irshift")
 _FAMILIES = {
     "a reduction": "all amax amin any argmax argmin count_nonzero logsumexp max mean min nanmean "
     "nansum norm prod std sum var vector_norm",
@@ -60,6 +61,9 @@ def traits_of(module: Any) -> list[str]:
 
 
 def written_inputs(module: Any) -> list[int]:
+    # Making a fake tensor may count as a write too.
+    if not any(map(_may_write, fx_nodes.calls_of(module))):
+        return []
     given = [node.meta.get("example_value") for node in module.graph.find_nodes(op="placeholder")]
     return [
         place for place, each in enumerate(given) if torch.is_tensor(each) and _is_written(each)
@@ -92,6 +96,12 @@ def _shape_of(tensor: Any) -> tuple[int, ...]:
 def _plain(size: Any) -> int:
     """To compare a symbolic size would add a guard."""
     return size if isinstance(size, int) else getattr(size.node, "hint", None) or 2
+
+
+def _may_write(node: Any) -> bool:
+    name = fx_nodes.operator_of(node)
+    is_in_place = name.endswith("_") or name in _WRITING_OPERATORS
+    return is_in_place or bool(node.kwargs.keys() & {"out", "inplace"})
 
 
 def _is_written(tensor: Any) -> bool:

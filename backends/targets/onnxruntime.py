@@ -70,8 +70,9 @@ class _OnnxRuntime:
 
         def run(*tensors: Any) -> list[Any]:
             # ONNX keeps the parts of a complex number in a last dimension.
-            parts = (torch.view_as_real(each) if each.is_complex() else each for each in tensors)
-            arrays = (each.detach().contiguous().numpy() for each in parts)
+            plain = (each.detach().resolve_conj().resolve_neg() for each in tensors)
+            parts = (torch.view_as_real(each) if each.is_complex() else each for each in plain)
+            arrays = (each.contiguous().numpy() for each in parts)
             results = session.run(None, dict(zip(names, arrays, strict=True)))
             return [
                 torch.view_as_complex(result) if is_complex else result

@@ -151,10 +151,10 @@ def _call_backend(original: Call, output: Any, module: Any, *args: Any) -> Any:
         raise
     frame["is_inductors"] = compat.inductors_work() > inductors_work
     done.offered |= offered if done.submodules == submodules else set()
-    return _declining_lost_writes(compiled, written) if written else compiled
+    return _noting_lost_writes(compiled, written) if written else compiled
 
 
-def _declining_lost_writes(compiled: Call, written: list[int]) -> Call:
+def _noting_lost_writes(compiled: Call, written: list[int]) -> Call:
     """A graph's input may be a temporary of the call, whose lost write would show only later."""
 
     def run(*inputs: Any) -> Any:
@@ -162,9 +162,7 @@ def _declining_lost_writes(compiled: Call, written: list[int]) -> Call:
         versions = [each._version for each in counted]
         results = compiled(*inputs)
         if any(each._version == version for each, version in zip(counted, versions, strict=True)):
-            done = activity.current
-            done.declined = "it does not write to its inputs"
-            done.obstacle = f"the backend's contract rules this out: {done.declined}"
+            activity.current.on_lost_write()
         return results
 
     return run

@@ -22,7 +22,10 @@ constexpr const char* kBroadFaults = "faults_of_any_operator";
 std::set<std::string> BroadFaultsOf(const triage::Results& results) {
   std::set<std::string> ids;
   for (const triage::Finding& finding : results.findings) {
-    if (finding.cause.needs.contains(fuzz::kAnyOperator)) ids.insert(finding.id);
+    const auto is_any = [](const std::string& name) {
+      return name.starts_with(fuzz::kAnyOperator);
+    };
+    if (std::ranges::any_of(finding.cause.needs, is_any)) ids.insert(finding.id);
   }
   return ids;
 }

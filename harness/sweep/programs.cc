@@ -178,7 +178,8 @@ class SampleWriter {
     if (recipe_.listed.is_elementwise) return false;
     if (Has(operand.dtype, "float")) return operand.low >= 0 || operand.high <= 8;
     // Whether extreme integers overflow depends on the step at which they become floats.
-    if (!sample.results.empty() && Has(sample.results.front().dtype, "float")) return true;
+    const bool gives_floats = !sample.results.empty() && Has(sample.results.front().dtype, "float");
+    if (gives_floats || recipe_.listed.name.ends_with("space")) return true;
     return operand.dtype != recipe_.turn.dtype || (operand.dtype == "int64" && operand.low >= 0);
   }
 

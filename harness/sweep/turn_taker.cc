@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "harness/fuzz/clauses.h"
-#include "harness/fuzz/dense_cause.h"
 #include "harness/protocol/contracts.h"
 #include "harness/triage/findings/table.h"
 
@@ -31,6 +29,7 @@ TurnTaker::TurnTaker(fuzz::Campaign& campaign, Sampler& sampler, Neighbours& nei
       turns_(turns),
       worker_(worker),
       probe_(fuzz::ProbeOn(worker)),
+      input_faults_(campaign, worker),
       batch_(campaign.settings(), worker, "") {}
 
 std::optional<fuzz::Prepared> TurnTaker::Prepare(
@@ -46,6 +45,7 @@ std::optional<fuzz::Prepared> TurnTaker::Prepare(
                       }};
   std::optional<generators::Program> program = ProgramOf(recipe, samples, probe_);
   if (!program) return std::nullopt;
+  input_faults_.StepAround(*program, turn.dtype);
   const triage::Swept swept{settings.pipeline.text, NameOf(listed), EntryOf(listed),    turn.dtype,
                             NameOf(turn.form),      number,         SamplesIn(*program)};
   return fuzz::Prepared{
@@ -81,29 +81,6 @@ fuzz::Judged TurnTaker::Judge(fuzz::Prepared prepared) {
   return judged;
 }
 
-void TurnTaker::BlameInputs(fuzz::Judged& judged) {
-  if (judged.trial.judgement.findings.empty() || !campaign_.settings().pipeline.MayFallBack())
-    return;
-  const oracles::Evidence& seen = judged.trial.judgement.findings.front();
-  const reduce::DenseFailure failure = fuzz::FailureOf(judged.prepared.program, seen);
-  // The campaign steps around what a clause allows, and then tries the operator again.
-  if (failure.is_backward || triage::IsToldByItsMessage(seen) ||
-      !fuzz::ClauseFor(seen, fuzz::HasLargeIntegers(failure.slice)).empty())
-    return;
-  fuzz::Judged plain;
-  // They share no operator, so that a fault in one of those takes in no other.
-  for (const char* expression : {"torch.stack([$x, $x]).flip(0)", "$x * 1 + 1"}) {
-    fuzz::Prepared prepared = judged.prepared;
-    prepared.program = WithPlainOperator(failure.slice, failure.call, expression);
-    prepared.program.subject = fuzz::kAnyOperator;
-    if (prepared.program.statements.empty()) return;
-    plain = campaign_.Judge(std::move(prepared), "", worker_);
-    const std::vector<oracles::Evidence>& found = plain.trial.judgement.findings;
-    if (found.empty() || found.front().title != seen.title) return;
-  }
-  judged = std::move(plain);
-}
-
 std::vector<fuzz::Judged> TurnTaker::JudgeEach(std::uint64_t turn, const Samples& samples) {
   std::vector<fuzz::Judged> all;
   for (std::size_t place = 0; place < samples.size(); ++place) {
@@ -129,8 +106,8 @@ void TurnTaker::TakeNext() {
     if (!is_lost && !alone.empty()) judged.clear();
     std::ranges::move(alone, std::back_inserter(judged));
   }
-  for (fuzz::Judged& each : judged) BlameInputs(each);
-  campaign_.Take(std::move(judged), worker_);
+  const auto judge_again = [&](fuzz::Prepared prepared) { return Judge(std::move(prepared)); };
+  campaign_.Take(input_faults_.Separate(std::move(judged), judge_again), worker_);
 }
 
 }  // namespace branchsmith::sweep

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "harness/fuzz/campaign.h"
+#include "harness/sweep/input_faults.h"
 #include "harness/sweep/neighbours.h"
 #include "harness/sweep/programs.h"
 #include "harness/sweep/sampler.h"
@@ -31,9 +32,6 @@ class TurnTaker {
   std::optional<fuzz::Prepared> Prepare(std::uint64_t number, std::size_t place,
                                         std::span<const protocol::OperatorSample> samples);
   fuzz::Judged Judge(fuzz::Prepared prepared);
-  // A difference that the plainest programs show on the same inputs says nothing of the operator.
-  // Then one of those takes its place, and all such differences become one finding.
-  void BlameInputs(fuzz::Judged& judged);
   std::vector<fuzz::Judged> JudgeEach(std::uint64_t turn, const Samples& samples);
 
   fuzz::Campaign& campaign_;
@@ -42,6 +40,7 @@ class TurnTaker {
   const std::vector<Turn>& turns_;
   pool::Worker& worker_;
   generators::Probe probe_;
+  InputFaults input_faults_;
   fuzz::Batch batch_;
   std::map<std::uint64_t, Samples> waiting_;  // by turn
 };

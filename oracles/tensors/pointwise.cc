@@ -69,6 +69,14 @@ at::Tensor Broadcast(const at::Tensor& operand, const at::Tensor& result) {
   return operand.defined() ? operand.to(result.device()).expand(result.sizes()) : operand;
 }
 
+// What is added to 1, roughly. A `logaddexp` adds a logarithm to the larger of its operands.
+at::Tensor SizesAgainstOne(const Operation& call, const Bounds& inputs, const at::Tensor& result) {
+  if (!call.name.starts_with("logaddexp")) return Sizes(inputs[0].center);
+  const at::Tensor larger =
+      Broadcast(inputs[0].center, result).maximum(Broadcast(inputs[1].center, result));
+  return Sizes(larger).maximum(Sizes(result));
+}
+
 Rounding RoundingOf(const Operation& call, const Bounds& inputs, const at::Tensor& result) {
   if (call.IsOneOf({"remainder", "fmod"})) {
     // It may be computed as a - b * n, but may not lose more than a little of b that way.
@@ -93,8 +101,7 @@ Rounding RoundingOf(const Operation& call, const Bounds& inputs, const at::Tenso
   Rounding rounding{.ulps = 6};
   if (CancelsAgainstOne(call)) {
     // No implementation may lose more than a thousandth of a small value that way.
-    // Neither operand of a `logaddexp` says how small its result is.
-    const at::Tensor sizes = Sizes(call.name.starts_with("logaddexp") ? result : inputs[0].center);
+    const at::Tensor sizes = SizesAgainstOne(call, inputs, result);
     at::Tensor terms = sizes.mul(1024).clamp_max_(1);
     // This one multiplies the difference by its operand, until the difference has vanished.
     if (call.name == "gelu") terms.mul_(sizes.clamp(1, 6));
@@ -349,7 +356,8 @@ void BoundPointwise(const Operation& call, Bounds inputs, Bounds& results) {
   } else {
     // A fast function is exact for an argument that is a little off.
     const double epsilon = WorkingEpsilon(call.DtypeOf(call.results.front()));
-    if (rounds && call.IsOneOf({"exp", "exp2", "pow", "sin", "cos", "tan", "sigmoid", "silu"}))
+    if (rounds &&
+        call.IsOneOf({"exp", "exp2", "pow", "sin", "cos", "tan", "sigmoid", "silu", "erfinv"}))
       inputs[0].radius = InQuadrature(inputs[0].radius, Uncertainty(inputs[0].center, 2 * epsilon));
     // So is a recurrence, whose terms cancel near a root.
     if (rounds && IsPolynomial(call)) {
@@ -365,7 +373,9 @@ void BoundPointwise(const Operation& call, Bounds inputs, Bounds& results) {
     if (rounds && call.RoundsOnTheWay() && !IsCorrectlyRounded(call)) {
       const at::ScalarType dtype = call.DtypeOf(call.results[r]);
       const at::Tensor terms =
-          CancelsAgainstOne(call) ? Sizes(inputs[0].center).clamp_max_(1).div_(4) : at::Tensor();
+          CancelsAgainstOne(call)
+              ? SizesAgainstOne(call, inputs, first.center).clamp_max_(1).div_(4)
+              : at::Tensor();
       AddRounding(results[r], dtype, {NarrowUlps(dtype), Broadcast(terms, first.center)});
     }
     if (rounds)

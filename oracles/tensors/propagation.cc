@@ -68,9 +68,8 @@ class Propagation {
     Bounds inputs = call_.OperandBounds();
     for (std::size_t k = 0; k < inputs.size(); ++k) {
       if (kind_ == OperatorKind::kFactory) inputs[k] = {inputs[k].center};
-      // These numbers place the windows of a fractional pooling.
       if (call_.operands[k].name == "random_samples" && inputs[k].history.reason == Reason::kRandom)
-        return WithoutBounds(Reason::kRandom);
+        return PoolAnyWindows(Folded(inputs.front()));
       if (!call_.operands[k].IsIndex() || !inputs[k].radius.defined()) continue;
       if (!ListIndices(inputs, k)) return WithoutBounds(inputs[k].history.reason);
     }
@@ -97,6 +96,27 @@ class Propagation {
   [[nodiscard]] Bounds WithoutBounds(Reason reason) const {
     Bounds results;
     for (const at::Tensor& real : call_.results) results.push_back(Unbounded(real, reason));
+    return results;
+  }
+
+  // The windows of a fractional pooling lie where random numbers put them, within each channel.
+  [[nodiscard]] Bounds PoolAnyWindows(const Bound& input) const {
+    Bounds results = WithoutBounds(Reason::kRandom);
+    if (call_.name.ends_with("_backward")) return results;
+    const std::vector<std::int64_t> dims = call_.name.ends_with("2d")
+                                               ? std::vector<std::int64_t>{-2, -1}
+                                               : std::vector<std::int64_t>{-3, -2, -1};
+    const at::Tensor lowest = Shifted(input, -1).amin(dims, true);
+    const at::Tensor highest = Shifted(input, 1).amax(dims, true);
+    Bound& pooled = results.front();
+    pooled.center = pooled.center + lowest.add(highest).div(2).nan_to_num(0, 0, 0);
+    pooled.radius = highest.sub(lowest)
+                        .div(2)
+                        .nan_to_num(kInfinity, kInfinity)
+                        .expand_as(pooled.center)
+                        .contiguous();
+    pooled.history.Merge({.has_steps = true, .is_range = true});
+    AddRounding(pooled, call_.DtypeOf(call_.results.front()));
     return results;
   }
 
@@ -215,7 +235,9 @@ class Propagation {
     FollowMonotone(inputs, results);
     Bound& result = results.front();
     result.center = result.center.clamp(0, 255);
-    result.radius = Added(result.radius, result.center.new_full(result.center.sizes(), 0.51));
+    // Bicubic weights magnify the earlier rounding, since some are negative.
+    const double reach = call_.name.find("bicubic") == std::string::npos ? 0.51 : 1.13;
+    result.radius = Added(result.radius, result.center.new_full(result.center.sizes(), reach));
     result.history.Merge({.has_steps = true, .is_range = true});
     return results;
   }

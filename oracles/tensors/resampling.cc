@@ -14,6 +14,7 @@ namespace {
 
 // A grid sampler's modes of interpolation and of padding.
 constexpr double kBicubic = 2;
+constexpr double kBorder = 1;
 constexpr double kReflection = 2;
 
 bool SamplesGrid(const Operation& call) {
@@ -78,13 +79,15 @@ void CoverCubicWeights(const Operation& call, const Bounds& inputs, Bound& resul
   result.radius = Added(result.radius, reached.mul(6 * EpsilonOfWeights(call)));
 }
 
-// An infinite coordinate has no weights. Neither has one that is reflected so often that its
-// rounding is worth a pixel.
+// An infinite coordinate has no weights, unless it is clamped to the border. Neither has one that
+// is reflected so often that its rounding is worth a pixel.
 void OpenLostCoordinates(const Operation& call, const Bounds& inputs, Bound& result) {
-  const Bound grid = WithRoundedCoordinates(call, inputs).back();
-  at::Tensor is_lost = grid.center.isinf();
-  if (call.Number("padding_mode", 0) == kReflection)
-    is_lost |= grid.radius.mul(LongestSide(inputs.front().center)).gt(2);
+  const double padding = call.Number("padding_mode", 0);
+  if (padding == kBorder) return;
+  const at::Tensor& grid = inputs.back().center;
+  const double rounding_in_pixels = LongestSide(inputs.front().center) * EpsilonOfWeights(call);
+  const at::Tensor is_lost =
+      padding == kReflection ? grid.abs().gt(std::max(1 / rounding_in_pixels, 1.0)) : grid.isinf();
   result.radius = at::where(is_lost.any(-1).unsqueeze(1), kInfinity, result.radius);
 }
 

@@ -2,6 +2,7 @@
 
 #include <ATen/ops/complex.h>
 #include <ATen/ops/minimum.h>
+#include <ATen/ops/real.h>
 #include <c10/util/accumulate.h>
 
 #include <algorithm>
@@ -364,9 +365,10 @@ void BoundSoftmax(const Operation& call, const Bound& input, Bound& result) {
 }
 
 // The angles of its factors grow with the length, and so does their rounding, up to the length at
-// which kernels split a transform. Which results an infinity spoils depends on that splitting.
+// which kernels split a transform. Which results an infinity or a NaN spoils depends on that
+// splitting, except for the first, which is a plain sum.
 void CoverFourierTransform(const Operation& call, Bound& result) {
-  if (!call.name.starts_with("_fft_") || result.center.numel() == 0) return;
+  if (!call.name.starts_with("_fft_") || !call.Has("dim") || result.center.numel() == 0) return;
   const std::vector<std::int64_t> dims(call.numbers.at("dim").begin(),
                                        call.numbers.at("dim").end());
   std::int64_t length = 0;
@@ -377,8 +379,16 @@ void CoverFourierTransform(const Operation& call, Bound& result) {
   const at::Tensor typical = result.center.abs().square().mean(dims, true).sqrt();
   const at::Tensor reach =
       typical.mul(share).nan_to_num(kInfinity, kInfinity).expand_as(result.center);
-  result.radius =
-      Added(result.radius, result.center.is_complex() ? at::complex(reach, reach) : reach);
+  const at::Tensor real_reach = reach.clone();
+  at::Tensor first_reach = real_reach;
+  at::Tensor first = at::real(result.center);
+  for (const std::int64_t dim : dims) {
+    first_reach = first_reach.narrow(dim, 0, 1);
+    first = first.narrow(dim, 0, 1);
+  }
+  first_reach.masked_fill_(first.isnan(), 0);
+  result.radius = Added(result.radius,
+                        result.center.is_complex() ? at::complex(real_reach, reach) : real_reach);
 }
 
 }  // namespace branchsmith::oracles

@@ -52,15 +52,19 @@ bool ChoosesAmongZeros(const Operation& call) {
   return has_zero(true) && has_zero(false);
 }
 
-// A binary search gives no one answer among boundaries that are out of order.
-bool SearchesUnsorted(const Operation& call) {
-  if (!call.IsOneOf({"bucketize", "searchsorted"}) ||
-      std::ranges::count(call.operands, "sorter", &Operand::name) > 0)
-    return false;
-  return std::ranges::any_of(call.operands, [](const Operand& each) {
-    return (each.name == "boundaries" || each.name == "sorted_sequence") &&
-           Gaps(each.real, std::get<0>(each.real.sort())).any().item<bool>();
+// A binary search gives no one answer in a row of boundaries that is out of order. Returns the
+// length of each such row and 0 for the others, or nothing if there is none.
+at::Tensor LengthsOfUnsortedRows(const Operation& call) {
+  const auto rows = std::ranges::find_if(call.operands, [](const Operand& each) {
+    return each.name == "boundaries" || each.name == "sorted_sequence";
   });
+  if (rows == call.operands.end() || rows->real.dim() == 0 ||
+      std::ranges::count(call.operands, "sorter", &Operand::name) > 0)
+    return {};
+  const at::Tensor is_unsorted =
+      Gaps(rows->real, std::get<0>(rows->real.sort())).ne(0).any(-1, rows->real.dim() > 1);
+  return is_unsorted.any().item<bool>() ? is_unsorted.to(at::kDouble).mul(rows->real.size(-1))
+                                        : at::Tensor();
 }
 
 // These may be computed from running means, from sums, or with their factors folded together.
@@ -257,7 +261,7 @@ Bound WithUnseenWrites(Bound bound, const at::Tensor& real) {
 
 bool MayBeUndefined(const Operation& call) {
   return WritesByIndex(call) || CastsToInteger(call) || ReadsSign(call) || MayOverlap(call) ||
-         ChoosesAmongZeros(call) || SearchesUnsorted(call);
+         ChoosesAmongZeros(call) || LengthsOfUnsortedRows(call).defined();
 }
 
 void OpenUndefined(const Operation& call, Bounds& results) {
@@ -266,7 +270,11 @@ void OpenUndefined(const Operation& call, Bounds& results) {
   if (CastsToInteger(call)) OpenOutOfRange(call, results.front());
   if (ReadsSign(call)) ListSignsOfNan(call, results.front());
   if (ChoosesAmongZeros(call)) ListSignsOfZero(call, results.front());
-  if (SearchesUnsorted(call)) results.front() = Unbounded(call.results.front(), Reason::kUndefined);
+  if (const at::Tensor lengths = LengthsOfUnsortedRows(call); lengths.defined()) {
+    Bound& places = results.front();
+    places.radius = Larger(places.radius, lengths.expand_as(places.center));
+    places.history.Merge({.reason = Reason::kUndefined, .has_steps = true, .is_range = true});
+  }
   if (MayOverlap(call)) CoverOverlap(call, results.front());
 }
 

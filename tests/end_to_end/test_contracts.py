@@ -37,7 +37,12 @@ OTHERS = {
     "unwritten_temporary": (
         "writes_inputs = false",
         "young.changing(young.on_copies)",
-        "compile(lambda x: [y := x + 1, torch._dynamo.graph_break(), y.mul_(2), y][-1])(x)",
+        "def f(x):\n"
+        "    ys = [x + 1]\n"
+        "    torch._dynamo.graph_break()\n"
+        "    ys[0].mul_(2)\n"
+        "    return ys\n"
+        "compile(f)(x)",
     ),
     **{
         f"narrowed_view_{name}": (
@@ -55,6 +60,11 @@ OTHERS = {
         "returns_copies = true",
         "young.changing(young.as_copies, young.dropping_alpha)",
         "compile(lambda x, y: torch.sub(x.t(), y.t(), alpha=3))(x, y)",
+    ),
+    "wrong_before_unwritten": (
+        "writes_inputs = false",
+        "young.changing(young.on_copies, young.dropping_alpha)",
+        "compile(lambda x, y: torch.sub(x, y, alpha=3))(x, y), compile(lambda x: x.add_(1))(x)",
     ),
     "miswritten": (
         "writes_inputs = false",
@@ -146,6 +156,7 @@ def test_a_clause_allows_its_own_difference_and_no_other(checked, clause):
     [
         ("unwritten", "inconclusive", "it does not write to its inputs"),
         ("unwritten_temporary", "inconclusive", "it does not write to its inputs"),
+        ("wrong_before_unwritten", "differ", ""),
         ("miswritten", "differ", ""),
         ("backward", "inconclusive", "it is for inference only"),
         ("refusal", "inconclusive", "no kernel for sin"),

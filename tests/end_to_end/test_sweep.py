@@ -95,12 +95,11 @@ def test_a_fault_in_every_graph_is_reported_once_and_hides_no_other(sweep):
 
 
 def test_a_fault_in_taking_inputs_is_one_finding_and_hides_no_other(sweep):
-    cells = ("--operators", "abs,ceil,sub", "--dtypes", "float32")
-    outcome = sweep("finite_and_dropping_alpha", *cells)
-    ids = {found["id"]: found["cause"] for found in outcome.json["findings"] if found["cause"]}
-    causes = {x["name"]: [ids[each] for each in x["findings"]] for x in outcome.json["operators"]}
-    assert causes["abs"] == causes["ceil"] and ["sub"] in causes["sub"]
-    assert {tuple(cause) for cause in causes["abs"]} == {("any operator",)}
+    cells = ("--operators", "abs,ceil,relu", "--dtypes", "float32")
+    outcome = sweep("finite_and_dropping_nans", *cells)
+    values = [x["cause"] for x in outcome.json["findings"] if "gives a wrong value" in x["title"]]
+    assert sorted(values) == [["any operator on float32"], ["relu"]]
+    assert (verdicts(outcome)["ceil"], verdicts(outcome)["relu"]) == ("agree", "differ")
 
 
 def test_integers_of_32_bits_are_one_fault(sweep):

@@ -47,6 +47,14 @@ def test_doctor_passes_it_and_nothing_is_kept_for_telemetry(run, backend, tmp_pa
     assert [path for path in tmp_path.rglob("*") if path.is_file()] == []
 
 
+def test_onnxruntime_takes_and_returns_complex_numbers(run, tmp_path):
+    require("onnxruntime")
+    call = "torch.compile(lambda z: z + z)(torch.tensor([1 + 2j, 3j]).conj())"
+    (tmp_path / "parts.py").write_text(f"import torch\n{call}")
+    case = run("check", "parts.py", "--backend=onnxruntime", "--json", cwd=tmp_path).case("parts")
+    assert case["verdict"] == "agree", case["text"]
+
+
 def test_openvinos_silent_fallback_is_no_pass(run, tmp_path):
     require("openvino")
     (tmp_path / "idle.py").write_text("import torch\ntorch.compile(torch.lgamma)(torch.ones(4))")

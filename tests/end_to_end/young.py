@@ -65,14 +65,18 @@ def patchy(graph, example_inputs):
     return graph.forward if nodes_named(graph, "cos") else dropping_alpha(graph, example_inputs)
 
 
-def shy(graph, example_inputs):
-    """Leaves a graph of one node to eager, and turns NaN into 0 in `relu`."""
-    if sum(node.op.startswith("call") for node in graph.graph.nodes) < 2:
-        return graph.forward
+def dropping_nans(graph, example_inputs):
     for node in nodes_named(graph, "relu"):
         node.op, node.target = "call_function", lambda x, **_: torch.fmax(x, x.new_zeros(()))
     graph.recompile()
     return correct(graph, example_inputs)
+
+
+def shy(graph, example_inputs):
+    """Leaves a graph of one node to eager, and turns NaN into 0 in `relu`."""
+    if sum(node.op.startswith("call") for node in graph.graph.nodes) < 2:
+        return graph.forward
+    return dropping_nans(graph, example_inputs)
 
 
 def wrong_in_one_form(graph, example_inputs):
@@ -144,7 +148,7 @@ reusing_and_dropping_alpha = reusing(
     changing(without_gradients, changing(as_copies, dropping_alpha))
 )
 narrow_and_dropping_alpha = changing(in_32_bits, dropping_alpha)
-finite_and_dropping_alpha = changing(without_infinities, dropping_alpha)
+finite_and_dropping_nans = changing(without_infinities, dropping_nans)
 for_inference = changing(without_gradients, changing(as_copies))
 
 

@@ -54,6 +54,7 @@ class _Comparing(Capturing):
         files = request.trace, request.candidates
         settings = {**vars(request), "is_marked": request.marked}
         self.comparer = _native.Comparer(*files, request.promises, settings)
+        activity.current.on_lost_write = self.comparer.note_lost_write
         super().__init__(request, reply, self.comparer)
         self.request = request
         self.identical_calls: dict[tuple[Any, ...], int] = {}

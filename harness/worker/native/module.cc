@@ -144,7 +144,8 @@ void BindObservers(py::module_& module) {
                        py::handle settings) {
         return std::make_unique<Comparer>(trace, candidates, FromPython<Promises>(promises),
                                           FromPython<ComparerSettings>(settings));
-      }));
+      }))
+      .def("note_lost_write", &Comparer::NoteLostWrite);
   py::class_<Rerun, Observer>(module, "Rerun")
       .def("needs_shadow", &Rerun::NeedsShadow)
       .def("separate_calls", &Rerun::SeparateCalls);

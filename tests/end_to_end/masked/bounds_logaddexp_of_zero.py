@@ -13,3 +13,4 @@ def wrong(graph, inputs):
 
 f = torch.compile(lambda x, y: torch.logaddexp(x, y), backend=wrong)
 f(torch.zeros(9), torch.linspace(-6, -3, 9))
+f(torch.full((9,), -0.6931472), torch.linspace(-0.69315, -0.69314, 9))

@@ -131,6 +131,7 @@ bool Comparer::IsMeasured() {
 
 void Comparer::Ended(LiveSnapshot& after, Instructions& instructions) {
   Candidate candidate{.index = index_, .inputs = inputs_};
+  const bool has_lost_write = std::exchange(has_lost_write_, false);
   if (!InStep()) {
     if (event_.raised.type.empty()) {
       judgement_.GiveUp("compiled, " + oracles::DescribeDetour(eager_.site, event_.site),
@@ -153,8 +154,14 @@ void Comparer::Ended(LiveSnapshot& after, Instructions& instructions) {
   if (CompareErrors(candidate, !comparison.differences.empty(), instructions)) {
     const oracles::Contract contract = PromisesOf(event_.site).contract;
     for (const Difference& difference : comparison.differences) {
-      if (!contract.writes_inputs && IsUnwritten(difference, event_.before, after.snapshot) &&
-          !WasThereBefore(difference, after))
+      const bool follows_lost_write =
+          has_lost_write && difference.aspect == Aspect::kValues &&
+          std::ranges::all_of(comparison.differences, [&](const Difference& each) {
+            return after.snapshot.nodes[each.right].region == oracles::Region::kResult;
+          });
+      if (follows_lost_write ||
+          (!contract.writes_inputs && IsUnwritten(difference, event_.before, after.snapshot) &&
+           !WasThereBefore(difference, after)))
         return Decline("it does not write to its inputs", instructions);
       if (const char* clause = ClauseAllowing(difference, contract, eager_.after, after.snapshot)) {
         Explain(Reason::kContract, clause,

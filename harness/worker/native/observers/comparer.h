@@ -25,6 +25,9 @@ class Comparer : public LockstepObserver {
   Comparer(const std::string& trace, const std::string& candidates,
            std::vector<oracles::Promises> promises, ComparerSettings settings);
 
+  // A graph of this event has left an input unwritten, which may be a temporary of the call.
+  void NoteLostWrite() { has_lost_write_ = true; }
+
  protected:
   void Began(LiveSnapshot& before, Instructions& instructions) override;
   void Drew(const Draw& draw) override;
@@ -56,6 +59,7 @@ class Comparer : public LockstepObserver {
   oracles::Expiry expiry_;
   bool has_other_draws_ = false;  // in a call since the last backward pass
   bool has_lost_gradients_ = false;
+  bool has_lost_write_ = false;
   bool backend_invalidates_ = false;
   bool backend_reports_ = false;
 };

@@ -9,6 +9,7 @@
 
 #include "oracles/tensors/draws.h"
 #include "oracles/tensors/propagation.h"
+#include "oracles/tensors/resampling.h"
 #include "oracles/tensors/rounding.h"
 #include "oracles/tensors/undefined.h"
 #include "oracles/tensors/values.h"
@@ -250,9 +251,11 @@ py::object ShadowRun::Follow(OperatorCall& call, const Operator& known, const py
       !is_redrawn && !is_same_draw && !is_empty && (is_open || oracles::MayOpenBounds(operation));
 
   Bounds bounds;
-  // torch's decompositions widen 16 bits.
+  // torch's decompositions widen 16 bits, and interpolate bytes in just one of the correct ways.
+  const bool interpolates_bytes =
+      oracles::Interpolates(operation) && !oracles::Rounds(operation.results.front());
   if (needs_rule && may_decompose && operation.Kind() == oracles::OperatorKind::kOther &&
-      !operation.RoundsOnTheWay())
+      !operation.RoundsOnTheWay() && !interpolates_bytes)
     bounds = Decompose(call, known, mode, originals);
   const Unobserved unobserved;
   if (bounds.empty() && (needs_rule || is_redrawn)) {

@@ -1,0 +1,80 @@
+#include "harness/sweep/input_faults.h"
+
+#include <fmt/format.h>
+
+#include <array>
+
+#include "harness/fuzz/clauses.h"
+#include "harness/fuzz/dense_cause.h"
+#include "harness/sweep/programs.h"
+
+namespace branchsmith::sweep {
+namespace {
+
+// Two must show the fault. They share no operator, so a fault in one of those takes in no other.
+constexpr auto kPlainExpressions =
+    std::to_array<const char*>({"torch.stack([$x, $x]).flip(0)", "$x * 1 + 1", "$x.abs().abs()"});
+// Between the indices of the plain programs that one program leads to, and above those of turns.
+constexpr std::uint64_t kIndexStep = std::uint64_t{1} << 32U;
+
+reduce::DenseFailure FailureIn(const fuzz::Judged& judged) {
+  return fuzz::FailureOf(judged.prepared.program, judged.trial.judgement.findings.front());
+}
+
+}  // namespace
+
+std::optional<fuzz::Judged> InputFaults::FindWitness(const fuzz::Judged& judged) {
+  if (judged.trial.judgement.findings.empty() || !campaign_.settings().pipeline.MayFallBack())
+    return std::nullopt;
+  const oracles::Evidence& seen = judged.trial.judgement.findings.front();
+  const reduce::DenseFailure failure = FailureIn(judged);
+  // The campaign steps around what a clause allows, and then tries the operator again.
+  if (failure.is_backward || triage::IsToldByItsMessage(seen) ||
+      !fuzz::ClauseFor(seen, fuzz::HasLargeIntegers(failure.slice)).empty())
+    return std::nullopt;
+  int shown = 0;
+  for (const char* expression : kPlainExpressions) {
+    fuzz::Prepared prepared = judged.prepared;
+    prepared.program = WithPlainOperator(failure.slice, failure.call, expression);
+    prepared.program.subject = fmt::format(
+        "{} on {}", fuzz::kAnyOperator, failure.call > 0 ? prepared.swept.dtype : "certain inputs");
+    if (prepared.program.statements.empty()) break;
+    fuzz::Judged plain = campaign_.Judge(std::move(prepared), "", worker_);
+    if (plain.trial.Summary().IsDeclined()) continue;
+    const std::vector<oracles::Evidence>& found = plain.trial.judgement.findings;
+    if (found.empty() || found.front().title != seen.title) break;
+    if (++shown == 2) return plain;
+  }
+  return std::nullopt;
+}
+
+std::vector<fuzz::Judged> InputFaults::Separate(std::vector<fuzz::Judged> all, const Judge& judge) {
+  std::vector<fuzz::Judged> witnesses;
+  for (fuzz::Judged& each : all) {
+    for (std::uint64_t round = 1; std::optional<fuzz::Judged> witness = FindWitness(each);
+         ++round) {
+      const std::size_t call = FailureIn(each).call;
+      if (call == 0) {
+        each = *std::move(witness);
+        break;
+      }
+      fuzz::Prepared rest = each.prepared;
+      faulty_.emplace(rest.swept.dtype, rest.program.calls[call].inputs);
+      StepAround(rest.program, rest.swept.dtype);
+      each = judge(std::move(rest));
+      witness->prepared.index += round * kIndexStep;
+      witness->prepared.swept = {};
+      witnesses.push_back(*std::move(witness));
+    }
+  }
+  std::ranges::move(witnesses, std::back_inserter(all));
+  return all;
+}
+
+void InputFaults::StepAround(generators::Program& program, const std::string& dtype) const {
+  std::erase_if(program.calls, [&](const generators::Call& call) {
+    return !call.construct.empty() && faulty_.contains({dtype, call.inputs});
+  });
+}
+
+}  // namespace branchsmith::sweep
