@@ -163,6 +163,20 @@ void AddRounding(Bound& bound, at::ScalarType dtype, const Rounding& rounding) {
   bound.history.epsilon = std::max(bound.history.epsilon, epsilon);
 }
 
+Bound Recentered(Bound bound, const at::Tensor& center) {
+  if (bound.radius.defined() && Rounds(center) && bound.history.epsilon <= EpsilonOf(at::kDouble)) {
+    const Doubles before(bound.center);
+    const Doubles after(center);
+    const Doubles radius(bound.radius);
+    bound.radius = Tabulate(center, [&](std::size_t i) {
+      const double gap = Distance(before[i], after[i]);
+      return radius[i] + (gap < 1e-11 * SizeOf(after[i]) ? gap : 0);
+    });
+  }
+  bound.center = center;
+  return bound;
+}
+
 void Calibrate(Bound& bound, const at::Tensor& real, bool may_narrow) {
   const Doubles values(real);
   const Doubles center(bound.center);

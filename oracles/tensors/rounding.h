@@ -47,6 +47,10 @@ struct Rounding {
 
 void AddRounding(Bound& bound, at::ScalarType dtype, const Rounding& rounding = {});
 
+// The bound around the center that another formula gives. That center is only a float64, so a gap
+// of less than 1e-11 of its size may be its own error, and is added to the radius.
+Bound Recentered(Bound bound, const at::Tensor& center);
+
 // Checks a bound against the one error that is known, which is eager's. Errors that share a cause
 // do not add in quadrature, and this corrects for it. Only an operator that mixes many elements
 // `may_narrow` the bound.

@@ -162,6 +162,16 @@ double ShareOfScattering(const Operation& call) {
   return epsilon * std::sqrt(static_cast<double>(c10::multiply_integers(weight.sizes().slice(2))));
 }
 
+// Such a total may also overflow on its way, in one order of its terms and not in another.
+void OpenOverflowOfScattering(const Operation& call, const Bounds& inputs, Bounds& results) {
+  const at::ScalarType dtype = call.DtypeOf(call.results.front());
+  if (dtype != at::kHalf || ShareOfScattering(call) == 0) return;
+  Tensors sizes = CentersOf(inputs);
+  for (at::Tensor& each : sizes) each = Sizes(each);
+  results.front().radius.masked_fill_(call.Evaluate(sizes).front().gt(LargestFinite(dtype)),
+                                      kInfinity);
+}
+
 // An infinity takes the sign of its factor, and is NaN if that is zero.
 bool HasInfinityOfOpenSign(const Bound& one, const Bound& other) {
   return other.radius.defined() && one.center.isinf().any().item<bool>() &&
@@ -309,6 +319,7 @@ void BoundProduct(const Operation& call, Bounds inputs, Bounds& results) {
     for (Bound& result : results)
       result.radius.masked_fill_(result.center.isfinite().logical_not(), kInfinity);
   }
+  OpenOverflowOfScattering(call, inputs, results);
   OpenPaddingTimesInfinity(call, results);
   ListNansOfPadding(call, inputs, results.front());
   if (share == 0 && call.IsOneOf({"mm", "bmm", "mv"}) && Rounds(call.results.front())) {

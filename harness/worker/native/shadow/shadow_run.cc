@@ -299,8 +299,7 @@ Bounds ShadowRun::Decompose(OperatorCall& call, const Operator& known, const py:
     try {
       const Tensors centers = operation.Evaluate(oracles::CentersOf(operation.OperandBounds()));
       for (std::size_t r = 0; r < bounds.size(); ++r) {
-        bounds[r] = oracles::Folded(std::move(bounds[r]));
-        bounds[r].center = centers[r];
+        bounds[r] = oracles::Recentered(oracles::Folded(std::move(bounds[r])), centers[r]);
       }
     } catch (const oracles::Unfollowable&) {
       return {};
