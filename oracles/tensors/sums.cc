@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "oracles/tensors/doubles.h"
 #include "oracles/tensors/rounding.h"
@@ -125,6 +126,17 @@ at::Tensor LargestPartialSums(const Operation& call, const at::Tensor& terms,
   return call.name == "mean" ? largest / TermsOfSum(call) : largest;
 }
 
+// Whether most terms but the zeros are the same as the one before.
+bool MostlyRepeats(const at::Tensor& terms) {
+  const Doubles values(terms);
+  double before = 0;
+  std::int64_t surplus = 0;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if (values[i] != 0) surplus += std::exchange(before, values[i]) == values[i] ? 1 : -1;
+  }
+  return surplus > 0;
+}
+
 bool IsExact(const Operation& call, const Bounds& inputs) {
   Tensors terms;
   for (std::size_t k = 0; k < inputs.size(); ++k) {
@@ -236,7 +248,7 @@ void BoundSum(const Operation& call, const Bounds& inputs, Bounds& results) {
   Rounding rounding{.ulps = call.name == "mean" ? 1.0 : 0.0};
   if (share > 0) {
     // Terms that are much alike are all rounded the same way, until the total is split into chunks.
-    const double bias = std::min(terms / 64, 1024.0);
+    const double bias = std::min(terms / (MostlyRepeats(inputs[0].center) ? 8 : 64), 1024.0);
     rounding = {2 + std::sqrt(terms) + bias,
                 LargestPartialSums(call, inputs[0].center, result.center)};
   }
