@@ -52,7 +52,7 @@ class _OnnxRuntime:
         if not all(map(torch.is_tensor, inputs)):
             raise NotImplementedError("the exporter takes no symbolic integer")
         outputs = module.graph.find_nodes(op="output")[0].args[0]
-        expected = [getattr(node, "meta", {}).get("example_value") for node in outputs]
+        expected: list[Any] = [getattr(node, "meta", {}).get("example_value") for node in outputs]
         for each in filter(torch.is_tensor, [*inputs, *expected]):
             if each.dtype in (torch.bfloat16, torch.complex32):
                 raise NotImplementedError(f"NumPy has no {each.dtype}")

@@ -51,8 +51,9 @@ std::optional<fuzz::Judged> InputFaults::FindWitness(const fuzz::Judged& judged)
 std::vector<fuzz::Judged> InputFaults::Separate(std::vector<fuzz::Judged> all, const Judge& judge) {
   std::vector<fuzz::Judged> witnesses;
   for (fuzz::Judged& each : all) {
-    for (std::uint64_t round = 1; std::optional<fuzz::Judged> witness = FindWitness(each);
-         ++round) {
+    for (std::uint64_t round = 1;; ++round) {
+      std::optional<fuzz::Judged> witness = FindWitness(each);
+      if (!witness) break;
       const std::size_t call = FailureIn(each).call;
       if (call == 0) {
         each = *std::move(witness);
