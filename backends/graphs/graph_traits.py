@@ -24,7 +24,7 @@ _FAMILIES = {
 
 def traits_of(module: Any) -> list[str]:
     operations = list(filter(fx_nodes.is_operation, fx_nodes.calls_of(module)))
-    given = [node.meta.get("example_value") for node in module.graph.find_nodes(op="placeholder")]
+    given = _inputs_of(module)
     inputs = list(filter(torch.is_tensor, given))
     results = _tensors_of(module.graph.find_nodes(op="output")[0].all_input_nodes)
     tensors = inputs + _tensors_of(operations)
@@ -64,7 +64,7 @@ def written_inputs(module: Any) -> list[int]:
     # Making a fake tensor may count as a write too.
     if not any(map(_may_write, fx_nodes.calls_of(module))):
         return []
-    given = [node.meta.get("example_value") for node in module.graph.find_nodes(op="placeholder")]
+    given = _inputs_of(module)
     return [
         place for place, each in enumerate(given) if torch.is_tensor(each) and _is_written(each)
     ]
@@ -82,6 +82,10 @@ def _traits_of_operation(node: Any) -> set[str]:
         **{family: name in members.split() for family, members in _FAMILIES.items()},
     }
     return {trait for trait, is_there in has.items() if is_there}
+
+
+def _inputs_of(module: Any) -> list[Any]:
+    return [node.meta.get("example_value") for node in module.graph.find_nodes(op="placeholder")]
 
 
 def _tensors_of(nodes: Sequence[Any]) -> list[Any]:

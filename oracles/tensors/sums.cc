@@ -373,8 +373,10 @@ void BoundSoftmax(const Operation& call, const Bound& input, Bound& result) {
     return p * rest * std::max(up / (1 + (p * up)), down / std::max(1 - (p * down), rest));
   });
   // A weight whose score may be the largest or the smallest by far is as likely to be 1 as 0.
-  const at::Tensor spans_all = result.radius.gt(odds.maximum(odds.neg().add_(1)).mul_(0.999));
-  if (!is_log && spans_all.logical_and(result.radius.isfinite()).any().item<bool>())
+  if (!is_log && result.radius.gt(odds.maximum(odds.neg().add_(1)).mul_(0.999))
+                     .logical_and(result.radius.isfinite())
+                     .any()
+                     .item<bool>())
     result.history.Merge({.has_steps = true, .is_range = true});
   const double terms = input.center.dim() == 0 ? 1 : static_cast<double>(input.center.size(dim));
   Rounding rounding{.ulps = 6 + std::sqrt(terms)};

@@ -101,6 +101,7 @@ def _is_close(expected: Any, actual: Any) -> bool:
 
 def _sharing(tensors: list[Any]) -> set[tuple[int, int]]:
     """The pairs of places that have one storage."""
-    addresses = [x.untyped_storage().data_ptr() if x.numel() else 0 for x in tensors]
-    pairs = itertools.combinations(range(len(tensors)), 2)
-    return {(one, other) for one, other in pairs if addresses[one] == addresses[other]}
+    places: dict[int, list[int]] = {}
+    for place, x in enumerate(tensors):
+        places.setdefault(x.untyped_storage().data_ptr() if x.numel() else 0, []).append(place)
+    return {pair for each in places.values() for pair in itertools.combinations(each, 2)}

@@ -153,13 +153,12 @@ void Comparer::Ended(LiveSnapshot& after, Instructions& instructions) {
   NoteUnmatched(comparison, eager_.after);
   if (CompareErrors(candidate, !comparison.differences.empty(), instructions)) {
     const oracles::Contract contract = PromisesOf(event_.site).contract;
+    const bool follows_lost_write =
+        has_lost_write && std::ranges::all_of(comparison.differences, [&](const Difference& each) {
+          return after.snapshot.nodes[each.right].region == oracles::Region::kResult;
+        });
     for (const Difference& difference : comparison.differences) {
-      const bool follows_lost_write =
-          has_lost_write && difference.aspect == Aspect::kValues &&
-          std::ranges::all_of(comparison.differences, [&](const Difference& each) {
-            return after.snapshot.nodes[each.right].region == oracles::Region::kResult;
-          });
-      if (follows_lost_write ||
+      if ((follows_lost_write && difference.aspect == Aspect::kValues) ||
           (!contract.writes_inputs && IsUnwritten(difference, event_.before, after.snapshot) &&
            !WasThereBefore(difference, after)))
         return Decline("it does not write to its inputs", instructions);
