@@ -15,6 +15,7 @@
 import contextlib
 import functools
 import inspect
+import json
 import types
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -124,6 +125,7 @@ def _is_constant(parameter: inspect.Parameter) -> bool:
 @dataclass
 class _InductorTriton:
     capability: int
+    options: dict[str, Any]
     compiler_name = "inductor_triton"
 
     def __call__(self, module: Any, inputs: list[Any]) -> Any:
@@ -132,7 +134,7 @@ class _InductorTriton:
             raise NotImplementedError("flex_attention has no Triton template for the CPU")
         _take_over_kernels(self.capability)
         compile_fx: Any = pipeline.callable_of("inductor")
-        return compile_fx(module, inputs, config_patches=_OPTIONS)
+        return compile_fx(module, inputs, config_patches=self.options | _OPTIONS)
 
 
 @functools.cache
@@ -154,15 +156,20 @@ def _take_over_kernels(capability: int) -> None:
     AsyncCompile.triton = load
 
 
-def warm_up(arch: str, keep: Any) -> dict[str, str]:
-    inductor.warm_up(arch, keep)
-    return {"triton": metadata.version("triton"), "arch": arch or "sm_90"}
+def _arch_and_options(setting: str) -> tuple[str, dict[str, Any]]:
+    options = json.loads(setting) if setting.startswith("{") else {"arch": setting}
+    return options.pop("arch", "") or "sm_90", options
 
 
-def try_out(arch: str) -> None:
+def warm_up(setting: str, keep: Any) -> dict[str, str]:
+    inductor.warm_up(setting, keep)
+    return {"triton": metadata.version("triton"), "arch": _arch_and_options(setting)[0]}
+
+
+def try_out(setting: str) -> None:
     """Raises if this torch or Triton no longer takes the stand-ins, as every kernel then would."""
     x = torch.arange(4.0, device="cpu")
-    torch.compile(eval("lambda x: x + 1", {}), backend=make("", arch))(x)
+    torch.compile(eval("lambda x: x + 1", {}), backend=make("", setting))(x)
     if not activity.current.kernels:
         raise RuntimeError("Inductor's kernels no longer reach the interpreter")
 
@@ -172,10 +179,11 @@ def _nothing():  # type: ignore[no-untyped-def]
     pass
 
 
-def make(name: str, arch: str) -> _InductorTriton:
+def make(name: str, setting: str) -> _InductorTriton:
     if tuple(map(int, triton.__version__.split(".")[:2])) < _OLDEST_TRITON:
         raise ImportError(f"Triton {triton.__version__} is too old", name="triton")
-    capability = int((arch or "sm_90").removeprefix("sm_"))
+    arch, options = _arch_and_options(setting)
+    capability = int(arch.removeprefix("sm_"))
     # A missing ptxas or an architecture that it does not know must not be every kernel's fault.
     triton.compile(ASTSource(_nothing, {}), GPUTarget("cuda", capability, _WARP_SIZE))
-    return _InductorTriton(capability)
+    return _InductorTriton(capability, options)

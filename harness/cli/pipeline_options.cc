@@ -36,8 +36,8 @@ std::string SupportedOperators(const std::vector<std::string>& names) {
   return fmt::format("{}", fmt::join(operators, ","));
 }
 
-std::string OptionsAsJson(const std::vector<std::string>& assignments) {
-  nlohmann::json options = nlohmann::json::object();
+Json OptionsAsJson(const std::vector<std::string>& assignments) {
+  Json options = Json::object();
   for (const std::string& assignment : assignments) {
     const std::size_t equals = assignment.find('=');
     const std::string key = assignment.substr(0, equals);
@@ -46,11 +46,11 @@ std::string OptionsAsJson(const std::vector<std::string>& assignments) {
     const std::string text = assignment.substr(equals + 1);
     static const std::map<std::string, std::string> python = {
         {"True", "true"}, {"False", "false"}, {"None", "null"}};
-    const auto value = nlohmann::json::parse(python.contains(text) ? python.at(text) : text,
-                                             nullptr, /*allow_exceptions=*/false);
-    options[key] = value.is_discarded() ? nlohmann::json(text) : value;
+    const auto value = Json::parse(python.contains(text) ? python.at(text) : text, nullptr,
+                                   /*allow_exceptions=*/false);
+    options[key] = value.is_discarded() ? Json(text) : value;
   }
-  return Dump(options);
+  return options;
 }
 
 }  // namespace
@@ -84,9 +84,7 @@ protocol::Pipeline PipelineOf(const Options& options, bool is_fuzzing) {
   }
   if (!options.backend_options.empty()) {
     if (target.name.empty()) throw Error("--backend-option needs --backend");
-    if (target.setting != protocol::Setting::kOptions)
-      throw Error(target.name + " has no option but --arch");
-    pipeline = pipeline.WithTarget(target.name, OptionsAsJson(options.backend_options));
+    pipeline = pipeline.WithOptions(OptionsAsJson(options.backend_options));
   }
   if (target.is_front_end && (!is_fuzzing || pipeline.text != target.name))
     throw Error(target.name +

@@ -24,6 +24,14 @@ std::string StepsOf(const Pipeline& pipeline) {
   return pipeline.text.substr(0, pipeline.text.size() - Spelled(pipeline.parts.back()).size());
 }
 
+// An architecture that is the only option is spelled alone.
+Json OptionsOf(const Pipeline& pipeline) {
+  const std::string& argument = pipeline.parts.back()[2];
+  if (argument.empty()) return Json::object();
+  const bool is_arch = pipeline.target.setting == Setting::kArch && !argument.starts_with('{');
+  return is_arch ? Json{{"arch", argument}} : Json::parse(argument);
+}
+
 }  // namespace
 
 Pipeline Pipeline::Parse(const std::string& text) {
@@ -59,11 +67,10 @@ oracles::Promises Pipeline::Promises() const {
 Pipeline Pipeline::UnderContract() const {
   Pipeline built = *this;
   built.contract = ContractOf(target.name);
-  std::string& argument = built.parts.back()[2];
-  if (!built.contract.options.empty() && target.setting == Setting::kOptions) {
+  if (!built.contract.options.empty()) {
     Json options = Json::parse(built.contract.options);
-    if (!argument.empty()) options.update(Json::parse(argument), /*merge_objects=*/true);
-    argument = Dump(options);
+    options.update(OptionsOf(*this), /*merge_objects=*/true);
+    built.parts.back()[2] = Dump(options);
   }
   std::vector<Part> imports;
   // A target's own file may have to prepare for them.
@@ -82,6 +89,13 @@ Pipeline Pipeline::WithStep(const std::string& name, const std::string& argument
 
 Pipeline Pipeline::WithTarget(const std::string& name, const std::string& setting) const {
   return Parse(StepsOf(*this) + Spelled({"", name, setting}));
+}
+
+Pipeline Pipeline::WithOptions(const Json& options) const {
+  Json all = OptionsOf(*this);
+  all.update(options);
+  // The plain JSON type sorts the keys, so that the order of flags does not change the text.
+  return WithTarget(target.name, Dump(nlohmann::json(all)));
 }
 
 Pipeline Pipeline::WithoutSteps() const { return Parse(Spelled(parts.back())); }

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "harness/protocol/target.h"
+#include "harness/records.h"
 #include "oracles/trace/event.h"
 
 namespace branchsmith::protocol {
@@ -39,6 +40,7 @@ struct Pipeline {
   // Each changes one thing. A step is added after the others.
   [[nodiscard]] Pipeline WithStep(const std::string& name, const std::string& argument) const;
   [[nodiscard]] Pipeline WithTarget(const std::string& name, const std::string& setting = "") const;
+  [[nodiscard]] Pipeline WithOptions(const Json& options) const;  // beside those that it has
   [[nodiscard]] Pipeline WithoutSteps() const;
 
   std::string text;

@@ -14,7 +14,7 @@ namespace branchsmith::protocol {
 enum class Stage : std::uint8_t { kUnlocated, kCapture, kSplit, kAten, kBackend };
 BRANCHSMITH_NAMES(Stage, "unlocated", "capture", "split", "aten", "backend")
 
-// Which command-line option a target's argument comes from.
+// What a target takes on the command line: options alone, or `--arch` too.
 enum class Setting : std::uint8_t { kOptions, kArch };
 BRANCHSMITH_NAMES(Setting, "options", "arch")
 

@@ -76,6 +76,15 @@ def test_wrong_kernel_is_caught(outcome):
     assert finding["diverges"]["operator"] == "relu"
 
 
+def test_options_reach_inductor_beside_the_architecture(run, outcome, tmp_path):
+    (tmp_path / "plain.py").write_text(MODEL.format(""))
+    option = ("--backend-option", "triton.inject_relu_bug_TESTING_ONLY=accuracy")
+    flags = ("--backend", "inductor-triton", "--arch", "sm_80", *option, "--json", "-j1")
+    planted = run("check", "plain.py", *flags, cwd=tmp_path)
+    assert planted.case("plain")["verdict"] == "differ"
+    assert planted.json["environment"]["arch"] == "sm_80"
+
+
 def test_kernel_that_does_not_compile_is_a_finding(outcome):
     (finding,) = outcome.case("uncompilable_kernel")["findings"]
     assert (finding["oracle"], finding["stage"]) == ("errors", "backend")
