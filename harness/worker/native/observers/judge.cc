@@ -104,6 +104,7 @@ Judge::Judge(const std::string& trace, const std::string& candidates,
 void Judge::Began(LiveSnapshot& before, Instructions& instructions) {
   if (this_call_) last_call_[this_call_->first] = std::move(this_call_->second);
   this_call_.emplace(event_.site.name, eager_.before);
+  if (event_.site.IsCall()) latest_function_ = event_.site.name;
   if (was_backward_ && event_.site.IsCall()) first_forward_ = index_;
   if (event_.site.IsCall()) has_matched_draws_ = false;
   was_backward_ = event_.site.IsBackward();
@@ -466,9 +467,13 @@ void Judge::Report(Evidence evidence) {
   evidence.site = candidate_->compiled.site;
   const Snapshot& start = eager_.before;
   const auto show = [&](const oracles::TensorInfo& info) { return ShowStored(trace_, info, 0); };
-  for (int root = 0; root < start.root_count; ++root) {
-    if (start.nodes[root].region != oracles::Region::kArgument) continue;
-    evidence.inputs.push_back(start.nodes[root].label + " = " + oracles::Render(start, root, show));
+  // A gradient is that of one call's inputs, unless several calls led up to it.
+  const bool follows_one_call = event_.site.IsBackward() && index_ == first_forward_ + 1 &&
+                                last_call_.contains(latest_function_);
+  const Snapshot& call = follows_one_call ? last_call_.at(latest_function_) : start;
+  for (int root = 0; root < call.root_count; ++root) {
+    if (call.nodes[root].region != oracles::Region::kArgument) continue;
+    evidence.inputs.push_back(call.nodes[root].label + " = " + oracles::Render(call, root, show));
   }
   if (const auto last = last_call_.find(event_.site.name); last != last_call_.end()) {
     for (const Difference& change : Compare(last->second, start, false).differences) {

@@ -79,6 +79,7 @@ class Judge : public Rerun {
   // The draws that the compiled side's results have narrowed down, once all of them are judged.
   std::vector<std::pair<int, std::vector<at::Tensor>>> settled_;
   std::map<std::string, oracles::Snapshot> last_call_;  // by function
+  std::string latest_function_;
   std::optional<std::pair<std::string, oracles::Snapshot>> this_call_;
 };
 
