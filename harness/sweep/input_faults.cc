@@ -11,6 +11,8 @@
 namespace branchsmith::sweep {
 namespace {
 
+using generators::Inputs;
+
 // Two must show the fault. They share no operator, so a fault in one of those takes in no other.
 constexpr auto kPlainExpressions =
     std::to_array<const char*>({"torch.stack([$x, $x]).flip(0)", "$x * 1 + 1", "$x.abs().abs()"});
@@ -21,7 +23,23 @@ reduce::DenseFailure FailureIn(const fuzz::Judged& judged) {
   return fuzz::FailureOf(judged.prepared.program, judged.trial.judgement.findings.front());
 }
 
+// Values that a backend may each treat in a way of their own. Empty for all finite ones.
+std::string_view NameOfValues(Inputs inputs) {
+  if (!IsNonFinite(inputs)) return "";
+  return inputs == Inputs::kSpecial    ? " special values"
+         : inputs >= Inputs::kNanFirst ? " NaN"
+                                       : " infinities";
+}
+
 }  // namespace
+
+std::string InputFaults::NameOf(const std::string& dtype, Inputs inputs) const {
+  // The special values have infinities and NaN among them, and so show those faults again.
+  const auto earlier = faulty_.lower_bound({dtype, Inputs::kInfinityFirst});
+  if (inputs == Inputs::kSpecial && earlier != faulty_.end() && earlier->first == dtype)
+    inputs = earlier->second;
+  return fmt::format("{}{}", dtype, NameOfValues(inputs));
+}
 
 std::optional<fuzz::Judged> InputFaults::FindWitness(const fuzz::Judged& judged) {
   if (judged.trial.judgement.findings.empty() || !campaign_.settings().pipeline.MayFallBack())
@@ -37,7 +55,10 @@ std::optional<fuzz::Judged> InputFaults::FindWitness(const fuzz::Judged& judged)
     fuzz::Prepared prepared = judged.prepared;
     prepared.program = WithPlainOperator(failure.slice, failure.call, expression);
     prepared.program.subject = fmt::format(
-        "{} on {}", fuzz::kAnyOperator, failure.call > 0 ? prepared.swept.dtype : "certain inputs");
+        "{} on {}", fuzz::kAnyOperator,
+        failure.call > 0
+            ? NameOf(prepared.swept.dtype, judged.prepared.program.calls[failure.call].inputs)
+            : "certain inputs");
     if (prepared.program.statements.empty()) break;
     fuzz::Judged plain = campaign_.Judge(std::move(prepared), "", worker_);
     if (plain.trial.Summary().IsDeclined()) continue;

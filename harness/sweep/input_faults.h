@@ -26,6 +26,8 @@ class InputFaults {
   void StepAround(generators::Program& program, const std::string& dtype) const;
 
  private:
+  // Such as "float64 infinities". Faults with different names are different findings.
+  [[nodiscard]] std::string NameOf(const std::string& dtype, generators::Inputs inputs) const;
   // A plain program that differs in the same way, if there is one.
   std::optional<fuzz::Judged> FindWitness(const fuzz::Judged& judged);
 

@@ -76,6 +76,8 @@ def test_each_form_is_tried(sweep):
         ("ceil", "out"),
         ("tanh", "gradient"),
     }
+    (gradient,) = [x for x in outcome.json["findings"] if x["cause"][0] == "tanh"]
+    assert gradient["inputs"][0].startswith("x = float32")
 
 
 @pytest.mark.parametrize("backend", ["shy", "shy_and_reusing"])
@@ -98,8 +100,17 @@ def test_a_fault_in_taking_inputs_is_one_finding_and_hides_no_other(sweep):
     cells = ("--operators", "abs,ceil,relu", "--dtypes", "float32")
     outcome = sweep("finite_and_dropping_nans", *cells)
     values = [x["cause"] for x in outcome.json["findings"] if "gives a wrong value" in x["title"]]
-    assert sorted(values) == [["any operator on float32"], ["relu"]]
+    assert sorted(values) == [["any operator on float32 infinities"], ["relu"]]
     assert (verdicts(outcome)["ceil"], verdicts(outcome)["relu"]) == ("agree", "differ")
+
+
+def test_two_faults_in_taking_inputs_are_two_findings(sweep):
+    outcome = sweep("finite", "--operators", "abs,ceil", "--dtypes", "float32")
+    values = [x["cause"] for x in outcome.json["findings"] if "gives a wrong value" in x["title"]]
+    assert sorted(values) == [
+        ["any operator on float32 NaN"],
+        ["any operator on float32 infinities"],
+    ]
 
 
 def test_integers_of_32_bits_are_one_fault(sweep):

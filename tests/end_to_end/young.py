@@ -149,6 +149,7 @@ reusing_and_dropping_alpha = reusing(
 )
 narrow_and_dropping_alpha = changing(in_32_bits, dropping_alpha)
 finite_and_dropping_nans = changing(without_infinities, dropping_nans)
+finite = changing(lambda run, inputs: run(*(x.nan_to_num() for x in inputs)))
 for_inference = changing(without_gradients, changing(as_copies))
 
 
