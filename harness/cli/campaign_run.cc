@@ -9,6 +9,7 @@
 #include "harness/failed_writes.h"
 #include "harness/protocol/contracts.h"
 #include "harness/report/text.h"
+#include "harness/triage/trial/fallback.h"
 
 namespace branchsmith::cli {
 namespace {
@@ -83,6 +84,9 @@ void CampaignRun::Begin(const pool::Worker& worker) {
   facts_["backend"] = settings.pipeline.text;
   facts_["seed"] = std::to_string(settings.seed);
   facts_["device"] = settings.policy.device;
+  const Json contract =
+      StatedClauses(settings.pipeline.target.name, protocol::ContractSource::kProject);
+  if (!contract.empty()) facts_["contract_digest"] = triage::IdOf(Dump(contract));
   resumed_ = campaign_.Begin(facts_);
   has_begun_ = true;
   if (resumed_ > 0) console_.Notice(fmt::format("resuming after {} programs", resumed_));
@@ -100,6 +104,17 @@ void CampaignRun::Begin(const pool::Worker& worker) {
         "the known bugs are those of the nearest versions of torch; `check --corpus` "
         "says which this one has fixed");
   }
+}
+
+void CampaignRun::FindWhoseKernelsRun(pool::Worker& worker, const generators::Support& support) {
+  if (!options_.pipeline.MayFallBack()) return;
+  const bool are_its_own = triage::HasOwnKernels(options_.pipeline, worker, support);
+  facts_["kernels"] = are_its_own ? "own" : "torch";
+  campaign_.Note("kernels", facts_["kernels"]);
+  if (!are_its_own)
+    console_.Notice(
+        "torch's kernels run even the simplest graphs of this backend, so no fallback is reported; "
+        "if it should have kernels of its own, put own_kernels = true in its contract");
 }
 
 bool CampaignRun::Triage(pool::Worker& worker, TriageScope scope) {

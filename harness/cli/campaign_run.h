@@ -26,6 +26,8 @@ class CampaignRun {
   // Setting up, which can include building the extension, is not part of the search.
   void StartClock() { searching_ = {}; }
   [[nodiscard]] double Seconds() const { return searching_.Seconds(); }
+  // Records, and says, if the backend leaves even simple graphs within `support` to torch.
+  void FindWhoseKernelsRun(pool::Worker& worker, const generators::Support& support);
   // To be called between programs.
   void TriageIfDue(pool::Worker& worker);
 

@@ -11,6 +11,7 @@
 #include "harness/limits.h"
 #include "harness/protocol/contracts.h"
 #include "harness/triage/findings/table.h"
+#include "harness/triage/trial/fallback.h"
 
 namespace branchsmith::cli {
 namespace {
@@ -34,6 +35,9 @@ class ContractDraft {
     if (works && !Runs("torch.compile(lambda x: x + x + x, dynamic=True)(x)") &&
         !protocol::ContractOf(tested_.target.name).static_shapes)
       Add({{"static_shapes", true}});
+    if (!protocol::ContractOf(tested_.target.name).own_kernels &&
+        triage::HasOwnKernels(tested_, worker_))
+      Add({{"own_kernels", true}});
     if (works) FindDtypes();
     FindPrecision();
     WithdrawContract(tested_.target.name, ContractSource::kObserved);
@@ -65,7 +69,7 @@ class ContractDraft {
 
   // Hardly any backend has this operator.
   void FindRefusal() {
-    static const std::regex refusing("unsupported|not supported|not implemented|no kernel",
+    static const std::regex refusing("unsupported|not ?supported|not ?implemented|no kernel",
                                      std::regex::icase);
     static const std::regex opening(R"(^[\w :]*[\w:](?= \S*airy_ai))");
     const triage::Trial trial = Try("torch.compile(lambda x: torch.special.airy_ai(x + x) + x)(x)");
@@ -81,6 +85,10 @@ class ContractDraft {
     const std::string message = named.suffix();
     if (std::regex_search(message, words, refusing) || std::regex_search(message, words, opening))
       refusal["pattern"] = words.str();
+    // A type such as RuntimeError, on its own, would excuse every crash.
+    if (!refusal.contains("pattern") &&
+        !std::regex_search(named[1].first, named[1].second, refusing))
+      return;
     Add({{"declines", Json::array({refusal})}});
   }
 

@@ -15,7 +15,6 @@
 #include "harness/fuzz/runner.h"
 #include "harness/report/console.h"
 #include "harness/report/text.h"
-#include "harness/triage/trial/fallback.h"
 
 namespace branchsmith::cli {
 namespace {
@@ -110,7 +109,7 @@ class Fuzzer {
       }
       policy_ = fuzz::WithCatalogue(WithinContract(settings.policy, options_), worker,
                                     console_.Notifier());
-      triage::HasOwnKernels(settings.pipeline, worker, policy_.support);
+      run_.FindWhoseKernelsRun(worker, policy_.support);
       if (is_guided_) policy_.variety = std::make_shared<generators::Variety>();
       begun_ = run_.resumed();
       run_.StartClock();

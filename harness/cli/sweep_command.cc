@@ -53,7 +53,7 @@ class Sweeper {
 
  private:
   // A callable's contract is known only once a worker has loaded it.
-  void Start() {
+  void Start(pool::Worker& worker) {
     const oracles::Contract contract = protocol::ContractOf(options_.pipeline.target.name);
     turns_ =
         PlanTurns(sampler_.operators(), asked_, SelectionOf(contract.operators, contract.dtypes));
@@ -68,6 +68,7 @@ class Sweeper {
     console().Notice(fmt::format("sweeping {} with the backend {}",
                                  report::Counted(cells.size(), "operator"),
                                  options_.pipeline.text));
+    run_.FindWhoseKernelsRun(worker, WithinContract({}, options_).support);
     run_.StartClock();
   }
 
@@ -85,7 +86,7 @@ class Sweeper {
   }
 
   void SweepOn(pool::Worker& worker, const ShouldStop& should_stop) {
-    std::call_once(is_started_, [&] { Start(); });
+    std::call_once(is_started_, [&] { Start(worker); });
     sweep::TurnTaker taker(run_.campaign(), sampler_, neighbours_, turns_, worker);
     for (bool is_over = false; !is_over;) {
       while (!taker.IsFull()) {
@@ -124,13 +125,22 @@ std::optional<sweep::Baseline> SweepBaselineOf(const Options& options) {
 
 int FinishSweep(const Options& options, std::optional<sweep::Baseline> baseline,
                 triage::Results& results, report::Console& console) {
+  // A merge does not know which operators its sweeps were asked for.
+  if (baseline && options.is_sweep) {
+    baseline->Expect(SelectionOf(options.operators, options.dtypes),
+                     /*is_whole=*/fuzz::Shard::Parse(options.shard).count == 1 &&
+                         !results.has_more_to_do && !results.is_unfinished);
+  }
   if (baseline && options.update_baseline && !results.is_unfinished &&
       TryWriting([&] { baseline->Update(results); }))
     console.Notice("wrote " + options.baseline);
-  if (const auto better = baseline ? baseline->Judge(results) : std::vector<std::string>();
-      !better.empty())
+  const auto [better, unchecked] = baseline ? baseline->Judge(results) : sweep::Comparison();
+  if (!better.empty())
     console.Notice("better than the baseline, which --update-baseline records: " +
                    report::Listed(better));
+  if (!unchecked.empty())
+    console.Notice(fmt::format("not run, and so not compared with the baseline: {}",
+                               report::Counted(unchecked.size(), "cell")));
   for (const triage::Finding& finding : results.findings) {
     if (finding.is_ratchet) console.Print(report::FindingText(finding) + "\n");
   }

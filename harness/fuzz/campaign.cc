@@ -303,6 +303,11 @@ void Campaign::PlanCells(triage::Cells cells) {
   journal_.PlanCells(std::move(cells));
 }
 
+void Campaign::Note(const std::string& fact, std::string value) {
+  const std::scoped_lock lock(mutex_);
+  journal_.Note(fact, std::move(value));
+}
+
 void Campaign::NoteMoreToDo() {
   const std::scoped_lock lock(mutex_);
   journal_.NoteMoreToDo();

@@ -60,6 +60,8 @@ class Campaign {
   // Saves the programs that are still queued. After an interruption, the next run tries them again.
   void End(bool is_finished);
 
+  // Adds to the environment that is stored with the run.
+  void Note(const std::string& fact, std::string value);
   // These two are for a sweep.
   void PlanCells(triage::Cells cells);
   void NoteMoreToDo();
@@ -93,6 +95,7 @@ class Campaign {
     bool is_stored = false;              // from an earlier run, and still to be rechecked
     int repeats = 0;                     // in this run
     std::set<triage::Words> situations;  // of the dense programs that were reduced to it
+    std::set<fs::path> cells;            // the programs that this run has kept for them
 
     // One operator has other code for integers, for gradients and for NaN, and other bugs there.
     [[nodiscard]] bool MayExplain(const triage::Cause& unreduced) const;

@@ -7,6 +7,7 @@
 #include "harness/failed_writes.h"
 #include "harness/fuzz/campaign.h"
 #include "harness/triage/cause/stages.h"
+#include "harness/triage/findings/table.h"
 
 namespace branchsmith::fuzz {
 
@@ -207,6 +208,12 @@ void Campaign::CountTo(Found& found, const Queued& queued) {
   store::Program record = queued.record;
   ++found.entry.finding.programs;
   record.finding = record.judged.finding = found.entry.finding.id;
+  // The reproducer is of one dtype, and the operator may be wrong for another reason in this one.
+  const triage::Swept& swept = record.judged.swept;
+  if (!swept.name.empty() && found.cells.insert(ProgramOfCell(swept)).second) {
+    record.source = settings_.SourceOf(queued.suspect.program);
+    WriteProgramOfCell(record, settings_.out);
+  }
   Record(std::move(record));
 }
 

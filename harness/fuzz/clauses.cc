@@ -1,5 +1,7 @@
 #include "harness/fuzz/clauses.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <ranges>
@@ -9,6 +11,7 @@
 #include "harness/protocol/contracts.h"
 #include "harness/records.h"
 #include "harness/triage/cause/stages.h"
+#include "harness/triage/findings/table.h"
 
 namespace branchsmith::fuzz {
 namespace {
@@ -20,24 +23,31 @@ constexpr std::string_view kReusesResults = "reuses_results";
 constexpr std::string_view kSmallIntegers = "small_integers";
 constexpr std::string_view kWritesInputs = "writes_inputs";
 
+// Each has two operators, since a backend may leave a graph of one to eager.
+struct Arithmetic {
+  const char* value;
+  const char* write;
+};
+constexpr Arithmetic kAdding{"$0 + $0 + $0", "$0.add_($0 + $0) + $0"};
+constexpr Arithmetic kMultiplying{"$0 * 3 * 5", "$0.mul_(3) * 5"};
+
 struct PlainProgram {
   std::string_view clause;
   const char* input = "$DATA";
-  // Each has two operators, since a backend may leave a graph of one to eager.
-  const char* result = "$0 + $0 + $0";
+  const char* result = "{value}";
   std::uint32_t calls = 1;
 };
 
 constexpr auto kPlainPrograms = std::to_array<PlainProgram>({
     {.clause = kInferenceOnly, .input = "$DATA.requires_grad_()"},
     {.clause = kReturnsCopies, .input = "$DATA.t()"},
-    {.clause = kReturnsCopies, .result = "($0.t(), $0 + $0 + $0)"},
+    {.clause = kReturnsCopies, .result = "($0.t(), {value})"},
     {.clause = kReusesResults, .calls = 2},
     {.clause = kSmallIntegers, .input = "torch.tensor([2**33 + 5, 7])$DEVICE"},
-    {.clause = kWritesInputs, .result = "$0.add_($0 + $0) + $0"},
+    {.clause = kWritesInputs, .result = "{write}"},
 });
 
-generators::Program ProgramOf(const PlainProgram& plain) {
+generators::Program ProgramOf(const PlainProgram& plain, const Arithmetic& arithmetic = kAdding) {
   using generators::Type;
   generators::Program program{
       .variables = {{.name = "x",
@@ -47,7 +57,9 @@ generators::Program ProgramOf(const PlainProgram& plain) {
                      .salt = 1,
                      .is_renewed = true},
                     {"t", {"any"}}},
-      .statements = {{.text = std::string("@1 = ") + plain.result}},
+      .statements = {{.text = "@1 = " + fmt::format(fmt::runtime(plain.result),
+                                                    fmt::arg("value", arithmetic.value),
+                                                    fmt::arg("write", arithmetic.write))}},
       .results = {1},
       .subject = kAnyOperator};
   if (plain.clause == kSmallIntegers)
@@ -65,6 +77,15 @@ bool AddsSmallIntegers(const FuzzSettings& settings, pool::Worker& worker) {
       ProgramOf({.clause = kSmallIntegers, .input = "torch.tensor([5, 7])$DEVICE"});
   const triage::Trial trial = runner.trials().Run(runner.Write(small, settings.pipeline));
   return std::ranges::none_of(trial.judgement.findings, triage::IsWrongValue);
+}
+
+// Then the fault is one of `add`, and stepping around it would hide those of other operators.
+bool IsRightWithoutAdding(const PlainProgram& plain, const FuzzSettings& settings,
+                          pool::Worker& worker) {
+  Runner runner(settings, worker);
+  const triage::Trial trial =
+      runner.trials().Run(runner.Write(ProgramOf(plain, kMultiplying), settings.pipeline));
+  return CellVerdictOf(trial.Summary()) == triage::CellVerdict::kAgree;
 }
 
 bool IsLargeInteger(const generators::Variable& variable) {
@@ -125,6 +146,7 @@ std::optional<Suspect> PlainProgramNeeding(std::string_view clause, const FuzzSe
     if (found.empty() || ClauseFor(found.front(), HasLargeIntegers(suspect.program)) != clause)
       continue;
     if (clause == kSmallIntegers && !AddsSmallIntegers(settings, worker)) continue;
+    if (IsRightWithoutAdding(plain, settings, worker)) continue;
     runner.Write(suspect.program, settings.pipeline);
     suspect.stages = Locate(runner.trials(), suspect.trial);
     suspect.cause = DenseCause(

@@ -20,7 +20,8 @@ generators::Program WithinContract(generators::Program program, const protocol::
 // The clause with the value that allows it.
 Json Allowing(std::string_view clause);
 
-// A program that only adds, and still shows such a difference. Empty if the backend has none.
+// A program that only adds, and still shows such a difference. Empty if the backend has none, or
+// gets the same program right with another operator.
 std::optional<Suspect> PlainProgramNeeding(std::string_view clause, const FuzzSettings& settings,
                                            pool::Worker& worker);
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <random>
+#include <tuple>
 #include <utility>
 
 #include "harness/failed_writes.h"
@@ -41,7 +42,10 @@ Journal::Journal(Plan plan)
 void Journal::Begin(const pool::Facts& facts) {
   run_.environment = facts;
   // What agreed under another torch, or before the backend changed, has not been checked now.
-  const auto tested = [](pool::Facts of) { return of["torch"] + " " + of["backend_digest"]; };
+  // The contract also decides which program has which index.
+  const auto tested = [](pool::Facts of) {
+    return std::tuple(of["torch"], of["backend_digest"], of["contract_digest"]);
+  };
   const auto is_comparable = [&](const store::Run& earlier) {
     return earlier.seed == run_.seed && tested(earlier.environment) == tested(facts);
   };

@@ -45,6 +45,9 @@ class Journal {
   // The differences that earlier runs had no time for.
   std::vector<store::Program> TakeBacklog() { return std::exchange(backlog_, {}); }
   void PlanCells(triage::Cells cells) { run_.cells = std::move(cells); }
+  void Note(const std::string& fact, std::string value) {
+    run_.environment[fact] = std::move(value);
+  }
   void NoteMoreToDo() { run_.has_more_to_do = true; }
   [[nodiscard]] std::size_t earlier_programs() const { return earlier_programs_; }
   [[nodiscard]] double Now() const { return run_.before + stopwatch_.Seconds(); }

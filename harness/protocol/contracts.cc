@@ -73,7 +73,8 @@ void DeclareContract(const std::string& backend, ContractSource source, const Js
 
 Json StatedClauses(const std::string& backend, ContractSource source) {
   const std::scoped_lock lock(contracts_mutex);
-  return Declared()[backend].try_emplace(source, Json::object()).first->second;
+  const auto& sources = Declared()[backend];
+  return sources.contains(source) ? sources.at(source) : Json::object();
 }
 
 void WithdrawContract(const std::string& backend, ContractSource source) {

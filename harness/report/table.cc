@@ -95,6 +95,10 @@ std::string CellText(const Cell& cell) {
   std::string text = fmt::format("{} on {} with {}: {}, {}", cell.name, cell.dtype, cell.backend,
                                  NameOf(cell.verdict), Counted(cell.cases, "case"));
   if (!cell.why.empty()) text += "; " + cell.why;
+  for (const std::string& id : cell.findings) {
+    const fs::path program = triage::ProgramOfCell({.name = cell.name, .dtype = cell.dtype});
+    text += fmt::format("; findings/{}/{}", id, program.string());
+  }
   if (!cell.waiting.empty()) text += "; waits for triage: unconfirmed/" + *cell.waiting.begin();
   return text;
 }
@@ -132,6 +136,7 @@ std::string TableText(const std::vector<Cell>& table) {
 std::vector<JunitCase> JunitCasesOf(const std::vector<Cell>& table,
                                     const std::vector<triage::Finding>& findings) {
   std::vector<JunitCase> cases;
+  std::set<std::string> in_cells;
   for (const Cell& cell : table) {
     JunitCase test{.name = fmt::format("{}[{}]", cell.name, cell.dtype),
                    .type = NameOf(cell.verdict),
@@ -142,12 +147,21 @@ std::vector<JunitCase> JunitCasesOf(const std::vector<Cell>& table,
       const bool is_regression =
           finding.is_ratchet && finding.evidence.path == cell.name + " on " + cell.dtype;
       if (!cell.findings.contains(finding.id) && !is_regression) continue;
+      in_cells.insert(finding.id);
       test.text += "\n" + FindingText(finding);
       if (test.problem != "failure") test.message = Headline(finding);
       if (finding.fails) test.problem = "failure";
     }
     if (test.problem != "failure" && !cell.waiting.empty()) test.problem = "error";
     cases.push_back(std::move(test));
+  }
+  for (const triage::Finding& finding : findings) {
+    if (in_cells.contains(finding.id)) continue;
+    cases.push_back({.name = "finding " + finding.id,
+                     .problem = finding.fails ? "failure" : "skipped",
+                     .type = NameOf(CellVerdict::kDiffer),
+                     .message = Headline(finding),
+                     .text = FindingText(finding)});
   }
   return cases;
 }

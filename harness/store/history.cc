@@ -1,6 +1,7 @@
 #include "harness/store/history.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <atomic>
@@ -16,6 +17,7 @@
 #include "harness/limits.h"
 #include "harness/records.h"
 #include "harness/store/upgrade.h"
+#include "harness/triage/findings/table.h"
 
 namespace branchsmith::store {
 namespace {
@@ -46,6 +48,18 @@ void DropOutdatedTurns(const std::vector<Run>& runs, std::vector<Program>& progr
   });
 }
 
+// Another shard or night may have found the same id with another program.
+void SetAsideOtherFiles(const Entry& entry, const fs::path& out) {
+  const fs::path folder = FolderOf(entry.finding, out);
+  std::map<std::string, std::string> present;
+  for (const auto& [name, text] : entry.files) {
+    if (fs::exists(folder / name)) present[name] = ReadFile(folder / name);
+  }
+  if (std::ranges::includes(entry.files, present)) return;
+  const fs::path aside = folder / "earlier" / triage::IdOf(fmt::format("{}", present));
+  for (const auto& [name, text] : present) WriteFile(aside / name, text);
+}
+
 }  // namespace
 
 std::int64_t Now() {
@@ -72,6 +86,17 @@ Row RowOf(const Entry& entry) {
 
 void WriteFolder(const Entry& entry, const fs::path& out) {
   for (const auto& [name, text] : entry.files) WriteFile(FolderOf(entry.finding, out) / name, text);
+}
+
+void WriteProgramOfCell(const Program& program, const fs::path& out) {
+  const fs::path name = ProgramOfCell(program.judged.swept);
+  if (program.source.empty() || !IsPlainName(program.finding) ||
+      !IsPlainName(name.lexically_relative("cells")))
+    return;
+  const fs::path file = triage::FolderOf({.id = program.finding}, out) / name;
+  TryWriting([&] {
+    if (!fs::exists(file)) WriteFile(file, program.source);
+  });
 }
 
 triage::Finding Unpack(const Entry& entry, const fs::path& out) {
@@ -142,6 +167,7 @@ triage::Results History::Results(const fs::path& out, const triage::KnownList& k
   std::set<std::uint32_t> lines;
   for (const Program& program : programs) {
     results.cases.push_back(program.judged);
+    WriteProgramOfCell(program, out);
     lines.insert(program.lines.begin(), program.lines.end());
   }
   results.counts["compiler_lines"] = lines.size();
@@ -197,7 +223,9 @@ void Absorb(const fs::path& out, const std::string& shard, const std::vector<Row
   for (const Entry& entry : History(out).entries) before.insert(entry.files);
   AddRows(ShardFile(out, shard), rows);
   for (const Entry& entry : History(out).entries) {
-    if (!before.contains(entry.files) && !entry.is_fixed) WriteFolder(entry, out);
+    if (before.contains(entry.files) || entry.is_fixed) continue;
+    SetAsideOtherFiles(entry, out);
+    WriteFolder(entry, out);
   }
 }
 

@@ -40,7 +40,8 @@ struct Program {
   std::vector<std::uint32_t> lines;  // of the compiler, that the run had not reached before
   std::string waiting;               // the program itself, encoded, if it still waits for triage
   std::string key;                   // of its row, if it has one already
-  BRANCHSMITH_FIELDS(run, index, at, judged, finding, lines, waiting)
+  std::string source;                // if it is the first with which a cell shows that finding
+  BRANCHSMITH_FIELDS(run, index, at, judged, finding, lines, waiting, source)
 };
 
 struct Entry {
@@ -61,6 +62,8 @@ Row RowOf(const Program& program, const Run& run);
 Row RowOf(const Entry& entry);
 
 void WriteFolder(const Entry& entry, const fs::path& out);
+// Writes the program's source to its finding's folder, unless its cell has one there.
+void WriteProgramOfCell(const Program& program, const fs::path& out);
 // Writes only the files that are missing, and returns the entry's finding with their paths.
 // If they cannot be written, it names none.
 triage::Finding Unpack(const Entry& entry, const fs::path& out);
@@ -82,8 +85,8 @@ struct History {
   std::vector<Entry> entries;     // likewise, and each with the count of its programs
 };
 
-// Adds rows from elsewhere to a shard of `out`, and rewrites the folders of the findings that they
-// replace.
+// Adds rows from elsewhere to a shard of `out`. Where they replace a finding, its files move to a
+// subfolder.
 void Absorb(const fs::path& out, const std::string& shard, const std::vector<Row>& rows);
 
 }  // namespace branchsmith::store

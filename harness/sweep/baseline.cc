@@ -17,6 +17,12 @@ using triage::CellVerdict;
 
 constexpr int kBaselineFormat = 1;
 constexpr const char* kBroadFaults = "faults_of_any_operator";
+constexpr const char* kOwnKernels = "own_kernels";
+
+// "own" or "torch". Empty for a backend that cannot fall back.
+std::string KernelsOf(const triage::Results& results) {
+  return results.environment.contains("kernels") ? results.environment.at("kernels") : "";
+}
 
 // The ids of the findings that belong to no cell.
 std::set<std::string> BroadFaultsOf(const triage::Results& results) {
@@ -44,6 +50,18 @@ triage::Finding RegressionOf(const triage::Cell& cell, CellVerdict before) {
       .is_ratchet = true};
 }
 
+triage::Finding LossOfKernels(const std::string& backend) {
+  return {.id = triage::IdOf("sweep kernels"),
+          .evidence = {.oracle = "errors",
+                       .title = "the backend no longer runs any graph itself",
+                       .site = {.backend = backend},
+                       .path = "the simplest graphs",
+                       .eager = "run by its own kernels",
+                       .compiled = "run by torch's kernels"},
+          .stage = protocol::Stage::kBackend,
+          .is_ratchet = true};
+}
+
 }  // namespace
 
 Baseline::Baseline(fs::path file, bool must_exist) : file_(std::move(file)) {
@@ -60,7 +78,9 @@ Baseline::Baseline(fs::path file, bool must_exist) : file_(std::move(file)) {
     const bool are_ids =
         key == kBroadFaults && value.is_array() && std::ranges::all_of(value, &Json::is_string);
     if (are_ids) broad_faults_ = value.get<std::set<std::string>>();
-    if (!are_ids && key != "sweep_format" && key != "operators")
+    const bool is_flag = key == kOwnKernels && value.is_boolean();
+    if (is_flag) has_own_kernels_ = value;
+    if (!are_ids && !is_flag && key != "sweep_format" && key != "operators")
       throw Error(fmt::format("{} is damaged: '{}' does not belong in it", Displayed(file_), key));
   }
   const Json operators = json.value("operators", Json::object());
@@ -81,21 +101,62 @@ CellVerdict Baseline::VerdictOf(const std::string& name, const std::string& dtyp
   return is_there ? row->second.at(dtype) : CellVerdict::kNotRun;
 }
 
-std::vector<std::string> Baseline::Judge(triage::Results& results) const {
+void Baseline::Expect(Selection asked, bool is_whole) {
+  due_ = std::move(asked);
+  is_whole_ = is_whole;
+}
+
+std::vector<triage::Cell> Baseline::LostCells(const std::vector<triage::Cell>& table) const {
+  if (!due_ || table.empty()) return {};
+  std::set<std::pair<std::string, std::string>> present;
+  for (const triage::Cell& cell : table) {
+    if (!is_whole_ || cell.verdict != CellVerdict::kNotRun) present.emplace(cell.name, cell.dtype);
+  }
+  const auto has = [](const std::set<std::string>& names, const std::string& name) {
+    return names.empty() || names.contains(name);
+  };
+  std::vector<triage::Cell> lost;
+  for (const auto& [name, dtypes] : verdicts_) {
+    for (const auto& [dtype, verdict] : dtypes) {
+      if (has(due_->operators, name) && has(due_->dtypes, dtype) &&
+          !present.contains({name, dtype}))
+        lost.push_back({.backend = table.front().backend,
+                        .name = name,
+                        .dtype = dtype,
+                        .why = "the contract or OpInfo leaves it out"});
+    }
+  }
+  return lost;
+}
+
+Comparison Baseline::Judge(triage::Results& results) const {
   std::set<std::string> failing = BroadFaultsOf(results);
   std::erase_if(failing, [&](const std::string& id) { return broad_faults_.contains(id); });
+  const std::vector<triage::Cell> table = TableOf(results);
   std::vector<triage::Finding> regressions;
-  std::vector<std::string> better;
-  for (const triage::Cell& cell : TableOf(results)) {
+  Comparison comparison;
+  for (const triage::Cell& cell : LostCells(table)) {
+    if (VerdictOf(cell.name, cell.dtype) == CellVerdict::kAgree)
+      regressions.push_back(RegressionOf(cell, CellVerdict::kAgree));
+  }
+  for (const triage::Cell& cell : table) {
     const CellVerdict before = VerdictOf(cell.name, cell.dtype);
-    if (cell.verdict == before || cell.verdict == CellVerdict::kNotRun) continue;
-    if (cell.verdict == CellVerdict::kDiffer) {
+    if (cell.verdict == before) continue;
+    if (cell.verdict == CellVerdict::kNotRun) {
+      if (before == CellVerdict::kAgree && !is_whole_)
+        comparison.unchecked.push_back(cell.name + " on " + cell.dtype);
+    } else if (cell.verdict == CellVerdict::kDiffer) {
       failing.insert(cell.findings.begin(), cell.findings.end());
     } else if (before == CellVerdict::kAgree) {
       regressions.push_back(RegressionOf(cell, before));
     } else if (cell.verdict == CellVerdict::kAgree && before != CellVerdict::kNotRun) {
-      better.push_back(cell.name + " on " + cell.dtype);
+      comparison.better.push_back(cell.name + " on " + cell.dtype);
     }
+  }
+  // Every cell agrees once torch does all the work.
+  if (has_own_kernels_ && KernelsOf(results) == "torch") {
+    regressions.push_back(LossOfKernels(results.environment["backend"]));
+    comparison.better.clear();
   }
   for (triage::Finding& finding : results.findings) {
     if (!finding.fails || failing.contains(finding.id)) continue;
@@ -107,14 +168,18 @@ std::vector<std::string> Baseline::Judge(triage::Results& results) const {
       each.is_cut_short = false;
   }
   results.findings.insert(results.findings.end(), regressions.begin(), regressions.end());
-  return better;
+  return comparison;
 }
 
 void Baseline::Update(const triage::Results& results) {
-  for (const triage::Cell& cell : TableOf(results)) {
+  const std::vector<triage::Cell> table = TableOf(results);
+  for (const triage::Cell& cell : LostCells(table)) verdicts_[cell.name].erase(cell.dtype);
+  for (const triage::Cell& cell : table) {
     if (cell.verdict != CellVerdict::kNotRun) verdicts_[cell.name][cell.dtype] = cell.verdict;
   }
   Json json = {{"sweep_format", kBaselineFormat}};
+  has_own_kernels_ = KernelsOf(results) == "own";
+  if (has_own_kernels_) json[kOwnKernels] = true;
   broad_faults_.merge(BroadFaultsOf(results));
   for (const triage::Recognition& fixed : results.fixed) broad_faults_.erase(fixed.name);
   if (!broad_faults_.empty()) json[kBroadFaults] = broad_faults_;

@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <utility>
 
+#include "generators/strings.h"
 #include "harness/fuzz/clauses.h"
 #include "harness/fuzz/dense_cause.h"
 #include "harness/sweep/programs.h"
@@ -29,6 +31,19 @@ std::string_view NameOfValues(Inputs inputs) {
   return inputs == Inputs::kSpecial    ? " special values"
          : inputs >= Inputs::kNanFirst ? " NaN"
                                        : " infinities";
+}
+
+// Empty if all its inputs are contiguous already.
+std::optional<fuzz::Prepared> WithoutLayouts(fuzz::Prepared prepared) {
+  if (prepared.swept.form != NameOf(Form::kWide)) return std::nullopt;
+  bool has_changed = false;
+  for (generators::Variable& each : prepared.program.variables) {
+    // A complex input has no layout of its own.
+    if (!generators::Has(each.initial, "$DATA") || each.initial.starts_with("torch.complex("))
+      continue;
+    has_changed = std::exchange(each.initial, "$DATA") != "$DATA" || has_changed;
+  }
+  return has_changed ? std::optional(std::move(prepared)) : std::nullopt;
 }
 
 }  // namespace
@@ -76,14 +91,20 @@ std::vector<fuzz::Judged> InputFaults::Separate(std::vector<fuzz::Judged> all, c
       std::optional<fuzz::Judged> witness = FindWitness(each);
       if (!witness) break;
       const std::size_t call = FailureIn(each).call;
-      if (call == 0) {
+      if (call > 0) {
+        fuzz::Prepared rest = each.prepared;
+        faulty_.emplace(rest.swept.dtype, rest.program.calls[call].inputs);
+        StepAround(rest.program, rest.swept.dtype);
+        each = judge(std::move(rest));
+      } else if (std::optional<fuzz::Prepared> contiguous = WithoutLayouts(each.prepared)) {
+        each = judge(*std::move(contiguous));
+        // The layouts were not the cause.
+        if (FindWitness(each) && FailureIn(each).call == 0) continue;
+        witness->prepared.program.subject = fmt::format("{} on other layouts", fuzz::kAnyOperator);
+      } else {
         each = *std::move(witness);
         break;
       }
-      fuzz::Prepared rest = each.prepared;
-      faulty_.emplace(rest.swept.dtype, rest.program.calls[call].inputs);
-      StepAround(rest.program, rest.swept.dtype);
-      each = judge(std::move(rest));
       witness->prepared.index += round * kIndexStep;
       witness->prepared.swept = {};
       witnesses.push_back(*std::move(witness));

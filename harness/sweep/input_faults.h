@@ -18,8 +18,8 @@ class InputFaults {
   InputFaults(fuzz::Campaign& campaign, pool::Worker& worker)
       : campaign_(campaign), worker_(worker) {}
 
-  // Adds a plain program for each such fault, and judges the operator again without that call. If
-  // the first call shows the fault, the plain program takes the operator's place.
+  // Adds a plain program for each such fault, and judges the operator again without that call, or
+  // on contiguous inputs. If neither can help, the plain program takes the operator's place.
   using Judge = std::function<fuzz::Judged(fuzz::Prepared)>;
   std::vector<fuzz::Judged> Separate(std::vector<fuzz::Judged> all, const Judge& judge);
   // Drops the calls whose kind of input has shown such a fault in this dtype.

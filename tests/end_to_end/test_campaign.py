@@ -89,6 +89,15 @@ def test_merging_again_changes_nothing(run, shards, merged):
     assert again.json == merged.json
 
 
+def test_a_merge_keeps_the_files_that_it_replaces(run, shards, tmp_path):
+    shared = min(ids(shards[1][0]) & ids(shards[1][1]))
+    programs = [shards[0] / x / "findings" / shared / "program.py" for x in ("s1", "s2")]
+    for shard in ("s1", "s2"):
+        run("merge", shards[0] / shard, "--out", "all", cwd=tmp_path)
+    kept = {x.read_text() for x in (tmp_path / "all/findings" / shared).rglob("program.py")}
+    assert len(kept) == 2 and kept == {x.read_text() for x in programs}
+
+
 def test_resumed_campaign_says_what_is_fixed_and_what_is_known(run, shards, merged, tmp_path):
     shutil.copytree(shards[0] / "all", tmp_path / "out")
     by_operator = {found["diverges"]["operator"]: found for found in merged.json["findings"]}

@@ -116,6 +116,8 @@ OTHERS = {
         ]
     },
     "own": ("own_kernels = true", "young.correct", "compile(torch.sin)(x)"),
+    "own_write": ("own_kernels = true", "young.correct", "compile(lambda x: x.sin_())(x)"),
+    "idle_write": ("own_kernels = true", "young.idle", "compile(lambda x: x.copy_(y))(x)"),
     "idle": ("own_kernels = true", "young.patchy", "compile(torch.cos)(x)"),
     "in_part": ("own_kernels = true", IN_PART, "compile(lambda x: x.sin().cos())(x)"),
     "one_of_two": (
@@ -162,6 +164,7 @@ def test_a_clause_allows_its_own_difference_and_no_other(checked, clause):
         ("refusal", "inconclusive", "no kernel for sin"),
         ("other_error", "differ", ""),
         ("idle", "inconclusive", "the backend ran none of the graphs itself"),
+        ("idle_write", "inconclusive", "the backend ran none of the graphs itself"),
     ],
 )
 def test_what_was_not_compared_is_no_pass(checked, name, verdict, why):
@@ -178,6 +181,7 @@ def test_a_view_that_the_contract_lets_it_copy_is_not_blamed(checked):
     ("name", "runs"),
     [
         ("own", [("backend", [])]),
+        ("own_write", [("backend", [])]),
         ("in_part", [("both", ["cos"])]),
         ("one_of_two", [("eager", ["cos"]), ("backend", [])]),
     ],
@@ -229,12 +233,16 @@ def test_a_wrong_contract_is_refused(young, tmp_path, clause, message):
 
 def test_doctor_drafts_a_contract(young):
     contract = young("doctor", "for_inference").json["contract"]
-    assert contract == {"inference_only": True, "returns_copies": True}
+    assert contract == {"inference_only": True, "returns_copies": True, "own_kernels": True}
 
 
 def test_doctor_drafts_the_error_by_which_a_backend_declines(young):
     contract = young("doctor", "only_adding").json["contract"]
     assert contract["declines"] == [{"type": "Unsupported", "pattern": "young: cannot lower"}]
+
+
+def test_doctor_does_not_take_every_crash_for_declining(young):
+    assert "declines" not in young("doctor", "crashing_unless_adding").json["contract"]
 
 
 def test_a_bystander_is_not_blamed(young, tmp_path):

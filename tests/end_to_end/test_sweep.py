@@ -32,6 +32,11 @@ def patchy(sweep, folder):
     return sweep("patchy", *CELLS, "--junit", "junit.xml", cwd=folder)
 
 
+def limit_to(operators, backend, folder):
+    contract = f'[tool.branchsmith.contracts."young:{backend}"]\noperators = {operators}'
+    (folder / "pyproject.toml").write_text(contract)
+
+
 def verdicts(outcome):
     return {cell["name"]: cell["verdict"] for cell in outcome.json["operators"]}
 
@@ -113,6 +118,55 @@ def test_two_faults_in_taking_inputs_are_two_findings(sweep):
     ]
 
 
+def test_a_fault_with_layouts_hides_none_in_long_rows(sweep, tmp_path):
+    (tmp_path / "pyproject.toml").write_text(
+        '[tool.branchsmith.contracts."young:misreading_and_wrong_in_long_rows"]\n'
+        "returns_copies = true"
+    )
+    cells = ("--operators", "abs,ceil,floor", "--dtypes", "float32,float64")
+    outcome = sweep("misreading_and_wrong_in_long_rows", *cells, cwd=tmp_path)
+    causes = sorted(found["cause"] for found in outcome.json["findings"])
+    assert causes == [["any operator on other layouts"], ["ceil"]]
+    differing = [(x["name"], x["dtype"]) for x in outcome.json["operators"] if x["findings"]]
+    assert differing == [("ceil", "float32"), ("ceil", "float64")]
+
+
+def test_a_fault_of_add_is_not_taken_for_one_of_any_operator(sweep):
+    outcome = sweep("detaching_in_add", "--operators", "add,sin", "--dtypes", "float32")
+    assert verdicts(outcome) == {"add": "differ", "sin": "differ"}
+
+
+def test_errors_that_dynamo_raises_are_no_pass(sweep):
+    outcome = sweep("refusing", "--operators", "dot", "--dtypes", "float32")
+    assert "agree" in [case["verdict"] for case in outcome.json["cases"]]
+    assert (outcome.status, verdicts(outcome)) == (2, {"dot": "declined"})
+
+
+def test_each_cell_keeps_its_own_program_in_a_merge(run, sweep, tmp_path):
+    sweep("dropping_alpha", "--operators", "sub", "--dtypes", "float32,float64", cwd=tmp_path)
+    run("merge", "branchsmith-out", "--out", "all", cwd=tmp_path)
+    (program,) = tmp_path.glob("all/findings/*/cells/sub_float64.py")
+    assert "float64" in program.read_text()
+    backend = ("--backend", "young:dropping_alpha")
+    assert run("check", program, *backend, PYTHONPATH=str(HERE)).status == 1
+
+
+def test_what_no_longer_runs_fails_a_baseline(sweep, tmp_path):
+    flags = ("--dtypes", "int8", "--baseline", "table.toml")
+    limit_to(["abs", "sin"], "correct", tmp_path)
+    assert sweep("correct", *flags, "--update-baseline", cwd=tmp_path).status == 0
+    idle = sweep("idle", *flags, "--operators", "abs", "--junit", "junit.xml", cwd=tmp_path)
+    assert [x["title"] for x in idle.json["findings"] if x["fails"]] == [
+        "the backend no longer runs any graph itself"
+    ]
+    assert "put own_kernels = true in its contract" in idle.stderr
+    assert len(list(ElementTree.parse(tmp_path / "junit.xml").iter("failure"))) == 1
+    limit_to(["abs"], "correct", tmp_path)
+    narrower = sweep("correct", *flags, cwd=tmp_path)
+    assert [x["differs"] for x in narrower.json["findings"] if x["fails"]] == ["sin on int8"]
+    assert sweep("correct", *flags, "--update-baseline", cwd=tmp_path).status == 0
+
+
 def test_integers_of_32_bits_are_one_fault(sweep):
     outcome = sweep("narrow_and_dropping_alpha", "--operators", "add,neg,sub", "--dtypes", "int64")
     values = [x["cause"] for x in outcome.json["findings"] if "wrong value" in x["title"]]
@@ -173,6 +227,16 @@ def test_it_goes_on_where_the_time_ran_out(sweep, patchy, tmp_path):
     second = sweep("patchy", *CELLS, cwd=tmp_path)
     assert second.json["operators"] == patchy.json["operators"]
     assert f"resuming after {first.json['stats']['programs']} programs" in second.stderr
+
+
+@pytest.mark.slow
+def test_it_starts_again_under_another_contract(sweep, tmp_path):
+    limit_to(["abs", "cos", "sub"], "patchy", tmp_path)
+    sweep("patchy", "--dtypes", "float32", "--time", "0.01", cwd=tmp_path)
+    limit_to(["abs", "sub"], "patchy", tmp_path)
+    second = sweep("patchy", "--dtypes", "float32", cwd=tmp_path)
+    assert "resuming" not in second.stderr
+    assert verdicts(second) == {"abs": "agree", "sub": "differ"}
 
 
 def test_two_backends_stand_side_by_side(run, sweep, patchy, folder, tmp_path):

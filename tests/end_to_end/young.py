@@ -94,6 +94,43 @@ def wrong_in_one_form(graph, example_inputs):
     return correct(graph, example_inputs)
 
 
+def detaching_in_add(graph, example_inputs):
+    """Also has a wrong gradient of `sin`, which is swept after `add`."""
+    for node in nodes_named(graph, "add"):
+        if node.op == "call_function" and "out" not in node.kwargs:
+            node.target = lambda *args, **kwargs: torch.add(*args, **kwargs).detach()
+    for node in nodes_named(graph, "sin"):
+        if node.target is torch.sin and not node.kwargs:
+            node.target = lambda x: x.sin().detach() + (x - x.detach()).nan_to_num()
+    graph.recompile()
+    return correct(graph, example_inputs)
+
+
+def wrong_in_long_rows(graph, example_inputs):
+    def ceil(x):
+        return x.ceil() + 1 if x.dim() and x.shape[-1] in (19, 35, 67) else x.ceil()
+
+    for node in nodes_named(graph, "ceil"):
+        if node.target is torch.ceil and not node.kwargs:
+            node.target = ceil
+    graph.recompile()
+    return correct(graph, example_inputs)
+
+
+def idle(graph, example_inputs):
+    return graph.forward
+
+
+def refusing(graph, example_inputs):
+    raise NotImplementedError("no kernels yet")
+
+
+def crashing_unless_adding(graph, example_inputs):
+    if any(x.op.startswith("call") and name_of(x) != "add" for x in graph.graph.nodes):
+        raise RuntimeError("lowering failed")
+    return correct(graph, example_inputs)
+
+
 def changing(change, inner=correct):
     def backend(graph, example_inputs):
         run = inner(graph, example_inputs)
@@ -126,6 +163,13 @@ def without_infinities(run, inputs):
     return run(*(x.nan_to_num(torch.nan) for x in inputs))
 
 
+def misreading_layouts(run, inputs):
+    def read(x):
+        return x if not torch.is_tensor(x) or x.is_contiguous() else x.mul(2)
+
+    return run(*map(read, inputs))
+
+
 def summing_in_steps(first):
     return lambda graph, example_inputs: lambda x: [sum(x.unbind(1)[first:])]
 
@@ -150,6 +194,7 @@ reusing_and_dropping_alpha = reusing(
 narrow_and_dropping_alpha = changing(in_32_bits, dropping_alpha)
 finite_and_dropping_nans = changing(without_infinities, dropping_nans)
 finite = changing(lambda run, inputs: run(*(x.nan_to_num() for x in inputs)))
+misreading_and_wrong_in_long_rows = changing(misreading_layouts, wrong_in_long_rows)
 for_inference = changing(without_gradients, changing(as_copies))
 
 

@@ -7,6 +7,7 @@
 #include <cctype>
 
 #include "harness/protocol/pipeline.h"
+#include "harness/triage/findings/table.h"
 
 namespace branchsmith::triage {
 
@@ -43,11 +44,11 @@ std::map<std::string, int> Results::Declined() const {
 int Results::ExitStatus() const {
   if (std::ranges::any_of(findings, &Finding::fails)) return 1;
   if (std::ranges::any_of(cases, &Case::is_cut_short)) return 2;
+  // What a backend does not run is a verdict of the conformance table.
+  if (!planned.empty()) return is_unfinished || std::ranges::none_of(cases, JudgesBackend) ? 2 : 0;
   const int judged = Count(Verdict::kAgree) + Count(Verdict::kDiffer) -
                      (is_campaign ? BackendWork().idle_runs : 0);
   const int unjudged = static_cast<int>(cases.size()) - judged;
-  // What a backend does not run is a verdict of the conformance table.
-  if (!planned.empty()) return is_unfinished || judged <= 0 ? 2 : 0;
   return is_unfinished || judged == 0 || unjudged > (is_campaign ? judged : 0) ? 2 : 0;
 }
 

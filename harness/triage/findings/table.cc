@@ -27,7 +27,20 @@ std::string WhyNotJudged(const Case& judged) {
              : fmt::format("eager ran {}", fmt::join(fallback->kernels, ", "));
 }
 
+// Dynamo raises most errors itself, which says nothing about the backend.
+bool IsOnlyAnError(const Case& judged) {
+  return judged.swept.form == "error" && judged.verdict != Verdict::kDiffer;
+}
+
 }  // namespace
+
+bool JudgesBackend(const Case& judged) {
+  return CellVerdictOf(judged) >= CellVerdict::kAgree && !IsOnlyAnError(judged);
+}
+
+fs::path ProgramOfCell(const Swept& swept) {
+  return fs::path("cells") / fmt::format("{}_{}.py", swept.name, swept.dtype);
+}
 
 CellVerdict CellVerdictOf(const Case& judged) {
   if (judged.verdict == Verdict::kDiffer) return CellVerdict::kDiffer;
@@ -62,9 +75,7 @@ std::vector<Cell> TableOf(const Results& results) {
     if (!judged.finding.empty()) cell.findings.insert(judged.finding);
     if (verdict == CellVerdict::kDiffer && judged.finding.empty() && !swept.is_upstream)
       cell.waiting.insert(judged.path);
-    // Dynamo raises most errors itself, which says nothing about the backend.
-    if (verdict <= cell.verdict || (swept.form == "error" && verdict != CellVerdict::kDiffer))
-      continue;
+    if (verdict <= cell.verdict || IsOnlyAnError(judged)) continue;
     cell.verdict = verdict;
     cell.why = verdict >= CellVerdict::kAgree ? "" : WhyNotJudged(judged);
   }

@@ -46,6 +46,10 @@ struct Cell {
 };
 
 CellVerdict CellVerdictOf(const Case& judged);
+// Whether it shows the backend to be right or wrong.
+bool JudgesBackend(const Case& judged);
+// Where a finding's folder has the program with which this case's cell shows it.
+fs::path ProgramOfCell(const Swept& swept);
 
 // By operator, then by dtype and backend. Empty if the results have no sweep.
 std::vector<Cell> TableOf(const Results& results);

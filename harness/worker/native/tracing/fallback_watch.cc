@@ -70,11 +70,13 @@ class Provenance {
     } else if (reads_foreign_ || name_.find("empty") != std::string::npos) {
       return;
     }
+    has_eager_write = has_eager_write || name_.ends_with('_');
     for (const at::Tensor& output : outputs) MarkEager(output);
   }
 
   std::set<std::string> kernels;
   bool has_own_work = false;
+  bool has_eager_write = false;
 
  private:
   static bool HasStorage(const at::Tensor& tensor) {
@@ -112,6 +114,15 @@ at::CallbackHandle WatchOperators() {
                                         .scopes({at::RecordScope::FUNCTION}));
 }
 
+// It grows with every write to one of them.
+std::int64_t SumOfVersions(const py::args& inputs) {
+  std::int64_t sum = 0;
+  for (const py::handle input : inputs) {
+    if (IsTensor(input) && !TensorOf(input).is_inference()) sum += TensorOf(input)._version();
+  }
+  return sum;
+}
+
 }  // namespace
 
 py::object FallbackWatch::operator()(const py::args& args, const py::kwargs& kwargs) {
@@ -120,6 +131,7 @@ py::object FallbackWatch::operator()(const py::args& args, const py::kwargs& kwa
   for (const py::handle input : args) {
     if (IsTensor(input)) provenance.MarkEager(TensorOf(input));
   }
+  const std::int64_t versions = SumOfVersions(args);
   current_provenance = &provenance;
   const auto stop = c10::make_scope_exit([handle = WatchOperators()] {
     at::removeCallback(handle);
@@ -132,8 +144,10 @@ py::object FallbackWatch::operator()(const py::args& args, const py::kwargs& kwa
   const py::tuple all = are_several ? py::tuple(results) : py::tuple(py::make_tuple(results));
   for (const py::handle result : all)
     has_own_work_ = has_own_work_ || (IsTensor(result) && provenance.IsForeign(TensorOf(result)));
-  // It has written to its inputs, if it has done anything.
-  has_own_work_ = has_own_work_ || (all.empty() && provenance.kernels.empty());
+  // A graph without results has written to its inputs, if it has done anything.
+  const bool has_written =
+      all.empty() || (SumOfVersions(args) != versions && !provenance.has_eager_write);
+  has_own_work_ = has_own_work_ || (has_written && provenance.kernels.empty());
   kernels_ = std::move(provenance.kernels);
   return results;
 }
