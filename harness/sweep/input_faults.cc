@@ -84,10 +84,20 @@ std::optional<fuzz::Judged> InputFaults::FindWitness(const fuzz::Judged& judged)
   return std::nullopt;
 }
 
+// Whether a misaligned input crashes a kernel depends on its loads, so a plain program may survive
+// the inputs on which an operator meets the same fault.
+void InputFaults::StepAroundLayoutErrors(fuzz::Judged& judged, const Judge& judge) const {
+  const std::vector<oracles::Evidence>& found = judged.trial.judgement.findings;
+  if (found.empty() || !layout_errors_.contains(found.front().title)) return;
+  if (std::optional<fuzz::Prepared> contiguous = WithoutLayouts(judged.prepared))
+    judged = judge(*std::move(contiguous));
+}
+
 std::vector<fuzz::Judged> InputFaults::Separate(std::vector<fuzz::Judged> all, const Judge& judge) {
   std::vector<fuzz::Judged> witnesses;
   for (fuzz::Judged& each : all) {
     for (std::uint64_t round = 1;; ++round) {
+      StepAroundLayoutErrors(each, judge);
       std::optional<fuzz::Judged> witness = FindWitness(each);
       if (!witness) break;
       const std::size_t call = FailureIn(each).call;
@@ -101,6 +111,8 @@ std::vector<fuzz::Judged> InputFaults::Separate(std::vector<fuzz::Judged> all, c
         // The layouts were not the cause.
         if (FindWitness(each) && FailureIn(each).call == 0) continue;
         witness->prepared.program.subject = fmt::format("{} on other layouts", fuzz::kAnyOperator);
+        const oracles::Evidence& shown = witness->trial.judgement.findings.front();
+        if (shown.IsError()) layout_errors_.insert(shown.title);
       } else {
         each = *std::move(witness);
         break;

@@ -30,10 +30,13 @@ class InputFaults {
   [[nodiscard]] std::string NameOf(const std::string& dtype, generators::Inputs inputs) const;
   // A plain program that differs in the same way, if there is one.
   std::optional<fuzz::Judged> FindWitness(const fuzz::Judged& judged);
+  // Judges it again on contiguous inputs if it has an error that layouts are known to cause.
+  void StepAroundLayoutErrors(fuzz::Judged& judged, const Judge& judge) const;
 
   fuzz::Campaign& campaign_;
   pool::Worker& worker_;
   std::set<std::pair<std::string, generators::Inputs>> faulty_;
+  std::set<std::string> layout_errors_;  // by title
 };
 
 }  // namespace branchsmith::sweep

@@ -118,13 +118,9 @@ def test_two_faults_in_taking_inputs_are_two_findings(sweep):
     ]
 
 
-def test_a_fault_with_layouts_hides_none_in_long_rows(sweep, tmp_path):
-    (tmp_path / "pyproject.toml").write_text(
-        '[tool.branchsmith.contracts."young:misreading_and_wrong_in_long_rows"]\n'
-        "returns_copies = true"
-    )
-    cells = ("--operators", "abs,ceil,floor", "--dtypes", "float32,float64")
-    outcome = sweep("misreading_and_wrong_in_long_rows", *cells, cwd=tmp_path)
+@pytest.mark.parametrize("backend", ["misreading_and_wrong_in_long_rows", "failing_on_layouts"])
+def test_a_fault_with_layouts_is_one_finding_and_hides_none_in_long_rows(sweep, backend):
+    outcome = sweep(backend, "--operators", "abs,ceil,floor", "--dtypes", "float32,float64")
     causes = sorted(found["cause"] for found in outcome.json["findings"])
     assert causes == [["any operator on other layouts"], ["ceil"]]
     differing = [(x["name"], x["dtype"]) for x in outcome.json["operators"] if x["findings"]]

@@ -170,6 +170,18 @@ def misreading_layouts(run, inputs):
     return run(*map(read, inputs))
 
 
+def failing_on_layouts(graph, example_inputs):
+    """Every kernel fails in float32, and only that of `ceil` in other dtypes."""
+
+    def check(run, inputs):
+        for x in filter(torch.is_tensor, inputs):
+            if not x.is_contiguous() and (x.dtype == torch.float32 or nodes_named(graph, "ceil")):
+                raise ValueError("misaligned")
+        return run(*inputs)
+
+    return changing(check, wrong_in_long_rows)(graph, example_inputs)
+
+
 def summing_in_steps(first):
     return lambda graph, example_inputs: lambda x: [sum(x.unbind(1)[first:])]
 
@@ -195,6 +207,7 @@ narrow_and_dropping_alpha = changing(in_32_bits, dropping_alpha)
 finite_and_dropping_nans = changing(without_infinities, dropping_nans)
 finite = changing(lambda run, inputs: run(*(x.nan_to_num() for x in inputs)))
 misreading_and_wrong_in_long_rows = changing(misreading_layouts, wrong_in_long_rows)
+misreading_and_wrong_in_long_rows.branchsmith_contract = {"returns_copies": True}
 for_inference = changing(without_gradients, changing(as_copies))
 
 
