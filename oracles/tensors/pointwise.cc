@@ -110,6 +110,10 @@ Rounding RoundingOf(const Operation& call, const Bounds& inputs, const at::Tenso
     // It may be a difference from one half, within the same limit.
     const at::Tensor largest = call.name == "silu" ? Sizes(inputs[0].center) : result.new_ones({});
     rounding.terms = Sizes(result).mul_(1024).minimum(largest);
+  } else if (call.IsOneOf({"sin", "cos", "polar"})) {
+    // The multiple of pi that is taken from the angle is rounded, which shows near a root.
+    rounding.terms = Broadcast(Sizes(inputs.back().center).div_(16).clamp_max_(1), result);
+    if (call.name == "polar") rounding.terms = rounding.terms.mul(Sizes(inputs.front().center));
   } else if (IsPolynomial(call)) {
     // Each step of the recurrence rounds.
     rounding.terms = inputs.size() > 1

@@ -11,6 +11,7 @@
 #include <optional>
 
 #include "oracles/tensors/doubles.h"
+#include "oracles/tensors/resampling.h"
 #include "oracles/tensors/values.h"
 
 namespace branchsmith::oracles {
@@ -69,8 +70,10 @@ at::Tensor LengthsOfUnsortedRows(const Operation& call) {
 
 // These may be computed from running means, from sums, or with their factors folded together.
 bool HasSeveralFormulas(const Operation& call) {
-  return call.IsOneOf(
-             {"var", "std", "var_mean", "std_mean", "native_layer_norm", "native_group_norm"}) ||
+  return call.IsOneOf({"var", "std", "var_mean", "std_mean", "native_layer_norm",
+                       "native_group_norm", "lerp", "multi_margin_loss", "grid_sampler_2d",
+                       "grid_sampler_3d"}) ||
+         (Interpolates(call) && !call.name.ends_with("_backward")) ||
          (call.name.find("batch_norm") != std::string::npos && !call.name.ends_with("_backward"));
 }
 
@@ -284,13 +287,14 @@ void OpenNonFinite(const Operation& call, Bounds& results) {
       }))
     return;
   for (Bound& result : results) {
-    if (!result.center.is_floating_point() || !result.choices.empty()) continue;
+    if (!result.center.is_floating_point()) continue;
     const at::Tensor is_nan = result.center.isnan();
     const at::Tensor is_infinite = result.center.isinf();
     if (!is_nan.logical_or(is_infinite).any().item<bool>()) continue;
-    result.choices = {result.center.masked_fill(is_infinite, std::nan("")),
-                      result.center.masked_fill(is_nan, kInfinity),
-                      result.center.masked_fill(is_nan, -kInfinity)};
+    result.choices.insert(result.choices.end(),
+                          {result.center.masked_fill(is_infinite, std::nan("")),
+                           result.center.masked_fill(is_nan, kInfinity),
+                           result.center.masked_fill(is_nan, -kInfinity)});
     result.history.Merge({.reason = Reason::kUndefined});
   }
 }

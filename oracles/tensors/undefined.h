@@ -23,8 +23,9 @@ bool MayBeUndefined(const Operation& call);
 // Widens the bounds of the elements that are not defined, and of no others.
 void OpenUndefined(const Operation& call, Bounds& results);
 
-// Where one formula for a statistic carries an infinite operand through, another subtracts it from
-// itself. So its infinite results may be NaN, and its NaNs infinite.
+// Where one formula for a statistic or a weighted sum carries an infinite operand through, another
+// subtracts it from itself or gives it a weight of zero. So its infinite results may be NaN, and
+// its NaNs infinite.
 void OpenNonFinite(const Operation& call, Bounds& results);
 
 }  // namespace branchsmith::oracles
