@@ -72,11 +72,12 @@ void ListResultsWithoutIdleNeighbours(const Operation& call, const Bound& image,
   result.choices = {result.center, at::where(is_nan, other, result.center)};
 }
 
-// A bicubic weight near zero is a difference of terms of up to six, and has their rounding.
+// A bicubic weight near zero is a difference of terms of up to six, and has their rounding. Each
+// of the two dimensions has two outer weights.
 void CoverCubicWeights(const Operation& call, const Bounds& inputs, Bound& result) {
   const at::Tensor sizes = LargestNeighbours(LargestNeighbours(Sizes(inputs.front().center)));
   const at::Tensor reached = Sizes(call.Evaluate({sizes, inputs.back().center}).front());
-  result.radius = Added(result.radius, reached.mul(6 * EpsilonOfWeights(call)));
+  result.radius = Added(result.radius, reached.mul(4 * 6 * EpsilonOfWeights(call)));
 }
 
 // An infinite coordinate has no weights, unless it is clamped to the border. Neither has one that

@@ -6,9 +6,9 @@
 #include <c10/util/accumulate.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
-#include <utility>
 
 #include "oracles/tensors/doubles.h"
 #include "oracles/tensors/rounding.h"
@@ -126,15 +126,23 @@ at::Tensor LargestPartialSums(const Operation& call, const at::Tensor& terms,
   return call.name == "mean" ? largest / TermsOfSum(call) : largest;
 }
 
-// Whether most terms but the zeros are the same as the one before.
+// Whether most terms but the zeros, by number or by size, take one of a few values.
 bool MostlyRepeats(const at::Tensor& terms) {
+  constexpr std::size_t kFew = 8;
   const Doubles values(terms);
-  double before = 0;
-  std::int64_t surplus = 0;
+  std::array<float, kFew> recent{};
+  std::size_t fresh = 0;
+  double by_number = 0;
+  double by_size = 0;
   for (std::size_t i = 0; i < values.size(); ++i) {
-    if (values[i] != 0) surplus += std::exchange(before, values[i]) == values[i] ? 1 : -1;
+    const auto value = static_cast<float>(values[i]);
+    if (value == 0) continue;
+    const bool repeats = std::ranges::count(recent, value) > 0;
+    if (!repeats) recent[fresh++ % kFew] = value;
+    by_number += repeats ? 1 : -1;
+    by_size += (repeats ? 1 : -1) * SizeOf(values[i]);
   }
-  return surplus > 0;
+  return by_number > 0 || by_size > 0;
 }
 
 bool IsExact(const Operation& call, const Bounds& inputs) {
