@@ -412,7 +412,8 @@ bool MayOpenBounds(const Operation& call) {
     case OperatorKind::kMovement:
       return Narrows(call) || MayBeUndefined(call);
     case OperatorKind::kSelection:
-      return LeavesTiesOpen(call) || MayBeUndefined(call);
+      // A fractional pooling computes where its windows lie, and rounds on the way.
+      return LeavesTiesOpen(call) || MayBeUndefined(call) || call.name.starts_with("fractional_");
     case OperatorKind::kCount:
       return MayBeUndefined(call);
     default:
