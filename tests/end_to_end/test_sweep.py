@@ -109,6 +109,7 @@ def test_a_fault_in_taking_inputs_is_one_finding_and_hides_no_other(sweep):
     assert (verdicts(outcome)["ceil"], verdicts(outcome)["relu"]) == ("agree", "differ")
 
 
+@pytest.mark.slow
 def test_two_faults_in_taking_inputs_are_two_findings(sweep):
     outcome = sweep("finite", "--operators", "abs,ceil", "--dtypes", "float32")
     values = [x["cause"] for x in outcome.json["findings"] if "gives a wrong value" in x["title"]]
@@ -118,6 +119,7 @@ def test_two_faults_in_taking_inputs_are_two_findings(sweep):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("backend", ["misreading_and_wrong_in_long_rows", "failing_on_layouts"])
 def test_a_fault_with_layouts_is_one_finding_and_hides_none_in_long_rows(sweep, backend):
     outcome = sweep(backend, "--operators", "abs,ceil,floor", "--dtypes", "float32,float64")
@@ -138,6 +140,7 @@ def test_errors_that_dynamo_raises_are_no_pass(sweep):
     assert (outcome.status, verdicts(outcome)) == (2, {"dot": "declined"})
 
 
+@pytest.mark.slow
 def test_each_cell_keeps_its_own_program_in_a_merge(run, sweep, tmp_path):
     sweep("dropping_alpha", "--operators", "sub", "--dtypes", "float32,float64", cwd=tmp_path)
     run("merge", "branchsmith-out", "--out", "all", cwd=tmp_path)
@@ -147,6 +150,7 @@ def test_each_cell_keeps_its_own_program_in_a_merge(run, sweep, tmp_path):
     assert run("check", program, *backend, PYTHONPATH=str(HERE)).status == 1
 
 
+@pytest.mark.slow
 def test_what_no_longer_runs_fails_a_baseline(sweep, tmp_path):
     flags = ("--dtypes", "int8", "--baseline", "table.toml")
     limit_to(["abs", "sin"], "correct", tmp_path)
