@@ -321,6 +321,16 @@ void CoverInterior(const Operation& call, const Bounds& inputs, Bound& result) {
     if (reach.gt(kPeriod).logical_and(reach.isfinite()).any().item<bool>())
       result.history.Merge({.is_range = true});
   }
+  // An angle jumps from pi to -pi where its first operand changes sign left of the origin.
+  if (call.name == "atan2" && inputs.size() == 2 && inputs[0].radius.defined()) {
+    const at::Tensor crosses = inputs[0]
+                                   .radius.ge(inputs[0].center.abs())
+                                   .logical_and(inputs[0].radius.gt(0))
+                                   .logical_and(Shifted(inputs[1], -1).lt(0));
+    result.radius =
+        Larger(result.radius,
+               Sizes(result.center).add_(std::numbers::pi).mul_(Broadcast(crosses, result.center)));
+  }
   // These derivatives have one value inside a window, and another on both sides of it.
   if (call.IsOneOf({"hardtanh_backward", "hardsigmoid_backward", "hardshrink_backward",
                     "softshrink_backward"}) &&
@@ -363,7 +373,10 @@ void BoundPointwise(const Operation& call, Bounds inputs, Bounds& results) {
     if (rounds &&
         call.IsOneOf({"exp", "exp2", "pow", "sin", "cos", "tan", "sigmoid", "silu", "erfinv"}))
       inputs[0].radius = InQuadrature(inputs[0].radius, Uncertainty(inputs[0].center, 2 * epsilon));
-    // So is a recurrence, whose terms cancel near a root.
+    // The product with a power of ten is rounded, and may become a tie.
+    if (rounds && call.name == "round" && call.Number("decimals", 0) != 0)
+      inputs[0].radius = Added(inputs[0].radius, Uncertainty(inputs[0].center, epsilon));
+    // A recurrence is exact for such an argument too, and its terms cancel near a root.
     if (rounds && IsPolynomial(call)) {
       if (!Rounds(inputs[0].center)) inputs[0].center = inputs[0].center.to(at::kDouble);
       inputs[0].radius =
