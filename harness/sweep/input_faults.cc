@@ -108,8 +108,13 @@ std::vector<fuzz::Judged> InputFaults::Separate(std::vector<fuzz::Judged> all, c
         each = judge(std::move(rest));
       } else if (std::optional<fuzz::Prepared> contiguous = WithoutLayouts(each.prepared)) {
         each = judge(*std::move(contiguous));
-        // The layouts were not the cause.
-        if (FindWitness(each) && FailureIn(each).call == 0) continue;
+        const bool fails_at_once =
+            !each.trial.judgement.findings.empty() && FailureIn(each).call == 0;
+        // If plain programs still differ, the layouts were not the cause.
+        if (std::optional<fuzz::Judged> plain = fails_at_once ? FindWitness(each) : std::nullopt) {
+          each = *std::move(plain);
+          break;
+        }
         witness->prepared.program.subject = fmt::format("{} on other layouts", fuzz::kAnyOperator);
         const oracles::Evidence& shown = witness->trial.judgement.findings.front();
         if (shown.IsError()) layout_errors_.insert(shown.title);

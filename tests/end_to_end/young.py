@@ -13,6 +13,16 @@ def nodes_named(graph, name):
     return [x for x in graph.graph.nodes if x.op.startswith("call") and name_of(x) == name]
 
 
+def replace_plain_calls(graph, function, replacement):
+    for node in graph.graph.nodes:
+        if node.target is function and not node.kwargs:
+            node.target = replacement
+
+
+def with_gradient_of_one(function):
+    return lambda x: function(x).detach() + (x - x.detach()).nan_to_num()
+
+
 def unseen(function):
     """Hides eager's kernels from whoever watches them, as if they were the backend's."""
 
@@ -87,9 +97,7 @@ def wrong_in_one_form(graph, example_inputs):
     for node in nodes_named(graph, "ceil"):
         if "out" in node.kwargs:
             node.target = torch.floor
-    for node in nodes_named(graph, "tanh"):
-        if node.target is torch.tanh and not node.kwargs:
-            node.target = lambda x: x.tanh().detach() + (x - x.detach()).nan_to_num()
+    replace_plain_calls(graph, torch.tanh, with_gradient_of_one(torch.tanh))
     graph.recompile()
     return correct(graph, example_inputs)
 
@@ -99,9 +107,7 @@ def detaching_in_add(graph, example_inputs):
     for node in nodes_named(graph, "add"):
         if node.op == "call_function" and "out" not in node.kwargs:
             node.target = lambda *args, **kwargs: torch.add(*args, **kwargs).detach()
-    for node in nodes_named(graph, "sin"):
-        if node.target is torch.sin and not node.kwargs:
-            node.target = lambda x: x.sin().detach() + (x - x.detach()).nan_to_num()
+    replace_plain_calls(graph, torch.sin, with_gradient_of_one(torch.sin))
     graph.recompile()
     return correct(graph, example_inputs)
 
@@ -110,9 +116,7 @@ def wrong_in_long_rows(graph, example_inputs):
     def ceil(x):
         return x.ceil() + 1 if x.dim() and x.shape[-1] in (19, 35, 67) else x.ceil()
 
-    for node in nodes_named(graph, "ceil"):
-        if node.target is torch.ceil and not node.kwargs:
-            node.target = ceil
+    replace_plain_calls(graph, torch.ceil, ceil)
     graph.recompile()
     return correct(graph, example_inputs)
 
