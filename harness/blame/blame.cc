@@ -238,7 +238,8 @@ class Inquiry {
       return;
     if (finding_.stage == Stage::kCapture) return TryEachLine();
     // The latest stage that agrees keeps the most of the speed.
-    const auto first_wrong = std::ranges::find(finding_.stages, true, &triage::StageRun::differs);
+    const auto first_wrong =
+        std::ranges::find(finding_.stages, finding_.stage, &triage::StageRun::stage);
     if (first_wrong != finding_.stages.begin() && run_.pipeline.text.empty()) {
       const bool has_aten = std::prev(first_wrong)->stage == Stage::kAten;
       TrySwitch({.imports = {"torch"},

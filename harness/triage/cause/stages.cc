@@ -1,6 +1,7 @@
 #include "harness/triage/cause/stages.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "harness/protocol/pipeline.h"
 #include "harness/triage/trial/confirm.h"
@@ -20,7 +21,9 @@ StageRun RunStage(Trials& trials, TrialSettings settings, Stage stage,
   StageRun run{stage, settings.run.pipeline.text};
   settings.marked = settings.marked && evidence.Concerns(oracles::Concern::kBreaks);
   for (int round = 0; round < kMostObstacles; ++round) {
-    const std::vector<oracles::Evidence> found = trials.Run(settings).judgement.findings;
+    const Trial trial = trials.Run(settings);
+    const std::vector<oracles::Evidence>& found = trial.judgement.findings;
+    run.passes = trial.Passes(evidence.event);
     if (found.empty() || found.front().event > evidence.event) return run;
     if (found.front().event == evidence.event) {
       run.differs = std::ranges::any_of(found, [&](const oracles::Evidence& each) {
@@ -81,8 +84,9 @@ std::vector<StageRun> Locate(Trials& trials, const Trial& trial) {
       settings.run.pipeline = pipeline;
       for (int left = std::min(trial.rate.RunsToShow(), kMostRunsOfStage);
            left > 0 && !outcome.differs; --left) {
-        if (StageRun run = RunStage(trials, settings, stage, evidence); run.differs)
-          outcome = std::move(run);
+        StageRun run = RunStage(trials, settings, stage, evidence);
+        outcome.passes = run.passes && !trial.rate.IsIntermittent();
+        if (run.differs) outcome = std::move(run);
       }
     }
     stages.push_back(std::move(outcome));
@@ -103,7 +107,9 @@ Trial AtEarliestStage(Trials& trials, const Trial& trial, const std::vector<Stag
 }
 
 const StageRun& EarliestOf(const std::vector<StageRun>& stages) {
-  return *std::ranges::find(stages, true, &StageRun::differs);
+  // The backend `eager` has bugs of its own, which a later stage that passes does not hand on.
+  const auto cleared = std::ranges::find(stages | std::views::reverse, true, &StageRun::passes);
+  return *std::ranges::find(cleared.base(), stages.end(), true, &StageRun::differs);
 }
 
 }  // namespace branchsmith::triage

@@ -9,7 +9,7 @@ namespace branchsmith::triage {
 
 // Runs the pipeline up to each of its stages in turn, since a difference can come and go along it.
 std::vector<StageRun> Locate(Trials& trials, const Trial& trial);
-// The earliest stage at which the difference shows, which is also the quickest to run.
+// The earliest stage from which on the difference shows, which is also the quickest to run.
 const StageRun& EarliestOf(const std::vector<StageRun>& stages);
 // The trial with the pipeline cut off at that stage, if its first finding then stays the same.
 Trial AtEarliestStage(Trials& trials, const Trial& trial, const std::vector<StageRun>& stages);

@@ -29,7 +29,9 @@ struct StageRun {
   Stage stage = Stage::kUnlocated;
   std::string backend;
   bool differs = false;
-  std::vector<oracles::Evidence> found;  // at the event in question, if it was run; not stored
+  // These two are not stored.
+  bool passes = false;                   // a run has been right up to and at the event in question
+  std::vector<oracles::Evidence> found;  // at that event, if it was run
   BRANCHSMITH_FIELDS(stage, backend, differs)
 };
 

@@ -28,7 +28,9 @@ def read_module(module: Any) -> Contents:
     return Contents(Kind.ORDERED, type(module).__name__, members=members)
 
 
-_MODULE_BOOKKEEPING = frozenset(vars(torch.nn.Module())) - {"training"}
+# Through these lists of DDP's, a weight would be reached first, and be named by a number.
+_DDP_SHORTCUTS = {"_module_parameters", "modules_buffers", "named_module_buffers"}
+_MODULE_BOOKKEEPING = (frozenset(vars(torch.nn.Module())) | _DDP_SHORTCUTS) - {"training"}
 
 
 def read_optimizer(optimizer: Any) -> Contents:
