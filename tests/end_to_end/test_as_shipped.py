@@ -30,6 +30,23 @@ torch._inductor.config.post_grad_custom_post_pass = {fault}
 f = torch.compile(lambda x, w: F.dropout(F.dropout(x, 0.1) @ w, 0.2))
 f(torch.randn(32, 32), torch.randn(32, 32))
 """
+RESEEDED = """\
+import torch, torch._inductor.config
+
+def ignore_the_seed(graph):
+    for node in graph.nodes:
+        if "inductor_random" in str(node.target):
+            with graph.inserting_before(node):
+                seed = graph.call_function(torch.ops.aten.mul.Tensor, (node.args[1], 0))
+            seed.meta.update(node.args[1].meta)
+            node.update_arg(1, seed)
+
+torch._inductor.config.post_grad_custom_post_pass = {fault}
+torch.manual_seed(0)
+torch.compile(lambda x: x + torch.rand_like(x))(torch.ones(512))
+torch.manual_seed({seed})
+torch.compile(lambda x: torch.nn.functional.dropout(x, 0.3))(torch.ones(512))
+"""
 EAGERS_STREAM = """\
 import torch, torch._inductor.config
 
@@ -121,6 +138,17 @@ def test_inductors_own_generator(run, tmp_path, fault):
     case = check(run, tmp_path, {"draws": DRAWS.format(fault=fault)}).case("draws")
     assert case["verdict"] == ("agree" if fault == "none" else "differ"), case["text"]
     assert ("agrees with that and with eager's" in case["text"]) == (fault == "none")
+
+
+@pytest.mark.slow
+def test_numbers_may_come_again_only_from_the_same_seed(run, tmp_path):
+    same, other = (
+        RESEEDED.format(fault=None, seed=0),
+        RESEEDED.format(fault="ignore_the_seed", seed=1),
+    )
+    outcome = check(run, tmp_path, {"same": same, "other": other})
+    assert outcome.case("same")["verdict"] == "agree", outcome.case("same")["text"]
+    assert "the same random numbers are drawn again" in outcome.case("other")["text"]
 
 
 @pytest.mark.slow

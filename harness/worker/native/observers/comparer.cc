@@ -100,7 +100,7 @@ void Comparer::Drew(const Draw& draw) {
 }
 
 void Comparer::StoreDraws(Candidate& candidate) {
-  for (const auto& [distribution, filled, origin, seeding, site] : drawn_) {
+  for (const auto& [distribution, filled, state, origin, seeding, site] : drawn_) {
     const at::Tensor quantiles =
         settings_.pinned_quantile > 0 && distribution.family == oracles::Family::kMask
             ? at::full(filled.sizes(), settings_.pinned_quantile, at::kDouble)

@@ -31,6 +31,12 @@ void DrawSupply::Replace(const Draw& draw) {
 }
 
 void DrawSupply::LookForFlaws(const Offered& taken, const Draw& draw) {
+  // The script has set its seed again, and so asks for the numbers that it has had.
+  if (!states_.insert(draw.state).second) {
+    states_ = {draw.state};
+    origins_.clear();
+    fairness_ = {};
+  }
   if (draw.distribution.family == Family::kPermutation && taken.family == Family::kInteger &&
       draw.distribution.Values(taken.quantiles)
               .to(at::kLong)

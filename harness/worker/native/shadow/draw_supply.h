@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "harness/worker/native/tracing/draw_watch.h"
@@ -49,6 +50,7 @@ class DrawSupply {
   std::unordered_map<std::uint64_t, at::Tensor> given_;
   std::unordered_map<std::uint64_t, at::Tensor> given_earlier_;
   std::unordered_map<std::uint64_t, std::uint64_t> origins_;  // by the content given for them
+  std::unordered_set<std::uint64_t> states_;                  // from which those were drawn
   oracles::Fairness fairness_;
   std::string flaw_;
   bool has_extra_ = false;

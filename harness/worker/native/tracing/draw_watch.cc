@@ -91,6 +91,7 @@ std::unique_ptr<DrawContext> BeforeDraw(const at::RecordFunction& call, const Fi
   context->draw.distribution.family = filler.family;
   context->start = {generator, StateOf(generator)};
   Draw& draw = context->draw;
+  draw.state = context->start.state;
   if (!filler.name.starts_with("aten::")) {
     draw.seeding = context->start.state;
     draw.site = call.inputs().back().toInt();

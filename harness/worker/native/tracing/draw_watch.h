@@ -18,8 +18,9 @@ namespace branchsmith::worker {
 struct Draw {
   oracles::Distribution distribution;
   at::Tensor filled;
-  // A hash of the generator's state before. A draw that is seen twice, or is repeated by a
-  // checkpoint, has the same.
+  std::uint64_t state = 0;  // a hash of the generator's, before
+  // A hash of that and of what is drawn. A draw that is seen twice, or is repeated by a checkpoint,
+  // has the same.
   std::uint64_t origin = 0;
   // Inductor takes the seeds of a graph's draws at once, and then draws in any order. For those, a
   // hash that they share, and the place of this one in the program.
