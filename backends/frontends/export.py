@@ -4,7 +4,6 @@ Both sides really export. The eager side then calls the module that was exported
 side what was made of it. A reproducer holds a copy.
 """
 
-import contextlib
 import copy
 import functools
 import hashlib
@@ -16,36 +15,34 @@ import re
 import sys
 import weakref
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
+from unittest import mock
 
 import torch
-from torch.utils import _pytree as pytree
 
 from branchsmith.backends.frontends.compile import Call, CompiledFunction, settings
+from branchsmith.backends.frontends.export_source import (
+    Source,
+    call_with_tensors,
+    copy_module,
+    form_of,
+    source_of,
+    tensors_of,
+)
 from branchsmith.backends.torch_hooks.hooks import TORCH_FOLDER, hide_from_dynamo, patch
 from branchsmith.backends.torch_hooks.imports import when_imported
 
-
-@dataclass(frozen=True, eq=False)
-class _Source:
-    """What a program or a package is to be compared with."""
-
-    module: Any  # a copy, as it was when it was exported
-    example: Any  # the form of the inputs that it was exported with
-    program: Any = None  # of which a package was made
-    changed: frozenset[str] = frozenset()  # tensors that saving and loading have altered
-
-
-_program_sources: weakref.WeakKeyDictionary[Any, _Source] = weakref.WeakKeyDictionary()
-_file_sources: dict[bytes, _Source] = {}  # by their contents, since a file may be moved
-_loader_sources: dict[Any, _Source] = {}  # copies of a package share its loader
+_program_sources: weakref.WeakKeyDictionary[Any, Source] = weakref.WeakKeyDictionary()
+_file_sources: dict[bytes, Source] = {}  # by their contents, since a file may be moved
+_loader_sources: dict[Any, Source] = {}  # copies of a package share its loader
 
 
 @functools.cache
 def install_export() -> None:
     hide_from_dynamo(sys._getframe().f_code.co_filename)
     when_imported("torch.export", _patch_export)
+    when_imported("torch._export", _patch_libraries)
     when_imported("torch._inductor", _patch_packaging)
     when_imported("torch._inductor.package.package", _patch_loading)
     when_imported("torch.export.pt2_archive._package", _patch_packages)
@@ -60,6 +57,13 @@ def _patch_export(export: Any) -> None:
     _patch_for_script(export, "unflatten", _as_module)
     _patch_for_script(export.ExportedProgram, "module", _as_module)
     _patch_for_script(export.ExportedProgram, "run_decompositions", _decompose)
+    if not hasattr(export.ExportedProgram, "__deepcopy__"):
+        export.ExportedProgram.__deepcopy__ = _copy_program
+
+
+def _patch_libraries(export: Any) -> None:
+    if hasattr(export, "aot_load"):
+        _patch_for_script(export, "aot_load", _load_library)
 
 
 def _patch_packaging(inductor: Any) -> None:
@@ -77,6 +81,8 @@ def _patch_packages(home: Any) -> None:
     if getattr(getattr(home, "AOTICompiledModel", None), "__module__", "") == home.__name__:
         patch(home.AOTICompiledModel, "__call__", _call_package)
         patch(home.AOTICompiledModel, "load_constants", _load_constants)
+    if getattr(getattr(home, "load_pt2", None), "__module__", "") == home.__name__:
+        _patch_for_script(home, "load_pt2", _load_archive)
 
 
 def _patch_for_script(owner: Any, name: str, around: Call) -> None:
@@ -98,47 +104,25 @@ def _patch_for_script(owner: Any, name: str, around: Call) -> None:
     functools.update_wrapper(getattr(owner, name), original)
 
 
-def _tensors_of(module: Any) -> dict[str, Any]:
-    parameters = module.named_parameters(remove_duplicate=False)
-    return dict((*parameters, *module.named_buffers(remove_duplicate=False)))
-
-
-def _form_of(args: Any, kwargs: Any) -> Any:
-    leaves, structure = pytree.tree_flatten((tuple(args), dict(sorted((kwargs or {}).items()))))
-    return structure, [(x.shape, x.dtype, x.device) if torch.is_tensor(x) else x for x in leaves]
-
-
 def _export(run: Call, module: Any, *_: Any) -> Any:
     program = run()
-    # The program shares the module's weights, but not its later settings, such as `training`.
-    shared = {id(tensor): tensor for tensor in _tensors_of(module).values()}
-    _program_sources[program] = _Source(_copied(module, shared), _form_of(*program.example_inputs))
+    _program_sources[program] = source_of(module, program)
     return program
-
-
-def _copied(module: Any, shared: dict[int, Any]) -> Any:
-    """What cannot be copied, such as a lock, is shared too."""
-    with contextlib.suppress(Exception):
-        return copy.deepcopy(module, dict(shared))
-    skipped = {id(each): each for each in (*module.modules(), *_tensors_of(module).values())}
-    for value in [value for part in module.modules() for value in vars(part).values()]:
-        try:
-            copy.deepcopy(value, dict(skipped))
-        except Exception:
-            shared = {**shared, id(value): value}
-    return copy.deepcopy(module, shared)
 
 
 def _decompose(run: Call, program: Any, *_: Any) -> Any:
     decomposed = run()
-    if program in _program_sources:
-        _program_sources[decomposed] = _program_sources[program]
+    if source := _program_sources.get(program):
+        _program_sources[decomposed] = source.lowered(is_final=False)
     return decomposed
 
 
-def _with_own_tensors(source: _Source) -> _Source:
-    """A file keeps the values that the tensors have now."""
-    return replace(source, module=_copied(source.module, {}))
+def _copy_program(program: Any, memo: dict[int, Any]) -> Any:
+    copied = memo[id(program)] = copy.copy(program)
+    vars(copied).update(copy.deepcopy(vars(program), memo))
+    if source := _program_sources.get(program):
+        _program_sources[copied] = replace(source, module=copy_module(source.module, memo))
+    return copied
 
 
 def _digest_of(file: Any) -> bytes:
@@ -154,7 +138,7 @@ def _digest_of(file: Any) -> bytes:
 def _save(run: Call, program: Any, file: Any, *_: Any) -> None:
     run()
     if program in _program_sources:
-        _file_sources[_digest_of(file)] = _with_own_tensors(_program_sources[program])
+        _file_sources[_digest_of(file)] = _program_sources[program].with_own_tensors()
 
 
 def _load(run: Call, file: Any, *_: Any) -> Any:
@@ -163,10 +147,10 @@ def _load(run: Call, file: Any, *_: Any) -> Any:
         loaded = {**program.constants, **program.state_dict}
         changed = frozenset(
             name
-            for name, saved in _tensors_of(source.module).items()
+            for name, saved in tensors_of(source.module).items()
             if name in loaded and not _is_same_tensor(saved, loaded[name])
         )
-        _program_sources[program] = replace(_with_own_tensors(source), changed=changed)
+        _program_sources[program] = replace(source.with_own_tensors(), changed=changed)
     return program
 
 
@@ -183,40 +167,43 @@ def _as_module(run: Call, program: Any, *_: Any) -> Any:
     return exported
 
 
-def _observe_module(source: _Source | None, exported: Any) -> None:
-    owner = weakref.ref(exported)
+def _observe_module(source: Source | None, exported: Any) -> None:
+    owner, guards = weakref.ref(exported), set(exported._forward_pre_hooks)
 
     def call(*args: Any, **kwargs: Any) -> Any:
         module: Any = owner()
         if source is None:
-            return _call_unobserved("an exported program", module._call_impl, args, kwargs)
-        own = _tensors_of(source.module)
+            what = "an exported program whose module the script has not exported itself"
+            return _call_unobserved(what, module._call_impl, *args, **kwargs)
+        own = tensors_of(source.module)
         tensors = {
             name: tensor
-            for name, tensor in _tensors_of(module).items()
+            for name, tensor in tensors_of(module).items()
             if name in own and name not in source.changed
         }
-        eager = functools.partial(_call_with_tensors, source.module, tensors)
+        forward = functools.partial(source.call, tensors)
+        eager = functools.partial(_call_between_hooks, module, guards, forward)
         return _call_exported(source, "export", tensors, eager, module._call_impl, args, kwargs)
 
     # Where `Module.compile` puts its function. Unlike `forward`, it includes the guards' hooks.
     exported._compiled_call_impl = call
 
 
-def _call_with_tensors(module: Any, tensors: dict[str, Any], /, *args: Any, **kwargs: Any) -> Any:
-    """The script may train or convert the exported module, and the source has to follow."""
-    given = dict(tensors)
-    result = torch.func.functional_call(module, given, args, kwargs, tie_weights=False)
-    for name, tensor in tensors.items():
-        # An exported program writes to a buffer where the module assigns a new one.
-        if given[name] is not tensor:
-            tensor.detach().copy_(given[name].detach())
-    return result
+def _call_between_hooks(
+    module: Any, guards: set[int], forward: Call, /, *args: Any, **kwargs: Any
+) -> Any:
+    """The hooks that the script has put on an exported module are no part of the program."""
+    hooks = module._forward_pre_hooks
+    added = {key: hook for key, hook in hooks.items() if key not in guards}
+    if not added and not module._forward_hooks:
+        return forward(*args, **kwargs)
+    with mock.patch.dict(vars(module), forward=forward, _forward_pre_hooks=added):
+        return module._call_impl(*args, **kwargs)
 
 
 def _package(run: Any, program: Any, *_: Any) -> Any:
     source = _program_sources.get(program)
-    source = source and _with_own_tensors(replace(source, program=program))
+    source = source and replace(source, program=program).lowered(is_final=True).with_own_tensors()
     # The script's later random numbers must not depend on whether the package was built anew.
     with torch.random.fork_rng(devices=[]):
         file = settings.build_package(run, program)
@@ -228,60 +215,86 @@ def _package(run: Any, program: Any, *_: Any) -> Any:
 def _load_package(run: Call, file: Any, *_: Any) -> Any:
     package = run()
     if source := _file_sources.get(_digest_of(file)):
-        _loader_sources[package.loader] = _with_own_tensors(source)
+        _loader_sources[package.loader] = source.with_own_tensors()
     return package
+
+
+def _load_archive(run: Call, file: Any, *_: Any) -> Any:
+    archive = run()
+    if source := _file_sources.get(_digest_of(file)):
+        for package in archive.aoti_runners.values():
+            _loader_sources[package.loader] = source.with_own_tensors()
+    return archive
+
+
+def _load_library(run: Call, *_: Any) -> Call:
+    return functools.partial(_call_unobserved, "a library from the deprecated `aot_load`", run())
 
 
 def _call_package(original: Call, package: Any, /, *args: Any, **kwargs: Any) -> Any:
     source, backend = _loader_sources.get(package.loader), "aoti"
     compiled: Call = functools.partial(original, package)
     if source is None:
-        return _call_unobserved("an AOTInductor package", compiled, args, kwargs)
+        what = "a package that the script has not made itself with `aoti_compile_and_package`"
+        return _call_unobserved(what, compiled, *args, **kwargs)
     if settings.pipeline == "eager":
         compiled, backend = _unpackaged(source), "export"
-    eager = torch.no_grad()(source.module.__call__)
+    eager = torch.no_grad()(functools.partial(source.call, {}))
     return _call_exported(source, backend, None, eager, compiled, args, kwargs)
 
 
 @functools.cache
-def _unpackaged(source: _Source) -> Call:
+def _unpackaged(source: Source) -> Call:
     """The exported program with the package's weights, which tells whose fault a difference is."""
     listener, settings.listener = settings.listener, None
     module = source.program.module()
     settings.listener = listener
-    tensors = _tensors_of(source.module)
-    tensors = {name: tensors[name] for name in _tensors_of(module) if name in tensors}
-    call: Call = torch.no_grad()(functools.partial(_call_with_tensors, module, tensors))
+    tensors = tensors_of(source.module)
+    tensors = {name: tensors[name] for name in tensors_of(module) if name in tensors}
+
+    def call(*args: Any, **kwargs: Any) -> Any:
+        with torch.no_grad(), source.as_exported():
+            return call_with_tensors(module, tensors, *args, **kwargs)
+
     return call
 
 
 def _load_constants(original: Call, package: Any, constants_map: Any, **options: Any) -> None:
     original(package, constants_map, **options)
     source = _loader_sources.get(package.loader)
-    for name, tensor in _tensors_of(source.module).items() if source else ():
+    for name, tensor in tensors_of(source.module).items() if source else ():
         new = constants_map.get(name, tensor).detach()
         tensor.data = new if options.get("user_managed") else new.clone().to(tensor.device)
 
 
-def _call_unobserved(what: str, compiled: Call, args: Any, kwargs: Any) -> Any:
-    settings.note_unobserved(f"{what} whose module the script has not exported itself")
+def _call_unobserved(what: str, compiled: Call, /, *args: Any, **kwargs: Any) -> Any:
+    settings.note_unobserved(what)
     return compiled(*args, **kwargs)
 
 
 def _call_exported(
-    source: _Source, backend: str, state: Any, eager: Call, compiled: Call, args: Any, kwargs: Any
+    source: Source, backend: str, state: Any, eager: Call, compiled: Call, args: Any, kwargs: Any
 ) -> Any:
     if settings.listener is None:
         return compiled(*args, **kwargs)
-    is_refusal: Callable[[Exception], bool] = functools.partial(
-        _is_refusal, _form_of(args, kwargs) == source.example
-    )
+    is_like_example = _is_like(source.example, form_of(args, kwargs), backend == "export")
+    is_refusal: Callable[[Exception], bool] = functools.partial(_is_refusal, is_like_example)
     name = type(source.module).__qualname__
     callee = CompiledFunction(state, name, backend, eager, compiled, is_refusal=is_refusal)
     return settings.listener.call(callee, args, kwargs)
 
 
+def _is_like(example: Any, form: Any, guards_sizes: bool) -> bool:
+    """Sizes that the guards let through are as good as the example's, if none is 0 or 1."""
+
+    def blurred(leaf: Any) -> Any:
+        is_tensor = type(leaf) is tuple and guards_sizes
+        return ([min(size, 2) for size in leaf[0]], leaf[1:]) if is_tensor else leaf
+
+    return example[0] == form[0] and [*map(blurred, example[1])] == [*map(blurred, form[1])]
+
+
 def _is_refusal(is_like_example: bool, error: Exception) -> bool:
     """On inputs like its example, a program may only refuse by one of its checks."""
-    checks = r"Guard failed|Runtime assertion failed|Expected input at|input_handles\[\d+\]: "
+    checks = r"Guard failed|Runtime assertion failed|Expected input |input_handles\[\d+\]: "
     return not is_like_example or bool(re.search(checks, str(error)))

@@ -7,7 +7,7 @@ import pytest
 from conftest import version_of
 
 MODEL = """\
-import copy, io, tempfile, threading, torch
+import contextlib, copy, io, tempfile, threading, torch
 
 class Model(torch.nn.Module):
     def __init__(self):
@@ -57,6 +57,48 @@ try:
 except (AssertionError, RuntimeError):
     exported(x)
 """,
+    "hooked": """
+exported = copy.deepcopy(program).module()
+exported.register_forward_pre_hook(lambda module, args: (args[0] + 1,))
+exported.register_forward_hook(lambda module, args, result: result.softmax(-1))
+exported(x), exported(-x)
+""",
+    "with_settings": """
+def scale():
+    return options["scale"]
+
+class Scaled(torch.nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.shift = torch.ones(3)
+
+    def forward(self, x):
+        return x * scale() + self.shift
+
+scaled, options = Scaled(), {"scale": 2}
+exported = torch.export.export(scaled, (x,)).module()
+options["scale"] = 3
+scaled.shift.mul_(2)
+exported(x), exported(-x)
+assert options == {"scale": 3}
+""",
+    "lowered_under_autocast": """
+with torch.autocast("cpu", torch.bfloat16):
+    exported = torch.export.export(model.layer, (x,)).run_decompositions().module()
+exported(x), exported(-x)
+""",
+    "only_refused": """
+with contextlib.suppress(AssertionError, RuntimeError):
+    program.module()(torch.randn(5, 3))
+""",
+    "failing_on_a_legal_batch": """
+shapes = [{0: torch.export.Dim("batch")}]
+program = torch.export.export(torch.nn.Flatten(0), (x,), dynamic_shapes=shapes)
+node = [*program.graph.nodes][-2]
+node.target, node.args = torch.ops.aten.reshape.default, (node.args[0], [12])
+with contextlib.suppress(RuntimeError):
+    program.module()(torch.randn(5, 3))
+""",
     "spoilt": "copy.deepcopy(spoil(program).module())(x)",
     "spoilt_later": """
 loaded = saved_and_loaded(program)
@@ -91,6 +133,33 @@ package = torch._inductor.aoti_load_package(torch._inductor.aoti_compile_and_pac
 model.layer.weight.data.zero_()
 package(x), copy.deepcopy(package)(-x)
 """
+PACKAGED_IN_CHILDREN = """\
+import multiprocessing, torch, torch._inductor.config
+
+def to_cosine(graph):
+    for node in graph.find_nodes(op="call_function", target=torch.ops.aten.tanh.default):
+        node.target = torch.ops.aten.cos.default
+
+def serve(custom_pass):
+    torch._inductor.config.post_grad_custom_post_pass = custom_pass
+    program = torch.export.export(torch.nn.Tanh(), (torch.ones(4),))
+    path = torch._inductor.aoti_compile_and_package(program)
+    torch._inductor.aoti_load_package(path)(torch.ones(4))
+
+for custom_pass in (None, to_cosine):
+    child = multiprocessing.get_context("fork").Process(target=serve, args=(custom_pass,))
+    child.start()
+    child.join()
+"""
+PACKAGED_WITH_DROPOUT = """\
+import torch
+
+model = torch.nn.Sequential(torch.nn.Linear(8, 32), torch.nn.Dropout(0.3))
+x = torch.randn(16, 8)
+with torch.autocast("cpu", torch.bfloat16):
+    path = torch._inductor.aoti_compile_and_package(torch.export.export(model, (x,)))
+torch._inductor.aoti_load_package(path)(x)
+"""
 
 
 @pytest.fixture(scope="module")
@@ -101,7 +170,9 @@ def outcome(run, tmp_path_factory):
     return run("check", folder, "--json", cwd=folder)
 
 
-@pytest.mark.parametrize("name", ["trained", "loaded", "refusing"])
+@pytest.mark.parametrize(
+    "name", ["trained", "loaded", "hooked", "with_settings", "lowered_under_autocast"]
+)
 def test_correct_program_agrees(outcome, name):
     case = outcome.case(name)
     assert case["verdict"] == "agree", case["text"]
@@ -109,7 +180,18 @@ def test_correct_program_agrees(outcome, name):
 
 
 def test_a_refusal_is_named(outcome):
-    assert "Model refuses call 1" in outcome.case("refusing")["text"]
+    case = outcome.case("refusing")
+    assert "Model refuses call 1" in case["text"]
+    assert (case["verdict"], case["compared"]["calls"], case["calls"]) == ("agree", 1, 2)
+
+
+def test_refusals_alone_are_no_pass(outcome):
+    assert outcome.case("only_refused")["verdict"] == "inconclusive"
+
+
+def test_an_error_for_a_size_that_the_guards_let_through_is_no_refusal(outcome):
+    (finding,) = outcome.case("failing_on_a_legal_batch")["findings"]
+    assert "RuntimeError" in finding["title"]
 
 
 @pytest.mark.parametrize(("name", "call"), [("spoilt", 1), ("spoilt_later", 2)])
@@ -154,3 +236,15 @@ def test_packages(run, environment, tmp_path):
     (finding,) = outcome.case("wrong")["findings"]
     assert (finding["backend"], finding["stage"]) == ("aoti", "backend")
     assert subprocess.run([sys.executable, finding["repro"]], env=environment).returncode == 1
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("source", "verdict"),
+    [(PACKAGED_IN_CHILDREN, "differ"), (PACKAGED_WITH_DROPOUT, "agree")],
+    ids=["in_children", "with_dropout_and_autocast"],
+)
+def test_a_package_is_judged_as_it_was_built(run, tmp_path, source, verdict):
+    (tmp_path / "serve.py").write_text(source)
+    case = run("check", "serve.py", "--json", cwd=tmp_path).case("serve")
+    assert case["verdict"] == verdict, case["text"]

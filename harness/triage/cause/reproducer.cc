@@ -105,7 +105,9 @@ class Case:
          Runtime("worker/standalone/common.py") + Runtime("backends/torch_hooks/nesting.py") +
          Runtime("backends/torch_hooks/hooks.py") + Runtime("backends/frontends/compile.py") +
          (is_exporting || has_processes ? Runtime("backends/torch_hooks/imports.py") : "") +
-         (is_exporting ? Runtime("backends/frontends/export.py") : "") +
+         (is_exporting ? Runtime("backends/frontends/export_source.py") +
+                             Runtime("backends/frontends/export.py")
+                       : "") +
          (has_processes ? Runtime("worker/standalone/children.py") : "") +
          (has_other_stream ? Runtime("worker/standalone/distributions.py") : "") +
          Runtime("worker/standalone/exit_handlers.py") + Runtime("worker/standalone/draining.py") +
