@@ -39,6 +39,17 @@ bool IsMarked(const fs::path& script) {
   return start.find(generators::kMarkedHeading) != std::string::npos;
 }
 
+std::vector<std::string> BlameArguments(const Script& script, const CheckSettings& settings) {
+  if (!script.module.empty() || settings.ranks > 0) return {};
+  std::vector<std::string> words = {script.name};
+  if (!settings.pipeline.text.empty())
+    words.insert(words.end(), {"--backend", settings.pipeline.text});
+  if (settings.max_calls > 0) words.push_back(fmt::format("--max-calls={}", settings.max_calls));
+  if (!settings.arguments.empty()) words.emplace_back("--");
+  words.insert(words.end(), settings.arguments.begin(), settings.arguments.end());
+  return words;
+}
+
 class Checker {
  public:
   Checker(const Script& script, const CheckSettings& settings, pool::Worker& worker)
@@ -320,6 +331,7 @@ protocol::ScriptRun RunOf(const Script& script, const CheckSettings& settings) {
 Case Check(const Script& script, const CheckSettings& settings, pool::Worker& worker) {
   const Stopwatch stopwatch;
   Case checked = Checker(script, settings, worker).Run();
+  checked.blame_arguments = BlameArguments(script, settings);
   checked.seconds = stopwatch.Seconds();
   return checked;
 }

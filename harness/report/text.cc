@@ -320,10 +320,12 @@ std::string CaseText(const triage::Case& checked) {
   const auto wants_blame = [](const triage::Finding& each) {
     return each.fails && !each.is_blamed && !each.is_ratchet && !each.stages.empty();
   };
-  if (std::ranges::any_of(checked.findings, wants_blame))
-    text += Printable(fmt::format("  `branchsmith blame {}` finds the cause and a workaround",
-                                  ShellWord(checked.path))) +
-            "\n";
+  if (std::ranges::any_of(checked.findings, wants_blame) && !checked.blame_arguments.empty()) {
+    std::string command = "branchsmith blame";
+    for (const std::string& argument : checked.blame_arguments)
+      command += " " + ShellWord(argument);
+    text += Printable("  `" + command + "` finds the cause and a workaround") + "\n";
+  }
   return checked.findings.empty() ? text : text + "\n";
 }
 

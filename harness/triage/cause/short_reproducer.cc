@@ -110,7 +110,8 @@ std::vector<Comparison> ComparisonsFor(const Evidence& evidence, const std::stri
   };
   const Comparison close{within(fmt::format("rtol={:.2g}, atol={:.2g}, ", relative, absolute)),
                          evidence.passes_assert_close ? "" : within("")};
-  if (!evidence.is_about_special_values) return {close};
+  // With a tolerance, integers are compared in float32. Without one they must be equal.
+  if (!evidence.is_about_special_values) return {close, {within("")}};
   return {close, {"torch.testing.assert_close(reproduce().signbit(), expected.signbit())\n"}};
 }
 

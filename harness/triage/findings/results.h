@@ -166,6 +166,8 @@ struct Case {
   double seconds = 0;
   Swept swept;
   std::string finding;  // in a campaign, the id of the one that it shows
+  // With which `blame` runs it as `check` has; none if it cannot.
+  std::vector<std::string> blame_arguments;
   BRANCHSMITH_FIELDS(swept, backend_work, path, verdict, why, declined, is_cut_short, calls, graphs,
                      explained, not_compared, notes, unreached, explored_calls, constructs, seconds,
                      compared_calls, resolution)
