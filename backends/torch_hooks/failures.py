@@ -46,7 +46,9 @@ def describe(error: BaseException | None) -> dict[str, Any]:
     lines = [line.strip() for line in _text(error).splitlines() if line.strip()]
     # The first line of the compiler's errors only says where it failed.
     has_preamble = bool(lines) and lines[0].endswith((":", "fake tensor call"))
-    message = " ".join(lines[: 1 + has_preamble])
+    # The error of a process that torch has spawned is a whole traceback.
+    is_relayed = lines[1:2] == ["Traceback (most recent call last):"]
+    message = " ".join([lines[0], lines[-1]] if is_relayed else lines[: 1 + has_preamble])
     shown = re.sub(r".*failed to run FX node.*?\): got ", "", message)[:400]
     place = _place_of_bare_assertion(error)
     origin = _origin(error)

@@ -70,6 +70,9 @@ void Gather(ScriptReply& all, const ScriptReply& other) {
     std::tie(all.raised, all.error_site) = std::tie(other.raised, other.error_site);
     all.has_error_of_child = true;
   }
+  if (all.raised.type.empty() && !other.raised.type.empty() && all.ignored_error.empty())
+    all.ignored_error = other.raised.type + ": " + other.raised.message;
+  all.refused_calls += other.refused_calls;
   if (all.calls == 0) all.backward_events = other.backward_events;
   all.calls += other.calls;
   ++all.processes;

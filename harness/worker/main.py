@@ -77,9 +77,9 @@ def join(library: str, job: str) -> None:
     from branchsmith.worker.server import extension
 
     extension.load_library(Path(library))
-    from branchsmith.worker.runtime import script_job
+    from branchsmith.worker.runtime import child_jobs
 
-    script_job.join(job)
+    child_jobs.join(job)
 
 
 def main() -> None:

@@ -142,6 +142,18 @@ with torch.no_grad():
 """
 
 
+@pytest.mark.slow
+def test_a_flag_makes_another_way_of_calling(run, tmp_path):
+    (tmp_path / "model.py").write_text(
+        "import torch\n"
+        "f = torch.compile(lambda x, mode: x @ x if mode == 'prefill' else -x, backend='eager')\n"
+        "f(torch.ones(4, 4), mode='prefill'), f(torch.ones(4, 4), mode='decode')\n"
+    )
+    outcome = run("bench", "model.py", *QUICK, cwd=tmp_path)
+    names = [each["function"] for each in outcome.json["benchmarks"]]
+    assert names == ["<lambda>", "<lambda> (float32, mode='prefill')"]
+
+
 def test_each_way_of_calling_a_function_is_timed(run, tmp_path):
     (tmp_path / "model.py").write_text(TRAINING_THEN_EVALUATION)
     outcome = run("bench", "model.py", *QUICK, cwd=tmp_path)

@@ -3,6 +3,7 @@
 import os
 import random
 import signal
+import socket
 import subprocess
 import time
 from pathlib import Path
@@ -35,8 +36,24 @@ STARTS = {
     "fork": 'in_process("fork")',
     "spawn": 'os.environ["PYTHONPATH"] = "."; in_process("spawn")',
     "subprocess": 'subprocess.run([sys.executable, __file__, "child"], env={}, check=True)',
+    "unawaited": 'subprocess.Popen([sys.executable, __file__, "child"])',
+    "shell": 'os.environ["PYTHONPATH"] = "."; os.system(f"{sys.executable} {__file__} child")',
     "pool": 'multiprocessing.get_context("fork").Pool(1).map(work, [1])',
 }
+LOST = {
+    "isolated": 'subprocess.run([sys.executable, "-I", __file__, "child"])',
+    "own_path": 'os.system(f"PYTHONPATH=. {sys.executable} {__file__} child")',
+    "failing": 'work = lambda: open("no such file"); in_process("fork")',
+}
+AT_A_FIXED_PORT = """\
+import torch, torch.distributed as dist
+
+def train(rank):
+    dist.init_process_group("gloo", "tcp://127.0.0.1:{port}", rank=rank, world_size=2)
+    dist.all_reduce(torch.compile(torch.sin, backend="eager")(torch.ones(2)))
+
+torch.multiprocessing.start_processes(train, nprocs=2, start_method="fork")
+"""
 CRASH = """\
 import multiprocessing, os, torch
 
@@ -116,6 +133,27 @@ def test_a_child_is_compared(run, tmp_path, start):
     (finding,) = outcome.case(f"{start}1")["findings"]
     assert finding["process"] and finding["call"] == 1
     assert finding["remark"] == ""
+
+
+@pytest.mark.parametrize(
+    ("how", "why"),
+    [
+        pytest.param("isolated", "started with -I", marks=pytest.mark.slow),
+        pytest.param("own_path", "started with PYTHONPATH=", marks=pytest.mark.slow),
+        ("failing", "one of its processes fails eagerly: FileNotFoundError"),
+    ],
+)
+def test_a_child_that_is_not_compared_is_no_pass(run, tmp_path, how, why):
+    (tmp_path / "job.py").write_text(CHILD.format(error=1, start=LOST[how]))
+    case = run("check", "job.py", "--json", cwd=tmp_path).case("job")
+    assert case["verdict"] == "inconclusive" and why in case["text"], case["text"]
+
+
+def test_ranks_meet_although_their_port_is_taken(run, tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        (tmp_path / "job.py").write_text(AT_A_FIXED_PORT.format(port=taken.getsockname()[1]))
+        case = run("check", "job.py", "--timeout=60", "--json", cwd=tmp_path).case("job")
+    assert (case["verdict"], case["calls"]) == ("agree", 2), case["text"]
 
 
 def test_a_child_that_the_script_does_not_wait_for_may_not_crash(run, tmp_path):

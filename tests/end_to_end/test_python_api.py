@@ -12,7 +12,7 @@ import torch
 import branchsmith
 
 SUITE = """\
-import faults, pytest, torch
+import faults, multiprocessing, pytest, torch
 
 @pytest.mark.xdist_group("one")
 @pytest.mark.parametrize("backend", ["eager", faults.off_by_one], ids=["right", "wrong"])
@@ -22,6 +22,11 @@ def test_shape(backend):
 @pytest.mark.no_branchsmith
 def test_left_out():
     torch.compile(lambda x: x * 3, backend=faults.off_by_one)(torch.ones(2))
+
+def test_in_a_child():
+    child = multiprocessing.get_context("fork").Process(target=test_shape, args=("eager",))
+    child.start()
+    child.join()
 
 def test_without_compiling():
     pass
@@ -39,7 +44,7 @@ def test_plugin_checks_the_calls_of_a_passing_suite(environment, tmp_path, optio
         text=True,
     )
     assert done.returncode == 1, done.stdout + done.stderr
-    assert "1 failed, 5 passed" in done.stdout
+    assert "1 failed, 7 passed" in done.stdout
     assert re.search(r"FAILED test_suite.py::test_shape\[wrong](@one)?\[branchsmith]", done.stdout)
     assert max(map(int, re.findall(r"(\d+)%]", done.stdout))) == 100
     assert "compiled  float32(2,) [3, 3]" in done.stdout

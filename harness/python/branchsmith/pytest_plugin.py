@@ -1,5 +1,6 @@
 """`pytest --branchsmith`: each passing test that calls compiled code is checked as a script."""
 
+import os
 import sys
 import tempfile
 from collections.abc import Callable, Generator
@@ -51,15 +52,23 @@ def pytest_configure(config: pytest.Config) -> None:
         config.pluginmanager.register(_Checks(config))
 
 
-class _CallCounter:
-    """A listener for compiled calls that counts them and changes nothing."""
+class _CallWatch:
+    """A listener that changes nothing, and notes a compiled call of any process in a file."""
 
-    calls = 0
+    def __init__(self, mark: str) -> None:
+        from branchsmith.backends.frontends import compile as interception
+        from branchsmith.backends.frontends import export
+
+        self.mark = Path(mark)
+        interception.install(__file__)
+        export.install_export()
+        interception.settings.listener = self
+        os.register_at_fork(after_in_child=lambda: setattr(interception.settings, "listener", self))
 
     def call(
         self, callee: "CompiledFunction", args: tuple[Any, ...], kwargs: dict[str, Any]
     ) -> Any:
-        self.calls += 1
+        self.mark.touch()
         return callee.compiled(*args, **kwargs)
 
     def backward(self, run: Callable[[], Any]) -> Any:
@@ -71,23 +80,30 @@ class _CallCounter:
 
 class _Checks:
     def __init__(self, config: pytest.Config) -> None:
-        from branchsmith.backends.frontends import compile as interception
-        from branchsmith.backends.frontends import export
-
-        interception.install(__file__)
-        export.install_export()
-        interception.settings.listener = self.counter = _CallCounter()
+        folder = tempfile.TemporaryDirectory()
+        config.add_cleanup(folder.cleanup)
+        self.mark = _CallWatch(os.path.join(folder.name, "called")).mark
         self.config = config
         self.tests: list[pytest.TestReport] = []
         self.cases: list[tuple[str, driver.Record]] = []
 
     def pytest_runtest_logstart(self) -> None:
-        self.counter.calls = 0
+        self.mark.unlink(missing_ok=True)
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_call(self) -> Generator[None, Any, Any]:
+        from branchsmith.worker.standalone.children import prepare_children
+
+        entry = f"from {__name__} import _CallWatch; _CallWatch({str(self.mark)!r})"
+        with pytest.MonkeyPatch.context() as changes:
+            for name, value in prepare_children(str(self.mark.parent), entry).items():
+                changes.setenv(name, value)
+            return (yield)
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, Any, Any]:
         report = yield
-        if self.counter.calls and not item.get_closest_marker("no_branchsmith"):
+        if self.mark.exists() and not item.get_closest_marker("no_branchsmith"):
             # On the report, it also reaches the process that xdist's workers report to.
             # xdist's `loadgroup` adds to the id of a test.
             nodes = item.listchain()

@@ -100,8 +100,10 @@ void ExcuseRacingThreads(Trial& trial) {
       judgement.halt != Halt::kEagerRunsEndDifferently)
     return;
   judgement.findings.clear();
-  judgement.inconclusive = "compiled calls come from several threads, whose order can change" +
-                           (is_upset ? "" : ": " + judgement.inconclusive);
+  judgement.inconclusive =
+      fmt::format("compiled calls come from several threads{}, whose order can change",
+                  trial.eager.processes > 0 ? " or the workers of a pool" : "") +
+      (is_upset ? "" : ": " + judgement.inconclusive);
 }
 
 // The first process's has this name, and each other process adds to it.

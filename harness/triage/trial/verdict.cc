@@ -93,7 +93,8 @@ Case Trial::Summary() const {
   for (oracles::Explanation& explanation : summary.explained)
     std::tie(explanation.call, explanation.is_backward) = CallAt(eager, explanation.event);
   std::ranges::copy(eager.unobserved, std::back_inserter(summary.not_compared));
-  summary.compared_calls -= static_cast<int>(judgement.uncompared_calls.size());
+  summary.compared_calls -=
+      static_cast<int>(judgement.uncompared_calls.size()) + eager.refused_calls;
   summary.resolution = RoundedUp(judgement.resolution);
   if (compiled.uses_aten) summary.backends.emplace_back("aot_eager");
   if (compiled.uses_inductor) summary.backends.emplace_back("inductor");
@@ -131,6 +132,10 @@ Case Trial::Summary() const {
   } else if (!eager.unobserved.empty()) {
     conclude(Verdict::kInconclusive,
              "there is nothing to compare with " + eager.unobserved.front());
+  } else if (!eager.ignored_error.empty()) {
+    conclude(Verdict::kInconclusive, "one of its processes fails eagerly: " + eager.ignored_error);
+  } else if (eager.refused_calls > 0 && eager.refused_calls == eager.calls) {
+    conclude(Verdict::kInconclusive, "every call is refused, so no result could be compared");
   } else if (has_lost_calls) {
     conclude(Verdict::kInconclusive, "its processes make other calls when it is compiled");
   } else if (compiled.frames.empty() && compiled.exported == 0 && settings.eager_events.empty()) {

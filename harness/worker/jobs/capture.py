@@ -15,7 +15,8 @@ from branchsmith.worker.jobs.messages import (
     ScriptRequest,
 )
 from branchsmith.worker.runtime.counting import CountingSession
-from branchsmith.worker.runtime.script_job import Host, run_script
+from branchsmith.worker.runtime.job_steps import Host
+from branchsmith.worker.runtime.script_job import run_script
 
 
 @dataclass(kw_only=True)

@@ -12,7 +12,8 @@ from branchsmith.worker import _native
 from branchsmith.worker.jobs.capture import CaptureReply, CaptureRequest, Capturing
 from branchsmith.worker.jobs.messages import Hash, Promises, Record
 from branchsmith.worker.runtime import coverage, rules
-from branchsmith.worker.runtime.script_job import Host, run_script
+from branchsmith.worker.runtime.job_steps import Host
+from branchsmith.worker.runtime.script_job import run_script
 
 
 @dataclass(kw_only=True)

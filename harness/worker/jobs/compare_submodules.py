@@ -11,7 +11,8 @@ from branchsmith.backends.steps import own_split
 from branchsmith.backends.torch_hooks import compat, hooks, nesting
 from branchsmith.worker.jobs.messages import Record, ScriptReply, Submodule, SuspicionRequest
 from branchsmith.worker.runtime.graph_comparison import compare
-from branchsmith.worker.runtime.script_job import Host, run_script
+from branchsmith.worker.runtime.job_steps import Host
+from branchsmith.worker.runtime.script_job import run_script
 from branchsmith.worker.runtime.up_to_event import UpToEvent
 
 

@@ -13,7 +13,8 @@ from torch.utils._python_dispatch import TorchDispatchMode
 from branchsmith.backends.torch_hooks import compat
 from branchsmith.worker import _native
 from branchsmith.worker.jobs.messages import Hash, ScriptReply, SuspicionRequest
-from branchsmith.worker.runtime.script_job import Host, run_script
+from branchsmith.worker.runtime.job_steps import Host
+from branchsmith.worker.runtime.script_job import run_script
 from branchsmith.worker.runtime.up_to_event import UpToEvent
 
 

@@ -13,7 +13,8 @@ from branchsmith.backends.graphs import graph_code, graph_steps
 from branchsmith.backends.torch_hooks import compat, configs, hooks, nesting
 from branchsmith.worker.jobs import exporting
 from branchsmith.worker.jobs.messages import CallGraph, Record, ScriptReply, SuspicionRequest
-from branchsmith.worker.runtime.script_job import Host, run_script
+from branchsmith.worker.runtime.job_steps import Host
+from branchsmith.worker.runtime.script_job import run_script
 from branchsmith.worker.runtime.up_to_event import UpToEvent
 
 _MOST_RUNS = 32

@@ -13,7 +13,8 @@ from torch._functorch.aot_autograd import make_boxed_func
 from branchsmith.backends.frontends.compile import Call
 from branchsmith.backends.torch_hooks import compat
 from branchsmith.worker.jobs.exporting import Exporting, ExportReply, ExportRequest, headline
-from branchsmith.worker.runtime.script_job import Host, run_script
+from branchsmith.worker.runtime.job_steps import Host
+from branchsmith.worker.runtime.script_job import run_script
 
 
 @dataclass(kw_only=True)

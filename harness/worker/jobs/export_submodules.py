@@ -8,7 +8,8 @@ from branchsmith.backends.frontends.compile import Call
 from branchsmith.backends.graphs import fx_nodes, graph_parts
 from branchsmith.backends.torch_hooks import compat
 from branchsmith.worker.jobs.exporting import Exporting, ExportReply, ExportRequest, headline
-from branchsmith.worker.runtime.script_job import Host, run_script
+from branchsmith.worker.runtime.job_steps import Host
+from branchsmith.worker.runtime.script_job import run_script
 
 
 @dataclass(kw_only=True)

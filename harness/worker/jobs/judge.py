@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from branchsmith.worker import _native
 from branchsmith.worker.jobs.messages import DrawReading, Promises, ScriptReply, ScriptRequest
 from branchsmith.worker.runtime import shadow
-from branchsmith.worker.runtime.script_job import Host, run_script
+from branchsmith.worker.runtime.job_steps import Host
+from branchsmith.worker.runtime.script_job import run_script
 
 
 @dataclass(kw_only=True)

@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 
 from branchsmith.backends.torch_hooks import compat, component_use
 from branchsmith.worker.jobs.messages import ScriptReply, SuspicionRequest
-from branchsmith.worker.runtime.script_job import Host, run_script
+from branchsmith.worker.runtime.job_steps import Host
+from branchsmith.worker.runtime.script_job import run_script
 from branchsmith.worker.runtime.up_to_event import UpToEvent
 
 

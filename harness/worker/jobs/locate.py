@@ -19,7 +19,8 @@ from branchsmith.worker.jobs.messages import (
     SuspicionRequest,
 )
 from branchsmith.worker.runtime.graph_comparison import compare, first_wrong_result
-from branchsmith.worker.runtime.script_job import Host, run_script
+from branchsmith.worker.runtime.job_steps import Host
+from branchsmith.worker.runtime.script_job import run_script
 from branchsmith.worker.runtime.up_to_event import UpToEvent
 
 # A graph with up to this many nodes under suspicion is cut after each of them.

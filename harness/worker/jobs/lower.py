@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from branchsmith.backends.torch_hooks import compat, lowering_ahead
 from branchsmith.worker.jobs.messages import Hash, ScriptReply, ScriptRequest
 from branchsmith.worker.runtime import coverage
-from branchsmith.worker.runtime.script_job import Host, run_script
+from branchsmith.worker.runtime.job_steps import Host
+from branchsmith.worker.runtime.script_job import run_script
 from branchsmith.worker.runtime.session import Session
 
 

@@ -79,7 +79,9 @@ class ScriptReply:
     raised: Raised = field(default_factory=dict)
     error_site: Site = field(default_factory=dict)
     has_error_of_child: bool = False  # those two are another process's, which has made it fail
+    ignored_error: str = ""  # of another process, which has not made this one fail
     calls: int = 0
+    refused_calls: int = 0  # by exported programs and packages
     backward_events: list[int] = field(default_factory=list)
     processes: int = 0  # besides the first, that made compiled calls
     exported: int = 0  # programs and packages that were called

@@ -10,7 +10,8 @@ import torch
 
 from branchsmith.backends.torch_hooks import compat
 from branchsmith.worker.jobs.messages import ScriptReply, ScriptRequest
-from branchsmith.worker.runtime.script_job import Host, run_script
+from branchsmith.worker.runtime.job_steps import Host
+from branchsmith.worker.runtime.script_job import run_script
 from branchsmith.worker.runtime.session import Session
 from branchsmith.worker.runtime.user_code import is_user_file
 

@@ -17,7 +17,8 @@ from branchsmith.worker.jobs.messages import (
 )
 from branchsmith.worker.runtime import branches, confinement, lifetimes
 from branchsmith.worker.runtime.counting import CountingSession
-from branchsmith.worker.runtime.script_job import Host, run_script
+from branchsmith.worker.runtime.job_steps import Host
+from branchsmith.worker.runtime.script_job import run_script
 from branchsmith.worker.runtime.user_code import is_user_file
 
 

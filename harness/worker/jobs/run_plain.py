@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from branchsmith.backends.torch_hooks import failures, patches
 from branchsmith.worker.jobs.messages import ScriptReply, ScriptRequest
 from branchsmith.worker.runtime import script
-from branchsmith.worker.runtime.script_job import Host
+from branchsmith.worker.runtime.job_steps import Host
 
 
 @dataclass(kw_only=True)

@@ -10,7 +10,8 @@ from branchsmith.backends.torch_hooks import compat
 from branchsmith.worker import _native
 from branchsmith.worker.jobs.messages import Attempt, BranchOutcome, Record, ScriptRequest
 from branchsmith.worker.jobs.record import Recording, RecordReply, RecordRequest
-from branchsmith.worker.runtime.script_job import Host, run_script
+from branchsmith.worker.runtime.job_steps import Host
+from branchsmith.worker.runtime.script_job import run_script
 from branchsmith.worker.standalone.variants import SavedCall
 
 _SEARCH_SECONDS = 30

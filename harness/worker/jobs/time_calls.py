@@ -1,8 +1,10 @@
 """The run that `bench` measures; harness/bench/sampling.cc steers it."""
 
 import contextlib
+import enum
 import functools
 import os
+import reprlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -16,7 +18,8 @@ from branchsmith.backends.torch_hooks import capture, compat, cuda_graphs, phase
 from branchsmith.worker import _native
 from branchsmith.worker.jobs.messages import Frame, Record, ScriptReply, ScriptRequest, Timing
 from branchsmith.worker.runtime import gpu_meter
-from branchsmith.worker.runtime.script_job import Host, run_script
+from branchsmith.worker.runtime.job_steps import Host
+from branchsmith.worker.runtime.script_job import run_script
 from branchsmith.worker.runtime.session import Session
 from branchsmith.worker.standalone.common import leaves_behind
 from branchsmith.worker.standalone.variants import modules_near
@@ -24,6 +27,8 @@ from branchsmith.worker.standalone.variants import modules_near
 _TIMER = Path(__file__).parents[2] / "bin" / "libbranchsmith-timer.so"
 # CUDA graphs are recorded at the second call, and replayed from the third.
 _WARM_UP_CALLS = 3
+# Dynamo compiles no more by default, and an argument may be another text in every call.
+_MOST_WAYS = 8
 
 
 @dataclass(kw_only=True)
@@ -133,6 +138,8 @@ class _Timing(Session):
         result = super().observe_call(callee, args, kwargs, variant)
         ways.pop(way, None)
         ways[way] = call
+        if len(ways) > _MOST_WAYS:
+            del ways[next(iter(ways))]
         return result
 
     @contextlib.contextmanager
@@ -235,7 +242,11 @@ def _way_of(call: _LastCall) -> str:
     way += [] if torch.is_grad_enabled() else ["no grad"]
     way += ["autocast"] if any(map(torch.is_autocast_enabled, ("cpu", "cuda"))) else []
     tensors = [x for x in pytree.tree_leaves((call.args, call.kwargs)) if torch.is_tensor(x)]
-    return ", ".join(way + sorted({str(x.dtype).removeprefix("torch.") for x in tensors}))
+    way += sorted({str(x.dtype).removeprefix("torch.") for x in tensors})
+    for name, value in (*enumerate(call.args), *sorted(call.kwargs.items())):
+        if isinstance(value, bool | str | enum.Enum | None):
+            way.append((f"{name}=" if isinstance(name, str) else "") + reprlib.repr(value))
+    return ", ".join(way)
 
 
 def _detached(value: Any) -> Any:

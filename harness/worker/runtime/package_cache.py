@@ -13,13 +13,16 @@ from torch.utils import _pytree as pytree
 
 from branchsmith.worker import _native
 from branchsmith.worker.jobs.messages import ScriptRun
+from branchsmith.worker.standalone.children import describe_process
 
 
 def for_run(run: ScriptRun) -> Callable[[Any, Any], Any]:
-    """Gives what `settings.build_package` is. Only the script can have set Inductor's options."""
-    digest = hashlib.sha256(repr((run.script, run.module, run.arguments)).encode())
+    """Gives what `settings.build_package` is. The script sets Inductor's options alike in each
+    run, but may set others in each of its processes."""
+    digest = hashlib.sha256(repr((run.script, run.module, run.arguments, run.patches)).encode())
 
     def build_package(build: Any, program: Any) -> Any:
+        digest.update(os.fsencode(describe_process()))
         digest.update(b"" if run.module else Path(run.script).read_bytes())
         digest.update(f"{program.graph_module.code} {program.range_constraints}".encode())
         inputs = [x.meta.get("val") for x in program.graph.find_nodes(op="placeholder")]

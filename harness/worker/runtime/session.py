@@ -104,6 +104,11 @@ class Session:
         self.end(None)
         self.stop()
 
+    def stop_waiting(self) -> None:
+        if not self.is_in_event():
+            self.reply.notes.append("its other processes were idle after that, and were ended too")
+            self.end_early()
+
     def explore(self, callee: CompiledFunction, args: tuple[Any, ...], kwargs: Record) -> None:
         saved = SavedCall(callee.subject, args, kwargs)
         compat.raise_recompile_limit(by=len(self.run.variants))
@@ -187,6 +192,7 @@ class Session:
             if is_refused:
                 why = activity.headline(str(error))
                 self.reply.notes.append(f"{callee.name} refuses call {self.calls}: {why}")
+                self.reply.refused_calls += callee.is_refusal is not None
                 raise
             if not (callee.is_refusal and callee.is_refusal(error)):
                 if self.run.fresh and failures.is_asked_for(error):

@@ -106,7 +106,10 @@ class Server:
                 latest = [self._last_event(), *followed.answers(folder)]
                 site: Record = next((each["site"] for each in latest if "site" in each), {})
                 self.send({"status": "progress", "site": site})
-                idle_reports = idle_reports + 1 if followed.have_all_callers_ended(folder) else 0
+                is_idle = (
+                    followed.have_all_callers_ended(folder) and not processes.descendants_are_busy()
+                )
+                idle_reports = idle_reports + 1 if is_idle else 0
                 if idle_reports == _REPORTS_BEFORE_ENDING:
                     os.kill(runner.pid, followed.END_EARLY)
             ready = wait([connection, self.driver.fileno()], timeout=0.2)

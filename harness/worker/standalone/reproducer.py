@@ -174,7 +174,7 @@ class Side:
             main.__file__ = written_beside_its_files(case, os.path.dirname(folder))
             arguments = (folder, self.is_compiled_side, os.getpid(), list(sys.path))
             entry = f"import runpy; runpy.run_path({_OWN_FILE!r})['join']{arguments!r}"
-            globals()["prepare_children"](folder, entry)
+            os.environ.update(globals()["prepare_children"](folder, entry))
         error: BaseException | None = None
         with exit_handlers(self.is_user_file) as run_exit_handlers:
             try:
