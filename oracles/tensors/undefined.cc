@@ -232,6 +232,15 @@ void ListSignsOfZero(const Operation& call, Bound& result) {
   if (is_tied.any().item<bool>()) ListOtherSigns(is_tied, result);
 }
 
+// A running variance weighs the squares that have overflowed, and some weights are zero.
+void ListNanForOverflow(const at::Tensor& real, Bound& variance) {
+  const at::Tensor has_overflowed = real.isinf() & variance.center.isfinite();
+  if (!has_overflowed.any().item<bool>()) return;
+  if (variance.choices.empty()) variance.choices = {variance.center};
+  for (const double other : {kInfinity, std::nan("")})
+    variance.choices.push_back(variance.center.masked_fill(has_overflowed, other));
+}
+
 }  // namespace
 
 bool LeavesUninitialised(const Operation& call) {
@@ -282,6 +291,8 @@ void OpenUndefined(const Operation& call, Bounds& results) {
 }
 
 void OpenNonFinite(const Operation& call, Bounds& results) {
+  if (call.IsOneOf({"var", "var_mean"}) && !results.empty())
+    ListNanForOverflow(call.results.front(), results.front());
   if (!HasSeveralFormulas(call) || std::ranges::none_of(call.operands, [](const Operand& operand) {
         return operand.real.isinf().any().template item<bool>();
       }))

@@ -25,7 +25,7 @@ void OpenUndefined(const Operation& call, Bounds& results);
 
 // Where one formula for a statistic or a weighted sum carries an infinite operand through, another
 // subtracts it from itself or gives it a weight of zero. So its infinite results may be NaN, and
-// its NaNs infinite.
+// its NaNs infinite. A variance that overflows may be NaN too.
 void OpenNonFinite(const Operation& call, Bounds& results);
 
 }  // namespace branchsmith::oracles

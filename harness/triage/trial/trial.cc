@@ -284,12 +284,15 @@ void Trials::Compare(Trial& trial) {
 }
 
 void Trials::Judge(Trial& trial) {
-  protocol::JudgeRequest request{.run = trial.settings.run,
-                                 .trace = worker_.folder() / "trace",
-                                 .candidates = worker_.folder() / "candidates",
-                                 .promises = PromisesOf(trial),
-                                 .seed = trial.settings.seed,
-                                 .has_threads = trial.eager.threads > 1};
+  protocol::JudgeRequest request{
+      .run = trial.settings.run,
+      .trace = worker_.folder() / "trace",
+      .candidates = worker_.folder() / "candidates",
+      .promises = PromisesOf(trial),
+      .seed = trial.settings.seed,
+      .has_threads = trial.eager.threads > 1,
+      // It takes time, so it waits until a difference is confirmed.
+      .spoils_freed_memory = trial.settings.run.fresh && trial.settings.seed > 1};
   if (!request.run.replays.empty()) request.run.replays = worker_.folder() / kTakenReadings;
   request.run.timeout *= kJudgeSlowdown;
   request.run.patches.clear();

@@ -1,5 +1,6 @@
 """The second eager run, which decides whether the candidate differences are real."""
 
+import ctypes
 from dataclasses import dataclass
 
 from branchsmith.worker import _native
@@ -7,6 +8,8 @@ from branchsmith.worker.jobs.messages import DrawReading, Promises, ScriptReply,
 from branchsmith.worker.runtime import shadow
 from branchsmith.worker.runtime.job_steps import Host
 from branchsmith.worker.runtime.script_job import run_script
+
+_PERTURB = -6  # mallopt's M_PERTURB, which fills memory as it is allocated and freed
 
 
 @dataclass(kw_only=True)
@@ -18,6 +21,7 @@ class JudgeRequest(ScriptRequest):
     has_bounds: bool = True  # false for a script that cannot run under a dispatch mode
     reading: DrawReading
     has_threads: bool = False
+    spoils_freed_memory: bool = False  # so that an eager kernel that reads it gives other values
     nudged_files: list[str]
     nudged_events: list[int]  # for whose sake those were written
 
@@ -27,6 +31,8 @@ def run(request: JudgeRequest, host: Host) -> ScriptReply:
 
 
 def _start(request: JudgeRequest, reply: ScriptReply) -> shadow.ShadowedSession:
+    if request.spoils_freed_memory:
+        ctypes.CDLL(None).mallopt(_PERTURB, 0x55)
     bounds = (
         _native.ShadowRun(shadow, request.seed, {}, request.reading) if request.has_bounds else None
     )
