@@ -61,10 +61,15 @@ class Source:
 def source_of(module: Any, program: Any) -> Source:
     """The program shares the module's tensors, but not its later settings, such as `training`."""
     constants = {_memory_of(x) for x in program.constants.values() if torch.is_tensor(x)}
-    attributes = pytree.tree_leaves([vars(part) for part in module.modules()])
+    attributes = _items_in([vars(part) for part in module.modules()])
     shared = [x for x in attributes if torch.is_tensor(x) and _memory_of(x) in constants]
     copied = copy_module(module, {id(x): x for x in (*shared, *tensors_of(module).values())})
     return Source(copied, form_of(*program.example_inputs), _constants_read_by(module))
+
+
+def _items_in(value: Any) -> list[Any]:
+    """A library's own containers may refuse to be flattened."""
+    return list(pytree.tree_leaves(value, lambda x: type(x) not in (list, tuple, dict)))
 
 
 def _memory_of(tensor: Any) -> int:
@@ -107,7 +112,7 @@ def call_with_tensors(module: Any, tensors: dict[str, Any], /, *args: Any, **kwa
 
 def _is_plain_data(value: Any) -> bool:
     is_options = isinstance(value, argparse.Namespace | types.SimpleNamespace)
-    leaves = pytree.tree_leaves(vars(value) if is_options else value)
+    leaves = _items_in(vars(value) if is_options else value)
     return all(isinstance(leaf, int | float | str | torch.dtype | None) for leaf in leaves)
 
 
