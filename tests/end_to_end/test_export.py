@@ -1,9 +1,11 @@
 """An exported program or a package must agree with its module, or refuse the input."""
 
+import re
 import subprocess
 import sys
 
 import pytest
+import torch
 from conftest import version_of
 
 MODEL = """\
@@ -218,6 +220,18 @@ def test_a_campaign_exports_its_programs(run):
     done = run("fuzz", "--frontend=export", "--seed=1", "--runs=6", "--no-triage", "-j1", "--json")
     assert done.json["environment"]["backend"] == "export"
     assert sum(case["verdict"] == "agree" and case["graphs"] for case in done.json["cases"]) >= 3
+
+
+def test_a_generated_arm_runs_in_any_dtype_that_a_mutant_may_have(run, tmp_path):
+    only = ("--backend=aot_eager", "--focus=branch_in_graph", "--seed=1", "--count=30")
+    run("generate", *only, "--out", tmp_path)
+    text = "".join(path.read_text() for path in tmp_path.glob("*.py"))
+    arms = set(re.findall(r"lambda v: \((.*?)\)\.contiguous\(\), ", text))
+    assert any("softmax" in arm for arm in arms)
+    for arm in arms:
+        for dtype in (torch.bool, torch.int8, torch.bfloat16):
+            v = torch.ones([2] * 5, dtype=dtype)
+            assert eval(arm, {"v": v}).shape == v.shape
 
 
 @pytest.mark.slow
