@@ -73,6 +73,10 @@ std::string KindAtFault(const std::string& name, const reduce::Syntax& program,
   const auto shows_with_another = [&](std::string_view kind) {
     auto members = generators::Split(kind, ' ');
     if (std::erase(members, name) == 0) return false;
+    // `std_mean` has two results, as has only `var_mean`.
+    std::ranges::stable_partition(members, [&](std::string_view other) {
+      return other.ends_with("_mean") == name.ends_with("_mean");
+    });
     return std::ranges::any_of(members | std::views::take(kMostTried), [&](std::string_view other) {
       const std::string swapped = Swapped(program, name, other);
       return swapped != program.source() && shows(swapped);

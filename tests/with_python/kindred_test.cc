@@ -18,6 +18,7 @@ std::string KindOf(const std::string& name, const std::string& body, const std::
 
 TEST(Kindred, ShareAFaultOnlyIfAnotherShowsIt) {
   EXPECT_EQ(KindOf("var", "x.var(0)", "x.std(0)"), "an operator like var");
+  EXPECT_EQ(KindOf("std_mean", "torch.std_mean(x)", "torch.var_mean(x)"), "an operator like var");
   EXPECT_EQ(KindOf("var", "x.var(0)", "x.sum(0)"), "");
   EXPECT_EQ(KindOf("sin", "x.sin()", "x.cos()"), "");
 }
