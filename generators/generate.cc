@@ -5,6 +5,7 @@
 
 #include "generators/build/builder.h"
 #include "generators/build/calibrate.h"
+#include "generators/build/python_traits.h"
 #include "generators/mutate/mutate.h"
 
 namespace branchsmith::generators {
@@ -42,10 +43,30 @@ Program Fresh(Rng& rng, const Policy& policy, const Probe& probe) {
   return Builder(rng, policy, DrawsDense(rng, policy) ? &probe : nullptr).Build();
 }
 
+// A dense program is drafted statement by statement instead, since each has to be run.
+Program LeastTried(const std::function<Program()>& draft, const Policy& policy) {
+  Program best = draft();
+  if (!policy.variety || policy.dense_percent > 0 || best.IsDense()) return best;
+  double most = 0;
+  for (int left = policy.competing_drafts; left > 0; --left) {
+    Program each = draft();
+    const double novelty =
+        Obeys(each, policy) ? policy.variety->TotalNoveltyOf(PythonTraitsOf(each)) : 0;
+    if (novelty <= most) continue;
+    most = novelty;
+    best = std::move(each);
+  }
+  policy.variety->Count(PythonTraitsOf(best), 1);
+  return best;
+}
+
 }  // namespace
 
 Generated Generate(Rng rng, const Policy& policy, const Probe& probe) {
-  return FirstThatRuns([&](int) { return Fresh(rng, policy, probe); }, rng, policy, probe);
+  const auto draft = [&](int) {
+    return LeastTried([&] { return Fresh(rng, policy, probe); }, policy);
+  };
+  return FirstThatRuns(draft, rng, policy, probe);
 }
 
 Generated Evolve(const Program& parent, const Program* donor, Rng rng, const Policy& policy,
@@ -53,8 +74,12 @@ Generated Evolve(const Program& parent, const Program* donor, Rng rng, const Pol
   // Fall back to a fresh program: the policy may forbid everything in a parent from another run.
   constexpr int kMaxMutants = 3;
   const auto draft = [&](int discarded) {
-    return discarded < kMaxMutants ? Mutate(parent, donor, rng, policy, &probe)
-                                   : Fresh(rng, policy, probe);
+    return LeastTried(
+        [&] {
+          return discarded < kMaxMutants ? Mutate(parent, donor, rng, policy, &probe)
+                                         : Fresh(rng, policy, probe);
+        },
+        policy);
   };
   return FirstThatRuns(draft, rng, policy, probe);
 }

@@ -95,6 +95,8 @@ struct Policy {
   // After this many probes, calibration inlines every branch that still goes only one way.
   int max_tuning_probes = 9;
   int max_probes = 30;
+  // In a guided search under `eager`, a program is the least tried of this many.
+  int competing_drafts = 48;
   int max_drafts = 16;
   int max_unfocused_drafts = 2000;
 

@@ -4,6 +4,7 @@
 #include <cctype>
 #include <functional>
 #include <map>
+#include <set>
 #include <string>
 
 #include "generators/strings.h"
@@ -16,6 +17,8 @@ constexpr int kVector = 16;
 constexpr int kChunk = 4096;
 // Pairs grow with the square, and the first operands decide what a kernel is like.
 constexpr std::size_t kMostDetails = 24;
+// There are so many details that most stay new, and at full weight they would drown the forms.
+constexpr double kWeightOfDetails = 0.25;
 
 char KindOfSize(int size) {
   if (size <= 1) return '1';
@@ -134,6 +137,17 @@ double Variety::NoveltyOf(const std::vector<Traits>& lines) const {
     most = std::max(most, sum / 3);
   }
   return most;
+}
+
+double Variety::TotalNoveltyOf(const std::vector<Traits>& lines) const {
+  const std::scoped_lock lock(mutex_);
+  std::set<std::size_t> forms;
+  double sum = 0;
+  for (const Traits& line : lines) {
+    if (forms.insert(line.form).second)
+      sum += MeanNovelty({&line.form, 1}) + kWeightOfDetails * MeanNovelty(line.details);
+  }
+  return sum;
 }
 
 void Variety::Count(const std::vector<Traits>& lines, double tries) {

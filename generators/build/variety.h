@@ -1,6 +1,6 @@
-// Remembers what the statements of dense programs were like, so that a guided search can write
-// several drafts of a statement and keep the one that it has tried least. A draft costs
-// microseconds, and compiling it a fifth of a second. Thread-safe.
+// Remembers what the statements of programs were like, so that a guided search can write several
+// drafts and keep the one that it has tried least. A draft costs under a millisecond, and compiling
+// it a fifth of a second. Thread-safe.
 #pragma once
 
 #include <cstddef>
@@ -28,6 +28,8 @@ class Variety {
  public:
   // Of the least tried line. It falls from 1 towards 0.
   [[nodiscard]] double NoveltyOf(const std::vector<Traits>& lines) const;
+  // Of all the lines, in which a repeated form counts once.
+  [[nodiscard]] double TotalNoveltyOf(const std::vector<Traits>& lines) const;
   // `tries` is less than one for a draft that did not run, which must not stay the most novel.
   void Count(const std::vector<Traits>& lines, double tries);
 

@@ -20,8 +20,9 @@ constexpr double kProgramTimeout = 20;
 // Shares of a job's time for triage. The last one may overrun its share.
 constexpr double kUpstreamShare = 0.1;
 constexpr double kTriageShare = 0.25;
-// For differences that look new, where each attempt of a reduction needs the C++ compiler.
-constexpr double kBuildingTriageShare = 0.5;
+// For differences that look new, where each attempt of a reduction needs the C++ compiler. Also
+// under `eager`, where a known bug is met again and again until triage switches its neutraliser on.
+constexpr double kLargerTriageShare = 0.5;
 // When fuzzing a backend, repeats and torch's own bugs get no triage for this long.
 constexpr double kBackendsHeadStartSeconds = 60;
 constexpr double kLateTriageSeconds = 20;
@@ -130,8 +131,9 @@ TriageScope CampaignRun::AffordableScope() const {
   const double spent = in_triage_ / jobs_;
   const double elapsed = searching_.Seconds() - head_start;
   if (options_.no_triage || spent < kUpstreamShare * elapsed) return TriageScope::kAll;
-  if (spent < kTriageShare * elapsed) return TriageScope::kNotUpstream;
-  const double most = options_.pipeline.target.builds_kernels ? kBuildingTriageShare : kTriageShare;
+  const double share = options_.pipeline.IsExact() ? kLargerTriageShare : kTriageShare;
+  if (spent < share * elapsed) return TriageScope::kNotUpstream;
+  const double most = options_.pipeline.target.builds_kernels ? kLargerTriageShare : share;
   const bool may_go_on = spent < most * searching_.Seconds() || !campaign_.Fails();
   return may_go_on ? TriageScope::kUrgent : TriageScope::kNone;
 }
