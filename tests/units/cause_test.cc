@@ -63,6 +63,19 @@ TEST(Cause, OfManyOperatorsThatMakeUpAttentionIsTitledSo) {
   EXPECT_EQ(cause.Title(kValue), "a graph with attention and freezing gives a wrong value");
 }
 
+TEST(Cause, OfManyWordsIsTitledByTheTellingOnes) {
+  Cause cause{.basis = Cause::Basis::kGraph,
+              .stage = Stage::kBackend,
+              .needs = {"atan", "cond", "sin", "sub", "transpose"}};
+  EXPECT_EQ(cause.Title(kValue), "a graph with cond gives a wrong value");
+  cause.needs.erase("cond");
+  EXPECT_EQ(cause.Title(kValue), "a graph with atan, sin and sub gives a wrong value");
+  const Cause in_python{.basis = Cause::Basis::kFeatures,
+                        .stage = Stage::kCapture,
+                        .needs = {"class", "lambda", "setattr", "super"}};
+  EXPECT_EQ(in_python.Title(kValue), "result has another value in code that uses super");
+}
+
 TEST(Cause, OfABackendIsItsOperatorThroughAnyOracleAndSpelling) {
   const Cause cause = AtNode(kValue, "mul");
   for (const Cause& same :

@@ -6,6 +6,7 @@
 #include <array>
 #include <span>
 
+#include "generators/operators/operators.h"
 #include "generators/strings.h"
 #include "harness/triage/findings/cause.h"
 
@@ -15,6 +16,7 @@ namespace {
 using Phrase = std::pair<std::string_view, std::string_view>;
 
 constexpr std::size_t kMostNamed = 3;
+constexpr int kMostCircumstances = 2;
 
 // How an evidence's title begins, and what an operator then does.
 constexpr auto kPredicates = std::to_array<Phrase>({
@@ -41,13 +43,24 @@ constexpr auto kCircumstances = std::to_array<Phrase>({
     {"special values", ", on extreme or special values"},
 });
 
-// "a", "a and b", "a, b and c" or "a, b and 4 more".
-std::string InWords(const std::vector<std::string>& names) {
+// Most programs have some of these, so they say least about a fault.
+bool IsCommonplace(const std::string& word) {
+  static const Words of_python = {"__torch_function__", "class",  "closure", "comprehension",
+                                  "lambda",             "setattr", "subclass"};
+  return of_python.contains(word) ||
+         std::ranges::any_of(generators::Operators(), [&](const generators::Operator& row) {
+           return row.ShortName() == word && (row.shapes.empty() || row.Has(generators::kView));
+         });
+}
+
+// "a", "a and b" or "a, b and c". Of more than that, only the most telling are named.
+std::string InWords(std::vector<std::string> names) {
+  if (names.size() > kMostNamed && !std::ranges::all_of(names, IsCommonplace))
+    std::erase_if(names, IsCommonplace);
+  names.resize(std::min(names.size(), kMostNamed));
   if (names.size() == 1) return names.front();
-  const bool is_whole = names.size() <= kMostNamed;
-  const auto first = std::span(names).first(is_whole ? names.size() - 1 : kMostNamed - 1);
-  return fmt::format("{} and {}", fmt::join(first, ", "),
-                     is_whole ? names.back() : fmt::format("{} more", names.size() - first.size()));
+  return fmt::format("{} and {}", fmt::join(std::span(names).first(names.size() - 1), ", "),
+                     names.back());
 }
 
 Words WithAttentionAsOne(Words needs) {
@@ -89,8 +102,8 @@ std::string Cause::Title(const oracles::Evidence& evidence) const {
             : names.size() == 1      ? Saying(names.front(), title)
                                      : Saying("a graph with " + InWords(names), title);
   }
-  for (const auto& [word, phrase] : kCircumstances) {
-    if (situation.contains(std::string(word))) title += phrase;
+  for (int told = 0; const auto& [word, phrase] : kCircumstances) {
+    if (situation.contains(std::string(word)) && told++ < kMostCircumstances) title += phrase;
   }
   return component.empty() ? title : title + ", through " + component;
 }
