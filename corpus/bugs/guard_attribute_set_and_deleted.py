@@ -40,4 +40,16 @@ print(vars(bag))
 #     install_guard(AttrSource(var.source, "__dict__").make_guard(partial(had, key=name)))
 # if name in original_dict:
 # '''
+#
+# [[neutraliser]]
+# function = "torch._dynamo.side_effects:_codegen_attribute_mutation"
+# new = '''
+# if isinstance(ctx.var.mutation_type, AttributeMutationExisting):
+#     from functools import partial
+#     from torch._dynamo.guards import GuardBuilder, install_guard
+#     for slot, left in ctx.side_effects.store_attr_mutations.get(ctx.var, {}).items():
+#         declared = getattr(type(getattr(ctx.var, "value", None)), slot, None)
+#         if isinstance(left, variables.DeletedVariable) and inspect.ismemberdescriptor(declared):
+#             install_guard(ctx.var.source.make_guard(partial(GuardBuilder.HASATTR, attr=slot)))
+# '''
 # ///

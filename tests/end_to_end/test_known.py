@@ -5,7 +5,7 @@ import textwrap
 from pathlib import Path
 
 import pytest
-from conftest import needs_live_bugs
+from conftest import needs_live_bugs, version_of
 
 HERE = str(Path(__file__).parent)
 
@@ -223,3 +223,12 @@ def test_node_is_found_in_a_later_graph(outcome):
 def test_node_is_found_in_capture(outcome):
     (finding,) = outcome.case("shipped")["findings"]
     assert (finding["stage"], finding["diverges"]["operator"]) == ("capture", "add")
+
+
+@pytest.mark.skipif(version_of("torch") != (2, 14), reason="neutralisers are written for 2.14")
+def test_other_forms_of_a_shipped_bug_are_recognised_by_experiment(run):
+    scripts = sorted(Path(HERE, "other_forms").glob("*.py"))
+    findings = run("check", *scripts, "--json").json["findings"]
+    found = {Path(each["path"]).name: each["known_as"] for each in findings}
+    certain = {name: bug["name"] for name, bug in found.items() if bug and bug["certain"]}
+    assert certain == {script.name: script.name.partition(".")[0] for script in scripts}

@@ -24,7 +24,9 @@ std::vector<std::string> MendedBugs() {
   // All of them take minutes, and are for the slow tier.
   const int stride = std::getenv("BRANCHSMITH_SLOW_TESTS") != nullptr ? 1 : 8;
   for (int index = 0; const KnownBug& bug : Shipped().bugs()) {
-    if (!CauseOf(bug).neutraliser.empty() && index++ % stride == 0) names.push_back(bug.name);
+    // One without a script is tested on tests/end_to_end/other_forms.
+    if (bug.script.empty() || CauseOf(bug).neutraliser.empty()) continue;
+    if (index++ % stride == 0) names.push_back(bug.name);
   }
   return names;
 }
