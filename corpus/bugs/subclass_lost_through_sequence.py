@@ -26,4 +26,12 @@ print(type(run(torch.ones(2).as_subclass(Tagged))).__name__)
 # function = "torch._dynamo.variables.torch_function:_flatten_vts"
 # old = "isinstance(vt, ListVariable)"
 # new = "isinstance(vt, (ListVariable, TupleVariable))"
+#
+# [[neutraliser]]
+# function = "torch._dynamo.variables.torch:TorchInGraphFunctionVariable.torch_function_override_enabled"
+# new = '''
+# if getattr(self.get_function(), "__name__", "").startswith("_foreach_"):
+#     if not tx.symbolic_torch_function_state.in_torch_function_mode():
+#         return can_dispatch_torch_function(tx, args, kwargs)
+# '''
 # ///
