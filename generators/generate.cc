@@ -11,6 +11,8 @@
 namespace branchsmith::generators {
 namespace {
 
+constexpr double kStatementsOfOverhead = 6;
+
 Generated FirstThatRuns(const std::function<Program(int discarded)>& draft, Rng& rng,
                         const Policy& policy, const Probe& probe) {
   Generated made;
@@ -50,8 +52,10 @@ Program LeastTried(const std::function<Program()>& draft, const Policy& policy) 
   double most = 0;
   for (int left = policy.competing_drafts; left > 0; --left) {
     Program each = draft();
-    const double novelty =
-        Obeys(each, policy) ? policy.variety->TotalNoveltyOf(PythonTraitsOf(each)) : 0;
+    if (!Obeys(each, policy)) continue;
+    // The time to compile a program, and to reduce it, goes with its length.
+    const double novelty = policy.variety->TotalNoveltyOf(PythonTraitsOf(each)) /
+                           (kStatementsOfOverhead + static_cast<double>(Flatten(each.statements).size()));
     if (novelty <= most) continue;
     most = novelty;
     best = std::move(each);

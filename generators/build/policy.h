@@ -96,7 +96,7 @@ struct Policy {
   int max_tuning_probes = 9;
   int max_probes = 30;
   // In a guided search under `eager`, a program is the least tried of this many.
-  int competing_drafts = 48;
+  int competing_drafts = 32;
   int max_drafts = 16;
   int max_unfocused_drafts = 2000;
 
