@@ -103,6 +103,10 @@ bool ProgramTriage::IsExplainedBy(const Cause& cause, bool must_rerun) {
 bool ProgramTriage::IsSameFailure(const oracles::Evidence& evidence) const {
   // A wrong value must not be traded for other strides, which many operators have.
   if (IsDense() && evidence.symptom != suspect_.evidence().symptom) return false;
+  // Nor a wrong result for a wrong argument, which a broader fault may give in most programs.
+  if (IsDense() && suspect_.evidence().Concerns(oracles::Concern::kResults) &&
+      !evidence.Concerns(oracles::Concern::kResults))
+    return false;
   // One wrong operator shows as another value, shape or dtype, in a result or in an argument.
   return triage::SymptomOf(evidence) == suspect_.cause.symptom ||
          (suspect_.cause.stage != protocol::Stage::kCapture && evidence.IsAboutValues() &&

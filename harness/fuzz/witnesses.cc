@@ -88,6 +88,7 @@ constexpr auto kWitnesses = std::to_array<Witness>({
     {"a negative dimension", "data(2, 3, 2)", "x.OP(dim=-2).neg()", {"sum", "softmax"}},
     {.trait = "a Python number", .result = "x.OP(0.31415926).OP(-2.7182818)"},
     {.trait = "a Python number", .result = "x.OP(3).OP(-1000)"},
+    {.trait = "a Python number", .result = "(3 OP x).neg()", .operators = {"-", "/"}},
     {"half precision", "data(3, 4).half()"},
     {"half precision", "data(3, 4).bfloat16() * 1e10"},
     {"float64", "data(3, 4).double() / 7"},

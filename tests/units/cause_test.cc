@@ -87,6 +87,17 @@ TEST(Cause, OfABackendIsItsOperatorThroughAnyOracleAndSpelling) {
   EXPECT_NE(cause.Id("mine"), cause.Id("theirs"));
 }
 
+TEST(Cause, OfAWrongGradientIsOneInADenseProgramAndInAnother) {
+  const Cause dense{.basis = Cause::Basis::kGraph,
+                    .stage = Stage::kBackend,
+                    .needs = {"tanh"},
+                    .situation = {"backward"}};
+  Cause at_node = AtNode(kValue, "tanh");
+  EXPECT_FALSE(dense.IsSameAs(at_node));
+  at_node.mentions.insert("backward");
+  EXPECT_TRUE(dense.IsSameAs(at_node) && at_node.IsSameAs(dense));
+}
+
 TEST(WrongValue, IsNoOtherTypeAndLeadsToNoCrashOfTheCompiler) {
   EXPECT_TRUE(IsWrongValue(kValue));
   EXPECT_FALSE(IsWrongValue({.oracle = "outputs", .title = "result has another type"}));

@@ -183,7 +183,14 @@ bool Cause::IsSameAs(const Cause& other) const {
       (std::ranges::includes(lowerings, other.lowerings) ||
        std::ranges::includes(other.lowerings, lowerings)))
     return true;
-  if (situation != other.situation) return false;
+  // Only a dense program's cause has a situation after capture.
+  const auto has_wrong_gradient_too = [](const Cause& dense, const Cause& at_node) {
+    return dense.situation == Words{"backward"} && at_node.basis == Basis::kNode &&
+           at_node.mentions.contains("backward");
+  };
+  if (situation != other.situation && !has_wrong_gradient_too(*this, other) &&
+      !has_wrong_gradient_too(other, *this))
+    return false;
   if (basis == Basis::kSymptom || other.basis == Basis::kSymptom)
     return basis == other.basis && symptom == other.symptom;
   if (basis == Basis::kGraph && other.basis == Basis::kGraph)

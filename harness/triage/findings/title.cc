@@ -79,7 +79,7 @@ std::string Saying(const std::string& subject, const std::string& title) {
     if (title.starts_with(start))
       return fmt::format("{} {}{}", subject, predicate, title.substr(start.size()));
   }
-  return title + " with " + subject;
+  return title + (generators::Has(subject, "graph with") ? " in " : " with ") + subject;
 }
 
 }  // namespace
