@@ -38,7 +38,9 @@ print(run(torch.zeros(1, 1)).tolist())
 #             getattr(torch, called)(*real[0], **real[1])
 #         except (RuntimeError, IndexError):
 #             may_fail = True
-# if any(hasattr(x.with_context, "module_name") and x.with_context.supports_graph_breaks() for x in tx.output.root_tx.block_stack):
+# contexts = [x.with_context for x in tx.output.root_tx.block_stack]
+# contexts = [x for x in contexts if type(x).__name__ != "TorchFunctionModeVariable"]
+# if any(hasattr(x, "module_name") and x.supports_graph_breaks() for x in contexts):
 #     may_fail = False
 # if may_fail and node.op.startswith("call") and "example_value" not in node.meta:
 #     frame, changed = tx, tx.output.side_effects._get_modified_vars()

@@ -20,7 +20,7 @@ def run(x):
 print(run(torch.ones(2)))
 
 # /// bug
-# title = "a function mode does not see the operators inside a checkpoint"
+# title = "a function mode does not see the operators inside a checkpoint, cond or while_loop"
 # versions = ["2.11", "2.14", "2.16"]
 # stage = "capture"
 # severity = "medium"
@@ -31,7 +31,8 @@ print(run(torch.ones(2)))
 # [[neutraliser]]
 # function = "torch._dynamo.variables.higher_order_ops:TorchHigherOrderOperatorVariable.call_function"
 # new = '''
-# if isinstance(self, CheckpointHigherOrderVariable) and tx.symbolic_torch_function_state.mode_stack:
+# has_body = type(self).__name__.startswith(("Checkpoint", "Cond", "InvokeSubgraph", "WhileLoop"))
+# if has_body and tx.symbolic_torch_function_state.mode_stack:
 #     return self._call_function(tx, args, kwargs)
 # '''
 # ///
