@@ -54,8 +54,9 @@ Program LeastTried(const std::function<Program()>& draft, const Policy& policy) 
     Program each = draft();
     if (!Obeys(each, policy)) continue;
     // The time to compile a program, and to reduce it, goes with its length.
-    const double novelty = policy.variety->TotalNoveltyOf(PythonTraitsOf(each)) /
-                           (kStatementsOfOverhead + static_cast<double>(Flatten(each.statements).size()));
+    const double novelty =
+        policy.variety->TotalNoveltyOf(PythonTraitsOf(each)) /
+        (kStatementsOfOverhead + static_cast<double>(Flatten(each.statements).size()));
     if (novelty <= most) continue;
     most = novelty;
     best = std::move(each);

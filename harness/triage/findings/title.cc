@@ -45,8 +45,8 @@ constexpr auto kCircumstances = std::to_array<Phrase>({
 
 // Most programs have some of these, so they say least about a fault.
 bool IsCommonplace(const std::string& word) {
-  static const Words of_python = {"__torch_function__", "class",  "closure", "comprehension",
-                                  "lambda",             "setattr", "subclass"};
+  static const Words of_python = {
+      "__torch_function__", "class", "closure", "comprehension", "lambda", "setattr", "subclass"};
   return of_python.contains(word) ||
          std::ranges::any_of(generators::Operators(), [&](const generators::Operator& row) {
            return row.ShortName() == word && (row.shapes.empty() || row.Has(generators::kView));
