@@ -274,3 +274,13 @@ def test_known_wrong_value_does_not_hide_a_new_crash_that_needs_it(run, tmp_path
     outcome = run(*arguments, "-j1", "--json", cwd=tmp_path, PYTHONPATH=str(tmp_path))
     (new,) = [finding for finding in outcome.json["findings"] if finding["fails"]]
     assert "cannot negate a product" in new["compiled"]
+
+
+@pytest.mark.slow
+def test_a_broad_fault_in_arguments_does_not_swallow_a_wrong_result(run):
+    backend = ("--backend", "third_unseen:mean_and_donation", "--operators", "add,mean")
+    folder = str(HERE.parent / "benchmarks" / "grouping_faults")
+    outcome = run("fuzz", *backend, "--seed=1", "--runs=30", "-j1", "--json", PYTHONPATH=folder)
+    oracles = {found["oracle"] for found in outcome.json["findings"]}
+    assert ["mean"] in [found["cause"] for found in outcome.json["findings"]]
+    assert oracles == {"outputs", "effects"}

@@ -96,6 +96,48 @@ def test_killed_driver_leaves_no_process_and_no_file(start, tmp_path, temporary)
     assert list(temporary.glob("branchsmith-*")) == []
 
 
+@pytest.mark.parametrize(
+    "command",
+    [
+        "check script.py",
+        "fuzz -j1",
+        *(
+            pytest.param(each, marks=pytest.mark.slow)
+            for each in (
+                "blame script.py",
+                "reduce script.py",
+                "graphs script.py",
+                "bench script.py",
+                "sweep --operators add -j1",
+                "doctor",
+                "generate --count 9999 --out programs -j1",
+            )
+        ),
+    ],
+)
+def test_ctrl_c_is_no_pass_and_leaves_nothing_behind(environment, tmp_path, temporary, command):
+    (tmp_path / "script.py").write_text(CALL)
+    pids = tmp_path / "pids"
+    # `generate` compiles nothing.
+    backend = [] if command.startswith("generate") else ["--backend", "faults:sleeps"]
+    env = {**environment, "TMPDIR": temporary, "PYTHONPATH": HERE, "PLANTED_PIDS": pids}
+    # A suite that runs in the background inherits an ignored SIGINT, and the driver respects that.
+    with subprocess.Popen(
+        ["env", "--default-signal=INT", PROGRAM, *command.split(), *backend],
+        cwd=tmp_path,
+        env=env,
+        stderr=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+    ) as driver:
+        assert eventually(lambda: pids.exists() or any(tmp_path.glob("*/program_*.py")))
+        os.killpg(driver.pid, signal.SIGINT)
+        errors = driver.communicate(timeout=60)[1]
+    assert (driver.returncode, "Traceback" in errors) == (2, False), errors
+    assert eventually(lambda: not processes_of(temporary))
+    assert list(temporary.glob("branchsmith-*")) == []
+
+
 def test_driver_killed_during_the_build_leaves_no_compiler(start, tmp_path, temporary):
     (tmp_path / "script.py").write_text(CALL)
     compiler = f"sh -c 'touch {tmp_path}/compiling; sleep 600'"
