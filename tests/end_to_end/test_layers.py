@@ -29,6 +29,7 @@ def check(tree, files):
         ("oracles/a.cc", "#include <fstream>", 1),
         ("backends/a.py", "    from branchsmith.worker import child", 1),
         ("backends/a.py", "from ..worker import child", 1),
+        ("backends/README.md", "import branchsmith", 0),
         ("backends/a.py", "import os, branchsmith.worker", 1),
         ("backends/a.py", "importlib.import_module('branchsmith.worker')", 1),
         ("harness/a.cc", "#include <ATen/core/Tensor.h>", 1),
