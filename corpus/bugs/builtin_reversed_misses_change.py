@@ -20,8 +20,7 @@ print(run(torch.zeros(1)).tolist())
 # severity = "medium"
 # needs = ["reversed"]
 # symptom = "has another value|other members"
-# unless = ["graph break"]
-# spare = 0
+# spare = 2
 #
 # [[neutraliser]]
 # function = "torch._dynamo.variables.lists:BaseListVariable.call_method"
@@ -40,5 +39,22 @@ print(run(torch.zeros(1)).tolist())
 #     cursor = ListIteratorVariable(Backwards(), mutation_type=ValueMutationNew())
 #     cursor.keeps_alive = self
 #     return cursor
+# '''
+#
+# [[neutraliser]]
+# function = "torch._dynamo.variables.lists:ListIteratorVariable.reconstruct"
+# new = '''
+# owner = getattr(self, "keeps_alive", None)
+# if owner and not self.is_exhausted and self.index < len(self.items):
+#     if not (owner.source and codegen.tx.output.side_effects.is_modified(owner)):
+#         codegen(owner)
+#         codegen.load_method("__reversed__")
+#         codegen.call_method(0)
+#         codegen.dup_top()
+#         codegen.load_method("__setstate__")
+#         codegen.append_output(codegen.create_load_const(len(self.items) - 1 - self.index))
+#         codegen.call_method(1)
+#         codegen.pop_top()
+#         return
 # '''
 # ///

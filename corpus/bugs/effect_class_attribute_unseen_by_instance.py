@@ -40,6 +40,9 @@ print(run(torch.zeros(1)).tolist())
 #             unimplemented(
 #                 gb_type="Descriptor assigned to a class", context="", hints=[],
 #                 explanation="It cannot be bound before it is stored.")
+#         for position in range(type(self.value).__mro__.index(base)) if self.cls_source else ():
+#             nearer = TypeDictSource(GetItemSource(TypeMROSource(self.cls_source), position))
+#             install_guard(nearer.make_guard(functools.partial(GuardBuilder.DICT_NOT_CONTAINS, key=name)))
 #         return self.lookup_instance_dict(tx, name) or assigned
 #     if name in vars(base):
 #         break
