@@ -25,6 +25,7 @@ with torch._dynamo.config.patch(nested_graph_breaks=True):
 # severity = "loud"
 # needs = ["nested_graph_breaks", "__torch_function__"]
 # error = "__init__() takes"
+# other_errors = ["trying to pop from empty mode stack"]
 #
 # [[neutraliser]]
 # function = "torch._dynamo.symbolic_convert:InliningInstructionTranslator.should_compile_partial_graph"
