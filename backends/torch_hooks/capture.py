@@ -97,7 +97,10 @@ def _compile_frame(original: Call, code: types.CodeType, *args: Any, **kwargs: A
 
 
 def _is_outermost() -> bool:
-    frame: types.FrameType | None = sys._getframe(3)
+    frame: types.FrameType | None = sys._getframe()
+    # Several of our hooks may lie around one another.
+    while frame and frame.f_code.co_filename.startswith(compat.OWN_FOLDERS):
+        frame = frame.f_back
     while frame and frame.f_code.co_filename.startswith(compat.TORCH_FOLDER):
         if frame.f_code.co_name == "inner" and "external_utils" in frame.f_code.co_filename:
             return False

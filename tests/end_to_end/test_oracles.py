@@ -108,6 +108,13 @@ PLANTED = {
         "f(torch.ones(2), True)\nf(torch.ones(2), False)",
         *("guards", "capture", "stale code"),
     ),
+    "wrong_recompilation_is_not_stale": (
+        "def wrong_if_dynamic(graph, inputs):\n"
+        "    return lambda *xs: [graph(*xs)[0] + (len(inputs) > 1)]\n"
+        "f = torch.compile(lambda x: x * 2, backend=wrong_if_dynamic)\n"
+        "f(torch.ones(2))\nf(torch.ones(3))",
+        *("outputs", "backend", "another value"),
+    ),
     "strong_guard": (
         "from torch._dynamo.guards import GuardBuilder\n"
         "match = GuardBuilder.SEQUENCE_LENGTH\n"
