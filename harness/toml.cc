@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "harness/error.h"
+#include "harness/limits.h"
 #include "harness/strings.h"
 
 namespace branchsmith {
@@ -33,13 +34,25 @@ toml::table TableOf(const Json& object) {
   return table;
 }
 
+// toml++ limits nested values, but takes a stack frame for each part of a dotted key.
+void RefuseLongKeys(const std::string& text, const fs::path& path) {
+  int parts = 1;
+  char before = 0;
+  for (const char c : text) {
+    if (c == '=' || c == ',' || c == '\n') parts = 1;
+    if (std::exchange(before, c) != '.' && c == '.' && ++parts > kDeepestNesting)
+      throw Error(fmt::format("{} is nested more than {} deep", Displayed(path), kDeepestNesting));
+  }
+}
+
 }  // namespace
 
 Json ParseToml(const std::string& text, const fs::path& path) {
+  RefuseLongKeys(text, path);
   try {
     std::ostringstream json;
     json << toml::json_formatter(toml::parse(text));
-    return Json::parse(json.str());
+    return Json::parse(Shallow(json.view(), Displayed(path)));
   } catch (const toml::parse_error& error) {
     throw Error(
         fmt::format("{}:{}: {}", Displayed(path), error.source().begin.line, error.description()));

@@ -9,6 +9,7 @@ from branchsmith.backends import activity
 from branchsmith.backends.torch_hooks import compat
 
 _MOST_FRAMES = 12
+_MOST_CHARACTERS = 2**20
 _MISSING_TOOLS = {"InvalidCxxCompiler", "TritonMissing", "GPUTooOldForTriton", "InvalidBackend"}
 _MISSING_FILES = re.compile(r"fatal error: \S+ No such file|cannot find -l|No space left on device")
 _REFUSALS = {"FailOnRecompileLimitHit", "RecompileError", "ConstraintViolationError"}
@@ -49,7 +50,7 @@ def describe(error: BaseException | None) -> dict[str, Any]:
     # The error of a process that torch has spawned is a whole traceback.
     is_relayed = lines[1:2] == ["Traceback (most recent call last):"]
     message = " ".join([lines[0], lines[-1]] if is_relayed else lines[: 1 + has_preamble])
-    shown = re.sub(r".*failed to run FX node.*?\): got ", "", message)[:400]
+    shown = re.sub(r"^.*failed to run FX node.*?\): got ", "", message)[:400]
     place = _place_of_bare_assertion(error)
     origin = _origin(error)
     inner = activity.stated_refusal(error) or vars(error).get("inner_exception") or error
@@ -110,7 +111,7 @@ def _cause(error: BaseException, message: str) -> str:
 
 def _text(error: BaseException) -> str:
     try:
-        return activity.without_colours(str(error))
+        return activity.without_colours(str(error)[:_MOST_CHARACTERS])
     except Exception:
         return "(its message cannot be read)"
 

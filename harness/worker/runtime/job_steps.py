@@ -10,7 +10,7 @@ from branchsmith.backends.frontends import export
 from branchsmith.backends.steps import own_split
 from branchsmith.backends.torch_hooks import compat, failures, lowering_ahead, patches
 from branchsmith.worker.jobs.messages import Record, ScriptReply, ScriptRequest, ScriptRun
-from branchsmith.worker.runtime import package_cache, user_code
+from branchsmith.worker.runtime import devices, package_cache, user_code
 from branchsmith.worker.runtime.session import Session
 from branchsmith.worker.server import standard_streams
 from branchsmith.worker.standalone import common
@@ -86,6 +86,8 @@ def make_repeatable(session: Session, seed: int) -> None:
 
 def complete(session: Session, error: BaseException | None) -> None:
     reply, done = session.reply, activity.current
+    if error is not None:
+        devices.note(error)
     reply.raised, reply.lacked_input = failures.describe(error), standard_streams.lacked_input()
     for frame in traceback.extract_tb(error.__traceback__) if error else []:
         if user_code.is_user_file(frame.filename):
