@@ -153,6 +153,15 @@ TEST(Cause, OfTheCompilersOwnErrorIsItsMessageWithoutNames) {
   EXPECT_FALSE(of("no guard for 'x'").IsSameAs(of("a cell is empty")));
 }
 
+TEST(Cause, OfAMissingAttributeInsideDynamoKeepsTheClassThatLacksIt) {
+  const auto id_of = [](const std::string& message) {
+    return InCapture(Raising("InternalTorchDynamoError", "AttributeError: " + message), {}).Id("");
+  };
+  const std::string id = id_of("'Root' object has no attribute 'x'");
+  EXPECT_EQ(id, id_of("'Root' object has no attribute 'total'"));
+  EXPECT_NE(id, id_of("'Symbol' object has no attribute 'x'"));
+}
+
 class Known : public testing::Test {
  protected:
   KnownList With(const std::string& own) {

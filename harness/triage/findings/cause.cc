@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <regex>
 
 #include "generators/strings.h"
 #include "harness/triage/findings/results.h"
@@ -63,6 +64,19 @@ bool AreNested(const Words& a, const Words& b) {
   return a.empty() == b.empty() && (std::ranges::includes(a, b) || std::ranges::includes(b, a));
 }
 
+// What tells errors apart that have one message once their names are gone; empty if nothing does.
+std::string RootCauseOf(const oracles::Evidence& evidence) {
+  const auto is = [&](const char* type) { return std::ranges::count(evidence.error_types, type); };
+  // A backend may wrap all its errors in one message.
+  if (is("BackendCompilerFailed") > 0) return WithoutNames(evidence.root_cause);
+  // Here the class is Dynamo's own, and not the program's.
+  static const std::regex lacking(R"('(\w+)' (object )?has no attribute)");
+  std::smatch owner;
+  const bool has_owner =
+      is("InternalTorchDynamoError") > 0 && std::regex_search(evidence.compiled, owner, lacking);
+  return has_owner ? owner.str(1) : "";
+}
+
 Words SituationOf(const Observation& observation) {
   const oracles::Evidence& evidence = observation.evidence;
   const bool is_backward = evidence.site.IsBackward();
@@ -108,11 +122,8 @@ std::string SymptomOf(const oracles::Evidence& evidence) {
   const auto beginning = [](const std::string& text) {
     return text.substr(0, std::min(kMessageLength, text.find_first_of("([{", 20)));
   };
-  // A backend may wrap all its errors in one message.
-  const bool has_root = !evidence.root_cause.empty() &&
-                        std::ranges::count(evidence.error_types, "BackendCompilerFailed") > 0;
-  return evidence.title + "\n" + beginning(message) +
-         (has_root ? kBeforeRootCause + beginning(WithoutNames(evidence.root_cause)) : "");
+  const std::string root = beginning(RootCauseOf(evidence));
+  return evidence.title + "\n" + beginning(message) + (root.empty() ? "" : kBeforeRootCause + root);
 }
 
 bool IsToldByItsMessage(const oracles::Evidence& evidence) {
