@@ -19,8 +19,6 @@ print(run(torch.ones(2, 2)).tolist())
 # needs = ["map|scan", "_higher_order_ops"]
 # error = "DataDependentOutputException: aten._local_scalar_dense"
 #
-# # while_loop's documentation says that it does not support training, and on 2.8 no script runs.
-#
 # [[neutraliser]]
 # function = "torch._inductor.fx_passes.post_grad:decompose_map_to_while_loop"
 # old = "graph_pass.apply(gm)"

@@ -16,7 +16,7 @@ bool WriteNumpy(Builder& b) {
   }
   b.MaybeBreakGraph();
   return s.WriteOneOf({
-      R"py(@r = torch.from_numpy(np.`abs($_array);maximum($_array, 0);stack([$_array, $_array]);
+      R"py(@r = torch.from_numpy(np.`abs($_array);maximum($_array, 1);stack([$_array, $_array]);
             where($_array > 0, $_array, 1);cumsum($_array);clip($_array, -1, 2)`).clone())py",
       R"py(@r = torch.`as_tensor;tensor`(`$_array * $int;$_array.T + 1;
             $_array.reshape(-1)[::2] - $float;$_array.astype(np.float64);
