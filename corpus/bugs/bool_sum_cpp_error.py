@@ -1,0 +1,25 @@
+"""Summing integers as bools must tell which rows have one that is not zero."""
+import torch
+
+def occupied(counts):
+    return counts.sum(1, dtype=torch.bool)
+
+counts = torch.arange(3).view(3, 1).repeat(1, 35)
+print(torch.compile(occupied, backend="inductor")(counts).tolist())
+
+# /// bug
+# title = "a sum of int64 with dtype=torch.bool gives C++ that does not compile"
+# versions = ["2.14"]
+# backend = "inductor"
+# stage = "backend"
+# severity = "loud"
+# needs = ["sum", "bool"]
+# error = "C++ compile error"
+#
+# [[neutraliser]]
+# function = "torch._inductor.codegen.cpp:CppVecKernel.reduction_combine_vec"
+# new = '''
+# if reduction_type == "sum" and self.tail_size and getattr(next_value, "dtype", None) == torch.bool:
+#     reduction_type = "any"
+# '''
+# ///
