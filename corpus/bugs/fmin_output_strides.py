@@ -18,14 +18,5 @@ print(run(torch.ones(2, 2).mT, torch.ones(2, 2)).stride())
 # severity = "low"
 # needs = ["fmin|fmax"]
 # symptom = "strides"
-#
-# [[neutraliser]]
-# function = "torch._inductor.decomposition:fmin"
-# old = "torch.isnan(other) | (other > self)"
-# new = "(self < other) | torch.isnan(other)"
-#
-# [[neutraliser]]
-# function = "torch._inductor.decomposition:fmax"
-# old = "torch.isnan(other) | (other < self)"
-# new = "(self > other) | torch.isnan(other)"
+# same_cause_as = "elementwise_decomposition_strides"
 # ///
