@@ -8,12 +8,12 @@ counts = torch.arange(3).view(3, 1).repeat(1, 35)
 print(torch.compile(occupied, backend="inductor")(counts).tolist())
 
 # /// bug
-# title = "a sum of int64 with dtype=torch.bool gives C++ that does not compile"
+# title = "a sum, minimum or maximum of computed bools can give C++ that does not compile"
 # versions = ["2.14"]
 # backend = "inductor"
 # stage = "backend"
 # severity = "loud"
-# needs = ["sum", "bool"]
+# needs = ["sum|min|max|amin|amax"]
 # error = "C++ compile error"
 #
 # [[neutraliser]]
@@ -21,5 +21,7 @@ print(torch.compile(occupied, backend="inductor")(counts).tolist())
 # new = '''
 # if reduction_type == "sum" and self.tail_size and getattr(next_value, "dtype", None) == torch.bool:
 #     reduction_type = "any"
+# if reduction_type in ("min", "max") and self.tail_size and getattr(next_value, "dtype", None) == torch.bool:
+#     (next_value,) = unify_mask_base_type(self.compute, (next_value,))
 # '''
 # ///
