@@ -11,22 +11,28 @@ result = torch.compile(attend, backend="inductor")(query, key, value)
 print([round(v, 3) for v in result.flatten().tolist()])
 
 # /// bug
-# title = "the attention rewrite takes any permutation of the keys for a transpose"
+# title = "the attention rewrite checks neither the order of a permutation nor the dimension of the softmax"
 # link = "https://github.com/pytorch/pytorch/issues/195320"
 # versions = ["2.14"]
 # backend = "inductor"
 # stage = "backend"
 # severity = "high"
 # needs = ["softmax", "permute|transpose"]
+# unless = ["masked_fill", "nan"]
 # symptom = "has another value"
 #
 # [[neutraliser]]
 # function = "torch._inductor.fx_passes.fuse_attention:_sfdp_params_check"
 # new = '''
-# for permute in filter_nodes(match.nodes, aten.permute.default):
-#     rank = len(permute.args[1])
-#     order = [dim % rank for dim in permute.args[1]]
-#     if order not in ([*range(rank - 2), rank - 1, rank - 2], [0, 2, 1, 3]):
-#         return False
+# from_end = lambda node, dims: [dim % node.meta["val"].dim() - node.meta["val"].dim() for dim in dims]
+# if any(from_end(amax, amax.args[1]) != [-1] for amax in filter_nodes(match.nodes, aten.amax.default)):
+#     return False
+# permutes = filter_nodes(match.nodes, aten.permute.default)
+# first = [p for p in permutes if p.args[0] in [match.kwargs[name] for name in ("query", "key", "value")]]
+# second = [p for p in permutes if p.args[0] in first]
+# if second and any(from_end(p, p.args[1]) != [-4, -2, -3, -1] for p in first):
+#     return False
+# if any(from_end(p, p.args[1]) != [*range(-len(p.args[1]), -2), -1, -2] for p in second or first):
+#     return False
 # '''
 # ///

@@ -17,11 +17,5 @@ print(torch.compile(affine, backend="inductor", options=options)(offset, row, we
 # severity = "high"
 # needs = ["addmm", "alpha|beta"]
 # symptom = "has another value"
-#
-# [[neutraliser]]
-# function = "torch._inductor.fx_passes.decompose_mem_bound_mm:decompose_addmm"
-# new = '''
-# if any(match.output_node().kwargs.get(factor, 1) != 1 for factor in ("alpha", "beta")):
-#     return
-# '''
+# same_cause_as = "rewrite_drops_alpha"
 # ///
