@@ -179,6 +179,25 @@ def test_own_neutraliser_accepts_its_bug_and_not_a_twin(run, tmp_path):
     assert [x["fails"] for x in outcome.case("twin")["findings"]] == [True]
 
 
+LEAVES_ALL_TO_EAGER = """
+[bugs.hides]
+title = "anything at all"
+stage = "capture"
+[[bugs.hides.neutraliser]]
+function = "torch._dynamo.symbolic_convert:InstructionTranslator.RETURN_VALUE"
+new = "unimplemented(gb_type='planted', context='', explanation='', hints=[])"
+"""
+
+
+@pytest.mark.skipif(version_of("torch") != (2, 14), reason="the neutraliser is written for 2.14")
+def test_neutraliser_that_only_hides_a_bug_does_not_keep_it_from_being_known(run, folder, tmp_path):
+    (tmp_path / "known.toml").write_text(LEAVES_ALL_TO_EAGER)
+    outcome = run("check", folder / "other_words.py", "--known", tmp_path / "known.toml", "--json")
+    assert "does not fit" not in outcome.stderr
+    (finding,) = outcome.json["findings"]
+    assert finding["known_as"]["name"] == "builtin_fstring_misses_change"
+
+
 EDITED_IN_MEMORY = """
 import torch._inductor.decomposition as table
 def addmm(self, mat1, mat2, beta=1, alpha=1):

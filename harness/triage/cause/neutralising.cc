@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
+#include <tuple>
 #include <utility>
 
 namespace branchsmith::triage {
@@ -10,10 +12,14 @@ namespace {
 
 // A neutraliser that leaves code to eager cures every bug in that code.
 bool CapturesAsMuch(const Trial& patched, const Trial& trial, int event) {
+  // By place, since a guard that is mended makes Dynamo meet the same break again.
   const auto lost = [&](const Trial& of) {
-    return std::ranges::count_if(of.compiled.frames, [&](const oracles::Frame& frame) {
-      return frame.event <= event && frame.Interrupted();
-    });
+    std::set<std::tuple<std::string, int, std::string>> places;
+    for (const oracles::Frame& frame : of.compiled.frames) {
+      if (frame.event <= event && frame.Interrupted())
+        places.emplace(frame.name, frame.stack.empty() ? 0 : frame.stack.back().line, frame.reason);
+    }
+    return places.size();
   };
   return lost(patched) <= lost(trial);
 }
@@ -120,8 +126,13 @@ Neutralised FindKnownCause(Trials& trials, const Trial& trial, const Finding& se
   const KnownBug* const bug = bugs[too_few];
   const bool is_cause = too_few < nominated || (with_all.Passes(evidence.event) &&
                                                 CapturesAsMuch(with_all, trial, evidence.event));
-  const protocol::Patches placebo = PlaceboFor(bug->neutraliser);
-  if (!is_cause || !RunPatched(trials, trial, placebo).Shows(evidence)) return {.rest = trial};
+  if (!RunPatched(trials, trial, PlaceboFor(bug->neutraliser)).Shows(evidence))
+    return {.rest = trial};
+  if (!is_cause) {
+    // It only hides the difference, and the cause may still be further down the list.
+    std::erase(bugs, bug);
+    return FindKnownCause(trials, trial, seen, std::move(bugs));
+  }
   return {bug, too_few == 0 ? std::move(with_all) : RunPatched(trials, trial, bug->neutraliser)};
 }
 
