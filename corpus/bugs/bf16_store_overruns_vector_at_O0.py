@@ -14,6 +14,7 @@ print("all placed:", torch.equal(placed, values))
 # /// bug
 # title = "with AVX-512, an unoptimised bfloat16 scatter stores garbage"
 # versions = ["2.14"]
+# vector_isa = "avx512"
 # backend = "inductor"
 # stage = "backend"
 # severity = "high"

@@ -67,6 +67,8 @@ class Checker {
     case_ = confirmed.Summary();
     case_.path = script_.name;
     case_.graphs = std::max(case_.graphs, first.graphs);
+    // The last trial may have had a bug neutralised.
+    if (!findings.empty()) std::erase(case_.notes, triage::kNoGraphs);
     case_.is_cut_short = !findings.empty() && !case_.why.empty();
     case_.findings = std::move(findings);
     outcomes_ = first.eager.outcomes;

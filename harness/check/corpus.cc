@@ -33,8 +33,7 @@ const triage::KnownBug* JudgeCorpusCase(triage::Case& checked, const Script& scr
     finding.fails = false;
     finding.Remark("expected with torch " + torch + (bug->link.empty() ? "" : ": " + bug->link));
   }
-  if (checked.verdict != triage::Verdict::kAgree || !is_own_backend ||
-      !bug->CanShowOn(versions.at("python")))
+  if (checked.verdict != triage::Verdict::kAgree || !is_own_backend || !bug->CanShowOn(versions))
     return nullptr;
   checked.notes.emplace_back("the bug that this script is expected to show seems to be fixed");
   return bug;

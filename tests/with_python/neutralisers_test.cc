@@ -46,12 +46,13 @@ class Neutraliser : public testing::TestWithParam<std::string> {};
 TEST_P(Neutraliser, MendsItsOwnScriptAndNoOtherDoes) {
   const KnownBug& bug = *Shipped().Named(GetParam());
   pool::Worker& worker = SharedWorker();
-  if (!HasTheirTorch() || !bug.CanShowOn(worker.facts().at("python"))) GTEST_SKIP();
+  if (!HasTheirTorch()) GTEST_SKIP();
   const bool needs_flag = !protocol::TargetNamed(bug.backend).is_in_torch;
   const protocol::Pipeline tested = protocol::Pipeline::Parse(bug.backend);
   const protocol::LoadBackendRequest load{tested.UnderContract()};
   if (needs_flag && !worker.Run(load).IsDone()) GTEST_SKIP() << "needs " << bug.backend;
   worker.Prepare(tested);
+  if (!bug.CanShowOn(worker.facts())) GTEST_SKIP();
   Bugs others = NeutralisableBugs(Shipped(), tested, Stage::kUnlocated, worker);
   if (std::erase(others, &CauseOf(bug)) == 0) {
     const protocol::FitPatchesRequest fit{{PatchesOf(others), CauseOf(bug).neutraliser}};

@@ -65,9 +65,12 @@ Recognition KnownBug::AsRecognitionOf(const Finding& finding) const {
   return {name, title, link, finding.known.is_certain && finding.known.name == name};
 }
 
-bool KnownBug::CanShowOn(const std::string& python) const {
-  return MajorAndMinor(python) >= MajorAndMinor(oldest_python) &&
-         (newest_python.empty() || MajorAndMinor(python) <= MajorAndMinor(newest_python));
+bool KnownBug::CanShowOn(const std::map<std::string, std::string>& machine) const {
+  const std::pair<int, int> python = MajorAndMinor(machine.at("python"));
+  const auto isa = machine.find("vector_isa");
+  return python >= MajorAndMinor(oldest_python) &&
+         (newest_python.empty() || python <= MajorAndMinor(newest_python)) &&
+         (vector_isa.empty() || (isa != machine.end() && Has(isa->second, vector_isa)));
 }
 
 bool KnownBug::Describes(const Finding& finding) const {

@@ -1,6 +1,7 @@
 // The lists of known bugs: the one in corpus/, and a project's own. docs/known.md has the format.
 #pragma once
 
+#include <map>
 #include <set>
 #include <string>
 #include <vector>
@@ -17,7 +18,7 @@ struct KnownBug {
 
   [[nodiscard]] bool IsFoundWith(const protocol::Pipeline& tested) const;
   [[nodiscard]] Recognition AsRecognitionOf(const Finding& finding) const;
-  [[nodiscard]] bool CanShowOn(const std::string& python) const;
+  [[nodiscard]] bool CanShowOn(const std::map<std::string, std::string>& machine) const;
   // Whether the finding matches this entry. That is proof only if its script has been reduced.
   [[nodiscard]] bool Describes(const Finding& finding) const;
   // Whether the signature tells it from other bugs even in a script that is not reduced.
@@ -31,6 +32,7 @@ struct KnownBug {
   std::vector<std::string> versions;  // that have it
   std::string oldest_python;          // on which its script shows it
   std::string newest_python;
+  std::string vector_isa;         // without which its script agrees
   std::string script;             // absolute
   std::string backend = "eager";  // that the script asks for
   Stage stage = Stage::kUnlocated;
@@ -47,7 +49,7 @@ struct KnownBug {
   std::string no_neutraliser;          // why none can be written
   BRANCHSMITH_FIELDS(neutraliser, same_cause_as, no_neutraliser, title, link, severity, versions,
                      script, backend, stage, symptom, error, needs, unless, spare, other_errors,
-                     any_operator, oldest_python, newest_python)
+                     any_operator, oldest_python, newest_python, vector_isa)
 };
 
 class KnownList {

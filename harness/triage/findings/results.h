@@ -63,6 +63,7 @@ enum class Change : std::uint8_t { kNone, kNew, kFixed, kBoth, kUnknown };
 BRANCHSMITH_NAMES(Change, "", "new", "fixed", "both", "unknown")
 
 inline constexpr const char* kNoReason = "no reason given";
+inline constexpr const char* kNoGraphs = "no graph was captured, so everything ran eagerly";
 
 // Where a difference comes from, and how to get around it. What could not be told is empty.
 struct Blame {

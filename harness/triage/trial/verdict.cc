@@ -154,7 +154,7 @@ Case Trial::Summary() const {
     conclude(Verdict::kInconclusive,
              "every frame failed to compile, and the errors were suppressed");
   } else if (graphs == 0 && settings.eager_events.empty()) {
-    summary.notes.emplace_back("no graph was captured, so everything ran eagerly");
+    summary.notes.emplace_back(kNoGraphs);
   }
   return summary;
 }
