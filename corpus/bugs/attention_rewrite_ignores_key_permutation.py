@@ -11,14 +11,14 @@ result = torch.compile(attend, backend="inductor")(query, key, value)
 print([round(v, 3) for v in result.flatten().tolist()])
 
 # /// bug
-# title = "the attention rewrite checks neither the order of a permutation nor the dimension of the softmax"
+# title = "the attention rewrite does not check the order of a permutation, the dimension of the softmax or what a mask fills in"
 # link = "https://github.com/pytorch/pytorch/issues/195320"
 # versions = ["2.14"]
 # backend = "inductor"
 # stage = "backend"
 # severity = "high"
 # needs = ["softmax", "permute|transpose"]
-# unless = ["masked_fill", "nan"]
+# unless = ["masked_fill", "where", "nan"]
 # symptom = "has another value"
 #
 # [[neutraliser]]
@@ -34,5 +34,10 @@ print([round(v, 3) for v in result.flatten().tolist()])
 #     return False
 # if any(from_end(p, p.args[1]) != [*range(-len(p.args[1]), -2), -1, -2] for p in second or first):
 #     return False
+# if not filter_nodes(match.nodes, aten.any.dim):
+#     lowest = torch.finfo(match.kwargs["query"].meta["val"].dtype).min if "causal_mask" in match.kwargs else -torch.inf
+#     fills = [n for n in filter_nodes(match.nodes, aten.full.default) if filter_nodes(n.users, aten.where.self)]
+#     if any(n.args[1] != lowest for n in fills) or any(n.args[1] != 0 for n in filter_nodes(match.nodes, aten.eq.Scalar)):
+#         return False
 # '''
 # ///
