@@ -17,7 +17,7 @@ print([out.stride() for out in run(torch.ones(3, 2).mT, torch.ones(2, 3))])
 # backend = "aot_eager_decomp_partition"
 # stage = "aten"
 # severity = "low"
-# needs = ["lerp|xlogy|xlog1py|special_xlog1py|logsigmoid|log_sigmoid"]
+# needs = ["lerp|xlogy|xlog1py|special_xlog1py|logsigmoid|log_sigmoid|nll_loss|cross_entropy"]
 # symptom = "strides"
 #
 # [[neutraliser]]
@@ -40,19 +40,19 @@ print([out.stride() for out in run(torch.ones(3, 2).mT, torch.ones(2, 3))])
 #         if all(x.is_contiguous() for x in operands):
 #             return None
 #         for x in operands:
-#             x.fill_(1)
+#             x.fill_(op._opname != "nll_loss2d_forward")  # 1 is a divisor, and 0 a class.
 #         return pytree.tree_leaves(op(*real_args, **real_kwargs))[0]
 #
 # def with_eager_layout(out):
 #     untagged = ("log_sigmoid_forward", "hardsigmoid_backward", "hardswish_backward",
-#                 "hardtanh_backward", "softplus_backward")
+#                 "hardtanh_backward", "softplus_backward", "nll_loss2d_forward", "isin")
 #     if (out is NotImplemented or proxy_mode.decomp_layers or not isinstance(op, OpOverload)
 #             or op._schema.is_mutable or torch.Tag.nondeterministic_seeded in op.tags
 #             or not (torch.Tag.pointwise in op.tags or op._opname in untagged)):
 #         return out
 #     try:
 #         real = eager_result()
-#     except (RuntimeError, TypeError):
+#     except (RuntimeError, TypeError, IndexError):
 #         return out
 #     first = out[0] if isinstance(out, tuple) else out
 #     if real is None or real.numel() == 0 or [*real.shape] != [*map(hint, first.shape)]:

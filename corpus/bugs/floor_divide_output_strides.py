@@ -19,20 +19,5 @@ print(run(torch.ones(2, 2), torch.ones(2, 2).mT).stride())
 # severity = "low"
 # needs = ["floor_divide|rounding_mode", "floor_divide|div"]
 # symptom = "strides"
-#
-# [[neutraliser]]
-# function = "torch._refs:floor_divide"
-# old = "return _floor_divide_float(a, b)"
-# new = '''
-# strides = utils.compute_elementwise_output_strides(*_maybe_broadcast(a, b))
-# return prims.copy_strided(_floor_divide_float(a, b), strides)
-# '''
-#
-# [[neutraliser]]
-# function = "torch._refs:floor_divide"
-# old = "return _floor_divide_integer(a, b)"
-# new = '''
-# strides = utils.compute_elementwise_output_strides(*_maybe_broadcast(a, b))
-# return prims.copy_strided(_floor_divide_integer(a, b), strides)
-# '''
+# same_cause_as = "copysign_output_strides"
 # ///
