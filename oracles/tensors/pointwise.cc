@@ -95,6 +95,8 @@ Rounding RoundingOf(const Operation& call, const Bounds& inputs, const at::Tenso
       terms = terms + dividend.div(4).minimum(period.div(2 * WorkingEpsilon(dtype)));
     return {.ulps = 2, .terms = Broadcast(terms, result)};
   }
+  // It is scaled back by a power of ten, whose reciprocal is rounded.
+  if (call.name == "round" && call.Number("decimals", 0) != 0) return {.ulps = 1};
   if (IsCorrectlyRounded(call)) return {};
   // A division by a constant may become a product with its reciprocal.
   if (call.IsOneOf({"div", "reciprocal"})) return {.ulps = 1};
@@ -327,9 +329,10 @@ void CoverInterior(const Operation& call, const Bounds& inputs, Bound& result) {
                                    .radius.ge(inputs[0].center.abs())
                                    .logical_and(inputs[0].radius.gt(0))
                                    .logical_and(Shifted(inputs[1], -1).lt(0));
-    result.radius =
-        Larger(result.radius,
-               Sizes(result.center).add_(std::numbers::pi).mul_(Broadcast(crosses, result.center)));
+    // As a float, pi is rounded up.
+    const at::Tensor jump =
+        Sizes(result.center).add_(std::nextafter(std::numbers::pi_v<float>, 4.F));
+    result.radius = Larger(result.radius, jump.mul(Broadcast(crosses, result.center)));
   }
   // These derivatives have one value inside a window, and another on both sides of it.
   if (call.IsOneOf({"hardtanh_backward", "hardsigmoid_backward", "hardshrink_backward",

@@ -26,13 +26,37 @@ bool MayShareErrors(const Bound& input) {
          (history.epsilon <= EpsilonOf(at::kFloat) || history.has_short_factors);
 }
 
+// Whether most terms but the zeros, by number or by size, take one of a few values.
+bool MostlyRepeats(const at::Tensor& terms) {
+  constexpr std::size_t kFew = 8;
+  const Doubles values(terms);
+  std::array<float, kFew> recent{};
+  std::size_t fresh = 0;
+  double by_number = 0;
+  double by_size = 0;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const auto value = static_cast<float>(values[i]);
+    if (value == 0) continue;
+    const bool repeats = std::ranges::count(recent, value) > 0;
+    if (!repeats) recent[fresh++ % kFew] = value;
+    by_number += repeats ? 1 : -1;
+    by_size += (repeats ? 1 : -1) * SizeOf(values[i]);
+  }
+  return by_number > 0 || by_size > 0;
+}
+
 at::Tensor RadiusOfSharedErrors(const Operation& call, const Bounds& inputs) {
-  if (std::ranges::none_of(inputs, MayShareErrors)) return {};
+  // Terms that are equal have most likely been computed alike.
+  const auto may_share = [](const Bound& input) {
+    return MayShareErrors(input) ||
+           (input.radius.defined() && !input.history.is_range && MostlyRepeats(input.center));
+  };
+  if (std::ranges::none_of(inputs, may_share)) return {};
   Tensors radii = CentersOf(inputs);
   for (std::size_t k = 0; k < inputs.size(); ++k) {
     if (call.operands[k].IsIndex()) continue;
-    radii[k] = MayShareErrors(inputs[k]) ? inputs[k].radius
-                                         : inputs[k].center.new_zeros(inputs[k].center.sizes());
+    radii[k] = may_share(inputs[k]) ? inputs[k].radius
+                                    : inputs[k].center.new_zeros(inputs[k].center.sizes());
   }
   // The rows of a batch share their shortened weights, and eager's errors need not show that.
   const double dim = call.Number("dim", 0);
@@ -109,40 +133,44 @@ double TermsOfSum(const Operation& call) {
   return std::max(terms, 1.0);
 }
 
+// Empty unless it is a plain sum or mean that has terms.
+std::vector<std::int64_t> SummedDims(const Operation& call, const at::Tensor& terms) {
+  if (!call.IsOneOf({"sum", "nansum", "mean"}) || terms.numel() == 0) return {};
+  if (call.Has("dim") && !call.numbers.at("dim").empty() && terms.dim() > 0)
+    return {call.numbers.at("dim").begin(), call.numbers.at("dim").end()};
+  std::vector<std::int64_t> dims(terms.dim());
+  std::iota(dims.begin(), dims.end(), 0);
+  return dims;
+}
+
+// What one running total loses if it takes the terms in their order. That is far more than chance
+// would have it if their last bits are alike. Nothing for a short sum.
+at::Tensor DriftOfRunningTotal(const Operation& call, const at::Tensor& terms,
+                               const at::Tensor& sum) {
+  const std::vector<std::int64_t> dims = SummedDims(call, terms);
+  const double count = TermsOfSum(call);
+  // Past this length, kernels split a total into chunks.
+  constexpr double kLongestRun = 8192;
+  if (dims.empty() || count < 256 || count > kLongestRun || terms.is_complex()) return {};
+  std::vector<std::int64_t> last(dims.size());
+  std::iota(last.begin(), last.end(), -std::ssize(dims));
+  const at::Tensor rows =
+      terms.to(at::kDouble).nan_to_num(0, 0, 0).movedim(dims, last).flatten(last.front());
+  const double epsilon = WorkingEpsilon(call.DtypeOf(call.results.front()));
+  const at::Tensor ulps = rows.cumsum(-1).abs_().log2_().floor_().exp2_().mul_(epsilon);
+  const at::Tensor lost = rows.div(ulps).round_().mul_(ulps).sub_(rows).nan_to_num_(0, 0, 0);
+  return lost.sum(-1).abs_().reshape(sum.sizes()).div(call.name == "mean" ? count : 1);
+}
+
 // The largest that the running total gets, which is what each addition rounds.
 at::Tensor LargestPartialSums(const Operation& call, const at::Tensor& terms,
                               const at::Tensor& sum) {
-  if (!call.IsOneOf({"sum", "nansum", "mean"}) || terms.dim() == 0 || terms.numel() == 0)
-    return Sizes(sum);
-  std::vector<std::int64_t> dims;
-  if (call.Has("dim")) dims.assign(call.numbers.at("dim").begin(), call.numbers.at("dim").end());
-  if (dims.empty()) {
-    dims.resize(terms.dim());
-    std::iota(dims.begin(), dims.end(), 0);
-  }
+  const std::vector<std::int64_t> dims = SummedDims(call, terms);
+  if (dims.empty()) return Sizes(sum);
   at::Tensor partial = terms.to(at::kDouble).nan_to_num(0, 0, 0);
   for (const std::int64_t dim : dims) partial.cumsum_(dim);
   const at::Tensor largest = partial.abs_().amax(dims).reshape(sum.sizes());
   return call.name == "mean" ? largest / TermsOfSum(call) : largest;
-}
-
-// Whether most terms but the zeros, by number or by size, take one of a few values.
-bool MostlyRepeats(const at::Tensor& terms) {
-  constexpr std::size_t kFew = 8;
-  const Doubles values(terms);
-  std::array<float, kFew> recent{};
-  std::size_t fresh = 0;
-  double by_number = 0;
-  double by_size = 0;
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    const auto value = static_cast<float>(values[i]);
-    if (value == 0) continue;
-    const bool repeats = std::ranges::count(recent, value) > 0;
-    if (!repeats) recent[fresh++ % kFew] = value;
-    by_number += repeats ? 1 : -1;
-    by_size += (repeats ? 1 : -1) * SizeOf(values[i]);
-  }
-  return by_number > 0 || by_size > 0;
 }
 
 bool IsExact(const Operation& call, const Bounds& inputs) {
@@ -261,6 +289,9 @@ void BoundSum(const Operation& call, const Bounds& inputs, Bounds& results) {
                 LargestPartialSums(call, inputs[0].center, result.center)};
   }
   AddRounding(result, dtype, rounding);
+  if (share > 0)
+    result.radius =
+        Added(result.radius, DriftOfRunningTotal(call, inputs[0].center, result.center));
 }
 
 void BoundProduct(const Operation& call, Bounds inputs, Bounds& results) {
