@@ -67,8 +67,14 @@ def describe(error: BaseException | None) -> dict[str, Any]:
     }
 
 
+def _root_of(error: BaseException) -> BaseException:
+    """The C++ compiler's words lie in an error whose own cause has only the command."""
+    *causes, root = activity.causes(error)
+    return next((each for each in causes if type(each).__name__ == "CppCompileError"), root)
+
+
 def _root_cause(error: BaseException, shown: str) -> str:
-    *_, root = activity.causes(error)
+    root = _root_of(error)
     if type(root).__name__ == "CppCompileError":
         return "".join(re.findall(r"error: (.*)", _text(root))[:1])[:200]
     line = activity.headline(_text(root))
@@ -83,7 +89,7 @@ def _is_from_library(error: BaseException) -> bool:
 
 def _traceback(error: BaseException) -> str:
     """Of the root cause, without the frames of branchsmith and those that lead to Dynamo."""
-    *_, root = activity.causes(error)
+    root = _root_of(error)
     frames = list(traceback.walk_tb(root.__traceback__))[-_MOST_FRAMES:]
     summary = traceback.StackSummary.extract(
         each for each in frames if not each[0].f_code.co_filename.startswith(compat.OWN_FOLDERS)

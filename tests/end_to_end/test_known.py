@@ -198,6 +198,15 @@ def test_neutraliser_that_only_hides_a_bug_does_not_keep_it_from_being_known(run
     assert finding["known_as"]["name"] == "builtin_fstring_misses_change"
 
 
+@needs_live_bugs
+def test_error_of_the_cpp_compiler_is_the_root_cause(run):
+    outcome = run("check", Path(HERE, "../../corpus/bugs/bool_sum_cpp_error.py"), "--json")
+    (finding,) = outcome.json["findings"]
+    assert "C++ compile error" in finding["compiled"]
+    assert "Vec" in finding["root_cause"]
+    assert "Command" not in finding["root_cause"]
+
+
 EDITED_IN_MEMORY = """
 import torch._inductor.decomposition as table
 def addmm(self, mat1, mat2, beta=1, alpha=1):

@@ -67,7 +67,7 @@ TEST_P(Neutraliser, MendsItsOwnScriptAndNoOtherDoes) {
   EXPECT_TRUE(mended.Agrees()) << Described(mended);
   const Trial unmended = RunPatched(trials, stock, PatchesOf(others));
   EXPECT_FALSE(unmended.judgement.findings.empty())
-      << "another bug's neutraliser hides it: " << Described(unmended);
+      << "it agrees by itself, or another bug's neutraliser hides it: " << Described(unmended);
 }
 
 INSTANTIATE_TEST_SUITE_P(Corpus, Neutraliser, testing::ValuesIn(MendedBugs()),
