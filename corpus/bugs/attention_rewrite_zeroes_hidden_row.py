@@ -6,11 +6,9 @@ def attend(query, key, value, visible):
     query, key, value = (t.permute(0, 2, 1, 3) for t in (query, key, value))
     scores = query @ key.transpose(-2, -1) / torch.full((), 2.0)
     scores = torch.where(visible, scores, torch.full((), torch.finfo(torch.float32).min))
-    heads = F.dropout(scores.softmax(-1), 0.0) @ value
-    return heads.softmax(1)
+    return F.dropout(scores.softmax(-1), 0.0) @ value
 
-query, key = (torch.arange(16.0).view(2, 2, 2, 2) / 16 for _ in range(2))
-value = torch.tensor([[100.0], [-100.0]]).repeat(2, 2, 1, 2)
+query, key, value = (torch.arange(16.0).view(2, 2, 2, 2) for _ in range(3))
 visible = torch.tensor([[True, False], [False, False]]).view(2, 1, 1, 2)
 print(torch.compile(attend, backend="inductor")(query, key, value, visible)[1].tolist())
 

@@ -264,6 +264,22 @@ void OpenPaddingTimesInfinity(const Operation& call, Bounds& results) {
   }
 }
 
+// A row that is all masked holds one huge constant. However that was rounded, it was rounded alike
+// in each place, which a softmax does not notice. Returns the input's radius without those places.
+at::Tensor RadiusBesideMaskedRows(const Operation& call, const Bound& input, std::int64_t dim) {
+  constexpr double kWeakestMask = -1e4;
+  constexpr double kOutOfReach = 1000;
+  const at::Tensor top = input.center.amax(dim, true);
+  const at::Tensor is_masked = top.le(kWeakestMask);
+  if (!input.radius.defined() || !is_masked.any().item<bool>()) return input.radius;
+  const at::Tensor& real = call.operands.front().real;
+  const at::Tensor rounding = Sizes(top).mul(8 * input.history.epsilon);
+  const at::Tensor is_copy =
+      input.center.eq(top) & real.eq(real.amax(dim, true)) & input.radius.le(rounding);
+  const at::Tensor has_no_weight = top.sub(input.center).gt(input.radius + rounding + kOutOfReach);
+  return input.radius.masked_fill(is_masked & (is_copy | has_no_weight).all(dim, true), 0);
+}
+
 }  // namespace
 
 void BoundSum(const Operation& call, const Bounds& inputs, Bounds& results) {
@@ -389,7 +405,8 @@ void BoundSoftmax(const Operation& call, const Bound& input, Bound& result) {
   const bool is_log = call.name.ends_with("log_softmax");
   const at::Tensor top = input.center.amax(dim, true);
   const at::Tensor below_top = Sizes(input.center.sub(top));
-  const at::Tensor own = InQuadrature(input.radius, below_top.mul(4 * WorkingEpsilon(dtype)));
+  const at::Tensor own = InQuadrature(RadiusBesideMaskedRows(call, input, dim),
+                                      below_top.mul(4 * WorkingEpsilon(dtype)));
   const at::Tensor odds = is_log ? result.center.exp() : result.center;
   const at::Tensor pull = odds.mul(own).square_();
   const Doubles from_others(pull.sum(dim, true).sub(pull));
