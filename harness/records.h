@@ -58,6 +58,10 @@ T FromJson(const Json& json) {
             ? Json(static_cast<std::int64_t>(std::clamp(json.get<double>(), -kLargest, kLargest)))
                   .get<T>()
             : json.get<T>();
+    if constexpr (requires { LastOf(value); }) {
+      if (value > LastOf(value))
+        throw Json::out_of_range::create(401, json.dump() + " stands for nothing", &json);
+    }
   } else {
     for (const Json& item : json.get_ref<const Json::array_t&>())
       value.insert(value.end(), FromJson<typename T::value_type>(item));

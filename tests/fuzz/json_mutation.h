@@ -9,11 +9,26 @@
 #include <vector>
 
 #include "generators/rng.h"
+#include "oracles/fields.h"
 
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size, std::size_t room);
 
 namespace branchsmith::fuzz {
+
+// With one item in every list, at any depth.
+template <class T>
+T Filled() {
+  T value{};
+  if constexpr (oracles::Record<T>) {
+    value.Fields([]<class Member>(std::string_view /*name*/, Member& member) {
+      if constexpr (std::is_class_v<Member>) member = Filled<Member>();
+    });
+  } else if constexpr (requires { value.emplace_back(); }) {
+    value.push_back(Filled<typename T::value_type>());
+  }
+  return value;
+}
 
 inline void Gather(nlohmann::json& value, std::vector<nlohmann::json*>& all) {
   all.push_back(&value);

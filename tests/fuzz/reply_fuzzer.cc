@@ -4,6 +4,7 @@
 #include "harness/blame/graph_program.h"
 #include "harness/error.h"
 #include "harness/records.h"
+#include "harness/sweep/programs.h"
 #include "harness/triage/findings/cause.h"
 #include "harness/triage/trial/trial.h"
 #include "oracles/breaks/breaks.h"
@@ -14,29 +15,17 @@
 namespace branchsmith {
 namespace {
 
-// With one item in every list, at any depth.
-template <class T>
-void Fill(T& value) {
-  if constexpr (oracles::Record<T>) {
-    value.Fields([](std::string_view /*name*/, auto& member) { Fill(member); });
-  } else if constexpr (requires { value.emplace_back(); }) {
-    Fill(value.emplace_back());
-  }
-}
-
 // The replies of several jobs, all in one message.
 std::string SoundReply(generators::Rng& /*rng*/) {
   Json fields;
-  const auto add = [&](auto reply) {
-    Fill(reply);
-    fields.update(ToJson(reply));
-  };
-  add(protocol::RecordReply());
-  add(protocol::CompareReply());
-  add(protocol::LocateReply());
-  add(protocol::ParseReply());
-  add(protocol::ExportCallReply());
-  add(protocol::ListComponentsReply());
+  const auto add = [&](const auto& reply) { fields.update(ToJson(reply)); };
+  add(fuzz::Filled<protocol::RecordReply>());
+  add(fuzz::Filled<protocol::CompareReply>());
+  add(fuzz::Filled<protocol::LocateReply>());
+  add(fuzz::Filled<protocol::ParseReply>());
+  add(fuzz::Filled<protocol::ExportCallReply>());
+  add(fuzz::Filled<protocol::ListComponentsReply>());
+  add(fuzz::Filled<protocol::ReadSamplesReply>());
   return Dump({{"status", "done"}, {"replies", Json::array({fields})}});
 }
 
@@ -57,6 +46,8 @@ void Judge(const protocol::Answer& answer) {
       triage::ReducedCause({evidence, triage::Stage::kBackend, reply.frames, {}}, divergence);
   }
   protocol::ReplyIn<protocol::ListComponentsReply>(answer);
+  sweep::ChooseSamples(protocol::ReplyIn<protocol::ReadSamplesReply>(answer).samples,
+                       sweep::Form::kMore);
   for (const auto& graph : protocol::ReplyIn<protocol::ExportCallReply>(answer).graphs) {
     const blame::GraphProgram program(graph, "", /*has_backward=*/true);
     if (graph.IsOrdered() && !program.All().empty() && program.Compiling(program.All()).empty())

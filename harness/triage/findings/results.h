@@ -22,6 +22,7 @@ namespace branchsmith::triage {
 // Stored by number.
 enum class Verdict : std::uint8_t { kAgree, kDiffer, kInconclusive, kInvalid, kNotCompiled };
 
+constexpr Verdict LastOf(Verdict /*any*/) { return Verdict::kNotCompiled; }
 std::string_view NameOf(Verdict verdict);
 
 // The pipeline up to one stage, run on its own.
