@@ -1,10 +1,15 @@
 #include "harness/check/corpus.h"
 
+#include <algorithm>
+
+#include "harness/error.h"
+
 namespace branchsmith::check {
 
 fs::path SuiteFolder() { return PackageFolder() / "corpus" / "suite"; }
 
-std::vector<Script> CorpusScripts(const triage::KnownList& known) {
+std::vector<Script> CorpusScripts(const triage::KnownList& known,
+                                  const std::vector<std::string>& names) {
   std::vector<Script> scripts = FindScripts({PackageFolder() / "corpus"}, {});
   std::erase_if(scripts,
                 [](const Script& script) { return script.path.parent_path() == SuiteFolder(); });
@@ -12,7 +17,14 @@ std::vector<Script> CorpusScripts(const triage::KnownList& known) {
   for (const triage::KnownBug& bug : known.bugs()) {
     if (bug.is_own && !bug.script.empty()) scripts.push_back({Displayed(bug.script), bug.script});
   }
-  return scripts;
+  std::vector<Script> named;
+  for (const fs::path name : names) {
+    const auto is_it = [&](const Script& script) { return script.path.stem() == name.stem(); };
+    const auto script = std::ranges::find_if(scripts, is_it);
+    if (script == scripts.end()) throw Error("the corpus has no script " + name.string());
+    named.push_back(*script);
+  }
+  return names.empty() ? scripts : named;
 }
 
 const triage::KnownBug* JudgeCorpusCase(triage::Case& checked, const Script& script,

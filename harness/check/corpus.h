@@ -12,8 +12,10 @@ namespace branchsmith::check {
 // The scripts that `bench` measures by default, which are no part of `check --corpus`.
 fs::path SuiteFolder();
 
-// The shipped scripts, and those of the project's own list.
-std::vector<Script> CorpusScripts(const triage::KnownList& known);
+// The shipped scripts, and those of the project's own list. With `names`, only those whose file has
+// such a name. Throws Error for a name that none has.
+std::vector<Script> CorpusScripts(const triage::KnownList& known,
+                                  const std::vector<std::string>& names);
 
 // Marks the findings that are expected of the script as passing. Returns its bug if that is gone.
 const triage::KnownBug* JudgeCorpusCase(triage::Case& checked, const Script& script,

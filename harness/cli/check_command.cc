@@ -56,8 +56,8 @@ void NoteIdleAcceptances(const triage::KnownList& known, const triage::Results& 
 
 int RunCheck(const Options& options) {
   const triage::KnownList known = KnownOf(options);
-  std::vector<Script> scripts =
-      options.corpus ? check::CorpusScripts(known) : FindScripts(options.paths, options.out);
+  std::vector<Script> scripts = options.corpus ? check::CorpusScripts(known, options.paths)
+                                               : FindScripts(options.paths, options.out);
   if (!options.module.empty())
     scripts.push_back({.name = options.module, .module = options.module});
   if (scripts.empty()) throw Error("check needs a script, a folder, -m MODULE or --corpus");

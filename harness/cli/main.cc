@@ -127,8 +127,8 @@ void AddCheck(CLI::App& check, Options& options) {
   auto* module = AddValue(check, "-m", "MODULE", options.module, "Run a module, as python -m does");
   check
       .add_flag("--corpus", options.corpus,
-                "Run the shipped scripts against what is expected of them")
-      ->excludes(paths, module);
+                "Run the shipped scripts, or those named, against what is expected of them")
+      ->excludes(module);
   module->excludes(paths);
   AddSwitch(check, "--explore,!--no-explore", options.explore,
             "Also try inputs that reach missed branches or change one thing");

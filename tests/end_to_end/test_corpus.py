@@ -46,12 +46,29 @@ OVERLAPS = {
 }
 
 
+HARMLESS = sorted(path.stem for path in CORPUS.glob("[bd][eo]*/*.py"))
+# Each of Inductor's takes ten seconds, so the fast tier has one in four.
+OF_INDUCTOR = sorted(name for name, bug in BUGS.items() if bug.get("backend") == "inductor")
+SLOW = sorted(set(OF_INDUCTOR) - set(OF_INDUCTOR[::4]))
+FAST = sorted(BUGS.keys() - SLOW)
+
+
 @pytest.fixture(scope="module")
-def outcome(run):
-    return run("check", "--corpus", "--json")
+def fast(run):
+    return run("check", "--corpus", *FAST, *HARMLESS, "--json")
 
 
-@pytest.mark.parametrize("name", sorted(BUGS))
+@pytest.fixture(scope="module")
+def slow(run):
+    return run("check", "--corpus", *SLOW, "--json")
+
+
+@pytest.fixture
+def outcome(request):
+    return request.getfixturevalue("slow" if request.node.get_closest_marker("slow") else "fast")
+
+
+@pytest.mark.parametrize("name", [*FAST, *(pytest.param(x, marks=pytest.mark.slow) for x in SLOW)])
 def test_bug(outcome, name):
     version = ".".join(outcome.json["environment"]["torch"].split(".")[:2])
     if version not in EXPECTED["versions"]:
@@ -63,7 +80,9 @@ def test_bug(outcome, name):
     bug = BUGS[name]
     is_live = version in bug["versions"] and bug.get("backend") not in NAMED_BY_FLAG
     python = outcome.json["environment"]["python"][:4]
-    if not bug.get("oldest_python", python) <= python <= bug.get("newest_python", python):
+    has_python = bug.get("oldest_python", python) <= python <= bug.get("newest_python", python)
+    has_isa = bug.get("vector_isa", "") in outcome.json["environment"].get("vector_isa", "")
+    if not has_python or not has_isa:
         assert not any("fixed" in note for note in case["notes"])
         return
     assert case["verdict"] == ("differ" if is_live else "agree"), case["text"]
@@ -74,7 +93,7 @@ def test_bug(outcome, name):
         assert [finding["oracle"] for finding in case["findings"]] == ["guards"]
 
 
-@pytest.mark.parametrize("name", sorted(path.stem for path in CORPUS.glob("[bd][eo]*/*.py")))
+@pytest.mark.parametrize("name", HARMLESS)
 def test_harmless_difference(outcome, name):
     case = outcome.case(name)
     assert case["verdict"] == "agree", case["text"]
@@ -87,7 +106,11 @@ def test_harmless_difference(outcome, name):
     assert REASONS[name] in (why["reason"], why["rule"])
 
 
-def test_each_signature_fits_its_own_bug_first_and_others_only_as_listed(outcome):
+in_both_tiers = pytest.mark.parametrize("_", ["fast", pytest.param("slow", marks=pytest.mark.slow)])
+
+
+@in_both_tiers
+def test_each_signature_fits_its_own_bug_first_and_others_only_as_listed(outcome, _):
     if not outcome.json["environment"]["torch"].startswith("2.14."):
         pytest.skip("the signatures describe the symptoms on torch 2.14")
     fits = [(Path(found["path"]).stem, found["could_be"]) for found in outcome.json["findings"]]
@@ -98,8 +121,14 @@ def test_each_signature_fits_its_own_bug_first_and_others_only_as_listed(outcome
     assert overlaps == {pair for pair in OVERLAPS if pair[0] in shown}
 
 
-def test_expected_findings_pass(outcome):
+@in_both_tiers
+def test_expected_findings_pass(outcome, _):
     assert outcome.status == 0
+
+
+def test_name_that_the_corpus_lacks_is_refused(run):
+    outcome = run("check", "--corpus", "no_such_bug")
+    assert (outcome.status, "no script no_such_bug" in outcome.stderr) == (2, True)
 
 
 @pytest.mark.slow
