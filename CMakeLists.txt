@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(branchsmith VERSION 0.6.0 LANGUAGES CXX)
+project(branchsmith VERSION 1.0.0 LANGUAGES CXX)
 
 option(BRANCHSMITH_TESTS "Build the tests" OFF)
 option(BRANCHSMITH_SANITIZE "Build with ASan, UBSan and libFuzzer's coverage; needs Clang" OFF)

@@ -14,18 +14,19 @@ BUGS = Path(__file__).parents[1] / "corpus" / "bugs"
 INTRODUCTION = """\
 # Known bugs in torch and Thunder
 
-Each title links to a script that shows the bug:
+Each entry links to a script that shows the bug:
 
 ```sh
 ./branchsmith check corpus/bugs/mutated_input_gets_other_input.py
 ./branchsmith check corpus/bugs/thunder_diagonal_is_a_copy.py --backend thunder
 ```
 
-These are the {count} scripts of the [known list](known.md), by their
-[severity](findings.md#severity). branchsmith's fuzzer has found over 100 of them. A number in
+These are the {count} scripts of the [known list](known.md), worst first by their
+[severity](findings.md#severity). branchsmith's fuzzer has found most of them. A number in
 brackets links to a public report, and a bug without one may have a report that a search missed.
-The titles and links are model-labelled. So are the severities of Thunder's and Triton's bugs, and
-of those that torch 2.14 does not have.
+Bugs that mislead nobody are listed by the name under which branchsmith reports them. Titles and
+links are model-labelled. So are the severities of Thunder's and Triton's bugs, and of those that
+torch 2.14 does not have.
 
 `ci/bugs_page.py` writes this page.
 """
@@ -35,6 +36,7 @@ SEVERITIES = {
     "loud": "Loud: errors and crashes",
     "low": "Low: strides, special values and time",
 }
+TITLED = ("high", "medium")
 PLACES = {
     "inductor": "Inductor",
     "inductor-triton": "Inductor's Triton kernels",
@@ -57,10 +59,11 @@ def place_of(bug: Bug) -> str:
 
 def item_of(bug: Bug, newest: str) -> str:
     title = re.sub(r"[_*\[\]<>|]", r"\\\g<0>", bug["title"])
+    label = title if bug["severity"] in TITLED else f"`{bug['name']}`"
     report = f" ([{bug['link'].rpartition('/')[2]}]({bug['link']}))" if "link" in bug else ""
     last = bug.get("versions", [newest])[-1]
     until = "" if last == newest or place_of(bug) == "thunder" else f", until {last}"
-    return f"* [{title}](../corpus/bugs/{bug['name']}.py){report}{until}\n"
+    return f"* [{label}](../corpus/bugs/{bug['name']}.py){report}{until}\n"
 
 
 def page() -> str:

@@ -40,7 +40,7 @@ print(run(torch.zeros(1, 1)).tolist())
 #             may_fail = True
 # contexts = [x.with_context for x in tx.output.root_tx.block_stack]
 # if "resume_in" not in tx.output.root_tx.f_code.co_name:  # After a break, a mode has its own bug.
-#     contexts = [x for x in contexts if type(x).__name__ != "TorchFunctionModeVariable"]
+#     contexts = [x for x in contexts if x and type(x.realize()).__name__ != "TorchFunctionModeVariable"]
 # if any(hasattr(x, "module_name") and x.supports_graph_breaks() for x in contexts):
 #     may_fail = False
 # if may_fail and node.op.startswith("call") and "example_value" not in node.meta:

@@ -41,7 +41,7 @@ def stored(campaign):
 
 
 def run_shard(command, folder, seconds, is_timed):
-    """Returns what was on the disk after the kill, and the ids of the findings printed before it."""
+    """Returns what was on the disk after the kill, and the ids that were printed before it."""
     kill_at = random.uniform(0.1, 0.9) * seconds
     log = folder.with_suffix(".log")
 

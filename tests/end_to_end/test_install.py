@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+from importlib import metadata
 from pathlib import Path
 
 import pytest
@@ -15,6 +16,12 @@ pytestmark = pytest.mark.slow
 
 ROOT = Path(__file__).parents[2]
 SCRIPT = "import torch\ntorch.compile(lambda x: x + 1, backend='eager')(torch.ones(2))\n"
+WRONG = """import torch
+def backend(graph, _):
+    return lambda *inputs: [each + 1 for each in graph(*inputs)]
+unused = 1
+torch.compile(lambda x: x * 2, backend=backend)(torch.ones(2))
+"""
 SUITE = """import torch
 def test_passes_but_differs():
     torch.compile(torch.neg, backend=lambda graph, _: lambda x: [x])(torch.ones(2))
@@ -38,13 +45,11 @@ def plain():
 @pytest.fixture(scope="module")
 def distributions(tmp_path_factory, plain):
     folder = tmp_path_factory.mktemp("dist")
-    call(sys.executable, "-m", "venv", "tools", cwd=folder)
-    call("tools/bin/pip", "install", "build", cwd=folder)
-    call("tools/bin/python", "-m", "build", "--outdir", folder, ROOT, cwd=folder, env=plain)
+    call(ROOT / "ci" / "release", folder, cwd=folder, env=plain)
     return folder
 
 
-@pytest.mark.parametrize("route", ["*.whl", "*.tar.gz", "git"])
+@pytest.mark.parametrize("route", ["*manylinux*.whl", "*.tar.gz", "git"])
 def test_route(route, request, plain, tmp_path):
     source = f"git+{ROOT.as_uri()}"
     if route != "git":
@@ -58,16 +63,34 @@ def test_route(route, request, plain, tmp_path):
     assert not (site / "torch").exists()
     work.mkdir()
 
-    def branchsmith(*arguments):
-        command = (programs / "branchsmith", *arguments, "--json")
-        return json.loads(call(*command, cwd=work, env=plain))
+    def text_of(*arguments, status=0):
+        return call(programs / "branchsmith", *arguments, cwd=work, env=plain, status=status)
 
-    fuzzed = branchsmith("fuzz", "--time", "3", "--operators", "add", "--focus", "operator")
+    def branchsmith(*arguments, status=0):
+        return json.loads(text_of(*arguments, "--json", status=status))
+
+    assert text_of("--version").split()[-1] == metadata.version("branchsmith")
+    assert "eager" in text_of("doctor", "--backend", "eager")
+    assert "nested_branches" in text_of("constructs")
+    text_of("generate", "--count", "2", "--out", "programs", "-j1")
+    assert len(list(work.glob("programs/*.py"))) == 2
+
+    fuzzed = branchsmith("fuzz", "--time", "3", "--operators", "add", "--focus", "operator", "-j1")
     assert fuzzed["stats"]["programs"] > 0
     assert fuzzed["environment"]["search"] == "guided"
     assert fuzzed["environment"]["torch"] == torch.__version__
+    merged = branchsmith("merge", "branchsmith-out", "--out", "merged")
+    assert merged["stats"]["programs"] == fuzzed["stats"]["programs"]
+    swept = branchsmith("sweep", "--operators", "neg", "--dtypes", "int32", "-j1")
+    assert [cell["verdict"] for cell in swept["operators"]] == ["agree"]
+
     (work / "script.py").write_text(SCRIPT)
+    (work / "wrong.py").write_text(WRONG)
+    assert branchsmith("blame", "wrong.py", status=1)["findings"][0]["blame"]["line"] == 5
+    assert "unused" not in (work / branchsmith("reduce", "wrong.py")["reduced"]).read_text()
     assert branchsmith("check", "script.py")["cases"][0]["verdict"] == "agree"
+    text_of("graphs", "script.py", "--out", "graphs")
+    assert json.loads((work / "graphs" / "manifest.json").read_text())["frames"]
     assert branchsmith("bench", "script.py", "--time", "1")["benchmarks"]
     assert branchsmith("report")["findings"] == []
     (work / "test_it.py").write_text(SUITE)

@@ -99,7 +99,12 @@ DEEP_TOML = {
 @pytest.mark.parametrize("nested", DEEP_TOML)
 @pytest.mark.parametrize(
     "command",
-    ["check script.py --known", "check script.py --baseline", "sweep --baseline", "fuzz --settings"],
+    [
+        "check script.py --known",
+        "check script.py --baseline",
+        "sweep --baseline",
+        "fuzz --settings",
+    ],
 )
 def test_deep_toml_is_refused_by_name(capped, tmp_path, command, nested):
     (tmp_path / "deep.toml").write_text(DEEP_TOML[nested])
@@ -113,7 +118,11 @@ def test_deep_json_is_refused_by_name(capped, tmp_path, command):
 
 
 def test_only_an_allocation_that_the_machine_could_meet_is_put_down_to_the_cap(capped, tmp_path):
-    asks = {"tensor": "torch.ones(2**30)", "bytes": "bytearray(2**32)", "absurd": "torch.ones(2**48)"}
+    asks = {
+        "tensor": "torch.ones(2**30)",
+        "bytes": "bytearray(2**32)",
+        "absurd": "torch.ones(2**48)",
+    }
     for name, body in asks.items():
         (tmp_path / f"{name}.py").write_text(with_backend(body))
     outcome = capped("check", ".", "-j1", "--json")
@@ -139,7 +148,9 @@ def test_more_values_than_the_cap_are_recorded_and_compared(capped):
         "for _ in range(80):\n    x = step(x)\n"
     )
     outcome = capped("check", "script.py", "--json", script=script)
-    assert [(each["call"], each["oracle"]) for each in outcome.json["findings"]] == [(80, "outputs")]
+    assert [(each["call"], each["oracle"]) for each in outcome.json["findings"]] == [
+        (80, "outputs")
+    ]
 
 
 @slow
