@@ -41,10 +41,15 @@ except RuntimeError:
 #         try:
 #             return compiled(*args)
 #         except (RuntimeError, IndexError):
+#             after = [target.clone() for target, _ in before]
 #             with contextlib.suppress(RuntimeError, IndexError):
 #                 for target, values in before:
 #                     target.copy_(values)
 #                 torch.fx.Interpreter(gm).run(*args)
+#             for (target, values), left in zip(before, after):
+#                 # A write that is done too early is another bug.
+#                 if torch.equal(target, values) and not torch.equal(target, left):
+#                     target.copy_(left)
 #             raise
 #     return call if written else compiled
 # '''
