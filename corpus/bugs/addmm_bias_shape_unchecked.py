@@ -15,7 +15,7 @@ except RuntimeError as error:
 
 # /// bug
 # title = "addmm with a bias of too many dimensions fails an assertion in Inductor, where eager raises a RuntimeError"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14"]
 # backend = "inductor"
 # stage = "backend"
 # severity = "loud"

@@ -12,7 +12,7 @@ print(run(torch.arange(3.0)).tolist())
 
 # /// bug
 # title = "as_tensor of a list of tensors fails to compile"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # stage = "capture"
 # severity = "loud"
 # needs = ["as_tensor"]

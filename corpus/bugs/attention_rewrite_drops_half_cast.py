@@ -12,7 +12,7 @@ print(torch.compile(attend, backend="inductor")(query, key, value).dtype)
 
 # /// bug
 # title = "the attention rewrite drops a cast of the weights and values to float16"
-# versions = ["2.14"]
+# versions = ["2.14", "2.16"]
 # backend = "inductor"
 # stage = "backend"
 # severity = "medium"

@@ -10,7 +10,7 @@ print(torch.compile(attend, backend="inductor")(query, key, value)[0, 0, 0].toli
 
 # /// bug
 # title = "the attention rewrite gives zeros for a row of scores that are all NaN or -inf"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "inductor"
 # stage = "backend"
 # severity = "low"

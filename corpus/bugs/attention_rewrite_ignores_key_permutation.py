@@ -13,7 +13,7 @@ print([round(v, 3) for v in result.flatten().tolist()])
 # /// bug
 # title = "the attention rewrite does not check the order of a permutation, the dimension of the softmax or what a mask fills in"
 # link = "https://github.com/pytorch/pytorch/issues/195320"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14"]
 # backend = "inductor"
 # stage = "backend"
 # severity = "high"

@@ -10,7 +10,7 @@ print(torch.compile(attend, backend="inductor")(query, key, value).shape)
 
 # /// bug
 # title = "attention that needs gradients fails to compile if its scale is an int"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "inductor"
 # stage = "backend"
 # severity = "loud"

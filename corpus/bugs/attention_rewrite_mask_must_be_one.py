@@ -15,7 +15,7 @@ print([round(v, 2) for v in result.flatten().tolist()])
 
 # /// bug
 # title = "the attention rewrite hides every key whose mask is not exactly 1"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "inductor"
 # stage = "backend"
 # severity = "high"

@@ -11,7 +11,7 @@ print(torch.compile(attend, backend="inductor")(query, key, value).is_contiguous
 
 # /// bug
 # title = "with gradients or freezing, the attention rewrite changes the layout of the result"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "inductor"
 # stage = "backend"
 # severity = "low"

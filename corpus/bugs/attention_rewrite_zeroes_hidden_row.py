@@ -14,7 +14,7 @@ print(torch.compile(attend, backend="inductor")(query, key, value, visible)[1].t
 
 # /// bug
 # title = "the attention rewrite gives zeros for a row that is all masked with the lowest float"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "inductor"
 # stage = "backend"
 # severity = "high"

@@ -24,7 +24,7 @@ print(run(torch.ones(2, requires_grad=True))[1].requires_grad)
 
 # /// bug
 # title = "mark_non_differentiable is dropped when a Function's forward is compiled as a frame of its own"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # stage = "capture"
 # severity = "medium"
 # needs = ["mark_non_differentiable"]

@@ -23,7 +23,7 @@ with torch.no_grad():
 
 # /// bug
 # title = "without gradients, a Function that returns its input gives that very tensor and not a detached view"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # stage = "capture"
 # severity = "medium"
 # needs = ["Function", "apply"]

@@ -14,7 +14,7 @@ except (IndexError, RuntimeError):
 # /// bug
 # title = "an index that is out of range aborts the process if its kernel has several threads"
 # link = "https://github.com/pytorch/pytorch/issues/195402"
-# versions = ["2.14"]
+# versions = ["2.11", "2.14", "2.16"]
 # backend = "inductor"
 # stage = "backend"
 # severity = "loud"

@@ -8,7 +8,7 @@ print(torch.compile(weighted, backend="inductor")(torch.ones(34, dtype=torch.bfl
 
 # /// bug
 # title = "a vector of positions in bfloat16 or float16 is counted on from its rounded first lane"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "inductor"
 # stage = "backend"
 # severity = "high"

@@ -13,7 +13,7 @@ print("all placed:", torch.equal(placed, values))
 
 # /// bug
 # title = "with AVX-512, an unoptimised bfloat16 scatter stores garbage"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # vector_isa = "avx512"
 # backend = "inductor"
 # stage = "backend"

@@ -9,7 +9,7 @@ print(torch.compile(apply, backend="inductor")(matrices, vectors).dtype)
 
 # /// bug
 # title = "bmm of narrow integers gives int64 if one side is a vector"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14"]
 # backend = "inductor"
 # stage = "backend"
 # severity = "medium"

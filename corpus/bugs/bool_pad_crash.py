@@ -11,7 +11,7 @@ print(table.view(torch.uint8).count_nonzero(1).tolist())
 
 # /// bug
 # title = "adding bool tensors with an alpha writes past the end of the result"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "inductor"
 # stage = "backend"
 # severity = "high"

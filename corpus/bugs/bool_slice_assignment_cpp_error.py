@@ -11,7 +11,7 @@ print(torch.compile(mark, backend="inductor")(seen, counts).sum(1).tolist())
 
 # /// bug
 # title = "assigning bools that come from integers to a slice gives C++ that does not compile"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14"]
 # backend = "inductor"
 # stage = "backend"
 # severity = "loud"

@@ -9,7 +9,7 @@ print(torch.compile(occupied, backend="inductor")(counts).tolist())
 
 # /// bug
 # title = "a sum, minimum or maximum of computed bools can give C++ that does not compile"
-# versions = ["2.14"]
+# versions = ["2.11", "2.14", "2.16"]
 # backend = "inductor"
 # stage = "backend"
 # severity = "loud"

@@ -13,7 +13,7 @@ print(run(torch.arange(2), 1.5))
 
 # /// bug
 # title = "max() and min() of an int and a float give a float once either has become symbolic"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # stage = "capture"
 # severity = "medium"
 # needs = ["max|min"]

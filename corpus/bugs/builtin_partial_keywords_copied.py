@@ -16,7 +16,7 @@ print(run(torch.ones(2)).tolist())
 
 # /// bug
 # title = "the keywords of a new functools.partial are a copy"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # stage = "capture"
 # severity = "medium"
 # needs = ["partial", "keywords"]

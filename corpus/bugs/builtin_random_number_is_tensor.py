@@ -14,7 +14,7 @@ print(run(torch.ones(2))[1])
 
 # /// bug
 # title = "torch.is_tensor is true of a number from the random module"
-# versions = ["2.14"]
+# versions = ["2.14", "2.16"]
 # stage = "capture"
 # severity = "high"
 # needs = ["is_tensor", "random|Random|uniform|randint|randrange"]

@@ -15,7 +15,7 @@ print(run(torch.ones(2)).dtype)
 
 # /// bug
 # title = "a number from the random module makes an integer or scalar tensor float64"
-# versions = ["2.14"]
+# versions = ["2.14", "2.16"]
 # stage = "capture"
 # severity = "medium"
 # needs = ["random|uniform|randint|randrange"]

@@ -15,7 +15,7 @@ for seed in (2, 3):
 
 # /// bug
 # title = "seeding the random module fails once the seed has become symbolic"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # stage = "capture"
 # severity = "loud"
 # needs = ["seed|Random"]

@@ -15,7 +15,7 @@ print(run(torch.ones(2), -0.0).tolist())
 
 # /// bug
 # title = "-0.0 is taken for 0.0 once a float has become symbolic"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # stage = "capture"
 # severity = "medium"
 # needs = ["negative zero", "second call"]

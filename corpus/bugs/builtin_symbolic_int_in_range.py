@@ -13,7 +13,7 @@ for count in (2, 5):
 
 # /// bug
 # title = "`n in range(3)` fails once n has become symbolic"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14"]
 # stage = "capture"
 # severity = "loud"
 # needs = ["range", "in"]

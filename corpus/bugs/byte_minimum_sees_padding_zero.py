@@ -10,7 +10,7 @@ print([each.item() for each in torch.compile(darkest, backend="inductor")(pixels
 # /// bug
 # title = "the minimum or maximum of bytes takes in the unused lanes of a vector"
 # link = "https://github.com/pytorch/pytorch/issues/191499"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "inductor"
 # stage = "backend"
 # severity = "high"

@@ -12,7 +12,7 @@ print(run([torch.ones(3, 2).mT]).stride())
 
 # /// bug
 # title = "cat of a single or repeated tensor does not choose its layout as eager does"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "aot_eager_decomp_partition"
 # stage = "aten"
 # severity = "low"

@@ -12,7 +12,7 @@ print(image.grad.tolist())
 # /// bug
 # title = "the gradient of an average pool with ceil_mode divides an overhanging window by its full size"
 # link = "https://github.com/pytorch/pytorch/issues/198119"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "inductor"
 # stage = "backend"
 # severity = "high"

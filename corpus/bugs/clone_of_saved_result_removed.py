@@ -12,7 +12,7 @@ print(logits.grad[0, :2].tolist())
 
 # /// bug
 # title = "the clone of a result that backward needs is removed, so that a write to it breaks backward"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "inductor"
 # stage = "backend"
 # severity = "loud"

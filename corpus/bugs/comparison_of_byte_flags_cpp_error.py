@@ -9,7 +9,7 @@ print(torch.compile(unchanged, backend="inductor")(flags, before).sum().item())
 
 # /// bug
 # title = "comparing bools that come from bytes with other bools gives C++ that does not compile"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "inductor"
 # stage = "backend"
 # severity = "loud"

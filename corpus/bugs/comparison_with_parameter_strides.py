@@ -14,7 +14,7 @@ print(run(torch.ones(2, 3)).stride())
 
 # /// bug
 # title = "a comparison with a Parameter on its right does not follow that Parameter's layout"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "aot_eager"
 # stage = "aten"
 # severity = "low"

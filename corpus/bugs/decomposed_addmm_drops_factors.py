@@ -11,7 +11,7 @@ print(torch.compile(affine, backend="inductor", options=options)(offset, row, we
 # /// bug
 # title = "the pass that decomposes small products drops addmm's alpha and beta"
 # link = "https://github.com/pytorch/pytorch/issues/196577"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14"]
 # backend = "inductor"
 # stage = "backend"
 # severity = "high"

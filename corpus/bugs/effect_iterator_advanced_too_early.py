@@ -16,7 +16,7 @@ print(seen)
 
 # /// bug
 # title = "an item from the iterator of a tuple is read after the iterator has been advanced"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # stage = "capture"
 # severity = "medium"
 # needs = ["iter"]

@@ -16,7 +16,7 @@ print(seen)
 
 # /// bug
 # title = "a dict that is written to and stored in a list arrives as a copy with only its new items"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # stage = "capture"
 # severity = "medium"
 # needs = ["dict|list", "append|extend|insert|setitem|setattr"]

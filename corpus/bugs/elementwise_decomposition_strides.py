@@ -13,7 +13,7 @@ print([out.stride() for out in run(torch.ones(3, 2).mT, torch.ones(2, 3))])
 # /// bug
 # title = "decomposed elementwise operators, such as lerp, xlogy and logsigmoid, do not keep eager's layout"
 # link = "https://github.com/pytorch/pytorch/issues/198343"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "aot_eager_decomp_partition"
 # stage = "aten"
 # severity = "low"

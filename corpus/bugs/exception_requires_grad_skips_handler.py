@@ -15,7 +15,7 @@ print(run(torch.arange(2)).tolist())
 
 # /// bug
 # title = "the error of requires_grad_() on an integer tensor skips the function's own handler"
-# versions = ["2.14"]
+# versions = ["2.14", "2.16"]
 # stage = "capture"
 # severity = "loud"
 # needs = ["except"]

@@ -10,7 +10,7 @@ print(torch.compile(bucket, backend="inductor")(values, width).tolist())
 # /// bug
 # title = "floor division of floats is one too high when the quotient is just below a whole number"
 # link = "https://github.com/pytorch/pytorch/issues/197895"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "inductor"
 # stage = "backend"
 # severity = "high"

@@ -14,7 +14,7 @@ print(x.tolist())
 
 # /// bug
 # title = "with freezing, a cast to a wider float and back returns the input itself"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "inductor"
 # stage = "backend"
 # severity = "medium"

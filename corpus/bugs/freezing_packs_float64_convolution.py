@@ -11,7 +11,7 @@ with torch.no_grad():
 
 # /// bug
 # title = "a float64 convolution fails to compile with freezing"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "inductor"
 # stage = "backend"
 # severity = "loud"

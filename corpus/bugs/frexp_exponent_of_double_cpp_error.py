@@ -9,7 +9,7 @@ print(torch.compile(octaves, backend="inductor")(values).sum().item())
 
 # /// bug
 # title = "using the exponent from frexp of float64 gives C++ that does not compile"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "inductor"
 # stage = "backend"
 # severity = "loud"

@@ -14,7 +14,7 @@ print(run(image, torch.tensor([[[[torch.nan, 1.0]]]])).tolist())
 
 # /// bug
 # title = "grid_sample with border or reflection padding gives 0 for a NaN coordinate"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "aot_eager_decomp_partition"
 # stage = "aten"
 # severity = "low"

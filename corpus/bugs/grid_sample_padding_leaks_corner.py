@@ -14,7 +14,7 @@ print(run(depth, torch.tensor([[[[5.0, 5.0], [1.0, 1.0]]]])).tolist())
 
 # /// bug
 # title = "grid_sample gives NaN at and beyond the border if the first pixel is not finite"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "aot_eager_decomp_partition"
 # stage = "aten"
 # severity = "low"

@@ -15,7 +15,7 @@ print(run(torch.zeros(2)).tolist())
 
 # /// bug
 # title = "an argument and a global that were one object are not guarded against being two"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # stage = "capture"
 # severity = "medium"
 # needs = ["second call"]

@@ -13,7 +13,7 @@ print(run(torch.ones(2), {"b": 2})[1])
 
 # /// bug
 # title = "the keys of a dict are not guarded through fromkeys"
-# versions = ["2.14"]
+# versions = ["2.14", "2.16"]
 # stage = "capture"
 # severity = "medium"
 # needs = ["fromkeys", "second call"]

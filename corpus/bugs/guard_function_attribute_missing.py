@@ -18,7 +18,7 @@ print(run(torch.ones(2)).tolist())
 
 # /// bug
 # title = "that a function lacks an attribute is not guarded"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # stage = "capture"
 # severity = "medium"
 # needs = ["getattr|hasattr", "setattr", "second call"]

@@ -20,7 +20,7 @@ print([result[0].tolist() for result in results])
 
 # /// bug
 # title = "id() of an object that was made before a graph break recompiles on every call"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # stage = "capture"
 # severity = "low"
 # needs = ["id", "graph break"]

@@ -19,7 +19,7 @@ print(run(torch.ones(2), box)[1])
 
 # /// bug
 # title = "which keys an object's __dict__ has is not guarded"
-# versions = ["2.14"]
+# versions = ["2.11", "2.14", "2.16"]
 # stage = "capture"
 # severity = "medium"
 # needs = ["vars|__dict__", "second call"]

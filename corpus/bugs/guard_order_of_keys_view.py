@@ -13,7 +13,7 @@ print(run(torch.ones(2), {"b": 2, "a": 1}.keys())[1])
 
 # /// bug
 # title = "the order of a keys() view from outside is not guarded"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14"]
 # stage = "capture"
 # severity = "medium"
 # needs = ["dict outside", "list", "second call"]

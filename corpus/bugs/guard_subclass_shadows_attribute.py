@@ -22,7 +22,7 @@ print(run(torch.ones(2), Derived()).tolist())
 
 # /// bug
 # title = "an inherited attribute is not guarded against being hidden in the object's own class"
-# versions = ["2.14"]
+# versions = ["2.11", "2.14"]
 # stage = "capture"
 # severity = "medium"
 # needs = ["class", "subclass", "setattr", "second call"]

@@ -10,7 +10,7 @@ print(scores.grad.tolist())
 
 # /// bug
 # title = "the gradient of amax or amin is NaN if its 16-bit input is compared unrounded with the rounded result"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "inductor"
 # stage = "backend"
 # severity = "high"

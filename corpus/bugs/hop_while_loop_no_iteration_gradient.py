@@ -14,7 +14,7 @@ print(t.grad.tolist())
 
 # /// bug
 # title = "a while_loop that does not iterate has the gradient of one iteration"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # stage = "capture"
 # severity = "medium"
 # needs = ["while_loop"]

@@ -12,7 +12,7 @@ except (RuntimeError, IndexError):
 # /// bug
 # title = "index_add wraps a negative index that eager refuses"
 # link = "https://github.com/pytorch/pytorch/issues/185885"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "inductor"
 # stage = "aten"
 # severity = "medium"

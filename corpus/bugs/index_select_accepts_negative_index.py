@@ -16,7 +16,7 @@ except (RuntimeError, IndexError):
 # /// bug
 # title = "index_select wraps a negative index that eager refuses"
 # link = "https://github.com/pytorch/pytorch/issues/169779"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "aot_eager_decomp_partition"
 # stage = "aten"
 # severity = "medium"

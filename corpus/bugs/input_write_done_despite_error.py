@@ -18,7 +18,7 @@ except RuntimeError:
 
 # /// bug
 # title = "Inductor reorders independent operators, so a later write to an input is done although an earlier operator fails"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "inductor"
 # stage = "backend"
 # severity = "high"

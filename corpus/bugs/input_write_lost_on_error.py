@@ -17,7 +17,7 @@ except RuntimeError:
 
 # /// bug
 # title = "a write to an input is lost when a later operator of the graph fails"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "aot_eager"
 # stage = "aten"
 # severity = "high"

@@ -13,7 +13,7 @@ except RuntimeError:
 # /// bug
 # title = "rand_like of an integer tensor gives zeros where eager raises"
 # link = "https://github.com/pytorch/pytorch/issues/195673"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14"]
 # backend = "inductor"
 # stage = "backend"
 # severity = "medium"

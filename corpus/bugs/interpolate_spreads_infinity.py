@@ -13,7 +13,7 @@ print(run(torch.tensor([[[[1.0, 2.0], [-torch.inf, 3.0]]]]))[0, 0, 0].tolist())
 
 # /// bug
 # title = "linear interpolation gives NaN beside an infinity, even along a dimension that keeps its size"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "aot_eager_decomp_partition"
 # stage = "aten"
 # severity = "low"

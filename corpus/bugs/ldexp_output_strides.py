@@ -12,7 +12,7 @@ print(run(torch.ones(3).expand(2, 3), torch.ones(3, 2, dtype=torch.int64).mT).st
 
 # /// bug
 # title = "ldexp of an expanded tensor follows the layout of its integer exponent"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "inductor"
 # stage = "backend"
 # severity = "low"

@@ -12,7 +12,7 @@ print(run(torch.tensor([0, 1], dtype=torch.uint8), torch.tensor(256)).tolist())
 
 # /// bug
 # title = "eager's logical operators cast a scalar tensor to the other operand's dtype, so that 256 is false beside bytes, and Inductor's do not"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "inductor"
 # stage = "backend"
 # severity = "high"

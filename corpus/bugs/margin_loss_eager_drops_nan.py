@@ -14,7 +14,7 @@ print(run(scores, torch.tensor([0]), torch.tensor([[0, -1, -1]])))
 
 # /// bug
 # title = "eager's margin losses drop a NaN score, which the compiled ones pass on"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "aot_eager_decomp_partition"
 # stage = "aten"
 # severity = "low"

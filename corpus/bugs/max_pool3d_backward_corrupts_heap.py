@@ -14,7 +14,7 @@ print(volume.grad.nonzero().tolist())
 # /// bug
 # title = "max pooling of a transposed input with a large window gives wrong indices and gradients"
 # link = "https://github.com/pytorch/pytorch/pull/197596"
-# versions = ["2.14"]
+# versions = ["2.8", "2.11", "2.14"]
 # backend = "inductor"
 # stage = "backend"
 # severity = "high"

@@ -16,7 +16,7 @@ except RuntimeError:
 
 # /// bug
 # title = "eager refuses to max-pool a channels-last tensor of narrow integers that has more positions than they can count, and Inductor pools it"
-# versions = ["2.14"]
+# versions = ["2.8", "2.11", "2.14", "2.16"]
 # backend = "inductor"
 # stage = "backend"
 # severity = "medium"

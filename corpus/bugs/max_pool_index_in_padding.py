@@ -10,7 +10,7 @@ print(torch.compile(brightest, backend="inductor")(image).tolist())
 
 # /// bug
 # title = "max pooling gives an index in the padding if a window holds only the dtype's lowest value"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "inductor"
 # stage = "backend"
 # severity = "high"

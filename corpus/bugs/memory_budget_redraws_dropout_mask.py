@@ -17,7 +17,7 @@ print("same mask:", torch.equal(kept, x.grad))
 # /// bug
 # title = "under a memory budget, backward draws another dropout mask"
 # link = "https://github.com/pytorch/pytorch/issues/190758"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "inductor"
 # stage = "aten"
 # severity = "high"

@@ -14,7 +14,7 @@ with torch.device("cpu"):
 
 # /// bug
 # title = "a symbolic float cannot leave the graph under a function mode or a default device"
-# versions = ["2.14"]
+# versions = ["2.14", "2.16"]
 # stage = "capture"
 # severity = "medium"
 # needs = ["device|TorchFunctionMode|set_default_device"]

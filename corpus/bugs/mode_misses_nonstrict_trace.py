@@ -23,7 +23,7 @@ print(run(torch.ones(2)).tolist())
 
 # /// bug
 # title = "a function mode that compiled code enters does not see inside a nonstrict_trace function"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # stage = "capture"
 # severity = "medium"
 # needs = ["TorchFunctionMode", "nonstrict_trace"]

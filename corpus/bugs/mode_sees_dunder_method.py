@@ -18,7 +18,7 @@ print(run(torch.ones(2)).tolist())
 
 # /// bug
 # title = "a function mode is given Tensor.__sub__ where eager gives it Tensor.sub"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # stage = "capture"
 # severity = "medium"
 # needs = ["__torch_function__", "Tensor", "sub|add|mul|truediv"]

@@ -24,7 +24,7 @@ print(run(torch.ones(2)).tolist())
 
 # /// bug
 # title = "a mode that changes its own attribute is looked up on the stack after it has been popped"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # stage = "capture"
 # severity = "loud"
 # needs = ["TorchFunctionMode", "graph break"]

@@ -9,7 +9,7 @@ print(torch.compile(inverted, backend="inductor")(samples).tolist())
 
 # /// bug
 # title = "a quotient or absolute value of narrow integers is not wrapped before its next use"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "inductor"
 # stage = "backend"
 # severity = "high"

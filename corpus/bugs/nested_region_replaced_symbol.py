@@ -20,7 +20,7 @@ for size in (2, 3):
 
 # /// bug
 # title = "a nested compile region cannot be reused when a size's symbol has been replaced by another"
-# versions = ["2.14"]
+# versions = ["2.14", "2.16"]
 # stage = "capture"
 # severity = "loud"
 # needs = ["nested_compile_region"]

@@ -15,7 +15,7 @@ print(scores.grad.tolist())
 
 # /// bug
 # title = "nll_loss turns a gradient that is not finite into NaN for all the other classes"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "aot_eager_decomp_partition"
 # stage = "aten"
 # severity = "low"

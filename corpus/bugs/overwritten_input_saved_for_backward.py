@@ -13,7 +13,7 @@ print(weight.grad.tolist())
 # /// bug
 # title = "backward recomputes from an input that the forward pass has overwritten"
 # link = "https://github.com/pytorch/pytorch/pull/197039"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "inductor"
 # stage = "aten"
 # severity = "high"

@@ -8,7 +8,7 @@ print([round(v, 3) for v in torch.compile(curvature, backend="inductor")(torch.a
 
 # /// bug
 # title = "polygamma_ fails to compile"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "inductor"
 # stage = "aten"
 # severity = "loud"

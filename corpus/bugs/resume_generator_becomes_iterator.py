@@ -20,7 +20,7 @@ print(run(torch.ones(2)).tolist())
 # /// bug
 # title = "a generator loses close, send and throw at a graph break"
 # link = "https://github.com/pytorch/pytorch/issues/198190"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # stage = "capture"
 # severity = "loud"
 # needs = ["yield", "close|send|throw", "graph break"]

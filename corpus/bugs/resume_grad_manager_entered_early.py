@@ -17,7 +17,7 @@ print(torch.is_grad_enabled())
 
 # /// bug
 # title = "a no_grad or enable_grad object takes effect at a graph break, before it is entered"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # stage = "capture"
 # severity = "medium"
 # needs = ["no_grad|enable_grad", "with", "graph break"]

@@ -14,7 +14,7 @@ print(run(torch.ones(2))[1])
 
 # /// bug
 # title = "locals() and vars() show Dynamo's own variables after a graph break"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # stage = "capture"
 # severity = "medium"
 # needs = ["locals|vars", "graph break"]

@@ -16,7 +16,7 @@ print(run(torch.ones(2)).tolist())
 
 # /// bug
 # title = "a branch on a tensor fails to compile if only one side uses a context manager from before it"
-# versions = ["2.14"]
+# versions = ["2.8", "2.11", "2.14", "2.16"]
 # stage = "capture"
 # severity = "loud"
 # needs = ["with", "graph break"]

@@ -9,7 +9,7 @@ print(torch.compile(update, backend="inductor")(weight, left, right).tolist())
 
 # /// bug
 # title = "rewrites, such as that of a product and a sum into addmm, drop an alpha"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14"]
 # backend = "inductor"
 # stage = "backend"
 # severity = "high"

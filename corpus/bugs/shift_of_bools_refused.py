@@ -8,7 +8,7 @@ print(torch.compile(pack, backend="eager")(torch.tensor([True, False, True])).it
 
 # /// bug
 # title = "<< and >> refuse a bool tensor that eager promotes"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # stage = "capture"
 # severity = "loud"
 # error = "to have an integral dtype. Got torch.bool"

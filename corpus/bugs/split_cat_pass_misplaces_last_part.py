@@ -11,7 +11,7 @@ print(step(torch.arange(6.0).view(2, 3)).tolist())
 
 # /// bug
 # title = "the passes that merge split or unbind with cat mishandle a last part that is repeated or has another source"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "inductor"
 # stage = "backend"
 # severity = "high"

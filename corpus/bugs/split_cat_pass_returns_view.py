@@ -11,7 +11,7 @@ print(image.tolist())
 
 # /// bug
 # title = "the passes that merge a split with a cat return the input, which a later write then changes"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "inductor"
 # stage = "backend"
 # severity = "high"

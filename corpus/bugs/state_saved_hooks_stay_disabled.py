@@ -17,7 +17,7 @@ print(torch._C._autograd._saved_tensors_hooks_is_enabled())
 
 # /// bug
 # title = "hooks for saved tensors stay disabled when an operator raises inside the block"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # stage = "capture"
 # severity = "medium"
 # needs = ["disable_saved_tensors_hooks", "except"]

@@ -15,7 +15,7 @@ print(run(cache, torch.ones(2)).tolist())
 
 # /// bug
 # title = "a tensor with a guarded static address fails when a closure holds it at a graph break"
-# versions = ["2.14"]
+# versions = ["2.11", "2.14", "2.16"]
 # stage = "capture"
 # severity = "loud"
 # needs = ["mark_static_address"]

@@ -16,7 +16,7 @@ print(type(run(torch.ones(2))).__name__)
 
 # /// bug
 # title = "a method of x.as_subclass(...) is bound to x itself after a graph break"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # stage = "capture"
 # severity = "medium"
 # needs = ["as_subclass", "graph break"]

@@ -35,7 +35,7 @@ print(type(run(torch.ones(2).as_subclass(Tagged)).inner).__name__)
 
 # /// bug
 # title = "a subclass tensor becomes a plain one when it is put into a wrapper subclass"
-# versions = ["2.14"]
+# versions = ["2.7", "2.14", "2.16"]
 # stage = "capture"
 # severity = "medium"
 # needs = ["as_subclass", "__tensor_flatten__", "__tensor_unflatten__", "__torch_dispatch__", "__new__", "_make_wrapper_subclass"]

@@ -16,7 +16,7 @@ print(run(torch.ones(2).as_subclass(Tagged)))
 
 # /// bug
 # title = "split and register_hook fail on a subclass tensor"
-# versions = ["2.14"]
+# versions = ["2.8", "2.11", "2.14"]
 # stage = "capture"
 # severity = "loud"
 # needs = ["as_subclass"]

@@ -21,7 +21,7 @@ print(weight.grad)
 
 # /// bug
 # title = "a subclass result that is computed under enable_grad is cut off from its history under an outer no_grad"
-# versions = ["2.14"]
+# versions = ["2.8", "2.11", "2.14", "2.16"]
 # stage = "capture"
 # severity = "medium"
 # needs = ["as_subclass", "enable_grad|set_grad_enabled"]

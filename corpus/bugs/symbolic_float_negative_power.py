@@ -13,7 +13,7 @@ for offset in (2.0, -3.0):
 
 # /// bug
 # title = "a power of a negative float fails once the float has become symbolic"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # stage = "capture"
 # severity = "loud"
 # needs = ["pow"]

@@ -10,7 +10,7 @@ print(rows.dtype, rows.tolist())
 # /// bug
 # title = "any of a uint8 tensor returns bool"
 # link = "https://github.com/pytorch/pytorch/issues/198081"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "inductor"
 # stage = "backend"
 # severity = "medium"

@@ -10,7 +10,7 @@ print(torch.compile(swapped, backend="inductor", options=options)(torch.arange(6
 
 # /// bug
 # title = "the passes that merge unbind with stack or cat ignore the order of the parts"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "inductor"
 # stage = "backend"
 # severity = "high"

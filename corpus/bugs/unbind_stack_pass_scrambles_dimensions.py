@@ -9,7 +9,7 @@ print(torch.compile(transposed, backend="inductor", options=options)(torch.arang
 
 # /// bug
 # title = "the pass that merges unbind with stack scrambles a stack along another dimension, and fails on the last"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "inductor"
 # stage = "backend"
 # severity = "high"

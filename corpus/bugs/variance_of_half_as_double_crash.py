@@ -9,7 +9,7 @@ print(round(torch.compile(spread, backend="inductor")(samples).item(), 6))
 
 # /// bug
 # title = "a float64 variance fails to compile if its kernel also reads 16-bit floats"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "inductor"
 # stage = "backend"
 # severity = "loud"

@@ -9,7 +9,7 @@ print([compiled(torch.tensor([sample])).item() for sample in (2.0, torch.nan, to
 
 # /// bug
 # title = "the variance of a single NaN or infinity is zero"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "inductor"
 # stage = "backend"
 # severity = "low"

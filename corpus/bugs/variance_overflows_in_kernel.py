@@ -11,7 +11,7 @@ print(f"{variance.item():.3e}")
 # /// bug
 # title = "var and var_mean overflow in their float32 sum of squares"
 # link = "https://github.com/pytorch/pytorch/issues/197089"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "inductor"
 # stage = "backend"
 # severity = "high"

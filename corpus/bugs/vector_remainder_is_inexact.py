@@ -10,7 +10,7 @@ print(torch.compile(phase, backend="inductor")(ticks, torch.full((32,), 3.0)).un
 # /// bug
 # title = "a vectorised remainder of floats is wrong for a large quotient, and NaN for an infinite divisor"
 # link = "https://github.com/pytorch/pytorch/issues/198057"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "inductor"
 # stage = "backend"
 # severity = "high"

@@ -12,7 +12,7 @@ print([column.stride() for column in run(torch.ones(3, 35))])
 
 # /// bug
 # title = "by design, a result that is a view keeps only the order of eager's strides unless strict_output_strides is set"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "inductor"
 # stage = "backend"
 # severity = "low"
