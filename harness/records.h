@@ -49,6 +49,9 @@ T FromJson(const Json& json) {
     });
   } else if constexpr (oracles::Named<T>) {
     value = oracles::ValueNamed<T>(json.get<std::string>());
+  } else if constexpr (requires { typename T::mapped_type; }) {
+    for (const auto& [key, item] : json.get_ref<const Json::object_t&>())
+      value.emplace(key, FromJson<typename T::mapped_type>(item));
   } else if constexpr (kIsPlainJson<T>) {
     // Converting a float that no integer can hold is undefined.
     const bool is_converted = json.is_number_float() && !std::is_floating_point_v<T>;
