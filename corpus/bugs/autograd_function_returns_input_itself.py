@@ -27,6 +27,7 @@ with torch.no_grad():
 # stage = "capture"
 # severity = "medium"
 # needs = ["Function", "apply"]
+# unless = ["mark_non_differentiable"]
 # symptom = "another type|requires_grad"
 #
 # [[neutraliser]]

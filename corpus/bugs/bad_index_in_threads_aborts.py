@@ -18,9 +18,8 @@ except (IndexError, RuntimeError):
 # backend = "inductor"
 # stage = "backend"
 # severity = "loud"
-# needs = ["cpp.threads"]
-# any_operator = true
-# symptom = "crashes the process"
+# needs = ["cpp.threads|options", "embedding|nll_loss|cross_entropy|gather|index_select"]
+# symptom = "process crashes"
 #
 # [[neutraliser]]
 # function = "torch._inductor.codegen.cpp:CppKernel.codegen_loops_impl"

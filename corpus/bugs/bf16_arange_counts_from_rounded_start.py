@@ -2,7 +2,7 @@
 import torch
 
 def weighted(x):
-    return x * torch.arange(1099, -1, -1)[::33]
+    return x * torch.arange(1100).flip(0)[::33]
 
 print(torch.compile(weighted, backend="inductor")(torch.ones(34, dtype=torch.bfloat16))[26:].tolist())
 
@@ -12,7 +12,7 @@ print(torch.compile(weighted, backend="inductor")(torch.ones(34, dtype=torch.bfl
 # backend = "inductor"
 # stage = "backend"
 # severity = "high"
-# needs = ["arange", "bfloat16|float16"]
+# needs = ["bfloat16|float16", "flip"]
 # symptom = "has another value"
 #
 # [[neutraliser]]

@@ -13,7 +13,7 @@ print(torch.compile(apply, backend="inductor")(matrices, vectors).dtype)
 # backend = "inductor"
 # stage = "backend"
 # severity = "medium"
-# needs = ["bmm|matmul|einsum"]
+# needs = ["bmm|matmul|einsum", "int8|int16|int32|uint8"]
 # symptom = "another dtype"
 #
 # [[neutraliser]]

@@ -14,6 +14,7 @@ print(torch.compile(occupied, backend="inductor")(counts).tolist())
 # stage = "backend"
 # severity = "loud"
 # needs = ["sum|min|max|amin|amax"]
+# unless = ["setitem", "frexp", "uint8"]
 # error = "C++ compile error"
 #
 # [[neutraliser]]

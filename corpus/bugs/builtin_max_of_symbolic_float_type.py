@@ -16,7 +16,7 @@ print(run(torch.arange(2), 1.5))
 # versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # stage = "capture"
 # severity = "medium"
-# needs = ["max|min"]
+# needs = ["max|min", "second call|dynamic|assume_static_by_default"]
 # symptom = "another type|another dtype"
 # spare = 1
 #

@@ -17,9 +17,9 @@ print(run(torch.ones(2), -0.0).tolist())
 # title = "-0.0 is taken for 0.0 once a float has become symbolic"
 # versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # stage = "capture"
-# severity = "medium"
+# severity = "high"
 # needs = ["negative zero", "second call"]
-# symptom = "stale code is reused"
+# symptom = "has another value"
 #
 # [[neutraliser]]
 # function = "torch._dynamo.variables.builder:VariableBuilder.wrap_symfloat"

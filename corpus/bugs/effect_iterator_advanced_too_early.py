@@ -19,9 +19,8 @@ print(seen)
 # versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # stage = "capture"
 # severity = "medium"
-# needs = ["iter"]
+# needs = ["iter", "next|list|sorted|for"]
 # symptom = "has another value|other members"
-# error = "tuple index out of range"
 # spare = 1
 #
 # [[neutraliser]]

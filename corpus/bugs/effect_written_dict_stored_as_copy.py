@@ -19,7 +19,7 @@ print(seen)
 # versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # stage = "capture"
 # severity = "medium"
-# needs = ["dict|list", "append|extend|insert|setitem|setattr"]
+# needs = ["dict", "append|extend|insert|setitem|setattr"]
 # symptom = "other members|another object"
 #
 # [[neutraliser]]

@@ -14,7 +14,8 @@ print(torch.compile(bucket, backend="inductor")(values, width).tolist())
 # backend = "inductor"
 # stage = "backend"
 # severity = "high"
-# needs = ["div|floor_divide"]
+# needs = ["div|floor_divide", "rounding_mode|floor_divide"]
+# unless = ["int8", "int16", "int32", "int64", "uint8"]
 # symptom = "has another value"
 #
 # [[neutraliser]]

@@ -18,7 +18,8 @@ print(run(image, torch.tensor([[[[torch.nan, 1.0]]]])).tolist())
 # backend = "aot_eager_decomp_partition"
 # stage = "aten"
 # severity = "low"
-# needs = ["grid_sample|grid_sampler|grid_sampler_2d"]
+# needs = ["grid_sample|grid_sampler|grid_sampler_2d", "nan"]
+# symptom = "has another value"
 #
 # [[neutraliser]]
 # function = "torch._decomp.decompositions:_grid_sampler_2d"

@@ -18,7 +18,8 @@ print(run(depth, torch.tensor([[[[5.0, 5.0], [1.0, 1.0]]]])).tolist())
 # backend = "aot_eager_decomp_partition"
 # stage = "aten"
 # severity = "low"
-# needs = ["grid_sample|grid_sampler|grid_sampler_2d"]
+# needs = ["grid_sample|grid_sampler|grid_sampler_2d", "inf"]
+# symptom = "has another value"
 #
 # [[neutraliser]]
 # function = "torch._decomp.decompositions:_grid_sampler_2d"

@@ -19,6 +19,7 @@ print(run(torch.zeros(2)).tolist())
 # stage = "capture"
 # severity = "medium"
 # needs = ["second call"]
+# unless = ["class", "dict", "list", "getattr"]
 # symptom = "stale code is reused: result has another value"
 # spare = 0
 #

@@ -17,7 +17,7 @@ print(t.grad.tolist())
 # versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # stage = "capture"
 # severity = "medium"
-# needs = ["while_loop"]
+# needs = ["while_loop", "backward"]
 # symptom = "gradient has another value"
 #
 # [[neutraliser]]

@@ -17,6 +17,7 @@ except (RuntimeError, IndexError):
 # stage = "aten"
 # severity = "medium"
 # needs = ["index_add"]
+# symptom = "loses eager's"
 #
 # [[neutraliser]]
 # function = "torch._decomp.decompositions:_index_add"

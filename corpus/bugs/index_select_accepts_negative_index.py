@@ -21,6 +21,7 @@ except (RuntimeError, IndexError):
 # stage = "aten"
 # severity = "medium"
 # needs = ["index_select"]
+# symptom = "loses eager's"
 #
 # [[neutraliser]]
 # function = "torch._refs:index_select"

@@ -21,7 +21,7 @@ except RuntimeError:
 # backend = "aot_eager"
 # stage = "aten"
 # severity = "high"
-# needs = ["an error after a write"]
+# needs = ["in place", "gather|scatter_reduce|index_select|an error after a write", "except|suppress"]
 # symptom = "argument has another value after the call"
 #
 # [[neutraliser]]

@@ -18,6 +18,7 @@ except RuntimeError:
 # stage = "backend"
 # severity = "medium"
 # needs = ["rand_like|randn_like|rand|randn"]
+# symptom = "loses eager's"
 #
 # [[neutraliser]]
 # function = "torch._inductor.fx_passes.replace_random:replace_random"

@@ -15,7 +15,7 @@ print(torch.compile(brightest, backend="inductor")(image).tolist())
 # stage = "backend"
 # severity = "high"
 # needs = ["max_pool1d|max_pool2d|max_pool3d"]
-# symptom = "has another value"
+# symptom = "result has another value"
 #
 # [[neutraliser]]
 # function = "torch._inductor.lowering:_max_pool_with_offsets"

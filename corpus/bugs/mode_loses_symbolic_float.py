@@ -16,7 +16,7 @@ with torch.device("cpu"):
 # title = "a symbolic float cannot leave the graph under a function mode or a default device"
 # versions = ["2.14", "2.16"]
 # stage = "capture"
-# severity = "medium"
+# severity = "loud"
 # needs = ["device|TorchFunctionMode|set_default_device"]
 # error = "'NoneType' object has no attribute 'item'"
 #

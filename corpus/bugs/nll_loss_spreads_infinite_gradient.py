@@ -18,7 +18,7 @@ print(scores.grad.tolist())
 # versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "aot_eager_decomp_partition"
 # stage = "aten"
-# severity = "low"
+# severity = "high"
 # needs = ["nll_loss", "gradient"]
 #
 # [[neutraliser]]

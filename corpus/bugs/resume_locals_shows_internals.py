@@ -17,7 +17,7 @@ print(run(torch.ones(2))[1])
 # versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # stage = "capture"
 # severity = "medium"
-# needs = ["locals|vars", "graph break"]
+# needs = ["locals|vars", "graph break", "sorted|list|len|keys"]
 # symptom = "other members|another length"
 # spare = 1
 #

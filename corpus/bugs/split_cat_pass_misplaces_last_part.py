@@ -15,7 +15,7 @@ print(step(torch.arange(6.0).view(2, 3)).tolist())
 # backend = "inductor"
 # stage = "backend"
 # severity = "high"
-# needs = ["split|unbind", "cat|stack", "pre_grad_fusion_options"]
+# needs = ["split|unbind", "cat|stack", "pre_grad_fusion_options|options"]
 # symptom = "another shape|exceeds dimension size"
 #
 # [[neutraliser]]

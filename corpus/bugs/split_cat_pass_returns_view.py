@@ -15,7 +15,8 @@ print(image.tolist())
 # backend = "inductor"
 # stage = "backend"
 # severity = "high"
-# needs = ["cat|stack", "split|unbind|chunk", "pre_grad_fusion_options"]
+# needs = ["cat|stack", "split|unbind|chunk", "pre_grad_fusion_options|options"]
+# symptom = "shares memory differently|argument has another value"
 #
 # [[neutraliser]]
 # function = "torch._inductor.fx_passes.pre_grad:pre_grad_passes"

@@ -14,7 +14,7 @@ print(torch.compile(swapped, backend="inductor", options=options)(torch.arange(6
 # backend = "inductor"
 # stage = "backend"
 # severity = "high"
-# needs = ["unbind", "stack|cat", "pre_grad_fusion_options"]
+# needs = ["unbind", "stack|cat", "pre_grad_fusion_options|options"]
 # symptom = "result has another value"
 #
 # [[neutraliser]]

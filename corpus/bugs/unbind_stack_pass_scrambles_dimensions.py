@@ -13,7 +13,7 @@ print(torch.compile(transposed, backend="inductor", options=options)(torch.arang
 # backend = "inductor"
 # stage = "backend"
 # severity = "high"
-# needs = ["unbind", "stack", "pre_grad_fusion_options"]
+# needs = ["unbind", "stack", "pre_grad_fusion_options|options"]
 # symptom = "result has another value|Dimension out of range"
 #
 # [[neutraliser]]

@@ -13,7 +13,7 @@ print([compiled(torch.tensor([sample])).item() for sample in (2.0, torch.nan, to
 # backend = "inductor"
 # stage = "backend"
 # severity = "low"
-# needs = ["var|std|var_mean|std_mean"]
+# needs = ["var|std|var_mean|std_mean", "nan|inf"]
 # symptom = "has another value"
 #
 # [[neutraliser]]

@@ -16,6 +16,7 @@ print(f"{variance.item():.3e}")
 # stage = "backend"
 # severity = "high"
 # needs = ["var|var_mean|std|std_mean"]
+# unless = ["nan", "inf"]
 # symptom = "has another value"
 #
 # [[neutraliser]]

@@ -13,7 +13,7 @@ print(f"{torch.compile(mass_within, backend='inductor')(deviations)[0].item():.3
 # versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "inductor"
 # stage = "backend"
-# severity = "low"
+# severity = "high"
 # needs = ["erf"]
 # symptom = "has another value"
 #

@@ -60,6 +60,7 @@ std::string ExtraMembers(const Snapshot& snapshot, int node, const Snapshot& oth
   for (const Node& child : ChildrenOf(snapshot, node)) {
     if (std::ranges::count(ChildrenOf(other, partner), child.label, &Node::label) > 0) continue;
     extra += (extra.empty() ? ", alone in having " : ", ") + child.label;
+    if (child.label == ".grad" && snapshot.nodes[node].kind == Kind::kTensor) extra += " as a leaf";
     if (++shown == kShownChildren) break;
   }
   return extra;
@@ -88,6 +89,8 @@ std::string MembersExpression(const Snapshot& eager, const Snapshot& compiled, D
         present += "exists(lambda: " + side->Access(side->nodes[parent].first_child + i) + "), ";
       }
     }
+    // Only a leaf has a gradient among its members.
+    if (node.kind == Kind::kTensor) present += eager.Access(at.left) + ".is_leaf";
     return "[" + present + "]";
   }
   return "members(" + eager.Access(at.left) + ")";

@@ -34,14 +34,23 @@ REASONS = {
     "lru_cache_ignored": "lru-cache",
     "weakref_after_del": "object-lifetime",
 }
-# A bug's script, and another bug whose signature fits it too, though less well than its own.
+# A bug's script, and another bug whose signature fits it too, so that only an experiment tells.
 OVERLAPS = {
     ("builtin_fstring_misses_change", "builtin_recursive_list_text"),
+    ("builtin_max_of_symbolic_float_type", "builtin_max_of_tensors_identity"),
+    ("builtin_random_number_promotes", "builtin_random_seed_first_call"),
     ("builtin_random_sample_frozen", "builtin_random_seed_first_call"),
     ("clone_of_aliased_input_is_the_input", "neutral_arithmetic_returns_input"),
     ("clone_of_stack_aliases_input", "neutral_arithmetic_returns_input"),
     ("effect_class_dict_misses_assignment", "effect_new_attribute_comes_first"),
+    ("freezing_cast_returns_input", "neutral_arithmetic_returns_input"),
     ("guard_dict_order_through_iteration", "guard_list_args_become_aliased"),
+    ("hop_while_loop_no_iteration_gradient", "hop_while_loop_closure_gradient"),
+    ("resume_grad_manager_entered_early", "state_no_grad_leaks_on_error"),
+    ("resume_locals_shows_internals", "resume_locals_loses_dead_variable"),
+    ("split_cat_pass_returns_view", "neutral_arithmetic_returns_input"),
+    ("unbind_stack_pass_ignores_order", "unbind_stack_pass_scrambles_dimensions"),
+    ("unbind_stack_pass_scrambles_dimensions", "unbind_stack_pass_ignores_order"),
     ("unfold_of_written_unfold_is_a_copy", "neutral_arithmetic_returns_input"),
 }
 
@@ -110,13 +119,13 @@ in_both_tiers = pytest.mark.parametrize("_", ["fast", pytest.param("slow", marks
 
 
 @in_both_tiers
-def test_each_signature_fits_its_own_bug_first_and_others_only_as_listed(outcome, _):
+def test_each_signature_fits_its_own_bug_and_others_only_as_listed(outcome, _):
     if not outcome.json["environment"]["torch"].startswith("2.14."):
         pytest.skip("the signatures describe the symptoms on torch 2.14")
     fits = [(Path(found["path"]).stem, found["could_be"]) for found in outcome.json["findings"]]
     assert fits
-    assert [(script, names) for script, names in fits if names[:1] != [script]] == []
-    overlaps = {(script, name) for script, names in fits for name in names[1:]}
+    assert [(script, names) for script, names in fits if script not in names] == []
+    overlaps = {(script, name) for script, names in fits for name in names if name != script}
     shown = {script for script, _ in fits}
     assert overlaps == {pair for pair in OVERLAPS if pair[0] in shown}
 
