@@ -17,6 +17,7 @@ struct Script {
   // Its entry in the --baseline file, if one is given.
   std::optional<std::vector<oracles::Profile>> baseline;
   std::string name_in_baseline;
+  bool must_keep_functions = false;  // each one in its baseline has to stay compiled
 };
 
 // The files themselves and the scripts anywhere below the folders, except in `out`.

@@ -58,6 +58,8 @@ class FunctionRatchet {
     }
   }
 
+  void Lose() { Worsen(kBreaks, "a function is no longer compiled", "compiled", "not compiled"); }
+
  private:
   using Lines = std::vector<std::string>;
 
@@ -144,7 +146,7 @@ std::vector<Profile> Profiles(const std::vector<Frame>& frames,
 }
 
 Movement CompareProfiles(const std::vector<Profile>& baseline, const std::vector<Profile>& now,
-                         const std::vector<Frame>& frames) {
+                         const std::vector<Frame>& frames, bool must_keep_functions) {
   Movement movement;
   for (const Profile& profile : now) {
     const auto was = std::ranges::find(baseline, profile.name, &Profile::name);
@@ -155,7 +157,11 @@ Movement CompareProfiles(const std::vector<Profile>& baseline, const std::vector
   }
   for (const Profile& was : baseline) {
     if (std::ranges::count(now, was.name, &Profile::name) > 0) continue;
-    movement.notes.push_back(was.name + " is in the baseline, but is no longer called compiled");
+    if (must_keep_functions) {
+      FunctionRatchet(was.name, frames, movement).Lose();
+    } else {
+      movement.notes.push_back(was.name + " is in the baseline, but is no longer called compiled");
+    }
   }
   return movement;
 }

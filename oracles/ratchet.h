@@ -37,6 +37,6 @@ struct Movement {
 
 // A function that the baseline lacks may have no breaks, fallbacks or recompiles.
 Movement CompareProfiles(const std::vector<Profile>& baseline, const std::vector<Profile>& now,
-                         const std::vector<Frame>& frames);
+                         const std::vector<Frame>& frames, bool must_keep_functions = false);
 
 }  // namespace branchsmith::oracles

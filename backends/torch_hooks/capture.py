@@ -192,7 +192,7 @@ def _headline(message: str) -> str:
 def _guard_text(text: str) -> str:
     """Without the compile id, the comment and addresses, which differ from run to run."""
     text = re.sub(r"^!?\d+/\d+\S*: |\s+#.*", "", text.strip().partition("\n")[0])
-    return re.sub(r"(\b|(?<=_))(0x[0-9a-f]{8,}|\d{9,})(\b|(?=_))", "<address>", text)
+    return re.sub(r"(?<!\d\.)(\b|(?<=_))(0x[0-9a-f]{8,}|\d{9,})(\b|(?=_))", "<address>", text)
 
 
 def _stack(summaries: Iterable[Any]) -> list[Record]:

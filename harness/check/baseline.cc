@@ -12,6 +12,7 @@ namespace branchsmith::check {
 namespace {
 
 constexpr int kFormat = 1;
+constexpr const char* kKeepsFunctions = "functions_must_stay_compiled";
 
 oracles::Profile ReadProfile(const std::string& name, const Json& table) {
   const Json expected = ToJson(oracles::Profile());
@@ -44,6 +45,7 @@ Baseline::Baseline(fs::path file, bool may_be_missing) : file_(std::move(file)) 
   RefuseIfNewer(file_, format, kFormat);
   try {
     torch_ = json.value("torch", "");
+    if (json.contains(kKeepsFunctions)) keeps_functions_ = json[kKeepsFunctions].get<bool>();
     const Json scripts = json.value("scripts", Json::object());
     if (!scripts.is_object()) throw Error("'scripts' is not a table");
     for (const auto& [script, functions] : scripts.items()) {
@@ -71,7 +73,9 @@ void Baseline::Set(const Script& script, const std::vector<oracles::Profile>& fu
 }
 
 void Baseline::Save(const std::string& torch) const {
-  Json json = {{"baseline_format", kFormat}, {"torch", torch}};
+  Json json = {{"baseline_format", kFormat},
+               {"torch", torch},
+               {kKeepsFunctions, keeps_functions_.value_or(true)}};
   for (const auto& [script, functions] : scripts_) {
     for (const oracles::Profile& function : functions) {
       (json["scripts"][script][function.name] = ToJson(function)).erase("name");

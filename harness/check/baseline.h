@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -27,7 +28,12 @@ class Baseline {
   // The version of torch that wrote it.
   [[nodiscard]] const std::string& torch() const { return torch_; }
 
+  // Release 0.6.0 only noted a function that is no longer compiled, and its files keep that
+  // meaning.
+  [[nodiscard]] bool keeps_functions() const { return keeps_functions_.value_or(false); }
+
  private:
+  std::optional<bool> keeps_functions_;  // if the file says so
   fs::path file_;
   std::string torch_;
   std::map<std::string, std::vector<oracles::Profile>> scripts_;

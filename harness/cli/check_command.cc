@@ -69,6 +69,7 @@ int RunCheck(const Options& options) {
     for (Script& script : scripts) {
       script.baseline = baseline->Of(script);
       script.name_in_baseline = baseline->KeyOf(script);
+      script.must_keep_functions = baseline->keeps_functions();
     }
   }
   const check::CheckSettings settings{.arguments = options.script_arguments,

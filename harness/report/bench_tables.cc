@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "harness/report/bench.h"
 #include "harness/report/formats.h"
@@ -20,7 +21,8 @@ std::string Percent(double ratio) {
 std::string ChangeText(const bench::Row& row) {
   if (row.metric == nullptr) return fmt::format("{:+.0f}", row.now.value - row.before.value);
   if (row.change.middle == 0) return "";
-  if (!row.metric->IsTime()) return Percent(row.change.middle);
+  if (!row.metric->IsTime())
+    return Percent(row.before.value > 0 ? row.now.value / row.before.value : row.change.middle);
   return fmt::format("{} ({} to {})", Percent(row.change.middle), Percent(row.change.low),
                      Percent(row.change.high));
 }
@@ -76,7 +78,7 @@ std::vector<Cells> MeasurementCells(const bench::Function& function) {
         !metric.IsTime() ? "eager " + AmountText(metric, middle.eager)
         : middle.eager > 0
             ? fmt::format("{:.2f}x eager ({:.2f} to {:.2f})", level.middle, level.low, level.high)
-            : fmt::format("{} to {}", Percent(level.low / level.middle),
+            : fmt::format("({} to {})", Percent(level.low / level.middle),
                           Percent(level.high / level.middle));
     lines.push_back({std::string(metric.label), amount, spread, ""});
   }
@@ -124,8 +126,16 @@ Cells ClosingLines(const BenchResults& results) {
   std::string totals = Counted(functions, "function") + " with torch " + results.now.Fact("torch");
   if (const std::optional<bench::Comparison>& comparison = results.comparison) {
     for (const std::string& note : comparison->notes) lines.push_back("note: " + note);
+    std::set<std::string> cut_worse;
     for (const bench::Row& row : comparison->rows) {
-      if (row.outcome == bench::Outcome::kWorse) lines.push_back("regression: " + RowText(row));
+      if (row.outcome != bench::Outcome::kWorse) continue;
+      lines.push_back("regression: " + RowText(row));
+      if (row.name == "breaks" || row.name == "recompiles") cut_worse.insert(row.script);
+    }
+    for (const std::string& script : cut_worse) {
+      lines.push_back(fmt::format(
+          "a new break or recompile may cause the rest; `branchsmith graphs {}` says where and why",
+          script));
     }
     totals += fmt::format(
         ", against torch {}: {}, {} inconclusive, {} better and {} the same, at a threshold of "

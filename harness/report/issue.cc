@@ -58,8 +58,8 @@ std::string IssueText(const triage::Finding& finding,
                       const std::map<std::string, std::string>& environment) {
   const oracles::Evidence& evidence = finding.evidence;
   // These stand elsewhere in the text, or mean nothing to another project.
-  static constexpr std::array kLeftOut = {"at",       "eager",  "compiled", "replay",
-                                          "could be", "mended", "graph",    "stages"};
+  static constexpr std::array kLeftOut = {"at",     "eager", "compiled", "replay", "could be",
+                                          "mended", "graph", "stages",   "float64"};
   std::string details;
   for (const auto& [label, value] : DetailsOf(finding)) {
     if (std::ranges::count(kLeftOut, label) == 0)

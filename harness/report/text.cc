@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <cstdlib>
 #include <cstring>
 #include <ranges>
 #include <span>
@@ -46,6 +47,15 @@ std::string ShellWord(const std::string& word) {
   };
   if (std::ranges::all_of(word, is_plain)) return word;
   return "'" + ReplaceAll(word, "'", "'\\''") + "'";
+}
+
+std::string& Interpreter() {
+  static std::string command = "python";
+  return command;
+}
+
+std::string CommandFor(const std::string& script) {
+  return ShellWord(Interpreter()) + " " + ShellWord(Displayed(script));
 }
 
 std::string Place(const triage::Finding& finding) {
@@ -89,7 +99,7 @@ void AddBlame(const triage::Blame& blame, const AddRow& row) {
     row(std::exchange(label, ""), std::string(line));
   if (!blame.workaround_script.empty())
     row("mended", Displayed(blame.workaround_script) + ", on which check agrees");
-  if (!blame.graph_repro.empty()) row("graph", "python " + ShellWord(Displayed(blame.graph_repro)));
+  if (!blame.graph_repro.empty()) row("graph", CommandFor(blame.graph_repro));
   for (const std::string& limit : blame.limits) row("note", limit);
 }
 
@@ -148,8 +158,7 @@ std::string FallbackText(const protocol::GraphRun& run) {
                      graph, run.kernels.empty() ? "" : ": ", Listed(run.kernels));
 }
 
-// What of a fuzzing campaign the backend has and has not run.
-std::string ReachText(const triage::Results& results) {
+std::string DeclinedText(const triage::Results& results) {
   std::string text;
   std::vector<std::pair<std::string, int>> declined;
   std::ranges::copy(results.Declined(), std::back_inserter(declined));
@@ -159,6 +168,12 @@ std::string ReachText(const triage::Results& results) {
   if (declined.size() > kShownReasons)
     text += fmt::format("declined for {} more, which `branchsmith report` lists\n",
                         Counted(declined.size() - kShownReasons, "reason"));
+  return text;
+}
+
+// What of a fuzzing campaign the backend has and has not run.
+std::string ReachText(const triage::Results& results) {
+  std::string text;
   const auto idle = std::ranges::count_if(results.cases, [](const triage::Case& each) {
     return each.backend_work.HasOnlyFallenBack();
   });
@@ -175,6 +190,13 @@ std::string ReachText(const triage::Results& results) {
 }
 
 }  // namespace
+
+void NameInterpreter(const fs::path& python) {
+  const char* const path = std::getenv("PATH");
+  const bool is_active =
+      path != nullptr && std::string_view(path).starts_with(python.parent_path().string() + ":");
+  if (!python.empty() && !is_active) Interpreter() = Displayed(python);
+}
 
 std::string Printable(std::string text) { return WithoutControls(std::move(text), ""); }
 
@@ -247,6 +269,7 @@ std::vector<std::pair<std::string, std::string>> DetailsOf(const triage::Finding
   row(finding.is_ratchet ? "function" : "differs", evidence.path);
   row(finding.is_ratchet ? "baseline" : "eager", evidence.eager);
   row(finding.is_ratchet ? "now" : "compiled", evidence.compiled);
+  row("float64", evidence.float64);
   row("cause", evidence.root_cause);
   if (finding.rate.IsIntermittent())
     row("rate", fmt::format("it shows in {} of {} runs", finding.rate.shown, finding.rate.runs));
@@ -266,7 +289,9 @@ std::vector<std::pair<std::string, std::string>> DetailsOf(const triage::Finding
   if (finding.known.name.empty() && !finding.could_be.empty() && !finding.title.empty())
     row("could be", finding.could_be.front() + ", but it was not reduced far enough to tell");
   row("note", finding.remark);
-  if (!finding.repro.empty()) row("replay", "python " + ShellWord(Displayed(finding.repro)));
+  if (finding.is_ratchet && finding.fails)
+    row("note", "if that is intended, run again with --update-baseline and commit the file");
+  if (!finding.repro.empty()) row("replay", CommandFor(finding.repro));
   return rows;
 }
 
@@ -333,7 +358,8 @@ std::string SummaryText(const triage::Results& results) {
   std::string text;
   if (results.is_campaign) {
     const bool is_sweep = !results.planned.empty();
-    text = FindingList(results) + (is_sweep ? TableText(TableOf(results)) : ReachText(results));
+    text = FindingList(results) + (is_sweep ? TableText(TableOf(results)) : "") +
+           DeclinedText(results) + (is_sweep ? "" : ReachText(results));
     for (const std::string& line : WorkText(results.BackendWork())) text += line + "\n";
     const auto unjudged = std::ranges::find_if(results.cases, [](const triage::Case& each) {
       return !each.why.empty() && !each.IsDeclined() && !each.backend_work.HasOnlyFallenBack() &&
@@ -341,6 +367,8 @@ std::string SummaryText(const triage::Results& results) {
     });
     if (unjudged != results.cases.end()) text += "first not judged: " + CaseText(*unjudged);
   }
+  if (!results.is_campaign && results.cases.size() > 1 && results.Count(Verdict::kNotCompiled) > 0)
+    text += "a script that compiles nothing is no pass, so name only those that do\n";
   for (const triage::Recognition& bug : results.fixed)
     text += Printable("fixed: " + Described(bug)) + "\n";
   if (const auto left = results.counts.find("unexamined");

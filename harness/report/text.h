@@ -9,6 +9,9 @@
 
 namespace branchsmith::report {
 
+// The Python that the commands in findings name. That of an activated environment is just `python`.
+void NameInterpreter(const fs::path& python);
+
 // Control characters become spaces, so that a script's text cannot start a line or move the cursor.
 std::string Printable(std::string text);
 // For text that is already laid out: it keeps line feeds and tabs, and is valid in UTF-8 and XML.

@@ -23,10 +23,15 @@ EDITS = {
         "    for _ in name:\n        if x.sum() > 0:\n            x = x * 2\n",
     ),
     "recompile": MODEL + 'step(torch.ones(2), "ab")\n',
+    "float": MODEL
+    + 'f = torch.compile(lambda x, k: x * len(str(k)), backend="eager", dynamic=False)\n'
+    + "f(torch.ones(1), 1.2345678912345), f(torch.ones(1), 2.0)\n",
     # The comparison stops at this documented difference, and the baseline must see beyond it.
     "break_after_documented": MODEL
     + 'torch.compile(lambda x: x + torch.compiler.is_compiling(), backend="eager")(torch.ones(1))\n'
     + 'torch.compile(lambda x: (x + 1, print(end="")), backend="eager")(torch.ones(1))\n',
+    "lost": MODEL.replace('@torch.compile(backend="eager")\n', "")
+    + 'torch.compile(torch.neg, backend="eager")(torch.ones(1))\n',
     "better": MODEL.replace(BRANCH, ""),
 }
 
@@ -75,6 +80,7 @@ def test_moved_lines_change_nothing(outcome):
         ("break_after_documented", "breaks", "graph breaks", 'print(end="")'),
         ("fallback", "breaks", "fallbacks", "`if x.sum() > 0:`"),
         ("recompile", "guards", "recompiles", "name == 'a'"),
+        ("float", "guards", "recompiles", "k == 1.2345678912345"),
     ],
 )
 def test_worse_fails(outcome, name, oracle, what, new):
@@ -82,6 +88,18 @@ def test_worse_fails(outcome, name, oracle, what, new):
     assert (finding["oracle"], finding["fails"], outcome.status) == (oracle, True, 1)
     assert what in finding["title"]
     assert new in finding["changes"][0]
+
+
+def test_lost_function_fails_unless_the_file_is_from_before_that_rule(outcome, run, project):
+    case = outcome.case("lost")
+    assert [found["title"] for found in case["findings"]] == [
+        "worse than the baseline: a function is no longer compiled"
+    ]
+    assert "--update-baseline" in case["text"]
+    rule = "functions_must_stay_compiled = true"
+    (project / "older.toml").write_text((project / "capture.toml").read_text().replace(rule, ""))
+    older = run("check", "models/lost.py", "--baseline", "older.toml", cwd=project)
+    assert (older.status, "no longer called compiled" in older.stdout) == (0, True)
 
 
 def test_better_says_so(outcome):

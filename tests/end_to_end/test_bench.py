@@ -90,6 +90,7 @@ def test_added_break_is_a_regression_in_every_format(broken, project):
     )
     test = ElementTree.parse(project / "junit.xml").find(".//testcase")
     assert (test.get("name"), test[0].tag) == ("model.py: step", "failure")
+    assert "`branchsmith graphs model.py` says where and why" in broken.stderr
 
 
 def test_report_has_the_history(run, broken, project):

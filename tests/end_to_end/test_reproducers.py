@@ -127,3 +127,18 @@ def test_without_the_vector_isa_it_does_not_say_that_they_agree(run, environment
         repro, environment, ATEN_CPU_CAPABILITY="default", TORCHINDUCTOR_CACHE_DIR=cache
     )
     assert (scalar.returncode, "It needs" in scalar.stdout) == (2, True)
+
+
+def test_replay_command_works_outside_the_environment(run, tmp_path):
+    (tmp_path / "wrong.py").write_text(
+        "import torch\nwrong = lambda graph, _: lambda x: [x * 1.01]\n"
+        "torch.compile(lambda x: x / 3, backend=wrong)(torch.ones(2))\n"
+    )
+    path = "/usr/bin:" + os.environ["PATH"]
+    text = run("check", "wrong.py", cwd=tmp_path, PATH=path).stdout
+    assert re.search(r"float64 +element 0 is 0\.333", text), text
+    command = re.search("replay +(.*)", text)[1]
+    done = subprocess.run(
+        command, shell=True, cwd=tmp_path, env={"PATH": path}, capture_output=True
+    )
+    assert (done.returncode, b"Mismatched" in done.stdout + done.stderr) == (1, True), done.stderr

@@ -1,5 +1,6 @@
 """`sweep` and its table."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -46,6 +47,7 @@ def test_each_cell_has_its_verdict(patchy):
     assert (patchy.status, verdicts(patchy)) == (1, TABLE)
     cells = {cell["name"]: cell for cell in patchy.json["operators"]}
     assert cells["sin"]["why"] == "no kernel for sin"
+    assert re.search(r"declined in \d+ programs?: no kernel for sin", patchy.stderr)
     assert cells["cos"]["why"].startswith("eager ran cos")
     assert {"function", "gradient", "wide", "in-place", "out"} <= set(cells["abs"]["forms"])
 
