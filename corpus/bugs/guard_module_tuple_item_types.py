@@ -15,7 +15,7 @@ for model.factors in (2.0,), (2,):
 
 # /// bug
 # title = "the types of the numbers in a module's tuple are not guarded"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # stage = "capture"
 # severity = "medium"
 # needs = ["Module", "second call"]
