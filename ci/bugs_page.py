@@ -24,9 +24,11 @@ Each entry links to a script that shows the bug:
 These are the {count} scripts of the [known list](known.md), worst first by their
 [severity](findings.md#severity). branchsmith's fuzzer has found most of them. A number in
 brackets links to a public report, and a bug without one may have a report that a search missed.
-Bugs that mislead nobody are listed by the name under which branchsmith reports them. Titles and
-links are model-labelled. So are the severities of Thunder's and Triton's bugs, and of those that
-torch 2.14 does not have.
+Titles and links are model-labelled. So are the severities of Thunder's and Triton's bugs, and of
+those that torch 2.14 does not have.
+
+A bug is in torch {newest}, unless "until" names the last version that showed it. The lesser ones are
+listed by the name under which branchsmith reports them.
 
 `ci/bugs_page.py` writes this page.
 """
@@ -36,7 +38,6 @@ SEVERITIES = {
     "loud": "Loud: errors and crashes",
     "low": "Low: strides, special values and time",
 }
-TITLED = ("high", "medium")
 PLACES = {
     "inductor": "Inductor",
     "inductor-triton": "Inductor's Triton kernels",
@@ -57,25 +58,39 @@ def place_of(bug: Bug) -> str:
     return str(bug["backend"] if bug["stage"] in ("backend", "split") else bug["stage"])
 
 
-def item_of(bug: Bug, newest: str) -> str:
-    title = re.sub(r"[_*\[\]<>|]", r"\\\g<0>", bug["title"])
-    label = title if bug["severity"] in TITLED else f"`{bug['name']}`"
+def last_version_of(bug: Bug, newest: str) -> str:
+    return newest if place_of(bug) == "thunder" else str(bug["versions"][-1])
+
+
+def linked(bug: Bug, label: str) -> str:
     report = f" ([{bug['link'].rpartition('/')[2]}]({bug['link']}))" if "link" in bug else ""
-    last = bug.get("versions", [newest])[-1]
-    until = "" if last == newest or place_of(bug) == "thunder" else f", until {last}"
-    return f"* [{label}](../corpus/bugs/{bug['name']}.py){report}{until}\n"
+    return f"[{label}](../corpus/bugs/{bug['name']}.py){report}"
+
+
+def list_of(bugs: list[Bug], newest: str) -> str:
+    titled = ""
+    named: dict[str, list[str]] = {}
+    for bug in bugs:
+        last = last_version_of(bug, newest)
+        if bug["severity"] == "high" or (bug["severity"], last) == ("medium", newest):
+            title = re.sub(r"[_*\[\]<>|]", r"\\\g<0>", bug["title"])
+            titled += f"* {linked(bug, title)}{f', until {last}' * (last != newest)}\n"
+        else:
+            named.setdefault(last, []).append(linked(bug, f"`{bug['name']}`"))
+    for last in sorted(named, key=lambda version: -int(version.partition(".")[2])):
+        titled += f"* {f'Until {last}: ' * (last != newest)}" + ",\n  ".join(named[last]) + "\n"
+    return titled
 
 
 def page() -> str:
     bugs = [read(script) for script in sorted(BUGS.glob("*.py"))]
     newest = tomllib.loads((BUGS.parent / "known.toml").read_text())["versions"][-1]
-    text = INTRODUCTION.format(count=len(bugs))
-    text += f'\nA bug is in torch {newest}, unless "until" names the last version that showed it.\n'
+    text = INTRODUCTION.format(count=len(bugs), newest=newest)
     for severity, heading in SEVERITIES.items():
         text += f"\n## {heading}\n"
         for place, name in PLACES.items():
             here = [bug for bug in bugs if (bug["severity"], place_of(bug)) == (severity, place)]
-            text += f"\nIn {name}:\n\n" * bool(here) + "".join(item_of(x, newest) for x in here)
+            text += f"\nIn {name}:\n\n" * bool(here) + list_of(here, newest)
     return text
 
 

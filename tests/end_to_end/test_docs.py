@@ -110,7 +110,7 @@ def test_help_has_an_example_and_the_manual_every_option(run, command):
 def test_the_list_of_bugs_is_current():
     page = subprocess.check_output([sys.executable, ROOT / "ci/bugs_page.py"], text=True)
     assert PAGES["bugs"] == page, "run `python ci/bugs_page.py > docs/bugs.md`"
-    assert page.count("\n* [") == len([*ROOT.glob("corpus/bugs/*.py")])
+    assert page.count("](../corpus/bugs/") == len([*ROOT.glob("corpus/bugs/*.py")])
 
 
 @pytest.mark.parametrize("page", WITH_MAINTAINERS_PAGES, ids=lambda x: str(x.relative_to(ROOT)))
