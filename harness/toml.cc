@@ -34,13 +34,23 @@ toml::table TableOf(const Json& object) {
   return table;
 }
 
+// Where the string or comment ends that starts at `at`; `at` itself if none does.
+std::size_t EndOfText(std::string_view text, std::size_t at) {
+  const char opening = text[at];
+  if (opening == '#') return std::min(text.find('\n', at), text.size()) - 1;
+  if (opening != '"' && opening != '\'') return at;
+  const std::string fence(text.substr(at).starts_with(std::string(3, opening)) ? 3 : 1, opening);
+  for (at += fence.size(); at < text.size() && !text.substr(at).starts_with(fence); ++at)
+    at += opening == '"' && text[at] == '\\' ? 1 : 0;
+  return at + fence.size() - 1;
+}
+
 // toml++ limits nested values, but takes a stack frame for each part of a dotted key.
-void RefuseLongKeys(const std::string& text, const fs::path& path) {
+void RefuseLongKeys(std::string_view text, const fs::path& path) {
   int parts = 1;
-  char before = 0;
-  for (const char c : text) {
-    if (c == '=' || c == ',' || c == '\n') parts = 1;
-    if (std::exchange(before, c) != '.' && c == '.' && ++parts > kDeepestNesting)
+  for (std::size_t at = 0; at < text.size(); at = EndOfText(text, at) + 1) {
+    if (text[at] == '=' || text[at] == ',' || text[at] == '\n') parts = 1;
+    if (text[at] == '.' && ++parts > kDeepestNesting)
       throw Error(fmt::format("{} is nested more than {} deep", Displayed(path), kDeepestNesting));
   }
 }

@@ -45,7 +45,7 @@ Baseline::Baseline(fs::path file, bool may_be_missing) : file_(std::move(file)) 
   RefuseIfNewer(file_, format, kFormat);
   try {
     torch_ = json.value("torch", "");
-    if (json.contains(kKeepsFunctions)) keeps_functions_ = json[kKeepsFunctions].get<bool>();
+    keeps_functions_ = json.value(kKeepsFunctions, false);
     const Json scripts = json.value("scripts", Json::object());
     if (!scripts.is_object()) throw Error("'scripts' is not a table");
     for (const auto& [script, functions] : scripts.items()) {
@@ -73,9 +73,7 @@ void Baseline::Set(const Script& script, const std::vector<oracles::Profile>& fu
 }
 
 void Baseline::Save(const std::string& torch) const {
-  Json json = {{"baseline_format", kFormat},
-               {"torch", torch},
-               {kKeepsFunctions, keeps_functions_.value_or(true)}};
+  Json json = {{"baseline_format", kFormat}, {"torch", torch}, {kKeepsFunctions, keeps_functions_}};
   for (const auto& [script, functions] : scripts_) {
     for (const oracles::Profile& function : functions) {
       (json["scripts"][script][function.name] = ToJson(function)).erase("name");

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <map>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -30,12 +29,12 @@ class Baseline {
 
   // Release 0.6.0 only noted a function that is no longer compiled, and its files keep that
   // meaning.
-  [[nodiscard]] bool keeps_functions() const { return keeps_functions_.value_or(false); }
+  [[nodiscard]] bool keeps_functions() const { return keeps_functions_; }
 
  private:
-  std::optional<bool> keeps_functions_;  // if the file says so
   fs::path file_;
   std::string torch_;
+  bool keeps_functions_ = true;
   std::map<std::string, std::vector<oracles::Profile>> scripts_;
 };
 

@@ -240,8 +240,9 @@ class Checker {
     }
     case_.functions = Profiles(compiled.frames, trial.eager.functions, compiled.functions);
     if (!script_.baseline) return;
-    oracles::Movement movement = CompareProfiles(*script_.baseline, case_.functions,
-                                                 compiled.frames, script_.must_keep_functions);
+    oracles::Movement movement =
+        CompareProfiles(*script_.baseline, case_.functions, compiled.frames,
+                        script_.must_keep_functions && settings_.max_calls == 0);
     case_.notes.insert(case_.notes.end(), movement.notes.begin(), movement.notes.end());
     for (oracles::Evidence& evidence : movement.worse) {
       Finding& finding = case_.findings.emplace_back(Finding{.evidence = std::move(evidence),

@@ -17,11 +17,17 @@ std::vector<Script> CorpusScripts(const triage::KnownList& known,
   for (const triage::KnownBug& bug : known.bugs()) {
     if (bug.is_own && !bug.script.empty()) scripts.push_back({Displayed(bug.script), bug.script});
   }
+  const auto is_called = [&](const Script& script, const std::string& name) {
+    const triage::KnownBug* const bug = known.WithScript(script.path);
+    std::error_code absent;
+    return name == (bug != nullptr ? bug->name : script.path.stem().string()) ||
+           fs::equivalent(name, script.path, absent);
+  };
   std::vector<Script> named;
-  for (const fs::path name : names) {
-    const auto is_it = [&](const Script& script) { return script.path.stem() == name.stem(); };
-    const auto script = std::ranges::find_if(scripts, is_it);
-    if (script == scripts.end()) throw Error("the corpus has no script " + name.string());
+  for (const std::string& name : names) {
+    const auto script =
+        std::ranges::find_if(scripts, [&](const Script& each) { return is_called(each, name); });
+    if (script == scripts.end()) throw Error("the corpus has no script " + name);
     named.push_back(*script);
   }
   return names.empty() ? scripts : named;

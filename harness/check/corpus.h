@@ -12,8 +12,8 @@ namespace branchsmith::check {
 // The scripts that `bench` measures by default, which are no part of `check --corpus`.
 fs::path SuiteFolder();
 
-// The shipped scripts, and those of the project's own list. With `names`, only those whose file has
-// such a name. Throws Error for a name that none has.
+// The shipped scripts, and those of the project's own list. With `names`, only those that are
+// called so or lie there. Throws Error for a name that none has.
 std::vector<Script> CorpusScripts(const triage::KnownList& known,
                                   const std::vector<std::string>& names);
 

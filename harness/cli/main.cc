@@ -407,7 +407,8 @@ int Main(int argc, char** argv) {
   if (options.is_sweep && options.backend.empty()) options.backend = "inductor";
   options.pipeline = PipelineOf(options, name == "fuzz");
   if (name == "report" && asked.paths.empty()) options.paths = {options.out};
-  report::NameInterpreter(options.python);
+  // These two show what another run has found, perhaps with another interpreter.
+  if (name != "report" && name != "merge") report::NameInterpreter(options.python);
   pool::CatchInterrupts();
   return std::ranges::find(kCommands, name, &Command::name)->run(options);
 }

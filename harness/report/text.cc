@@ -193,9 +193,12 @@ std::string ReachText(const triage::Results& results) {
 
 void NameInterpreter(const fs::path& python) {
   const char* const path = std::getenv("PATH");
-  const bool is_active =
-      path != nullptr && std::string_view(path).starts_with(python.parent_path().string() + ":");
-  if (!python.empty() && !is_active) Interpreter() = Displayed(python);
+  const fs::path folder = python.parent_path();
+  std::error_code absent;
+  const bool is_active = path != nullptr &&
+                         std::string_view(path).starts_with(folder.string() + ":") &&
+                         fs::equivalent(python, folder / "python", absent);
+  if (!is_active) Interpreter() = Displayed(python);
 }
 
 std::string Printable(std::string text) { return WithoutControls(std::move(text), ""); }

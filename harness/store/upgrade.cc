@@ -47,6 +47,11 @@ void Upgrade(triage::Finding& stored) {
     // Take every word of the title as an error type; those that are not match nothing.
     std::istringstream words(evidence.title);
     for (std::string word; words >> word;) evidence.error_types.push_back(word);
+    // Such errors are now told apart by the class that lacks the attribute.
+    if (symptom.find("has no attribute") != symptom.npos && stored.cause.kind == kRaises) {
+      evidence.symptom = kRaises;
+      stored.cause.symptom = triage::SymptomOf(evidence);
+    }
   } else if (symptom.ends_with("shares memory differently")) {
     stored.cause.kind = kSharing;
   }

@@ -3,6 +3,7 @@
 #include <ATen/ops/complex.h>
 #include <ATen/ops/minimum.h>
 #include <ATen/ops/real.h>
+#include <ATen/ops/where.h>
 #include <c10/util/accumulate.h>
 
 #include <algorithm>
@@ -45,11 +46,30 @@ bool MostlyRepeats(const at::Tensor& terms) {
   return by_number > 0 || by_size > 0;
 }
 
+// Empty unless it is a plain sum or mean that has terms.
+std::vector<std::int64_t> SummedDims(const Operation& call, const at::Tensor& terms) {
+  if (!call.IsOneOf({"sum", "nansum", "mean"}) || terms.numel() == 0) return {};
+  if (call.Has("dim") && !call.numbers.at("dim").empty() && terms.dim() > 0)
+    return {call.numbers.at("dim").begin(), call.numbers.at("dim").end()};
+  std::vector<std::int64_t> dims(terms.dim());
+  std::iota(dims.begin(), dims.end(), 0);
+  return dims;
+}
+
+// With the terms of each sum in the last dimension.
+at::Tensor RowsOf(const at::Tensor& terms, const std::vector<std::int64_t>& dims) {
+  std::vector<std::int64_t> last(dims.size());
+  std::iota(last.begin(), last.end(), -std::ssize(dims));
+  return terms.movedim(dims, last).flatten(last.front());
+}
+
 at::Tensor RadiusOfSharedErrors(const Operation& call, const Bounds& inputs) {
   // Terms that are equal have most likely been computed alike.
-  const auto may_share = [](const Bound& input) {
-    return MayShareErrors(input) ||
-           (input.radius.defined() && !input.history.is_range && MostlyRepeats(input.center));
+  const auto may_share = [&](const Bound& input) {
+    if (MayShareErrors(input)) return true;
+    const std::vector<std::int64_t> dims = SummedDims(call, input.center);
+    return input.radius.defined() && !input.history.is_range && !dims.empty() &&
+           MostlyRepeats(RowsOf(input.center, dims).contiguous());
   };
   if (std::ranges::none_of(inputs, may_share)) return {};
   Tensors radii = CentersOf(inputs);
@@ -133,16 +153,6 @@ double TermsOfSum(const Operation& call) {
   return std::max(terms, 1.0);
 }
 
-// Empty unless it is a plain sum or mean that has terms.
-std::vector<std::int64_t> SummedDims(const Operation& call, const at::Tensor& terms) {
-  if (!call.IsOneOf({"sum", "nansum", "mean"}) || terms.numel() == 0) return {};
-  if (call.Has("dim") && !call.numbers.at("dim").empty() && terms.dim() > 0)
-    return {call.numbers.at("dim").begin(), call.numbers.at("dim").end()};
-  std::vector<std::int64_t> dims(terms.dim());
-  std::iota(dims.begin(), dims.end(), 0);
-  return dims;
-}
-
 // What one running total loses if it takes the terms in their order. That is far more than chance
 // would have it if their last bits are alike. Nothing for a short sum.
 at::Tensor DriftOfRunningTotal(const Operation& call, const at::Tensor& terms,
@@ -152,10 +162,7 @@ at::Tensor DriftOfRunningTotal(const Operation& call, const at::Tensor& terms,
   // Past this length, kernels split a total into chunks.
   constexpr double kLongestRun = 8192;
   if (dims.empty() || count < 256 || count > kLongestRun || terms.is_complex()) return {};
-  std::vector<std::int64_t> last(dims.size());
-  std::iota(last.begin(), last.end(), -std::ssize(dims));
-  const at::Tensor rows =
-      terms.to(at::kDouble).nan_to_num(0, 0, 0).movedim(dims, last).flatten(last.front());
+  const at::Tensor rows = RowsOf(terms.to(at::kDouble).nan_to_num(0, 0, 0), dims);
   const double epsilon = WorkingEpsilon(call.DtypeOf(call.results.front()));
   const at::Tensor ulps = rows.cumsum(-1).abs_().log2_().floor_().exp2_().mul_(epsilon);
   const at::Tensor lost = rows.div(ulps).round_().mul_(ulps).sub_(rows).nan_to_num_(0, 0, 0);
@@ -264,8 +271,8 @@ void OpenPaddingTimesInfinity(const Operation& call, Bounds& results) {
   }
 }
 
-// A row that is all masked holds one huge constant. However that was rounded, it was rounded alike
-// in each place, which a softmax does not notice. Returns the input's radius without those places.
+// A row that is all masked holds one huge constant, which is rounded alike in each place, and a
+// softmax does not notice that. Scores that were added to it are either lost in all places or kept.
 at::Tensor RadiusBesideMaskedRows(const Operation& call, const Bound& input, std::int64_t dim) {
   constexpr double kWeakestMask = -1e4;
   constexpr double kOutOfReach = 1000;
@@ -273,11 +280,21 @@ at::Tensor RadiusBesideMaskedRows(const Operation& call, const Bound& input, std
   const at::Tensor is_masked = top.le(kWeakestMask);
   if (!input.radius.defined() || !is_masked.any().item<bool>()) return input.radius;
   const at::Tensor& real = call.operands.front().real;
-  const at::Tensor rounding = Sizes(top).mul(8 * input.history.epsilon);
-  const at::Tensor is_copy =
-      input.center.eq(top) & real.eq(real.amax(dim, true)) & input.radius.le(rounding);
-  const at::Tensor has_no_weight = top.sub(input.center).gt(input.radius + rounding + kOutOfReach);
-  return input.radius.masked_fill(is_masked & (is_copy | has_no_weight).all(dim, true), 0);
+  const at::Tensor ulp = Sizes(top).mul(input.history.epsilon);
+  const at::Tensor below_top = top.sub(input.center);
+  const at::Tensor is_far_from_tie = Gaps(input.center, real.to(at::kDouble)).le(ulp / 8);
+  const at::Tensor is_copy = real.eq(real.amax(dim, true)) & input.radius.le(8 * ulp) &
+                             (below_top.eq(0) | is_far_from_tie);
+  // The logarithm of a weight that has vanished still carries the error of the top.
+  const at::Tensor is_idle = call.name.ends_with("log_softmax")
+                                 ? input.center.isneginf()
+                                 : below_top.gt(input.radius + (8 * ulp) + kOutOfReach);
+  // A backend may add 16-bit values in float32, and then rounds the kept scores there.
+  const double kept =
+      input.history.epsilon > EpsilonOf(at::kFloat) ? RoundingRadius(at::kFloat) : 0;
+  const at::Tensor reach = (2 * below_top) + (Sizes(top) * kept * below_top.gt(0));
+  const at::Tensor is_narrowed = is_masked & is_copy & (is_copy | is_idle).all(dim, true);
+  return at::where(is_narrowed, reach.minimum(input.radius), input.radius);
 }
 
 }  // namespace

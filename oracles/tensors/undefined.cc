@@ -53,16 +53,6 @@ bool ChoosesAmongZeros(const Operation& call) {
   return has_zero(true) && has_zero(false);
 }
 
-// Eager's own kernels for `softshrink` disagree on the sign of its zeros, and a compiler may drop
-// an addition of zero, which only turns -0 into 0. Nothing if it is neither.
-at::Tensor ZerosOfEitherSign(const Operation& call) {
-  if (!call.results.front().is_floating_point()) return {};
-  if (call.name == "softshrink") return call.results.front().eq(0);
-  if (call.name != "add" || call.Number("other", 1) != 0) return {};
-  const at::Tensor input = call.OperandBounds().front().center;
-  return input.eq(0).logical_and(input.signbit());
-}
-
 // A binary search gives no one answer in a row of boundaries that is out of order. Returns the
 // length of each such row and 0 for the others, or nothing if there is none.
 at::Tensor LengthsOfUnsortedRows(const Operation& call) {
@@ -292,8 +282,9 @@ void OpenUndefined(const Operation& call, Bounds& results) {
   if (CastsToInteger(call)) OpenOutOfRange(call, results.front());
   if (ReadsSign(call)) ListSignsOfNan(call, results.front());
   if (ChoosesAmongZeros(call)) ListSignsOfZero(call, results.front());
-  if (const at::Tensor zeros = ZerosOfEitherSign(call); zeros.defined() && zeros.any().item<bool>())
-    ListOtherSigns(zeros.logical_and(results.front().center.eq(0)), results.front());
+  // Eager's own kernels disagree on the sign of its zeros.
+  if (call.name == "softshrink" && results.front().center.eq(0).any().item<bool>())
+    ListOtherSigns(results.front().center.eq(0), results.front());
   if (const at::Tensor lengths = LengthsOfUnsortedRows(call); lengths.defined()) {
     Bound& places = results.front();
     places.radius = Larger(places.radius, lengths.expand_as(places.center));

@@ -92,6 +92,7 @@ DEEP_JSON = "[" * LEVELS + "]" * LEVELS
 DEEP_TOML = {
     "arrays": f"a = {DEEP_JSON}",
     "keys": "a" + ".a" * LEVELS + " = 1",
+    "quoted": '","' + '.","' * LEVELS + " = 1",
     "tables": "[a" + ".a" * LEVELS + "]",
 }
 
@@ -109,6 +110,12 @@ DEEP_TOML = {
 def test_deep_toml_is_refused_by_name(capped, tmp_path, command, nested):
     (tmp_path / "deep.toml").write_text(DEEP_TOML[nested])
     assert_stops(capped(*command.split(), "deep.toml", script=CALL), "deep.toml")
+
+
+def test_dots_in_text_are_no_nesting(capped, tmp_path):
+    dots = "a." * 300
+    (tmp_path / "pyproject.toml").write_text(f'# {dots}\n[project]\ndescription = """{dots}"""')
+    assert capped("constructs").status == 0
 
 
 @pytest.mark.parametrize("command", ["report .", "bench script.py --compare check.json"])

@@ -33,13 +33,14 @@ def is_capturing() -> bool:
 
 def _is_due_to_cap(error: BaseException) -> bool:
     """Only under `ulimit` is a sane allocation refused. One beyond the machine is a real fault."""
-    kinds = resource.RLIMIT_AS, resource.RLIMIT_DATA
-    if all(resource.getrlimit(kind)[0] == resource.RLIM_INFINITY for kind in kinds):
+    machine = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGESIZE")
+    caps = (resource.getrlimit(kind)[0] for kind in (resource.RLIMIT_AS, resource.RLIMIT_DATA))
+    if not any(0 <= cap < machine for cap in caps):
         return False
     error = getattr(error, "inner_exception", error)
     message = str(error) if type(error) is RuntimeError else ""
     if refused := _REFUSED_BYTES.search(message):
-        return int(refused[1]) <= os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGESIZE")
+        return int(refused[1]) <= machine
     return isinstance(error, MemoryError) or "std::bad_alloc" in message
 
 

@@ -1,19 +1,15 @@
-"""A shrunk value and -0.0 + 0 may be either zero, and 0.0 + 0 may not."""
+"""A value that is shrunk to zero may have either sign, and one that is only moved may not."""
 
 import torch
 import torch.nn.functional as F
 
 
 def right(graph, inputs):
-    return lambda x, zeros: [1 / -F.softshrink(x), 1 / zeros]
+    return lambda x: [torch.tensor([-torch.inf, -torch.inf, 2])]
 
 
 def wrong(graph, inputs):
-    return lambda x, zeros: [1 / F.softshrink(x), 1 / -zeros]
+    return lambda x: [torch.tensor([-torch.inf, -torch.inf, -2])]
 
 
-def invert(x, zeros):
-    return 1 / F.softshrink(x), 1 / (zeros + 0)
-
-
-torch.compile(invert, backend=wrong)(torch.tensor([-0.25, 0.25]), torch.tensor([-0.0, 0.0]))
+torch.compile(lambda x: 1 / F.softshrink(x), backend=wrong)(torch.tensor([-0.25, 0.25, 1]))
