@@ -27,8 +27,8 @@ brackets links to a public report, and a bug without one may have a report that 
 Titles and links are model-labelled. So are the severities of Thunder's and Triton's bugs, and of
 those that torch 2.14 does not have.
 
-A bug is in torch {newest}, unless "until" names the last version that showed it. The lesser ones are
-listed by the name under which branchsmith reports them.
+A bug is in torch {newest}, unless "until" names the last version that showed it. The lesser ones
+are listed by the name under which branchsmith reports them.
 
 `ci/bugs_page.py` writes this page.
 """

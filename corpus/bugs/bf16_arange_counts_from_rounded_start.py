@@ -13,6 +13,7 @@ print(torch.compile(weighted, backend="inductor")(torch.ones(34, dtype=torch.bfl
 # stage = "backend"
 # severity = "high"
 # needs = ["bfloat16|float16", "flip"]
+# unless = ["scatter"]
 # symptom = "has another value"
 #
 # [[neutraliser]]

@@ -20,6 +20,7 @@ print(seen)
 # stage = "capture"
 # severity = "medium"
 # needs = ["iter", "next|list|sorted|for"]
+# unless = ["sum"]
 # symptom = "has another value|other members"
 # spare = 1
 #

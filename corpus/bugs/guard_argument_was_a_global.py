@@ -19,7 +19,7 @@ print(run(torch.zeros(2)).tolist())
 # stage = "capture"
 # severity = "medium"
 # needs = ["second call"]
-# unless = ["class", "dict", "list", "getattr"]
+# unless = ["class", "closure", "dict", "getattr", "gradient", "list", "negative zero", "Random", "seed"]
 # symptom = "stale code is reused: result has another value"
 # spare = 0
 #

@@ -17,6 +17,7 @@ print(run(torch.ones(2), {"b": 2, "a": 1}.keys())[1])
 # stage = "capture"
 # severity = "medium"
 # needs = ["dict outside", "list", "second call"]
+# unless = ["copy"]
 # symptom = "stale code is reused: result has another value"
 # spare = 0
 #
