@@ -8,7 +8,7 @@ print(torch.compile(steepness, backend="inductor")(torch.tensor([-0.0, 2.0])).to
 
 # /// bug
 # title = "x + 0 is dropped, so that -0.0 keeps its sign"
-# versions = ["2.14"]
+# versions = ["2.14", "2.16"]
 # backend = "inductor"
 # stage = "backend"
 # severity = "low"
