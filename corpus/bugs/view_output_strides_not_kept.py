@@ -27,11 +27,12 @@ print([column.stride() for column in run(torch.ones(3, 35))])
 # new = '''
 # def is_part(view, base):
 #     return (
-#         isinstance(view, torch.Tensor) and torch._C._is_alias_of(base, view)
+#         isinstance(view, torch.Tensor) and torch._C._is_alias_of(base, view) and view.dtype == base.dtype
 #         and not torch.fx.experimental.symbolic_shapes.statically_known_true(view.numel() == base.numel())
 #     )
 # is_base = (
 #     isinstance(n.target, torch._ops.OpOverload) and isinstance(n.meta.get("val"), torch.Tensor)
+#     and all(type(size) is int for size in n.meta["val"].shape)
 #     and not (is_output or n.target.is_view or n.target._schema.is_mutable)
 #     and any(is_part(x.meta.get("val"), n.meta["val"]) for x in self.user_visible_output_strides
 #             if isinstance(x, torch.fx.Node))

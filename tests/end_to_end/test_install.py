@@ -87,7 +87,8 @@ def test_route(route, request, plain, tmp_path):
     (work / "script.py").write_text(SCRIPT)
     (work / "wrong.py").write_text(WRONG)
     assert branchsmith("blame", "wrong.py", status=1)["findings"][0]["blame"]["line"] == 5
-    assert "unused" not in (work / branchsmith("reduce", "wrong.py")["reduced"]).read_text()
+    reduced = branchsmith("reduce", "wrong.py")["reduced"]["path"]
+    assert "unused" not in (work / reduced).read_text()
     assert branchsmith("check", "script.py")["cases"][0]["verdict"] == "agree"
     text_of("graphs", "script.py", "--out", "graphs")
     assert json.loads((work / "graphs" / "manifest.json").read_text())["frames"]
