@@ -60,7 +60,7 @@ def environment(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def run(environment, tmp_path_factory):
-    def run(*arguments, cwd=None, stdin=subprocess.DEVNULL, **variables):
+    def run(*arguments, cwd=None, stdin=subprocess.DEVNULL, preexec_fn=None, **variables):
         done = subprocess.run(
             [PROGRAM, *arguments],
             cwd=cwd or tmp_path_factory.mktemp("run"),
@@ -68,6 +68,7 @@ def run(environment, tmp_path_factory):
             stdin=stdin,
             capture_output=True,
             text=True,
+            preexec_fn=preexec_fn,
         )
         return Outcome(done.returncode, done.stdout, done.stderr)
 

@@ -2,11 +2,9 @@
 
 import json
 import resource
-import subprocess
 from pathlib import Path
 
 import pytest
-from conftest import PROGRAM, Outcome
 
 MIB = 2**20
 CAP = 2048 * MIB
@@ -16,22 +14,19 @@ slow = pytest.mark.slow
 
 
 @pytest.fixture
-def capped(environment, tmp_path):
+def capped(run, tmp_path):
     # Each thread's stack and buffers count towards the cap.
-    env = {**environment, "PYTHONPATH": str(Path(__file__).parent), "OMP_NUM_THREADS": "1"}
+    variables = {"PYTHONPATH": str(Path(__file__).parent), "OMP_NUM_THREADS": "1"}
 
     def capped(*arguments, script=None):
         if script is not None:
             (tmp_path / "script.py").write_text(script)
-        done = subprocess.run(
-            [PROGRAM, *arguments],
+        return run(
+            *arguments,
             cwd=tmp_path,
-            env=env,
-            capture_output=True,
-            text=True,
             preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (CAP, CAP)),
+            **variables,
         )
-        return Outcome(done.returncode, done.stdout, done.stderr)
 
     return capped
 
