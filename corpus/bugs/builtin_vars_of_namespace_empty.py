@@ -20,4 +20,13 @@ print(run(torch.ones(2))[1])
 # needs = ["SimpleNamespace", "vars|__dict__"]
 # symptom = "has other members"
 # spare = 1
+#
+# [[neutraliser]]
+# function = "torch._dynamo.variables.dicts:DunderDictVariable.__init__"
+# old = "self.items = SideEffectsProxyDict(vt, tx)"
+# new = '''
+# self.items = SideEffectsProxyDict(vt, tx)
+# if vt.source is None:
+#     self.owner = vt  # The attributes of a new object are dropped once nothing refers to it.
+# '''
 # ///

@@ -21,8 +21,9 @@ print(logits.grad[0, :2].tolist())
 #
 # [[neutraliser]]
 # function = "torch._inductor.fx_passes.post_grad:remove_noop_ops"
-# old = "if same_meta(node, src) and cond(*args, **kwargs):"
+# old = "node_is_view = node_storage == src_storage"
 # new = '''
+# node_is_view = node_storage == src_storage
 # returned = not node_is_view and node_storage in output_storages
 # if returned and node.meta.get("partitioner_tag") == "is_forward" and any(
 #     src_storage in map(get_node_storage, user.all_input_nodes)
@@ -30,6 +31,5 @@ print(logits.grad[0, :2].tolist())
 #     if user.meta.get("partitioner_tag") == "is_backward"
 # ):
 #     continue
-# if same_meta(node, src) and cond(*args, **kwargs):
 # '''
 # ///

@@ -32,6 +32,7 @@ print(run(torch.zeros(1)).tolist())
 # [[neutraliser]]
 # function = "torch._dynamo.variables.user_defined:UserDefinedObjectVariable.generic_getattr"
 # new = '''
+# from torch._dynamo.source import TypeDictSource
 # for base in type(self.value).__mro__:
 #     owner = tx.output.side_effects.id_to_variable.get(id(base))
 #     if owner and tx.output.side_effects.has_pending_mutation_of_attr(owner, name):

@@ -24,12 +24,15 @@ second = run(torch.zeros(1))
 #
 # [[neutraliser]]
 # function = "torch._dynamo.variables.builder:VariableBuilder._wrap"
-# old = '''
-# self.install_guards(GuardBuilder.ID_MATCH)
-#             method_self = value.__self__'''
+# old = "elif (descriptor := bound_builtin_method_descriptor(value)) is not None:"
 # new = '''
-# self.install_guards(GuardBuilder.TYPE_MATCH)
-# install_guard(AttrSource(self.source, "__qualname__").make_guard(GuardBuilder.EQUALS_MATCH))
-# method_self = value.__self__
+# elif (descriptor := bound_builtin_method_descriptor(value)) is not None and (
+#     type(value.__self__) is type or not issubclass(type(value.__self__), type)
+# ):
+#     self.install_guards(GuardBuilder.TYPE_MATCH)
+#     install_guard(AttrSource(self.source, "__qualname__").make_guard(GuardBuilder.EQUALS_MATCH))
+#     owner = VariableTracker.build(self.tx, value.__self__, AttrSource(self.source, "__self__"))
+#     return BoundBuiltinMethodVariable(descriptor, owner, source=self.source)
+# elif descriptor is not None:
 # '''
 # ///

@@ -26,10 +26,11 @@ print(run(torch.zeros(1))[1])
 # unless = ["copy", "join"]
 #
 # [[neutraliser]]
-# function = "torch._dynamo.variables.lists:CommonListMethodsVariable.call_method"
+# function = "torch._dynamo.variables.lists:getattr(BaseListVariable, 'list_extend', None) or CommonListMethodsVariable.call_method"
 # new = '''
 # from torch._dynamo.variables.dicts import ConstDictVariable as Dict, OrderedDictVariable as Ordered
-# if name == "extend" and len(args) == 1 and type(args[0].realize()) in (Dict, Ordered):
+# extends = locals().get("name", "extend") == "extend"
+# if extends and len(args) == 1 and type(args[0].realize()) in (Dict, Ordered):
 #     args[0].tp_iter_impl(tx)  # Guards the keys and their order.
 # '''
 # ///

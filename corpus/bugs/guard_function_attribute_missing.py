@@ -33,11 +33,4 @@ print(run(torch.ones(2)).tolist())
 #     install_guard(self.source.make_guard(functools.partial(GuardBuilder.HASATTR, attr=name)))
 # return VariableTracker.build(tx, result)
 # '''
-#
-# [[neutraliser]]
-# function = "torch._dynamo.variables.functions:fn_getattro_impl"
-# new = '''
-# if source and type(fn) is types.FunctionType and not name.startswith("_") and not hasattr(fn, name):
-#     install_guard(source.make_guard(functools.partial(GuardBuilder.HASATTR, attr=name)))
-# '''
 # ///

@@ -21,8 +21,11 @@ print(run(torch.ones(1, requires_grad=True)).tolist())
 #
 # [[neutraliser]]
 # function = "torch._dynamo.variables.tensor:TensorVariable._method_register_hook"
-# old = "return variables.RemovableHandleVariable("
-# new = "return variables.RemovableHandleVariable(idx=hooked_proxy.node,"
+# old = "self.synchronize_attributes(tx)"
+# new = '''
+# self.synchronize_attributes(tx)
+# return variables.RemovableHandleVariable(variables.base.ValueMutationNew(), hooked_proxy.node)
+# '''
 #
 # [[neutraliser]]
 # function = "torch._dynamo.variables.user_defined:RemovableHandleVariable.remove"

@@ -23,4 +23,5 @@ print(run(torch.ones(2)))
 # severity = "loud"
 # needs = ["iter", "graph break"]
 # error = "tuple index out of range"
+# same_cause_as = "effect_iterator_advanced_too_early"
 # ///
