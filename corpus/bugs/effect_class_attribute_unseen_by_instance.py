@@ -56,6 +56,10 @@ print(run(torch.zeros(1)).tolist())
 # for base in self.value.__mro__:
 #     owner = tx.output.side_effects.id_to_variable.get(id(base))
 #     if owner and tx.output.side_effects.has_pending_mutation_of_attr(owner, name):
+#         from torch._dynamo.source import TypeDictSource
+#         for position in range(self.value.__mro__.index(base)) if self.source else ():
+#             nearer = TypeDictSource(GetItemSource(TypeMROSource(self.source), position))
+#             install_guard(nearer.make_guard(functools.partial(GuardBuilder.DICT_NOT_CONTAINS, key=name)))
 #         return tx.output.side_effects.load_attr(owner, name)
 #     if name in vars(base):
 #         break
