@@ -38,15 +38,18 @@ std::string Described(const Trial& trial) {
          found.traceback;
 }
 
-// Neutralisers are written against this version, and used on others only where they fit.
-bool HasTheirTorch() { return SharedWorker().facts().at("torch").starts_with("2.14."); }
+// Neutralisers are written against these versions, and used on others only where they fit.
+bool IsTheirTorch(const std::string& torch) {
+  return torch.starts_with("2.14.") || torch.starts_with("2.16.");
+}
 
 class Neutraliser : public testing::TestWithParam<std::string> {};
 
 TEST_P(Neutraliser, MendsItsOwnScriptAndNoOtherDoes) {
   const KnownBug& bug = *Shipped().Named(GetParam());
   pool::Worker& worker = SharedWorker();
-  if (!HasTheirTorch()) GTEST_SKIP();
+  const std::string torch = worker.facts().at("torch");
+  if (!IsTheirTorch(torch) || !Shipped().IsExpected(bug, torch)) GTEST_SKIP();
   const bool needs_flag = !protocol::TargetNamed(bug.backend).is_in_torch;
   const protocol::Pipeline tested = protocol::Pipeline::Parse(bug.backend);
   const protocol::LoadBackendRequest load{tested.UnderContract()};
