@@ -165,6 +165,8 @@ Bound Folded(Bound bound) {
   at::Tensor reach;
   for (const at::Tensor& choice : std::exchange(bound.choices, {}))
     reach = Larger(reach, Gaps(choice, bound.center));
+  // Choices that differ only in the signs of zeros must not loosen what follows.
+  if (!reach.ne(0).any().item<bool>()) return bound;
   bound.radius = Added(bound.radius, reach);
   bound.history.Merge({.has_steps = true, .is_range = true});
   return bound;

@@ -272,6 +272,17 @@ bool PassesAssertClose(const at::Tensor& eager, const at::Tensor& compiled) {
                                     /*equal_nan=*/true);
 }
 
+bool IsSlight(const at::Tensor& eager, const at::Tensor& compiled) {
+  // Against smaller numbers than this, the absolute tolerance hides gross errors.
+  constexpr double kOrdinarySize = 0.01;
+  if (eager.numel() == 0 || !PassesAssertClose(eager, compiled)) return false;
+  const auto largest = Sizes(eager).abs().max().item<double>();
+  if (largest > kOrdinarySize) return true;
+  if (largest < SmallestNormal(eager.scalar_type())) return false;
+  const double scale = std::ldexp(1, std::ilogb(kOrdinarySize) - std::ilogb(largest));
+  return PassesAssertClose(eager * scale, compiled * scale);
+}
+
 bool IsRoughlyEqual(const at::Tensor& eager, const at::Tensor& compiled) {
   if (!Rounds(eager)) return Packed(eager).equal(Packed(compiled));
   const at::Tensor sizes = Sizes(Packed(eager)).abs();

@@ -128,6 +128,11 @@ Rounding RoundingOf(const Operation& call, const Bounds& inputs, const at::Tenso
   } else if (IsSeries(call)) {
     rounding.ulps = 32;
     if (Oscillates(call)) rounding.terms = Sizes(result).mul_(1024).clamp_max_(1);
+  } else if (call.name == "hardsigmoid_backward") {
+    // Eager's one sixth is a float32 in every dtype.
+    const double epsilon = WorkingEpsilon(call.DtypeOf(call.results.front()));
+    rounding.terms = Broadcast(Sizes(inputs[0].center), result) +
+                     Sizes(result).mul_(EpsilonOf(at::kFloat) / epsilon / 2);
   } else if (call.name.ends_with("_backward")) {
     rounding.terms = Broadcast(Sizes(inputs[0].center), result);
   } else if (call.IsOneOf({"add", "sub", "rsub", "lerp", "addcmul", "addcdiv"})) {

@@ -8,6 +8,7 @@
 #include "oracles/tensors/pointwise.h"
 #include "oracles/tensors/resampling.h"
 #include "oracles/tensors/rounding.h"
+#include "oracles/tensors/softmax.h"
 #include "oracles/tensors/sums.h"
 #include "oracles/tensors/ties.h"
 #include "oracles/tensors/undefined.h"

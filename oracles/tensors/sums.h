@@ -8,7 +8,6 @@ namespace branchsmith::oracles {
 
 void BoundSum(const Operation& call, const Bounds& inputs, Bounds& results);
 void BoundProduct(const Operation& call, Bounds inputs, Bounds& results);
-void BoundSoftmax(const Operation& call, const Bound& input, Bound& result);
 // Widens the result of a Fourier transform, and leaves other operators alone.
 void CoverFourierTransform(const Operation& call, Bound& result);
 

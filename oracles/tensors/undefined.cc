@@ -7,6 +7,7 @@
 #include <ATen/ops/where.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <optional>
 
@@ -42,6 +43,7 @@ bool ReadsSign(const Operation& call) {
 bool ChoosesAmongZeros(const Operation& call) {
   const bool is_extreme =
       call.IsOneOf({"amax", "amin", "max", "min", "maximum", "minimum", "fmax", "fmin"}) ||
+      call.name.starts_with("clamp") ||
       (call.name.find("max_pool") != std::string::npos && !call.name.ends_with("_backward"));
   if (!is_extreme || !call.results.front().is_floating_point()) return false;
   const auto has_zero = [&](bool is_negative) {
@@ -232,9 +234,36 @@ void ListSignsOfZero(const Operation& call, Bound& result) {
   if (is_tied.any().item<bool>()) ListOtherSigns(is_tied, result);
 }
 
-// A running variance weighs the squares that have overflowed, and some weights are zero.
+bool HasLimitOfZero(const Operation& call) {
+  const auto is_zero = [&](const char* limit) { return call.Number(limit, 1) == 0; };
+  return call.name == "relu" ||
+         (call.IsOneOf({"clamp", "clamp_min", "clamp_max", "hardtanh"}) &&
+          std::ranges::any_of(std::array{"min", "max", "min_val", "max_val"}, is_zero));
+}
+
+// The zeros of a result that correct kernels give either sign; undefined if it can have none.
+at::Tensor ZerosOfEitherSign(const Operation& call, const Bound& result) {
+  const bool is_sum = call.IsOneOf({"sum", "nansum", "mean", "cumsum"});
+  if (!result.center.is_floating_point()) return {};
+  // Eager's own kernels disagree here.
+  if (call.name == "softshrink") return result.center.eq(0);
+  if (!HasLimitOfZero(call) && !(is_sum && result.center.eq(0).any().item<bool>())) return {};
+  Tensors values = CentersOf(call.OperandBounds());
+  at::Tensor& first = values.front();
+  if (!first.is_floating_point()) return {};
+  const at::Tensor is_negative_zero = first.eq(0) & first.signbit();
+  if (!is_sum) return is_negative_zero & result.center.eq(0);
+  // A sum of negative zeros alone is positive only if it starts from 0 and not from its first term.
+  first = (is_negative_zero | first.isnan()).logical_not().to(first.dtype());
+  return call.Evaluate(values).front().eq(0) & result.center.eq(0) & is_negative_zero.any();
+}
+
+// A running variance weighs the squares that have overflowed, and some weights are zero. Eager's is
+// NaN if a term has overflowed in a cast, which a backend may skip.
 void ListNanForOverflow(const at::Tensor& real, Bound& variance) {
-  const at::Tensor has_overflowed = real.isinf() & variance.center.isfinite();
+  const at::Tensor has_overflowed =
+      (real.isinf() | (real.isnan() & variance.center.gt(LargestFinite(at::kFloat)))) &
+      variance.center.isfinite();
   if (!has_overflowed.any().item<bool>()) return;
   if (variance.choices.empty()) variance.choices = {variance.center};
   for (const double other : {kInfinity, std::nan("")})
@@ -282,9 +311,9 @@ void OpenUndefined(const Operation& call, Bounds& results) {
   if (CastsToInteger(call)) OpenOutOfRange(call, results.front());
   if (ReadsSign(call)) ListSignsOfNan(call, results.front());
   if (ChoosesAmongZeros(call)) ListSignsOfZero(call, results.front());
-  // Eager's own kernels disagree on the sign of its zeros.
-  if (call.name == "softshrink" && results.front().center.eq(0).any().item<bool>())
-    ListOtherSigns(results.front().center.eq(0), results.front());
+  if (const at::Tensor is_open = ZerosOfEitherSign(call, results.front());
+      is_open.defined() && is_open.any().item<bool>())
+    ListOtherSigns(is_open, results.front());
   if (const at::Tensor lengths = LengthsOfUnsortedRows(call); lengths.defined()) {
     Bound& places = results.front();
     places.radius = Larger(places.radius, lengths.expand_as(places.center));

@@ -23,8 +23,6 @@ using oracles::Snapshot;
 using Outcome = Assessment::Outcome;
 
 constexpr std::size_t kShownChanges = 6;
-// Against smaller numbers than this, the absolute tolerance of assert_close hides gross errors.
-constexpr double kOrdinarySize = 0.01;
 
 std::string ShowStored(TraceReader& trace, const oracles::TensorInfo& info, std::int64_t element) {
   const at::Tensor values = trace.Load(info);
@@ -445,8 +443,7 @@ Evidence Judge::ToEvidence(const Difference& difference, const Assessment& asses
     evidence.float64 = assessment.float64;
     evidence.passes_assert_close =
         expected.defined() && actual.defined() && oracles::PassesAssertClose(expected, actual);
-    evidence.is_slight = evidence.passes_assert_close &&
-                         oracles::Sizes(expected).abs().gt(kOrdinarySize).any().item<bool>();
+    evidence.is_slight = evidence.passes_assert_close && oracles::IsSlight(expected, actual);
     if (expected.defined() && !expected.is_complex() && assessment.element < expected.numel()) {
       const auto value = expected.flatten()[assessment.element].item<double>();
       const double share = assessment.gap / std::abs(value);
