@@ -27,6 +27,11 @@ SCRIPTS = {
         y = torch.compile(lambda x: x * 2, backend=shifted)(x.triu())
     """,
     "tiny": "y = torch.compile(lambda x: x.sin() * 1e-7, backend=mine.backend)(x)",
+    "tiny_and_slight": """
+        def scaled(graph, _):
+            return lambda x: [graph(x)[0] * (1 + 1e-10)]
+        y = torch.compile(lambda x: x * 1e-7, backend=scaled)(x.double())
+    """,
     "shape": "y = torch.compile(lambda x: x.t(), backend=mine.backend)(x)",
     "argument": "torch.compile(lambda x: x.mul_(3).sum() * 0, backend=mine.backend)(x + 1)",
     "sharing": "step = torch.compile(lambda x: x.clone(), backend=mine.backend)\ny = step(x)",
@@ -36,6 +41,25 @@ SCRIPTS = {
             torch.compile(lambda x: x.abs(), backend=mine.backend)(x)
         except AttributeError:
             pass
+    """,
+    "argument_after_an_error": """
+        def fails(x):
+            x.mul_(3)
+            torch._dynamo.graph_break()
+            raise KeyError
+        try:
+            torch.compile(fails, backend=mine.backend)(x)
+        except KeyError:
+            pass
+    """,
+    "dropped_setting": """
+        import os
+        def widen(x):
+            torch.set_default_dtype(torch.float64)
+            return x + 1
+        def dropping(graph, inputs):
+            return graph if "MENDED" in os.environ else lambda x: [x + 1]
+        torch.compile(widen, backend=dropping)(x)
     """,
     "gradient": """
         step = torch.compile(lambda x: x.clone() * x, backend=mine.backend)
@@ -73,7 +97,7 @@ def test_it_is_short(outcome, name):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", sorted({*SCRIPTS} - {"slight"}))
+@pytest.mark.parametrize("name", sorted({*SCRIPTS} - {"slight", "tiny_and_slight"}))
 def test_it_follows_the_fault(outcome, environment, name):
     repro = outcome.case(name)["findings"][0]["repro"]
     assert replay(repro, environment).returncode == 1
@@ -99,6 +123,7 @@ def test_the_issue_has_the_form_that_torch_asks_for(outcome, environment, tmp_pa
 
 def test_an_error_within_torchs_own_tolerance_is_low_unless_all_numbers_are_tiny(outcome):
     assert outcome.case("slight")["findings"][0]["severity"] == "low"
+    assert outcome.case("tiny_and_slight")["findings"][0]["severity"] == "low"
     assert outcome.case("tiny")["findings"][0]["severity"] == "high"
 
 

@@ -47,6 +47,10 @@ class Prober {
       const std::optional<std::string> probe = Spelled(evidence_.probe.expression, statement, "");
       if (!probe) return std::nullopt;
       if (statement == nullptr) ending = "return " + *probe + "\n";
+      // What a call leaves behind is compared even if it raises an error on both sides.
+      if (statement != nullptr && MayBeCaught(*statement) &&
+          !evidence_.Concerns(oracles::Concern::kResults))
+        Guard(*statement, "except Exception:\n    pass");
       if (statement != nullptr) After(*statement, Leaving(*statement, *probe, visit));
     } else if (statement != nullptr && (!OnlyRaises(evidence_) || MayBeCaught(*statement))) {
       CatchError(*statement, visit);
@@ -186,10 +190,14 @@ class Prober {
     return counts_ ? fmt::format("if next(visits) == {}:\n    {}", visit, leave) : leave;
   }
 
+  void Guard(const Node& statement, const std::string& rest_of_try) {
+    insertions_.emplace_hint(insertions_.lower_bound(statement.begin), statement.begin,
+                             "try:\n    " + program_.IndentOf(statement));
+    After(statement, rest_of_try);
+  }
+
   void CatchError(const Node& statement, int visit) {
-    const std::string indent = program_.IndentOf(statement);
-    insertions_.emplace(statement.begin, "try:\n    " + indent);
-    After(statement,
+    Guard(statement,
           "    outcome = 'no error'\nexcept Exception as error:\n"
           "    outcome = type(error).__name__\n" +
               Leaving(statement, "outcome", visit));
@@ -267,6 +275,17 @@ std::optional<std::string> PlainProbe(std::string probe) {
   static const std::regex sharing(R"(^sharing\((.*), (.*)\)$)");
   static const std::regex helpers(
       R"(\b(exists|leaves_behind|sorted_members|torch_state|\w+_modes|unwrap)\(|^(breaks|recompiles|operations|len\(breaks))");
+  static const std::map<std::string, std::string> getters = {
+      {"anomaly detection", "is_anomaly_enabled()"},
+      {"autocast", "is_autocast_enabled('cpu')"},
+      {"default device", "get_default_device()"},
+      {"default dtype", "get_default_dtype()"},
+      {"deterministic algorithms", "are_deterministic_algorithms_enabled()"},
+      {"grad mode", "is_grad_enabled()"},
+      {"inference mode", "is_inference_mode_enabled()"}};
+  for (const auto& [state, getter] : getters) {
+    if (probe == "torch_state()['" + state + "']") return "torch." + getter;
+  }
   probe = std::regex_replace(probe, global, "$2");
   probe = std::regex_replace(probe, sharing,
                              "$1.untyped_storage().data_ptr() == $2.untyped_storage().data_ptr()");

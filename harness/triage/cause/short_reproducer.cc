@@ -26,6 +26,7 @@ constexpr double kWidestGap = 0.25;
 struct Comparison {
   std::string code;
   std::string for_issue;  // if that is not the same
+  std::string before_eager_run;
 };
 
 std::string EagerRun(std::string_view indent) {
@@ -94,12 +95,13 @@ std::string SeedingOf(const reduce::Syntax& script) {
 std::vector<Comparison> ComparisonsFor(const Evidence& evidence, const std::string& program) {
   if (OnlyRaises(evidence) && !generators::Has(program, "outcome = 'no error'"))
     return {{"reproduce()\n"}};
+  const std::string run = "actual = reproduce()\n";
   const std::string as_text =
-      "actual = reproduce()\nassert repr(actual) == repr(expected), f\"{actual!r}, not "
-      "{expected!r}\"\n";
+      "assert repr(actual) == repr(expected), f\"{actual!r}, not {expected!r}\"\n";
   const oracles::Probe& probe = evidence.probe;
+  // An eager run that comes first hides a change of torch's settings that the compiled one drops.
   if (evidence.symptom != Symptom::kValue || (!evidence.is_in_tensor && probe.tolerance == 0))
-    return {{as_text}};
+    return {{run + as_text}, {.code = as_text, .before_eager_run = run}};
   // Each of the two allows a quarter of the gap that was seen.
   const double relative = probe.share > 0 ? std::min(kWidestShare, probe.share / 4) : kWidestShare;
   const double absolute =
@@ -149,14 +151,14 @@ std::optional<ShortScripts> Comparing(const std::string& program, const Evidence
     const protocol::ScriptReply reply = run(eagerly);
     return reply.IsDone() && reply.raised.type.empty();
   };
-  for (const auto& [comparison, for_issue] : ComparisonsFor(evidence, program)) {
+  for (const auto& [comparison, for_issue, before_eager_run] : ComparisonsFor(evidence, program)) {
     const auto shows = [&](const protocol::Patches& patches) {
       const protocol::ScriptReply reply = run(file, patches);
       if (evidence.symptom == Symptom::kDies) return reply.status == protocol::Status::kCrashed;
       return reply.raised.type ==
              (comparison == "reproduce()\n" ? evidence.error_types.back() : "AssertionError");
     };
-    const std::string set_up = program + "\n\n" + Settings(trial, worker);
+    const std::string set_up = program + "\n\n" + Settings(trial, worker) + before_eager_run;
     std::string source =
         ReproducersHeading(evidence, worker) + set_up + EagerRunOrExit() + comparison;
     WriteFile(file, source);
