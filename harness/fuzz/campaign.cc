@@ -82,6 +82,7 @@ std::size_t Campaign::Begin(const pool::Facts& facts) {
   for (store::Entry entry : journal_.findings()) {
     if (entry.is_fixed) continue;
     known_.JudgeFuzzed(entry.finding, torch_);
+    entry.finding.is_from_earlier_run = true;
     found_.push_back({.entry = std::move(entry), .is_stored = true});
   }
   for (const triage::KnownBug& bug : known_.bugs()) {

@@ -128,9 +128,10 @@ std::string FindingList(const triage::Results& results) {
     for (const triage::Finding& finding : results.findings) {
       if (finding.NoveltyOf() != novelty) continue;
       lines += fmt::format(
-          "  {}  {:<6}  {} ({})\n", finding.id, NameOf(SeverityOf(finding)),
+          "  {}  {:<6}  {} ({}{})\n", finding.id, NameOf(SeverityOf(finding)),
           novelty == Novelty::kKnown ? Printable(KnownText(finding.known)) : Headline(finding),
-          Counted(finding.programs, "program"));
+          Counted(finding.programs, "program"),
+          finding.is_from_earlier_run ? ", first in an earlier run" : "");
     }
     const char* const heading =
         novelty == Novelty::kKnown ? "Known, which fails nothing:\n"

@@ -107,6 +107,7 @@ def test_resumed_campaign_says_what_is_fixed_and_what_is_known(run, shards, merg
     assert [bug["name"] for bug in outcome.json["fixed"]] == [by_operator["neg"]["id"]]
     (left,) = outcome.json["findings"]
     assert (left["id"], left["known"], outcome.status) == (by_operator["abs"]["id"], True, 0)
+    assert ", first in an earlier run)" in outcome.stderr
 
 
 def test_known_error_of_one_operator_does_not_excuse_another(run, tmp_path):

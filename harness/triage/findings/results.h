@@ -117,6 +117,7 @@ struct Finding {
   // A short reproducer as torch's tracker wants it. It is stored as part of issue.md.
   std::string script_for_issue;
   std::optional<bool> needs_vectors;  // if that is known before its reproducer is tried
+  bool is_from_earlier_run = false;   // of the campaign that this run resumes
   int programs = 1;                   // that showed it
   double seconds = 0;                 // that it took to reduce and confirm
   BRANCHSMITH_FIELDS(id, title, evidence, script, source, stage, stages STORED_AS(rungs),
