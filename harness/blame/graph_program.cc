@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "harness/strings.h"
 #include "harness/triage/cause/python_files.h"
 
 namespace branchsmith::blame {
@@ -151,8 +152,16 @@ std::string GraphProgram::Standalone(const Operations& operations, const fs::pat
       fmt::format("pathlib.Path(__file__).with_name({})", triage::PythonLiteral(file.filename())));
   const std::string body = "torch.manual_seed(0)\nargs = " + load + "[\"inputs\"]\n" +
                            Calling(Compiled()) + "return " + probe + "\n";
-  return "import pathlib\n" + Heading(load, {}) + Function("part", CutOf(operations)) +
-         "def reproduce():\n" + triage::Indented(body, "    ");
+  std::string text = "import pathlib\n" + Heading(load, {}) + Function("part", CutOf(operations)) +
+                     "def reproduce():\n" + triage::Indented(body, "    ");
+  // The operations that were cut off may have been an import's only users.
+  for (const std::string& line : graph_.imports) {
+    if (!line.starts_with("import ") && !line.starts_with("from ")) continue;
+    std::string without = ReplaceAll(text, "\n" + line + "\n", "\n");
+    if (without.find(line.substr(line.rfind(' ') + 1)) == std::string::npos)
+      text = std::move(without);
+  }
+  return text;
 }
 
 }  // namespace branchsmith::blame
