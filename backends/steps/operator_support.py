@@ -20,6 +20,9 @@ def outside_contract(node: Any) -> str:
     contract = activity.current.contract
     if contract.get("operators") and fx_nodes.operator_of(node) not in contract["operators"]:
         return _unsupported(node)
+    for keyword in contract.get("without_keywords", ()):
+        if keyword in node.kwargs:
+            return f"the keyword {keyword} is not supported"
     dtypes = fx_nodes.dtypes_of(node) if contract.get("dtypes") else []
     return next((f"{x} is not supported" for x in dtypes if x not in contract["dtypes"]), "")
 

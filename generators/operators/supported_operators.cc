@@ -156,6 +156,10 @@ std::set<std::string> CalledIn(std::string_view code, const std::vector<Variable
 }
 
 bool Support::AllowsCode(std::string_view code, const std::vector<Variable>& variables) const {
+  const auto is_passed = [&](const std::string& keyword) {
+    return Has(code, "(" + keyword + "=") || Has(code, " " + keyword + "=");
+  };
+  if (std::ranges::any_of(without_keywords, is_passed)) return false;
   if (operators.empty() && dtypes.empty()) return true;
   const bool has_floats = dtypes.empty() || IsFloating(*dtypes.rbegin());
   if (UsesUnlisted(code, variables) || (!has_floats && MakesFloats(code, variables))) return false;

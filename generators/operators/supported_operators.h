@@ -29,6 +29,7 @@ struct Support {
 
   std::set<std::string, std::less<>> operators;  // names from the operator table
   std::set<Dtype> dtypes;
+  std::vector<std::string> without_keywords;
 };
 
 }  // namespace branchsmith::generators

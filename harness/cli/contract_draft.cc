@@ -39,6 +39,7 @@ class ContractDraft {
         triage::HasOwnKernels(tested_, worker_))
       Add({{"own_kernels", true}});
     if (works) FindDtypes();
+    FindKeywords();
     FindPrecision();
     WithdrawContract(tested_.target.name, ContractSource::kObserved);
     return clauses_;
@@ -102,6 +103,28 @@ class ContractDraft {
       if (runs_with("x + x + x") || runs_with("(x & x) | x")) dtypes.emplace_back(dtype);
     }
     if (dtypes.size() < triage::kSweptDtypes.size()) clauses_["dtypes"] = dtypes;
+  }
+
+  // Only a backend that declines one lacks it. One that ignores it or crashes has a fault.
+  void FindKeywords() {
+    struct Use {
+      const char* keyword;
+      const char* call;
+      const char* value;
+    };
+    std::vector<std::string> lacking;
+    for (const auto& [keyword, call, value] :
+         {Use{"alpha", "add(x, x", "2"}, Use{"out", "add(x, x", "x + x"},
+          Use{"rounding_mode", "div(x, 3", "'floor'"}}) {
+      const auto passing = [&](const std::string& argument) {
+        return fmt::format("torch.compile(lambda x: torch.{}{}) + x)(x)", call, argument);
+      };
+      if (Try(passing(fmt::format(", {}={}", keyword, value))).Summary().IsDeclined() &&
+          Runs(passing("")))
+        lacking.emplace_back(keyword);
+    }
+    if (!lacking.empty() && protocol::ContractOf(tested_.target.name).without_keywords.empty())
+      clauses_["without_keywords"] = lacking;
   }
 
   void FindPrecision() {

@@ -94,6 +94,7 @@ generators::Policy WithinContract(generators::Policy policy, const Options& opti
         {each.name});
   // A split leaves the rest to eager.
   if (options.pipeline.HasSteps()) return policy;
+  policy.support.without_keywords = contract.without_keywords;
   for (const std::string& name :
        options.operators.empty() ? contract.operators : std::vector<std::string>())
     policy.support.operators.insert(Unqualified(name));

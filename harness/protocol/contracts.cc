@@ -102,7 +102,7 @@ oracles::Contract ContractOf(const std::string& backend) {
 Json ClausesForSplit(const oracles::Contract& contract) {
   const Json all = ToJson(contract);
   Json clauses = Json::object();
-  for (const char* name : {"declines", "dtypes", "operators"}) {
+  for (const char* name : {"declines", "dtypes", "operators", "without_keywords"}) {
     if (!all[name].empty()) clauses[name] = all[name];
   }
   return clauses;

@@ -28,13 +28,14 @@ struct Contract {
   bool own_kernels = false;
   std::vector<std::string> operators;  // all, if empty
   std::vector<std::string> dtypes;     // likewise
-  std::string precision;               // a dtype in which it may compute wider ones
+  std::vector<std::string> without_keywords;
+  std::string precision;  // a dtype in which it may compute wider ones
   std::vector<Refusal> declines;
   std::vector<std::string> imports;
   std::string options;  // a JSON object, or empty
   BRANCHSMITH_FIELDS(inference_only, returns_copies, reuses_results, writes_inputs, static_shapes,
                      small_integers, narrow_steps, own_kernels, operators, dtypes, precision,
-                     declines, imports, options)
+                     declines, imports, options, without_keywords)
 };
 
 inline constexpr const char* kInferenceOnly = "inference_only";

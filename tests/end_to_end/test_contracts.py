@@ -255,6 +255,26 @@ def test_a_bystander_is_not_blamed(young, tmp_path):
 FUZZ = ("--operators", "add,sub", "--dtypes", "float32", "--seed", "1", "--runs", "40", "-j1")
 
 
+@pytest.mark.slow
+def test_programs_leave_out_a_keyword_that_the_backend_declines(young, tmp_path):
+    def declined():
+        outcome = young("fuzz", "without_alpha", "--focus", "pointwise", *FUZZ, cwd=tmp_path)
+        assert outcome.json["stats"]["programs"] == 40
+        return [case["verdict"] for case in outcome.json["cases"]].count("inconclusive")
+
+    assert declined() > 0
+    assert young("doctor", "without_alpha").json["contract"]["without_keywords"] == ["alpha"]
+    (tmp_path / "pyproject.toml").write_text(
+        '[tool.branchsmith.contracts."young:without_alpha"]\nwithout_keywords = ["alpha"]'
+    )
+    assert declined() == 0
+
+
+@pytest.mark.slow
+def test_doctor_does_not_excuse_a_keyword_that_is_ignored(young):
+    assert "without_keywords" not in young("doctor", "dropping_alpha").json["contract"]
+
+
 def test_the_search_goes_on_behind_a_fault_in_every_graph(young):
     outcome = young("fuzz", "reusing_and_dropping_alpha", "--focus", "pointwise", *FUZZ)
     titles = [found["title"] for found in outcome.json["findings"]]

@@ -65,6 +65,12 @@ def only_adding(graph, example_inputs):
     return correct(graph, example_inputs)
 
 
+def without_alpha(graph, example_inputs):
+    if any("alpha" in node.kwargs for node in graph.graph.nodes):
+        raise NotImplementedError("alpha")
+    return correct(graph, example_inputs)
+
+
 def doubling(graph, example_inputs):
     return unseen(lambda *inputs: [x * 2 for x in graph.forward(*inputs)])
 
