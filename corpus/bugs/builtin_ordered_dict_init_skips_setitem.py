@@ -27,13 +27,14 @@ print(run(torch.zeros(1)).tolist())
 # spare = 2
 #
 # [[neutraliser]]
-# function = "torch._dynamo.variables.dicts:OrderedDictVariable.call_method"
+# function = "torch._dynamo.variables.dicts:getattr(ConstDictVariable, 'dict_update', OrderedDictVariable.call_method)"
 # new = '''
-# if name in ("__init__", "update"):
+# if locals().get("name", "update") in ("__init__", "update") and isinstance(self, OrderedDictVariable):
+#     from ..polyfills import mutable_mapping_update
 #     for owner in tx.output.side_effects.id_to_variable.values():
-#         if vars(owner).get("_base_vt") is self:
+#         if vars(owner).get("_base_vt", owner) is self and "value" in vars(owner):
 #             if isinstance(type(owner.value).__setitem__, types.FunctionType):
-#                 update = VariableTracker.build(tx, polyfills.mutable_mapping_update)
+#                 update = VariableTracker.build(tx, mutable_mapping_update)
 #                 return update.call_function(tx, [owner, *args], kwargs)
 # '''
 # ///

@@ -28,8 +28,10 @@ print(run(torch.ones(2), box)[1])
 # [[neutraliser]]
 # function = "torch._dynamo.variables.dicts:DunderDictVariable.install_dict_contains_guard"
 # new = '''
-# if self.source and args[0].is_python_constant():
-#     key = args[0].as_python_constant()
+# asked = locals().get("args") or locals()["key"]
+# asked = asked[0] if isinstance(asked, (list, tuple)) else asked.vt
+# if self.source and asked.is_python_constant():
+#     key = asked.as_python_constant()
 #     def same_answer(builder, guard):
 #         test = "in" if key in builder.get(guard) else "not in"
 #         code = [f"{key!r} {test} {builder.arg_ref(guard)}"]
@@ -42,7 +44,7 @@ print(run(torch.ones(2), box)[1])
 # [[neutraliser]]
 # function = "torch._dynamo.variables.dicts:DunderDictVariable.call_method"
 # new = '''
-# if name in ("setdefault", "pop") and args:
+# if name in ("setdefault", "pop") and args and type(self).__name__ == "DunderDictVariable":
 #     self.install_dict_contains_guard(tx, args)
 # '''
 # ///
