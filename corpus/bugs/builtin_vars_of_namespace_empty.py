@@ -1,23 +1,28 @@
-"""vars() of a SimpleNamespace has its attributes."""
+"""vars() of a new object or SimpleNamespace has its attributes."""
 
 import types
 
 import torch
 
 
+class Box:
+    def __init__(self):
+        self.size = 2
+
+
 @torch.compile(backend="eager")
 def run(x):
-    return x + 1, vars(types.SimpleNamespace(size=2))
+    return x + 1, vars(Box()), vars(types.SimpleNamespace(size=2))
 
 
-print(run(torch.ones(2))[1])
+print(run(torch.ones(2))[1:])
 
 # /// bug
-# title = "vars() of a new SimpleNamespace comes back empty"
-# versions = ["2.16"]
+# title = "vars() of a new object or SimpleNamespace comes back empty"
+# versions = ["2.14", "2.16"]
 # stage = "capture"
 # severity = "medium"
-# needs = ["SimpleNamespace", "vars|__dict__"]
+# needs = ["class|SimpleNamespace", "vars|__dict__"]
 # symptom = "has other members"
 # spare = 1
 #
