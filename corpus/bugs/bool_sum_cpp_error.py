@@ -20,9 +20,9 @@ print(torch.compile(occupied, backend="inductor")(counts).tolist())
 # [[neutraliser]]
 # function = "torch._inductor.codegen.cpp:CppVecKernel.reduction_combine_vec"
 # new = '''
-# if reduction_type == "sum" and self.tail_size and getattr(next_value, "dtype", None) == torch.bool:
+# if reduction_type == "sum" and getattr(next_value, "dtype", None) == torch.bool:
 #     reduction_type = "any"
-# if reduction_type in ("min", "max") and self.tail_size and getattr(next_value, "dtype", None) == torch.bool:
+# if reduction_type in ("min", "max") and getattr(next_value, "dtype", None) == torch.bool:
 #     (next_value,) = unify_mask_base_type(self.compute, (next_value,))
 # '''
 # ///
