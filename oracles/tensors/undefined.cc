@@ -243,19 +243,24 @@ bool HasLimitOfZero(const Operation& call) {
 
 // The zeros of a result that correct kernels give either sign; undefined if it can have none.
 at::Tensor ZerosOfEitherSign(const Operation& call, const Bound& result) {
-  const bool is_sum = call.IsOneOf({"sum", "nansum", "mean", "cumsum"});
   if (!result.center.is_floating_point()) return {};
   // Eager's own kernels disagree here.
   if (call.name == "softshrink") return result.center.eq(0);
-  if (!HasLimitOfZero(call) && !(is_sum && result.center.eq(0).any().item<bool>())) return {};
+  const bool is_sum = call.IsOneOf({"sum", "nansum", "mean", "cumsum"});
+  // IEEE 754 defines no sign for these, which may hand on a single term or compute with it.
+  const bool is_composite =
+      call.Kind() == OperatorKind::kAverage ||
+      (call.Kind() == OperatorKind::kOther && !call.IsOneOf({"prod", "cumprod"}));
+  if (!is_sum && !is_composite && !HasLimitOfZero(call)) return {};
   Tensors values = CentersOf(call.OperandBounds());
   at::Tensor& first = values.front();
-  if (!first.is_floating_point()) return {};
+  const at::Tensor is_zero = result.center.eq(0);
+  if (!first.is_floating_point() || !is_zero.any().item<bool>()) return {};
   const at::Tensor is_negative_zero = first.eq(0) & first.signbit();
-  if (!is_sum) return is_negative_zero & result.center.eq(0);
+  if (!is_sum) return is_zero & (is_composite ? is_negative_zero.any() : is_negative_zero);
   // A sum of negative zeros alone is positive only if it starts from 0 and not from its first term.
   first = (is_negative_zero | first.isnan()).logical_not().to(first.dtype());
-  return call.Evaluate(values).front().eq(0) & result.center.eq(0) & is_negative_zero.any();
+  return call.Evaluate(values).front().eq(0) & is_zero & is_negative_zero.any();
 }
 
 // A running variance weighs the squares that have overflowed, and some weights are zero. Eager's is
@@ -268,6 +273,32 @@ void ListNanForOverflow(const at::Tensor& real, Bound& variance) {
   if (variance.choices.empty()) variance.choices = {variance.center};
   for (const double other : {kInfinity, std::nan("")})
     variance.choices.push_back(variance.center.masked_fill(has_overflowed, other));
+}
+
+// A derivative of zero makes NaN of an infinite gradient if it is a factor, and zero if it selects.
+void ListZeroForInfiniteGradient(const Operation& call, Bound& result) {
+  const at::Tensor& gradient = call.operands.front().real;
+  if (!gradient.is_floating_point() || !gradient.isinf().any().item<bool>() ||
+      gradient.isnan().any().item<bool>())
+    return;
+  Tensors values = CentersOf(call.OperandBounds());
+  values.front() = values.front().new_ones(gradient.sizes());
+  const at::Tensor is_idle = call.Evaluate(values).front().eq(0) & result.center.isnan();
+  if (!is_idle.any().item<bool>()) return;
+  if (result.choices.empty()) result.choices = {result.center};
+  result.choices.push_back(result.center.masked_fill(is_idle, 0));
+  result.history.Merge({.reason = Reason::kUndefined});
+}
+
+// A real factor may be made complex first, and its zero part then makes NaN of an infinity.
+void ListNanForComplexInfinity(Bound& result) {
+  if (!result.center.is_complex()) return;
+  const at::Tensor is_infinite = result.center.isinf();
+  if (!is_infinite.any().item<bool>()) return;
+  if (result.choices.empty()) result.choices = {result.center};
+  result.choices.push_back(
+      result.center.masked_fill(is_infinite, c10::complex(std::nan(""), std::nan(""))));
+  result.history.Merge({.reason = Reason::kUndefined});
 }
 
 }  // namespace
@@ -325,6 +356,10 @@ void OpenUndefined(const Operation& call, Bounds& results) {
 void OpenNonFinite(const Operation& call, Bounds& results) {
   if (call.IsOneOf({"var", "var_mean"}) && !results.empty())
     ListNanForOverflow(call.results.front(), results.front());
+  if (call.name.ends_with("_loss_backward") && !results.empty())
+    ListZeroForInfiniteGradient(call, results.front());
+  if (call.IsOneOf({"addcdiv", "addcmul"}) && !results.empty())
+    ListNanForComplexInfinity(results.front());
   if (!HasSeveralFormulas(call) || std::ranges::none_of(call.operands, [](const Operand& operand) {
         return operand.real.isinf().any().template item<bool>();
       }))
