@@ -45,7 +45,7 @@ std::vector<Id> BoundBy(const Statement& statement) {
 bool MayWrite(const Statement& statement) {
   const std::string& text = statement.text;
   return BoundBy(statement).empty() || Has(text, "_(") || !Has(text, " = ") ||
-         Has(text, "batch_norm");
+         Has(text, "batch_norm") || Has(text, "max_norm=");
 }
 
 void DropDead(Program& program) {

@@ -202,6 +202,8 @@ class SampleWriter {
     }
     if (form_ == Form::kWide && input.initial == "$DATA" && rng_.Percent(60))
       input.initial = generators::DataWithLayout(rng_, input.type.shape);
+    // It is a mistake to write to an expanded tensor, though eager does not always notice.
+    if (Has(input.initial, ".expand_as(") && Has(sample.call, "max_norm=")) input.initial = "$DATA";
     if (is_fixed) input.initial = input.sample;
     if (form_ == Form::kGradient && Has(operand.dtype, "float") && IsDifferentiable(sample, place))
       input.initial += ".requires_grad_()";

@@ -23,8 +23,11 @@ bool WriteProductRewrite(Builder& b) {
       .WithInput("v", {inner, columns})
       .WithInput("t", {columns, inner});
   s.WithInput("bias", rng.Pick(biases));
+  // Those of a product of integers have to be integers, though eager does not say so.
   s.With("factors",
-         s.Expand("`;, beta=$number;, alpha=$number;, beta=$number, alpha=$number;, beta=0`"));
+         s.Expand(IsFloating(s.type().dtype)
+                      ? "`;, beta=$number;, alpha=$number;, beta=$number, alpha=$number;, beta=0`"
+                      : "`;, beta=3;, alpha=-1;, beta=-2, alpha=7;, beta=0`"));
   if (rng.Percent(12)) {
     SetOption(b, "_inductor", "post_grad_fusion_options", "{'decompose_mm_pass': {}}");
   }
