@@ -44,6 +44,7 @@ PLACES = {
     "thunder": "Thunder",
     "aten": "AOTAutograd",
     "capture": "Dynamo",
+    "export": "`torch.export`",
 }
 
 Bug = dict[str, Any]
@@ -55,7 +56,8 @@ def read(script: Path) -> Bug:
 
 
 def place_of(bug: Bug) -> str:
-    return str(bug["backend"] if bug["stage"] in ("backend", "split") else bug["stage"])
+    is_own = bug["stage"] in ("backend", "split") or bug.get("backend") == "export"
+    return str(bug["backend"] if is_own else bug["stage"])
 
 
 def last_version_of(bug: Bug, newest: str) -> str:

@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 import torch
@@ -162,6 +163,17 @@ with torch.autocast("cpu", torch.bfloat16):
     path = torch._inductor.aoti_compile_and_package(torch.export.export(model, (x,)))
 torch._inductor.aoti_load_package(path)(x)
 """
+SPOILT_EXPORT = """\
+import torch.export
+def module(program, original=torch.export.ExportedProgram.module):
+    made = original(program)
+    for node in made.graph.nodes:
+        if node.target is torch.ops.aten.sin.default:
+            node.target = torch.ops.aten.cos.default
+    made.recompile()
+    return made
+torch.export.ExportedProgram.module = module
+"""
 
 
 @pytest.fixture(scope="module")
@@ -220,6 +232,20 @@ def test_a_campaign_exports_its_programs(run):
     done = run("fuzz", "--frontend=export", "--seed=1", "--runs=6", "--no-triage", "-j1", "--json")
     assert done.json["environment"]["backend"] == "export"
     assert sum(case["verdict"] == "agree" and case["graphs"] for case in done.json["cases"]) >= 3
+
+
+@pytest.mark.slow
+def test_a_campaigns_reproducer_is_short(run, environment, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(SPOILT_EXPORT)
+    spoilt = {"PYTHONPATH": str(tmp_path)}
+    arguments = ("--seed=1", "--runs=4", "--operators=sin,add", "--dtypes=float32", "-j1", "--json")
+    done = run("fuzz", "--frontend=export", *arguments, cwd=tmp_path, **spoilt)
+    finding = done.json["findings"][0]
+    assert finding["severity"] == "high"
+    assert len(Path(finding["repro"]).read_text().splitlines()) < 70
+    for variables, status in ((spoilt, 1), ({}, 0)):
+        replayed = subprocess.run([sys.executable, finding["repro"]], env=environment | variables)
+        assert replayed.returncode == status
 
 
 def test_a_generated_arm_runs_in_any_dtype_that_a_mutant_may_have(run, tmp_path):

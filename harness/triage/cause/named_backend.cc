@@ -47,7 +47,8 @@ def exported(function, dynamic=False):
       is_packaged
           ? "torch._inductor.aoti_load_package(torch._inductor.aoti_compile_and_package(program))"
           : "program.module()");
-  source = ReplaceAll(std::move(source), ", backend=\"eager\"", "");
+  for (const char* plain : {", backend='eager'", ", backend=\"eager\""})
+    source = ReplaceAll(std::move(source), plain, "");
   source = ReplaceAll(std::move(source), "torch.compile(", "exported(");
   const std::size_t first_definition = source.find("\n\ndef ");
   return source.insert(

@@ -33,6 +33,10 @@ bool MayBeCaught(const Node& statement) {
   return false;
 }
 
+bool MakesCallable(std::string_view code) {
+  return Has(code, "compile") || Has(code, ".module()") || Has(code, "aoti_load_package");
+}
+
 class Prober {
  public:
   Prober(const reduce::Syntax& program, const oracles::Evidence& evidence, const Trial& trial)
@@ -79,9 +83,9 @@ class Prober {
       const Node* callee = node->kind == "Call" ? node->Child("func") : nullptr;
       if (callee == nullptr) return 0;
       if (is_backward) return int{callee->name == "backward" || callee->name == "grad"};
-      if (callee->kind == "Call") return Has(callee->text, "compile") ? 2 : 0;
+      if (callee->kind == "Call") return MakesCallable(callee->text) ? 2 : 0;
       if (callee->kind != "Name" || !program_.IsOwn(*callee)) return 0;
-      return Has(DefinitionOf(*callee), "compile") ? 2 : 1;
+      return MakesCallable(DefinitionOf(*callee)) ? 2 : 1;
     };
     const Node* best = std::ranges::max(statement.Subtree(), {}, likelihood);
     return likelihood(best) > 0 ? best : nullptr;

@@ -29,14 +29,30 @@ struct Comparison {
   std::string before_eager_run;
 };
 
-std::string EagerRun(std::string_view indent) {
-  return fmt::format(
-      "{0}with torch.compiler.set_stance(\"force_eager\"):\n{0}    expected = reproduce()\n",
-      indent);
+bool IsExported(const Evidence& evidence) {
+  return protocol::TargetNamed(evidence.site.backend).is_front_end;
 }
 
-std::string EagerRunOrExit() {
-  return "try:\n" + EagerRun("    ") + R"(except Exception as error:
+// What a `with` statement needs for the program to run as it is written.
+std::string EagerContext(const Evidence& evidence, const std::string& program) {
+  if (!IsExported(evidence)) return "torch.compiler.set_stance(\"force_eager\")";
+  const std::string unexported =
+      "mock.patch(\"torch.export.export\", lambda model, *_, **__: mock.Mock(module=lambda: "
+      "model))";
+  if (!generators::Has(program, "aoti_")) return unexported;
+  return unexported + R"(, mock.patch.multiple(
+    "torch._inductor",
+    aoti_compile_and_package=lambda program, **_: program,
+    aoti_load_package=lambda program, **_: program.module(),
+))";
+}
+
+std::string RunIn(const std::string& context, const std::string& statements) {
+  return fmt::format("with {}:\n{}", context, Indented(statements, "    "));
+}
+
+std::string OrExit(const std::string& eager_run) {
+  return "try:\n" + Indented(eager_run, "    ") + R"(except Exception as error:
     print(f"The program no longer runs eagerly: {error!r}")
     raise SystemExit(2)
 )";
@@ -50,11 +66,12 @@ bool IsPlain(const Trial& trial) {
                                run.drained.empty() && run.refused.empty() &&
                                !run.has_own_generator && run.explore_at < 0;
   const bool is_one_process = run.module.empty() && run.ranks == 0 && run.arguments.empty() &&
-                              trial.eager.processes == 0 && trial.eager.exported == 0 &&
-                              !IsNotebook(run.script) && InputFile().empty();
+                              trial.eager.processes == 0 && !IsNotebook(run.script) &&
+                              InputFile().empty();
   return has_plain_sides && is_one_process && !trial.rate.IsIntermittent() &&
          !trial.settings.needs_warm_cache &&
-         (run.pipeline.text.empty() || run.pipeline.IsInTorch());
+         (run.pipeline.text.empty() || run.pipeline.IsInTorch() ||
+          run.pipeline.target.is_front_end);
 }
 
 // As generated programs do, for NamingItsBackend.
@@ -139,34 +156,35 @@ std::string Requiring(const std::string& isa) {
 std::optional<ShortScripts> Comparing(const std::string& program, const Evidence& evidence,
                                       const Trial& trial, const fs::path& file,
                                       pool::Worker& worker, std::optional<bool> needs_vectors) {
-  const auto run = [&](const fs::path& script, const protocol::Patches& patches = {}) {
+  const auto run = [&](const protocol::Patches& patches) {
     return worker.Run(protocol::RunPlainRequest{
-        {.script = script, .timeout = ReproducersTimeout(trial), .patches = patches}});
+        {.script = file, .timeout = ReproducersTimeout(trial), .patches = patches}});
   };
-  const auto passes_eagerly = [&] {
-    const fs::path eagerly = worker.folder() / "eagerly.py";
-    WriteFile(eagerly, fmt::format("import runpy, torch\ntorch.compiler.set_stance('force_eager')\n"
-                                   "runpy.run_path({}, run_name='__main__')\n",
-                                   PythonLiteral(file)));
-    const protocol::ScriptReply reply = run(eagerly);
+  const std::string context = EagerContext(evidence, program);
+  const std::string eager_run = RunIn(context, "expected = reproduce()\n");
+  const std::string set_up = (IsExported(evidence) ? "from unittest import mock\n" : "") + program +
+                             "\n\n" + Settings(trial, worker);
+  const auto passes_eagerly = [&](const std::string& statements) {
+    WriteFile(file, set_up + RunIn(context, statements));
+    const protocol::ScriptReply reply = run({});
     return reply.IsDone() && reply.raised.type.empty();
   };
   for (const auto& [comparison, for_issue, before_eager_run] : ComparisonsFor(evidence, program)) {
     const auto shows = [&](const protocol::Patches& patches) {
-      const protocol::ScriptReply reply = run(file, patches);
+      const protocol::ScriptReply reply = run(patches);
       if (evidence.symptom == Symptom::kDies) return reply.status == protocol::Status::kCrashed;
       return reply.raised.type ==
              (comparison == "reproduce()\n" ? evidence.error_types.back() : "AssertionError");
     };
-    const std::string set_up = program + "\n\n" + Settings(trial, worker) + before_eager_run;
+    const std::string start = set_up + before_eager_run;
     std::string source =
-        ReproducersHeading(evidence, worker) + set_up + EagerRunOrExit() + comparison;
+        ReproducersHeading(evidence, worker) + start + OrExit(eager_run) + comparison;
+    if (!passes_eagerly(before_eager_run + eager_run + comparison)) continue;
     WriteFile(file, source);
-    if (!passes_eagerly() || !shows({})) continue;
+    if (!shows({})) continue;
     source += Requiring(NeededVectorIsa(trial, worker, shows, needs_vectors));
     WriteFile(file, source);
-    return ShortScripts{source,
-                        set_up + EagerRun("") + (for_issue.empty() ? comparison : for_issue)};
+    return ShortScripts{source, start + eager_run + (for_issue.empty() ? comparison : for_issue)};
   }
   fs::remove(file);
   return std::nullopt;

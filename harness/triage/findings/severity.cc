@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "harness/protocol/target.h"
 #include "oracles/errors/errors.h"
 
 namespace branchsmith::triage {
@@ -13,6 +14,14 @@ using oracles::Symptom;
 Severity SeverityOfError(const oracles::Evidence& evidence) {
   if (oracles::IsCorruption(evidence)) return Severity::kHigh;
   return oracles::IsLostError(evidence) ? Severity::kMedium : Severity::kLoud;
+}
+
+// Dynamo goes wrong at a construct, unless the script has none to speak of. An exported program
+// keeps none.
+bool IsAboutConstruct(const Finding& finding) {
+  return finding.stage == Stage::kCapture && !finding.cause.features.empty() &&
+         finding.cause.basis != Cause::Basis::kGraph &&
+         !protocol::TargetNamed(finding.evidence.site.backend).is_front_end;
 }
 
 }  // namespace
@@ -29,8 +38,7 @@ Severity SeverityOf(const Finding& finding) {
     return Severity::kLow;
   if (evidence.symptom == Symptom::kSharing || evidence.symptom == Symptom::kRandomState)
     return Severity::kMedium;
-  // Dynamo goes wrong at a construct, unless the script has none to speak of.
-  if (finding.stage == Stage::kCapture && !finding.cause.features.empty()) return Severity::kMedium;
+  if (IsAboutConstruct(finding)) return Severity::kMedium;
   const bool is_in_numbers = evidence.symptom == Symptom::kValue ||
                              evidence.symptom == Symptom::kReusedResult || evidence.is_in_tensor;
   return is_in_numbers ? Severity::kHigh : Severity::kMedium;
