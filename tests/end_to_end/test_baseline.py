@@ -68,6 +68,17 @@ recompiles = []
     assert expected in (project / "capture.toml").read_text()
 
 
+@pytest.mark.slow
+def test_a_function_that_max_calls_keeps_from_running_is_not_lost(run, tmp_path):
+    second = 'torch.compile(lambda x: -x, backend="eager")(torch.ones(1))\n'
+    (tmp_path / "job.py").write_text(MODEL + second)
+    check = ("check", "job.py", "--baseline", "capture.toml")
+    assert run(*check, "--update-baseline", cwd=tmp_path).status == 0
+    assert run(*check, "--max-calls", "1", cwd=tmp_path).status == 0
+    (tmp_path / "job.py").write_text(MODEL)
+    assert run(*check, cwd=tmp_path).status == 1
+
+
 def test_moved_lines_change_nothing(outcome):
     case = outcome.case("moved")
     assert (case["verdict"], case["notes"]) == ("agree", [])

@@ -6,6 +6,7 @@
 
 #include "harness/error.h"
 #include "harness/fuzz/journal.h"
+#include "harness/store/upgrade.h"
 
 namespace branchsmith::store {
 namespace {
@@ -107,6 +108,21 @@ TEST(Journal, CompletesAnInterruptedRunAndRepeatsAFinishedOne) {
   EXPECT_EQ(run(false, false), 3U);
   EXPECT_EQ(run(true, true), 0U);
   EXPECT_EQ(run(false, true, "2.8.0"), 0U);
+}
+
+TEST(Upgrade, GivesAStoredErrorAboutAnAttributeTheSymptomOfItsRepeats) {
+  oracles::Evidence evidence{
+      .oracle = "errors",
+      .title = "call raises InternalTorchDynamoError only when compiled",
+      .compiled =
+          "InternalTorchDynamoError: AttributeError: 'SetVariable' object has no attribute 'x'"};
+  triage::Finding stored{
+      .evidence = evidence,
+      .cause = {.symptom = evidence.title + "\n AttributeError: _ object has no attribute _"}};
+  Upgrade(stored);
+  evidence.symptom = oracles::Symptom::kRaises;
+  EXPECT_EQ(stored.cause.symptom, triage::SymptomOf(evidence));
+  EXPECT_TRUE(stored.cause.symptom.ends_with("SetVariable")) << stored.cause.symptom;
 }
 
 }  // namespace

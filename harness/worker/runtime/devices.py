@@ -37,7 +37,10 @@ def _is_due_to_cap(error: BaseException) -> bool:
     caps = (resource.getrlimit(kind)[0] for kind in (resource.RLIMIT_AS, resource.RLIMIT_DATA))
     if not any(0 <= cap < machine for cap in caps):
         return False
-    error = getattr(error, "inner_exception", error)
+    return any(_is_refused_allocation(each, machine) for each in activity.causes(error))
+
+
+def _is_refused_allocation(error: BaseException, machine: int) -> bool:
     message = str(error) if type(error) is RuntimeError else ""
     if refused := _REFUSED_BYTES.search(message):
         return int(refused[1]) <= machine
