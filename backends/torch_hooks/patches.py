@@ -4,7 +4,9 @@ harness/protocol/patch.h describes a patch.
 """
 
 import ast
+import builtins
 import contextlib
+import dis
 import functools
 import importlib
 import inspect
@@ -45,7 +47,11 @@ def use(patches: Sequence[Patch]) -> None:
                 function = _function(patch["function"])
                 edits[function] = (*edits.get(function, ()), (patch["old"], patch["new"]))
         for function, own in edits.items():
-            _set(undo, function, "__code__", _edited(function.__code__, own))
+            code = _edited(function.__code__, own)
+            added = _globals_read_by(code) - _globals_read_by(function.__code__)
+            if missing := added - function.__globals__.keys() - vars(builtins).keys():
+                raise NameError(f"the module of {code.co_name} has no {min(missing)}")
+            _set(undo, function, "__code__", code)
         _InUse.patches = patches
         _keep_caches_apart(undo, tag())
         _InUse.undo = undo.pop_all()
@@ -118,6 +124,16 @@ def _edited(code: types.CodeType, edits: Edits) -> types.CodeType:
     future = importlib.import_module("__future__").annotations.compiler_flag
     made = compile(outer, code.co_filename, "exec", code.co_flags & future, dont_inherit=True)
     return _inner(_inner(made, "outer"), definition.name)
+
+
+@functools.cache
+def _globals_read_by(code: types.CodeType) -> frozenset[str]:
+    """Without those that it assigns itself."""
+    steps = list(dis.get_instructions(code))
+    inner = (x for x in code.co_consts if isinstance(x, types.CodeType))
+    read = frozenset(x.argval for x in steps if x.opname == "LOAD_GLOBAL")
+    assigned = {x.argval for x in steps if x.opname == "STORE_GLOBAL"}
+    return read.union(*map(_globals_read_by, inner)) - assigned
 
 
 def _inner(code: types.CodeType, name: str) -> types.CodeType:

@@ -18,11 +18,5 @@ print(run(torch.arange(6.0).view(2, 3).mT, torch.tensor(2.0)).tolist())
 # severity = "loud"
 # needs = ["floor_divide|rounding_mode", "floor_divide|div"]
 # error = "view size is not compatible"
-#
-# [[neutraliser]]
-# function = "torch._refs:_floor_divide_float"
-# new = '''
-# if builtins.any(type(step) is int and step == 0 for step in b.stride()):
-#     b = prims.copy_strided(b, utils.compute_elementwise_output_strides(a, b))
-# '''
+# same_cause_as = "copysign_output_strides"
 # ///

@@ -79,8 +79,8 @@ void ProgramTriage::Examine(Finding& finding, const Step& step) {
       dense != nullptr ? stock.Write(*dense, earliest_) : stock.Write(step.source, earliest_);
   request.run.lists_traits = finding.stage > protocol::Stage::kCapture &&
                              !earliest_.target.builds_kernels && suspect_.program.subject.empty();
-  const bool may_be_known =
-      std::ranges::count(experiments_.bugs, finding.stage, &triage::KnownBug::stage) > 0;
+  const bool may_be_known = std::ranges::any_of(
+      experiments_.bugs, [&](auto* bug) { return bug->MayStartAt(finding.stage); });
   if (!may_be_known && !request.run.lists_traits && !earliest_.target.builds_kernels) return;
   Trial trial = stock.trials().Run(request);
   if (trial.judgement.findings.empty()) return;

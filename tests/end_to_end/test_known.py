@@ -179,6 +179,15 @@ def test_own_neutraliser_accepts_its_bug_and_not_a_twin(run, tmp_path):
     assert [x["fails"] for x in outcome.case("twin")["findings"]] == [True]
 
 
+def test_neutraliser_that_reads_a_missing_name_does_not_fit(run, tmp_path):
+    (tmp_path / "known.toml").write_text(OWN_LIST.replace('new = "x"', 'new = "renamed(x)"'))
+    (tmp_path / "mine.py").write_text(OWN_BACKEND)
+    (tmp_path / "halved.py").write_text("import torch\ntorch.compile(torch.neg)(torch.ones(2))")
+    options = "--backend", "mine:backend", "--known", "known.toml"
+    outcome = run("check", "halved.py", *options, cwd=tmp_path)
+    assert "does not fit" in outcome.stderr and "has no renamed" in outcome.stderr
+
+
 LEAVES_ALL_TO_EAGER = """
 [bugs.hides]
 title = "anything at all"

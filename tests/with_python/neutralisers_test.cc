@@ -69,8 +69,12 @@ TEST_P(Neutraliser, MendsItsOwnScriptAndNoOtherDoes) {
   const Trial mended = RunPatched(trials, stock, CauseOf(bug).neutraliser);
   EXPECT_TRUE(mended.Agrees()) << Described(mended);
   const Trial unmended = RunPatched(trials, stock, PatchesOf(others));
-  EXPECT_FALSE(unmended.judgement.findings.empty())
+  ASSERT_FALSE(unmended.judgement.findings.empty())
       << "it agrees by itself, or another bug's neutraliser hides it: " << Described(unmended);
+  const bool is_loud =
+      SeverityOf({.evidence = unmended.judgement.findings.front()}) == Severity::kLoud;
+  EXPECT_TRUE(!is_loud || bug.severity == "loud")
+      << "another bug's neutraliser breaks it: " << Described(unmended);
 }
 
 INSTANTIATE_TEST_SUITE_P(Corpus, Neutraliser, testing::ValuesIn(MendedBugs()),

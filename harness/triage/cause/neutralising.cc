@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 #include <set>
 #include <tuple>
 #include <utility>
@@ -58,10 +59,11 @@ Bugs NeutralisableBugs(const KnownList& known, const protocol::Pipeline& tested,
   protocol::FitPatchesRequest request;
   const Stage last = tested.target.name.empty() ? Stage::kBackend : tested.target.stage;
   for (const KnownBug& bug : known.bugs()) {
-    const bool has_stage = stage == Stage::kUnlocated ? bug.stage <= last : bug.stage == stage;
-    if (bug.neutraliser.empty() || !has_stage || !bug.IsFoundWith(tested) ||
-        !known.IsExpected(bug, worker.facts().at("torch")))
-      continue;
+    const auto can_show = [&](const KnownBug* form) {
+      return (stage == Stage::kUnlocated ? form->stage <= last : form->stage == stage) &&
+             form->IsFoundWith(tested) && known.IsExpected(*form, worker.facts().at("torch"));
+    };
+    if (bug.neutraliser.empty() || std::ranges::none_of(FormsOf(bug), can_show)) continue;
     (bug.is_own ? own : shipped).push_back(&bug);
     if (!bug.is_own) request.neutralisers.push_back(bug.neutraliser);
   }
@@ -98,7 +100,7 @@ Trial RunPatched(Trials& trials, const Trial& trial, const protocol::Patches& pa
 
 Neutralised FindKnownCause(Trials& trials, const Trial& trial, const Finding& seen, Bugs bugs) {
   std::erase_if(bugs, [&](const KnownBug* bug) {
-    return bug->stage != seen.stage ||
+    return !bug->MayStartAt(seen.stage) ||
            std::ranges::count(trial.settings.run.patches, bug->neutraliser.front()) > 0;
   });
   // What comes and goes by itself would seem to be cured by anything.
@@ -107,12 +109,19 @@ Neutralised FindKnownCause(Trials& trials, const Trial& trial, const Finding& se
   const auto is_gone = [&](const Trial& patched) {
     return patched.Passes(evidence.event) || ShowsAnother(patched, evidence);
   };
-  Trial with_all = RunPatched(trials, trial, PatchesOf(bugs));
-  if (!is_gone(with_all)) return {.rest = std::move(with_all)};
-
   const auto is_nominated = [&](const KnownBug* bug) {
     return std::ranges::any_of(FormsOf(*bug), [&](auto* form) { return form->Describes(seen); });
   };
+  Trial with_all = RunPatched(trials, trial, PatchesOf(bugs));
+  if (!is_gone(with_all)) {
+    // One neutraliser that fails on this torch must not keep the likely ones from being tried.
+    const std::vector<oracles::Evidence>& found = with_all.judgement.findings;
+    const bool is_broken = !found.empty() && found.front().IsError() && !evidence.IsError();
+    if (is_broken && std::erase_if(bugs, std::not_fn(is_nominated)) > 0)
+      return FindKnownCause(trials, trial, seen, std::move(bugs));
+    return {.rest = std::move(with_all)};
+  }
+
   const auto nominated = std::ranges::stable_partition(bugs, is_nominated).begin() - bugs.begin();
   // The shortest beginning of the list that removes it ends with the cause, or with one of two.
   std::ptrdiff_t too_few = 0;

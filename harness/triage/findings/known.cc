@@ -73,6 +73,10 @@ bool KnownBug::CanShowOn(const std::map<std::string, std::string>& machine) cons
          (vector_isa.empty() || (isa != machine.end() && Has(isa->second, vector_isa)));
 }
 
+bool KnownBug::MayStartAt(Stage start) const {
+  return stage == start || std::ranges::count(twins, start, &KnownBug::stage) > 0;
+}
+
 bool KnownBug::Describes(const Finding& finding) const {
   if (needs.empty() && error.empty()) return false;
   const auto is_mentioned = [&](const std::string& alternatives) {
