@@ -9,6 +9,7 @@ print(torch.compile(complete, backend="inductor")(weights).tolist())
 
 # /// bug
 # title = "a product with dtype=torch.bool fails an assertion when it is vectorised"
+# link = "https://github.com/pytorch/pytorch/issues/197106"
 # versions = ["2.16"]
 # backend = "inductor"
 # stage = "backend"

@@ -9,6 +9,7 @@ print(torch.compile(limited, backend="inductor")(pixels).tolist())
 
 # /// bug
 # title = "a bound of clamp or hardtanh that lies beyond an integer dtype's range wraps around"
+# link = "https://github.com/pytorch/pytorch/issues/198071"
 # versions = ["2.16"]
 # backend = "inductor"
 # stage = "backend"
