@@ -14,7 +14,6 @@ import pathlib
 import re
 import sys
 import weakref
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 from unittest import mock
@@ -278,7 +277,11 @@ def _call_exported(
     if settings.listener is None:
         return compiled(*args, **kwargs)
     is_like_example = _is_like(source.example, form_of(args, kwargs), backend == "export")
-    is_refusal: Callable[[Exception], bool] = functools.partial(_is_refusal, is_like_example)
+    may_refuse = not source.was_exported_with(args, kwargs)
+
+    def is_refusal(error: Exception) -> bool:
+        return may_refuse and _is_refusal(is_like_example, error)
+
     name = type(source.module).__qualname__
     callee = CompiledFunction(state, name, backend, eager, compiled, is_refusal=is_refusal)
     return settings.listener.call(callee, args, kwargs)

@@ -4,6 +4,7 @@ import argparse
 import contextlib
 import copy
 import types
+import weakref
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
@@ -22,10 +23,19 @@ class Source:
 
     module: Any  # a copy
     example: Any  # the form of the inputs that it was exported with
+    example_tensors: list[tuple[Any, int]]  # weak references to them, with their versions
     constants: list[tuple[dict[str, Any], str, Any]]  # the globals that it has read, by namespace
     autocast: Autocast | None = None  # whose casts have become part of the program, if any
     program: Any = None  # of which a package was made
     changed: frozenset[str] = frozenset()  # tensors that saving and loading have altered
+
+    def was_exported_with(self, args: Any, kwargs: Any) -> bool:
+        """Whether these are the very inputs of the export, with the values that they had then."""
+        given = _tensors_among(args, kwargs)
+        return form_of(args, kwargs) == self.example and all(
+            reference() is x and version == _version_of(x)
+            for x, (reference, version) in zip(given, self.example_tensors, strict=True)
+        )
 
     def with_own_tensors(self) -> "Source":
         """A file keeps the values that the tensors have now."""
@@ -64,7 +74,17 @@ def source_of(module: Any, program: Any) -> Source:
     attributes = _items_in([vars(part) for part in module.modules()])
     shared = [x for x in attributes if torch.is_tensor(x) and _memory_of(x) in constants]
     copied = copy_module(module, {id(x): x for x in (*shared, *tensors_of(module).values())})
-    return Source(copied, form_of(*program.example_inputs), _constants_read_by(module))
+    examples = [(weakref.ref(x), _version_of(x)) for x in _tensors_among(*program.example_inputs)]
+    return Source(copied, form_of(*program.example_inputs), examples, _constants_read_by(module))
+
+
+def _tensors_among(args: Any, kwargs: Any) -> list[Any]:
+    leaves = pytree.tree_leaves((tuple(args), dict(sorted((kwargs or {}).items()))))
+    return list(filter(torch.is_tensor, leaves))
+
+
+def _version_of(tensor: Any) -> int:
+    return 0 if tensor.is_inference() else int(tensor._version)
 
 
 def _items_in(value: Any) -> list[Any]:

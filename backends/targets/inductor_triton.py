@@ -89,6 +89,8 @@ class _Kernel:
             # For a GPU, Inductor would have asked about that first.
             if "not supported in this architecture" in why:
                 activity.current.obstacle = f"Triton has no such type for sm_{capability}: {why}"
+            if why.endswith("atomic_add does not support int1"):
+                activity.current.obstacle = "on a GPU, Inductor leaves a sum into bools to eager"
             raise RuntimeError(f"Triton cannot compile a kernel: {why}") from error
         if not built.asm["cubin"].startswith(b"\x7fELF"):
             raise RuntimeError(f"Triton gives no cubin for {self.tuner.fn.__name__}")

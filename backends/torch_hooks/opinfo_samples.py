@@ -11,6 +11,7 @@ import math
 import warnings
 from collections.abc import Callable, Iterator
 from typing import Any
+from unittest import mock
 
 import torch
 from torch.utils import _pytree as pytree
@@ -85,9 +86,16 @@ def _first(make: Callable[[], Any]) -> list[Any]:
     """Some of OpInfo's generators fail on the way."""
     torch.manual_seed(0)
     found: list[Any] = []
-    with contextlib.suppress(Exception):
+    with contextlib.suppress(Exception), mock.patch("torch.empty", _filled):
         found.extend(itertools.islice(make(), _SAMPLES_READ))
     return found
+
+
+def _filled(*args: Any, empty: Any = torch.empty, **kwargs: Any) -> Any:
+    """Uninitialised values would make another program in every run."""
+    tensor = empty(*args, **kwargs)
+    tensor.data.fill_(1)
+    return tensor
 
 
 def _tensors_in(value: Any) -> list[Any]:

@@ -10,7 +10,7 @@ print([each.tolist() for each in torch.compile(peaks, backend="inductor")(signal
 
 # /// bug
 # title = "adaptive max pooling with uneven windows returns a NaN with the index of another element"
-# versions = ["2.16"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "inductor"
 # stage = "backend"
 # severity = "low"

@@ -10,7 +10,7 @@ print(torch.compile(best, backend="inductor")(scores, bonus).item())
 
 # /// bug
 # title = "a flat argmax or argmin is wrong if it is vectorised along another dimension than the last"
-# versions = ["2.16"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "inductor"
 # stage = "backend"
 # severity = "high"

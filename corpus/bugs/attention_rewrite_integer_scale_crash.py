@@ -14,7 +14,7 @@ print(torch.compile(attend, backend="inductor")(query, key, value).shape)
 # backend = "inductor"
 # stage = "backend"
 # severity = "loud"
-# needs = ["softmax"]
+# needs = ["softmax|_safe_softmax"]
 # error = "IndexError: list index out of range"
 #
 # [[neutraliser]]

@@ -11,7 +11,7 @@ print(image.grad.tolist())
 
 # /// bug
 # title = "the gradient of an average pool fails to compile if its window, stride or padding is a tuple of one number"
-# versions = ["2.16"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "inductor"
 # stage = "backend"
 # severity = "loud"

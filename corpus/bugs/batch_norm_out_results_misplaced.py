@@ -15,7 +15,7 @@ print(run(torch.tensor([[1.0, 2.0], [3.0, 8.0]])))
 
 # /// bug
 # title = "_native_batch_norm_legit with out= mixes up its results and its running statistics"
-# versions = ["2.16"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "aot_eager"
 # stage = "aten"
 # severity = "high"

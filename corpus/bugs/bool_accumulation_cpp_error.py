@@ -10,7 +10,7 @@ print(compiled(seen, torch.tensor([1, 1]), fresh).sum(1).tolist())
 
 # /// bug
 # title = "accumulating rows of bools with index_put or index_add on one thread gives C++ that does not compile"
-# versions = ["2.16"]
+# versions = ["2.14", "2.16"]
 # backend = "inductor"
 # stage = "backend"
 # severity = "loud"

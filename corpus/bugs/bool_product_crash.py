@@ -10,7 +10,7 @@ print(torch.compile(complete, backend="inductor")(weights).tolist())
 # /// bug
 # title = "a product with dtype=torch.bool fails an assertion when it is vectorised"
 # link = "https://github.com/pytorch/pytorch/issues/197106"
-# versions = ["2.16"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "inductor"
 # stage = "backend"
 # severity = "loud"

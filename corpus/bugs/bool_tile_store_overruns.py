@@ -10,7 +10,7 @@ print([each.unique().tolist() for each in torch.compile(blend, backend="inductor
 
 # /// bug
 # title = "a comparison of bytes that is stored transposed writes past its tile, into another result"
-# versions = ["2.16"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "inductor"
 # stage = "backend"
 # severity = "high"

@@ -9,7 +9,7 @@ print(torch.compile(masked, backend="inductor")(torch.ones(32), flags).sum().ite
 
 # /// bug
 # title = "computing with bytes that are viewed as bools gives C++ that does not compile"
-# versions = ["2.16"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "inductor"
 # stage = "backend"
 # severity = "loud"

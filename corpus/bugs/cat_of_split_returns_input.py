@@ -14,7 +14,7 @@ print(image.tolist())
 
 # /// bug
 # title = "a cat of all the parts of a split returns the tensor that was split"
-# versions = ["2.14", "2.16"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "inductor"
 # stage = "backend"
 # severity = "medium"

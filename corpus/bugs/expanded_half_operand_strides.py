@@ -13,7 +13,7 @@ print(run(bias, torch.ones(4, 3, dtype=torch.bfloat16).mT).stride())
 
 # /// bug
 # title = "an elementwise operator on 16-bit floats is traced as if an expanded operand were contiguous"
-# versions = ["2.14", "2.16"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "inductor"
 # stage = "backend"
 # severity = "low"

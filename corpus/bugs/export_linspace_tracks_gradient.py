@@ -11,7 +11,7 @@ print(program.module()(x).requires_grad)
 
 # /// bug
 # title = "an exported linspace or logspace between tensors needs a gradient, which a backward pass then cannot compute"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "export"
 # stage = "capture"
 # severity = "medium"

@@ -15,7 +15,7 @@ print(x.grad.tolist())
 
 # /// bug
 # title = "export loses a no_grad block that is inside autocast"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "export"
 # stage = "capture"
 # severity = "high"

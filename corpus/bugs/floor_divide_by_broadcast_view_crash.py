@@ -12,7 +12,7 @@ print(run(torch.arange(6.0).view(2, 3).mT, torch.tensor(2.0)).tolist())
 
 # /// bug
 # title = "a floor division by a broadcast tensor is traced as contiguous, so that a reshape of it fails"
-# versions = ["2.14", "2.16"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "aot_eager_decomp_partition"
 # stage = "aten"
 # severity = "loud"

@@ -11,7 +11,7 @@ print(torch.compile(tiled, backend="inductor")(texture, grid).unique().tolist())
 
 # /// bug
 # title = "grid_sample counts reflections in an int8, and mirrors a point that is more than 127 images away wrongly"
-# versions = ["2.16"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "inductor"
 # stage = "backend"
 # severity = "high"

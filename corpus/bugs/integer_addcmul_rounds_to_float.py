@@ -14,7 +14,7 @@ print(total.tolist())
 
 # /// bug
 # title = "addcmul_ with a value computes integers in float32"
-# versions = ["2.16"]
+# versions = ["2.14", "2.16"]
 # backend = "inductor"
 # stage = "backend"
 # severity = "high"

@@ -13,7 +13,7 @@ print(run(torch.arange(8.0)).tolist())
 # /// bug
 # title = "linspace of integers steps between ends that still have their fractions"
 # link = "https://github.com/pytorch/pytorch/pull/187396"
-# versions = ["2.14", "2.16"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "aot_eager_decomp_partition"
 # stage = "aten"
 # severity = "high"

@@ -9,7 +9,7 @@ print(torch.compile(select, backend="eager", fullgraph=True)(x, mask).tolist())
 
 # /// bug
 # title = "masked_select fails, compiled or exported, if a mask that broadcasts the input selects more elements than the input has"
-# versions = ["2.14"]
+# versions = ["2.11", "2.14", "2.16"]
 # backend = "eager"
 # stage = "capture"
 # severity = "loud"

@@ -13,7 +13,7 @@ print(run(volume.contiguous(memory_format=torch.channels_last_3d)).flatten().tol
 
 # /// bug
 # title = "eager's channels-last max_pool3d gives an index outside a window that holds only the dtype's lowest value, and Inductor's does not"
-# versions = ["2.16"]
+# versions = ["2.8", "2.11", "2.14", "2.16"]
 # backend = "inductor"
 # stage = "backend"
 # severity = "high"

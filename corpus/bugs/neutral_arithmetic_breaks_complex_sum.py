@@ -9,7 +9,7 @@ print(torch.compile(shifted, backend="inductor")(offset, signal, 1).tolist())
 
 # /// bug
 # title = "x * 1 is dropped although it makes a complex x dense, so that a sum with it fails to compile"
-# versions = ["2.16"]
+# versions = ["2.14", "2.16"]
 # backend = "inductor"
 # stage = "backend"
 # severity = "loud"

@@ -17,7 +17,7 @@ except RuntimeError:
 # /// bug
 # title = "complex and multinomial cast their result to an out= tensor whose dtype eager refuses"
 # link = "https://github.com/pytorch/pytorch/issues/138399"
-# versions = ["2.16"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "aot_eager"
 # stage = "aten"
 # severity = "medium"

@@ -14,7 +14,7 @@ print(left.tolist())
 
 # /// bug
 # title = "splitting a cat where it was joined returns the tensors that were joined"
-# versions = ["2.14", "2.16"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "inductor"
 # stage = "backend"
 # severity = "medium"

@@ -14,7 +14,7 @@ print(step(torch.arange(16.0).view(2, 8)).tolist())
 
 # /// bug
 # title = "the pass that moves a reshape out from between split and stack scrambles the elements"
-# versions = ["2.14", "2.16"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "inductor"
 # stage = "backend"
 # severity = "high"

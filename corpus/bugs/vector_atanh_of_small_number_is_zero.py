@@ -10,7 +10,7 @@ print(f"{torch.compile(rapidity, backend='inductor')(speeds)[0].item():.3e}")
 # /// bug
 # title = "a vectorised atanh loses all its digits near zero"
 # link = "https://github.com/pytorch/pytorch/issues/198183"
-# versions = ["2.16"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "inductor"
 # stage = "backend"
 # severity = "high"

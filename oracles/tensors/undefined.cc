@@ -55,8 +55,8 @@ bool ChoosesAmongZeros(const Operation& call) {
   return has_zero(true) && has_zero(false);
 }
 
-// A binary search gives no one answer in a row of boundaries that is out of order. Returns the
-// length of each such row and 0 for the others, or nothing if there is none.
+// A binary search gives no one answer in a row of boundaries that is out of order or has a NaN.
+// Returns the length of each such row and 0 for the others, or nothing if there is none.
 at::Tensor LengthsOfUnsortedRows(const Operation& call) {
   const auto rows = std::ranges::find_if(call.operands, [](const Operand& each) {
     return each.name == "boundaries" || each.name == "sorted_sequence";
@@ -65,7 +65,7 @@ at::Tensor LengthsOfUnsortedRows(const Operation& call) {
       std::ranges::count(call.operands, "sorter", &Operand::name) > 0)
     return {};
   const at::Tensor is_unsorted =
-      Gaps(rows->real, std::get<0>(rows->real.sort())).ne(0).any(-1, rows->real.dim() > 1);
+      rows->real.ne(std::get<0>(rows->real.sort())).any(-1, rows->real.dim() > 1);
   return is_unsorted.any().item<bool>() ? is_unsorted.to(at::kDouble).mul(rows->real.size(-1))
                                         : at::Tensor();
 }

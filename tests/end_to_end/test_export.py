@@ -60,6 +60,14 @@ try:
 except (AssertionError, RuntimeError):
     exported(x)
 """,
+    "refusing_its_example": """
+first = next(node for node in program.graph.nodes if node.op == "call_function")
+with program.graph.inserting_before(first):
+    refusal = (False, "Runtime assertion failed")
+    program.graph.call_function(torch.ops.aten._assert_scalar.default, refusal)
+program.graph_module.recompile()
+program.module()(x)
+""",
     "hooked": """
 exported = copy.deepcopy(program).module()
 exported.register_forward_pre_hook(lambda module, args: (args[0] + 1,))
@@ -197,6 +205,11 @@ def test_a_refusal_is_named(outcome):
     case = outcome.case("refusing")
     assert "Model refuses call 1" in case["text"]
     assert (case["verdict"], case["compared"]["calls"], case["calls"]) == ("agree", 1, 2)
+
+
+def test_a_program_may_not_refuse_its_own_example(outcome):
+    (finding,) = outcome.case("refusing_its_example")["findings"]
+    assert "Runtime assertion failed" in finding["compiled"]
 
 
 def test_refusals_alone_are_no_pass(outcome):

@@ -179,6 +179,29 @@ def test_own_neutraliser_accepts_its_bug_and_not_a_twin(run, tmp_path):
     assert [x["fails"] for x in outcome.case("twin")["findings"]] == [True]
 
 
+CRASH_BEFORE_IT = """
+[bugs.crash]
+title = "it crashes"
+stage = "backend"
+backend = "mine:backend"
+[[bugs.crash.neutraliser]]
+function = "mine:backend"
+old = "raise KeyError"
+new = "pass"
+"""
+
+
+@pytest.mark.slow
+def test_a_crash_is_known_though_another_known_bug_lies_behind_it(run, tmp_path):
+    (tmp_path / "known.toml").write_text(OWN_LIST + CRASH_BEFORE_IT)
+    crashing = OWN_BACKEND.replace("    return lambda", "    raise KeyError\n    return lambda")
+    (tmp_path / "mine.py").write_text(crashing)
+    (tmp_path / "both.py").write_text("import torch\ntorch.compile(torch.neg)(torch.ones(2))")
+    options = "--backend", "mine:backend", "--known", "known.toml", "--json"
+    findings = run("check", "both.py", *options, cwd=tmp_path).json["findings"]
+    assert {finding["known_as"]["name"] for finding in findings} == {"crash", "halved"}
+
+
 def test_neutraliser_that_reads_a_missing_name_does_not_fit(run, tmp_path):
     (tmp_path / "known.toml").write_text(OWN_LIST.replace('new = "x"', 'new = "renamed(x)"'))
     (tmp_path / "mine.py").write_text(OWN_BACKEND)

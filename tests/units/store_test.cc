@@ -121,6 +121,7 @@ TEST(Upgrade, GivesAStoredErrorAboutAnAttributeTheSymptomOfItsRepeats) {
       .cause = {.symptom = evidence.title + "\n AttributeError: _ object has no attribute _"}};
   Upgrade(stored);
   evidence.symptom = oracles::Symptom::kRaises;
+  evidence.error_types = {"InternalTorchDynamoError"};
   EXPECT_EQ(stored.cause.symptom, triage::SymptomOf(evidence));
   EXPECT_TRUE(stored.cause.symptom.ends_with("SetVariable")) << stored.cause.symptom;
 }

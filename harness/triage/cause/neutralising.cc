@@ -25,6 +25,10 @@ bool CapturesAsMuch(const Trial& patched, const Trial& trial, int event) {
   return lost(patched) <= lost(trial);
 }
 
+bool HasError(const Trial& trial) {
+  return !trial.judgement.findings.empty() && trial.judgement.findings.front().IsError();
+}
+
 bool ShowsAnother(const Trial& patched, const oracles::Evidence& evidence) {
   if (patched.judgement.findings.empty()) return false;
   const oracles::Evidence& found = patched.judgement.findings.front();
@@ -115,13 +119,13 @@ Neutralised FindKnownCause(Trials& trials, const Trial& trial, const Finding& se
   Trial with_all = RunPatched(trials, trial, PatchesOf(bugs));
   if (!is_gone(with_all)) {
     // One neutraliser that fails on this torch must not keep the likely ones from being tried.
-    const std::vector<oracles::Evidence>& found = with_all.judgement.findings;
-    const bool is_broken = !found.empty() && found.front().IsError() && !evidence.IsError();
+    const bool is_broken = HasError(with_all) && !evidence.IsError();
     if (is_broken && std::erase_if(bugs, std::not_fn(is_nominated)) > 0)
       return FindKnownCause(trials, trial, seen, std::move(bugs));
     return {.rest = std::move(with_all)};
   }
 
+  const bool do_all_cure = with_all.Passes(evidence.event);
   const auto nominated = std::ranges::stable_partition(bugs, is_nominated).begin() - bugs.begin();
   // The shortest beginning of the list that removes it ends with the cause, or with one of two.
   std::ptrdiff_t too_few = 0;
@@ -133,8 +137,11 @@ Neutralised FindKnownCause(Trials& trials, const Trial& trial, const Finding& se
     if (removes) with_all = std::move(patched);
   }
   const KnownBug* const bug = bugs[too_few];
-  const bool is_cause = too_few < nominated || (with_all.Passes(evidence.event) &&
-                                                CapturesAsMuch(with_all, trial, evidence.event));
+  // Behind a crash there may be a wrong result, which another of the neutralisers removes.
+  const bool is_cured =
+      with_all.Passes(evidence.event) || (do_all_cure && evidence.IsError() && !HasError(with_all));
+  const bool is_cause =
+      too_few < nominated || (is_cured && CapturesAsMuch(with_all, trial, evidence.event));
   if (!RunPatched(trials, trial, PlaceboFor(bug->neutraliser)).Shows(evidence))
     return {.rest = trial};
   if (!is_cause) {
