@@ -17,8 +17,6 @@ print(program.module()(x).requires_grad)
 # severity = "medium"
 # needs = ["linspace|logspace"]
 # symptom = "requires_grad"
-# error = "derivative for aten::linspace is not implemented"
-# other_errors = ["derivative for aten::logspace is not implemented"]
 #
 # [[neutraliser]]
 # function = "torch._export.non_strict_utils:_NonStrictTorchFunctionHandler._override"

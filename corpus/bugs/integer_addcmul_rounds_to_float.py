@@ -18,7 +18,7 @@ print(total.tolist())
 # backend = "inductor"
 # stage = "backend"
 # severity = "high"
-# needs = ["addcmul|add", "integers"]
+# needs = ["addcmul"]
 # symptom = "another value"
 #
 # [[neutraliser]]

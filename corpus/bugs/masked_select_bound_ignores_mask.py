@@ -1,15 +1,17 @@
 """masked_select may give more elements than its input has, if the mask broadcasts the input."""
 import torch
 
+torch._dynamo.config.capture_dynamic_output_shape_ops = True
+
 def select(x, mask):
     return torch.masked_select(x, mask)
 
 x, mask = torch.arange(3.0), torch.ones(3, 3, dtype=torch.bool).tril()
-print(torch.compile(select, backend="eager", fullgraph=True)(x, mask).tolist())
+print(torch.compile(select, backend="eager")(x, mask).tolist())
 
 # /// bug
 # title = "masked_select fails, compiled or exported, if a mask that broadcasts the input selects more elements than the input has"
-# versions = ["2.11", "2.14", "2.16"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "eager"
 # stage = "capture"
 # severity = "loud"
