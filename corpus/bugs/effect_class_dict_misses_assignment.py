@@ -31,6 +31,8 @@ print(run(torch.zeros(1)).tolist())
 # owner = tx.output.side_effects.id_to_variable.get(id(self.value))
 # if name == "__dict__" and owner in tx.output.side_effects.store_attr_mutations:
 #     proxy = VariableTracker.build(tx, self.value.__dict__, source).realize()
+#     if proxy.dv_dict.source:  # Its guards would expect the assigned keys before the call.
+#         proxy.dv_dict = proxy.dv_dict.clone(source=None, mutation_type=None)
 #     for key, assigned in tx.output.side_effects.store_attr_mutations[owner].items():
 #         key = variables.hashable.HashableTracker(variables.ConstantVariable.create(key))
 #         proxy.dv_dict.items[key] = assigned
