@@ -110,7 +110,10 @@ def _place_of_bare_assertion(error: BaseException) -> str:
 
 def _cause(error: BaseException, message: str) -> str:
     if inner := vars(error).get("inner_exception"):
-        return type(inner).__name__
+        # Inductor wraps what a lowering raises once more, and hides it as the cause.
+        is_lowerings = type(inner).__name__ == "LoweringException"
+        is_refused = is_lowerings and isinstance(inner.__context__, RuntimeError)
+        return "RuntimeError" if is_refused else type(inner).__name__
     # An internal error starts its message with the type of the one that it stands for.
     return message.partition(":")[0]
 

@@ -154,8 +154,9 @@ def _evaluate(call: str, tensors: list[Any]) -> Any:
 def _raises(call: str, tensors: list[Any], kind: type[BaseException]) -> bool:
     try:
         _evaluate(call, tensors)
-    except kind:
-        return True
+    except kind as error:
+        # A backend may well have a kernel that eager lacks.
+        return "not implemented for '" not in str(error)
     return False
 
 
