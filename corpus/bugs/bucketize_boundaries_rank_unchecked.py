@@ -12,7 +12,7 @@ except RuntimeError as error:
 
 # /// bug
 # title = "bucketize with boundaries of two dimensions fails an assertion in Inductor, where eager raises a RuntimeError"
-# versions = ["2.16"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "inductor"
 # stage = "backend"
 # severity = "loud"

@@ -11,7 +11,7 @@ print(torch.compile(pool, backend="inductor")(x, torch.tensor([[[0.1, 0.5, 0.3]]
 # /// bug
 # title = "fractional_max_pool3d swaps the random samples of depth and width"
 # link = "https://github.com/pytorch/pytorch/pull/183628"
-# versions = ["2.16"]
+# versions = ["2.8", "2.11", "2.14", "2.16"]
 # backend = "inductor"
 # stage = "backend"
 # severity = "high"

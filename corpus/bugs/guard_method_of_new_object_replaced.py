@@ -19,7 +19,7 @@ print(run(torch.ones(1)).tolist())
 
 # /// bug
 # title = "a replaced method is not guarded if its object is made in the compiled code"
-# versions = ["2.14", "2.16"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # stage = "capture"
 # severity = "medium"
 # needs = ["class", "setattr", "lambda"]

@@ -13,7 +13,7 @@ except RuntimeError:
 # /// bug
 # title = "index_add broadcasts a source of the wrong shape that eager refuses"
 # link = "https://github.com/pytorch/pytorch/issues/121135"
-# versions = ["2.16"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "aot_eager_decomp_partition"
 # stage = "aten"
 # severity = "medium"

@@ -10,7 +10,7 @@ print(reach(rows.clone(), rows, torch.eye(2, dtype=torch.bool)))
 
 # /// bug
 # title = "the pattern matcher fails on addmm of bools, since it asks for their gradient"
-# versions = ["2.16"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "inductor"
 # stage = "backend"
 # severity = "loud"
