@@ -30,14 +30,14 @@ except RuntimeError:
 # from torch.utils._python_dispatch import _disable_current_modes
 # inputs = gm.graph.find_nodes(op="placeholder") if isinstance(gm, torch.fx.GraphModule) else []
 # fakes = [node.meta.get("example_value") for node in inputs]
-# written = [i for i, x in enumerate(fakes) if type(x) is torch._subclasses.FakeTensor
-#            and not x.is_inference() and x._version]
+# replayed = [i for i, x in enumerate(fakes) if type(x) is torch._subclasses.FakeTensor
+#            and not x.is_inference() and (x._version or "_get_data_attr" in gm.code)]
 #
 # def with_writes_replayed_on_error(compiled):
 #     @functools.wraps(compiled)
 #     def call(*args):
 #         with _disable_current_modes(), torch._C.DisableTorchFunction():
-#             before = [(args[i].data, args[i].data.clone()) for i in written]
+#             before = [(args[i].data, args[i].data.clone()) for i in replayed]
 #         try:
 #             return compiled(*args)
 #         except (RuntimeError, IndexError):
@@ -51,7 +51,7 @@ except RuntimeError:
 #                 if torch.equal(target, values) and not torch.equal(target, left):
 #                     target.copy_(left)
 #             raise
-#     return call if written else compiled
+#     return call if replayed else compiled
 # '''
 #
 # [[neutraliser]]

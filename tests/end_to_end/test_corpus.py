@@ -1,5 +1,7 @@
 """Every corpus script gets the verdict that the corpus gives for this torch."""
 
+import ast
+import collections
 import runpy
 from pathlib import Path
 
@@ -149,6 +151,19 @@ def test_each_signature_fits_its_own_bug_and_others_only_as_listed(outcome, _):
 @in_both_tiers
 def test_expected_findings_pass(outcome, _):
     assert outcome.status == 0
+
+
+def test_neutralisers_of_one_function_do_not_share_a_variable():
+    owners = collections.defaultdict(set)
+    for name, bug in (EXPECTED["bugs"] | BUGS).items():
+        for patch in bug.get("neutraliser", ()):
+            statements = ast.parse(patch["new"]).body if patch.keys() == {"function", "new"} else []
+            for statement in statements:
+                targets = [getattr(x, "id", "") for x in getattr(statement, "targets", ())]
+                for variable in filter(None, [*targets, getattr(statement, "name", "")]):
+                    owners[patch["function"], variable].add(name)
+    assert owners
+    assert {key: names for key, names in owners.items() if len(names) > 1} == {}
 
 
 def test_name_that_the_corpus_lacks_is_refused(run):
