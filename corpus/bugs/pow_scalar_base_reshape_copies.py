@@ -15,7 +15,7 @@ print(weights.tolist())
 
 # /// bug
 # title = "a power of a number is traced with its exponent's layout, so that a reshape of it is a copy"
-# versions = ["2.14"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "aot_eager"
 # stage = "aten"
 # severity = "medium"

@@ -23,13 +23,13 @@ print(run(torch.ones(2), torch.ones(1, requires_grad=True)).tolist())
 # [[neutraliser]]
 # function = "thunder.dynamo.utils:is_node_supported_by_thunder"
 # new = '''
-# def base_of(x):
+# def root_of_view(x):
 #     x = x.args[0] if getattr(x.target, "__name__", "") == "setitem" else x
 #     return getattr(x.meta.get("example_value"), "_base", None)
-# base, inputs = base_of(node), [x.meta.get("example_value") for x in node.graph.find_nodes(op="placeholder")]
+# base, inputs = root_of_view(node), [x.meta.get("example_value") for x in node.graph.find_nodes(op="placeholder")]
 # is_written = base is not None and base.requires_grad and base._version
 # if is_written and "is_probe" not in thunder_options and not any(base is x for x in inputs):
-#     views = [x for x in node.graph.nodes if base_of(x) is base]
+#     views = [x for x in node.graph.nodes if root_of_view(x) is base]
 #     end = max([*views, *(user for x in views for user in x.users)])
 #     between = [x for x in node.graph.nodes if views[0] <= x <= end and x.op.startswith("call")]
 #     between = [x for x in between if isinstance(x.meta.get("example_value"), torch.Tensor)]
