@@ -74,7 +74,7 @@ def list_of(bugs: list[Bug], newest: str) -> str:
     named: dict[str, list[str]] = {}
     for bug in bugs:
         last = last_version_of(bug, newest)
-        if bug["severity"] == "high" or (bug["severity"], last) == ("medium", newest):
+        if bug["severity"] == "high":
             title = re.sub(r"[_*\[\]<>|]", r"\\\g<0>", bug["title"])
             titled += f"* {linked(bug, title)}{f', until {last}' * (last != newest)}\n"
         else:

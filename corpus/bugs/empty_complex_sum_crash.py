@@ -13,7 +13,7 @@ print(run(x, y).shape)
 
 # /// bug
 # title = "a sum of complex intermediates without elements fails to compile"
-# versions = ["2.14", "2.16"]
+# versions = ["2.7", "2.8", "2.11", "2.14", "2.16"]
 # backend = "inductor"
 # stage = "backend"
 # severity = "loud"
