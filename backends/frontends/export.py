@@ -277,13 +277,19 @@ def _call_exported(
     if settings.listener is None:
         return compiled(*args, **kwargs)
     is_like_example = _is_like(source.example, form_of(args, kwargs), backend == "export")
-    may_refuse = not source.was_exported_with(args, kwargs)
+    may_refuse = True
+
+    # Exploring makes this call again with other inputs.
+    def call(*args: Any, **kwargs: Any) -> Any:
+        nonlocal may_refuse
+        may_refuse = not source.was_exported_with(args, kwargs)
+        return compiled(*args, **kwargs)
 
     def is_refusal(error: Exception) -> bool:
         return may_refuse and _is_refusal(is_like_example, error)
 
     name = type(source.module).__qualname__
-    callee = CompiledFunction(state, name, backend, eager, compiled, is_refusal=is_refusal)
+    callee = CompiledFunction(state, name, backend, eager, call, is_refusal=is_refusal)
     return settings.listener.call(callee, args, kwargs)
 
 

@@ -340,6 +340,7 @@ void OpenUndefined(const Operation& call, Bounds& results) {
   if (call.operands.empty()) return;
   if (WritesByIndex(call)) ListWriters(call, results.front());
   if (CastsToInteger(call)) OpenOutOfRange(call, results.front());
+  if (call.name.ends_with("_loss_backward")) ListZeroForInfiniteGradient(call, results.front());
   if (ReadsSign(call)) ListSignsOfNan(call, results.front());
   if (ChoosesAmongZeros(call)) ListSignsOfZero(call, results.front());
   if (const at::Tensor is_open = ZerosOfEitherSign(call, results.front());
@@ -356,8 +357,6 @@ void OpenUndefined(const Operation& call, Bounds& results) {
 void OpenNonFinite(const Operation& call, Bounds& results) {
   if (call.IsOneOf({"var", "var_mean"}) && !results.empty())
     ListNanForOverflow(call.results.front(), results.front());
-  if (call.name.ends_with("_loss_backward") && !results.empty())
-    ListZeroForInfiniteGradient(call, results.front());
   if (call.IsOneOf({"addcdiv", "addcmul"}) && !results.empty())
     ListNanForComplexInfinity(results.front());
   if (!HasSeveralFormulas(call) || std::ranges::none_of(call.operands, [](const Operand& operand) {

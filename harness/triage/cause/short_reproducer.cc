@@ -36,7 +36,7 @@ bool IsExported(const Evidence& evidence) {
 // What a `with` statement needs for the program to run as it is written.
 std::string EagerContext(const Evidence& evidence, const std::string& program) {
   if (!IsExported(evidence)) return "torch.compiler.set_stance(\"force_eager\")";
-  const std::string unexported =
+  std::string unexported =
       "mock.patch(\"torch.export.export\", lambda model, *_, **__: mock.Mock(module=lambda: "
       "model))";
   if (!generators::Has(program, "aoti_")) return unexported;
