@@ -39,12 +39,14 @@ REASONS = {
 # A bug's script, and another bug whose signature fits it too, so that only an experiment tells.
 OVERLAPS = {
     ("argmax_lanes_counted_as_neighbours", "argmin_after_transpose_physical_index"),
+    ("argmin_after_transpose_physical_index", "argmax_lanes_counted_as_neighbours"),
     ("bool_accumulation_cpp_error", "bool_sum_cpp_error"),
     ("bool_tile_store_overruns", "byte_minimum_sees_padding_zero"),
     ("builtin_fstring_misses_change", "builtin_recursive_list_text"),
     ("builtin_max_of_symbolic_float_type", "builtin_max_of_tensors_identity"),
     ("builtin_random_number_promotes", "builtin_random_seed_first_call"),
     ("builtin_random_sample_frozen", "builtin_random_seed_first_call"),
+    ("byte_minimum_sees_padding_zero", "argmax_lanes_counted_as_neighbours"),
     ("cat_of_split_returns_input", "neutral_arithmetic_returns_input"),
     ("cat_of_split_returns_input", "split_of_cat_returns_inputs"),
     ("clone_of_aliased_input_is_the_input", "neutral_arithmetic_returns_input"),
@@ -61,6 +63,7 @@ OVERLAPS = {
     ("guard_random_instance_sample_stale", "guard_random_instance_stale"),
     ("guard_sign_of_zero", "builtin_symbolic_float_loses_sign"),
     ("hop_while_loop_no_iteration_gradient", "hop_while_loop_closure_gradient"),
+    ("index_add_accepts_negative_index", "index_add_broadcasts_source"),
     ("index_add_broadcasts_source", "index_add_accepts_negative_index"),
     ("max_pool3d_eager_index_lacks_depth", "max_pool_index_in_padding"),
     ("resume_comprehension_after_handler", "resume_comprehension_in_handler"),
