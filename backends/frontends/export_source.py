@@ -79,8 +79,12 @@ def source_of(module: Any, program: Any) -> Source:
 
 
 def _tensors_among(args: Any, kwargs: Any) -> list[Any]:
-    leaves = pytree.tree_leaves((tuple(args), dict(sorted((kwargs or {}).items()))))
+    leaves, _ = _flattened(args, kwargs)
     return list(filter(torch.is_tensor, leaves))
+
+
+def _flattened(args: Any, kwargs: Any) -> Any:
+    return pytree.tree_flatten((tuple(args), dict(sorted((kwargs or {}).items()))))
 
 
 def _version_of(tensor: Any) -> int:
@@ -102,7 +106,7 @@ def tensors_of(module: Any) -> dict[str, Any]:
 
 
 def form_of(args: Any, kwargs: Any) -> Any:
-    leaves, structure = pytree.tree_flatten((tuple(args), dict(sorted((kwargs or {}).items()))))
+    leaves, structure = _flattened(args, kwargs)
     return structure, [(x.shape, x.dtype, x.device) if torch.is_tensor(x) else x for x in leaves]
 
 

@@ -167,14 +167,19 @@ def backend(graph, inputs):
 """
 
 
-def test_own_neutraliser_accepts_its_bug_and_not_a_twin(run, tmp_path):
-    (tmp_path / "known.toml").write_text(OWN_LIST)
-    (tmp_path / "mine.py").write_text(OWN_BACKEND)
-    for name, shape in ("halved", "2"), ("twin", "2, 2"):
+def check_with_own_list(run, folder, known, backend=OWN_BACKEND, **shapes):
+    """Checks one script for each keyword, which negates a tensor of that shape."""
+    (folder / "known.toml").write_text(known)
+    (folder / "mine.py").write_text(backend)
+    for name, shape in shapes.items():
         script = f"import torch\ntorch.compile(torch.neg)(torch.ones({shape}))"
-        (tmp_path / f"{name}.py").write_text(script)
+        (folder / f"{name}.py").write_text(script)
     options = "--backend", "mine:backend", "--known", "known.toml", "--json"
-    outcome = run("check", "halved.py", "twin.py", *options, cwd=tmp_path)
+    return run("check", *(f"{name}.py" for name in shapes), *options, cwd=folder)
+
+
+def test_own_neutraliser_accepts_its_bug_and_not_a_twin(run, tmp_path):
+    outcome = check_with_own_list(run, tmp_path, OWN_LIST, halved="2", twin="2, 2")
     assert [x["fails"] for x in outcome.case("halved")["findings"]] == [False]
     assert [x["fails"] for x in outcome.case("twin")["findings"]] == [True]
 
@@ -193,21 +198,15 @@ new = "pass"
 
 @pytest.mark.slow
 def test_a_crash_is_known_though_another_known_bug_lies_behind_it(run, tmp_path):
-    (tmp_path / "known.toml").write_text(OWN_LIST + CRASH_BEFORE_IT)
     crashing = OWN_BACKEND.replace("    return lambda", "    raise KeyError\n    return lambda")
-    (tmp_path / "mine.py").write_text(crashing)
-    (tmp_path / "both.py").write_text("import torch\ntorch.compile(torch.neg)(torch.ones(2))")
-    options = "--backend", "mine:backend", "--known", "known.toml", "--json"
-    findings = run("check", "both.py", *options, cwd=tmp_path).json["findings"]
+    outcome = check_with_own_list(run, tmp_path, OWN_LIST + CRASH_BEFORE_IT, crashing, both="2")
+    findings = outcome.json["findings"]
     assert {finding["known_as"]["name"] for finding in findings} == {"crash", "halved"}
 
 
 def test_neutraliser_that_reads_a_missing_name_does_not_fit(run, tmp_path):
-    (tmp_path / "known.toml").write_text(OWN_LIST.replace('new = "x"', 'new = "renamed(x)"'))
-    (tmp_path / "mine.py").write_text(OWN_BACKEND)
-    (tmp_path / "halved.py").write_text("import torch\ntorch.compile(torch.neg)(torch.ones(2))")
-    options = "--backend", "mine:backend", "--known", "known.toml"
-    outcome = run("check", "halved.py", *options, cwd=tmp_path)
+    known = OWN_LIST.replace('new = "x"', 'new = "renamed(x)"')
+    outcome = check_with_own_list(run, tmp_path, known, halved="2")
     assert "does not fit" in outcome.stderr and "has no renamed" in outcome.stderr
 
 
