@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "oracles/evidence.h"
@@ -44,6 +45,11 @@ struct History {
 // An element lies within `radius` of `center`, or of one of the `choices` if there are any.
 struct Bound {
   [[nodiscard]] bool IsOpen() const { return radius.defined() || !choices.empty(); }
+  // What was allowed before stays allowed.
+  void AddChoice(at::Tensor values) {
+    if (choices.empty()) choices.push_back(center);
+    choices.push_back(std::move(values));
+  }
 
   at::Tensor center;  // for a dtype that rounds, the same computation in float64
   at::Tensor radius;  // float64, or complex128 with one for each part; undefined for all zeros

@@ -275,7 +275,7 @@ bool PassesAssertClose(const at::Tensor& eager, const at::Tensor& compiled) {
 bool IsSlight(const at::Tensor& eager, const at::Tensor& compiled) {
   // Against smaller numbers than this, the absolute tolerance hides gross errors.
   constexpr double kOrdinarySize = 0.01;
-  if (eager.numel() == 0 || !PassesAssertClose(eager, compiled)) return false;
+  if (eager.numel() == 0) return false;
   const auto largest = Sizes(eager).abs().max().item<double>();
   if (largest > kOrdinarySize) return true;
   if (largest < SmallestNormal(eager.scalar_type())) return false;

@@ -28,7 +28,7 @@ bool IsRoughlyEqual(const at::Tensor& eager, const at::Tensor& compiled);
 
 // By the default tolerances of torch.testing.assert_close, with NaN equal to NaN.
 bool PassesAssertClose(const at::Tensor& eager, const at::Tensor& compiled);
-// Whether it does, and not only because all of the numbers are tiny.
+// For two that do: whether that is not only because all of the numbers are tiny.
 bool IsSlight(const at::Tensor& eager, const at::Tensor& compiled);
 
 // Whether a difference is one in the handling of NaN, infinities or the sign of a zero alone.

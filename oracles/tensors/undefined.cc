@@ -7,12 +7,12 @@
 #include <ATen/ops/where.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <optional>
 
 #include "oracles/tensors/doubles.h"
 #include "oracles/tensors/resampling.h"
+#include "oracles/tensors/signs.h"
 #include "oracles/tensors/values.h"
 
 namespace branchsmith::oracles {
@@ -32,27 +32,6 @@ bool CastsToInteger(const Operation& call) {
   return call.IsOneOf({"_to_copy", "copy", "sum", "cumsum", "prod"}) &&
          call.operands.back().real.is_floating_point() &&
          at::isIntegralType(call.results.front().scalar_type(), /*includeBool=*/false);
-}
-
-bool ReadsSign(const Operation& call) {
-  return (call.name == "signbit" || (call.name == "copysign" && call.operands.size() > 1)) &&
-         call.operands[call.name == "signbit" ? 0 : 1].real.is_floating_point();
-}
-
-// An extreme may be either of two zeros, since they are equal.
-bool ChoosesAmongZeros(const Operation& call) {
-  const bool is_extreme =
-      call.IsOneOf({"amax", "amin", "max", "min", "maximum", "minimum", "fmax", "fmin"}) ||
-      call.name.starts_with("clamp") ||
-      (call.name.find("max_pool") != std::string::npos && !call.name.ends_with("_backward"));
-  if (!is_extreme || !call.results.front().is_floating_point()) return false;
-  const auto has_zero = [&](bool is_negative) {
-    return std::ranges::any_of(call.operands, [&](const Operand& each) {
-      return !each.is_written &&
-             each.real.eq(0).logical_and(each.real.signbit().eq(is_negative)).any().item<bool>();
-    });
-  };
-  return has_zero(true) && has_zero(false);
 }
 
 // A binary search gives no one answer in a row of boundaries that is out of order or has a NaN.
@@ -202,67 +181,6 @@ void OpenOutOfRange(const Operation& call, Bound& result) {
   result.history.Merge({.reason = Reason::kUndefined, .has_steps = true, .is_coherent = true});
 }
 
-void ListOtherSigns(const at::Tensor& is_open, Bound& result) {
-  const Tensors given = result.choices.empty() ? Tensors{result.center} : result.choices;
-  result.choices = given;
-  for (const at::Tensor& each : given) {
-    const bool is_test = each.scalar_type() == at::kBool;
-    result.choices.push_back(at::where(is_open, is_test ? each.logical_not() : each.neg(), each));
-  }
-  result.history.Merge({.reason = Reason::kUndefined, .has_steps = true});
-}
-
-// IEEE 754 does not say which sign arithmetic gives to a NaN.
-void ListSignsOfNan(const Operation& call, Bound& result) {
-  const at::Tensor is_nan = call.operands[call.name == "signbit" ? 0 : 1].bound.center.isnan();
-  if (is_nan.any().item<bool>()) ListOtherSigns(is_nan, result);
-}
-
-// An extreme has met both zeros if it comes out the same whichever of them is taken as the larger.
-void ListSignsOfZero(const Operation& call, Bound& result) {
-  const auto with_zeros_at = [&](double tiny) {
-    Tensors values = CentersOf(call.OperandBounds());
-    for (at::Tensor& each : values) {
-      if (each.is_floating_point())
-        each =
-            at::where(each.eq(0), each.signbit().to(each.dtype()).mul(-2).add(1).mul(tiny), each);
-    }
-    return call.Evaluate(values).front();
-  };
-  const at::Tensor moved = with_zeros_at(1e-300);
-  const at::Tensor is_tied = result.center.eq(0) & moved.ne(0) & moved.eq(with_zeros_at(-1e-300));
-  if (is_tied.any().item<bool>()) ListOtherSigns(is_tied, result);
-}
-
-bool HasLimitOfZero(const Operation& call) {
-  const auto is_zero = [&](const char* limit) { return call.Number(limit, 1) == 0; };
-  return call.name == "relu" ||
-         (call.IsOneOf({"clamp", "clamp_min", "clamp_max", "hardtanh"}) &&
-          std::ranges::any_of(std::array{"min", "max", "min_val", "max_val"}, is_zero));
-}
-
-// The zeros of a result that correct kernels give either sign; undefined if it can have none.
-at::Tensor ZerosOfEitherSign(const Operation& call, const Bound& result) {
-  if (!result.center.is_floating_point()) return {};
-  // Eager's own kernels disagree here.
-  if (call.name == "softshrink") return result.center.eq(0);
-  const bool is_sum = call.IsOneOf({"sum", "nansum", "mean", "cumsum"});
-  // IEEE 754 defines no sign for these, which may hand on a single term or compute with it.
-  const bool is_composite =
-      call.Kind() == OperatorKind::kAverage ||
-      (call.Kind() == OperatorKind::kOther && !call.IsOneOf({"prod", "cumprod"}));
-  if (!is_sum && !is_composite && !HasLimitOfZero(call)) return {};
-  Tensors values = CentersOf(call.OperandBounds());
-  at::Tensor& first = values.front();
-  const at::Tensor is_zero = result.center.eq(0);
-  if (!first.is_floating_point() || !is_zero.any().item<bool>()) return {};
-  const at::Tensor is_negative_zero = first.eq(0) & first.signbit();
-  if (!is_sum) return is_zero & (is_composite ? is_negative_zero.any() : is_negative_zero);
-  // A sum of negative zeros alone is positive only if it starts from 0 and not from its first term.
-  first = (is_negative_zero | first.isnan()).logical_not().to(first.dtype());
-  return call.Evaluate(values).front().eq(0) & is_zero & is_negative_zero.any();
-}
-
 // A running variance weighs the squares that have overflowed, and some weights are zero. Eager's is
 // NaN if a term has overflowed in a cast, which a backend may skip.
 void ListNanForOverflow(const at::Tensor& real, Bound& variance) {
@@ -270,9 +188,8 @@ void ListNanForOverflow(const at::Tensor& real, Bound& variance) {
       (real.isinf() | (real.isnan() & variance.center.gt(LargestFinite(at::kFloat)))) &
       variance.center.isfinite();
   if (!has_overflowed.any().item<bool>()) return;
-  if (variance.choices.empty()) variance.choices = {variance.center};
   for (const double other : {kInfinity, std::nan("")})
-    variance.choices.push_back(variance.center.masked_fill(has_overflowed, other));
+    variance.AddChoice(variance.center.masked_fill(has_overflowed, other));
 }
 
 // A derivative of zero makes NaN of an infinite gradient if it is a factor, and zero if it selects.
@@ -285,8 +202,7 @@ void ListZeroForInfiniteGradient(const Operation& call, Bound& result) {
   values.front() = values.front().new_ones(gradient.sizes());
   const at::Tensor is_idle = call.Evaluate(values).front().eq(0) & result.center.isnan();
   if (!is_idle.any().item<bool>()) return;
-  if (result.choices.empty()) result.choices = {result.center};
-  result.choices.push_back(result.center.masked_fill(is_idle, 0));
+  result.AddChoice(result.center.masked_fill(is_idle, 0));
   result.history.Merge({.reason = Reason::kUndefined});
 }
 
@@ -295,8 +211,7 @@ void ListNanForComplexInfinity(Bound& result) {
   if (!result.center.is_complex()) return;
   const at::Tensor is_infinite = result.center.isinf();
   if (!is_infinite.any().item<bool>()) return;
-  if (result.choices.empty()) result.choices = {result.center};
-  result.choices.push_back(
+  result.AddChoice(
       result.center.masked_fill(is_infinite, c10::complex(std::nan(""), std::nan(""))));
   result.history.Merge({.reason = Reason::kUndefined});
 }
@@ -332,8 +247,8 @@ Bound WithUnseenWrites(Bound bound, const at::Tensor& real) {
 }
 
 bool MayBeUndefined(const Operation& call) {
-  return WritesByIndex(call) || CastsToInteger(call) || ReadsSign(call) || MayOverlap(call) ||
-         ChoosesAmongZeros(call) || LengthsOfUnsortedRows(call).defined();
+  return WritesByIndex(call) || CastsToInteger(call) || MayOverlap(call) ||
+         MayLeaveSignOpen(call) || LengthsOfUnsortedRows(call).defined();
 }
 
 void OpenUndefined(const Operation& call, Bounds& results) {
@@ -341,11 +256,7 @@ void OpenUndefined(const Operation& call, Bounds& results) {
   if (WritesByIndex(call)) ListWriters(call, results.front());
   if (CastsToInteger(call)) OpenOutOfRange(call, results.front());
   if (call.name.ends_with("_loss_backward")) ListZeroForInfiniteGradient(call, results.front());
-  if (ReadsSign(call)) ListSignsOfNan(call, results.front());
-  if (ChoosesAmongZeros(call)) ListSignsOfZero(call, results.front());
-  if (const at::Tensor is_open = ZerosOfEitherSign(call, results.front());
-      is_open.defined() && is_open.any().item<bool>())
-    ListOtherSigns(is_open, results.front());
+  OpenSigns(call, results.front());
   if (const at::Tensor lengths = LengthsOfUnsortedRows(call); lengths.defined()) {
     Bound& places = results.front();
     places.radius = Larger(places.radius, lengths.expand_as(places.center));
