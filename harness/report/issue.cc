@@ -67,8 +67,9 @@ std::string IssueText(const triage::Finding& finding,
   }
   std::string versions = "backend: " + evidence.site.backend + "\n";
   for (const auto& [name, value] : environment) versions += name + ": " + value + "\n";
-  const std::string title = Escaped(Printable(finding.Title()), "\\`*_[]<>#&@~$|",
-                                    [](char c) { return std::string{'\\', c}; });
+  const std::string& cause = finding.known.is_certain ? finding.known.title : finding.Title();
+  const std::string title =
+      Escaped(Printable(cause), "\\`*_[]<>#&@~$|", [](char c) { return std::string{'\\', c}; });
   return fmt::format("# torch.compile: {}\n\n", title) + Introduction(finding) +
          "Expected, as in eager mode:\n\n" + Block("text", Printable(evidence.eager)) +
          "Actual, compiled:\n\n" + Block("text", Printable(evidence.compiled)) +

@@ -116,6 +116,13 @@ loaded = saved_and_loaded(program)
 loaded.module()(x)
 spoil(saved_and_loaded(program)).module()(x)
 """,
+    "spoilt_gradient": """
+class Square(torch.nn.Module):
+    def forward(self, x):
+        return (x.detach() if torch.compiler.is_exporting() else x) * x
+
+torch.export.export(Square(), (x,)).module()(x.requires_grad_()).sum().backward()
+""",
     "foreign": """
 torch.compile(torch.sin, backend="eager")(x)
 torch.export.save(program, file := io.BytesIO())
@@ -226,6 +233,12 @@ def test_wrong_program_differs(outcome, name, call):
     finding = outcome.case(name)["findings"][0]
     assert (finding["backend"], finding["stage"], finding["call"]) == ("export", "capture", call)
     assert finding["remark"] == ""
+
+
+def test_a_wrong_gradient_has_a_short_reproducer(outcome):
+    finding = outcome.case("spoilt_gradient")["findings"][0]
+    assert finding["title"] == "gradient has another value"
+    assert "return watched.grad" in Path(finding["repro"]).read_text()
 
 
 def test_a_program_without_its_module_is_no_pass(outcome):

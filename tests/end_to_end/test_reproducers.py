@@ -65,6 +65,10 @@ SCRIPTS = {
         step = torch.compile(lambda x: x.clone() * x, backend=mine.backend)
         step(x.requires_grad_()).sum().backward()
     """,
+    "iterated": """
+        pair = torch.compile(lambda x: (x + 1, x.sin()), backend=mine.backend)
+        print([each.tolist() for each in pair(x)])
+    """,
     "third_step": """
         def main():
             step = torch.compile(lambda x, n: x.sin() if n == 2 else -x, backend=mine.backend)

@@ -77,6 +77,14 @@ TEST(Report, ScriptTextStaysInsideTheIssuesFences) {
   EXPECT_NE(issue.find("torch: 2.14.1"), std::string::npos);
 }
 
+TEST(Report, AnIssueTakesTheTitleOfItsBugOnlyIfThatIsCertain) {
+  Finding finding = Saying("a symptom").findings[0];
+  finding.known = {.name = "bug", .title = "its cause"};
+  EXPECT_TRUE(report::IssueText(finding, {}).starts_with("# torch.compile: a symptom\n"));
+  finding.known.is_certain = true;
+  EXPECT_TRUE(report::IssueText(finding, {}).starts_with("# torch.compile: its cause\n"));
+}
+
 TEST(Report, ScriptTextStaysTextInJunit) {
   const std::string xml = report::JunitOf(Saying("\"/><testcase>]]>&lt;\x1b\xff"));
   EXPECT_EQ(xml.find_first_of("\x1b\xff"), std::string::npos);

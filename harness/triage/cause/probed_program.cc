@@ -25,6 +25,14 @@ bool IsInside(const Node& node, std::initializer_list<const char*> kinds) {
   return false;
 }
 
+// Python allows no `:=` in what a comprehension loops over.
+bool IsIterated(const Node& value) {
+  for (const Node* node = &value; node->owner != nullptr; node = node->owner) {
+    if (node->field == "iter" && node->owner->kind == "comprehension") return true;
+  }
+  return false;
+}
+
 bool MayBeCaught(const Node& statement) {
   for (const Node* outer = statement.owner; outer != nullptr; outer = outer->owner) {
     const std::string_view head = outer->text.substr(0, outer->text.find('\n'));
@@ -77,18 +85,37 @@ class Prober {
     return name.variable < 0 ? "" : program_.VariableOf(name).bindings.back()->Statement().text;
   }
 
+  [[nodiscard]] bool IsCompiledCall(const Node& node) const {
+    const Node* callee = node.kind == "Call" ? node.Child("func") : nullptr;
+    if (callee == nullptr) return false;
+    if (callee->kind == "Call") return MakesCallable(callee->text);
+    return callee->kind == "Name" && program_.IsOwn(*callee) &&
+           MakesCallable(DefinitionOf(*callee));
+  }
+
   // The compiled call or the backward pass in the statement.
   [[nodiscard]] const Node* CallIn(const Node& statement, bool is_backward) const {
     const auto likelihood = [&](const Node* node) {
       const Node* callee = node->kind == "Call" ? node->Child("func") : nullptr;
       if (callee == nullptr) return 0;
       if (is_backward) return int{callee->name == "backward" || callee->name == "grad"};
-      if (callee->kind == "Call") return MakesCallable(callee->text) ? 2 : 0;
-      if (callee->kind != "Name" || !program_.IsOwn(*callee)) return 0;
-      return MakesCallable(DefinitionOf(*callee)) ? 2 : 1;
+      return IsCompiledCall(*node) ? 2 : int{callee->kind == "Name" && program_.IsOwn(*callee)};
     };
     const Node* best = std::ranges::max(statement.Subtree(), {}, likelihood);
     return likelihood(best) > 0 ? best : nullptr;
+  }
+
+  // The statement that made an earlier call. An exported program has no frames to tell it by.
+  [[nodiscard]] const Node* StatementOfEvent(int event, const Node* probed) const {
+    const Node* statement = nullptr;
+    for (const Node& node : program_.nodes()) {
+      if (IsCompiledCall(node) && (probed == nullptr || node.begin < probed->end))
+        statement = &node.Statement();
+    }
+    for (const oracles::Frame& frame : trial_.compiled.frames) {
+      if (frame.event <= event) statement = StatementOf(frame.site);
+    }
+    return statement;
   }
 
   // What `torch.compile` was given.
@@ -114,13 +141,16 @@ class Prober {
     const Node* target = statement.Child("targets");
     if (value.owner == &statement && target != nullptr && target->kind == "Name")
       return target->name;
-    const auto [named, is_new] = names_.try_emplace(&value, new_name);
-    const bool is_whole = value.owner == &statement && statement.kind == "Expr";
-    if (is_new) {
-      insertions_.emplace(
-          value.begin,
-          fmt::format(is_whole ? fmt::runtime("{} = ") : fmt::runtime("({} := "), new_name));
-      if (!is_whole) insertions_.emplace_hint(insertions_.lower_bound(value.end), value.end, ")");
+    const bool is_kept = IsIterated(value);
+    const auto [named, is_new] =
+        names_.try_emplace(&value, is_kept ? fmt::format("kept['{}']", new_name) : new_name);
+    if (is_new && value.owner == &statement && statement.kind == "Expr") {
+      insertions_.emplace(value.begin, new_name + " = ");
+    } else if (is_new) {
+      if (is_kept) insertions_.emplace(statement.begin, "kept = {}; ");
+      insertions_.emplace(value.begin, is_kept ? fmt::format("kept.setdefault('{}', ", new_name)
+                                               : fmt::format("({} := ", new_name));
+      insertions_.emplace_hint(insertions_.lower_bound(value.end), value.end, ")");
     }
     return named->second;
   }
@@ -165,10 +195,8 @@ class Prober {
 
   bool Watch(const Node* probed) {
     const oracles::Probe& probe = evidence_.probe;
-    const Node* statement = probe.watch_event < 0 ? probed : nullptr;
-    for (const oracles::Frame& frame : trial_.compiled.frames) {
-      if (frame.event <= probe.watch_event) statement = StatementOf(frame.site);
-    }
+    const Node* statement =
+        probe.watch_event < 0 ? probed : StatementOfEvent(probe.watch_event, probed);
     if (statement == nullptr) return false;
     const std::optional<std::string> watched = Spelled(probe.watch, statement, "earlier_");
     const std::string line = "watched = " + watched.value_or("");
