@@ -53,7 +53,7 @@ class _FrontEnd:
                     return run(*args)
             shapes = (tuple(map(_dynamic_shape, args)),) if is_dynamic else None
             try:
-                program = torch.export.export(Model(), args, dynamic_shapes=shapes)
+                program = torch.export.export(Model(), args, dynamic_shapes=shapes, strict=False)
                 run = module = program.module()
             except Exception as error:
                 activity.current.declined = (

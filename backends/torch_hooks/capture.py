@@ -104,7 +104,9 @@ def _is_outermost() -> bool:
     while frame and frame.f_code.co_filename.startswith(compat.TORCH_FOLDER):
         if frame.f_code.co_name == "inner" and "external_utils" in frame.f_code.co_filename:
             return False
-        if frame.f_code.co_name == "compile_wrapper":
+        # In torch 2.7 it has the same name as the wrapper of `disable`, which has no clean-ups.
+        is_old_wrapper = frame.f_code.co_name == "_fn" and "cleanups" in frame.f_code.co_varnames
+        if frame.f_code.co_name == "compile_wrapper" or is_old_wrapper:
             return True
         frame = frame.f_back
     return False

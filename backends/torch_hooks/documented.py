@@ -47,8 +47,12 @@ def switch_on(rule: str, is_user_file: IsUserFile) -> None:
         RULES[rule](is_user_file)
 
 
+def can_leave_autocast_out() -> bool:
+    return hasattr(compat.config_of("_functorch"), "backward_pass_autocast")
+
+
 def _leave_autocast_out_of_backward() -> None:
-    if hasattr(compat.config_of("_functorch"), "backward_pass_autocast"):
+    if can_leave_autocast_out():
         compat.config_of("_functorch").backward_pass_autocast = "off"
 
 

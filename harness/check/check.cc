@@ -149,7 +149,7 @@ class Checker {
       finding.evidence = std::move(evidence);
       finding.cause =
           triage::UnreducedCause({finding.evidence, finding.stage, finding.frames, words});
-      NoteExperiment(finding, proven_, experiment.tried);
+      NoteExperiment(finding, proven_, experiment.tried, trials_);
       Identify(finding, confirmed);
       if (!settings_.is_corpus) LookUp(finding, words, confirmed);
       // Each call of a function may show the accepted bug again.

@@ -83,6 +83,8 @@ Cause DenseCause(const Program& program, const triage::Observation& observation)
     cause.needs.insert(option.substr(option.find('.') + 1));
   if (!program.options.empty()) cause.needs.insert("dynamic");
   cause.mentions.insert(cause.needs.begin(), cause.needs.end());
+  // A program that hangs is not reduced, so most of its operators have nothing to do with it.
+  if (evidence.title.starts_with("process hangs") && program.subject.empty()) cause.needs.clear();
   if (triage::IsToldByItsMessage(evidence) || (dies && cause.needs.empty())) return cause;
 
   cause.basis = Cause::Basis::kGraph;

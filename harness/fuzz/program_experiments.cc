@@ -61,12 +61,12 @@ Finding ProgramTriage::AsKnown(const triage::KnownBug& bug) {
   }
   smallest_ = {
       .evidence = suspect_.evidence(), .stage = suspect_.cause.stage, .cause = suspect_.cause};
-  NoteExperiment(smallest_, proven_, {});
+  NoteExperiment(smallest_, proven_, {}, runner_.trials());
   return smallest_;
 }
 
 void ProgramTriage::Examine(Finding& finding, const Step& step) {
-  if (proven_ != nullptr) return NoteExperiment(finding, proven_, {});
+  if (proven_ != nullptr) return NoteExperiment(finding, proven_, {}, runner_.trials());
   // A missing guard gets its title only on confirmation, and may then fit other signatures.
   const bool is_examined = examined_ == step.source &&
                            smallest_.cause.mentions == finding.cause.mentions &&
@@ -87,7 +87,7 @@ void ProgramTriage::Examine(Finding& finding, const Step& step) {
   trial.rate = finding.rate;
   const triage::KnownBug* const bug =
       triage::FindKnownCause(stock.trials(), trial, finding, experiments_.bugs).bug;
-  NoteExperiment(finding, bug, experiments_.bugs);
+  NoteExperiment(finding, bug, experiments_.bugs, stock.trials());
   if (bug == nullptr && request.run.lists_traits) FindTrait(finding, trial);
   if (bug == nullptr && dense != nullptr && dense->subject.empty()) FindComponent(finding, *dense);
   if (&step != &steps_.back()) return;

@@ -25,7 +25,7 @@ needs_live_bugs = pytest.mark.skipif(
 
 
 def skip_on_torch_2_7(is_affected=True):
-    """It has neither guard_filter_fn, by which tests plant weak guards, nor compile regions."""
+    """Its Dynamo captures less, and it lacks settings that tests use, such as guard_filter_fn."""
     if is_affected and version_of("torch") < (2, 8):
         pytest.skip("needs torch 2.8")
 

@@ -1,6 +1,7 @@
 """Breaks and guards as a ratchet."""
 
 import pytest
+from conftest import skip_on_torch_2_7
 
 MODEL = """\
 import torch
@@ -95,6 +96,7 @@ def test_moved_lines_change_nothing(outcome):
     ],
 )
 def test_worse_fails(outcome, name, oracle, what, new):
+    skip_on_torch_2_7(name == "float")
     (finding,) = outcome.case(name)["findings"]
     assert (finding["oracle"], finding["fails"], outcome.status) == (oracle, True, 1)
     assert what in finding["title"]

@@ -52,7 +52,7 @@ def fuzz(run, backend, *more, **variables):
 
 
 def test_wrong_operator_is_the_backends(run):
-    findings = fuzz(run, "adds_into_subtracts", "--runs", "4").json["findings"]
+    findings = fuzz(run, "adds_into_subtracts", "--runs=4", "--operators=add,mul").json["findings"]
     assert ("outputs", "backend", True) in [(f["oracle"], f["stage"], f["fails"]) for f in findings]
 
 

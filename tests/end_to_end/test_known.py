@@ -8,6 +8,9 @@ import pytest
 from conftest import needs_live_bugs, version_of
 
 HERE = str(Path(__file__).parent)
+needs_neutralisers = pytest.mark.skipif(
+    version_of("torch") != (2, 14), reason="its neutralisers are written for torch 2.14"
+)
 
 SCRIPTS = {
     # A shipped bug, among things that have nothing to do with it.
@@ -113,7 +116,8 @@ def test_known_bug_still_fails_with_its_link(outcome):
     (finding,) = outcome.case("shipped")["findings"]
     assert (finding["known"], finding["fails"], outcome.status) == (True, True, 1)
     assert finding["known_as"]["name"] == "builtin_deque_maxlen_zero"
-    assert finding["known_as"]["certain"]
+    # Elsewhere its neutraliser may fit and fail, which must not keep it from being recognised.
+    assert finding["known_as"]["certain"] or version_of("torch") != (2, 14)
     assert finding["known_as"]["link"] in outcome.stderr
 
 
@@ -129,20 +133,20 @@ def test_accepted_bug_does_not_hide_a_later_one(outcome):
     assert {(f["call"], f["fails"]) for f in findings} == {(1, False), (2, True)}
 
 
-@needs_live_bugs
+@needs_neutralisers
 def test_script_that_writes_files_is_recognised_without_being_cut_about(outcome, folder):
     (finding,) = outcome.case("writer")["findings"]
     assert finding["known_as"]["name"] == "builtin_deque_maxlen_zero"
     assert (folder / "history.txt").read_text() == "kept"
 
 
-@needs_live_bugs
+@needs_neutralisers
 def test_bug_is_recognised_in_words_that_its_signature_lacks(outcome):
     (finding,) = outcome.case("other_words")["findings"]
     assert finding["known_as"]["name"] == "builtin_fstring_misses_change"
 
 
-@needs_live_bugs
+@needs_neutralisers
 def test_fault_behind_a_known_bug_in_the_same_call_is_reported_too(outcome):
     case = outcome.case("behind_known")
     found = {(f["stage"], f["known"]) for f in case["findings"]}
@@ -220,7 +224,7 @@ new = "unimplemented(gb_type='planted', context='', explanation='', hints=[])"
 """
 
 
-@pytest.mark.skipif(version_of("torch") != (2, 14), reason="the neutraliser is written for 2.14")
+@needs_neutralisers
 def test_neutraliser_that_only_hides_a_bug_does_not_keep_it_from_being_known(run, folder, tmp_path):
     (tmp_path / "known.toml").write_text(LEAVES_ALL_TO_EAGER)
     outcome = run("check", folder / "other_words.py", "--known", tmp_path / "known.toml", "--json")
@@ -229,7 +233,7 @@ def test_neutraliser_that_only_hides_a_bug_does_not_keep_it_from_being_known(run
     assert finding["known_as"]["name"] == "builtin_fstring_misses_change"
 
 
-@needs_live_bugs
+@pytest.mark.skipif(version_of("torch") < (2, 11), reason="older ones do not have the bug")
 def test_error_of_the_cpp_compiler_is_the_root_cause(run):
     outcome = run("check", Path(HERE, "../../corpus/bugs/bool_sum_cpp_error.py"), "--json")
     (finding,) = outcome.json["findings"]

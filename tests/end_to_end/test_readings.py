@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import pytest
+from conftest import version_of
 from counterparts import assert_differs_reproducibly, check_with_counterparts, names
 
 # Prints how Dynamo divides each function into graphs, before and after the sources are replaced.
@@ -62,4 +63,6 @@ def test_dynamo_treats_the_sources_as_before(environment, tmp_path):
     done = subprocess.run(command, env=environment, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     before, after = json.loads(done.stdout)
+    if version_of("torch") < (2, 8):  # Dynamo crashes on the real one
+        del before["datetime.datetime.now()"], after["datetime.datetime.now()"]
     assert after == before

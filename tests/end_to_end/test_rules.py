@@ -12,7 +12,7 @@ def outcome(run, tmp_path_factory):
 
 @pytest.mark.parametrize("name", names("rule"))
 def test_finds_the_fault(outcome, name):
-    skip_on_torch_2_7("weak_guard" in name)
+    skip_on_torch_2_7("weak_guard" in name or "set_of_modules" in name)
     case = outcome.case(name)
     assert_differs_reproducibly(case)
     assert case["findings"][0]["stage"] == ("capture" if "weak_guard" in name else "backend")
@@ -36,7 +36,6 @@ def test_counterpart_agrees(outcome, name):
     ],
 )
 def test_rule_explains_the_counterpart(outcome, name, rule):
-    skip_on_torch_2_7(rule == "backward-autocast")
     assert [why["rule"] for why in outcome.case(f"{name}_mended")["explained"]] == [rule]
 
 

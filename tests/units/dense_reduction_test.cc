@@ -6,6 +6,7 @@
 #include "generators/strings.h"
 #include "harness/fuzz/dense_cause.h"
 #include "harness/reduce/dense.h"
+#include "oracles/errors/errors.h"
 #include "tests/generators/programs.h"
 
 namespace branchsmith::reduce {
@@ -50,6 +51,18 @@ TEST(DenseReduction, TradesAnOperatorForASumIfOnlyItsOperandsMatter) {
     return generators::Has(p.statements.front().text, "$1") ? Answer::kKept : Answer::kLost;
   });
   EXPECT_EQ(TextsOf(small), std::vector<std::string>{"@2 = $0 + $1"});
+}
+
+TEST(DenseCause, IsOneForAllHangsButNotForAllCrashes) {
+  const auto are_one = [](const oracles::Evidence& evidence) {
+    const auto cause = [&](const char* text) {
+      return fuzz::DenseCause(generators::DenseWith({Plain(text)}, {2}),
+                              {evidence, protocol::Stage::kBackend, {}, {}});
+    };
+    return cause("@2 = $0.sin()").IsSameAs(cause("@2 = $0.amax(1)"));
+  };
+  EXPECT_TRUE(are_one(oracles::DescribeHang(3)));
+  EXPECT_FALSE(are_one(oracles::DescribeCrash("SIGSEGV")));
 }
 
 TEST(DenseCause, IsOneForAllWritesThatAnErrorLosesInAotAutograd) {

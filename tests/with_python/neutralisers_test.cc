@@ -38,18 +38,13 @@ std::string Described(const Trial& trial) {
          found.traceback;
 }
 
-// Neutralisers are written against these versions, and used on others only where they fit.
-bool IsTheirTorch(const std::string& torch) {
-  return torch.starts_with("2.14.") || torch.starts_with("2.16.");
-}
-
 class Neutraliser : public testing::TestWithParam<std::string> {};
 
 TEST_P(Neutraliser, MendsItsOwnScriptAndNoOtherDoes) {
   const KnownBug& bug = *Shipped().Named(GetParam());
   pool::Worker& worker = SharedWorker();
   const std::string torch = worker.facts().at("torch");
-  if (!IsTheirTorch(torch) || !Shipped().IsExpected(bug, torch)) GTEST_SKIP();
+  if (!AreNeutralisersTestedOn(torch) || !Shipped().IsExpected(bug, torch)) GTEST_SKIP();
   const bool needs_flag = !protocol::TargetNamed(bug.backend).is_in_torch;
   const protocol::Pipeline tested = protocol::Pipeline::Parse(bug.backend);
   const protocol::LoadBackendRequest load{tested.UnderContract()};
@@ -63,9 +58,7 @@ TEST_P(Neutraliser, MendsItsOwnScriptAndNoOtherDoes) {
   }
 
   Trials trials(worker);
-  Trial stock{.settings = {.run = {.script = bug.script,
-                                   .pipeline = needs_flag ? tested : protocol::Pipeline(),
-                                   .timeout = kScriptTimeout}}};
+  const Trial stock{.settings = SettingsForScriptOf(bug)};
   const Trial mended = RunPatched(trials, stock, CauseOf(bug).neutraliser);
   EXPECT_TRUE(mended.Agrees()) << Described(mended);
   const Trial unmended = RunPatched(trials, stock, PatchesOf(others));

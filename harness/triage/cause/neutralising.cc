@@ -8,6 +8,8 @@
 #include <tuple>
 #include <utility>
 
+#include "harness/limits.h"
+
 namespace branchsmith::triage {
 namespace {
 
@@ -52,6 +54,12 @@ protocol::Patches PlaceboFor(const protocol::Patches& patches) {
       placebo.push_back({.function = patch.function, .replacement = "pass"});
   }
   return placebo;
+}
+
+bool MendsScriptOf(const KnownBug& form, const KnownBug& cause, Trials& trials) {
+  return form.is_own || form.script.empty() ||
+         AreNeutralisersTestedOn(trials.worker().facts().at("torch")) ||
+         RunPatched(trials, {.settings = SettingsForScriptOf(form)}, cause.neutraliser).Agrees();
 }
 
 }  // namespace
@@ -152,12 +160,25 @@ Neutralised FindKnownCause(Trials& trials, const Trial& trial, const Finding& se
   return {bug, too_few == 0 ? std::move(with_all) : RunPatched(trials, trial, bug->neutraliser)};
 }
 
-void NoteExperiment(Finding& finding, const KnownBug* bug, const Bugs& tried) {
+bool AreNeutralisersTestedOn(const std::string& torch) {
+  return torch.starts_with("2.14.") || torch.starts_with("2.16.");
+}
+
+TrialSettings SettingsForScriptOf(const KnownBug& bug) {
+  const bool needs_flag = !protocol::TargetNamed(bug.backend).is_in_torch;
+  return {.run = {.script = bug.script,
+                  .pipeline =
+                      needs_flag ? protocol::Pipeline::Parse(bug.backend) : protocol::Pipeline(),
+                  .timeout = kScriptTimeout}};
+}
+
+void NoteExperiment(Finding& finding, const KnownBug* bug, const Bugs& tried, Trials& trials) {
   if (bug != nullptr) finding.known = {bug->name, bug->title, bug->link, /*is_certain=*/true};
   finding.ruled_out.clear();
   for (const KnownBug* each : finding.rate.IsIntermittent() ? Bugs() : tried) {
     for (const KnownBug* form : each == bug ? Bugs() : FormsOf(*each)) {
-      if (form->Describes(finding)) finding.ruled_out.push_back(form->name);
+      if (form->Describes(finding) && MendsScriptOf(*form, *each, trials))
+        finding.ruled_out.push_back(form->name);
     }
   }
 }

@@ -32,7 +32,14 @@ struct Neutralised {
 // `seen` describes the trial's first finding. The bugs whose signature it has are tried first.
 Neutralised FindKnownCause(Trials& trials, const Trial& trial, const Finding& seen, Bugs bugs);
 
-// Notes in the finding that it is this bug or, without one, that it is none of `tried`.
-void NoteExperiment(Finding& finding, const KnownBug* bug, const Bugs& tried);
+// Whether the shipped neutralisers are known to work. On other versions one may fit, and yet fail.
+bool AreNeutralisersTestedOn(const std::string& torch);
+
+// What runs the bug's own script.
+TrialSettings SettingsForScriptOf(const KnownBug& bug);
+
+// Notes in the finding that it is this bug, if there is one, and that it is none of the others that
+// were tried. Only a neutraliser that mends its own script rules a bug out.
+void NoteExperiment(Finding& finding, const KnownBug* bug, const Bugs& tried, Trials& trials);
 
 }  // namespace branchsmith::triage

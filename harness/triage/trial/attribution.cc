@@ -179,7 +179,8 @@ std::optional<Attribution> WithOneSetOrder(Trials& trials, const Trial& trial) {
     return std::nullopt;
   const TrialSettings settings = WithSwitch(trial.settings, rule.name);
   Trial ordered = trials.Run(settings);
-  if (ordered.eager.raised.type != trial.eager.raised.type || ordered.graphs == 0)
+  if (ordered.eager.raised.type != trial.eager.raised.type ||
+      (ordered.graphs == 0 && trial.graphs > 0))
     return std::nullopt;
   if (trial.judgement.findings.empty()) {
     return Attribution{is_upset(ordered) ? Rules() : Rules{&rule}, std::move(ordered)};

@@ -39,7 +39,10 @@ def switch_on(session: Session) -> None:
         readers.watchers.append(_keeping_first(torch.nn.Module, _remember_hooks))
         keep_global = _keeping_first(type(None), _remember_hooks)
         session.on_event.append(lambda _: keep_global(None))
-    if "forwards-autocast" in rules:
+    # Where the compiled side cannot be made to do as eager does, eager is made to follow it.
+    if "forwards-autocast" in rules or (
+        "backward-autocast" in rules and not documented.can_leave_autocast_out()
+    ):
         session.on_event.append(documented.carry_autocast_into_backward())
     if session.run.captures_reference and session.runs_eagerly:
         session.runs_eagerly, interception.settings.reference = False, "eager"
