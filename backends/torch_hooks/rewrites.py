@@ -13,7 +13,9 @@ from branchsmith.backends.torch_hooks.opinfo import Record, name_of
 def entries() -> Iterator[Record]:
     attention = importlib.import_module("torch._inductor.fx_passes.fuse_attention")
     seen = set()
-    for name, pattern in attention._get_sfdp_patterns():
+    # Older versions take no device.
+    device = ["cpu"][: len(inspect.signature(attention._get_sfdp_patterns).parameters)]
+    for name, pattern in attention._get_sfdp_patterns(*device):
         function = getattr(attention, pattern["search_fn"].__name__)
         inputs = pattern["example_inputs"]
         key = (function.__name__, inputs[0].shape[0] == 1)

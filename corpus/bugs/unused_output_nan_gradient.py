@@ -45,9 +45,9 @@ print(b.grad)
 #
 # [[neutraliser]]
 # function = "torch._functorch._aot_autograd.runtime_wrappers:_AOTDispatchAutogradFunctionFactory.build"
-# old = "ctx.mark_non_differentiable(*fw_outs_not_requiring_grad)"
+# old = "ctx._materialize_non_diff_grads = False"
 # new = '''
-# ctx.mark_non_differentiable(*fw_outs_not_requiring_grad)
+# ctx._materialize_non_diff_grads = False
 # if hasattr(fw_metadata, "gradient_sources"):
 #     used = ctx.used_outputs = []
 #     ctx.register_prehook(lambda grads: used.append({i for i, x in enumerate(grads) if x is not None}))

@@ -265,6 +265,14 @@ void OpenUndefined(const Operation& call, Bounds& results) {
   if (MayOverlap(call)) CoverOverlap(call, results.front());
 }
 
+void ListDroppedNan(const at::Tensor& real, Bound& result) {
+  if (!real.is_floating_point()) return;
+  const at::Tensor is_dropped = result.center.isnan() & real.isfinite();
+  if (!is_dropped.any().item<bool>()) return;
+  result.AddChoice(at::where(is_dropped, real.to(result.center.scalar_type()), result.center));
+  result.history.Merge({.reason = Reason::kUndefined});
+}
+
 void OpenNonFinite(const Operation& call, Bounds& results) {
   if (call.IsOneOf({"var", "var_mean"}) && !results.empty())
     ListNanForOverflow(call.results.front(), results.front());

@@ -28,4 +28,7 @@ void OpenUndefined(const Operation& call, Bounds& results);
 // its NaNs infinite. A variance that overflows may be NaN too.
 void OpenNonFinite(const Operation& call, Bounds& results);
 
+// A fused kernel may give a number where its formula gives NaN, and what follows starts from that.
+void ListDroppedNan(const at::Tensor& real, Bound& result);
+
 }  // namespace branchsmith::oracles

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <set>
 
 #include "generators/build/apply.h"
@@ -12,6 +13,7 @@
 #include "generators/build/variety.h"
 #include "generators/generate.h"
 #include "generators/ir/encoding.h"
+#include "generators/ir/slices.h"
 #include "generators/strings.h"
 #include "harness/fuzz/catalogue.h"
 #include "harness/fuzz/runner.h"
@@ -124,6 +126,27 @@ TEST(Programs, StayValidThroughGenerationsOfMutationAndCrossover) {
 
 TEST(DensePrograms, StayValidThroughGenerationsOfMutationAndCrossover) {
   ExpectValidThroughGenerations(WithCatalogue({.dense_percent = 100}));
+}
+
+TEST(DensePrograms, HaveMutantsThatReadOrReturnWhatTheyWrite) {
+  const Policy policy = WithCatalogue({.focus = {"write_then_read"}, .dense_percent = 100});
+  int writes = 0;
+  for (std::uint64_t index = 0; index < 20; ++index) {
+    const Program parent = Generate({7, index}, policy, EagerRun()).program;
+    const Program mutant = Evolve(parent, nullptr, {8, index}, policy, EagerRun()).program;
+    std::set<Id> used(mutant.results.begin(), mutant.results.end());
+    for (const Statement& statement : std::views::reverse(mutant.statements)) {
+      const std::vector<Mention> mentions = Mentions(statement.text);
+      if (statement.construct == "write_then_read" && BoundBy(statement).empty()) {
+        ++writes;
+        const Id target = mentions.front().variable;
+        EXPECT_TRUE(used.contains(target) || mutant.variables[target].home != Home::kLocal)
+            << Print(mutant, {.purpose = Purpose::kDescribing}).source;
+      }
+      for (const Mention& each : mentions) used.insert(each.variable);
+    }
+  }
+  EXPECT_GT(writes, 10);
 }
 
 TEST(DensePrograms, AreMostOfThoseForABackendAndHaveManyInputs) {

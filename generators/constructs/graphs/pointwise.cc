@@ -38,9 +38,10 @@ bool WritePointwise(Builder& b) {
       "@r = `~$x;$x << 1;$x << 5;$x >> 1;$x >> 3;$x >> ($like & 7);$x << ($like & 7)`",
       "@r = $x `*;*;+` `$x;$like;100`\n@r2 = $r `// 3;% 7;> $like;>> 2;/ 2`",
   };
-  // The bits of a computed float show every rounding.
+  // The bits of a computed float show every rounding, and most bytes are no valid bool.
   if (b[s.x()].home != Home::kLocal || !IsFloating(s.type().dtype))
-    texts.emplace_back("@r = $x.view($dtype)");
+    texts.emplace_back(
+        "@r = $x.view(torch.`uint8;int8;int16;int32;int64;bfloat16;float16;float32;float64`)");
   for (int times = 0; times < 2; ++times) {
     const Texts& more = IsFloating(s.type().dtype) ? for_floats : for_integers;
     texts.insert(texts.end(), more.begin(), more.end());

@@ -305,8 +305,10 @@ Bounds ShadowRun::Decompose(OperatorCall& call, const Operator& known, const py:
       return {};
     }
   }
-  for (std::size_t r = 0; r < bounds.size(); ++r)
+  for (std::size_t r = 0; r < bounds.size(); ++r) {
     oracles::Calibrate(bounds[r], operation.results[r], /*may_narrow=*/false);
+    oracles::ListDroppedNan(operation.results[r], bounds[r]);
+  }
   return bounds;
 }
 
