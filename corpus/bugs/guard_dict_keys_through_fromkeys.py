@@ -20,9 +20,9 @@ print(run(torch.ones(2), {"b": 2})[1])
 # symptom = "stale code is reused"
 #
 # [[neutraliser]]
-# function = "torch._dynamo.variables.builtin:DictBuiltinVariable.call_custom_dict_fromkeys"
+# function = "torch._dynamo.variables.builtin:DictBuiltinVariable.call_method"
 # new = '''
-# if args and isinstance(args[0], ConstDictVariable):
+# if name == "fromkeys" and args and isinstance(args[0], variables.ConstDictVariable):
 #     args[0].tp_iter_impl(tx)  # Guards the keys and their order.
 # '''
 # ///

@@ -24,5 +24,5 @@ print([t.tolist() for t in run(whole[-1], whole)])
 # [[neutraliser]]
 # function = "torch._functorch._aot_autograd.input_output_analysis:create_synthetic_base_metadata"
 # old = "o.view_meta_sequence"
-# new = "None if input_merged else o.view_meta_sequence"
+# new = 'None if o.output_type.name.endswith("_input") and input_merged else o.view_meta_sequence'
 # ///
