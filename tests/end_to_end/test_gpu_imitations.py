@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+import torch
 
 HERE = Path(__file__).parent
 LOOPS = HERE / "loops"
@@ -19,6 +20,10 @@ compiled(torch.randn(32, 64)).square().sum().backward()
 compiled(torch.rand(32, 64)).sum().backward()
 assert torch.get_float32_matmul_precision() == {precision!r}
 """
+needs_expiring_storage = pytest.mark.skipif(
+    not hasattr(torch._C, "_set_storage_data_ptr_access_error_msg"),
+    reason="older builds without CUDA cannot invalidate a storage",
+)
 
 
 @pytest.fixture
@@ -30,6 +35,7 @@ def under(run):
     return under
 
 
+@needs_expiring_storage
 @pytest.mark.parametrize("backend", ["cuda_graphs", "unreported_graphs"])
 def test_loops_agree_unless_they_read_an_expired_result(under, backend):
     outcome = under(backend, LOOPS, "--", "cpu")
@@ -42,6 +48,7 @@ def test_loops_agree_unless_they_read_an_expired_result(under, backend):
     assert "result of call 6 needs a clone()" in stale["why"]
 
 
+@needs_expiring_storage
 @pytest.mark.parametrize("backend", ["cuda_graphs", "unreported_graphs"])
 def test_wrong_value_in_a_replay_is_found(under, backend):
     scripts = LOOPS / "training.py", LOOPS / "decoding.py"

@@ -1,7 +1,7 @@
 """Faults in places that are easily passed over are found, and what is passed over is named."""
 
 import pytest
-from conftest import skip_on_torch_2_7
+from conftest import version_of
 from counterparts import assert_differs_reproducibly, check_with_counterparts, names
 
 UNORDERED = """\
@@ -32,7 +32,8 @@ def outcome(run, tmp_path_factory):
 
 @pytest.mark.parametrize("name", names("unseen"))
 def test_finds_the_fault(outcome, name):
-    skip_on_torch_2_7(name == "unseen_generator")
+    if name == "unseen_generator" and version_of("torch") < (2, 14):
+        pytest.skip("Dynamo leaves the function to eager")
     assert_differs_reproducibly(outcome.case(name))
 
 
