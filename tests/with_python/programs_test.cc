@@ -152,7 +152,7 @@ TEST(DensePrograms, HaveMutantsThatReadOrReturnWhatTheyWrite) {
 TEST(DensePrograms, AreMostOfThoseForABackendAndHaveManyInputs) {
   Policy policy = WithCatalogue({});
   policy.AimAtBackend();
-  constexpr std::uint64_t kPrograms = 60;
+  constexpr std::uint64_t kPrograms = 240;
   std::uint64_t with_many_inputs = 0;
   std::uint64_t with_gradients = 0;
   for (std::uint64_t index = 0; index < kPrograms; ++index) {
