@@ -108,6 +108,11 @@ bool Builder::KeepsDense(std::size_t first) {
       if (damped != policy_.damping.end() && !rng_.Percent(damped->second)) return false;
     }
   }
+  // A write that nothing reads is dead code, whose errors a compiler need not raise.
+  if (const Block& all = state_.scopes.back().statements; first < all.size()) {
+    const std::vector<Mention> mentions = Mentions(all.back().text);
+    if (!mentions.empty() && BoundBy(all.back()).empty()) Observe(mentions.front().variable);
+  }
   return LearnTypes();
 }
 

@@ -4,7 +4,6 @@
 #include <array>
 
 #include "generators/build/dense.h"
-#include "generators/ir/slices.h"
 #include "generators/mutate/graft.h"
 #include "generators/strings.h"
 
@@ -49,14 +48,8 @@ void CopyStretch(const Program& source, Builder& b, std::size_t most) {
   const Block& all = source.statements;
   const std::size_t first = all.size() > most ? b.rng().Below(all.size() - most + 1) : 0;
   Grafter grafter(b, source);
-  for (std::size_t i = first; i < std::min(all.size(), first + most); ++i) {
-    if (!b.Attempt([&] { return grafter.Copy(all[i], nullptr) && b.KeepsLastStatement(); }))
-      continue;
-    // A write that nothing reads is dead code, whose errors a compiler need not raise.
-    const std::vector<Mention> mentions = Mentions(all[i].text);
-    if (!mentions.empty() && BoundBy(all[i]).empty())
-      b.Observe(b.copies().at(&source.variables[mentions.front().variable]));
-  }
+  for (std::size_t i = first; i < std::min(all.size(), first + most); ++i)
+    b.Attempt([&] { return grafter.Copy(all[i], nullptr) && b.KeepsLastStatement(); });
 }
 
 }  // namespace

@@ -143,6 +143,8 @@ class Elements {
 
   [[nodiscard]] bool IsWithinBound(std::size_t i) const {
     if (Gap(i) <= LastBitsOf(i) || Error(i) <= radius[i]) return true;
+    // The radius is the center's, and leaves out the last rounding of another choice.
+    if (!choices_.empty() && Error(i) <= last_bits_ * SizeOf(compiled[i])) return true;
     if (has_sums_ && Gap(i) < kSmallestRadiusOfSum) return true;
     // An overflow on the way may end as an infinity or as NaN.
     const bool may_overflow =

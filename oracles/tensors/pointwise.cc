@@ -328,6 +328,13 @@ void CoverInterior(const Operation& call, const Bounds& inputs, Bound& result) {
     if (reach.gt(kPeriod).logical_and(reach.isfinite()).any().item<bool>())
       result.history.Merge({.is_range = true});
   }
+  // Its waves have a period of two, and shrink as 1 / (pi x).
+  if (call.name == "sinc" && inputs[0].radius.defined() && !result.center.is_complex()) {
+    const at::Tensor& reach = inputs[0].radius;
+    const at::Tensor nearest = Sizes(inputs[0].center).sub(reach).clamp_min(0);
+    const at::Tensor height = nearest.mul(std::numbers::pi).reciprocal().clamp_max(1);
+    result.radius = Larger(result.radius, height.add(Sizes(result.center)).mul(reach.gt(0.5)));
+  }
   // An angle jumps from pi to -pi where its first operand changes sign left of the origin.
   if (call.name == "atan2" && inputs.size() == 2 && inputs[0].radius.defined()) {
     const at::Tensor crosses = inputs[0]
@@ -351,6 +358,18 @@ void CoverInterior(const Operation& call, const Bounds& inputs, Bound& result) {
   }
   if (call.IsOneOf({"remainder", "fmod"}) && std::ranges::any_of(inputs, &Bound::IsOpen))
     result.radius = Larger(result.radius, RadiusOfWholePeriods(call, inputs, result.center));
+}
+
+// Kernels round a divisor that is a number to float32. That can move a quotient across a whole
+// number, which a 16-bit result hides until a backend keeps it wide.
+void CoverRoundedDivisor(const Operation& call, const Bounds& inputs, Bound& result) {
+  const double divisor = call.Number("other", 1);
+  const double ratio = divisor / static_cast<float>(divisor);
+  if (ratio == 1 || !std::isfinite(ratio) ||
+      EpsilonOf(call.DtypeOf(call.results.front())) <= EpsilonOf(at::kFloat))
+    return;
+  const at::Tensor other = call.Evaluate({inputs[0].center.mul(ratio)}).front();
+  result.radius = Larger(result.radius, Gaps(other, result.center));
 }
 
 // Where the exponent may be another, the mantissa passes through all of its range.
@@ -393,6 +412,7 @@ void BoundPointwise(const Operation& call, Bounds inputs, Bounds& results) {
     (needs_corners ? FollowCorners : FollowEachInput)(call, inputs, results);
     for (Bound& result : results) CoverInterior(call, inputs, result);
     if (call.name == "frexp") CoverMantissas(results);
+    if (call.Has("rounding_mode") && inputs.size() == 1) CoverRoundedDivisor(call, inputs, first);
   }
   for (std::size_t r = 0; r < results.size(); ++r) {
     if (rounds && call.RoundsOnTheWay() && !IsCorrectlyRounded(call)) {

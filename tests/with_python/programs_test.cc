@@ -129,7 +129,8 @@ TEST(DensePrograms, StayValidThroughGenerationsOfMutationAndCrossover) {
 }
 
 TEST(DensePrograms, HaveMutantsThatReadOrReturnWhatTheyWrite) {
-  const Policy policy = WithCatalogue({.focus = {"write_then_read"}, .dense_percent = 100});
+  const Policy policy =
+      WithCatalogue({.focus = {"write_then_read", "indexing"}, .dense_percent = 100});
   int writes = 0;
   for (std::uint64_t index = 0; index < 20; ++index) {
     const Program parent = Generate({7, index}, policy, EagerRun()).program;
@@ -137,7 +138,7 @@ TEST(DensePrograms, HaveMutantsThatReadOrReturnWhatTheyWrite) {
     std::set<Id> used(mutant.results.begin(), mutant.results.end());
     for (const Statement& statement : std::views::reverse(mutant.statements)) {
       const std::vector<Mention> mentions = Mentions(statement.text);
-      if (statement.construct == "write_then_read" && BoundBy(statement).empty()) {
+      if (policy.focus.contains(statement.construct) && BoundBy(statement).empty()) {
         ++writes;
         const Id target = mentions.front().variable;
         EXPECT_TRUE(used.contains(target) || mutant.variables[target].home != Home::kLocal)
