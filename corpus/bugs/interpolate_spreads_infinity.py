@@ -18,6 +18,7 @@ print(run(torch.tensor([[[[1.0, 2.0], [-torch.inf, 3.0]]]]))[0, 0, 0].tolist())
 # stage = "aten"
 # severity = "low"
 # needs = ["interpolate"]
+# symptom = "has another value"
 #
 # [[neutraliser]]
 # function = "torch._decomp.decompositions:_upsample_linear"
