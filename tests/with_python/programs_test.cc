@@ -132,7 +132,7 @@ TEST(DensePrograms, HaveMutantsThatReadOrReturnWhatTheyWrite) {
   const Policy policy =
       WithCatalogue({.focus = {"write_then_read", "indexing"}, .dense_percent = 100});
   int writes = 0;
-  for (std::uint64_t index = 0; index < 20; ++index) {
+  for (std::uint64_t index = 0; index < 60; ++index) {
     const Program parent = Generate({7, index}, policy, EagerRun()).program;
     const Program mutant = Evolve(parent, nullptr, {8, index}, policy, EagerRun()).program;
     std::set<Id> used(mutant.results.begin(), mutant.results.end());
