@@ -24,7 +24,7 @@ std::string Spelled(Dtype dtype) {
 int ElementsOf(const Shape& shape) {
   std::int64_t count = 1;
   for (const int size : shape)
-    count = std::min<std::int64_t>(count * std::abs(size), 1'000'000'000);
+    count = std::min<std::int64_t>(count * std::abs(std::int64_t{size}), 1'000'000'000);
   return static_cast<int>(count);
 }
 
