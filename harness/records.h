@@ -72,6 +72,22 @@ T FromJson(const Json& json) {
   return value;
 }
 
+// No run counts so far, and adding such numbers up could overflow.
+template <class T>
+void RefuseHugeCounts(const T& stored) {
+  constexpr int kLargest = 1 << 28;
+  if constexpr (std::is_same_v<T, int>) {
+    if (stored > kLargest || stored < -kLargest)
+      throw Json::out_of_range::create(401, std::to_string(stored) + " is no count", nullptr);
+  } else if constexpr (oracles::Record<T>) {
+    stored.Fields([](std::string_view /*name*/, const auto& member) { RefuseHugeCounts(member); });
+  } else if constexpr (requires { stored.second; }) {
+    RefuseHugeCounts(stored.second);
+  } else if constexpr (std::ranges::range<T> && !std::is_same_v<T, std::string>) {
+    for (const auto& item : stored) RefuseHugeCounts(item);
+  }
+}
+
 // Text from a script need not be valid UTF-8.
 inline std::string Dump(const Json& json, int indent = -1) {
   return json.dump(indent, ' ', false, Json::error_handler_t::replace);

@@ -39,9 +39,7 @@ const triage::KnownBug* JudgeCorpusCase(triage::Case& checked, const Script& scr
   const triage::KnownBug* const bug = known.WithScript(script.path);
   const std::string& torch = versions.at("torch");
   if (bug == nullptr || !known.IsExpected(*bug, torch)) return nullptr;
-  // A bug of a backend that only branchsmith has, such as inductor-triton, needs --backend to show.
-  const bool needs_flag = !protocol::TargetNamed(bug->backend).is_in_torch;
-  const bool is_own_backend = backend.empty() ? !needs_flag : backend == bug->backend;
+  const bool is_own_backend = backend.empty() ? !bug->NeedsBackendFlag() : backend == bug->backend;
   for (triage::Finding& finding : checked.findings) {
     // PyTorch's bug is no excuse for a fault that another backend adds.
     if ((finding.stage == protocol::Stage::kBackend || finding.stage == protocol::Stage::kSplit) &&

@@ -9,6 +9,7 @@
 #include "generators/ir/slices.h"
 #include "generators/operators/supported_operators.h"
 #include "generators/strings.h"
+#include "oracles/errors/errors.h"
 
 namespace branchsmith::fuzz {
 
@@ -84,7 +85,7 @@ Cause DenseCause(const Program& program, const triage::Observation& observation)
   if (!program.options.empty()) cause.needs.insert("dynamic");
   cause.mentions.insert(cause.needs.begin(), cause.needs.end());
   // A program that hangs is not reduced, so most of its operators have nothing to do with it.
-  if (evidence.title.starts_with("process hangs") && program.subject.empty()) cause.needs.clear();
+  if (oracles::IsHang(evidence) && program.subject.empty()) cause.needs.clear();
   if (triage::IsToldByItsMessage(evidence) || (dies && cause.needs.empty())) return cause;
 
   cause.basis = Cause::Basis::kGraph;

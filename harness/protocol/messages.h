@@ -76,12 +76,18 @@ bool IsKnockOn(const oracles::Evidence& evidence);
 
 template <class Reply>
 Reply ReplyIn(const Answer& answer) {
+  const auto read = [&](std::size_t process) {
+    auto sent = FromJson<Reply>(answer.replies.at(process));
+    RefuseHugeCounts(sent);
+    return sent;
+  };
   Reply reply;
   try {
-    if (answer.ending.IsDone()) reply = FromJson<Reply>(answer.replies.at(0));
+    RefuseHugeCounts(answer.ending);
+    if (answer.ending.IsDone()) reply = read(0);
     if constexpr (std::derived_from<Reply, ScriptReply>) {
       for (std::size_t other = 1; other < answer.replies.size(); ++other)
-        Gather(reply, FromJson<Reply>(answer.replies[other]));
+        Gather(reply, read(other));
     }
   } catch (const Json::exception& error) {
     throw Error(std::string("a worker's message is damaged: ") + error.what());

@@ -5,25 +5,6 @@
 #include "harness/records.h"
 
 namespace branchsmith::store {
-namespace {
-
-// No run counts so far, and the reports add such numbers up.
-template <class T>
-void RefuseHugeCounts(const T& stored) {
-  constexpr int kLargest = 1 << 28;
-  if constexpr (std::is_same_v<T, int>) {
-    if (stored > kLargest || stored < -kLargest)
-      throw Json::out_of_range::create(401, std::to_string(stored) + " is no count", nullptr);
-  } else if constexpr (oracles::Record<T>) {
-    stored.Fields([](std::string_view /*name*/, const auto& member) { RefuseHugeCounts(member); });
-  } else if constexpr (requires { stored.second; }) {
-    RefuseHugeCounts(stored.second);
-  } else if constexpr (std::ranges::range<T> && !std::is_same_v<T, std::string>) {
-    for (const auto& item : stored) RefuseHugeCounts(item);
-  }
-}
-
-}  // namespace
 
 void Upgrade(triage::Case& stored) {
   RefuseHugeCounts(stored);

@@ -9,6 +9,7 @@ namespace branchsmith::oracles {
 namespace {
 
 constexpr const char* kNoError = "no error";
+constexpr const char* kHangs = "process hangs when compiled";
 constexpr const char* kOverrun = "a write outside a tensor's memory";
 constexpr const char* kErrorsName = "type(error).__name__ if error is not None else 'no error'";
 
@@ -107,12 +108,14 @@ Evidence DescribeCrash(const std::string& how) {
 
 Evidence DescribeHang(double seconds) {
   return {.oracle = kErrors,
-          .title = "process hangs when compiled",
+          .title = kHangs,
           .eager = "runs to the end",
           .compiled = "no answer after " + std::to_string(std::lround(seconds)) + " s",
           .probe = {.expression = kErrorsName},
           .symptom = Symptom::kDies};
 }
+
+bool IsHang(const Evidence& evidence) { return evidence.title.starts_with(kHangs); }
 
 bool IsLostError(const Evidence& evidence) { return evidence.compiled == kNoError; }
 

@@ -36,6 +36,7 @@ std::string DescribeDetour(const Site& eager, const Site& other);
 Evidence DescribeCrash(const std::string& how);
 Evidence DescribeHang(double seconds);
 
+bool IsHang(const Evidence& evidence);
 // Whether only eager raises.
 bool IsLostError(const Evidence& evidence);
 // Whether the process was ended because a kernel had written where it must not.

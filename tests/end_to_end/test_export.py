@@ -244,7 +244,7 @@ def test_a_wrong_gradient_has_a_short_reproducer(outcome):
 def test_a_program_without_its_module_is_no_pass(outcome):
     case = outcome.case("foreign")
     assert case["verdict"] == "inconclusive"
-    assert "has not exported itself" in case["not_compared"][-1]
+    assert any("has not exported itself" in each for each in case["not_compared"])
 
 
 @pytest.mark.skipif(version_of("torch") != (2, 14), reason="shows a bug of torch 2.14")

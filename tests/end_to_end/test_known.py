@@ -9,7 +9,7 @@ from conftest import needs_live_bugs, version_of
 
 HERE = str(Path(__file__).parent)
 needs_neutralisers = pytest.mark.skipif(
-    version_of("torch") != (2, 14), reason="its neutralisers are written for torch 2.14"
+    not (2, 10) <= version_of("torch") <= (2, 14), reason="its neutralisers fit torch 2.10 to 2.14"
 )
 
 SCRIPTS = {
@@ -116,8 +116,8 @@ def test_known_bug_still_fails_with_its_link(outcome):
     (finding,) = outcome.case("shipped")["findings"]
     assert (finding["known"], finding["fails"], outcome.status) == (True, True, 1)
     assert finding["known_as"]["name"] == "builtin_deque_maxlen_zero"
-    # Elsewhere its neutraliser may fit and fail, which must not keep it from being recognised.
-    assert finding["known_as"]["certain"] or version_of("torch") != (2, 14)
+    # In older ones its neutraliser fits and fails, which must not keep it from being recognised.
+    assert finding["known_as"]["certain"] or version_of("torch") < (2, 10)
     assert finding["known_as"]["link"] in outcome.stderr
 
 
@@ -224,7 +224,7 @@ new = "unimplemented(gb_type='planted', context='', explanation='', hints=[])"
 """
 
 
-@needs_neutralisers
+@pytest.mark.skipif(version_of("torch") != (2, 14), reason="the neutraliser is written for 2.14")
 def test_neutraliser_that_only_hides_a_bug_does_not_keep_it_from_being_known(run, folder, tmp_path):
     (tmp_path / "known.toml").write_text(LEAVES_ALL_TO_EAGER)
     outcome = run("check", folder / "other_words.py", "--known", tmp_path / "known.toml", "--json")

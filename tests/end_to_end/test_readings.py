@@ -63,6 +63,6 @@ def test_dynamo_treats_the_sources_as_before(environment, tmp_path):
     done = subprocess.run(command, env=environment, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     before, after = json.loads(done.stdout)
-    if version_of("torch") < (2, 14):  # Dynamo crashes on the real one
+    if version_of("torch") <= (2, 10):  # Dynamo crashes on the real one
         del before["datetime.datetime.now()"], after["datetime.datetime.now()"]
     assert after == before

@@ -32,7 +32,7 @@ def outcome(run, tmp_path_factory):
 
 @pytest.mark.parametrize("name", names("unseen"))
 def test_finds_the_fault(outcome, name):
-    if name == "unseen_generator" and version_of("torch") < (2, 14):
+    if name == "unseen_generator" and version_of("torch") <= (2, 10):
         pytest.skip("Dynamo leaves the function to eager")
     assert_differs_reproducibly(outcome.case(name))
 

@@ -17,7 +17,10 @@ protocol::ScriptReply DecodeReply(const std::string& line) {
 
 TEST(Reply, ThatIsDamagedIsRefused) {
   for (const char* line : {"", "3", R"({"status": 1})", R"({"status": "done"})",
-                           R"({"status": "done", "replies": [{"calls": "x"}]})"})
+                           R"({"status": "done", "replies": [{"calls": "x"}]})",
+                           R"({"status": "done", "replies": [{"calls": -2147483648}]})",
+                           R"({"status": "done", "replies": [{}, {"calls": 2147483647}]})",
+                           R"({"status": "hung", "event": 2147483647})"})
     EXPECT_THROW(DecodeReply(line), Error) << line;
   EXPECT_EQ(DecodeReply(R"({"status": "done", "event": 1e300, "replies": [{"calls": 2.0}]})").calls,
             2);

@@ -45,10 +45,9 @@ TEST_P(Neutraliser, MendsItsOwnScriptAndNoOtherDoes) {
   pool::Worker& worker = SharedWorker();
   const std::string torch = worker.facts().at("torch");
   if (!AreNeutralisersTestedOn(torch) || !Shipped().IsExpected(bug, torch)) GTEST_SKIP();
-  const bool needs_flag = !protocol::TargetNamed(bug.backend).is_in_torch;
   const protocol::Pipeline tested = protocol::Pipeline::Parse(bug.backend);
   const protocol::LoadBackendRequest load{tested.UnderContract()};
-  if (needs_flag && !worker.Run(load).IsDone()) GTEST_SKIP() << "needs " << bug.backend;
+  if (bug.NeedsBackendFlag() && !worker.Run(load).IsDone()) GTEST_SKIP() << "needs " << bug.backend;
   worker.Prepare(tested);
   if (!bug.CanShowOn(worker.facts())) GTEST_SKIP();
   Bugs others = NeutralisableBugs(Shipped(), tested, Stage::kUnlocated, worker);

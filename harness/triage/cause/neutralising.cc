@@ -165,10 +165,9 @@ bool AreNeutralisersTestedOn(const std::string& torch) {
 }
 
 TrialSettings SettingsForScriptOf(const KnownBug& bug) {
-  const bool needs_flag = !protocol::TargetNamed(bug.backend).is_in_torch;
   return {.run = {.script = bug.script,
-                  .pipeline =
-                      needs_flag ? protocol::Pipeline::Parse(bug.backend) : protocol::Pipeline(),
+                  .pipeline = bug.NeedsBackendFlag() ? protocol::Pipeline::Parse(bug.backend)
+                                                     : protocol::Pipeline(),
                   .timeout = kScriptTimeout}};
 }
 

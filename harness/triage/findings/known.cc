@@ -55,6 +55,8 @@ std::string FaultOf(const Json& entry, const KnownBug& bug) {
 
 }  // namespace
 
+bool KnownBug::NeedsBackendFlag() const { return !protocol::TargetNamed(backend).is_in_torch; }
+
 bool KnownBug::IsFoundWith(const protocol::Pipeline& tested) const {
   const protocol::Target& target = tested.target;
   return !IsOfABackend() || tested.text == backend || target.name == backend ||

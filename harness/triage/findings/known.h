@@ -25,6 +25,8 @@ struct KnownBug {
   [[nodiscard]] bool MayStartAt(Stage start) const;
   // Whether the signature tells it from other bugs even in a script that is not reduced.
   [[nodiscard]] bool IsToldByItsError() const { return needs.empty(); }
+  // Whether its backend is one that only branchsmith has, so that it shows only under --backend.
+  [[nodiscard]] bool NeedsBackendFlag() const;
 
   std::string name;
   bool is_own = false;  // the project's
