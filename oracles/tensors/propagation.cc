@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "oracles/tensors/doubles.h"
+#include "oracles/tensors/non_finite.h"
 #include "oracles/tensors/pointwise.h"
 #include "oracles/tensors/resampling.h"
 #include "oracles/tensors/rounding.h"
@@ -74,6 +75,9 @@ class Propagation {
       if (!call_.operands[k].IsIndex() || !inputs[k].radius.defined()) continue;
       if (!ListIndices(inputs, k)) return WithoutBounds(inputs[k].history.reason);
     }
+    const bool sets_aside =
+        !KeepsChoices(inputs) && std::ranges::all_of(call_.results, &at::Tensor::is_floating_point);
+    const NonFiniteChoices aside = sets_aside ? SetAsideNonFinite(inputs) : NonFiniteChoices();
     Bounds results = OverChoices(inputs);
     if (kind_ == OperatorKind::kSelection) OpenTies(call_, Folded(inputs.front()), results);
     OpenUndefined(call_, results);
@@ -90,6 +94,7 @@ class Propagation {
       result.history.has_selection |= kind_ == OperatorKind::kSelection;
       Calibrate(result, call_.results[r], mixes);
     }
+    FollowNonFinite(call_, inputs, aside, results);
     return results;
   }
 
@@ -157,19 +162,24 @@ class Propagation {
     }
   }
 
+  [[nodiscard]] bool IsOneToOne() const {
+    return kind_ == OperatorKind::kPointwise || kind_ == OperatorKind::kMovement;
+  }
+
   // Choices stay choices while each element depends on one of them, and else become a radius.
+  [[nodiscard]] bool KeepsChoices(const Bounds& inputs) const {
+    double combinations = 1;
+    for (const Bound& input : inputs)
+      combinations *= static_cast<double>(std::max<std::size_t>(input.choices.size(), 1));
+    return IsOneToOne() &&
+           combinations <= static_cast<double>(MostChoices(call_.results.front().numel()));
+  }
+
   Bounds OverChoices(Bounds inputs) {
     const auto has_choices = [](const Bound& input) { return !input.choices.empty(); };
     const auto chosen = std::ranges::find_if(inputs, has_choices);
     if (chosen == inputs.end()) return AroundCenters(inputs);
-    double combinations = 1;
-    for (const Bound& input : inputs)
-      combinations *= static_cast<double>(std::max<std::size_t>(input.choices.size(), 1));
-    const bool is_one_to_one =
-        kind_ == OperatorKind::kPointwise || kind_ == OperatorKind::kMovement;
-    const bool stay =
-        is_one_to_one &&
-        combinations <= static_cast<double>(MostChoices(call_.results.front().numel()));
+    const bool stay = KeepsChoices(inputs);
     if (!stay && !call_.operands[chosen - inputs.begin()].IsIndex()) {
       *chosen = Folded(*chosen);
       return OverChoices(std::move(inputs));
@@ -192,7 +202,7 @@ class Propagation {
     for (std::size_t r = 0; r < results.size(); ++r) {
       Bound& result = results[r];
       // In a sum, the effects of several indices may have cancelled.
-      if (!stay) result.radius = Added(result.radius, reach[r].mul(is_one_to_one ? 1 : 2));
+      if (!stay) result.radius = Added(result.radius, reach[r].mul(IsOneToOne() ? 1 : 2));
       result.history.Merge(history);
       result.history.has_steps = true;
       if (is_alone && kind_ == OperatorKind::kPointwise &&

@@ -93,7 +93,7 @@ def _variance_and_mean(results: list[Tensor], given: Arguments) -> list[Tensor]:
     running_mean = (values / 3).mean(dims, keepdim=True) * 3
     # To merge two running means, they subtract one from the other, and one may be of one term.
     if values.numel() > 0:
-        largest = values.abs().nan_to_num(0, 0).amax(dims or (), keepdim=True)
+        largest = values.abs().nan_to_num(math.nan, 0).amax(dims or (), keepdim=True)
         running_mean = running_mean + (largest / 3 * 3 - largest)
     return [variance, running_mean.reshape(variance.shape)]
 

@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "oracles/tensors/draws.h"
+#include "oracles/tensors/non_finite.h"
 #include "oracles/tensors/propagation.h"
 #include "oracles/tensors/resampling.h"
 #include "oracles/tensors/rounding.h"
@@ -298,9 +299,8 @@ Bounds ShadowRun::Decompose(OperatorCall& call, const Operator& known, const py:
     if (!call.Writes()) ReadOperands(call);
     try {
       const Tensors centers = operation.Evaluate(oracles::CentersOf(operation.OperandBounds()));
-      for (std::size_t r = 0; r < bounds.size(); ++r) {
-        bounds[r] = oracles::Recentered(oracles::Folded(std::move(bounds[r])), centers[r]);
-      }
+      for (std::size_t r = 0; r < bounds.size(); ++r)
+        bounds[r] = oracles::FoldedAround(std::move(bounds[r]), centers[r]);
     } catch (const oracles::Unfollowable&) {
       return {};
     }
