@@ -56,10 +56,12 @@ protocol::Patches PlaceboFor(const protocol::Patches& patches) {
   return placebo;
 }
 
-bool MendsScriptOf(const KnownBug& form, const KnownBug& cause, Trials& trials) {
+// On a torch that it was not written for, a neutraliser may fit and leave its own bug in place.
+bool MayMendScriptOf(const KnownBug& form, const KnownBug& cause, Trials& trials) {
   return form.is_own || form.script.empty() ||
          AreNeutralisersTestedOn(trials.worker().facts().at("torch")) ||
-         RunPatched(trials, {.settings = SettingsForScriptOf(form)}, cause.neutraliser).Agrees();
+         RunPatched(trials, {.settings = SettingsForScriptOf(form)}, cause.neutraliser)
+             .judgement.findings.empty();
 }
 
 }  // namespace
@@ -176,7 +178,7 @@ void NoteExperiment(Finding& finding, const KnownBug* bug, const Bugs& tried, Tr
   finding.ruled_out.clear();
   for (const KnownBug* each : finding.rate.IsIntermittent() ? Bugs() : tried) {
     for (const KnownBug* form : each == bug ? Bugs() : FormsOf(*each)) {
-      if (form->Describes(finding) && MendsScriptOf(*form, *each, trials))
+      if (form->Describes(finding) && MayMendScriptOf(*form, *each, trials))
         finding.ruled_out.push_back(form->name);
     }
   }

@@ -143,14 +143,15 @@ class Prober {
       return target->name;
     const bool is_kept = IsIterated(value);
     const auto [named, is_new] =
-        names_.try_emplace(&value, is_kept ? fmt::format("kept['{}']", new_name) : new_name);
+        names_.try_emplace(&value, is_kept ? fmt::format("kept_values['{}']", new_name) : new_name);
     if (is_new && value.owner == &statement && statement.kind == "Expr") {
       insertions_.emplace(value.begin, new_name + " = ");
     } else if (is_new) {
-      if (is_kept) insertions_.emplace(statement.begin, "kept = {}; ");
-      insertions_.emplace(value.begin, is_kept ? fmt::format("kept.setdefault('{}', ", new_name)
+      keeps_ |= is_kept;
+      insertions_.emplace(value.begin, is_kept ? fmt::format("(kept_values.update({}=", new_name)
                                                : fmt::format("({} := ", new_name));
-      insertions_.emplace_hint(insertions_.lower_bound(value.end), value.end, ")");
+      insertions_.emplace_hint(insertions_.lower_bound(value.end), value.end,
+                               is_kept ? ") or " + named->second + ")" : ")");
     }
     return named->second;
   }
@@ -261,7 +262,8 @@ class Prober {
   [[nodiscard]] std::string Assembled(const Node* probed, const std::string& seeding,
                                       const std::string& ending) const {
     std::string imports = counts_ ? "import itertools\n" : "";
-    std::string body = seeding + (counts_ ? "visits = itertools.count(1)\n" : "");
+    std::string body = seeding + (counts_ ? "visits = itertools.count(1)\n" : "") +
+                       (keeps_ ? "kept_values = {}\n" : "");
     bool follows_definition = false;
     const std::vector<const Node*>& statements = program_.nodes().front().children;
     for (std::size_t index = 0; index < statements.size(); ++index) {
@@ -298,6 +300,7 @@ class Prober {
   std::map<const Node*, std::string> names_;            // that those give to expressions
   bool unwinds_ = false;                                // the probe lies in a function
   bool counts_ = false;                                 // its visits
+  bool keeps_ = false;                                  // some names are keys of a dict
 };
 
 }  // namespace
