@@ -39,6 +39,7 @@ Measurement LoadBaseline(const fs::path& file) {
   try {
     RefuseIfNewer(file, json[kFormatKey], kBaselineFormat);
     auto measurement = FromJson<Measurement>(json);
+    RefuseHugeCounts(measurement);
     const auto is_sound = [](const Script& script) {
       return !script.functions.empty() && std::ranges::all_of(script.functions, IsSound);
     };

@@ -8,6 +8,7 @@
 #include <span>
 
 #include "harness/bench/comparison.h"
+#include "harness/error.h"
 #include "harness/limits.h"
 #include "harness/records.h"
 #include "harness/store/shard.h"
@@ -60,9 +61,15 @@ void AddToHistory(const Measurement& measurement, const fs::path& out) {
 std::vector<Measurement> ReadHistory(const fs::path& out) {
   std::vector<Measurement> history;
   if (!fs::exists(HistoryFile(out))) return history;
-  for (const store::Row& row : store::ReadRows(HistoryFile(out)))
-    history.push_back(
-        FromJson<Measurement>(Json::parse(Shallow(row.value, "a record of the history"))));
+  try {
+    for (const store::Row& row : store::ReadRows(HistoryFile(out))) {
+      history.push_back(
+          FromJson<Measurement>(Json::parse(Shallow(row.value, "a record of the history"))));
+    }
+    RefuseHugeCounts(history);
+  } catch (const Json::exception& error) {
+    throw Error(fmt::format("{} is damaged: {}", Displayed(HistoryFile(out)), error.what()));
+  }
   return history;
 }
 

@@ -124,6 +124,10 @@ def test_bug(outcome, name):
     assert not any("reproducer" in finding["remark"] for finding in case["findings"])
     if is_live and version == "2.14":
         assert case["findings"][0]["severity"] == bug["severity"]
+    is_unreported = bug["severity"] == "high" and "link" not in bug
+    if is_live and is_unreported and bug["versions"][-1] == EXPECTED["versions"][-1]:
+        issue = Path(case["findings"][0]["repro"]).with_name("issue.md").read_text()
+        assert "runs one function eagerly and then compiled, and fails on the difference" in issue
     if is_live and "guard" in name:
         assert [finding["oracle"] for finding in case["findings"]] == ["guards"]
 

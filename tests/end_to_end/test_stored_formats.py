@@ -7,14 +7,17 @@ reported. Users have such files, so never write them again: a new format gets a 
 import json
 import re
 import shutil
+import signal
 import sqlite3
+import subprocess
 import sys
+import time
 from contextlib import closing
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from conftest import skip_on_torch_2_7
+from conftest import PROGRAM, skip_on_torch_2_7
 
 pytestmark = pytest.mark.quick
 
@@ -110,6 +113,23 @@ def test_campaign_loses_nothing_in_a_merge(run_json, project):
     assert run_json("merge", "old", "--out", "fuzzed").status == 1
     assert_folders_written(project / "fuzzed", findings)
     assert_whole(run_json("report", "fuzzed").json, expected("campaign"))
+    assert_page_shows(project / "fuzzed" / "report.html", "campaign", FRAMES, CODE)
+
+
+@pytest.mark.parametrize("command", ["merge old --out fuzzed", "report fuzzed"])
+def test_campaign_loses_nothing_to_ctrl_c(run_json, environment, project, command):
+    source = project / command.split()[1]
+    findings = restore(STORED / "campaign.sql", source / "campaign" / "shard-1-of-1.sqlite")
+    arguments = ["env", "--default-signal=INT", PROGRAM, *command.split()]
+    statuses = set()
+    for milliseconds in range(0, 120, 4):
+        with subprocess.Popen(arguments, cwd=project, env=environment) as driver:
+            time.sleep(milliseconds / 1000)
+            driver.send_signal(signal.SIGINT)
+        statuses.add(driver.returncode)
+    assert statuses <= {-signal.SIGINT, run_json(*command.split()).status}
+    assert_whole(run_json("report", "fuzzed").json, expected("campaign"))
+    assert_folders_written(project / "fuzzed", findings)
     assert_page_shows(project / "fuzzed" / "report.html", "campaign", FRAMES, CODE)
 
 

@@ -1,13 +1,16 @@
 // Any file that a user hands over is either refused by an Error, or can be used and reported.
 #include <cstdlib>
 
+#include "harness/bench/baseline.h"
 #include "harness/error.h"
 #include "harness/protocol/contracts.h"
+#include "harness/report/bench.h"
 #include "harness/report/formats.h"
 #include "harness/report/issue.h"
 #include "harness/report/page.h"
 #include "harness/report/text.h"
 #include "harness/store/check_results.h"
+#include "harness/store/history.h"
 #include "harness/sweep/baseline.h"
 #include "harness/toml.h"
 #include "harness/triage/findings/known.h"
@@ -30,6 +33,16 @@ std::string SoundFiles(generators::Rng& /*rng*/) {
   results.cases.front().swept = {.backend = "mine", .name = "add", .dtype = "float32"};
   results.findings.front().evidence.site.backend = R"(split(add) | inductor({"a":1}))";
   files["checked"] = {{"format", 1}, {"results", ToJson(results)}};
+  auto measured = fuzz::Filled<bench::Measurement>();
+  measured.environment["processor"] = "p";
+  measured.scripts.front().functions.front().series = {{"forward", {4, {2, 1, 1}}}};
+  files["bench"] = ToJson(measured);
+  files["bench"]["bench_format"] = 1;
+  auto entry = fuzz::Filled<store::Entry>();
+  entry.finding.id = "a";
+  files["rows"] = {{"run", ToJson(fuzz::Filled<store::Run>())},
+                   {"program", ToJson(fuzz::Filled<store::Program>())},
+                   {"finding", ToJson(entry)}};
   return Dump(files);
 }
 
@@ -62,6 +75,15 @@ void Report(const triage::Results& results) {
     report::IssueText(finding, results.environment);
 }
 
+void CompareWithItself(const bench::Measurement& measured) {
+  const report::BenchResults results{measured, measured, bench::Compare(measured, measured, {})};
+  report::BenchText(results);
+  report::BenchMarkdown(results);
+  report::BenchJunit(results);
+  Dump(report::BenchJson(results));
+  report::PageOf({}, {}, {measured, measured});
+}
+
 void Use(Json files) {
   static const Scratch scratch;
   const auto saved = [&](const char* name, const std::string& text) {
@@ -90,6 +112,15 @@ void Use(Json files) {
     if (protocol::Pipeline::Parse("mine").UnderContract().parts.empty()) std::abort();
   });
   UnlessRefused([&] { Report(results); });
+  UnlessRefused(
+      [&] { CompareWithItself(bench::LoadBaseline(saved("bench.json", Dump(files["bench"])))); });
+  UnlessRefused([&] {
+    std::vector<store::Row> rows;
+    for (const auto& [kind, value] : files["rows"].items())
+      rows.push_back({kind, "k", 0, Dump(value)});
+    const Scratch out;
+    Report(store::History(out.path(), rows).Results(out.path(), {scratch.path(), {}}));
+  });
 }
 
 }  // namespace
