@@ -21,9 +21,10 @@ Each entry links to a script that shows the bug:
 ./branchsmith check corpus/bugs/thunder_diagonal_is_a_copy.py --backend thunder
 ```
 
-These are the {count} scripts of the [known list](known.md), worst first by their
-[severity](findings.md#severity). branchsmith's fuzzer has found most of them. A number in
-brackets links to a public report, and a bug without one may have a report that a search missed.
+These are the {count} scripts of the [known list](known.md), {in_torch} of them for torch on the
+CPU, worst first by [severity](findings.md#severity). branchsmith's fuzzer has found most of them.
+A number in brackets links to a public report, and a bug without one may have a report that a
+search missed.
 Titles and links are model-labelled. So are the severities of Thunder's and Triton's bugs, and of
 those that torch 2.14 does not have.
 
@@ -87,7 +88,8 @@ def list_of(bugs: list[Bug], newest: str) -> str:
 def page() -> str:
     bugs = [read(script) for script in sorted(BUGS.glob("*.py"))]
     newest = tomllib.loads((BUGS.parent / "known.toml").read_text())["versions"][-1]
-    text = INTRODUCTION.format(count=len(bugs), newest=newest)
+    in_torch = sum(bug.get("backend") not in ("thunder", "inductor-triton") for bug in bugs)
+    text = INTRODUCTION.format(count=len(bugs), in_torch=in_torch, newest=newest)
     for severity, heading in SEVERITIES.items():
         text += f"\n## {heading}\n"
         for place, name in PLACES.items():
