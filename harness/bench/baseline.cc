@@ -37,7 +37,7 @@ Measurement LoadBaseline(const fs::path& file) {
                      ? kDamaged
                      : " is not a baseline of bench --save, or not in UTF-8");
   try {
-    RefuseIfNewer(file, json[kFormatKey], kBaselineFormat);
+    RefuseIfNewer(file, FromJson<int>(json[kFormatKey]), kBaselineFormat);
     auto measurement = FromJson<Measurement>(json);
     RefuseHugeCounts(measurement);
     const auto is_sound = [](const Script& script) {

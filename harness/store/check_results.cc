@@ -23,7 +23,7 @@ std::optional<triage::Results> LoadChecked(const fs::path& folder) {
   if (!fs::exists(file)) return std::nullopt;
   try {
     const Json stored = Json::parse(Shallow(ReadFile(file), Displayed(file)));
-    RefuseIfNewer(file, stored.at("format"), kCheckedFormat);
+    RefuseIfNewer(file, FromJson<int>(stored.at("format")), kCheckedFormat);
     auto results = FromJson<triage::Results>(stored.at("results"));
     for (triage::Case& checked : results.cases) Upgrade(checked);
     for (triage::Finding& finding : results.findings) Upgrade(finding);

@@ -178,7 +178,7 @@ void KnownList::Read(const fs::path& file, bool is_own) {
   };
   try {
     place = "format";
-    RefuseIfNewer(file, list.value("format", kFormat), kFormat);
+    RefuseIfNewer(file, FromJson<int>(list.value("format", Json(kFormat))), kFormat);
     for (const auto& [key, value] : list.items()) {
       place = key;
       if (key == "accept") {
