@@ -292,6 +292,7 @@ def test_node_is_found_in_capture(outcome):
 def test_other_forms_of_a_shipped_bug_are_recognised_by_experiment(run):
     scripts = sorted(Path(HERE, "other_forms").glob("*.py"))
     findings = run("check", *scripts, "--json").json["findings"]
-    found = {Path(each["path"]).name: each["known_as"] for each in findings}
-    certain = {name: bug["name"] for name, bug in found.items() if bug and bug["certain"]}
-    assert certain == {script.name: script.name.partition(".")[0] for script in scripts}
+    assert all(each["known_as"] and each["known_as"]["certain"] for each in findings)
+    # Another known bug may lie behind a script's own.
+    found = {(Path(each["path"]).name, each["known_as"]["name"]) for each in findings}
+    assert found >= {(script.name, script.name.partition(".")[0]) for script in scripts}

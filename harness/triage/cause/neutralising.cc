@@ -123,8 +123,11 @@ Neutralised FindKnownCause(Trials& trials, const Trial& trial, const Finding& se
   const auto is_gone = [&](const Trial& patched) {
     return patched.Passes(evidence.event) || ShowsAnother(patched, evidence);
   };
+  // A crash has more ways in than its signature lists, so its error is enough.
   const auto is_nominated = [&](const KnownBug* bug) {
-    return std::ranges::any_of(FormsOf(*bug), [&](auto* form) { return form->Describes(seen); });
+    return std::ranges::any_of(FormsOf(*bug), [&](auto* form) {
+      return form->Describes(seen) || form->HasErrorOf(evidence);
+    });
   };
   Trial with_all = RunPatched(trials, trial, PatchesOf(bugs));
   if (!is_gone(with_all)) {

@@ -79,6 +79,11 @@ bool KnownBug::MayStartAt(Stage start) const {
   return stage == start || std::ranges::count(twins, start, &KnownBug::stage) > 0;
 }
 
+bool KnownBug::HasErrorOf(const oracles::Evidence& evidence) const {
+  const auto is_in_error = [&](const std::string& part) { return Has(evidence.compiled, part); };
+  return !error.empty() && (is_in_error(error) || std::ranges::any_of(other_errors, is_in_error));
+}
+
 bool KnownBug::Describes(const Finding& finding) const {
   if (needs.empty() && error.empty()) return false;
   const auto is_mentioned = [&](const std::string& alternatives) {
@@ -118,15 +123,14 @@ bool KnownBug::Describes(const Finding& finding) const {
   const bool has_symptom = symptom.empty()
                                ? evidence.IsError() == !error.empty()
                                : std::ranges::any_of(generators::Split(symptom, '|'), is_in_title);
-  const auto is_in_error = [&](const std::string& part) { return Has(evidence.compiled, part); };
   // Another backend may have handed part of a graph to the bug's own, whose error says so.
   const std::string own_error = protocol::TargetNamed(backend).own_error;
   const bool is_its_backend =
       IsFoundWith(protocol::Pipeline::Parse(evidence.site.backend)) ||
       (!own_error.empty() && std::ranges::count(evidence.error_types, own_error) > 0);
   return finding.stage == stage && is_its_backend && has_symptom &&
-         (is_in_error(error) || std::ranges::any_of(other_errors, is_in_error)) &&
-         std::ranges::all_of(needs, is_met) && std::ranges::none_of(unless, is_mentioned);
+         (error.empty() || HasErrorOf(evidence)) && std::ranges::all_of(needs, is_met) &&
+         std::ranges::none_of(unless, is_mentioned);
 }
 
 KnownList::KnownList(const fs::path& shipped, const fs::path& own, std::set<Severity> failing)

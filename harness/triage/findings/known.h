@@ -21,6 +21,8 @@ struct KnownBug {
   [[nodiscard]] bool CanShowOn(const std::map<std::string, std::string>& machine) const;
   // Whether the finding matches this entry. That is proof only if its script has been reduced.
   [[nodiscard]] bool Describes(const Finding& finding) const;
+  // Whether the entry names an error, and the compiled side has raised it.
+  [[nodiscard]] bool HasErrorOf(const oracles::Evidence& evidence) const;
   // Whether it, or another script of its cause, starts there.
   [[nodiscard]] bool MayStartAt(Stage start) const;
   // Whether the signature tells it from other bugs even in a script that is not reduced.
