@@ -34,6 +34,11 @@ bool IsJudged(const Function& function, const Metric& metric) {
          4 * MiddleOf(function.Of(metric.name)).value >= MiddleOf(function.Of(metric.whole)).value;
 }
 
+double RatioToEager(const Function& function, const Metric& metric) {
+  if (!metric.IsTime() || MiddleOf(function.Of(metric.name)).eager <= 0) return 0;
+  return LevelOf(LevelsOf(function, metric, {})).middle;
+}
+
 class FunctionComparer {
  public:
   FunctionComparer(const std::string& script, const Function& before, const Function& now,
@@ -66,6 +71,8 @@ class FunctionComparer {
     const std::vector<Sample>& before = before_.Of(metric.name);
     const std::vector<Sample>& now = now_.Of(metric.name);
     Row row{script_, now_.name, std::string(metric.name), &metric, MiddleOf(before), MiddleOf(now)};
+    row.before_ratio = RatioToEager(before_, metric);
+    row.now_ratio = RatioToEager(now_, metric);
     if (!before.empty() && now.empty() && metric.whole.empty() && !now_.trouble.empty()) {
       row.outcome = Outcome::kInconclusive;
       row.note = now_.trouble;

@@ -38,6 +38,8 @@ struct Row {
   Outcome outcome = Outcome::kSame;
   std::string phase;  // the phase that grew most, if the outcome is kWorse
   std::string note;
+  double before_ratio = 0;  // to eager's time, estimated as `change` is; 0 if there is none
+  double now_ratio = 0;
 };
 
 struct Comparison {

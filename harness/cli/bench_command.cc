@@ -186,6 +186,7 @@ class Bencher {
     }
     if (!options_.save.empty() && results_.now.IsWhole()) {
       SaveBaseline(results_.now, options_.save);
+      console_.Notice("wrote the baseline; after a change, run with --compare " + options_.save);
     } else if (!options_.save.empty()) {
       console_.Notice(options_.save + " is not written, since a script has no result");
     }

@@ -27,11 +27,10 @@ std::string ChangeText(const bench::Row& row) {
                      Percent(row.change.high));
 }
 
-std::string SideText(const bench::Row& row, const bench::Sample& side) {
+std::string SideText(const bench::Row& row, const bench::Sample& side, double ratio) {
   if (row.metric == nullptr) return fmt::format("{:.0f}", side.value);
-  const bool has_eager = side.eager > 0 && row.metric->IsTime();
   return AmountText(*row.metric, side.value) +
-         (has_eager ? fmt::format(", {:.2f}x eager", side.value / side.eager) : "");
+         (ratio > 0 ? fmt::format(", {:.2f}x eager", ratio) : "");
 }
 
 std::string VerdictText(const bench::Row& row) {
@@ -47,8 +46,8 @@ std::vector<Cells> ComparisonCells(const bench::Comparison& comparison, const be
     if (row.script != script.name || row.function != function.name ||
         (row.metric == nullptr && row.outcome == bench::Outcome::kSame))
       continue;
-    lines.push_back({LabelOf(row), SideText(row, row.before), SideText(row, row.now),
-                     ChangeText(row), VerdictText(row)});
+    lines.push_back({LabelOf(row), SideText(row, row.before, row.before_ratio),
+                     SideText(row, row.now, row.now_ratio), ChangeText(row), VerdictText(row)});
   }
   return lines;
 }
@@ -126,6 +125,12 @@ Cells ClosingLines(const BenchResults& results) {
   std::string totals = Counted(functions, "function") + " with torch " + results.now.Fact("torch");
   if (const std::optional<bench::Comparison>& comparison = results.comparison) {
     for (const std::string& note : comparison->notes) lines.push_back("note: " + note);
+    const auto is_time = [](const bench::Row& row) {
+      return row.metric != nullptr && row.metric->IsTime();
+    };
+    if (std::ranges::any_of(comparison->rows, is_time))
+      lines.emplace_back(
+          "a time's change allows for the machine's speed, so it is not that of the times shown");
     std::set<std::string> cut_worse;
     for (const bench::Row& row : comparison->rows) {
       if (row.outcome != bench::Outcome::kWorse) continue;
@@ -170,8 +175,9 @@ std::string LabelOf(const bench::Row& row) {
 
 std::string RowText(const bench::Row& row) {
   return fmt::format("{}: {}: {} went from {} to {}: {}{}{}", row.script, row.function,
-                     LabelOf(row), SideText(row, row.before), SideText(row, row.now),
-                     ChangeText(row), row.phase.empty() ? "" : ", in " + row.phase,
+                     LabelOf(row), SideText(row, row.before, row.before_ratio),
+                     SideText(row, row.now, row.now_ratio), ChangeText(row),
+                     row.phase.empty() ? "" : ", in " + row.phase,
                      row.note.empty() ? "" : "; " + row.note);
 }
 

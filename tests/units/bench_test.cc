@@ -102,6 +102,12 @@ TEST(Bench, EachSlowdownIsBlamedOnItsPhase) {
   EXPECT_EQ(Regressions(Simulated({.run = 2, .breaks = 1}), before), Names{});
 }
 
+TEST(Bench, ChangeIsThatOfTheRatiosShown) {
+  const Row row =
+      Compare(Simulated({.noise = 0.2}), Simulated({.run = 2, .noise = 0.2}, 2), {}).rows.at(0);
+  EXPECT_NEAR(row.now_ratio / row.before_ratio, row.change.middle, 1e-9);
+}
+
 TEST(Bench, FasterEagerIsNoRegression) {
   Measurement now = Simulated({}, 2);
   for (Sample& sample : now.scripts[0].functions[0].series[0].samples) sample.eager /= 2;
