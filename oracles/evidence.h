@@ -16,11 +16,12 @@ struct Probe {
   std::string expression;  // Python, evaluated right after the event on both sides
   double tolerance = 0;    // half of the gap that was seen
   double share = 0;        // of eager's value, that the gap is; 0 if either is not finite
+  double mended = 0;       // a far smaller gap that rounding cannot exceed; 0 if none is known
   // `watched` in the expression is `watch`, evaluated after this event, or before the probed one.
   int watch_event = -1;
   std::string watch;
   int limit = -1;  // if not negative, the compiled side's value must not exceed it
-  BRANCHSMITH_FIELDS(expression, tolerance, share, watch_event, watch, limit)
+  BRANCHSMITH_FIELDS(expression, tolerance, share, mended, watch_event, watch, limit)
 };
 
 // What an oracle is about, which decides how its findings are triaged.

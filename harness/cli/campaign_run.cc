@@ -74,6 +74,8 @@ triage::Results CampaignRun::OnWorkers(std::uint64_t programs, const pool::Job& 
   if (!has_begun_) throw Interrupted();
   campaign_.End(!is_interrupted);
   triage::Results results = campaign_.Results();
+  // Ctrl-C is one way to end a search, but it leaves a sweep with cells that have not run.
+  results.is_unfinished |= is_interrupted && options_.is_sweep;
   results.environment = facts_;
   results.counts["triage_seconds"] = static_cast<std::size_t>(in_triage_ / jobs_);
   return results;

@@ -51,7 +51,8 @@ void AddBackendSettings(CLI::App& command, Options& options) {
 // Given the optional itself, CLI11 2.1 would set it to false when neither flag is there.
 void AddSwitch(CLI::App& command, const std::string& flags, std::optional<bool>& value,
                const std::string& help) {
-  command.add_flag_function(flags, [&value](std::int64_t count) { value = count > 0; }, help);
+  command.add_flag_function(
+      flags, [&value](std::int64_t count) { value = count > 0; }, help);
 }
 
 CLI::Option* AddPipeline(CLI::App& command, Options& options) {
@@ -359,6 +360,11 @@ const std::vector<Command> kCommands = {
     {"constructs", "List the families, constructs, operators and dtypes", AddConstructs,
      RunConstructs}};
 
+bool RunsScripts(std::string_view command) {
+  return command == "check" || command == "blame" || command == "reduce" || command == "graphs" ||
+         command == "bench";
+}
+
 int Main(int argc, char** argv) {
   Options options;
   CLI::App app("A differential tester and fuzzer for torch.compile", "branchsmith");
@@ -379,6 +385,10 @@ int Main(int argc, char** argv) {
     const int status = app.exit(request, help);
     report::PrintOut(help.str());
     return status;
+  } catch (const CLI::ExtrasError& error) {
+    const auto named = app.get_subcommands();
+    if (named.empty() || !RunsScripts(named.front()->get_name())) throw;
+    throw Error(std::string(error.what()) + "; a script's own arguments go after --");
   }
   if (app.get_subcommands().empty())
     throw Error(
@@ -386,8 +396,7 @@ int Main(int argc, char** argv) {
         "merge "
         "or generate; see --help");
   const std::string name = app.get_subcommands().front()->get_name();
-  if (name != "check" && name != "blame" && name != "reduce" && name != "graphs" &&
-      name != "bench" && !options.script_arguments.empty())
+  if (!RunsScripts(name) && !options.script_arguments.empty())
     throw Error("only check, blame, reduce, graphs and bench take arguments after --");
   options.names_backend = !options.backend.empty();
   if (options.front_end != "compile") {

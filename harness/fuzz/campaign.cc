@@ -113,7 +113,7 @@ bool Campaign::RecheckOne(pool::Worker& worker) {
     stored->is_stored = false;
     const store::Entry entry = stored->entry;
     lock.unlock();
-    const bool is_fixed = IsFixed(entry, settings_, worker);
+    const bool is_fixed = FateOf(entry, settings_, worker) == Fate::kFixed;
     lock.lock();
     if (!is_fixed && entry.torch == torch_) return true;
     stored->entry.is_fixed = is_fixed;

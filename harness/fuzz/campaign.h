@@ -123,8 +123,12 @@ class Campaign {
   void TriageIfBroad(std::list<Queued>::iterator queued, pool::Worker& worker);
   void StepAroundStored(pool::Worker& worker);
   bool RunFromBacklog(pool::Worker& worker);
+  struct Stored {
+    const store::Entry* entry = nullptr;
+    bool is_current = false;  // its program still gives the compiled result that it quotes
+  };
   // Gives it an id that no other bug has had. Returns the stored entry if it is that bug.
-  const store::Entry* SettleId(triage::Finding& finding, pool::Worker& worker);
+  Stored SettleId(triage::Finding& finding, pool::Worker& worker);
   bool RecheckOne(pool::Worker& worker);
   void TriageOne(Queued& queued, ProgramTriage& program_triage, bool has_time);
   bool IsKnownByExperiment(Queued& queued, ProgramTriage& program_triage);

@@ -285,7 +285,7 @@ void Campaign::TriageOne(Queued& queued, ProgramTriage& program_triage, bool has
   Record(queued.record);
 }
 
-const store::Entry* Campaign::SettleId(Finding& finding, pool::Worker& worker) {
+Campaign::Stored Campaign::SettleId(Finding& finding, pool::Worker& worker) {
   // A shipped bug keeps its id whichever of its forms a campaign meets first.
   const triage::KnownBug* const bug = known_.Recognise(finding, torch_);
   if (bug != nullptr && !bug->is_own) finding.id = triage::IdOf(bug->name);
@@ -300,19 +300,20 @@ const store::Entry* Campaign::SettleId(Finding& finding, pool::Worker& worker) {
   lock.unlock();
   // If the program that had this id agrees now, this is another bug.
   while (const store::Entry* const stored = journal_.StoredWithId(finding.id)) {
-    if (!IsFixed(*stored, settings_, worker)) return stored;
+    if (const Fate fate = FateOf(*stored, settings_, worker); fate != Fate::kFixed)
+      return {stored, fate == Fate::kSame};
     finding.id = triage::IdOf(finding.id + " again");
   }
-  return nullptr;
+  return {};
 }
 
 void Campaign::Publish(Finding finding, ProgramTriage& program_triage, Queued& queued,
                        const Stopwatch& since) {
-  const store::Entry* const stored = SettleId(finding, program_triage.worker());
+  const auto [stored, is_current] = SettleId(finding, program_triage.worker());
   if (queued.is_broad)
     finding.Remark("it shows in most programs, so the rest of the run steps around it");
   store::Entry entry{.search = journal_.run().search, .torch = torch_};
-  if (stored != nullptr) {
+  if (is_current) {
     entry.files = stored->files;
     known_.JudgeFuzzed(entry.finding = stored->finding, torch_);
   } else {
@@ -327,6 +328,13 @@ void Campaign::Publish(Finding finding, ProgramTriage& program_triage, Queued& q
   if (Found* const same = SameAs(entry.finding)) return CountTo(*same, queued);
   entry.at = journal_.Now();
   journal_.Add(entry);
+  if (stored != nullptr && !is_current && stored->search != entry.search) {
+    // A report shows the earliest entry that has the id.
+    store::Entry renewed = entry;
+    renewed.search = stored->search;
+    renewed.at = stored->at;
+    journal_.Add(renewed);
+  }
   // One that this run took for fixed may show in some runs only.
   auto place = std::ranges::find_if(found_, [&](const Found& each) {
     return each.entry.finding.id == entry.finding.id && each.entry.is_fixed;
@@ -334,8 +342,7 @@ void Campaign::Publish(Finding finding, ProgramTriage& program_triage, Queued& q
   if (place == found_.end()) place = found_.emplace(place);
   CountTo(*place = {entry}, queued);
   journal_.Flush();
-  const bool is_written =
-      stored != nullptr || TryWriting([&] { WriteFolder(entry, settings_.out); });
+  const bool is_written = is_current || TryWriting([&] { WriteFolder(entry, settings_.out); });
   on_finding_(is_written ? Unpack(entry, settings_.out) : WithoutFolder(entry));
 }
 

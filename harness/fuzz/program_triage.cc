@@ -1,7 +1,6 @@
 #include "harness/fuzz/program_triage.h"
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
 #include "generators/mutate/without.h"
@@ -61,20 +60,25 @@ std::optional<oracles::Evidence> CapturesUnsteadily(triage::Trials& trials, cons
   return oracles::FindUnsteadyCapture(first.compiled.frames, second.compiled.frames);
 }
 
-bool IsFixed(const store::Entry& entry, const FuzzSettings& settings, pool::Worker& worker) {
+Fate FateOf(const store::Entry& entry, const FuzzSettings& settings, pool::Worker& worker) {
   const oracles::Evidence& evidence = entry.finding.evidence;
   Runner runner(settings, worker);
   triage::TrialSettings request =
       runner.Write(entry.finding.source, protocol::Pipeline::Parse(evidence.site.backend));
   if (IsUnsteadyCapture(evidence)) {
     request.run.pipeline = settings.pipeline;
-    return ConfirmUnsteadyCapture(runner.trials(), request).trial.Agrees();
+    return ConfirmUnsteadyCapture(runner.trials(), request).trial.Agrees() ? Fate::kFixed
+                                                                           : Fate::kSame;
   }
-  return std::ranges::all_of(std::array{false, true}, [&](bool fresh) {
+  for (const bool fresh : {false, true}) {
     request.run.fresh = fresh;
     const Trial trial = runner.trials().Run(request);
-    return trial.Agrees() || trial.Summary().IsDeclined();
-  });
+    if (trial.Agrees() || trial.Summary().IsDeclined()) continue;
+    const std::vector<oracles::Evidence>& found = trial.judgement.findings;
+    return found.empty() || found.front().compiled == evidence.compiled ? Fate::kSame
+                                                                        : Fate::kChanged;
+  }
+  return Fate::kFixed;
 }
 
 ProgramTriage::ProgramTriage(const FuzzSettings& settings, Experiments& experiments,

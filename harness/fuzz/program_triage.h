@@ -29,8 +29,9 @@ struct Suspect {
 std::optional<oracles::Evidence> CapturesUnsteadily(triage::Trials& trials,
                                                     const triage::Trial& first);
 
-// Whether a stored finding's program now agrees, or is declined.
-bool IsFixed(const store::Entry& entry, const FuzzSettings& settings, pool::Worker& worker);
+// What has become of a stored finding's program. It is fixed if it agrees, or is declined.
+enum class Fate : std::uint8_t { kFixed, kSame, kChanged };
+Fate FateOf(const store::Entry& entry, const FuzzSettings& settings, pool::Worker& worker);
 
 // What all the triage of one campaign shares.
 struct Experiments {

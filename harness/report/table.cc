@@ -125,8 +125,11 @@ std::string TableText(const std::vector<Cell>& table) {
     text += Printable(Legend(grid)) + "\n";
   }
   if (grid.rows.size() < operators) {
-    text += fmt::format("{} without a difference are left out; `branchsmith report` has them\n",
-                        Counted(operators - grid.rows.size(), "operator"));
+    const bool have_all_run = std::ranges::count(table, CellVerdict::kNotRun, &Cell::verdict) == 0;
+    text += fmt::format(
+        "{} {} are left out; `branchsmith report` has them\n",
+        Counted(operators - grid.rows.size(), "operator"),
+        have_all_run ? "without a difference" : "that have not run or show no difference");
   }
   for (const std::string& backend : grid.backends)
     text += Printable(TotalsOf(table, backend)) + "\n";

@@ -188,6 +188,13 @@ class Elements {
     return false;
   }
 
+  // The furthest from eager that a harmless value lies. Choices and flips have no such limit.
+  [[nodiscard]] double Leeway(std::size_t i) const {
+    if (!choices_.empty() || FollowsFlips(i) || Unrepeatable(i) > 0) return kInfinity;
+    if (!std::isfinite(eager[i])) return 0;
+    return std::max({LastBitsOf(i), radius[i] + Distance(eager[i], center[i]), ReachOfShifts(i)});
+  }
+
   // How far eager is from itself, if that is more than the bound explains.
   [[nodiscard]] double Unrepeatable(std::size_t i) const {
     const double gap = Distance(eager[i], rerun[i]);
@@ -308,6 +315,7 @@ NumericVerdict JudgeValues(const Reference& reference, const at::Tensor& compile
       const double gap = each.Gap(i);
       const double variation = each.Unrepeatable(i);
       unrepeatable = std::max(unrepeatable, variation);
+      wrong.leeway = std::max(wrong.leeway, each.Leeway(i));
       harmless.has_bounded_element |= variation == 0 && !std::isinf(each.radius[i]);
       if (reference.is_settled && each.IsRuledOut(i) && gap <= each.LastBitsOf(i))
         return {.element = first + static_cast<std::int64_t>(i / parts)};

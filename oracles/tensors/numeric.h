@@ -64,6 +64,7 @@ struct NumericVerdict {
   bool is_doubtful = false;
   bool follows_flips = false;  // every wrong element changes when a decision goes the other way
   bool has_bounded_element = false;
+  double leeway = 0;  // if it is wrong, the widest gap that would be harmless in some element
 };
 
 NumericVerdict JudgeValues(const Reference& reference, const at::Tensor& compiled);

@@ -135,6 +135,7 @@ def test_case_without_a_comparison_exits_2(run, folder):
         (["unseeded.py", "--python", "missing"], "cannot start missing"),
         (["unseeded.py", "--baseline", "missing"], "no baseline in missing"),
         (["unseeded.py", "--timeout", "-1"], "--timeout"),
+        (["unseeded.py", "--epochs=3"], "a script's own arguments go after --"),
         ([], "check needs a script"),
     ],
 )

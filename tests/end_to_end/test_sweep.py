@@ -2,12 +2,14 @@
 
 import re
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from conftest import PROGRAM
 
 HERE = Path(__file__).parent
 CELLS = ("--operators", "abs,cos,sin,sub", "--dtypes", "float32")
@@ -62,6 +64,35 @@ def test_a_cell_leads_to_a_reproducer(run, patchy, folder, environment):
     run("report", cwd=folder)
     page = (folder / "branchsmith-out/report.html").read_text()
     assert f'href="#finding-{found["id"]}"' in page and f'id="finding-{found["id"]}"' in page
+
+
+def test_a_mend_that_leaves_a_smaller_error_does_not_pass(sweep, environment, tmp_path):
+    shutil.copy(HERE / "young.py", tmp_path)
+    cell = ("--operators", "sub", "--dtypes", "float32")
+    (before,) = sweep("dropping_alpha", *cell, cwd=tmp_path).json["findings"]
+    with open(tmp_path / "young.py", "a") as backend:
+        backend.write("dropping_alpha = inflating_alpha\n")
+    replay = subprocess.run([sys.executable, before["repro"]], env=environment, capture_output=True)
+    assert b"AssertionError" in replay.stderr
+    wider = ("--operators", "neg,sub", "--dtypes", "float32")
+    (after,) = sweep("dropping_alpha", *wider, cwd=tmp_path).json["findings"]
+    assert after["id"] == before["id"] and after["compiled"] != before["compiled"]
+    assert after["compiled"] in Path(after["repro"]).read_text()
+    with open(tmp_path / "young.py", "a") as backend:
+        backend.write("dropping_alpha = correct\n")
+    assert subprocess.run([sys.executable, after["repro"]], env=environment).returncode == 0
+
+
+def test_a_sweep_that_ctrl_c_ends_is_no_pass_and_no_baseline(environment, tmp_path):
+    command = ["env", "--default-signal=INT", PROGRAM, "sweep", "--backend", "eager", "-j1"]
+    command += ["--baseline", "table.json", "--update-baseline"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+    with subprocess.Popen(command, cwd=tmp_path, env=environment, **pipes) as driver:
+        next(line for line in driver.stdout if re.search(r"% [1-9]\d* programs", line))
+        driver.send_signal(signal.SIGINT)
+        rest = driver.stdout.read()
+    assert (driver.returncode, (tmp_path / "table.json").exists()) == (2, False)
+    assert "that have not run or show no difference" in rest and "resumes it" in rest
 
 
 def test_junit_has_a_test_for_each_cell(patchy, folder):

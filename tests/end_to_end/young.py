@@ -48,6 +48,14 @@ def dropping_alpha(graph, example_inputs):
     return correct(graph, example_inputs)
 
 
+def inflating_alpha(graph, example_inputs):
+    for node in nodes_named(graph, "sub"):
+        if "alpha" in node.kwargs:
+            node.update_kwarg("alpha", node.kwargs["alpha"] * 1.001)
+    graph.recompile()
+    return correct(graph, example_inputs)
+
+
 def declining_sin(graph, example_inputs):
     if nodes_named(graph, "sin"):
         raise NotImplementedError("no kernel for sin")

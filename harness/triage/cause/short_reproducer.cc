@@ -108,6 +108,16 @@ std::string SeedingOf(const reduce::Syntax& script) {
   return lines;
 }
 
+std::string TolerancesFor(const oracles::Probe& probe) {
+  // So that a mend which only makes the error smaller does not pass.
+  if (probe.mended > 0) return fmt::format("rtol=0, atol={:.2g}, ", probe.mended);
+  // Each of the two allows a quarter of the gap that was seen.
+  const double relative = probe.share > 0 ? std::min(kWidestShare, probe.share / 4) : kWidestShare;
+  const double absolute =
+      probe.tolerance > 0 ? std::min(kWidestGap, probe.tolerance / 2) : kWidestShare;
+  return fmt::format("rtol={:.2g}, atol={:.2g}, ", relative, absolute);
+}
+
 // Those that may show it, the most telling first.
 std::vector<Comparison> ComparisonsFor(const Evidence& evidence, const std::string& program) {
   if (OnlyRaises(evidence) && !generators::Has(program, "outcome = 'no error'"))
@@ -119,15 +129,11 @@ std::vector<Comparison> ComparisonsFor(const Evidence& evidence, const std::stri
   // An eager run that comes first hides a change of torch's settings that the compiled one drops.
   if (evidence.symptom != Symptom::kValue || (!evidence.is_in_tensor && probe.tolerance == 0))
     return {{run + as_text}, {.code = as_text, .before_eager_run = run}};
-  // Each of the two allows a quarter of the gap that was seen.
-  const double relative = probe.share > 0 ? std::min(kWidestShare, probe.share / 4) : kWidestShare;
-  const double absolute =
-      probe.tolerance > 0 ? std::min(kWidestGap, probe.tolerance / 2) : kWidestShare;
   const auto within = [](const std::string& tolerances) {
     return fmt::format("torch.testing.assert_close(reproduce(), expected, {}equal_nan=True)\n",
                        tolerances);
   };
-  const Comparison close{within(fmt::format("rtol={:.2g}, atol={:.2g}, ", relative, absolute)),
+  const Comparison close{within(TolerancesFor(probe)),
                          evidence.passes_assert_close ? "" : within("")};
   // With a tolerance, integers are compared in float32. Without one they must be equal.
   if (!evidence.is_about_special_values) return {close, {within("")}};

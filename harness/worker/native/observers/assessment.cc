@@ -63,6 +63,7 @@ Assessment AssessValues(oracles::Reference reference, const at::Tensor& compiled
     const Assessment form = AssessForm(nudged, decisions);
     assessment.outcome = form.outcome;
     assessment.reason = form.reason;
+    assessment.leeway = verdict.leeway;
   }
   return assessment;
 }

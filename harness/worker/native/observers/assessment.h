@@ -26,6 +26,7 @@ struct Assessment {
   double gap = 0;
   bool has_bounded_element = true;
   bool is_improbable = false;  // each element is possible, but not the mask that they show together
+  double leeway = 0;           // as in NumericVerdict
   std::string float64;         // as in Evidence, if it is wrong
 };
 

@@ -78,14 +78,12 @@ bool VariesInForm(const Difference& difference, const Snapshot& eager,
                   const oracles::Comparison& with_eager) {
   const int node = eager.Resolve(difference.left);
   return with_eager.partner[node] < 0 ||
-         std::ranges::any_of(
-             with_eager.differences,
-             [&](const Difference& other) {
-               const bool is_both_numbers =
-                   IsAboutNumbers(other.aspect) && IsAboutNumbers(difference.aspect);
-               return eager.Resolve(other.left) == node && !is_both_numbers &&
-                      (other.aspect == difference.aspect || other.aspect <= Aspect::kShape);
-             });
+         std::ranges::any_of(with_eager.differences, [&](const Difference& other) {
+           const bool is_both_numbers =
+               IsAboutNumbers(other.aspect) && IsAboutNumbers(difference.aspect);
+           return eager.Resolve(other.left) == node && !is_both_numbers &&
+                  (other.aspect == difference.aspect || other.aspect <= Aspect::kShape);
+         });
 }
 
 }  // namespace
@@ -432,6 +430,10 @@ Evidence Judge::ToEvidence(const Difference& difference, const Assessment& asses
   Evidence evidence = oracles::Describe(difference, eager, compiled, eager_.before, show,
                                         !is_after && event_.site.IsEnd() ? Moment::kAtEnd : moment);
   evidence.probe.tolerance = std::isfinite(assessment.gap) ? assessment.gap / 2 : 0;
+  // In a reproducer, a later call also inherits the harmless errors of the calls before it.
+  const bool is_first_call = index_ == (event_.site.IsBackward() ? 1 : 0);
+  if (is_first_call && 8 * assessment.leeway < assessment.gap)
+    evidence.probe.mended = 2 * assessment.leeway;
   if (is_after && event_.site.IsBackward() && IsSameTensor(difference))
     evidence.title = "gradient is for other random numbers than the call has drawn";
   if (difference.aspect == Aspect::kValues || difference.aspect == Aspect::kFloat) {
