@@ -51,8 +51,7 @@ void AddBackendSettings(CLI::App& command, Options& options) {
 // Given the optional itself, CLI11 2.1 would set it to false when neither flag is there.
 void AddSwitch(CLI::App& command, const std::string& flags, std::optional<bool>& value,
                const std::string& help) {
-  command.add_flag_function(
-      flags, [&value](std::int64_t count) { value = count > 0; }, help);
+  command.add_flag_function(flags, [&value](std::int64_t count) { value = count > 0; }, help);
 }
 
 CLI::Option* AddPipeline(CLI::App& command, Options& options) {

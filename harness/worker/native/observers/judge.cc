@@ -78,12 +78,14 @@ bool VariesInForm(const Difference& difference, const Snapshot& eager,
                   const oracles::Comparison& with_eager) {
   const int node = eager.Resolve(difference.left);
   return with_eager.partner[node] < 0 ||
-         std::ranges::any_of(with_eager.differences, [&](const Difference& other) {
-           const bool is_both_numbers =
-               IsAboutNumbers(other.aspect) && IsAboutNumbers(difference.aspect);
-           return eager.Resolve(other.left) == node && !is_both_numbers &&
-                  (other.aspect == difference.aspect || other.aspect <= Aspect::kShape);
-         });
+         std::ranges::any_of(
+             with_eager.differences,
+             [&](const Difference& other) {
+               const bool is_both_numbers =
+                   IsAboutNumbers(other.aspect) && IsAboutNumbers(difference.aspect);
+               return eager.Resolve(other.left) == node && !is_both_numbers &&
+                      (other.aspect == difference.aspect || other.aspect <= Aspect::kShape);
+             });
 }
 
 }  // namespace
