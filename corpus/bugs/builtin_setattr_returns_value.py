@@ -21,6 +21,7 @@ print(run(torch.ones(1))[1])
 # severity = "medium"
 # needs = ["setattr"]
 # symptom = "result has another type"
+# spare = 0
 #
 # [[neutraliser]]
 # function = "torch._dynamo.variables.builtin:SetAttrBuiltinVariable.call_function"
