@@ -66,6 +66,7 @@ def test_a_cell_leads_to_a_reproducer(run, patchy, folder, environment):
     assert f'href="#finding-{found["id"]}"' in page and f'id="finding-{found["id"]}"' in page
 
 
+@pytest.mark.slow
 def test_a_mend_that_leaves_a_smaller_error_does_not_pass(sweep, environment, tmp_path):
     shutil.copy(HERE / "young.py", tmp_path)
     cell = ("--operators", "sub", "--dtypes", "float32")
