@@ -37,6 +37,9 @@ print([column.stride() for column in run(torch.ones(3, 35))])
 #     and any(is_part(x.meta.get("val"), n.meta["val"]) for x in self.user_visible_output_strides
 #             if isinstance(x, torch.fx.Node))
 # )
+# # A diagonal that was written to has a bug of its own.
+# nodes_of = lambda target: n.graph.find_nodes(op="call_function", target=target)
+# is_base = is_base and not (nodes_of(aten.diagonal.default) and nodes_of(aten.copy_.default))
 # is_input_for_as_strided = is_base or any(
 # '''
 # ///
