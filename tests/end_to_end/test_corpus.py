@@ -74,6 +74,7 @@ OVERLAPS = {
     ("resume_grad_manager_entered_early", "state_no_grad_leaks_on_error"),
     ("resume_locals_shows_internals", "resume_locals_loses_dead_variable"),
     ("returned_diagonal_is_a_copy", "neutral_arithmetic_returns_input"),
+    ("split_cat_pass_drops_parts", "split_cat_pass_misplaces_last_part"),
     ("split_cat_pass_returns_view", "cat_of_split_returns_input"),
     ("split_cat_pass_returns_view", "neutral_arithmetic_returns_input"),
     ("split_cat_pass_returns_view", "split_of_cat_returns_inputs"),
